@@ -1,0 +1,25 @@
+package io.fairlead.api;
+
+/** The names that users write and read on Services. They never change. */
+public final class Names {
+    public static final String GROUP = "fairlead.io";
+    public static final String VERSION = "v1beta1";
+    public static final String DEFAULT_NAMESPACE = "fairlead-system";
+
+    public static final String L2_CLASS = "fairlead.io/l2";
+
+    public static final String ADDRESSES = "fairlead.io/addresses";
+    public static final String POOL = "fairlead.io/pool";
+    public static final String SHARING_KEY = "fairlead.io/sharing-key";
+
+    public static final String ADDRESS_ASSIGNED = "fairlead.io/AddressAssigned";
+    public static final String ANNOUNCED = "fairlead.io/Announced";
+    public static final String NODE_PORTS_READY = "fairlead.io/NodePortsReady";
+
+    /** On a speaker's Lease. */
+    public static final String SPEAKER_LABEL = "fairlead.io/speaker";
+
+    public static final String EXCLUDE_NODE_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";
+
+    private Names() {}
+}

@@ -1,0 +1,66 @@
+package io.fairlead.api;
+
+/** Every reason that Fairlead gives in a condition, spelled as it appears there. */
+public enum Reason {
+    // fairlead.io/AddressAssigned
+    Assigned(Severity.FINE),
+    AssignedOutsidePools(Severity.WARNING),
+    NoPool(Severity.FAULT),
+    PoolNotFound(Severity.FAULT),
+    PoolInvalid(Severity.FAULT),
+    PoolNotAllowed(Severity.FAULT),
+    PoolExhausted(Severity.FAULT),
+    InvalidAddress(Severity.FAULT),
+    InvalidAnnotation(Severity.FAULT),
+    AddressOutsidePools(Severity.FAULT),
+    AddressInUse(Severity.FAULT),
+    PortConflict(Severity.FAULT),
+    TrafficPolicyConflict(Severity.FAULT),
+    FamilyUnavailable(Severity.FAULT),
+    ProviderFailed(Severity.FAULT),
+
+    // fairlead.io/Announced
+    Announced(Severity.FINE),
+    AnnouncedFromExcludedNode(Severity.WARNING),
+    AnnouncementOff(Severity.CHOSEN),
+    NoEligibleNode(Severity.FAULT),
+    NoLocalEndpoints(Severity.FAULT),
+    AddressConflict(Severity.FAULT),
+    SpeakerSilent(Severity.FAULT),
+
+    // fairlead.io/NodePortsReady
+    NodePortsOpen(Severity.FINE),
+    NodePortsReleased(Severity.FINE),
+    NodePortsKeptByUser(Severity.FINE),
+    NodePortsRequired(Severity.FAULT),
+    NodePortRangeExhausted(Severity.FAULT),
+
+    // Ready, on a pool
+    PoolReady(Severity.FINE),
+    PoolReadyWithWarnings(Severity.WARNING),
+    InvalidEntry(Severity.FAULT),
+    Overlap(Severity.FAULT);
+
+    private enum Severity {
+        FINE,
+        WARNING,
+        CHOSEN,
+        FAULT
+    }
+
+    private final Severity severity;
+
+    Reason(Severity severity) {
+        this.severity = severity;
+    }
+
+    /** Whether a condition with this reason has the status True. */
+    public boolean holds() {
+        return severity == Severity.FINE || severity == Severity.WARNING;
+    }
+
+    /** Whether it needs the user's attention, and so is told in a Warning Event that is kept alive. */
+    public boolean warns() {
+        return severity == Severity.WARNING || severity == Severity.FAULT;
+    }
+}

@@ -1,0 +1,30 @@
+package io.fairlead.api;
+
+/** Makes text from users and servers safe to put in a message or a log line. */
+public final class Text {
+    private static final int MAX_QUOTED = 100;
+
+    private Text() {}
+
+    public static String quote(String text) {
+        return '"' + oneLine(text, MAX_QUOTED) + '"';
+    }
+
+    public static String oneLine(String text, int maxLength) {
+        String shown = text.length() > maxLength ? text.substring(0, maxLength) + "..." : text;
+        return shown.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]", " ");
+    }
+
+    /** The innermost cause of a failure, which is the one that a reader can act on. */
+    public static String cause(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        String message = root.getMessage();
+        // fabric8 appends a dump of the server's Status object, which repeats the message.
+        return message == null
+                ? root.getClass().getSimpleName()
+                : oneLine(message.replaceFirst("(?s) Received status: .*", ""), 500);
+    }
+}

@@ -1,0 +1,43 @@
+package io.fairlead.api.v1beta1;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Categories;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.ShortNames;
+import io.fabric8.kubernetes.model.annotation.Version;
+import io.fairlead.api.Names;
+import org.jspecify.annotations.Nullable;
+
+@Group(Names.GROUP)
+@Version(Names.VERSION)
+@ShortNames({"flclaim", "flclaims"})
+@Categories("fairlead")
+@JsonClassDescription("The grant of one address, written by the operator. It is named after the address, so the API"
+        + " server refuses a second one.")
+@AdditionalPrinterColumn(name = "Address", jsonPath = ".spec.address")
+@AdditionalPrinterColumn(name = "Namespace", jsonPath = ".spec.services[0].namespace")
+@AdditionalPrinterColumn(name = "Service", jsonPath = ".spec.services[0].name")
+@AdditionalPrinterColumn(name = "Pool", jsonPath = ".spec.pool")
+@AdditionalPrinterColumn(name = "Holder", jsonPath = ".spec.placement.holder")
+@AdditionalPrinterColumn(name = "Standbys", jsonPath = ".spec.placement.standbys")
+@AdditionalPrinterColumn(name = "State", jsonPath = ".status.state")
+public final class AddressClaim extends CustomResource<ClaimSpec, ClaimStatus> {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    @Required
+    @JsonPropertyDescription("What the operator decided.")
+    public ClaimSpec getSpec() {
+        return super.getSpec();
+    }
+
+    @Override
+    @JsonPropertyDescription("What happened on the wire, written by the speaker that acts for the address.")
+    public @Nullable ClaimStatus getStatus() {
+        return super.getStatus();
+    }
+}

@@ -1,0 +1,46 @@
+package io.fairlead.api.v1beta1;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
+import java.util.Map;
+
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record AdvertisementSpec(
+        @Size(max = 256) @JsonPropertyDescription("Pools, by name.")
+        List<String> ipAddressPools,
+
+        @Size(max = 32) @JsonPropertyDescription("More pools, by label.")
+        List<Selector> ipAddressPoolSelectors,
+
+        @Size(max = 32) @JsonPropertyDescription("Nodes that may announce. One matching selector is enough.")
+        List<Selector> nodeSelectors,
+
+        @Size(max = 32)
+        @JsonPropertyDescription("Interfaces that may announce, by name. Each address uses one of them.")
+        List<String> interfaces,
+
+        @Size(max = 32)
+        @JsonPropertyDescription("Services that it applies to, by label. A Service of a selected pool that no"
+                + " L2Advertisement applies to is not announced.")
+        List<Selector> serviceSelectors) {
+    public static final AdvertisementSpec EVERYTHING =
+            new AdvertisementSpec(List.of(), List.of(), List.of(), List.of(), List.of());
+
+    public AdvertisementSpec {
+        ipAddressPools = requireNonNullElse(ipAddressPools, List.of());
+        ipAddressPoolSelectors = requireNonNullElse(ipAddressPoolSelectors, List.of());
+        nodeSelectors = requireNonNullElse(nodeSelectors, List.of());
+        interfaces = requireNonNullElse(interfaces, List.of());
+        serviceSelectors = requireNonNullElse(serviceSelectors, List.of());
+    }
+
+    public boolean selects(String pool, Map<String, String> poolLabels) {
+        return (ipAddressPools.isEmpty() && ipAddressPoolSelectors.isEmpty())
+                || ipAddressPools.stream().anyMatch(name -> name.strip().equalsIgnoreCase(pool))
+                || Selector.anyMatches(ipAddressPoolSelectors, poolLabels);
+    }
+}

@@ -1,0 +1,49 @@
+package io.fairlead.api.v1beta1;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record Placement(
+        @JsonPropertyDescription("The node that answers. Unset when no node is eligible.") @Nullable
+        String holder,
+
+        @JsonPropertyDescription("The nodes that take over from the holder, in order.")
+        List<String> standbys,
+
+        @JsonPropertyDescription("While there is no holder, the node that runs the conflict check.") @Nullable
+        String checker,
+
+        @JsonPropertyDescription("Counts the moves of the address. Of the spec and the status, the one with the"
+                + " higher term is the newer.")
+        int term,
+
+        @JsonPropertyDescription("The interfaces that L2Advertisements allow, by node. A node not listed may use any.")
+        Map<String, List<String>> interfaces) {
+    public static final Placement NOWHERE = new Placement(null, List.of(), null, 0, Map.of());
+
+    public Placement {
+        standbys = requireNonNullElse(standbys, List.of());
+        interfaces = requireNonNullElse(interfaces, Map.of());
+    }
+
+    /** The holder, then the standbys. */
+    public List<String> candidates() {
+        return Stream.concat(Stream.ofNullable(holder), standbys.stream()).toList();
+    }
+
+    /** The node that must report on the address. */
+    public @Nullable String actor() {
+        return holder != null ? holder : checker;
+    }
+
+    public List<String> interfacesOf(String node) {
+        return interfaces.getOrDefault(node, List.of());
+    }
+}

@@ -1,0 +1,58 @@
+package io.fairlead.api.v1beta1;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@ValidationRule(
+        value = "self.addresses.all(a, a.contains('-')"
+                + " ? isIP(a.substring(0, a.indexOf('-')).trim()) && isIP(a.substring(a.indexOf('-') + 1).trim())"
+                + " : isIP(a.trim()) || isCIDR(a.replace(' ', '')))",
+        fieldPath = ".addresses",
+        message = "each entry must be a CIDR (192.168.1.240/28), a range with both ends in full"
+                + " (192.168.1.240-192.168.1.250) or one address, with no leading zeros")
+public record PoolSpec(
+        @Required
+        @Size(min = 1, max = PoolSpec.MAX_ENTRIES)
+        @JsonPropertyDescription("Each entry is a CIDR (192.168.1.240/28), a range (192.168.1.240-192.168.1.250) or"
+                + " one address, IPv4 or IPv6. Keep them outside the router's DHCP range.")
+        List<@Size(max = 100) String> addresses,
+
+        @Default("true")
+        @JsonPropertyDescription("When false, only Services that ask for this pool or one of its addresses use it.")
+        @Nullable
+        Boolean autoAssign,
+
+        @Default("false")
+        @JsonPropertyDescription("Skip IPv4 addresses that end in .0 or .255, which some devices refuse.")
+        @Nullable
+        Boolean avoidBuggyIPs,
+
+        @JsonPropertyDescription("Limits the pool to some Services, and ranks it among pools that match.") @Nullable
+        ServiceAllocation serviceAllocation,
+
+        @JsonPropertyDescription("What to do with the NodePorts of this pool's Services.") @Nullable
+        NodePortPolicy nodePorts,
+
+        @Default("true")
+        @JsonPropertyDescription("When false, addresses are assigned but no node answers ARP or NDP for them.")
+        @Nullable
+        Boolean announce,
+
+        @Default("true")
+        @JsonPropertyDescription("Ask the LAN whether a new address is taken before a Service gets it. Turn it off"
+                + " where a router does proxy ARP.")
+        @Nullable
+        Boolean conflictCheck) {
+    public static final int MAX_ENTRIES = 256;
+
+    public static PoolSpec of(List<String> addresses) {
+        return new PoolSpec(addresses, null, null, null, null, null, null);
+    }
+}

@@ -1,0 +1,31 @@
+package io.fairlead.api.v1beta1;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.List;
+
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record PoolStatus(
+        @JsonPropertyDescription("The entries as Fairlead reads them, each from its first address to its last.")
+        List<String> ranges,
+
+        @JsonPropertyDescription("Addresses in use, of both families.")
+        long used,
+
+        @JsonPropertyDescription("Addresses left, of both families. Counts stop at 2^63-1.")
+        long free,
+
+        @JsonPropertyDescription("IPv4 addresses in use.") long assignedIPv4,
+        @JsonPropertyDescription("IPv4 addresses left.") long availableIPv4,
+        @JsonPropertyDescription("IPv6 addresses in use.") long assignedIPv6,
+        @JsonPropertyDescription("IPv6 addresses left.") long availableIPv6,
+
+        @JsonPropertyDescription("Ready says whether the pool can be used and, if not, which entry to correct.")
+        List<StatusCondition> conditions) {
+    public PoolStatus {
+        ranges = requireNonNullElse(ranges, List.of());
+        conditions = requireNonNullElse(conditions, List.of());
+    }
+}

@@ -1,0 +1,74 @@
+package io.fairlead.api.v1beta1;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import java.util.List;
+import java.util.Map;
+
+/** A Kubernetes label selector, declared here so that its fields have descriptions in the CRDs. */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record Selector(
+        @JsonPropertyDescription("Labels that must all be present with these values.")
+        Map<String, String> matchLabels,
+
+        @Size(max = 32) @JsonPropertyDescription("Requirements that must all hold.")
+        List<Requirement> matchExpressions) {
+    public Selector {
+        matchLabels = requireNonNullElse(matchLabels, Map.of());
+        matchExpressions = requireNonNullElse(matchExpressions, List.of());
+    }
+
+    public boolean matches(Map<String, String> labels) {
+        return labels.entrySet().containsAll(matchLabels.entrySet())
+                && matchExpressions.stream().allMatch(requirement -> requirement.holds(labels));
+    }
+
+    public static boolean anyMatches(List<Selector> selectors, Map<String, String> labels) {
+        return selectors.stream().anyMatch(selector -> selector.matches(labels));
+    }
+
+    /** An empty list sets no limit. */
+    public static boolean allows(List<Selector> selectors, Map<String, String> labels) {
+        return selectors.isEmpty() || anyMatches(selectors, labels);
+    }
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    @ValidationRule(
+            value = "(self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)",
+            message = "In and NotIn need values; Exists and DoesNotExist take none")
+    public record Requirement(
+            @Required @JsonPropertyDescription("The label's name.")
+            String key,
+
+            @Required @JsonPropertyDescription("How the label is compared.")
+            Operator operator,
+
+            @JsonPropertyDescription("The values for In and NotIn.")
+            List<String> values) {
+        public Requirement {
+            values = requireNonNullElse(values, List.of());
+        }
+
+        boolean holds(Map<String, String> labels) {
+            String value = labels.get(key);
+            return switch (operator) {
+                case In -> value != null && values.contains(value);
+                case NotIn -> value == null || !values.contains(value);
+                case Exists -> value != null;
+                case DoesNotExist -> value == null;
+            };
+        }
+    }
+
+    public enum Operator {
+        In,
+        NotIn,
+        Exists,
+        DoesNotExist
+    }
+}

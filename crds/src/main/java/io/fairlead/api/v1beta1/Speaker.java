@@ -1,0 +1,42 @@
+package io.fairlead.api.v1beta1;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Categories;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.ShortNames;
+import io.fabric8.kubernetes.model.annotation.Version;
+import io.fairlead.api.Names;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+@Group(Names.GROUP)
+@Version(Names.VERSION)
+@ShortNames({"flspeaker", "flspeakers"})
+@Categories("fairlead")
+@JsonClassDescription("What the speaker on one node has and sees. It is named after the node.")
+@AdditionalPrinterColumn(name = "Interfaces", jsonPath = ".status.summary.interfaces")
+@AdditionalPrinterColumn(name = "Peers", jsonPath = ".status.summary.peers")
+public final class Speaker extends CustomResource<Void, SpeakerStatus> {
+    private static final long serialVersionUID = 1;
+
+    /** A speaker whose Lease has gone unrenewed this long counts as silent. */
+    public static final Duration LEASE_DURATION = Duration.ofSeconds(40);
+
+    @Override
+    @JsonPropertyDescription("Written by the speaker whenever it changes.")
+    public SpeakerStatus getStatus() {
+        return requireNonNullElse(super.getStatus(), SpeakerStatus.EMPTY);
+    }
+
+    @Override
+    @JsonIgnore
+    public @Nullable Void getSpec() {
+        return null;
+    }
+}

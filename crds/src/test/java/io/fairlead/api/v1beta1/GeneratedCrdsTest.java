@@ -1,0 +1,59 @@
+package io.fairlead.api.v1beta1;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class GeneratedCrdsTest {
+    private static final Path GENERATED = Path.of("target/crds");
+    private static final Path COMMITTED = Path.of("../charts/fairlead/crds");
+
+    @Test
+    void theChartHoldsWhatTheClassesGenerate() throws IOException {
+        assertThat(read(COMMITTED))
+                .as("charts/fairlead/crds is stale; run ./dev generate")
+                .isNotEmpty()
+                .isEqualTo(read(GENERATED));
+    }
+
+    @Test
+    void everyFieldHasADescription() throws IOException {
+        List<String> bare = new ArrayList<>();
+        read(GENERATED).forEach((file, yaml) -> {
+            JsonNode crd = new KubernetesSerialization().unmarshal(yaml, JsonNode.class);
+            JsonNode schema = crd.requiredAt("/spec/versions/0/schema/openAPIV3Schema");
+            collectBare(file, schema, bare);
+        });
+        assertThat(bare).isEmpty();
+    }
+
+    private static void collectBare(String path, JsonNode schema, List<String> bare) {
+        if (!schema.has("description")) {
+            bare.add(path);
+        }
+        (schema.has("items") ? schema.get("items") : schema)
+                .path("properties")
+                .properties()
+                .forEach(field -> collectBare(path + "." + field.getKey(), field.getValue(), bare));
+    }
+
+    private static Map<String, String> read(Path folder) throws IOException {
+        Map<String, String> files = new TreeMap<>();
+        try (Stream<Path> paths = Files.list(folder)) {
+            for (Path path : paths.toList()) {
+                files.put(path.getFileName().toString(), Files.readString(path));
+            }
+        }
+        return files;
+    }
+}

@@ -1,0 +1,130 @@
+# shellcheck shell=bash
+# Finds or installs the programs that ./dev needs: the machine's own first, then conda-forge's,
+# then the makers' release downloads.
+
+# shellcheck source=scripts/find-jdk.sh
+source "$(dirname "${BASH_SOURCE[0]}")/find-jdk.sh"
+export PATH="$fairlead_cache/bin:$PATH:/usr/sbin:/sbin"
+
+kubernetes_version=1.34.3
+etcd_version=3.4.16
+helm_version=4.2.0
+jdk_version=25.0.2
+jdk_build=10
+
+step() { echo "==> $*" >&2; }
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+# Sets version, version_flag, conda_package, url and checksum_url for a program.
+describe() {
+  local arch=amd64 jdk_arch=x64
+  case $(uname -m) in aarch64 | arm64) arch=arm64 jdk_arch=aarch64 ;; esac
+  version_flag=(--version)
+  case $1 in
+    kube*)
+      version=$kubernetes_version conda_package=kubernetes-server
+      url=https://dl.k8s.io/release/v$version/bin/linux/$arch/$1 checksum_url=$url.sha256
+      [[ $1 != kubectl ]] || conda_package=kubernetes-client version_flag=(version --client)
+      ;;
+    etcd)
+      version=$etcd_version conda_package=etcd
+      url=https://github.com/etcd-io/etcd/releases/download/v$version/etcd-v$version-linux-$arch.tar.gz
+      checksum_url=${url%/*}/SHA256SUMS
+      ;;
+    helm)
+      version=$helm_version conda_package=kubernetes-helm version_flag=(version)
+      url=https://get.helm.sh/helm-v$version-linux-$arch.tar.gz checksum_url=$url.sha256sum
+      ;;
+    jdk)
+      version=$jdk_version conda_package=openjdk
+      url=https://github.com/adoptium/temurin25-binaries/releases/download/jdk-$version%2B$jdk_build
+      url+=/OpenJDK25U-jdk_${jdk_arch}_linux_hotspot_${version}_$jdk_build.tar.gz checksum_url=$url.sha256.txt
+      ;;
+    *) fail "No pinned version of $1." ;;
+  esac
+}
+
+# Fetches a file into a folder, checks it, and unpacks it if it is an archive.
+download() {
+  local folder=$1 file=${url##*/} sums expected
+  # FAIRLEAD_MIRROR serves https://HOST/PATH as MIRROR/HOST/PATH.
+  local origin=${FAIRLEAD_MIRROR:-https:/}
+  sums=$(curl --fail --silent --show-error --location "$origin/${checksum_url#https://}") ||
+    fail "Could not download $checksum_url."
+  curl --fail --progress-bar --location --output "$folder/$file" "$origin/${url#https://}" ||
+    fail "Could not download $url."
+  expected=$(awk -v file="$file" 'NF == 1 || $2 == file { print $1 }' <<<"$sums")
+  if [[ $(sha256sum <"$folder/$file") != "$expected  -" ]]; then
+    rm -r "$folder"
+    fail "$file does not match its published checksum, so it was not installed."
+  fi
+  if [[ $file == *.tar.gz ]]; then
+    tar --extract --no-same-owner --file "$folder/$file" --directory "$folder"
+    rm "$folder/$file"
+  else
+    chmod +x "$folder/$file"
+  fi
+}
+
+install_into_cache() {
+  local folder=$fairlead_cache/$1-$version conda
+  rm -rf "$folder"
+  if conda=$(command -v micromamba || command -v mamba || command -v conda); then
+    step "Installing $1 $version from conda-forge"
+    "$conda" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \
+      "$conda_package=$version" >&2
+  else
+    [[ $(uname -s) == Linux ]] || fail "Install $1 $version, then run this again."
+    step "Downloading $1 $version"
+    mkdir -p "$folder"
+    download "$folder"
+  fi
+}
+
+need_programs() {
+  local program
+  for program in "$@"; do
+    describe "$program"
+    # Any patch release of the pinned version will do.
+    [[ $("$program" "${version_flag[@]}" 2>&1) != *[v\ ]"${version%.*}."* ]] || continue
+    install_into_cache "$program"
+    mkdir -p "$fairlead_cache/bin"
+    ln -sf "$(find "$fairlead_cache/$program-$version" -type f -name "$program" -perm -u+x -print -quit)" \
+      "$fairlead_cache/bin/$program"
+    hash -r
+  done
+}
+
+need_jdk() {
+  if ! JAVA_HOME=$(find_jdk javac); then
+    describe jdk
+    install_into_cache jdk
+    JAVA_HOME=$(find_jdk javac) || fail "The JDK in $fairlead_cache is incomplete. Delete it and run this again."
+  fi
+  export JAVA_HOME
+}
+
+# Takes PROGRAM:PACKAGE or LIBRARY.so:PACKAGE. These must suit the kernel and C library, so they
+# come from the distribution.
+need_packages() {
+  local pair missing=() as_root=()
+  for pair in "$@"; do
+    case ${pair%:*} in
+      *.so) [[ $(ldconfig -p) == *"${pair%:*}"* ]] ;;
+      *) command -v "${pair%:*}" >/dev/null ;;
+    esac || missing+=("${pair#*:}")
+  done
+  [[ ${#missing[@]} -gt 0 ]] || return 0
+  [[ $EUID == 0 ]] || as_root=(sudo)
+  if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]:-env}" >/dev/null; then
+    fail "Install these packages (Debian's names), then run this again: ${missing[*]}"
+  fi
+  step "Installing ${missing[*]} with ${as_root[*]:+sudo }apt-get"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    "${missing[@]}" >&2
+}
