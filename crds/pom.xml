@@ -35,6 +35,13 @@
   </dependencies>
 
   <build>
+    <!-- The operator compares these with the cluster's, to say when they are stale. -->
+    <resources>
+      <resource>
+        <directory>../charts/fairlead/crds</directory>
+        <targetPath>io/fairlead/api/crds</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>io.fabric8</groupId>

@@ -125,6 +125,10 @@ spec:
                       items:
                         type: "string"
                       type: "array"
+                    requestedPool:
+                      description: "The pool that the Service asked for by name. It\
+                        \ moves only if it asks for another."
+                      type: "string"
                     sharingKey:
                       description: "The Service's sharing key."
                       type: "string"
@@ -138,6 +142,7 @@ spec:
                   - "namespace"
                   - "uid"
                   type: "object"
+                minItems: 1
                 type: "array"
             required:
             - "address"

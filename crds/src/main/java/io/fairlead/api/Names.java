@@ -16,6 +16,11 @@ public final class Names {
     public static final String ANNOUNCED = "fairlead.io/Announced";
     public static final String NODE_PORTS_READY = "fairlead.io/NodePortsReady";
 
+    /** Fairlead's own notes on a Service, of what it did to the NodePorts. */
+    public static final String NODE_PORTS_RELEASED = "fairlead.io/node-ports-released";
+
+    public static final String NODE_PORTS_MOVED = "fairlead.io/node-ports-moved";
+
     /** On a speaker's Lease. */
     public static final String SPEAKER_LABEL = "fairlead.io/speaker";
 

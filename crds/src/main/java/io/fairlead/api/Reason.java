@@ -19,7 +19,7 @@ public enum Reason {
     FamilyUnavailable(Severity.FAULT),
     ProviderFailed(Severity.FAULT),
 
-    // fairlead.io/Announced
+    // fairlead.io/Announced. AddressConflict is also given for AddressAssigned.
     Announced(Severity.FINE),
     AnnouncedFromExcludedNode(Severity.WARNING),
     AnnouncementOff(Severity.CHOSEN),

@@ -82,6 +82,14 @@ public record Ip(Family family, BigInteger value) implements Comparable<Ip> {
                 : new IPv6Address(bytes()).toNormalizedString().replace(':', '-');
     }
 
+    public static Ip fromResourceName(String name) {
+        Ip address = parse(name.replace('-', ':'));
+        if (!address.resourceName().equals(name)) {
+            throw new IllegalArgumentException("the claim of " + address + " must be named " + address.resourceName());
+        }
+        return address;
+    }
+
     /** With a port, as in a URL. */
     public String withPort(int port) {
         return (family == Family.IPv4 ? toString() : "[" + this + "]") + ":" + port;

@@ -24,6 +24,10 @@ public record ClaimMember(
                 + " in its status, so a grant cannot race with a release.")
         String grantedAt,
 
+        @JsonPropertyDescription("The pool that the Service asked for by name. It moves only if it asks for another.")
+        @Nullable
+        String requestedPool,
+
         @JsonPropertyDescription("The Service's sharing key.") @Nullable
         String sharingKey,
 
@@ -43,6 +47,6 @@ public record ClaimMember(
     }
 
     public ClaimMember grantedAt(String version) {
-        return new ClaimMember(namespace, name, uid, version, sharingKey, ports, localTo);
+        return new ClaimMember(namespace, name, uid, version, requestedPool, sharingKey, ports, localTo);
     }
 }

@@ -16,7 +16,9 @@ public record ClaimSpec(
         @Required @JsonPropertyDescription("The pool that covers the address, or the last one that did.")
         String pool,
 
-        @Required @JsonPropertyDescription("The Services that have the address. Several share it by a common key.")
+        @Required
+        @Size(min = 1)
+        @JsonPropertyDescription("The Services that have the address. Several share it by a common key.")
         List<ClaimMember> services,
 
         @JsonPropertyDescription("Whether a node is to answer for the address, as its pool says.")

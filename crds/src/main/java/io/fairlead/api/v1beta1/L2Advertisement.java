@@ -3,7 +3,6 @@ package io.fairlead.api.v1beta1;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -33,7 +32,7 @@ public final class L2Advertisement extends CustomResource<AdvertisementSpec, Voi
     }
 
     @Override
-    @JsonIgnore
+    @JsonPropertyDescription("Not used. Each Service tells where it is announced.")
     public @Nullable Void getStatus() {
         return null;
     }

@@ -3,7 +3,6 @@ package io.fairlead.api.v1beta1;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -28,6 +27,8 @@ public final class Speaker extends CustomResource<Void, SpeakerStatus> {
     /** A speaker whose Lease has gone unrenewed this long counts as silent. */
     public static final Duration LEASE_DURATION = Duration.ofSeconds(40);
 
+    public static final String LEASE_PREFIX = "fairlead-speaker-";
+
     @Override
     @JsonPropertyDescription("Written by the speaker whenever it changes.")
     public SpeakerStatus getStatus() {
@@ -35,7 +36,7 @@ public final class Speaker extends CustomResource<Void, SpeakerStatus> {
     }
 
     @Override
-    @JsonIgnore
+    @JsonPropertyDescription("Not used. A speaker is set up by its flags.")
     public @Nullable Void getSpec() {
         return null;
     }
