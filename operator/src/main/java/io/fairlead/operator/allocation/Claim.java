@@ -1,0 +1,59 @@
+package io.fairlead.operator.allocation;
+
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.api.v1beta1.ClaimSpec;
+import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.Placement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An AddressClaim as last seen.
+ *
+ * @param version its resourceVersion, or {@link #UNSTORED} if writing it means creating it
+ */
+public record Claim(
+        Ip address, long version, ClaimSpec spec, @Nullable ClaimStatus status) {
+    public static final long UNSTORED = 0;
+
+    public Claim with(ClaimSpec changed) {
+        return new Claim(address, version, changed, status);
+    }
+
+    public Optional<ClaimMember> member(String uid) {
+        return spec.services().stream()
+                .filter(member -> member.uid().equals(uid))
+                .findFirst();
+    }
+
+    List<ClaimMember> othersThan(String uid) {
+        return spec.services().stream()
+                .filter(member -> !member.uid().equals(uid))
+                .toList();
+    }
+
+    Claim withMember(ClaimMember joined) {
+        List<ClaimMember> members = new ArrayList<>(spec.services());
+        members.replaceAll(member -> member.uid().equals(joined.uid()) ? joined : member);
+        if (!members.contains(joined)) {
+            members.add(joined);
+        }
+        return with(spec.withServices(List.copyOf(members)));
+    }
+
+    /** The MAC of the machine that had the address before any node announced it. */
+    Optional<String> blockedBy() {
+        return Optional.ofNullable(status)
+                .filter(report -> report.state() == ClaimStatus.State.Blocked)
+                .map(ClaimStatus::conflictMac);
+    }
+
+    /** Whether the node that acts for the address has yet to report. */
+    public boolean awaitsReport() {
+        Placement placement = spec.placement();
+        return placement.actor() != null && (status == null || status.term() < placement.term());
+    }
+}

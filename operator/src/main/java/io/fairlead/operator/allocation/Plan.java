@@ -1,0 +1,103 @@
+package io.fairlead.operator.allocation;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fairlead.api.Finding;
+import io.fairlead.api.net.Family;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.ClaimMember;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * What one Service is to have, across its families.
+ *
+ * @param wanted every claim that is to list the Service, as it should be stored
+ */
+record Plan(List<Claim> wanted, Allocation allocation) {
+    static Plan of(Request request, Ledger ledger, Surroundings surroundings, Conflicts conflicts) {
+        Wish wish = Wish.of(request);
+        SlotPlanner planner = new SlotPlanner(request, wish, ledger, surroundings, conflicts);
+        List<Slot> slots = new ArrayList<>();
+        for (Family family : request.families()) {
+            String partnerPool = slots.stream()
+                    .flatMap(Slot::claims)
+                    .map(claim -> claim.spec().pool())
+                    .reduce((a, b) -> b)
+                    .orElse(null);
+            slots.add(planner.plan(family, partnerPool));
+        }
+        List<Ip> strangers = request.facts().addresses().stream()
+                .filter(address ->
+                        planner.isStrangers(address) && request.families().contains(address.family()))
+                .toList();
+        boolean tooEarly = slots.stream().anyMatch(Slot::isGaining) && isTooEarly(surroundings, strangers);
+        // Under PreferDualStack a family may be missing, unless the Service asked for an address in it.
+        Optional<Refusal> refusal = slots.stream()
+                .filter(slot -> request.needsEveryFamily()
+                        || wish.fault() != null
+                        || slot.held() != null
+                        || wish.addressOf(slot.family()).isPresent()
+                        || slots.stream().allMatch(each -> each.refusal() != null))
+                .flatMap(slot -> Stream.ofNullable(slot.refusal()))
+                .findFirst();
+        if (tooEarly || (refusal.isPresent() && request.needsEveryFamily())) {
+            slots.replaceAll(slot -> slot.isGaining() ? slot.withoutNext() : slot);
+        }
+
+        UnaryOperator<Claim> placed = claim -> claim.version() == Claim.UNSTORED
+                ? Governance.apply(claim, ledger, surroundings.pools(), surroundings.topology(), request.facts())
+                : claim;
+        slots.replaceAll(slot -> new Slot(
+                slot.family(),
+                slot.held() == null ? null : placed.apply(slot.held()),
+                slot.next() == null ? null : placed.apply(slot.next()),
+                slot.refusal()));
+        boolean waiting = tooEarly
+                || slots.stream()
+                        .anyMatch(
+                                slot -> slot.isGaining() && isBeingChecked(requireNonNull(slot.next()), surroundings));
+
+        List<Claim> wanted = new ArrayList<>();
+        List<Claim> shown = new ArrayList<>();
+        for (Slot slot : slots) {
+            if (slot.isGaining() && !waiting) {
+                Claim next = requireNonNull(slot.next());
+                ClaimMember member = next.member(request.facts().uid()).orElseThrow();
+                Claim granted = next.withMember(member.grantedAt(request.facts().version()));
+                wanted.add(granted);
+                shown.add(granted);
+            } else {
+                slot.claims().forEach(wanted::add);
+                Stream.ofNullable(slot.held()).forEach(shown::add);
+            }
+        }
+        List<Ip> inherited = strangers.stream()
+                .filter(address ->
+                        shown.stream().noneMatch(claim -> claim.address().family() == address.family()))
+                .toList();
+        List<Refusal> all = slots.stream()
+                .flatMap(slot -> Stream.ofNullable(slot.refusal()))
+                .toList();
+        Finding finding = waiting ? null : AssignedMessage.of(shown, refusal.orElse(null), all, surroundings.pools());
+        return new Plan(wanted, new Allocation(List.copyOf(shown), inherited, finding, all.isEmpty() && !tooEarly));
+    }
+
+    /** A grant is for good, so it waits for facts that are about to arrive and would change it. */
+    private static boolean isTooEarly(Surroundings surroundings, List<Ip> strangers) {
+        return (!strangers.isEmpty() && !surroundings.poolsSettled())
+                || (surroundings.namespaceLabels() == null
+                        && surroundings.pools().usable().anyMatch(Pool::selectsNamespacesByLabel));
+    }
+
+    private static boolean isBeingChecked(Claim claim, Surroundings surroundings) {
+        String actor = claim.spec().placement().actor();
+        return claim.spec().conflictCheck()
+                && claim.status() == null
+                && actor != null
+                && surroundings.topology().isResponsive(actor);
+    }
+}

@@ -1,0 +1,27 @@
+package io.fairlead.operator.allocation;
+
+import io.fairlead.api.net.Family;
+import io.fairlead.api.net.Ip;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One version of a Service that wants addresses.
+ *
+ * @param needsEveryFamily false under PreferDualStack
+ * @param ports such as TCP/80
+ * @param localTo its pod selector under externalTrafficPolicy Local, otherwise null
+ * @param assignedEarlier the addresses in its status that Fairlead itself put there
+ */
+public record Request(
+        String namespace,
+        String name,
+        ServiceFacts facts,
+        Map<String, String> annotations,
+        @Nullable String loadBalancerIP,
+        List<Family> families,
+        boolean needsEveryFamily,
+        List<String> ports,
+        @Nullable String localTo,
+        List<Ip> assignedEarlier) {}

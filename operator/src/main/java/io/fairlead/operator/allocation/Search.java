@@ -1,0 +1,238 @@
+package io.fairlead.operator.allocation;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.api.Text;
+import io.fairlead.api.net.AddressRange;
+import io.fairlead.api.net.Family;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.ClaimMember;
+import java.math.BigInteger;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a new address for one Service, or the reason why there is none. */
+record Search(Request request, Wish wish, ClaimMember member, Ledger ledger, Surroundings surroundings) {
+    sealed interface Result {}
+
+    record Found(Ip address, Pool pool) implements Result {}
+
+    record NotFound(Refusal refusal) implements Result {}
+
+    private static NotFound refuse(Reason reason, String message) {
+        return new NotFound(new Refusal(reason, message));
+    }
+
+    /** @param partner the pool of the Service's other address, which is tried first */
+    Result find(Family family, @Nullable String partner) {
+        Optional<Ip> asked = wish.addressOf(family);
+        if (asked.isPresent()) {
+            return exactly(asked.get());
+        }
+        List<Pool> pools = poolsFor(family, partner);
+        return shared(family, pools)
+                .or(() -> firstOf(
+                        pools,
+                        pool -> ledger.freeSinceReleasedBy(member.key()).stream()
+                                .filter(address -> fits(address, family, pool))
+                                .findFirst()))
+                .or(() -> firstOf(
+                        pools,
+                        pool -> unused(family, pool, 0)
+                                .or(() -> ledger.oldestReleased(address -> fits(address, family, pool)))))
+                .<Result>map(found -> found)
+                .orElseGet(() -> whyNone(family, pools));
+    }
+
+    /** Jumps about the pool, since a machine with several addresses tends to have them side by side. */
+    Optional<Found> findElsewhere(Family family, int tries, Conflicts conflicts) {
+        int eighths = (2 + tries * 5) % 8;
+        return firstOf(
+                poolsFor(family, null),
+                pool -> unused(family, pool, eighths)
+                        .or(() -> unused(family, pool, 0))
+                        .or(() -> ledger.oldestReleased(
+                                address -> fits(address, family, pool) && !conflicts.involves(address))));
+    }
+
+    private static Optional<Found> firstOf(List<Pool> pools, Function<Pool, Optional<Ip>> look) {
+        return pools.stream()
+                .flatMap(pool -> look.apply(pool).map(address -> new Found(address, pool)).stream())
+                .findFirst();
+    }
+
+    private static boolean fits(Ip address, Family family, Pool pool) {
+        return address.family() == family && pool.covers(address) && !pool.skips(address);
+    }
+
+    private boolean admitted(Pool pool) {
+        return pool.admits(request, requireNonNullElse(surroundings.namespaceLabels(), Map.of()));
+    }
+
+    private List<Pool> poolsFor(Family family, @Nullable String partner) {
+        return surroundings
+                .pools()
+                .usable()
+                .filter(pool -> wish.pool() == null
+                        ? pool.autoAssign() || pool.name().equals(partner)
+                        : pool.name().equals(wish.pool()))
+                .filter(pool -> admitted(pool) && !pool.rangesOf(family).isEmpty())
+                .sorted(Comparator.comparing((Pool pool) -> !pool.name().equals(partner))
+                        .thenComparingLong(Pool::rank)
+                        .thenComparing(pool -> request.families().stream()
+                                .anyMatch(each -> pool.rangesOf(each).isEmpty())))
+                .toList();
+    }
+
+    private Optional<Found> shared(Family family, List<Pool> pools) {
+        if (wish.sharingKey() == null) {
+            return Optional.empty();
+        }
+        List<Claim> sameKey = ledger.claimsSharing(wish.sharingKey());
+        return firstOf(
+                pools,
+                pool -> sameKey.stream()
+                        .filter(claim -> fits(claim.address(), family, pool)
+                                && claim.blockedBy().isEmpty())
+                        .filter(claim -> Sharing.obstacle(claim, member).isEmpty())
+                        .map(Claim::address)
+                        .findFirst());
+    }
+
+    private Optional<Ip> unused(Family family, Pool pool, int eighthsIn) {
+        for (AddressRange range : pool.rangesOf(family)) {
+            BigInteger offset =
+                    range.size().multiply(BigInteger.valueOf(eighthsIn)).shiftRight(3);
+            Ip address = ledger.firstUnusedFrom(range.first().plus(offset));
+            while (range.contains(address) && pool.skips(address)) {
+                address = ledger.firstUnusedFrom(address.plus(1));
+            }
+            if (range.contains(address)) {
+                return Optional.of(address);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Result exactly(Ip address) {
+        Pool pool = surroundings.pools().covering(address).orElse(null);
+        if (pool == null) {
+            return surroundings.pools().all().stream()
+                    .filter(invalid -> invalid.covers(address))
+                    .findFirst()
+                    .map(Search::invalid)
+                    .orElseGet(() -> refuse(
+                            Reason.AddressOutsidePools,
+                            address + " is in no valid IPAddressPool. Add it to one, or ask for another address."));
+        }
+        if (wish.pool() != null && !wish.pool().equals(pool.name())) {
+            return refuse(
+                    Reason.AddressOutsidePools,
+                    "%s is in pool %s, but the Service asks for pool %s. Remove one of the two requests."
+                            .formatted(address, pool.name(), Text.quote(wish.pool())));
+        }
+        if (pool.skips(address)) {
+            return refuse(
+                    Reason.AddressOutsidePools,
+                    "Pool %s leaves out %s because of avoidBuggyIPs. Ask for another address."
+                            .formatted(pool.name(), address));
+        }
+        if (!admitted(pool)) {
+            return notAllowed(pool);
+        }
+        return occupant(address).<Result>map(NotFound::new).orElse(new Found(address, pool));
+    }
+
+    private Optional<Refusal> occupant(Ip address) {
+        Optional<String> node = ledger.nodeAt(address);
+        if (node.isPresent()) {
+            return Optional.of(new Refusal(
+                    Reason.AddressInUse,
+                    "%s is node %s's own address. Ask for another address.".formatted(address, node.get())));
+        }
+        Optional<Claim> claim = ledger.claim(address);
+        if (claim.isPresent()) {
+            return Sharing.obstacle(claim.get(), member);
+        }
+        return ledger.servicesShowing(address).stream()
+                .filter(service -> !service.equals(member.key()))
+                .findFirst()
+                .map(service -> Sharing.inUse(address, service));
+    }
+
+    private NotFound whyNone(Family family, List<Pool> tried) {
+        Pools pools = surroundings.pools();
+        if (!tried.isEmpty()) {
+            return refuse(
+                    Reason.PoolExhausted,
+                    "No %s address is free in pool %s. Add a range to spec.addresses, or delete a Service that no longer needs its address."
+                            .formatted(family, tried.stream().map(Pool::name).collect(joining(" or "))));
+        }
+        if (wish.pool() != null) {
+            return whyNotNamed(wish.pool(), family);
+        }
+        if (pools.all().isEmpty()) {
+            return refuse(
+                    Reason.NoPool,
+                    "There is no IPAddressPool to take an address from. Apply one with a free range of the nodes' LAN; \"fairlead init\" proposes one.");
+        }
+        List<Pool> open = pools.all().stream()
+                .filter(pool -> pool.autoAssign() && admitted(pool))
+                .toList();
+        if (open.isEmpty()) {
+            return refuse(
+                    Reason.NoPool,
+                    "Every pool has autoAssign false or a serviceAllocation that leaves this Service out. Name a pool with the annotation %s, or add one."
+                            .formatted(Names.POOL));
+        }
+        return open.stream()
+                .filter(pool -> pool.fault() != null)
+                .findFirst()
+                .map(Search::invalid)
+                .orElseGet(() -> refuse(
+                        Reason.FamilyUnavailable,
+                        "No pool open to this Service has %s addresses. Add an %s range to one, or change the Service's ipFamilies."
+                                .formatted(family, family)));
+    }
+
+    private NotFound whyNotNamed(String name, Family family) {
+        Pool pool = surroundings.pools().named(name).orElse(null);
+        if (pool == null) {
+            return refuse(
+                    Reason.PoolNotFound,
+                    "There is no IPAddressPool named %s. Create it, or correct the annotation %s."
+                            .formatted(Text.quote(name), Names.POOL));
+        }
+        if (pool.fault() != null) {
+            return invalid(pool);
+        }
+        return admitted(pool)
+                ? refuse(
+                        Reason.FamilyUnavailable,
+                        "Pool %s has no %s addresses. Add a range to it, or change the Service's ipFamilies."
+                                .formatted(name, family))
+                : notAllowed(pool);
+    }
+
+    private static NotFound invalid(Pool pool) {
+        return refuse(
+                Reason.PoolInvalid,
+                "Pool %s is invalid: %s"
+                        .formatted(pool.name(), requireNonNull(pool.fault()).message()));
+    }
+
+    private static NotFound notAllowed(Pool pool) {
+        return refuse(
+                Reason.PoolNotAllowed,
+                "Pool %s's serviceAllocation leaves this Service out. Widen it, or ask for another pool or address."
+                        .formatted(pool.name()));
+    }
+}

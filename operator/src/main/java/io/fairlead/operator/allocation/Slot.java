@@ -1,0 +1,30 @@
+package io.fairlead.operator.allocation;
+
+import io.fairlead.api.net.Family;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a Service stands in one family.
+ *
+ * @param held the claim of the address that is in its status and may stay there
+ * @param next the claim of the address that is to take its place
+ * @param refusal why it cannot have what it asks for
+ */
+record Slot(
+        Family family,
+        @Nullable Claim held,
+        @Nullable Claim next,
+        @Nullable Refusal refusal) {
+    boolean isGaining() {
+        return next != null && refusal == null;
+    }
+
+    Stream<Claim> claims() {
+        return Stream.concat(Stream.ofNullable(held), Stream.ofNullable(next));
+    }
+
+    Slot withoutNext() {
+        return new Slot(family, held, null, refusal);
+    }
+}

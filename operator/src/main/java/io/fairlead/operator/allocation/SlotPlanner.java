@@ -1,0 +1,176 @@
+package io.fairlead.operator.allocation;
+
+import io.fairlead.api.Reason;
+import io.fairlead.api.net.Family;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.api.v1beta1.ClaimSpec;
+import io.fairlead.api.v1beta1.Placement;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Decides, for one Service and one family, whether its address stays and which one comes next. */
+final class SlotPlanner {
+    private final Request request;
+    private final Wish wish;
+    private final Ledger ledger;
+    private final Surroundings surroundings;
+    private final Conflicts conflicts;
+    private final ClaimMember member;
+    private final Search search;
+
+    SlotPlanner(Request request, Wish wish, Ledger ledger, Surroundings surroundings, Conflicts conflicts) {
+        this.request = request;
+        this.wish = wish;
+        this.ledger = ledger;
+        this.surroundings = surroundings;
+        this.conflicts = conflicts;
+        this.member = memberFor(wish.pool(), request.facts().version());
+        this.search = new Search(request, wish, member, ledger, surroundings);
+    }
+
+    private ClaimMember memberFor(@Nullable String pool, String grantedAt) {
+        return new ClaimMember(
+                request.namespace(),
+                request.name(),
+                request.facts().uid(),
+                grantedAt,
+                pool,
+                wish.sharingKey(),
+                request.ports(),
+                request.localTo());
+    }
+
+    Slot plan(Family family, @Nullable String partnerPool) {
+        List<Ip> inStatus = request.facts().addresses().stream()
+                .filter(address -> address.family() == family)
+                .toList();
+        Claim held = inStatus.stream()
+                .flatMap(address -> hold(address).stream())
+                .findFirst()
+                .orElse(null);
+        if (wish.fault() != null) {
+            return new Slot(family, held, null, wish.fault());
+        }
+        if (held != null && satisfies(held)) {
+            return new Slot(family, held, null, null);
+        }
+        Optional<Ip> metalLbs = inStatus.stream().filter(this::isStrangers).findFirst();
+        if (held == null
+                && metalLbs.isPresent()
+                && Wish.servedByMetalLb(request)
+                && wish.addressOf(family).isEmpty()) {
+            return new Slot(
+                    family,
+                    null,
+                    null,
+                    new Refusal(
+                            Reason.AddressOutsidePools,
+                            "MetalLB gave this Service %s, which is in no valid IPAddressPool. Add it to one to keep it, or remove the annotation ip-allocated-from-pool to get a new address."
+                                    .formatted(metalLbs.get())));
+        }
+        return underWay(family)
+                .map(claim -> passOverIfTaken(family, held, claim))
+                .orElseGet(() -> switch (search.find(family, partnerPool)) {
+                    case Search.Found found -> new Slot(family, held, join(found.address(), found.pool()), null);
+                    case Search.NotFound(Refusal refusal) -> new Slot(family, held, null, refusal);
+                });
+    }
+
+    /** Whether an address in the status is another load balancer's, and could be adopted if a pool covered it. */
+    boolean isStrangers(Ip address) {
+        return ledger.claim(address).isEmpty()
+                && ledger.nodeAt(address).isEmpty()
+                && !request.assignedEarlier().contains(address)
+                && surroundings.pools().covering(address).isEmpty();
+    }
+
+    /** The claim that backs an address in the status: kept, restored or adopted. */
+    private Optional<Claim> hold(Ip address) {
+        Optional<Claim> existing = ledger.claim(address);
+        Optional<ClaimMember> recorded = existing.flatMap(claim -> claim.member(member.uid()));
+        if (recorded.isPresent() && wish.fault() != null && wish.fault().reason() == Reason.InvalidAnnotation) {
+            return existing;
+        }
+        Optional<Pool> pool = surroundings.pools().covering(address);
+        boolean adoptable = pool.isPresent() && ledger.nodeAt(address).isEmpty();
+        if (recorded.isEmpty() && !adoptable && !request.assignedEarlier().contains(address)) {
+            return Optional.empty();
+        }
+        Claim claim = existing.orElseGet(() -> blank(address, pool.orElse(null)));
+        if (Sharing.obstacle(claim, member).isPresent()) {
+            return Optional.empty();
+        }
+        // A request for another pool stays unrecorded, and so unsatisfied, until the Service has moved there.
+        boolean moving = wish.pool() != null && !pool.map(Pool::name).equals(Optional.of(wish.pool()));
+        String requestedPool = moving && recorded.isPresent() ? recorded.get().requestedPool() : wish.pool();
+        String grantedAt = recorded.map(ClaimMember::grantedAt).orElse(member.grantedAt());
+        return Optional.of(claim.withMember(memberFor(requestedPool, grantedAt)));
+    }
+
+    private boolean satisfies(Claim claim) {
+        return wish.addressOf(claim.address().family())
+                .map(claim.address()::equals)
+                .orElseGet(() ->
+                        Objects.equals(claim.member(member.uid()).orElseThrow().requestedPool(), wish.pool()));
+    }
+
+    /** An address that was granted but has not reached the status yet. */
+    private Optional<Claim> underWay(Family family) {
+        return ledger.claimsOf(member.key()).stream()
+                .filter(claim -> claim.address().family() == family
+                        && claim.member(member.uid()).isPresent())
+                .filter(claim -> !request.facts().addresses().contains(claim.address()))
+                .filter(claim ->
+                        satisfies(claim) && Sharing.obstacle(claim, member).isEmpty())
+                .filter(claim -> surroundings.pools().covering(claim.address()).isPresent())
+                .min(Comparator.comparing((Claim claim) -> claim.blockedBy().isPresent())
+                        .thenComparing(Claim::version, Comparator.reverseOrder()))
+                .map(claim -> claim.withMember(memberFor(
+                        wish.pool(), claim.member(member.uid()).orElseThrow().grantedAt())));
+    }
+
+    private Slot passOverIfTaken(Family family, @Nullable Claim held, Claim claim) {
+        String mac = claim.blockedBy().orElse(null);
+        if (mac == null || wish.addressOf(family).isPresent() || !claim.spec().conflictCheck()) {
+            return new Slot(family, held, claim, null);
+        }
+        int tries = conflicts.record(member.uid(), claim.address(), mac);
+        // The blocked claim is kept in both refusals: its speaker goes on checking, and reports when it is free.
+        if (conflicts.answersForEverything(mac)) {
+            return new Slot(
+                    family,
+                    held,
+                    claim,
+                    new Refusal(
+                            Reason.AddressConflict,
+                            "%s answers for every address that was tried, as a router doing proxy ARP would. Turn that off, or set conflictCheck to false on pool %s."
+                                    .formatted(mac, claim.spec().pool())));
+        }
+        return search.findElsewhere(family, tries, conflicts)
+                .map(found -> new Slot(family, held, join(found.address(), found.pool()), null))
+                .orElseGet(() -> new Slot(
+                        family,
+                        held,
+                        claim,
+                        new Refusal(
+                                Reason.AddressConflict,
+                                "Another machine (%s) answers for %s, and no other address is free. Move that machine, or add a range to pool %s."
+                                        .formatted(
+                                                mac,
+                                                claim.address(),
+                                                claim.spec().pool()))));
+    }
+
+    private Claim join(Ip address, Pool pool) {
+        return ledger.claim(address).orElseGet(() -> blank(address, pool)).withMember(member);
+    }
+
+    private static Claim blank(Ip address, @Nullable Pool pool) {
+        ClaimSpec spec = new ClaimSpec(address.toString(), "", List.of(), true, true, Placement.NOWHERE);
+        return new Claim(address, Claim.UNSTORED, pool == null ? spec : pool.govern(spec), null);
+    }
+}

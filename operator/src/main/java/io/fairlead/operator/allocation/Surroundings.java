@@ -1,0 +1,14 @@
+package io.fairlead.operator.allocation;
+
+import io.fairlead.operator.placement.Topology;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a decision reads besides the ledger.
+ *
+ * @param poolsSettled false just after a pool has changed, when more of the same manifest may be on its way
+ * @param namespaceLabels null until the Service's namespace has been seen
+ */
+public record Surroundings(
+        Pools pools, boolean poolsSettled, @Nullable Map<String, String> namespaceLabels, Topology topology) {}

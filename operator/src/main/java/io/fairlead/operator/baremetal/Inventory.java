@@ -1,0 +1,119 @@
+package io.fairlead.operator.baremetal;
+
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Names;
+import io.fairlead.api.client.Watches;
+import io.fairlead.api.v1beta1.AddressClaim;
+import io.fairlead.api.v1beta1.AdvertisementSpec;
+import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.api.v1beta1.L2Advertisement;
+import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.operator.allocation.Ledger;
+import io.fairlead.operator.allocation.Surroundings;
+import io.fairlead.operator.placement.Topology;
+import io.fairlead.operator.provider.ProviderContext;
+import io.fairlead.operator.service.Services;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** Watches everything that allocation and placement depend on, and says what has to be looked at again. */
+final class Inventory implements AutoCloseable {
+    final PoolRegistry pools;
+    final NodeRegistry nodes = new NodeRegistry();
+
+    private final EndpointRegistry endpoints = new EndpointRegistry();
+    private final Map<String, AdvertisementSpec> advertisements = new ConcurrentHashMap<>();
+    private final Map<String, Map<String, String>> namespaces = new ConcurrentHashMap<>();
+    private final Watches watches;
+
+    Inventory(ProviderContext context) {
+        pools = new PoolRegistry(context);
+        watches = new Watches(context.client());
+    }
+
+    /** Returns once everything has been read. */
+    void watch(ProviderContext context, Ledger ledger, Housekeeper housekeeper) {
+        KubernetesClient client = context.client();
+        watches.add(
+                AddressClaim.class,
+                claim -> ledger.observe(ApiClaimStore.toClaim(claim)),
+                claim -> ledger.observeDeleted(ApiClaimStore.address(claim), ApiClaimStore.version(claim)));
+        watches.add(
+                Service.class,
+                service -> {
+                    ledger.observeService(
+                            Services.key(service),
+                            Services.isLoadBalancer(service)
+                                    ? Requests.facts(service, context.servesClassless())
+                                    : null);
+                    housekeeper.tendClaimsOf(Services.key(service));
+                },
+                service -> {
+                    ledger.observeService(Services.key(service), null);
+                    housekeeper.tendClaimsOf(Services.key(service));
+                });
+        watches.add(
+                IPAddressPool.class,
+                pool -> housekeeper.schedule(
+                        pools.changed(pool) ? Housekeeper.Chore.REVISIT_ALL : Housekeeper.Chore.REPORT_POOLS),
+                then(pools::deleted, () -> housekeeper.schedule(Housekeeper.Chore.REVISIT_ALL)));
+        watches.add(
+                L2Advertisement.class,
+                then(
+                        each -> advertisements.put(each.getMetadata().getName(), each.getSpec()),
+                        () -> housekeeper.schedule(Housekeeper.Chore.REVISIT_ALL)),
+                then(
+                        each -> advertisements.remove(each.getMetadata().getName()),
+                        () -> housekeeper.schedule(Housekeeper.Chore.REVISIT_ALL)));
+        watches.add(
+                Namespace.class,
+                then(
+                        each -> namespaces.put(
+                                each.getMetadata().getName(), each.getMetadata().getLabels()),
+                        housekeeper::addressFreed),
+                each -> namespaces.remove(each.getMetadata().getName()));
+        watches.add(
+                EndpointSlice.class,
+                client.resources(EndpointSlice.class).inAnyNamespace().withLabel(EndpointRegistry.SERVICE_LABEL),
+                slice -> endpoints.changed(slice).ifPresent(housekeeper::endpointsChanged),
+                slice -> endpoints.deleted(slice).ifPresent(housekeeper::endpointsChanged));
+        watches.add(
+                Node.class,
+                then(nodes::nodeChanged, housekeeper::refreshNodes),
+                then(nodes::nodeDeleted, housekeeper::refreshNodes));
+        watches.add(
+                Speaker.class,
+                then(nodes::speakerChanged, housekeeper::refreshNodes),
+                then(nodes::speakerDeleted, housekeeper::refreshNodes));
+        watches.add(
+                Lease.class,
+                client.leases().inNamespace(context.namespace()).withLabel(Names.SPEAKER_LABEL),
+                then(nodes::leaseChanged, housekeeper::refreshNodes),
+                then(nodes::leaseDeleted, housekeeper::refreshNodes));
+        watches.synced().join();
+    }
+
+    private static <T> Consumer<T> then(Consumer<T> first, Runnable second) {
+        return first.andThen(item -> second.run());
+    }
+
+    Topology topology() {
+        return new Topology(nodes.nodes(), List.copyOf(advertisements.values()), endpoints::of);
+    }
+
+    Surroundings surroundings(String namespace) {
+        return new Surroundings(pools.pools(), pools.isSettled(), namespaces.get(namespace), topology());
+    }
+
+    @Override
+    public void close() {
+        watches.close();
+    }
+}

@@ -1,0 +1,129 @@
+package io.fairlead.operator.baremetal;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Link;
+import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.operator.allocation.Ledger;
+import io.fairlead.operator.placement.Liveness;
+import io.fairlead.operator.placement.NodeFacts;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Merges Nodes, Speakers and their Leases into the facts that placement reads. */
+final class NodeRegistry {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeRegistry.class);
+
+    private record Member(Map<String, String> labels, boolean cordoned, List<Ip> addresses) {}
+
+    private record Voice(List<Link> links, List<SpeakerStatus.Peer> peers) {}
+
+    final Liveness liveness = new Liveness();
+
+    private final Map<String, Member> members = new HashMap<>();
+    private final Map<String, Voice> voices = new HashMap<>();
+    private final Map<String, String> leaseVersions = new HashMap<>();
+    private Map<Ip, String> addresses = Map.of();
+    private volatile Map<String, NodeFacts> nodes = Map.of();
+
+    static long nowMs() {
+        return System.nanoTime() / 1_000_000;
+    }
+
+    Map<String, NodeFacts> nodes() {
+        return nodes;
+    }
+
+    synchronized void nodeChanged(Node node) {
+        List<Ip> own = node.getStatus() == null
+                ? List.of()
+                : node.getStatus().getAddresses().stream()
+                        .flatMap(each -> Ip.tryParse(each.getAddress()).stream())
+                        .toList();
+        boolean cordoned = node.isMarkedForDeletion()
+                || (node.getSpec() != null && Boolean.TRUE.equals(node.getSpec().getUnschedulable()));
+        members.put(node.getMetadata().getName(), new Member(node.getMetadata().getLabels(), cordoned, own));
+    }
+
+    synchronized void nodeDeleted(Node node) {
+        members.remove(node.getMetadata().getName());
+    }
+
+    synchronized void speakerChanged(Speaker speaker) {
+        SpeakerStatus status = speaker.getStatus();
+        voices.put(speaker.getMetadata().getName(), new Voice(Link.parse(status.interfaces()), status.peers()));
+    }
+
+    synchronized void speakerDeleted(Speaker speaker) {
+        voices.remove(speaker.getMetadata().getName());
+    }
+
+    synchronized void leaseChanged(Lease lease) {
+        String node = lease.getMetadata().getName().substring(Speaker.LEASE_PREFIX.length());
+        String version = lease.getMetadata().getResourceVersion();
+        // A watch that starts over delivers every Lease again, renewed or not.
+        if (!version.equals(leaseVersions.put(node, version))) {
+            Instant runsOut = lease.getSpec().getRenewTime().toInstant().plus(Speaker.LEASE_DURATION);
+            liveness.leaseRenewed(node, runsOut.isBefore(Instant.now()), nowMs());
+        }
+    }
+
+    synchronized void leaseDeleted(Lease lease) {
+        String node = lease.getMetadata().getName().substring(Speaker.LEASE_PREFIX.length());
+        leaseVersions.remove(node);
+        liveness.leaseDeleted(node);
+    }
+
+    /** Speakers that have outlived their nodes. */
+    synchronized List<String> leftovers() {
+        return voices.keySet().stream()
+                .filter(node -> !members.containsKey(node) && !liveness.hasLease(node, nowMs()))
+                .toList();
+    }
+
+    /** Returns whether placement has anything new to consider. */
+    synchronized boolean refresh(Ledger ledger) {
+        long now = nowMs();
+        Map<String, Set<SpeakerStatus.PeerState>> seenAs = new HashMap<>();
+        Map<Ip, String> own = new HashMap<>();
+        voices.forEach((node, voice) -> {
+            voice.links.forEach(link -> link.subnets().forEach(subnet -> own.put(subnet.address(), node)));
+            if (liveness.hasLease(node, now)) {
+                voice.peers.forEach(peer -> seenAs.computeIfAbsent(peer.node(), name -> new HashSet<>())
+                        .add(peer.state()));
+            }
+        });
+        Map<String, NodeFacts> fresh = new HashMap<>();
+        members.forEach((node, member) -> {
+            member.addresses.forEach(address -> own.put(address, node));
+            Voice voice = voices.get(node);
+            if (voice != null) {
+                NodeFacts.Health health = liveness.health(node, seenAs.getOrDefault(node, Set.of()), now);
+                fresh.put(node, new NodeFacts(node, member.labels, member.cordoned, voice.links, health));
+                NodeFacts before = nodes.get(node);
+                if (before != null && before.health() != health) {
+                    LOG.info(
+                            "node {}: speaker is now {}",
+                            node,
+                            health.name().toLowerCase(Locale.ROOT).replace('_', ' '));
+                }
+            }
+        });
+        if (!own.equals(addresses)) {
+            addresses = own;
+            ledger.observeNodeAddresses(own);
+        }
+        boolean changed = !fresh.equals(nodes);
+        nodes = Map.copyOf(fresh);
+        return changed;
+    }
+}

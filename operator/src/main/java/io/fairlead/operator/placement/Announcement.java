@@ -1,0 +1,117 @@
+package io.fairlead.operator.placement;
+
+import static java.util.stream.Collectors.joining;
+
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.Placement;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Words the Announced condition. */
+public final class Announcement {
+    private static final String CHECK_SPEAKERS = "Check the pods of the fairlead-speaker DaemonSet and their logs.";
+
+    private Announcement() {}
+
+    /** The worst of the addresses' findings, or empty while a node's report is on its way. */
+    public static Optional<Finding> of(Topology topology, List<Subject> subjects) {
+        List<Finding> findings = subjects.stream()
+                .flatMap(subject -> Stream.ofNullable(of(topology, subject)))
+                .toList();
+        Optional<Finding> worst =
+                findings.stream().min(Comparator.comparing(Finding::holds).thenComparing(each -> !each.warning()));
+        String message = findings.stream().map(Finding::message).distinct().collect(joining(" "));
+        return worst.filter(finding -> findings.size() == subjects.size() || !finding.holds())
+                .map(finding ->
+                        new Finding(finding.type(), finding.holds(), finding.reason(), message, finding.warning()));
+    }
+
+    private static @Nullable Finding of(Topology topology, Subject subject) {
+        Placement placement = subject.claim().placement();
+        ClaimStatus status = subject.status();
+        if (!subject.claim().announce()) {
+            return finding(
+                    Reason.AnnouncementOff,
+                    "Pool %s has announce false, so no node answers for %s."
+                            .formatted(subject.claim().pool(), subject.address()));
+        }
+        Eligibility eligibility = new Eligibility(topology, subject);
+        if (placement.holder() == null) {
+            return whyNoHolder(topology, subject, eligibility);
+        }
+        boolean reported = status != null && status.term() >= placement.term();
+        NodeFacts node = topology.nodes().get(status != null && reported ? status.node() : placement.holder());
+        if (node == null) {
+            return null;
+        }
+        if (node.health() == NodeFacts.Health.SILENT || (!reported && node.health() != NodeFacts.Health.RESPONSIVE)) {
+            return finding(
+                    Reason.SpeakerSilent,
+                    "The speaker on node %s is silent, and no other node can take %s. %s"
+                            .formatted(node.name(), subject.address(), CHECK_SPEAKERS));
+        }
+        if (status == null || !reported || node.health() == NodeFacts.Health.DOUBTFUL) {
+            return null;
+        }
+        Finding report = status.describe(Names.ANNOUNCED, subject.address().toString());
+        if (!report.holds()) {
+            return report;
+        }
+        String message = report.message()
+                + (eligibility.inSubnet(node)
+                        ? ""
+                        : " It is outside that interface's subnets, so clients need a route to it.");
+        return node.excluded()
+                ? finding(
+                        Reason.AnnouncedFromExcludedNode,
+                        "%s The node has the label %s, and is used because no other is eligible."
+                                .formatted(message, Names.EXCLUDE_NODE_LABEL))
+                : finding(Reason.Announced, message);
+    }
+
+    private static @Nullable Finding whyNoHolder(Topology topology, Subject subject, Eligibility eligibility) {
+        Ip address = subject.address();
+        if (topology.nodes().isEmpty()) {
+            String unchecked =
+                    subject.status() == null && subject.claim().conflictCheck() ? " and unchecked for conflicts" : "";
+            return finding(
+                    Reason.NoEligibleNode,
+                    "No node runs a speaker, so %s is unannounced%s. %s".formatted(address, unchecked, CHECK_SPEAKERS));
+        }
+        if (eligibility.advertised.isEmpty()) {
+            return finding(
+                    Reason.NoEligibleNode,
+                    "The L2Advertisements of pool %s allow no node to announce %s. Check their nodeSelectors and serviceSelectors."
+                            .formatted(subject.claim().pool(), address));
+        }
+        if (eligibility.connected.isEmpty()) {
+            return finding(
+                    Reason.NoEligibleNode,
+                    "No node has an interface for %s. Compare the pool, and the interfaces of its L2Advertisements, with \"kubectl describe flspeakers\"."
+                            .formatted(address));
+        }
+        if (eligibility.eligible.isEmpty()) {
+            return finding(
+                    Reason.NoLocalEndpoints,
+                    "externalTrafficPolicy is Local, and no node that may announce %s has a ready pod. Check the Service's selector and its pods' readiness."
+                            .formatted(address));
+        }
+        return eligibility.eligible.stream().anyMatch(NodeFacts::hasLease)
+                ? null
+                : finding(
+                        Reason.SpeakerSilent,
+                        "The speakers of all nodes that may announce %s are silent. %s"
+                                .formatted(address, CHECK_SPEAKERS));
+    }
+
+    private static Finding finding(Reason reason, String message) {
+        return Finding.of(Names.ANNOUNCED, reason, message);
+    }
+}

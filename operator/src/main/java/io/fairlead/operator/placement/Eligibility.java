@@ -1,0 +1,77 @@
+package io.fairlead.operator.placement;
+
+import io.fairlead.api.net.Link;
+import io.fairlead.api.v1beta1.AdvertisementSpec;
+import io.fairlead.api.v1beta1.Selector;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Narrows the nodes down to those that may announce an address, keeping each stage so that a dead end has a cause. */
+final class Eligibility {
+    final List<NodeFacts> advertised;
+    final List<NodeFacts> connected;
+    final List<NodeFacts> eligible;
+
+    private final Subject subject;
+    private final List<AdvertisementSpec> advertisements;
+
+    Eligibility(Topology topology, Subject subject) {
+        this.subject = subject;
+        List<AdvertisementSpec> ofPool = topology.advertisements().stream()
+                .filter(each -> each.selects(subject.claim().pool(), subject.poolLabels()))
+                .toList();
+        advertisements = ofPool.isEmpty()
+                ? List.of(AdvertisementSpec.EVERYTHING)
+                : ofPool.stream()
+                        .filter(each -> each.serviceSelectors().isEmpty()
+                                || subject.serviceLabels().stream()
+                                        .anyMatch(labels -> Selector.anyMatches(each.serviceSelectors(), labels)))
+                        .toList();
+        advertised = topology.nodes().values().stream()
+                .filter(node -> !advertisementsOf(node).isEmpty())
+                .toList();
+        connected = advertised.stream().filter(node -> link(node).isPresent()).toList();
+        List<Set<String>> withPods = subject.claim().services().stream()
+                .filter(member -> member.localTo() != null)
+                .map(member -> Endpoints.nodes(
+                        topology.endpoints().apply(member.key()),
+                        subject.address().family()))
+                .toList();
+        eligible = connected.stream()
+                .filter(node -> withPods.stream().allMatch(nodes -> nodes.contains(node.name())))
+                .toList();
+    }
+
+    private List<AdvertisementSpec> advertisementsOf(NodeFacts node) {
+        return advertisements.stream()
+                .filter(each -> Selector.allows(each.nodeSelectors(), node.labels()))
+                .toList();
+    }
+
+    /** Empty means any. */
+    List<String> interfaces(NodeFacts node) {
+        List<AdvertisementSpec> own = advertisementsOf(node);
+        return own.stream().anyMatch(each -> each.interfaces().isEmpty())
+                ? List.of()
+                : own.stream()
+                        .flatMap(each -> each.interfaces().stream())
+                        .map(String::strip)
+                        .distinct()
+                        .sorted()
+                        .toList();
+    }
+
+    private Optional<Link> link(NodeFacts node) {
+        return Link.choose(node.links(), subject.address(), interfaces(node));
+    }
+
+    boolean inSubnet(NodeFacts node) {
+        return link(node).filter(link -> link.reaches(subject.address())).isPresent();
+    }
+
+    /** Lower is better. An excluded node beats a cordoned one, which is probably about to reboot. */
+    int tier(NodeFacts node) {
+        return (inSubnet(node) ? 0 : 4) + (node.cordoned() ? 2 : 0) + (node.excluded() ? 1 : 0);
+    }
+}

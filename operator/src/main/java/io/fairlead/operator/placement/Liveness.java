@@ -1,0 +1,72 @@
+package io.fairlead.operator.placement;
+
+import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.api.v1beta1.SpeakerStatus;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Judges speakers by their Leases, their reports and their peers. All times are the operator's own, since nodes without
+ * a hardware clock disagree about the time.
+ */
+public final class Liveness {
+    /** How long a speaker that owes a report may say nothing at all. */
+    static final long REPORT_TIMEOUT_MS = 3_000;
+
+    private final Map<String, Long> renewedAtMs = new HashMap<>();
+    private final Map<String, Long> owingSinceMs = new HashMap<>();
+    private final Set<String> doubted = new HashSet<>();
+
+    /** A Lease's own time stamp counts only at first sight, when {@code looksOld} makes its speaker doubtful. */
+    public synchronized void leaseRenewed(String node, boolean looksOld, long nowMs) {
+        if (renewedAtMs.put(node, nowMs) == null && looksOld) {
+            doubted.add(node);
+        } else {
+            doubted.remove(node);
+            owingSinceMs.remove(node);
+        }
+    }
+
+    public synchronized void leaseDeleted(String node) {
+        renewedAtMs.remove(node);
+        doubted.remove(node);
+    }
+
+    public synchronized void reported(String node) {
+        owingSinceMs.remove(node);
+    }
+
+    /** Until it next renews its Lease. */
+    public synchronized void doubt(String node) {
+        doubted.add(node);
+    }
+
+    /** Takes the nodes that have an address to report on, and doubts those that stay quiet. */
+    public synchronized void tick(Set<String> owing, long nowMs) {
+        owingSinceMs.keySet().retainAll(owing);
+        for (String node : owing) {
+            if (nowMs - owingSinceMs.computeIfAbsent(node, absent -> nowMs) >= REPORT_TIMEOUT_MS) {
+                doubted.add(node);
+            }
+        }
+    }
+
+    public synchronized boolean hasLease(String node, long nowMs) {
+        Long renewed = renewedAtMs.get(node);
+        return renewed != null && nowMs - renewed < Speaker.LEASE_DURATION.toMillis();
+    }
+
+    /** Weighs the Lease against {@code seenAs}, which is what speakers with a Lease say of the node. */
+    public synchronized NodeFacts.Health health(String node, Set<SpeakerStatus.PeerState> seenAs, long nowMs) {
+        boolean heard =
+                seenAs.contains(SpeakerStatus.PeerState.Up) || seenAs.contains(SpeakerStatus.PeerState.UpWithoutPing);
+        boolean lost = seenAs.contains(SpeakerStatus.PeerState.SpeakerSilent)
+                || (!heard && seenAs.contains(SpeakerStatus.PeerState.Down));
+        if (!hasLease(node, nowMs)) {
+            return heard && !lost ? NodeFacts.Health.CUT_FROM_API : NodeFacts.Health.SILENT;
+        }
+        return lost || doubted.contains(node) ? NodeFacts.Health.DOUBTFUL : NodeFacts.Health.RESPONSIVE;
+    }
+}

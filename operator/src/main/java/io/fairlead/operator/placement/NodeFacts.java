@@ -1,0 +1,27 @@
+package io.fairlead.operator.placement;
+
+import io.fairlead.api.Names;
+import io.fairlead.api.net.Link;
+import java.util.List;
+import java.util.Map;
+
+/** A node that has a Speaker object. */
+public record NodeFacts(String name, Map<String, String> labels, boolean cordoned, List<Link> links, Health health) {
+    public enum Health {
+        /** May be given more addresses. */
+        RESPONSIVE,
+        /** Its Lease holds, but it missed a report or its peers lost it. It keeps its roles and gains none. */
+        DOUBTFUL,
+        /** Its Lease ran out, but its peers hear it: it has only lost the API server, and keeps its addresses. */
+        CUT_FROM_API,
+        SILENT
+    }
+
+    boolean excluded() {
+        return labels.containsKey(Names.EXCLUDE_NODE_LABEL);
+    }
+
+    boolean hasLease() {
+        return health == Health.RESPONSIVE || health == Health.DOUBTFUL;
+    }
+}

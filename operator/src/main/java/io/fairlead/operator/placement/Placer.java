@@ -1,0 +1,113 @@
+package io.fairlead.operator.placement;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.Placement;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses an address's holder and standbys: evenly at first, and then leaving them be. */
+public final class Placer {
+    private static final int STANDBYS = 3;
+
+    private final Subject subject;
+    private final Eligibility eligibility;
+    private final Placement current;
+
+    public Placer(Topology topology, Subject subject) {
+        this.subject = subject;
+        this.eligibility = new Eligibility(topology, subject);
+        this.current = subject.claim().placement();
+    }
+
+    /** Given how many addresses each node holds, returns the placement that the claim should have. */
+    public Placement place(ToIntFunction<String> load) {
+        ClaimStatus status = subject.status();
+        boolean takenOver = status != null && status.term() > current.term();
+        String incumbent = status != null && takenOver ? status.node() : current.actor();
+        int term = status != null && takenOver ? status.term() : current.term();
+        boolean reported = status != null && status.term() >= term;
+        if (!subject.claim().announce()) {
+            return new Placement(null, List.of(), null, term, Map.of());
+        }
+
+        NodeFacts holder = choose(eligibility.eligible, current.holder() == null ? null : incumbent, reported, load);
+        if (holder == null) {
+            // A Service whose pods are not up yet still needs its conflict check.
+            boolean needsCheck =
+                    subject.claim().conflictCheck() && (status == null || status.state() == ClaimStatus.State.Blocked);
+            NodeFacts checker = needsCheck ? choose(eligibility.connected, incumbent, reported, load) : null;
+            return checker == null
+                    ? new Placement(null, List.of(), null, term, Map.of())
+                    : new Placement(
+                            null,
+                            List.of(),
+                            checker.name(),
+                            checker.name().equals(current.checker()) ? term : term + 1,
+                            interfaces(List.of(checker)));
+        }
+        List<NodeFacts> standbys = standbysOf(holder);
+        boolean stays = current.holder() != null && holder.name().equals(incumbent);
+        return new Placement(
+                holder.name(),
+                standbys.stream().map(NodeFacts::name).toList(),
+                null,
+                stays ? term : term + 1,
+                interfaces(Stream.concat(Stream.of(holder), standbys.stream()).toList()));
+    }
+
+    private @Nullable NodeFacts choose(
+            List<NodeFacts> nodes, @Nullable String incumbentName, boolean reported, ToIntFunction<String> load) {
+        Comparator<NodeFacts> preference = Comparator.comparingInt(eligibility::tier)
+                .thenComparingInt(node -> load.applyAsInt(node.name()))
+                .thenComparing(NodeFacts::name);
+        NodeFacts best = nodes.stream()
+                .filter(node -> node.health() == NodeFacts.Health.RESPONSIVE)
+                .min(preference)
+                .orElse(null);
+        NodeFacts incumbent = nodes.stream()
+                .filter(node -> node.name().equals(incumbentName))
+                .findFirst()
+                .orElse(null);
+        if (incumbent == null) {
+            return best != null
+                    ? best
+                    : nodes.stream().filter(NodeFacts::hasLease).min(preference).orElse(null);
+        }
+        if (best == null) {
+            return incumbent;
+        }
+        boolean failed = switch (incumbent.health()) {
+            case RESPONSIVE -> false;
+            case DOUBTFUL, CUT_FROM_API -> !reported;
+            case SILENT -> true;
+        };
+        // A standby that just took over knows more about the old holder than its Lease does.
+        boolean fellFromBest = best.name().equals(current.holder()) && !best.equals(incumbent);
+        return failed || (eligibility.tier(best) < eligibility.tier(incumbent) && !fellFromBest) ? best : incumbent;
+    }
+
+    /** The nodes that follow the holder by name, so that each node watches the same few however many addresses there are. */
+    private List<NodeFacts> standbysOf(NodeFacts holder) {
+        return eligibility.eligible.stream()
+                .filter(node -> !node.equals(holder) && (eligibility.inSubnet(node) || !eligibility.inSubnet(holder)))
+                .filter(node -> node.health() == NodeFacts.Health.RESPONSIVE
+                        || (node.hasLease() && current.candidates().contains(node.name())))
+                .sorted(Comparator.comparingInt(eligibility::tier)
+                        .thenComparing(node -> node.name().compareTo(holder.name()) < 0)
+                        .thenComparing(NodeFacts::name))
+                .limit(STANDBYS)
+                .toList();
+    }
+
+    private Map<String, List<String>> interfaces(List<NodeFacts> nodes) {
+        return nodes.stream()
+                .filter(node -> !eligibility.interfaces(node).isEmpty())
+                .collect(toMap(NodeFacts::name, eligibility::interfaces));
+    }
+}

@@ -1,0 +1,24 @@
+package io.fairlead.operator.placement;
+
+import io.fairlead.api.v1beta1.AdvertisementSpec;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * The cluster, as placement sees it.
+ *
+ * @param endpoints by the Service's namespace/name
+ */
+public record Topology(
+        Map<String, NodeFacts> nodes,
+        List<AdvertisementSpec> advertisements,
+        Function<String, Collection<Endpoints>> endpoints) {
+    public static final Topology EMPTY = new Topology(Map.of(), List.of(), service -> List.of());
+
+    public boolean isResponsive(String node) {
+        NodeFacts facts = nodes.get(node);
+        return facts != null && facts.health() == NodeFacts.Health.RESPONSIVE;
+    }
+}
