@@ -62,7 +62,6 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>runtime</includeScope>
               <stripVersion>true</stripVersion>
-              <silent>true</silent>
             </configuration>
           </execution>
         </executions>

@@ -1,0 +1,49 @@
+package io.fairlead.cli;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fairlead.api.Text;
+
+/** Finds the cluster as kubectl does, and words the ways in which that fails. */
+public final class Clusters {
+    /** What fabric8 falls back to when it finds no configuration. */
+    private static final String NO_CLUSTER = "https://kubernetes.default.svc";
+
+    private Clusters() {}
+
+    public static KubernetesClient connect() {
+        try {
+            Config config = Config.autoConfigure(null);
+            if (config.getMasterUrl().startsWith(NO_CLUSTER) && config.getCurrentContext() == null) {
+                throw new UserError("No cluster is configured. Set KUBECONFIG, or run this inside a cluster.");
+            }
+            config.setUserAgent("fairlead");
+            // Each role retries in its own way, and a watch should be back within seconds of an outage ending.
+            config.setRequestRetryBackoffLimit(1);
+            config.setWatchReconnectInterval(100);
+            return new KubernetesClientBuilder().withConfig(config).build();
+        } catch (KubernetesClientException unreadable) {
+            throw new UserError("Cannot use the kubeconfig: " + Text.cause(unreadable));
+        }
+    }
+
+    public static UserError explain(KubernetesClient client, KubernetesClientException failure) {
+        String cause = Text.cause(failure);
+        return new UserError(
+                switch (failure.getCode()) {
+                    case 401 ->
+                        "The cluster at %s does not accept these credentials. Check the kubeconfig."
+                                .formatted(client.getMasterUrl());
+                    case 403 -> "A permission is missing: " + cause;
+                    case 404 ->
+                        "Fairlead's CRDs are not installed. Install the chart, or run: kubectl apply --server-side -f charts/fairlead/crds";
+                    default ->
+                        failure.getCode() > 0
+                                ? "The cluster refused: " + cause
+                                : "Cannot reach the cluster at %s (%s). Check that it runs, and that KUBECONFIG names the right one."
+                                        .formatted(client.getMasterUrl(), cause);
+                });
+    }
+}

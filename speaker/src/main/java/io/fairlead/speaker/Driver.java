@@ -1,0 +1,97 @@
+package io.fairlead.speaker;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Link;
+import io.fairlead.speaker.cluster.Sink;
+import io.fairlead.speaker.protocol.Assignment;
+import io.fairlead.speaker.protocol.SpeakerMachine;
+import io.netty.channel.EventLoop;
+import java.util.List;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the state machine. Its timers run on a Netty event loop. Frames enter on their capture threads, under a lock,
+ * because handing each to the loop would double the time that an answer takes.
+ */
+final class Driver implements Sink {
+    private static final Logger LOG = LoggerFactory.getLogger(Driver.class);
+
+    private final SpeakerMachine machine;
+    private final EventLoop loop;
+    private final ReentrantLock lock = new ReentrantLock();
+    private @Nullable ScheduledFuture<?> timer;
+    private long timerAtMs = Long.MAX_VALUE;
+
+    Driver(SpeakerMachine machine, EventLoop loop) {
+        this.machine = machine;
+        this.loop = loop;
+    }
+
+    private static long nowMs() {
+        return System.nanoTime() / 1_000_000;
+    }
+
+    void apply(ObjLongConsumer<SpeakerMachine> event) {
+        lock.lock();
+        try {
+            event.accept(machine, nowMs());
+        } catch (RuntimeException bug) {
+            LOG.error("The speaker met a fault in its own logic, and carries on", bug);
+        } finally {
+            try {
+                setTimer();
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    <T> T read(Function<SpeakerMachine, T> query) {
+        lock.lock();
+        try {
+            return query.apply(machine);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void setTimer() {
+        long now = nowMs();
+        long due = Math.max(machine.dueMs(), now);
+        if (due < timerAtMs && !loop.isShuttingDown()) {
+            if (timer != null) {
+                timer.cancel(false);
+            }
+            timerAtMs = due;
+            timer = loop.schedule(() -> apply(this::tick), due - now, MILLISECONDS);
+        }
+    }
+
+    private void tick(SpeakerMachine ticking, long nowMs) {
+        timerAtMs = Long.MAX_VALUE;
+        ticking.tick(nowMs);
+    }
+
+    @Override
+    public void assign(Assignment assignment) {
+        apply((speaker, now) -> speaker.assign(assignment, now));
+    }
+
+    @Override
+    public void unassign(Ip address) {
+        apply((speaker, now) -> speaker.unassign(address, now));
+    }
+
+    @Override
+    public void setPeer(String node, List<Link> links) {
+        apply((speaker, now) -> speaker.setPeer(node, links, now));
+    }
+}

@@ -1,0 +1,69 @@
+package io.fairlead.speaker;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.speaker.protocol.Frame;
+import io.fairlead.speaker.protocol.SpeakerMachine;
+import io.prometheus.metrics.core.datapoints.CounterDataPoint;
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The speaker's metrics. None has an address as a label, so their number stays fixed. */
+final class SpeakerMetrics {
+    final Counter dropped;
+
+    private final PrometheusRegistry registry;
+    private final Map<Frame.Kind, CounterDataPoint> sent = new EnumMap<>(Frame.Kind.class);
+
+    SpeakerMetrics(PrometheusRegistry registry) {
+        this.registry = registry;
+        Counter frames = Counter.builder()
+                .name("fairlead_speaker_frames_sent_total")
+                .help("Frames sent, by kind")
+                .labelNames("kind")
+                .withoutExemplars()
+                .register(registry);
+        EnumSet.complementOf(EnumSet.of(Frame.Kind.PONG))
+                .forEach(kind -> sent.put(kind, frames.labelValues(kind.name().toLowerCase(Locale.ROOT))));
+        dropped = Counter.builder()
+                .name("fairlead_speaker_frames_dropped_total")
+                .help("ARP and NDP frames that the kernel dropped because they came too fast")
+                .withoutExemplars()
+                .register(registry);
+    }
+
+    void sent(Frame frame) {
+        requireNonNull(sent.get(frame.kind())).inc();
+    }
+
+    void observe(Driver driver) {
+        GaugeWithCallback.builder()
+                .name("fairlead_speaker_addresses")
+                .help("Addresses that this node answers for")
+                .callback(gauge -> gauge.call(
+                        driver.read(SpeakerMachine::addressesAnswered).doubleValue()))
+                .register(registry);
+        GaugeWithCallback.builder()
+                .name("fairlead_speaker_peers")
+                .help("Watched nodes, by state")
+                .labelNames("state")
+                .callback(gauge -> {
+                    List<SpeakerStatus.Peer> peers = driver.read(SpeakerMachine::peers);
+                    for (SpeakerStatus.PeerState state : SpeakerStatus.PeerState.values()) {
+                        gauge.call(
+                                (double) peers.stream()
+                                        .filter(peer -> peer.state() == state)
+                                        .count(),
+                                state.name());
+                    }
+                })
+                .register(registry);
+    }
+}

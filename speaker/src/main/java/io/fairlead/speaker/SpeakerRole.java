@@ -1,0 +1,136 @@
+package io.fairlead.speaker;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Text;
+import io.fairlead.api.net.Family;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Link;
+import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.speaker.cluster.ClusterFeed;
+import io.fairlead.speaker.cluster.Presence;
+import io.fairlead.speaker.protocol.Effects;
+import io.fairlead.speaker.protocol.Frame;
+import io.fairlead.speaker.protocol.SpeakerMachine;
+import io.fairlead.speaker.protocol.Timing;
+import io.fairlead.speaker.wire.MulticastGroups;
+import io.netty.channel.DefaultEventLoop;
+import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The speaker process. Stopping it moves nothing: the node goes on forwarding, and its standbys wait out a restart. */
+public final class SpeakerRole implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SpeakerRole.class);
+    private static final Duration SCAN_INTERVAL = Duration.ofMillis(400);
+    private static final int SCANS_PER_NEIGHBOUR_READ = 12;
+
+    public record Settings(String node, String namespace, Timing timing, Path stateFolder) {}
+
+    private final Settings settings;
+    private final EventLoop loop = new DefaultEventLoop(new DefaultThreadFactory("speaker", true));
+    private final ExecutorService joiner = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().daemon().name("multicast").factory());
+    private final MulticastGroups groups = new MulticastGroups();
+    private final OpenLinks links = new OpenLinks();
+    private final SpeakerMetrics metrics;
+    private final ClusterFeed feed;
+    private final Presence presence;
+    private final Driver driver;
+    private volatile boolean closed;
+
+    public SpeakerRole(KubernetesClient client, Settings settings, PrometheusRegistry registry) {
+        this.settings = settings;
+        metrics = new SpeakerMetrics(registry);
+        feed = new ClusterFeed(client, settings.node, settings.stateFolder);
+        presence = new Presence(client, settings.namespace, settings.node);
+        driver = new Driver(new SpeakerMachine(settings.node, settings.timing, new RealEffects()), loop);
+        metrics.observe(driver);
+    }
+
+    /** Opens the links and takes up the claims. Throws, with a message for the user, if this node cannot capture. */
+    public void start() throws IOException, InterruptedException {
+        try {
+            links.refresh(driver);
+        } catch (LinkageError missing) {
+            throw new IOException("Cannot load libpcap. Install it (libpcap0.8 on Debian). " + Text.cause(missing));
+        }
+        Optional<String> failure = links.totalFailure();
+        if (failure.isPresent()) {
+            throw new IOException(
+                    "Cannot capture packets. Run the speaker as root or with the capability NET_RAW. " + failure.get());
+        }
+        feed.start(driver);
+        showPresence();
+        presence.start();
+        LOG.info("Speaking for node {}", settings.node);
+    }
+
+    /** Follows the links until it is closed. */
+    public void run() throws InterruptedException {
+        for (long scans = 0; !closed; scans++) {
+            try {
+                links.refresh(driver);
+                if (scans % SCANS_PER_NEIGHBOUR_READ == 0) {
+                    links.offerNeighbours(driver);
+                }
+            } catch (IOException failure) {
+                LOG.warn("Cannot read the interfaces: {}", Text.cause(failure));
+            }
+            links.noteDrops(driver, metrics);
+            showPresence();
+            Thread.sleep(SCAN_INTERVAL);
+        }
+    }
+
+    private void showPresence() {
+        presence.show(SpeakerStatus.of(
+                links.links().stream().map(Link::toResource).toList(), driver.read(SpeakerMachine::peers)));
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        var _ = loop.shutdownGracefully(0, 0, SECONDS);
+        feed.close();
+        presence.close();
+        links.close();
+    }
+
+    private final class RealEffects implements Effects {
+        @Override
+        public void send(String link, Frame frame) {
+            if (links.send(link, frame)) {
+                metrics.sent(frame);
+            }
+        }
+
+        @Override
+        public void report(Ip address, @Nullable ClaimStatus status) {
+            feed.report(address, status);
+        }
+
+        @Override
+        public void listen(String link, Ip address, boolean listening) {
+            if (address.family() == Family.IPv6) {
+                joiner.execute(() -> groups.set(link, address, listening));
+            }
+        }
+
+        @Override
+        public void log(String decision) {
+            LOG.info("{}", decision);
+        }
+    }
+}

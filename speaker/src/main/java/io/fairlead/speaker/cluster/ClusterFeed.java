@@ -1,0 +1,209 @@
+package io.fairlead.speaker.cluster;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.client.Watches;
+import io.fairlead.api.client.WorkQueue;
+import io.fairlead.api.client.Writes;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Link;
+import io.fairlead.api.v1beta1.AddressClaim;
+import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.NodeInterface;
+import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.api.v1beta1.StatusCondition;
+import io.fairlead.speaker.protocol.Assignment;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Brings claims and peers to the speaker, and takes its reports back when the API server can be reached. */
+public final class ClusterFeed implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterFeed.class);
+    private static final Duration API_PATIENCE = Duration.ofSeconds(3);
+
+    /** @param version null if it came from the state file */
+    private record Known(
+            Assignment assignment,
+            @Nullable String uid,
+            @Nullable String version) {}
+
+    private final KubernetesClient client;
+    private final String node;
+    private final StateFile stateFile;
+    private final Watches watches;
+    private final Map<Ip, Known> claims = new ConcurrentHashMap<>();
+    private final Map<String, List<NodeInterface>> peers = new ConcurrentHashMap<>();
+    private final Map<Ip, ClaimStatus> reports = new ConcurrentHashMap<>();
+    private final WorkQueue<Ip> unreported = new WorkQueue<>("report on a claim", Duration.ZERO, this::writeReport);
+    private final WorkQueue<StateFile> unsaved = new WorkQueue<>("save the claims", Duration.ofMillis(500), this::save);
+    private final Set<String> peersFromFile = new HashSet<>();
+    private boolean delivering;
+
+    public ClusterFeed(KubernetesClient client, String node, Path stateFolder) {
+        this.client = client;
+        this.node = node;
+        this.stateFile = new StateFile(stateFolder);
+        this.watches = new Watches(client);
+    }
+
+    /** Returns once the sink has the API server's claims, or the saved ones if it does not answer soon. */
+    public void start(Sink sink) throws InterruptedException {
+        watches.add(
+                Speaker.class,
+                speaker -> peerChanged(
+                        sink,
+                        speaker.getMetadata().getName(),
+                        speaker.getStatus().interfaces()),
+                speaker -> peerChanged(sink, speaker.getMetadata().getName(), List.of()));
+        watches.add(
+                AddressClaim.class,
+                claim -> claimChanged(sink, claim),
+                claim -> forget(sink, Ip.fromResourceName(claim.getMetadata().getName())));
+        CompletableFuture<Void> synced = watches.synced();
+        try {
+            synced.get(API_PATIENCE.toMillis(), MILLISECONDS);
+        } catch (TimeoutException | ExecutionException away) {
+            stateFile.read().ifPresent(this::restore);
+        }
+        // Peers first, and only now: an answer from a node that is not known yet would pass for a conflict.
+        synchronized (this) {
+            delivering = true;
+            peers.forEach((name, interfaces) -> sink.setPeer(name, Link.parse(interfaces)));
+            claims.values().forEach(known -> sink.assign(known.assignment));
+        }
+        var _ = synced.thenRun(() -> dropRestored(sink));
+        unreported.start();
+        unsaved.start();
+    }
+
+    private synchronized void restore(StateFile.Content saved) {
+        LOG.info(
+                "The API server has not answered yet; starting from {} saved claims",
+                saved.claims().size());
+        saved.peers().forEach((name, interfaces) -> {
+            if (peers.putIfAbsent(name, interfaces) == null) {
+                peersFromFile.add(name);
+            }
+        });
+        saved.claims().stream()
+                .map(StateFile.Claim::toAssignment)
+                .forEach(assignment -> claims.putIfAbsent(assignment.address(), new Known(assignment, null, null)));
+    }
+
+    private synchronized void dropRestored(Sink sink) {
+        List.copyOf(peersFromFile).forEach(name -> peerChanged(sink, name, List.of()));
+        claims.values().stream()
+                .filter(known -> known.version == null)
+                .toList()
+                .forEach(known -> forget(sink, known.assignment.address()));
+        unsaved.add(stateFile);
+    }
+
+    private synchronized void peerChanged(Sink sink, String name, List<NodeInterface> interfaces) {
+        peersFromFile.remove(name);
+        if (!interfaces.equals(interfaces.isEmpty() ? peers.remove(name) : peers.put(name, interfaces)) && delivering) {
+            sink.setPeer(name, Link.parse(interfaces));
+            unsaved.add(stateFile);
+        }
+    }
+
+    private synchronized void claimChanged(Sink sink, AddressClaim claim) {
+        Ip address = Ip.fromResourceName(claim.getMetadata().getName());
+        Known before = claims.get(address);
+        if (before != null
+                && before.uid != null
+                && !before.uid.equals(claim.getMetadata().getUid())) {
+            forget(sink, address);
+        }
+        Assignment assignment = new Assignment(
+                address, claim.getSpec().placement(), claim.getSpec().conflictCheck(), claim.getStatus());
+        if (assignment.involves(node) || reports.containsKey(address)) {
+            claims.put(
+                    address,
+                    new Known(
+                            assignment,
+                            claim.getMetadata().getUid(),
+                            claim.getMetadata().getResourceVersion()));
+        } else if (claims.remove(address) == null) {
+            return;
+        }
+        if (delivering) {
+            sink.assign(assignment);
+        }
+        unreported.add(address);
+        unsaved.add(stateFile);
+    }
+
+    private synchronized void forget(Sink sink, Ip address) {
+        if (claims.remove(address) != null) {
+            sink.unassign(address);
+            unsaved.add(stateFile);
+        }
+    }
+
+    /** Does not block. */
+    public void report(Ip address, @Nullable ClaimStatus status) {
+        if (status == null) {
+            reports.remove(address);
+        } else {
+            reports.put(address, status);
+            unreported.add(address);
+        }
+        unsaved.add(stateFile);
+    }
+
+    private void writeReport(Ip address) {
+        Known known = claims.get(address);
+        ClaimStatus report = reports.get(address);
+        if (known == null || known.version == null || report == null || !known.assignment.isUpdatedBy(report)) {
+            return;
+        }
+        ClaimStatus stored = known.assignment.status();
+        StatusCondition condition = StatusCondition.of(
+                report.describe("Announced", address.toString()),
+                stored == null ? List.of() : stored.conditions(),
+                Instant.now());
+        AddressClaim claim = new AddressClaim();
+        claim.getMetadata().setName(address.resourceName());
+        claim.getMetadata().setResourceVersion(known.version);
+        claim.setStatus(report.withConditions(List.of(condition)));
+        // A write that loses is followed by the winner's watch event, which brings the address here again.
+        Writes.unlessStale(() -> client.resource(claim).updateStatus());
+    }
+
+    private void save(StateFile file) {
+        List<StateFile.Claim> saved = claims.values().stream()
+                .map(Known::assignment)
+                .map(each -> {
+                    ClaimStatus report = reports.get(each.address());
+                    ClaimStatus status = report != null && each.isUpdatedBy(report) ? report : each.status();
+                    return new StateFile.Claim(
+                            each.address().toString(),
+                            each.placement(),
+                            each.conflictCheck(),
+                            status == null ? null : status.withConditions(List.of()));
+                })
+                .toList();
+        file.write(new StateFile.Content(saved, Map.copyOf(peers)));
+    }
+
+    @Override
+    public void close() {
+        watches.close();
+        unreported.close();
+        unsaved.close();
+    }
+}

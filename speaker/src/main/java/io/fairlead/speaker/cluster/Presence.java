@@ -1,0 +1,91 @@
+package io.fairlead.speaker.cluster;
+
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Names;
+import io.fairlead.api.client.WorkQueue;
+import io.fairlead.api.client.Writes;
+import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.api.v1beta1.SpeakerStatus;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+
+/** Keeps this node's Speaker object true, and its Lease renewed. */
+public final class Presence implements AutoCloseable {
+    private static final Duration RENEWAL = Speaker.LEASE_DURATION.dividedBy(4);
+
+    private final KubernetesClient client;
+    private final String namespace;
+    private final String node;
+    private final WorkQueue<String> due =
+            new WorkQueue<>("publish this speaker", Duration.ofMillis(100), name -> publish());
+    private volatile SpeakerStatus wanted = SpeakerStatus.EMPTY;
+    private volatile long renewAtNanos = System.nanoTime();
+
+    public Presence(KubernetesClient client, String namespace, String node) {
+        this.client = client;
+        this.namespace = namespace;
+        this.node = node;
+    }
+
+    public void start() {
+        due.start();
+    }
+
+    /** Call it often. It does not block, and writes only on a change or when the Lease is due. */
+    public void show(SpeakerStatus status) {
+        if (!status.equals(wanted) || System.nanoTime() - renewAtNanos >= 0) {
+            wanted = status;
+            due.add(node);
+        }
+    }
+
+    private void publish() {
+        Speaker speaker = client.resources(Speaker.class).withName(node).get();
+        if (speaker == null) {
+            Speaker fresh = new Speaker();
+            fresh.getMetadata().setName(node);
+            speaker = client.resource(fresh).create();
+        }
+        SpeakerStatus status = wanted;
+        if (!status.equals(speaker.getStatus())) {
+            speaker.setStatus(status);
+            client.resource(speaker).updateStatus();
+        }
+        if (System.nanoTime() - renewAtNanos >= 0) {
+            renew(speaker);
+            renewAtNanos = System.nanoTime() + RENEWAL.toNanos();
+        }
+    }
+
+    private void renew(Speaker owner) {
+        Lease lease = new LeaseBuilder()
+                .withNewMetadata()
+                .withNamespace(namespace)
+                .withName(Speaker.LEASE_PREFIX + node)
+                .addToLabels(Names.SPEAKER_LABEL, "true")
+                .addNewOwnerReference()
+                .withApiVersion(owner.getApiVersion())
+                .withKind(owner.getKind())
+                .withName(node)
+                .withUid(owner.getMetadata().getUid())
+                .endOwnerReference()
+                .endMetadata()
+                .withNewSpec()
+                .withHolderIdentity(node)
+                .withLeaseDurationSeconds((int) Speaker.LEASE_DURATION.toSeconds())
+                .withRenewTime(ZonedDateTime.now(ZoneOffset.UTC))
+                .endSpec()
+                .build();
+        if (Writes.unlessStale(() -> client.resource(lease).update()).isEmpty()) {
+            client.resource(lease).create();
+        }
+    }
+
+    @Override
+    public void close() {
+        due.close();
+    }
+}

@@ -1,0 +1,73 @@
+package io.fairlead.speaker.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fairlead.api.Text;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.NodeInterface;
+import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.speaker.protocol.Assignment;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The speaker's last claims and peers, so that it can restart while the API server is away. */
+final class StateFile {
+    private static final Logger LOG = LoggerFactory.getLogger(StateFile.class);
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** @param status the speaker's own report, where that is newer than the API server's */
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    record Claim(
+            String address,
+            Placement placement,
+            boolean conflictCheck,
+            @Nullable ClaimStatus status) {
+        Assignment toAssignment() {
+            return new Assignment(Ip.parse(address), placement, conflictCheck, status);
+        }
+    }
+
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    record Content(List<Claim> claims, Map<String, List<NodeInterface>> peers) {}
+
+    private final Path file;
+
+    StateFile(Path folder) {
+        file = folder.resolve("claims.json");
+    }
+
+    Optional<Content> read() {
+        if (!Files.exists(file)) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(JSON.readValue(file.toFile(), Content.class));
+        } catch (IOException unreadable) {
+            LOG.warn("Cannot read {}, so the claims must come from the API server: {}", file, Text.cause(unreadable));
+            return Optional.empty();
+        }
+    }
+
+    void write(Content content) {
+        Path next = file.resolveSibling("claims.json.next");
+        try {
+            Files.createDirectories(requireNonNull(file.getParent()));
+            JSON.writeValue(next.toFile(), content);
+            Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+}

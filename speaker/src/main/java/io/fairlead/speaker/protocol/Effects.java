@@ -1,0 +1,18 @@
+package io.fairlead.speaker.protocol;
+
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.ClaimStatus;
+import org.jspecify.annotations.Nullable;
+
+/** What the state machine asks of its surroundings. None of these may block or call back into it. */
+public interface Effects {
+    void send(String link, Frame frame);
+
+    /** What this node would have the claim's status say, or null if it has nothing to say. */
+    void report(Ip address, @Nullable ClaimStatus status);
+
+    /** Whether solicitations for the address must reach the link. */
+    void listen(String link, Ip address, boolean listening);
+
+    void log(String decision);
+}

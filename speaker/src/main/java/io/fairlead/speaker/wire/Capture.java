@@ -1,0 +1,94 @@
+package io.fairlead.speaker.wire;
+
+import io.fairlead.api.Text;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.pcap4j.core.BpfProgram;
+import org.pcap4j.core.NotOpenException;
+import org.pcap4j.core.PcapHandle;
+import org.pcap4j.core.PcapNativeException;
+import org.pcap4j.core.PcapNetworkInterface;
+import org.pcap4j.core.RawPacketListener;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One packet socket and the thread that reads it. Frames are handled on that thread, so a flood waits in the kernel's
+ * fixed buffer and never in the heap.
+ */
+public final class Capture implements AutoCloseable {
+    static final String NEIGHBOUR_FILTER = "arp or (icmp6 and (ip6[40] == 135 or ip6[40] == 136))";
+    static final String PONG_FILTER =
+            "(icmp and icmp[0] == 0 and icmp[4:2] == %1$d) or (icmp6 and ip6[40] == 129 and ip6[44:2] == %1$d)"
+                    .formatted(FrameCodec.ECHO_ID);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Capture.class);
+    private static final int SNAP_BYTES = 256;
+
+    private final PcapHandle handle;
+    private final Thread reader;
+
+    public Capture(String link, String filter, int bufferBytes, Consumer<byte[]> onFrame) throws IOException {
+        try {
+            handle = new PcapHandle.Builder(link)
+                    .snaplen(SNAP_BYTES)
+                    .promiscuousMode(PcapNetworkInterface.PromiscuousMode.NONPROMISCUOUS)
+                    .immediateMode(true)
+                    .bufferSize(bufferBytes)
+                    .timeoutMillis(2_000)
+                    .build();
+        } catch (PcapNativeException failure) {
+            throw new IOException(failure.getMessage(), failure);
+        }
+        try {
+            // In the filter rather than by pcap_setdirection, so that the kernel drops this node's own frames.
+            handle.setFilter("inbound and (" + filter + ")", BpfProgram.BpfCompileMode.OPTIMIZE);
+        } catch (PcapNativeException | NotOpenException failure) {
+            handle.close();
+            throw new IOException(failure.getMessage(), failure);
+        }
+        reader = Thread.ofPlatform().daemon().name("capture " + link).unstarted(() -> read(link, onFrame));
+        reader.start();
+    }
+
+    private void read(String link, Consumer<byte[]> onFrame) {
+        try {
+            handle.loop(-1, (RawPacketListener) onFrame::accept);
+        } catch (PcapNativeException | NotOpenException | InterruptedException failure) {
+            LOG.debug("{}: capture ended: {}", link, Text.cause(failure));
+        }
+    }
+
+    boolean isAlive() {
+        return reader.isAlive();
+    }
+
+    /** Returns false if the link is down or its queue is full, which the protocol treats as any other loss. */
+    public boolean send(byte[] frame) {
+        try {
+            handle.sendPacket(frame);
+            return true;
+        } catch (PcapNativeException | NotOpenException lost) {
+            return false;
+        }
+    }
+
+    long dropped() {
+        try {
+            return handle.getStats().getNumPacketsDropped();
+        } catch (PcapNativeException | NotOpenException gone) {
+            return 0;
+        }
+    }
+
+    @Override
+    public void close() {
+
+        try {
+            handle.breakLoop();
+        } catch (NotOpenException alreadyClosed) {
+            return;
+        }
+        handle.close();
+    }
+}

@@ -1,0 +1,43 @@
+package io.fairlead.speaker.wire;
+
+import io.fairlead.speaker.protocol.Frame;
+import java.io.IOException;
+import java.util.function.Consumer;
+
+/** One open link. Replies to pings have a socket of their own, so that no flood of ARP can crowd them out. */
+public final class Port implements AutoCloseable {
+    private final Capture neighbours;
+    private final Capture pongs;
+    private long droppedBefore;
+
+    public Port(String link, Consumer<byte[]> onFrame) throws IOException {
+        neighbours = new Capture(link, Capture.NEIGHBOUR_FILTER, 1 << 20, onFrame);
+        try {
+            pongs = new Capture(link, Capture.PONG_FILTER, 1 << 17, onFrame);
+        } catch (IOException failure) {
+            neighbours.close();
+            throw failure;
+        }
+    }
+
+    public boolean isAlive() {
+        return neighbours.isAlive() && pongs.isAlive();
+    }
+
+    public boolean send(Frame frame) {
+        return neighbours.send(FrameCodec.encode(frame));
+    }
+
+    /** Since the last call. */
+    public long framesDropped() {
+        long before = droppedBefore;
+        droppedBefore = neighbours.dropped();
+        return Math.max(0, droppedBefore - before);
+    }
+
+    @Override
+    public void close() {
+        neighbours.close();
+        pongs.close();
+    }
+}
