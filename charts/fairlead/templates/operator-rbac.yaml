@@ -1,0 +1,34 @@
+{{ include "fairlead.account" (list . "operator") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: fairlead-operator
+rules:
+  # update and patch are for NodePorts, and for other providers' finalizers.
+  - {apiGroups: [""], resources: [services], verbs: [get, list, watch, update, patch]}
+  - {apiGroups: [""], resources: [services/status], verbs: [update]}
+  - {apiGroups: [""], resources: [events], verbs: [get, create, update]}
+  - {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [namespaces], verbs: [get, list, watch]}
+  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
+  - {apiGroups: [fairlead.io], resources: [ipaddresspools, l2advertisements], verbs: [list, watch]}
+  - {apiGroups: [fairlead.io], resources: [ipaddresspools/status], verbs: [update]}
+  - {apiGroups: [fairlead.io], resources: [addressclaims], verbs: [get, list, watch, create, update, delete]}
+  - {apiGroups: [fairlead.io], resources: [speakers], verbs: [list, watch, delete]}
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames:
+      - addressclaims.fairlead.io
+      - ipaddresspools.fairlead.io
+      - l2advertisements.fairlead.io
+      - speakers.fairlead.io
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- include "fairlead.metadata" (list . "operator") | nindent 2 }}
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list, watch, create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [fairlead-operator], verbs: [get, update, patch]}

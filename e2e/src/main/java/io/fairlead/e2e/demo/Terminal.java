@@ -1,0 +1,31 @@
+package io.fairlead.e2e.demo;
+
+import io.fairlead.e2e.lab.Lab;
+import java.io.Console;
+import java.util.Optional;
+
+/** Shows the commands of the demo as a user would type them on the client, with their real output. */
+record Terminal(Lab lab) {
+    private static final boolean COLOUR =
+            Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent()
+                    && System.getenv("NO_COLOR") == null;
+
+    static void heading(String text) {
+        System.out.println("\n" + styled("1;36", "# " + text));
+    }
+
+    static void say(String text) {
+        System.out.println(text);
+    }
+
+    String show(String command) {
+        System.out.println(styled("1", "$ " + command));
+        String output = lab.client.sh(command);
+        System.out.print(output);
+        return output;
+    }
+
+    private static String styled(String style, String text) {
+        return COLOUR ? "\033[" + style + "m" + text + "\033[0m" : text;
+    }
+}

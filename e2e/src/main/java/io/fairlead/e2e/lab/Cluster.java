@@ -1,0 +1,141 @@
+package io.fairlead.e2e.lab;
+
+import static java.util.Objects.requireNonNull;
+import static org.awaitility.Awaitility.await;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.api.net.Family;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.AddressClaim;
+import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.api.v1beta1.L2Advertisement;
+import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.operator.service.Services;
+import java.time.Duration;
+import java.util.List;
+import org.awaitility.core.ConditionFactory;
+
+/** Questions about what Fairlead has done in the lab's cluster. Services are in the default namespace. */
+public record Cluster(Lab lab) {
+    public static ConditionFactory eventually() {
+        return await().atMost(Duration.ofSeconds(60)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(50));
+    }
+
+    public Service service(String name) {
+        return lab.api.services().inNamespace("default").withName(name).require();
+    }
+
+    public List<Ip> addresses(String service) {
+        return Services.ingress(service(service)).stream()
+                .flatMap(each -> Ip.tryParse(each.getIp()).stream())
+                .toList();
+    }
+
+    /** Waits for the condition to have this reason, and returns its message. */
+    public String awaitReason(String service, String type, Reason reason) {
+        return eventually()
+                .alias(service + " " + type + " " + reason)
+                .until(
+                        () -> Services.condition(service(service), type)
+                                .map(each -> each.getReason() + ": " + each.getMessage())
+                                .orElse("none"),
+                        said -> said.startsWith(reason + ": "))
+                .substring(reason.name().length() + 2);
+    }
+
+    /** Waits until the Service's addresses are announced, and returns the first. */
+    public Ip awaitAnnounced(String service) {
+        awaitReason(service, Names.ANNOUNCED, Reason.Announced);
+        return addresses(service).getFirst();
+    }
+
+    public AddressClaim claim(Ip address) {
+        return lab.api
+                .resources(AddressClaim.class)
+                .withName(address.resourceName())
+                .require();
+    }
+
+    public List<AddressClaim> claims() {
+        return lab.api.resources(AddressClaim.class).list().getItems();
+    }
+
+    public Placement placement(Ip address) {
+        return claim(address).getSpec().placement();
+    }
+
+    public Host holder(Ip address) {
+        return lab.node(requireNonNull(placement(address).holder()));
+    }
+
+    /** Waits until the address has this many standbys, and they and its holder all hear each other. */
+    public void awaitGuarded(Ip address, int standbys) {
+        eventually().alias(address + " to be guarded").until(() -> {
+            AddressClaim claim = claim(address);
+            List<String> nodes = claim.getSpec().placement().candidates();
+            return nodes.size() == standbys + 1
+                    && claim.getStatus() != null
+                    && claim.getStatus().term() == claim.getSpec().placement().term()
+                    && nodes.stream()
+                            .allMatch(node -> nodes.stream()
+                                    .allMatch(other ->
+                                            other.equals(node) || sees(node, other, SpeakerStatus.PeerState.Up)));
+        });
+    }
+
+    public boolean sees(String node, String other, SpeakerStatus.PeerState state) {
+        return lab.api
+                .resources(Speaker.class)
+                .withName(node)
+                .require()
+                .getStatus()
+                .peers()
+                .contains(new SpeakerStatus.Peer(other, state));
+    }
+
+    /** The page's one line, or an empty string if the client cannot fetch it. */
+    public String fetch(Ip address, int port, String path) {
+        Host.Result result = lab.client.attempt(
+                "curl", "--silent", "--fail", "--max-time", "2", "http://" + address.withPort(port) + path);
+        return result.exitCode() == 0 ? result.output().strip() : "";
+    }
+
+    /** Waits until kube-proxy has caught up, and returns the page. */
+    public String awaitPage(Ip address, int port) {
+        return eventually()
+                .alias("a page from " + address)
+                .until(() -> fetch(address, port, "/"), page -> !page.isEmpty());
+    }
+
+    /** Waits until every node's kube-proxy sends the address to a pod, so that any of them can take it over. */
+    public void awaitProxies(Ip address, String service) {
+        String save = address.family() == Family.IPv4 ? "iptables-save" : "ip6tables-save";
+        eventually()
+                .alias("kube-proxy's rules for " + address)
+                .until(() -> lab.nodes.stream()
+                        .allMatch(node -> node.run(save, "-t", "nat")
+                                .lines()
+                                .anyMatch(rule ->
+                                        rule.contains(" " + address + "/") && rule.contains("default/" + service))));
+    }
+
+    /** Deletes the Services, pods, pools and advertisements that a test or benchmark has made. */
+    public void clear() {
+        lab.api.apps().deployments().inNamespace("default").delete();
+        lab.api.apps().replicaSets().inNamespace("default").delete();
+        lab.pods.names().forEach(lab.pods::stop);
+        lab.api.pods().inNamespace("default").withGracePeriod(0).delete();
+        lab.api.services().inNamespace("default").withLabel("bare").delete();
+        lab.api.services().inAnyNamespace().list().getItems().stream()
+                .filter(each -> !each.getMetadata().getName().equals("kubernetes")
+                        && !each.getMetadata().getNamespace().equals(Names.DEFAULT_NAMESPACE))
+                .forEach(each -> lab.api.resource(each).delete());
+        lab.api.resources(IPAddressPool.class).delete();
+        lab.api.resources(L2Advertisement.class).delete();
+        lab.api.resources(AddressClaim.class).delete();
+    }
+}

@@ -1,0 +1,122 @@
+package io.fairlead.e2e.lab;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+
+/** A background process with a log file. The kernel kills it when this JVM ends, however that comes about. */
+public final class Daemon implements AutoCloseable {
+    // The parent-death signal follows the thread that forked, so one lasting thread forks them all.
+    private static final ExecutorService FORKER =
+            Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+    private static final Set<Daemon> RUNNING = ConcurrentHashMap.newKeySet();
+    private static final Set<String> LOGS_IN_USE = ConcurrentHashMap.newKeySet();
+
+    private final Process process;
+    private final Path log;
+    private final long logStart;
+
+    Daemon(String name, Map<String, String> environment, List<String> command) {
+        log = Lab.LOGS.resolve(name + ".log");
+        if (LOGS_IN_USE.add(name)) {
+            Io.run(() -> Files.deleteIfExists(log));
+        }
+        logStart = log.toFile().length();
+        process = launch(environment, command, ProcessBuilder.Redirect.appendTo(log.toFile()));
+        RUNNING.add(this);
+    }
+
+    static Process launch(Map<String, String> environment, List<String> command, ProcessBuilder.Redirect output) {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(Stream.of("setpriv", "--pdeathsig", "KILL"), command.stream())
+                                .toList())
+                .redirectErrorStream(true)
+                .redirectOutput(output);
+        isolate(builder.environment());
+        builder.environment().putAll(environment);
+        return Io.get(() -> FORKER.submit(builder::start).get());
+    }
+
+    /** Points a process at the lab's cluster, and keeps its caches out of the user's home. */
+    public static void isolate(Map<String, String> environment) {
+        environment
+                .keySet()
+                .removeIf(name -> name.toLowerCase(Locale.ROOT).endsWith("_proxy") || name.startsWith("KUBERNETES_"));
+        environment.put("KUBECONFIG", ControlPlane.ADMIN_KUBECONFIG.toString());
+        environment.put("KUBECACHEDIR", Lab.WORK.resolve("kubectl").toString());
+        environment.put("XDG_CACHE_HOME", Lab.WORK.resolve("cache").toString());
+    }
+
+    static void killAll() {
+        List.copyOf(RUNNING).forEach(Daemon::kill);
+    }
+
+    public long pid() {
+        return process.pid();
+    }
+
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
+    /** What this process has written; earlier ones of the same name are above it in the file. */
+    public String log() {
+        byte[] all = Io.get(() -> Files.readAllBytes(log));
+        return new String(all, (int) logStart, all.length - (int) logStart, UTF_8);
+    }
+
+    public Daemon awaitLog(String text) {
+        await().alias("\"" + text + "\" in " + log)
+                .atMost(Duration.ofSeconds(90))
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(50))
+                .until(() -> {
+                    boolean ended = !process.isAlive();
+                    boolean found = log().contains(text);
+                    if (ended && !found) {
+                        throw new IllegalStateException(log.getFileName() + " ended with:\n" + log());
+                    }
+                    return found;
+                });
+        return this;
+    }
+
+    /** Resident memory, in MB. */
+    public double residentMb() {
+        String status = Io.get(() -> Files.readString(Path.of("/proc/" + pid() + "/status")));
+        return Long.parseLong(status.replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1")) * 1024 / 1e6;
+    }
+
+    public Duration cpuTime() {
+        return process.info().totalCpuDuration().orElseThrow();
+    }
+
+    /** Sends SIGTERM, and returns the exit code. */
+    public int stop() {
+        process.destroy();
+        RUNNING.remove(this);
+        return Io.get(process::waitFor);
+    }
+
+    public void kill() {
+        process.destroyForcibly();
+        Io.run(process::waitFor);
+        RUNNING.remove(this);
+    }
+
+    @Override
+    public void close() {
+        kill();
+    }
+}

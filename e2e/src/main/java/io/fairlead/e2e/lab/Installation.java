@@ -1,0 +1,126 @@
+package io.fairlead.e2e.lab;
+
+import static java.util.Objects.requireNonNull;
+import static org.awaitility.Awaitility.await;
+
+import io.fairlead.api.Names;
+import io.fairlead.api.v1beta1.Speaker;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Fairlead in the lab: installed with Helm, and each role run as the chart's pod would run it. */
+public final class Installation {
+    public static final String CHART = Lab.CHECKOUT.resolve("charts/fairlead").toString();
+
+    private final Lab lab;
+    private final Map<String, Daemon> speakers = new HashMap<>();
+    private @Nullable Daemon operator;
+
+    Installation(Lab lab) {
+        this.lab = lab;
+    }
+
+    /** Installs or upgrades the chart, and returns Helm's notes. */
+    public String installChart(String... helmFlags) {
+        return Host.CONTROL.run(Stream.concat(
+                        Stream.of(
+                                "helm",
+                                "upgrade",
+                                "--install",
+                                "fairlead",
+                                CHART,
+                                "--namespace",
+                                Names.DEFAULT_NAMESPACE,
+                                "--create-namespace"),
+                        Stream.of(helmFlags))
+                .toArray(String[]::new));
+    }
+
+    /** Starts whatever is not running, and waits until it all works. */
+    public void start() {
+        List<Daemon> starting = lab.nodes.stream()
+                .filter(node -> !isAlive(speakers.get(node.name())))
+                .map(this::launchSpeaker)
+                .toList();
+        starting.forEach(speaker -> speaker.awaitLog("Speaking for node"));
+        await().alias("the speakers' Leases")
+                .atMost(Duration.ofMinutes(1))
+                .pollDelay(Duration.ZERO)
+                .until(() -> lab.api
+                                .leases()
+                                .inNamespace(Names.DEFAULT_NAMESPACE)
+                                .withLabel(Names.SPEAKER_LABEL)
+                                .list()
+                                .getItems()
+                                .size()
+                        >= lab.nodes.size());
+        if (!isAlive(operator)) {
+            startOperator();
+        }
+    }
+
+    private static boolean isAlive(@Nullable Daemon daemon) {
+        return daemon != null && daemon.isAlive();
+    }
+
+    public Workload operatorPod(String podName) {
+        var deployment = lab.api
+                .apps()
+                .deployments()
+                .inNamespace(Names.DEFAULT_NAMESPACE)
+                .withName("fairlead-operator")
+                .require();
+        return Workload.of(lab, deployment.getSpec().getTemplate().getSpec(), podName, Host.CONTROL.name());
+    }
+
+    public Workload speakerPod(Host node) {
+        var daemonSet = lab.api
+                .apps()
+                .daemonSets()
+                .inNamespace(Names.DEFAULT_NAMESPACE)
+                .withName("fairlead-speaker")
+                .require();
+        return Workload.of(lab, daemonSet.getSpec().getTemplate().getSpec(), "speaker-" + node.name(), node.name());
+    }
+
+    /** Returns at once. */
+    public Daemon launchOperator(String... moreArgs) {
+        operator = operatorPod("operator").start(Host.CONTROL, "operator", moreArgs);
+        return operator;
+    }
+
+    public Daemon startOperator(String... moreArgs) {
+        return launchOperator(moreArgs).awaitLog("Serving Services");
+    }
+
+    /** Returns at once. */
+    public Daemon launchSpeaker(Host node) {
+        return launchSpeaker(node, speakerPod(node));
+    }
+
+    /** With a pod that was resolved earlier, for when the API server is away. */
+    public Daemon launchSpeaker(Host node, Workload pod) {
+        Daemon speaker = pod.start(node, "speaker-" + node.name());
+        speakers.put(node.name(), speaker);
+        return speaker;
+    }
+
+    public Daemon operator() {
+        return requireNonNull(operator);
+    }
+
+    public Daemon speaker(Host node) {
+        return requireNonNull(speakers.get(node.name()));
+    }
+
+    /** Stops every role, and has the cluster forget the speakers at once rather than when their Leases run out. */
+    public void stop() {
+        Stream.concat(Stream.ofNullable(operator), speakers.values().stream()).forEach(Daemon::stop);
+        lab.api.resources(Speaker.class).delete();
+        lab.api.leases().inNamespace(Names.DEFAULT_NAMESPACE).delete();
+    }
+}

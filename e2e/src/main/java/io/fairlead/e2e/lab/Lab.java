@@ -1,0 +1,131 @@
+package io.fairlead.e2e.lab;
+
+import io.fabric8.kubernetes.api.model.NodeBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A cluster of three nodes and a client on one bridge: real etcd, kube-apiserver, kube-controller-manager and kube-proxy.
+ * It must run under {@code e2e/sandbox/bin/java}, whose namespaces hold all of it and vanish with this process.
+ */
+public final class Lab implements AutoCloseable {
+    /** On a tmpfs that only the sandbox sees. */
+    public static final Path WORK = Path.of("/run/lab");
+
+    public static final Path CHECKOUT = Path.of("").toAbsolutePath();
+    public static final Path LOGS = CHECKOUT.resolve("e2e/target/lab-logs");
+
+    public final Lan lan;
+    public final ControlPlane controlPlane;
+    public final KubernetesClient api;
+    public final List<Host> nodes;
+    public final Host client;
+    public final Pods pods;
+    public final Installation fairlead;
+
+    private final List<Daemon> proxies = new ArrayList<>();
+
+    public Lab(Consumer<String> progress) {
+        String outside = System.getenv("FAIRLEAD_SANDBOX");
+        if (outside == null
+                || outside.equals(Io.get(() -> Files.readSymbolicLink(Path.of("/proc/self/ns/net")))
+                        .toString())) {
+            throw new IllegalStateException("The lab runs only in its own namespaces. Start it with ./dev.");
+        }
+        Io.run(() -> {
+            Files.createDirectories(WORK);
+            Files.createDirectories(LOGS);
+        });
+        progress.accept("Building the LAN");
+        lan = new Lan();
+        nodes = IntStream.rangeClosed(1, 3)
+                .mapToObj(n -> lan.addHost("node" + n, 10 + n))
+                .toList();
+        client = lan.addHost("client", 100);
+        progress.accept("Starting etcd, kube-apiserver and kube-controller-manager");
+        controlPlane = new ControlPlane();
+        api = controlPlane.api;
+        progress.accept("Starting three nodes with kube-proxy");
+        nodes.forEach(this::register);
+        pods = new Pods(api, nodes);
+        startProxies("iptables");
+        fairlead = new Installation(this);
+    }
+
+    public Host node(String name) {
+        return nodes.stream()
+                .filter(node -> node.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Creates the Node object. */
+    public void register(Host node) {
+        api.resource(new NodeBuilder()
+                        .withNewMetadata()
+                        .withName(node.name())
+                        .addToLabels("kubernetes.io/hostname", node.name())
+                        .endMetadata()
+                        .withNewStatus()
+                        .addNewAddress(node.ipv4().toString(), "InternalIP")
+                        .addNewAddress(node.ipv6().toString(), "InternalIP")
+                        .endStatus()
+                        .build())
+                .create();
+    }
+
+    /** The mode is iptables or nftables. */
+    public void startProxies(String mode) {
+        stopProxies();
+        for (Host node : nodes) {
+            proxies.add(node.start(
+                    "kube-proxy-" + node.name(),
+                    Map.of(),
+                    List.of(
+                            "kube-proxy",
+                            "--kubeconfig=" + ControlPlane.ADMIN_KUBECONFIG,
+                            "--hostname-override=" + node.name(),
+                            "--proxy-mode=" + mode,
+                            "--cluster-cidr=" + Pods.RANGES,
+                            "--iptables-min-sync-period=100ms",
+                            // Zero leaves alone the kernel settings that all namespaces share.
+                            "--conntrack-max-per-core=0",
+                            "--conntrack-tcp-timeout-established=0",
+                            "--conntrack-tcp-timeout-close-wait=0")));
+        }
+    }
+
+    public void stopProxies() {
+        proxies.forEach(Daemon::kill);
+        proxies.clear();
+    }
+
+    public String kubectl(String... args) {
+        return client.run(Stream.concat(Stream.of("kubectl"), Stream.of(args)).toArray(String[]::new));
+    }
+
+    /** Applies YAML text, and runs the pods that it describes. */
+    public void apply(String yaml, String... flags) {
+        Path file = Io.get(() -> Files.writeString(Files.createTempFile(WORK, "manifest", ".yaml"), yaml));
+        applyFile(file, flags);
+    }
+
+    /** Applies a file or a folder, and runs the pods that it describes. */
+    public void applyFile(Path path, String... flags) {
+        kubectl(Stream.concat(Stream.of("apply", "-f", path.toString()), Stream.of(flags))
+                .toArray(String[]::new));
+        pods.runPending();
+    }
+
+    @Override
+    public void close() {
+        Daemon.killAll();
+    }
+}

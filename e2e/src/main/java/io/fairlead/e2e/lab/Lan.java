@@ -1,0 +1,102 @@
+package io.fairlead.e2e.lab;
+
+import static java.util.stream.Collectors.joining;
+
+import io.fairlead.api.net.Ip;
+import java.util.stream.Stream;
+
+/** The bridge that every machine is plugged into, and the faults that it can have. */
+public final class Lan {
+    Lan() {
+        Host.CONTROL.sh("""
+                for filter in /proc/sys/net/bridge/bridge-nf-call-*; do [ ! -e "$filter" ] || echo 0 > "$filter"; done
+                echo 0 > /proc/sys/net/ipv4/ip_forward
+                ip link add lan address 02:00:00:00:00:01 type bridge mcast_snooping 0
+                ip address add 198.18.0.1/16 dev lan
+                ip address add fd00:18::1/64 dev lan nodad
+                ip link set lan up
+                """);
+    }
+
+    /** The number is the last part of the machine's addresses. */
+    public Host addHost(String name, int number) {
+        Host host = Host.create(name, Ip.parse("198.18.0." + number), Ip.parse("fd00:18::" + number));
+        plugIn(host);
+        return host;
+    }
+
+    /** Gives the machine its eth0. */
+    public void plugIn(Host host) {
+        Host.CONTROL.sh("ip link add %1$s type veth peer name eth0 netns %1$s; ip link set %1$s master lan up"
+                .formatted(host.name()));
+        configure(host);
+    }
+
+    /** Brings eth0 up, with the addresses and routes that the kernel drops when it goes down. */
+    public void configure(Host host) {
+        host.sh("""
+                ip link set eth0 up
+                ip address replace %s/16 dev eth0
+                ip address replace %s/64 dev eth0 nodad
+                ip route replace default via 198.18.0.1
+                ip -6 route replace default via fd00:18::1
+                """.formatted(host.ipv4(), host.ipv6()));
+    }
+
+    public void remove(Host host) {
+        Host.CONTROL.sh("ip link delete %1$s; ip netns delete %1$s".formatted(host.name()));
+    }
+
+    /** As if its switch had died: the machine keeps its carrier, and hears nothing. */
+    public void cut(Host... hosts) {
+        Host.CONTROL.sh(forEach(hosts, "ip link set %s nomaster"));
+    }
+
+    public void reconnect(Host... hosts) {
+        Host.CONTROL.sh(forEach(hosts, "ip link set %s master lan"));
+    }
+
+    /** Moves machines to a switch of their own, where they hear only each other. */
+    public void split(Host... hosts) {
+        Host.CONTROL.sh("ip link show island || ip link add island up type bridge mcast_snooping 0\n"
+                + forEach(hosts, "ip link set %s master island"));
+    }
+
+    private static String forEach(Host[] hosts, String command) {
+        return Stream.of(hosts).map(host -> command.replace("%s", host.name())).collect(joining("\n"));
+    }
+
+    /** Drops the API server's traffic with every other machine. */
+    public void hideApiServer() {
+        fault("input", "iifname lan tcp dport 6443 drop");
+        fault("output", "oifname lan tcp sport 6443 drop");
+    }
+
+    public void losePackets(int percent) {
+        drop("numgen random mod 100 < " + percent);
+    }
+
+    /** Drops, at each port of the bridge, the incoming frames that match an nftables expression. */
+    public void drop(String match) {
+        String ports = Host.CONTROL
+                .sh("ip -brief link show master lan | cut -d@ -f1")
+                .lines()
+                .collect(joining(", "));
+        Host.CONTROL.run(
+                "nft",
+                "add table netdev faults; add chain netdev faults ports { type filter hook ingress devices = { %s } priority 0; }; add rule netdev faults ports %s drop"
+                        .formatted(ports, match));
+    }
+
+    private static void fault(String hook, String rule) {
+        Host.CONTROL.run(
+                "nft",
+                "add table inet faults; add chain inet faults %1$s { type filter hook %1$s priority 0; }; add rule inet faults %1$s %2$s"
+                        .formatted(hook, rule));
+    }
+
+    /** Ends every fault but cuts and splits. */
+    public void heal() {
+        Host.CONTROL.run("nft", "flush ruleset");
+    }
+}

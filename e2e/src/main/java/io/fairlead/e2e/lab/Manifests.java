@@ -1,0 +1,72 @@
+package io.fairlead.e2e.lab;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fairlead.api.net.Family;
+import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.api.v1beta1.PoolSpec;
+import java.util.List;
+
+/** The resources that tests and benchmarks make most often. */
+public final class Manifests {
+    private Manifests() {}
+
+    public static IPAddressPool pool(String name, String... addresses) {
+        return pool(name, PoolSpec.of(List.of(addresses)));
+    }
+
+    public static IPAddressPool uncheckedPool(String name, String... addresses) {
+        return pool(name, new PoolSpec(List.of(addresses), null, null, null, null, null, false));
+    }
+
+    public static IPAddressPool pool(String name, PoolSpec spec) {
+        IPAddressPool pool = new IPAddressPool();
+        pool.getMetadata().setName(name);
+        pool.setSpec(spec);
+        return pool;
+    }
+
+    /** A LoadBalancer Service in the default namespace, from TCP and UDP port 80 to the pods labelled app=web. */
+    public static Service service(String name) {
+        return new ServiceBuilder()
+                .withNewMetadata()
+                .withNamespace("default")
+                .withName(name)
+                .endMetadata()
+                .withNewSpec()
+                .withType("LoadBalancer")
+                .addToSelector("app", "web")
+                .addNewPort()
+                .withName("tcp")
+                .withPort(80)
+                .withNewTargetPort(Pods.DEFAULT_PORT)
+                .endPort()
+                .addNewPort()
+                .withName("udp")
+                .withProtocol("UDP")
+                .withPort(80)
+                .withNewTargetPort(Pods.DEFAULT_PORT)
+                .endPort()
+                .endSpec()
+                .build();
+    }
+
+    /** One without pods or NodePorts, of which a cluster can have thousands. */
+    public static Service bareService(String name, Family family) {
+        return new ServiceBuilder()
+                .withNewMetadata()
+                .withNamespace("default")
+                .withName(name)
+                .addToLabels("bare", "true")
+                .endMetadata()
+                .withNewSpec()
+                .withType("LoadBalancer")
+                .withAllocateLoadBalancerNodePorts(false)
+                .withIpFamilies(family.name())
+                .addNewPort()
+                .withPort(80)
+                .endPort()
+                .endSpec()
+                .build();
+    }
+}

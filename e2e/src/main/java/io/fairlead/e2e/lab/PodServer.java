@@ -1,0 +1,64 @@
+package io.fairlead.e2e.lab;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
+import io.fairlead.api.net.Ip;
+import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetSocketAddress;
+import java.util.concurrent.Executors;
+
+/** What runs in a lab pod: HTTP and a UDP echo on one port. */
+public final class PodServer implements AutoCloseable {
+    private final HttpServer http;
+    private final DatagramSocket udp;
+
+    public PodServer(Host host, int port, HttpHandler handler) {
+        http = host.call(() -> HttpServer.create(new InetSocketAddress(port), 1024));
+        http.createContext("/", handler);
+        http.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
+        http.start();
+        udp = host.call(() -> new DatagramSocket(port));
+        Thread.ofPlatform().daemon().start(this::echo);
+    }
+
+    /** Replies with the pod's name, or at /client with the address that the request came from. */
+    public static HttpHandler naming(String pod) {
+        return exchange -> reply(
+                exchange,
+                exchange.getRequestURI().getPath().equals("/client")
+                        ? Ip.of(exchange.getRemoteAddress().getAddress().getAddress())
+                                .toString()
+                        : pod);
+    }
+
+    public static void reply(HttpExchange exchange, String line) throws IOException {
+        try (exchange) {
+            byte[] body = (line + "\n").getBytes(UTF_8);
+            exchange.sendResponseHeaders(200, body.length);
+            exchange.getResponseBody().write(body);
+        }
+    }
+
+    private void echo() {
+        while (!udp.isClosed()) {
+            DatagramPacket packet = new DatagramPacket(new byte[1500], 1500);
+            try {
+                udp.receive(packet);
+                udp.send(packet);
+            } catch (IOException lost) {
+                // As any datagram may be.
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        http.stop(0);
+        udp.close();
+    }
+}

@@ -1,0 +1,93 @@
+package io.fairlead.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.e2e.lab.Cluster;
+import io.fairlead.e2e.lab.Host;
+import io.fairlead.e2e.lab.Io;
+import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Manifests;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/** All lab tests share one lab. Each starts with Fairlead running, a whole LAN, and no pools, Services or pods. */
+abstract class LabTest {
+    static final Lab lab = startLab();
+    static final Cluster cluster = new Cluster(lab);
+    static final KubernetesClient api = lab.api;
+
+    private static Lab startLab() {
+        Lab started = new Lab(step -> {});
+        started.fairlead.installChart();
+        return started;
+    }
+
+    @BeforeEach
+    void startFairlead() {
+        lab.fairlead.start();
+    }
+
+    @AfterEach
+    void restoreLab() {
+        lab.lan.heal();
+        lab.lan.reconnect(lab.nodes.toArray(Host[]::new));
+        lab.lan.reconnect(lab.client);
+        cluster.clear();
+        lab.client.run("ip", "neighbour", "flush", "all");
+        if (lab.fairlead.operator().isAlive()) {
+            // The operator puts back a claim that is deleted before its Service is.
+            Cluster.eventually().until(() -> cluster.claims().isEmpty());
+        }
+    }
+
+    static <T extends HasMetadata> T create(T resource) {
+        return api.resource(resource).create();
+    }
+
+    static Service annotated(String name, String annotation, String value) {
+        Service service = Manifests.service(name);
+        service.getMetadata().getAnnotations().put(annotation, value);
+        return service;
+    }
+
+    static void patchService(String name, String mergePatch) {
+        api.services()
+                .inNamespace("default")
+                .withName(name)
+                .patch(PatchContext.of(PatchType.JSON_MERGE), mergePatch.replace('\'', '"'));
+    }
+
+    static void patchPool(String name, String mergePatch) {
+        api.resources(IPAddressPool.class)
+                .withName(name)
+                .patch(PatchContext.of(PatchType.JSON_MERGE), mergePatch.replace('\'', '"'));
+    }
+
+    static void deleteService(String name) {
+        api.services().inNamespace("default").withName(name).delete();
+    }
+
+    /** Waits for kubectl describe to show all of these texts. */
+    static void awaitDescribed(String kind, String name, String... texts) {
+        Cluster.eventually()
+                .untilAsserted(
+                        () -> assertThat(lab.kubectl("describe", kind, name).replaceAll("\\s+", " "))
+                                .contains(texts));
+    }
+
+    /** For "nothing happens", which can only be shown by waiting. */
+    static void forAWhile(Duration duration, Runnable assertion) {
+        long end = System.nanoTime() + duration.toNanos();
+        do {
+            assertion.run();
+            Io.pause(Duration.ofMillis(100));
+        } while (System.nanoTime() < end);
+    }
+}
