@@ -162,6 +162,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm.flags}</argLine>
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
         </plugin>
       </plugins>

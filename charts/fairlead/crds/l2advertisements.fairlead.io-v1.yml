@@ -183,7 +183,10 @@ spec:
                 type: "array"
             type: "object"
           status:
+            description: "Not used. Each Service tells where it is announced."
             type: "object"
         type: "object"
     served: true
     storage: true
+    subresources:
+      status: {}

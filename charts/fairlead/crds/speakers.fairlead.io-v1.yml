@@ -32,6 +32,7 @@ spec:
           \ the node."
         properties:
           spec:
+            description: "Not used. A speaker is set up by its flags."
             type: "object"
           status:
             description: "Written by the speaker whenever it changes."

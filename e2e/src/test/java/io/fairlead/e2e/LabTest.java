@@ -7,13 +7,18 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Mac;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.e2e.lab.Sniffer;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -68,6 +73,26 @@ abstract class LabTest {
         api.resources(IPAddressPool.class)
                 .withName(name)
                 .patch(PatchContext.of(PatchType.JSON_MERGE), mergePatch.replace('\'', '"'));
+    }
+
+    /** Creates the Service web with its pod, and waits until any node could serve it. */
+    static Ip serve(Service service, Host podNode) {
+        lab.pods.start("web", "web", podNode);
+        create(service);
+        Ip address = cluster.awaitAnnounced("web");
+        cluster.addresses("web").forEach(each -> cluster.awaitProxies(each, "web"));
+        cluster.awaitPage(address, 80);
+        return address;
+    }
+
+    static Service dualStack(Service service) {
+        service.getSpec().setIpFamilyPolicy("RequireDualStack");
+        return service;
+    }
+
+    static void awaitOnlyAnswerFrom(Sniffer sniffer, Ip address, Host... nodes) {
+        List<Mac> macs = Stream.of(nodes).map(Host::mac).toList();
+        Cluster.eventually().alias("who has " + address).until(() -> sniffer.whoHas(address), macs::equals);
     }
 
     static void deleteService(String name) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 @AdditionalPrinterColumn(name = "Pools", jsonPath = ".spec.ipAddressPools")
 @AdditionalPrinterColumn(name = "Interfaces", jsonPath = ".spec.interfaces")
 @AdditionalPrinterColumn(name = "Nodes", jsonPath = ".spec.nodeSelectors")
-public final class L2Advertisement extends CustomResource<AdvertisementSpec, Void> {
+public final class L2Advertisement extends CustomResource<AdvertisementSpec, Unused> {
     private static final long serialVersionUID = 1;
 
     @Override
@@ -33,7 +33,7 @@ public final class L2Advertisement extends CustomResource<AdvertisementSpec, Voi
 
     @Override
     @JsonPropertyDescription("Not used. Each Service tells where it is announced.")
-    public @Nullable Void getStatus() {
+    public @Nullable Unused getStatus() {
         return null;
     }
 }

@@ -43,6 +43,14 @@ public record Placement(
         return holder != null ? holder : checker;
     }
 
+    /** Whether the status is about this placement or a later one. A takeover can happen to reach the same term. */
+    public boolean isCarriedOutBy(@Nullable ClaimStatus status) {
+        return status != null
+                && (status.term() > term
+                        || (status.term() == term
+                                && (actor() == null || status.node().equals(actor()))));
+    }
+
     public List<String> interfacesOf(String node) {
         return interfaces.getOrDefault(node, List.of());
     }

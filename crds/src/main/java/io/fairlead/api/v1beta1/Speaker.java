@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 @JsonClassDescription("What the speaker on one node has and sees. It is named after the node.")
 @AdditionalPrinterColumn(name = "Interfaces", jsonPath = ".status.summary.interfaces")
 @AdditionalPrinterColumn(name = "Peers", jsonPath = ".status.summary.peers")
-public final class Speaker extends CustomResource<Void, SpeakerStatus> {
+public final class Speaker extends CustomResource<Unused, SpeakerStatus> {
     private static final long serialVersionUID = 1;
 
     /** A speaker whose Lease has gone unrenewed this long counts as silent. */
@@ -37,7 +37,7 @@ public final class Speaker extends CustomResource<Void, SpeakerStatus> {
 
     @Override
     @JsonPropertyDescription("Not used. A speaker is set up by its flags.")
-    public @Nullable Void getSpec() {
+    public @Nullable Unused getSpec() {
         return null;
     }
 }

@@ -72,6 +72,11 @@ public final class Lan {
         fault("output", "oifname lan tcp sport 6443 drop");
     }
 
+    /** Loses enough of the API server's traffic to make every client's requests and watches lag. */
+    public void slowApiServer() {
+        fault("input", "tcp sport 6443 numgen random mod 100 < 10 drop");
+    }
+
     public void losePackets(int percent) {
         drop("numgen random mod 100 < " + percent);
     }

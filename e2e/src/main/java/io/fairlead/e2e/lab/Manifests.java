@@ -3,9 +3,13 @@ package io.fairlead.e2e.lab;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fairlead.api.net.Family;
+import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.PoolSpec;
+import io.fairlead.api.v1beta1.Selector;
 import java.util.List;
+import java.util.Map;
 
 /** The resources that tests and benchmarks make most often. */
 public final class Manifests {
@@ -68,5 +72,16 @@ public final class Manifests {
                 .endPort()
                 .endSpec()
                 .build();
+    }
+
+    /** Lets only these nodes announce. */
+    public static L2Advertisement advertisement(String... nodes) {
+        Selector byName = new Selector(
+                Map.of(),
+                List.of(new Selector.Requirement("kubernetes.io/hostname", Selector.Operator.In, List.of(nodes))));
+        L2Advertisement advertisement = new L2Advertisement();
+        advertisement.getMetadata().setName("some-nodes");
+        advertisement.setSpec(new AdvertisementSpec(List.of(), List.of(), List.of(byName), List.of(), List.of()));
+        return advertisement;
     }
 }

@@ -1,5 +1,8 @@
 package io.fairlead.e2e.lab;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.fairlead.api.net.Ip;
 import io.fairlead.api.net.Mac;
 import io.fairlead.speaker.protocol.Frame;
@@ -67,6 +70,21 @@ public final class Sniffer implements AutoCloseable {
                         && each.frame.to().equals(mac))
                 .map(each -> each.frame.from())
                 .toList();
+    }
+
+    /** Asks once, and returns how long the answer took. What was heard before is dropped. */
+    public Duration roundTrip(Ip address) {
+        byte[] question = question(address);
+        long asked = System.nanoTime();
+        send(question);
+        while (true) {
+            Heard next = requireNonNull(Io.get(() -> heard.poll(5, SECONDS)), "no answer");
+            if (next.frame.kind() == Frame.Kind.ANSWER
+                    && next.frame.subject().equals(address)
+                    && next.atNanos > asked) {
+                return Duration.ofNanos(next.atNanos - asked);
+            }
+        }
     }
 
     @Override

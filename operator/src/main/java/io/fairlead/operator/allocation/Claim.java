@@ -54,6 +54,6 @@ public record Claim(
     /** Whether the node that acts for the address has yet to report. */
     public boolean awaitsReport() {
         Placement placement = spec.placement();
-        return placement.actor() != null && (status == null || status.term() < placement.term());
+        return placement.actor() != null && !placement.isCarriedOutBy(status);
     }
 }

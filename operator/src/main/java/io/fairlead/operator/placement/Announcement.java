@@ -46,7 +46,7 @@ public final class Announcement {
         if (placement.holder() == null) {
             return whyNoHolder(topology, subject, eligibility);
         }
-        boolean reported = status != null && status.term() >= placement.term();
+        boolean reported = placement.isCarriedOutBy(status);
         NodeFacts node = topology.nodes().get(status != null && reported ? status.node() : placement.holder());
         if (node == null) {
             return null;

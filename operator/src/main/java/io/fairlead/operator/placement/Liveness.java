@@ -19,9 +19,15 @@ public final class Liveness {
     private final Map<String, Long> owingSinceMs = new HashMap<>();
     private final Set<String> doubted = new HashSet<>();
 
-    /** A Lease's own time stamp counts only at first sight, when {@code looksOld} makes its speaker doubtful. */
+    /**
+     * A speaker that is back from silence stays doubtful for one more renewal. After an outage of the whole LAN, the
+     * first to return would otherwise be given everyone's addresses. A Lease's own time stamp counts only at first
+     * sight, as {@code looksOld}.
+     */
     public synchronized void leaseRenewed(String node, boolean looksOld, long nowMs) {
-        if (renewedAtMs.put(node, nowMs) == null && looksOld) {
+        boolean wasSilent = renewedAtMs.containsKey(node) ? !hasLease(node, nowMs) : looksOld;
+        renewedAtMs.put(node, nowMs);
+        if (wasSilent) {
             doubted.add(node);
         } else {
             doubted.remove(node);

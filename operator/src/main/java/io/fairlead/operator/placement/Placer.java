@@ -31,7 +31,7 @@ public final class Placer {
         boolean takenOver = status != null && status.term() > current.term();
         String incumbent = status != null && takenOver ? status.node() : current.actor();
         int term = status != null && takenOver ? status.term() : current.term();
-        boolean reported = status != null && status.term() >= term;
+        boolean reported = current.isCarriedOutBy(status);
         if (!subject.claim().announce()) {
             return new Placement(null, List.of(), null, term, Map.of());
         }

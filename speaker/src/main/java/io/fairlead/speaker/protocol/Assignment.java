@@ -28,7 +28,7 @@ public record Assignment(
 
     /** Whether the operator's latest order has been carried out. */
     boolean isAcknowledged() {
-        return status != null && status.term() >= placement.term();
+        return placement.isCarriedOutBy(status);
     }
 
     boolean wasAnnounced() {
@@ -37,11 +37,14 @@ public record Assignment(
 
     /** Whether the report is newer than the stored status, and so may replace it. */
     public boolean isUpdatedBy(ClaimStatus report) {
-        return report.term() >= placement.term()
-                && (status == null
-                        || report.term() > status.term()
-                        || (report.term() == status.term()
-                                && report.node().equals(status.node())
-                                && !report.equals(status.withConditions(List.of()))));
+        if (!placement.isCarriedOutBy(report)) {
+            return false;
+        }
+        return status == null
+                || !isAcknowledged()
+                || report.term() > status.term()
+                || (report.term() == status.term()
+                        && report.node().equals(status.node())
+                        && !report.equals(status.withConditions(List.of())));
     }
 }

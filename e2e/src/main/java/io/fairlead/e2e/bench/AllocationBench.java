@@ -1,0 +1,105 @@
+package io.fairlead.e2e.bench;
+
+import io.fairlead.api.net.Family;
+import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.e2e.lab.Cluster;
+import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Io;
+import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Manifests;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** How soon Services get their addresses, beside {@link BareAllocator}. The speakers run; kube-proxy does not. */
+record AllocationBench(Lab lab, Scorecard card) {
+    private static final String BARE = "the bare client";
+    private static final String SLASH_20 = "198.18.16.0/20";
+
+    void latency() {
+        lab.stopProxies();
+        create(Manifests.uncheckedPool("bench", SLASH_20, "fd00:18::/64"));
+        double bare;
+        try (Daemon _ = BareAllocator.start()) {
+            bare = medianLatencies(List.of(Family.IPv4)).getFirst();
+        }
+        lab.api.services().inNamespace("default").withLabel("bare").delete();
+        lab.fairlead.start();
+        List<Double> ours = medianLatencies(List.of(Family.IPv4, Family.IPv6));
+        card.atMostTimes("creation to EXTERNAL-IP, median", ours.getFirst(), "ms", BARE, bare, 2.5);
+        // "No slower", give or take the tenth by which two runs of one pool differ.
+        card.atMostTimes("the same from a /64", ours.getLast(), "ms", "a /20", ours.getFirst(), 1.1);
+        lab.fairlead.stop();
+        new Cluster(lab).clear();
+
+        create(Manifests.pool("bench", SLASH_20));
+        lab.fairlead.start();
+        card.note(
+                "the same with the conflict check, which ends in the first ARP answer",
+                medianLatencies(List.of(Family.IPv4)).getFirst(),
+                "ms");
+    }
+
+    /** The families take turns, so that they meet the same conditions. */
+    private List<Double> medianLatencies(List<Family> families) {
+        Map<Family, List<Double>> samples = new EnumMap<>(Family.class);
+        try (Crowd crowd = new Crowd(lab)) {
+            crowd.awaitServedMs(crowd.create(150, families.getLast()), 0);
+            Io.pause(Duration.ofSeconds(4));
+            for (int round = 0; round < 60; round++) {
+                for (Family family : families) {
+                    long start = System.nanoTime();
+                    samples.computeIfAbsent(family, absent -> new ArrayList<>())
+                            .add(crowd.awaitServedMs(crowd.create(1, family), start));
+                    Io.pause(Duration.ofMillis(80));
+                }
+            }
+        }
+        return samples.values().stream().map(Scorecard::median).toList();
+    }
+
+    void burst() {
+        lab.stopProxies();
+        double bare;
+        try (Daemon allocator = BareAllocator.start()) {
+            bare = serveWaiting(1000, allocator);
+        }
+        new Cluster(lab).clear();
+        lab.fairlead.start();
+        card.atMostTimes(
+                "1,000 waiting Services served", serveWaiting(1000, lab.fairlead.operator()), "ms", BARE, bare, 4);
+        Crowd.awaitIdle(lab.fairlead.operator());
+        card.atMost(
+                "operator resident with 1,000 Services", lab.fairlead.operator().residentMb(), "MB", 180);
+    }
+
+    void scale() {
+        lab.stopProxies();
+        lab.fairlead.start();
+        double few = serveWaiting(500, lab.fairlead.operator());
+        lab.fairlead.stop();
+        new Cluster(lab).clear();
+        lab.fairlead.start();
+        card.atMostTimes(
+                "5,000 waiting Services served", serveWaiting(5000, lab.fairlead.operator()), "ms", "500", few, 12);
+        card.note(
+                "operator resident with 5,000 Services", lab.fairlead.operator().residentMb(), "MB");
+    }
+
+    /** The Services wait for a pool; the time runs from its creation. */
+    private double serveWaiting(int count, Daemon allocator) {
+        try (Crowd crowd = new Crowd(lab)) {
+            List<String> names = crowd.create(count, Family.IPv4);
+            Crowd.awaitIdle(allocator);
+            long start = System.nanoTime();
+            create(Manifests.uncheckedPool("bench", "198.18.32.0/19"));
+            return crowd.awaitServedMs(names, start);
+        }
+    }
+
+    private void create(IPAddressPool pool) {
+        lab.api.resource(pool).create();
+    }
+}

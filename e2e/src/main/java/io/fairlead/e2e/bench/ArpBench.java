@@ -1,0 +1,84 @@
+package io.fairlead.e2e.bench;
+
+import io.fairlead.api.net.Family;
+import io.fairlead.api.net.Ip;
+import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Io;
+import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.e2e.lab.Sniffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** How fast a speaker answers beside the kernel, and what it costs. */
+record ArpBench(Lab lab, Scorecard card) {
+    private static final Duration IDLE_SPELL = Duration.ofSeconds(20);
+
+    private record Medians(double speakerMicros, double kernelMicros) {}
+
+    void run() {
+        lab.stopProxies();
+        lab.fairlead.start();
+        lab.api.resource(Manifests.uncheckedPool("bench", "198.18.32.0/19")).create();
+        try (Crowd crowd = new Crowd(lab)) {
+            grow(crowd, 10);
+            Medians few = roundTrips();
+            card.atMostTimes("ARP round trip, median", few.speakerMicros, "us", "the kernel's", few.kernelMicros, 10);
+
+            grow(crowd, 990);
+            List<Daemon> speakers =
+                    lab.nodes.stream().map(lab.fairlead::speaker).toList();
+            List<Duration> before = speakers.stream().map(Daemon::cpuTime).toList();
+            Io.pause(IDLE_SPELL);
+            long busiestMs = IntStream.range(0, speakers.size())
+                    .mapToLong(
+                            i -> speakers.get(i).cpuTime().minus(before.get(i)).toMillis())
+                    .max()
+                    .orElseThrow();
+            card.atMost(
+                    "idle speaker with 1,000 addresses", 100.0 * busiestMs / IDLE_SPELL.toMillis(), "% of a core", 2);
+            card.atMost(
+                    "speaker resident with 1,000 addresses",
+                    speakers.stream().mapToDouble(Daemon::residentMb).max().orElseThrow(),
+                    "MB",
+                    128);
+
+            grow(crowd, 4000);
+            // "No slower", give or take the tenth by which two runs differ.
+            card.atMostTimes(
+                    "ARP round trip with 5,000 addresses",
+                    roundTrips().speakerMicros,
+                    "us",
+                    "with 10",
+                    few.speakerMicros,
+                    1.1);
+        }
+    }
+
+    private void grow(Crowd crowd, int more) {
+        crowd.awaitServedMs(crowd.create(more, Family.IPv4), 0);
+        Crowd.awaitIdle(lab.fairlead.operator());
+        Io.pause(Duration.ofSeconds(4));
+    }
+
+    /** As a program on the client sees them. Questions for a node's own address alternate with those for Services'. */
+    private Medians roundTrips() {
+        List<Ip> addresses =
+                IntStream.range(0, 10).mapToObj(Ip.parse("198.18.32.0")::plus).toList();
+        List<Double> speaker = new ArrayList<>();
+        List<Double> kernel = new ArrayList<>();
+        try (Sniffer sniffer = new Sniffer(lab.client)) {
+            for (int round = 0; round < 3000; round++) {
+                speaker.add(sniffer.roundTrip(addresses.get(round % addresses.size()))
+                                .toNanos()
+                        / 1e3);
+                Io.pause(Duration.ofMillis(1));
+                kernel.add(sniffer.roundTrip(lab.nodes.getFirst().ipv4()).toNanos() / 1e3);
+                Io.pause(Duration.ofMillis(1));
+            }
+        }
+        return new Medians(Scorecard.median(speaker.subList(1000, 3000)), Scorecard.median(kernel.subList(1000, 3000)));
+    }
+}

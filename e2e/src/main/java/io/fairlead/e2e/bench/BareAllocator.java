@@ -1,0 +1,73 @@
+package io.fairlead.e2e.bench;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fairlead.api.client.Watches;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Host;
+import io.fairlead.e2e.lab.Io;
+import io.fairlead.operator.service.Services;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The least that any allocator must do: once a pool exists, patch a made-up address into each Service. */
+public final class BareAllocator {
+    private BareAllocator() {}
+
+    public static void main(String[] args) throws InterruptedException {
+        KubernetesClient client = new KubernetesClientBuilder().build();
+        ExecutorService workers = Executors.newFixedThreadPool(8);
+        CountDownLatch pool = new CountDownLatch(1);
+        Set<String> seen = ConcurrentHashMap.newKeySet();
+        AtomicInteger count = new AtomicInteger();
+        Watches watches = new Watches(client);
+        watches.add(IPAddressPool.class, each -> pool.countDown(), each -> {});
+        watches.add(
+                Service.class,
+                service -> {
+                    if (Services.isLoadBalancer(service)
+                            && seen.add(service.getMetadata().getUid())) {
+                        workers.execute(() -> {
+                            Io.run(pool::await);
+                            client.resource(service)
+                                    .subresource("status")
+                                    .patch(
+                                            PatchContext.of(PatchType.JSON_MERGE),
+                                            "{\"status\":{\"loadBalancer\":{\"ingress\":[{\"ip\":\"%s\"}]}}}"
+                                                    .formatted(Ip.parse("198.19.0.0")
+                                                            .plus(count.incrementAndGet())));
+                        });
+                    }
+                },
+                service -> {});
+        watches.synced().join();
+        System.out.println("Watching");
+        Thread.currentThread().join();
+    }
+
+    /** In a JVM of its own, with the operator's flags. */
+    static Daemon start() {
+        return Host.CONTROL
+                .start(
+                        "bare-allocator",
+                        Map.of(),
+                        List.of(
+                                System.getProperty("java.home") + "/bin/java",
+                                "@cli/jvm.options",
+                                "-cp",
+                                System.getProperty("java.class.path"),
+                                BareAllocator.class.getName()))
+                .awaitLog("Watching");
+    }
+}

@@ -1,0 +1,86 @@
+package io.fairlead.e2e.bench;
+
+import static org.awaitility.Awaitility.await;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fairlead.api.client.Watches;
+import io.fairlead.api.net.Family;
+import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Io;
+import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.operator.service.Services;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+
+/** Many Services at once, and when each was seen to have an address. */
+final class Crowd implements AutoCloseable {
+    private final Lab lab;
+    private final Watches watches;
+    private final Map<String, CompletableFuture<Long>> servedAtNanos = new ConcurrentHashMap<>();
+    private int created;
+
+    Crowd(Lab lab) {
+        this.lab = lab;
+        watches = new Watches(lab.api);
+        watches.add(
+                Service.class,
+                service -> {
+                    if (!Services.ingress(service).isEmpty()) {
+                        served(service.getMetadata().getName()).complete(System.nanoTime());
+                    }
+                },
+                service -> {});
+        watches.synced().join();
+    }
+
+    private CompletableFuture<Long> served(String name) {
+        return servedAtNanos.computeIfAbsent(name, absent -> new CompletableFuture<>());
+    }
+
+    List<String> create(int count, Family family) {
+        List<String> names =
+                IntStream.range(created, created + count).mapToObj(n -> "s" + n).toList();
+        created += count;
+        if (count == 1) {
+            lab.api.resource(Manifests.bareService(names.getFirst(), family)).create();
+        } else {
+            names.parallelStream()
+                    .forEach(name -> lab.api
+                            .resource(Manifests.bareService(name, family))
+                            .create());
+        }
+        return names;
+    }
+
+    /** Returns the time from {@code sinceNanos} until the last of them had its address. */
+    double awaitServedMs(List<String> names, long sinceNanos) {
+        return names.stream()
+                        .mapToLong(name -> Io.get(() -> served(name).get(10, TimeUnit.MINUTES)) - sinceNanos)
+                        .max()
+                        .orElseThrow()
+                / 1e6;
+    }
+
+    /** Waits until the process has used next to no processor time for a second, so that earlier work is not measured. */
+    static void awaitIdle(Daemon process) {
+        AtomicReference<Duration> before = new AtomicReference<>(Duration.ofSeconds(-1));
+        await().atMost(Duration.ofMinutes(15))
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> {
+                    Duration now = process.cpuTime();
+                    return now.minus(before.getAndSet(now)).toMillis() <= 40;
+                });
+    }
+
+    @Override
+    public void close() {
+        watches.close();
+    }
+}

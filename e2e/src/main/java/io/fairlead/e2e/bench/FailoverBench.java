@@ -1,0 +1,152 @@
+package io.fairlead.e2e.bench;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.fairlead.api.net.Family;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Mac;
+import io.fairlead.api.v1beta1.L2Advertisement;
+import io.fairlead.e2e.lab.Cluster;
+import io.fairlead.e2e.lab.Host;
+import io.fairlead.e2e.lab.Io;
+import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.e2e.lab.OutageMeter;
+import io.fairlead.e2e.lab.Sniffer;
+import io.fairlead.speaker.protocol.Frame;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** How long an address is dark when its node is cut off, and whether it ever moves without cause. */
+final class FailoverBench {
+    private static final int RUNS = 10;
+
+    private final Lab lab;
+    private final Cluster cluster;
+    private final Scorecard card;
+    private final Random phase = new Random(1);
+
+    FailoverBench(Lab lab, Scorecard card) {
+        this.lab = lab;
+        this.cluster = new Cluster(lab);
+        this.card = card;
+    }
+
+    /** node1 and node2 take turns to hold the address; the pod is on node3, which is never cut. */
+    void outage() {
+        lab.startProxies("iptables");
+        lab.pods.start("web", "web", lab.node("node3"));
+        List<Host> pair = lab.nodes.subList(0, 2);
+        double vrrp;
+        try (Keepalived keepalived = new Keepalived(lab, pair)) {
+            vrrp = medianOutage(Keepalived.ADDRESS, keepalived::awaitMaster);
+        }
+        lab.fairlead.start();
+        lab.api.resource(Manifests.advertisement("node1", "node2")).create();
+        lab.api.resource(Manifests.pool("bench", "198.18.1.1")).create();
+        lab.api.resource(Manifests.service("web")).create();
+        Ip address = cluster.awaitAnnounced("web");
+        cluster.awaitProxies(address, "web");
+        cluster.awaitGuarded(address, 1);
+        try (Sniffer sniffer = new Sniffer(lab.client)) {
+            Supplier<Host> holder = () -> {
+                Mac mac = Cluster.eventually()
+                        .until(() -> sniffer.whoHas(address), answers -> answers.size() == 1)
+                        .getFirst();
+                return pair.stream()
+                        .filter(node -> node.mac().equals(mac))
+                        .findFirst()
+                        .orElseThrow();
+            };
+            card.atMostTimes("outage, median", medianOutage(address, holder), "ms", "keepalived", vrrp, 0.6);
+            lab.fairlead.operator().stop();
+            lab.lan.hideApiServer();
+            card.atMostTimes(
+                    "the same with no operator or API server",
+                    medianOutage(address, holder),
+                    "ms",
+                    "keepalived",
+                    vrrp,
+                    0.6);
+        }
+    }
+
+    private double medianOutage(Ip address, Supplier<Host> holder) {
+        List<Double> outages = new ArrayList<>();
+        holder.get();
+        try (OutageMeter meter = new OutageMeter(lab.client, address)) {
+            for (int run = 0; run < RUNS; run++) {
+                Io.pause(Duration.ofMillis(1000 + phase.nextInt(100)));
+                Host victim = holder.get();
+                meter.awaitReply();
+                outages.add(meter.measure(() -> lab.lan.cut(victim)).toNanos() / 1e6);
+                lab.lan.reconnect(victim);
+            }
+        }
+        return Scorecard.median(outages);
+    }
+
+    void manyAddresses() {
+        lab.stopProxies();
+        lab.fairlead.start();
+        L2Advertisement onlyNode1 =
+                lab.api.resource(Manifests.advertisement("node1")).create();
+        lab.api.resource(Manifests.uncheckedPool("bench", "198.18.16.0/20")).create();
+        try (Crowd crowd = new Crowd(lab)) {
+            crowd.awaitServedMs(crowd.create(1000, Family.IPv4), 0);
+        }
+        lab.api.resource(onlyNode1).delete();
+        Io.pause(Duration.ofSeconds(1));
+        Crowd.awaitIdle(lab.fairlead.operator());
+        Host victim = lab.node("node1");
+        Mac old = victim.mac();
+        try (Sniffer sniffer = new Sniffer(lab.client)) {
+            long cut = System.nanoTime();
+            lab.lan.cut(victim);
+            Io.pause(Duration.ofSeconds(5));
+            Map<Ip, Long> first = sniffer.all().stream()
+                    .filter(heard -> heard.frame().kind() == Frame.Kind.ANNOUNCE
+                            && !heard.frame().from().equals(old))
+                    .collect(toMap(heard -> heard.frame().subject(), Sniffer.Heard::atNanos, Math::min));
+            double lastMs =
+                    first.size() < 1000 ? Double.POSITIVE_INFINITY : (Collections.max(first.values()) - cut) / 1e6;
+            card.atMost("cut to the last of 1,000 addresses announced again", lastMs, "ms", 1000);
+        }
+        lab.lan.reconnect(victim);
+    }
+
+    void steadiness() {
+        lab.stopProxies();
+        lab.fairlead.start();
+        lab.api
+                .resource(Manifests.pool("bench", "198.18.1.0/24", "fd00:18::1:0/112"))
+                .create();
+        try (Crowd crowd = new Crowd(lab)) {
+            crowd.awaitServedMs(crowd.create(6, Family.IPv4), 0);
+            crowd.awaitServedMs(crowd.create(6, Family.IPv6), 0);
+        }
+        cluster.claims()
+                .forEach(claim -> cluster.awaitGuarded(Ip.parse(claim.getSpec().address()), 2));
+        long end = System.nanoTime() + Duration.ofMinutes(10).toNanos();
+        lab.lan.losePackets(5);
+        List<Thread> spinners = IntStream.range(0, Runtime.getRuntime().availableProcessors())
+                .mapToObj(core -> Thread.ofPlatform().daemon().start(() -> {
+                    while (System.nanoTime() < end) {
+                        Thread.onSpinWait();
+                    }
+                }))
+                .toList();
+        spinners.forEach(spinner -> Io.run(spinner::join));
+        long takeovers = lab.nodes.stream()
+                .flatMap(node -> lab.fairlead.speaker(node).log().lines())
+                .filter(line -> line.contains("taking over") || line.contains("leaving it to"))
+                .count();
+        card.atMost("takeovers in 10 minutes with every core busy and 5 % loss", (double) takeovers, "moves", 0);
+    }
+}

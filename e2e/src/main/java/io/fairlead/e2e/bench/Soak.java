@@ -1,0 +1,99 @@
+package io.fairlead.e2e.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fairlead.api.net.Family;
+import io.fairlead.e2e.lab.Cluster;
+import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Host;
+import io.fairlead.e2e.lab.Io;
+import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.operator.service.Services;
+import java.io.File;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Creates and deletes a Service 5,000 times while the watches are dropped, and looks for whatever has grown. */
+record Soak(Lab lab, Scorecard card) {
+    private record Footprint(double heapMb, long threads, long descriptors, long series) {}
+
+    void run() {
+        lab.stopProxies();
+        lab.fairlead.start();
+        lab.api.resource(Manifests.uncheckedPool("bench", "198.18.1.0/24")).create();
+        cycle(0, 500);
+        Map<String, Footprint> before = footprints();
+        cycle(500, 5500);
+        footprints().forEach((role, after) -> {
+            Footprint start = requireNonNull(before.get(role));
+            card.atMost(
+                    role + " live heap, growth from " + Math.round(start.heapMb) + " MB",
+                    after.heapMb - start.heapMb,
+                    "MB",
+                    2);
+            card.atMost(
+                    role + " threads, growth from " + start.threads,
+                    (double) (after.threads - start.threads),
+                    "threads",
+                    4);
+            card.atMost(
+                    role + " sockets and files, growth from " + start.descriptors,
+                    (double) (after.descriptors - start.descriptors),
+                    "open",
+                    4);
+            card.atMost(
+                    role + " metric series, growth from " + start.series,
+                    (double) (after.series - start.series),
+                    "series",
+                    0);
+        });
+    }
+
+    private void cycle(int from, int to) {
+        for (int n = from; n < to; n++) {
+            var service = lab.api.resource(Manifests.bareService("soak" + n, Family.IPv4));
+            service.create();
+            Cluster.eventually()
+                    .pollInterval(Duration.ofMillis(5))
+                    .ignoreExceptions()
+                    .until(() -> !Services.ingress(service.require()).isEmpty());
+            service.delete();
+            if (n % 500 == 250) {
+                dropWatches();
+            }
+        }
+        Cluster.eventually().until(() -> new Cluster(lab).claims().isEmpty());
+        // Idle pool threads end after a minute.
+        Io.pause(Duration.ofSeconds(70));
+    }
+
+    private void dropWatches() {
+        Host.CONTROL.run("ss", "--kill", "--tcp", "state", "established", "sport", "=", ":6443");
+    }
+
+    private Map<String, Footprint> footprints() {
+        Host node = lab.nodes.getFirst();
+        return new TreeMap<>(Map.of(
+                "operator",
+                footprint(lab.fairlead.operator(), Host.CONTROL, 7480),
+                "speaker",
+                footprint(lab.fairlead.speaker(node), node, 7481)));
+    }
+
+    private static Footprint footprint(Daemon process, Host host, int port) {
+        long series = host.run("curl", "--silent", "http://127.0.0.1:" + port + "/metrics")
+                .lines()
+                .filter(line -> !line.startsWith("#"))
+                .count();
+        String histogram = Host.CONTROL.run(
+                System.getProperty("java.home") + "/bin/jcmd", Long.toString(process.pid()), "GC.class_histogram");
+        long liveBytes = Long.parseLong(histogram.replaceAll("(?s).*Total\\s+\\d+\\s+(\\d+).*", "$1"));
+        return new Footprint(liveBytes / 1e6, entries(process, "task"), entries(process, "fd"), series);
+    }
+
+    private static long entries(Daemon process, String folder) {
+        return requireNonNull(new File("/proc/" + process.pid() + "/" + folder).list()).length;
+    }
+}

@@ -1,0 +1,95 @@
+package io.fairlead.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.api.net.Ip;
+import io.fairlead.e2e.lab.Cluster;
+import io.fairlead.e2e.lab.Host;
+import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.e2e.lab.Sniffer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class ConflictTest extends LabTest {
+    private final Host stranger = lab.lan.addHost("stranger", 50);
+
+    @AfterEach
+    void removeStranger() {
+        lab.lan.remove(stranger);
+    }
+
+    @Test
+    void chosenAddressesThatAreTakenArePassedOver() {
+        stranger.sh("ip address add 198.18.1.1/16 dev eth0; ip address add fd00:18::1:1/64 dev eth0 nodad");
+        create(Manifests.pool("p", "198.18.1.1-198.18.1.2", "fd00:18::1:1-fd00:18::1:2"));
+        try (var _ = new AddressHistory(api);
+                Sniffer sniffer = new Sniffer(lab.client)) {
+            create(dualStack(Manifests.service("web")));
+            cluster.awaitAnnounced("web");
+            assertThat(cluster.addresses("web")).containsExactly(Ip.parse("198.18.1.2"), Ip.parse("fd00:18::1:2"));
+            assertThat(sniffer.claims(Ip.parse("198.18.1.1"))).isEmpty();
+            Cluster.eventually().until(() -> cluster.claims().size() == 2);
+        }
+    }
+
+    @Test
+    void requestedAndLongHeldAddressesAreOnlyReported() {
+        Ip address = Ip.parse("198.18.1.1");
+        stranger.sh("ip address add 198.18.1.1/16 dev eth0");
+        create(Manifests.pool("p", "198.18.1.0/28"));
+        create(annotated("web", Names.ADDRESSES, address.toString()));
+        awaitDescribed(
+                "service", "web", "Warning AddressConflict", stranger.mac().toString(), "no node announces it");
+        stranger.sh("ip address delete 198.18.1.1/16 dev eth0");
+        assertThat(cluster.awaitAnnounced("web")).isEqualTo(address);
+
+        stranger.sh("ip address add 198.18.1.1/16 dev eth0");
+        assertThat(cluster.awaitReason("web", Names.ANNOUNCED, Reason.AddressConflict))
+                .contains(stranger.mac().toString(), "as does node");
+        assertThat(cluster.addresses("web")).containsExactly(address);
+    }
+
+    @Test
+    void aNodeWhoseKernelAnswersIsNamedWithTheCure() {
+        create(Manifests.advertisement("node1"));
+        create(Manifests.pool("p", "198.18.1.1-198.18.1.9"));
+        // What kube-proxy does in IPVS mode, which this kernel lacks.
+        lab.node("node2").sh("ip address add 198.18.1.1/32 dev lo");
+        try {
+            create(Manifests.service("web"));
+            assertThat(cluster.awaitReason("web", Names.ANNOUNCED, Reason.AddressConflict))
+                    .contains("node node2", "strictARP");
+            assertThat(cluster.addresses("web")).containsExactly(Ip.parse("198.18.1.1"));
+        } finally {
+            lab.node("node2").sh("ip address delete 198.18.1.1/32 dev lo");
+        }
+    }
+
+    @Test
+    void aMachineThatAnswersForEverythingDoesNotBurnThroughThePool() {
+        stranger.sh("ip route add local 198.18.1.0/24 dev lo");
+        create(Manifests.pool("p", "198.18.1.0/24"));
+        create(Manifests.service("web"));
+        assertThat(cluster.awaitReason("web", Names.ADDRESS_ASSIGNED, Reason.AddressConflict))
+                .contains("proxy ARP");
+        awaitDescribed("flpool", "p", "Used: 1 ");
+        patchPool("p", "{'spec':{'conflictCheck':false}}");
+        cluster.awaitAnnounced("web");
+    }
+
+    @Test
+    void withNoSpeakerTheAddressIsAssignedUnchecked() {
+        lab.nodes.forEach(node -> lab.fairlead.speaker(node).stop());
+        create(Manifests.pool("p", "198.18.1.1"));
+        create(Manifests.service("web"));
+        assertThat(cluster.awaitReason("web", Names.ADDRESS_ASSIGNED, Reason.Assigned))
+                .contains("unchecked");
+        cluster.awaitReason("web", Names.ANNOUNCED, Reason.SpeakerSilent);
+        lab.fairlead.start();
+        cluster.awaitAnnounced("web");
+        assertThat(cluster.awaitReason("web", Names.ADDRESS_ASSIGNED, Reason.Assigned))
+                .doesNotContain("unchecked");
+    }
+}

@@ -1,0 +1,230 @@
+package io.fairlead.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.L2Advertisement;
+import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.e2e.lab.Cluster;
+import io.fairlead.e2e.lab.Host;
+import io.fairlead.e2e.lab.Io;
+import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.e2e.lab.Sniffer;
+import io.fairlead.e2e.lab.Workload;
+import io.fairlead.speaker.protocol.Frame;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class FailoverTest extends LabTest {
+    private final Sniffer sniffer = new Sniffer(lab.client);
+    private Ip address;
+    private Host holder;
+    private Host first;
+    private Host second;
+
+    /** The pod is on the last standby, which no test cuts off for good. */
+    @BeforeEach
+    void serveAnAddress() {
+        create(Manifests.pool("p", "198.18.1.1", "fd00:18::1:1"));
+        L2Advertisement oneNode = create(Manifests.advertisement("node1"));
+        address = serve(dualStack(Manifests.service("web")), lab.node("node3"));
+        api.resource(oneNode).delete();
+        cluster.addresses("web").forEach(each -> cluster.awaitGuarded(each, 2));
+        holder = lab.node("node1");
+        first = lab.node("node2");
+        second = lab.node("node3");
+    }
+
+    @AfterEach
+    void closeSniffer() {
+        sniffer.close();
+    }
+
+    private void awaitBothFamiliesOn(Host node) {
+        for (Ip each : cluster.addresses("web")) {
+            awaitOnlyAnswerFrom(sniffer, each, node);
+            assertThat(cluster.awaitPage(each, 80)).isEqualTo("web");
+            assertThat(lab.client.run("ip", "neighbour", "show", each.toString()))
+                    .contains(node.mac().toString());
+        }
+    }
+
+    private void assertOnlyClaimant(Host node) {
+        assertThat(sniffer.claims(address))
+                .extracting(heard -> heard.frame().from())
+                .isSubsetOf(node.mac());
+    }
+
+    @Test
+    void withoutTheApiServerAStandbyTakesOverKeepsItThroughARestartAndRecordsItLater() throws IOException {
+        awaitBothFamiliesOn(holder);
+        Workload pod = lab.fairlead.speakerPod(first);
+        lab.lan.hideApiServer();
+        lab.lan.cut(holder);
+        awaitBothFamiliesOn(first);
+        try (KeptConnection connection = new KeptConnection(lab.client, address)) {
+            Path saved = Lab.WORK.resolve("speaker-node2/var/lib/fairlead/claims.json");
+            Cluster.eventually().until(() -> Files.readString(saved).split("\"node\":\"node2\"", -1).length == 3);
+            lab.fairlead.speaker(first).kill();
+            lab.fairlead.launchSpeaker(first, pod).awaitLog("saved claims");
+            // A slow restart may cost it the address, which is the second standby's right.
+            Cluster.eventually().until(() -> sniffer.whoHas(address), answers -> answers.size() == 1);
+            Host keeper = sniffer.claims(address).getLast().frame().from().equals(first.mac()) ? first : second;
+
+            sniffer.clear();
+            lab.lan.reconnect(holder);
+            lab.lan.heal();
+            awaitDescribed("service", "web", address + " is announced from node " + keeper.name());
+            forAWhile(Duration.ofSeconds(1), keeper.equals(first) ? connection::assertWorks : () -> {});
+            assertOnlyClaimant(keeper);
+        }
+    }
+
+    @Test
+    void aReturningHolderSendsNothingAndBreaksNoConnection() throws IOException {
+        lab.lan.cut(holder);
+        Cluster.eventually().until(() -> cluster.holder(address).equals(first));
+        lab.fairlead.speaker(holder).awaitLog("hears no peer");
+        awaitBothFamiliesOn(first);
+        try (KeptConnection connection = new KeptConnection(lab.client, address)) {
+            sniffer.clear();
+            lab.lan.reconnect(holder);
+            forAWhile(Duration.ofSeconds(2), connection::assertWorks);
+        }
+        awaitBothFamiliesOn(first);
+        assertOnlyClaimant(first);
+    }
+
+    @Test
+    void theHolderAndTheFirstStandbyDieTogether() {
+        lab.lan.hideApiServer();
+        lab.lan.cut(holder, first);
+        awaitBothFamiliesOn(second);
+    }
+
+    @Test
+    void inAClusterOfTwoTheGatewayIsTheWitness() {
+        create(Manifests.advertisement("node1", "node3"));
+        cluster.addresses("web").forEach(each -> cluster.awaitGuarded(each, 1));
+        lab.lan.hideApiServer();
+        lab.lan.cut(first);
+        lab.lan.cut(holder);
+        awaitBothFamiliesOn(second);
+    }
+
+    @Test
+    void standbysOnAnIslandDoNotKeepWhatTheyTook() {
+        awaitBothFamiliesOn(holder);
+        int logged = lab.fairlead.speaker(first).log().length();
+        lab.lan.split(first, second);
+        Cluster.eventually()
+                .until(() -> lab.fairlead.speaker(first).log().substring(logged).contains("taking over"));
+        Io.pause(Duration.ofSeconds(4));
+        lab.lan.reconnect(first, second);
+        Cluster.eventually()
+                .until(() -> lab.fairlead.speaker(first).log().substring(logged).contains("leaving it to node node1"));
+        awaitBothFamiliesOn(holder);
+    }
+
+    @Test
+    void restartsAPauseACutStandbyAndAFloodMoveNothing() throws IOException {
+        int term = cluster.placement(address).term();
+        try (KeptConnection connection = new KeptConnection(lab.client, address)) {
+            for (Host node : lab.nodes) {
+                Workload pod = lab.fairlead.speakerPod(node);
+                lab.fairlead.speaker(node).stop();
+                lab.fairlead.launchSpeaker(node, pod).awaitLog("Speaking for node");
+                connection.assertWorks();
+            }
+            cluster.awaitGuarded(address, 2);
+            String pid = Long.toString(lab.fairlead.speaker(holder).pid());
+            Host.CONTROL.sh("kill -STOP " + pid + "; sleep 2; kill -CONT " + pid);
+            connection.assertWorks();
+
+            lab.lan.cut(first);
+            forAWhile(Duration.ofSeconds(1), connection::assertWorks);
+            lab.lan.reconnect(first);
+
+            Random random = new Random(1);
+            for (int n = 0; n < 100_000; n++) {
+                byte[] frame = sniffer.question(n % 2 == 0 ? address : address.plus(n));
+                frame[14 + random.nextInt(frame.length - 14)] ^= (byte) (n % 3 == 0 ? random.nextInt(256) : 0);
+                sniffer.send(frame);
+            }
+            connection.assertWorks();
+        }
+        sniffer.clear();
+        awaitBothFamiliesOn(holder);
+        assertThat(cluster.claim(address).getStatus().term()).isEqualTo(term);
+        assertThat(lab.nodes)
+                .allSatisfy(
+                        node -> assertThat(lab.fairlead.speaker(node).log()).doesNotContain("taking over", "ERROR"));
+    }
+
+    @Test
+    void aSpeakerThatStaysDeadLosesItsAddresses() {
+        lab.fairlead.speaker(holder).kill();
+        lab.fairlead.speaker(first).awaitLog("node node1 is up, but its speaker does not answer");
+        Cluster.eventually().until(() -> !cluster.holder(address).equals(holder));
+        awaitOnlyAnswerFrom(sniffer, address, cluster.holder(address));
+    }
+
+    @Test
+    void cordoningHandsOverWithoutAGapAndDeletingANodeMovesItsAddresses() {
+        int logged = lab.fairlead.speaker(holder).log().length();
+        lab.kubectl("cordon", holder.name());
+        try {
+            // It answered until it heard the next holder do so.
+            Cluster.eventually()
+                    .until(() -> lab.fairlead
+                            .speaker(holder)
+                            .log()
+                            .substring(logged)
+                            .contains(address + ": leaving it to node"));
+        } finally {
+            lab.kubectl("uncordon", holder.name());
+        }
+        Host next = cluster.holder(address);
+        awaitOnlyAnswerFrom(sniffer, address, next);
+        lab.kubectl("delete", "node", next.name());
+        try {
+            Cluster.eventually().until(() -> !cluster.holder(address).equals(next));
+            awaitOnlyAnswerFrom(sniffer, address, cluster.holder(address));
+        } finally {
+            lab.register(next);
+        }
+    }
+
+    @Test
+    void whereAFirewallDropsPingsFailoverIsSlowAndSaysSo() {
+        lab.lan.drop("icmp type echo-request");
+        Cluster.eventually().until(() -> cluster.sees("node2", "node1", SpeakerStatus.PeerState.UpWithoutPing));
+        assertThat(cluster.holder(address)).isEqualTo(holder);
+        lab.lan.cut(holder);
+        Cluster.eventually().until(() -> sniffer.whoHas(address), answers -> answers.size() == 1);
+    }
+
+    @Test
+    void afterTheWholeLanWasCutForAMinuteTheSameNodeAnswers() {
+
+        // In one stroke; port by port, a standby would rightly take over from a holder that went first.
+        lab.lan.drop("meta length > 0");
+        Io.pause(Duration.ofMinutes(1));
+        sniffer.clear();
+        lab.lan.heal();
+        Cluster.eventually()
+                .until(() -> sniffer.claims(address).stream()
+                        .anyMatch(heard -> heard.frame().kind() == Frame.Kind.ANNOUNCE));
+        cluster.awaitAnnounced("web");
+        cluster.awaitGuarded(address, 2);
+        awaitBothFamiliesOn(holder);
+        assertOnlyClaimant(holder);
+    }
+}

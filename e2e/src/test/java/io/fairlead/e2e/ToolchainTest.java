@@ -1,0 +1,91 @@
+package io.fairlead.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.SimpleFileServer;
+import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Lab;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The route that ./dev takes on a machine without conda, against a file server on loopback. */
+class ToolchainTest {
+    @TempDir
+    Path folder;
+
+    private HttpServer mirror;
+
+    @BeforeEach
+    void startMirror() throws Exception {
+        mirror = SimpleFileServer.createFileServer(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), folder, SimpleFileServer.OutputLevel.NONE);
+        mirror.start();
+        assertThat(bash("""
+                mkdir tools
+                for tool in awk chmod curl dirname find gzip ln mkdir readlink rm sha256sum tar uname; do ln -s "$(command -v $tool)" tools/; done
+                describe kube-proxy
+                mkdir -p "$(dirname "${url#https://}")"
+                printf '#!/bin/sh\\necho Kubernetes v%s\\n' "$version" > "${url#https://}"
+                sha256sum < "${url#https://}" | cut -d' ' -f1 > "${checksum_url#https://}"
+                describe etcd
+                mkdir -p "$(dirname "${url#https://}")" etcd-release
+                printf '#!/bin/sh\\necho etcd Version: %s\\n' "$version" > etcd-release/etcd
+                chmod +x etcd-release/etcd
+                tar -czf "${url#https://}" etcd-release
+                cd "$(dirname "${url#https://}")"
+                { echo "0000  other.zip"; sha256sum ./*.tar.gz | sed 's# \\./# #'; } > SHA256SUMS
+                echo ready
+                """)).isEqualTo("ready");
+    }
+
+    @AfterEach
+    void stopMirror() {
+        mirror.stop(0);
+    }
+
+    private String bash(String script) throws Exception {
+        ProcessBuilder builder = new ProcessBuilder(
+                        "bash", "-euc", "source " + Lab.CHECKOUT.resolve("scripts/toolchain.sh") + "\n" + script)
+                .directory(folder.toFile())
+                .redirectErrorStream(true);
+        Daemon.isolate(builder.environment());
+        builder.environment().put("FAIRLEAD_CACHE", folder.resolve("cache").toString());
+        builder.environment()
+                .put(
+                        "FAIRLEAD_MIRROR",
+                        "http://127.0.0.1:" + mirror.getAddress().getPort());
+        return new String(builder.start().getInputStream().readAllBytes(), UTF_8).strip();
+    }
+
+    private String withoutConda(String script) throws Exception {
+        return bash("PATH=$FAIRLEAD_CACHE/bin:$PWD/tools\n" + script);
+    }
+
+    @Test
+    void downloadsAreCheckedInstalledAndThenFound() throws Exception {
+        assertThat(withoutConda("need_programs kube-proxy etcd; kube-proxy; etcd"))
+                .contains("Downloading etcd", "Kubernetes v1.", "etcd Version: 3.");
+        assertThat(withoutConda("need_programs kube-proxy etcd; echo found")).isEqualTo("found");
+    }
+
+    @Test
+    void aTamperedDownloadIsNotInstalled() throws Exception {
+        bash("describe kube-proxy; echo >> \"${url#https://}\"");
+        assertThat(withoutConda("need_programs kube-proxy; echo installed"))
+                .endsWith("does not match its published checksum, so it was not installed.");
+        assertThat(folder.resolve("cache")).isEmptyDirectory();
+    }
+
+    @Test
+    void onMacOsTheDemoSaysWhatToDoInstead() throws Exception {
+        assertThat(bash("uname() { echo Darwin; }; export -f uname; " + Lab.CHECKOUT.resolve("dev") + " demo"))
+                .contains("Darwin", "Linux virtual machine");
+    }
+}

@@ -1,0 +1,359 @@
+package io.fairlead.operator.allocation;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fairlead.api.Names;
+import io.fairlead.api.net.Family;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Link;
+import io.fairlead.api.net.Mac;
+import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.PoolSpec;
+import io.fairlead.operator.placement.NodeFacts;
+import io.fairlead.operator.placement.Topology;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AllocatorTest {
+    private static final List<Family> DUAL = List.of(Family.IPv4, Family.IPv6);
+    private static final KubernetesSerialization YAML = new KubernetesSerialization();
+
+    private final FakeApi api = new FakeApi();
+    private final Map<Ip, String> strangers = new HashMap<>();
+    private FakeOperator operator = new FakeOperator(api, Pools.NONE, Topology.EMPTY);
+
+    /** Each pool is "name: spec", with the spec in YAML. */
+    private void pools(String... pools) {
+        operator.pools = Pools.of(Stream.of(pools)
+                .map(pool -> pool.split(": ", 2))
+                .map(parts -> Pool.parse(parts[0], Map.of(), YAML.unmarshal("---\n{" + parts[1] + "}", PoolSpec.class)))
+                .toList());
+        settle();
+    }
+
+    private void settle() {
+        operator.settle(() -> List.copyOf(api.claims.values()).stream()
+                .filter(claim -> claim.spec().placement().actor() != null)
+                .forEach(claim -> {
+                    String mac = strangers.get(claim.address());
+                    ClaimStatus status = new ClaimStatus(
+                            "n1",
+                            "eth0",
+                            claim.spec().placement().term(),
+                            mac == null ? ClaimStatus.State.Announced : ClaimStatus.State.Blocked,
+                            mac,
+                            null,
+                            List.of());
+                    if (!status.equals(claim.status())) {
+                        api.put(claim.address(), claim.spec(), status);
+                    }
+                }));
+    }
+
+    private void restart() {
+        operator = new FakeOperator(api, operator.pools, operator.topology);
+        settle();
+    }
+
+    private String create(String name, String... annotations) {
+        return create(name, service -> service.annotations = pairs(annotations));
+    }
+
+    private String create(String name, Consumer<FakeApi.Stored> setUp) {
+        api.create(name, setUp);
+        return outcome(name);
+    }
+
+    private String edit(String name, Consumer<FakeApi.Stored> change) {
+        api.edit("default/" + name, change);
+        return outcome(name);
+    }
+
+    private String outcome(String name) {
+        settle();
+        FakeApi.Stored service = api.services.get("default/" + name);
+        return (service.assigned == null ? "undecided" : service.assigned.reason())
+                + service.addresses.stream().map(address -> " " + address).collect(joining());
+    }
+
+    private static Map<String, String> pairs(String... texts) {
+        return IntStream.range(0, texts.length / 2).boxed().collect(toMap(i -> texts[2 * i], i -> texts[2 * i + 1]));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            fairlead.io/addresses                | ' 192.0.2.5 '             | Assigned 192.0.2.5
+            fairlead.io/addresses                | 192.0.2.5/32,             | Assigned 192.0.2.5
+            metallb.io/loadBalancerIPs           | 192.0.2.5                 | Assigned 192.0.2.5
+            metallb.universe.tf/loadBalancerIPs  | 192.0.2.5                 | Assigned 192.0.2.5
+            fairlead.io/addresses                | ''                        | Assigned 192.0.2.2
+            fairlead.io/addresses                | 192.0.2.1                 | AddressInUse
+            fairlead.io/addresses                | 192.0.2.9                 | AddressInUse
+            fairlead.io/addresses                | 203.0.113.1               | AddressOutsidePools
+            fairlead.io/addresses                | 192.0.2.300               | InvalidAddress
+            fairlead.io/addresses                | 192.0.2.0/24              | InvalidAddress
+            fairlead.io/addresses                | 192.0.2.5,192.0.2.6       | InvalidAddress
+            fairlead.io/addresses                | 2001:db8::1               | FamilyUnavailable
+            fairlead.io/addresses                | 198.51.100.20             | PoolNotAllowed
+            fairlead.io/addresses                | 198.51.100.1              | Assigned 198.51.100.1
+            fairlead.io/pool                     | ' Manual '                | Assigned 198.51.100.1
+            metallb.io/address-pool              | manual                    | Assigned 198.51.100.1
+            fairlead.io/pool                     | missing                   | PoolNotFound
+            fairlead.io/pool                     | reversed                  | PoolInvalid
+            fairlead.io/pool                     | private                   | PoolNotAllowed
+            fairlead.io/pool                     | six                       | FamilyUnavailable
+            """)
+    void eachRequestGetsItsAddressOrItsOwnReason(String annotation, String value, String expected) {
+        operator.ledger.observeNodeAddresses(Map.of(Ip.parse("192.0.2.9"), "n1"));
+        pools(
+                "main: addresses: [192.0.2.1-192.0.2.9]",
+                "manual: addresses: [198.51.100.1], autoAssign: false",
+                "reversed: addresses: [192.0.2.66-192.0.2.65]",
+                "six: addresses: ['2001:db8::/64']",
+                "private: addresses: [198.51.100.20], serviceAllocation: {namespaceSelectors: [{matchLabels: {team: x}}]}");
+        create("first");
+        assertThat(create("second", annotation, value)).isEqualTo(expected);
+    }
+
+    @Test
+    void anOverlongAnnotationIsRefusedAndLosesNothing() {
+        pools("p: addresses: [192.0.2.1]");
+        create("a");
+        assertThat(edit("a", service -> service.annotations = pairs(Names.POOL, "x".repeat(254))))
+                .isEqualTo("InvalidAnnotation 192.0.2.1");
+    }
+
+    @Test
+    void loadBalancerIpIsARequestTooButMustNotContradictTheAnnotation() {
+        pools("p: addresses: [192.0.2.0/28]");
+        assertThat(create("a", service -> service.loadBalancerIP = "192.0.2.7")).isEqualTo("Assigned 192.0.2.7");
+        assertThat(edit("a", service -> service.annotations = pairs(Names.ADDRESSES, "192.0.2.8")))
+                .isEqualTo("InvalidAddress 192.0.2.7");
+        assertThat(edit("a", service -> service.loadBalancerIP = null)).isEqualTo("Assigned 192.0.2.8");
+        assertThat(api.claims.keySet()).containsExactly(Ip.parse("192.0.2.8"));
+    }
+
+    @Test
+    void twoSpellingsAreOneAddress() {
+        pools("p: addresses: ['2001:db8::/64']");
+        for (String[] row :
+                new String[][] {{"2001:db8::000a", "Assigned 2001:db8::a"}, {"2001:DB8::A", "AddressInUse"}}) {
+            assertThat(create(row[1].substring(0, 2), service -> {
+                        service.families = List.of(Family.IPv6);
+                        service.annotations = pairs(Names.ADDRESSES, row[0]);
+                    }))
+                    .isEqualTo(row[1]);
+        }
+    }
+
+    @Test
+    void aWaitingServiceNeverDisplacesAHolderAndGetsTheNextFreeAddress() {
+        assertThat(create("y")).isEqualTo("NoPool");
+        pools("p: addresses: [192.0.2.10-192.0.2.11]");
+        create("z");
+        assertThat(create("a")).isEqualTo("PoolExhausted");
+        long version = api.version;
+        restart();
+        assertThat(api.version).isEqualTo(version);
+        api.deleteService("default/z");
+        restart();
+        assertThat(outcome("a")).isEqualTo("Assigned 192.0.2.11");
+    }
+
+    @Test
+    void aReleasedAddressIsReusedLastExceptByItsOwnName() {
+        pools("p: addresses: [192.0.2.1-192.0.2.4]");
+        create("a");
+        create("b");
+        api.deleteService("default/a");
+        api.deleteService("default/b");
+        assertThat(create("c")).isEqualTo("Assigned 192.0.2.3");
+        assertThat(create("b")).isEqualTo("Assigned 192.0.2.2");
+        assertThat(create("d")).isEqualTo("Assigned 192.0.2.4");
+        assertThat(create("e")).isEqualTo("Assigned 192.0.2.1");
+    }
+
+    @Test
+    void poolEditsTakeNoAddress() {
+        pools("p: addresses: [192.0.2.120-192.0.2.127]");
+        create("a", Names.POOL, "p");
+        pools("p: addresses: [192.0.2.117-192.0.2.127]");
+        assertThat(outcome("a")).isEqualTo("Assigned 192.0.2.120");
+        pools("renamed: addresses: [192.0.2.120]", "p: addresses: [192.0.2.1]");
+        assertThat(outcome("a")).isEqualTo("Assigned 192.0.2.120");
+        pools("p: addresses: [192.0.2.1]");
+        assertThat(outcome("a")).isEqualTo("AssignedOutsidePools 192.0.2.120");
+        pools();
+        api.deleteClaim(Ip.parse("192.0.2.120"));
+        restart();
+        assertThat(outcome("a")).isEqualTo("AssignedOutsidePools 192.0.2.120");
+        assertThat(api.claims).containsOnlyKeys(Ip.parse("192.0.2.120"));
+    }
+
+    @Test
+    void poolsAreTriedByPriorityThenRestrictedThenOpen() {
+        pools(
+                "a-open: addresses: [192.0.2.4]",
+                "b-unset: addresses: [192.0.2.3], serviceAllocation: {namespaces: [default]}",
+                "c-ten: addresses: [192.0.2.2], serviceAllocation: {priority: 10}",
+                "d-one: addresses: [192.0.2.1], serviceAllocation: {priority: 1}",
+                "e-labelled: addresses: [192.0.2.9], serviceAllocation: {priority: 1, serviceSelectors: [{matchLabels: {tier: gold}}]}");
+        assertThat(Stream.of("w", "x", "y", "z", "zz").map(this::create))
+                .containsExactly(
+                        "Assigned 192.0.2.1",
+                        "Assigned 192.0.2.2",
+                        "Assigned 192.0.2.3",
+                        "Assigned 192.0.2.4",
+                        "PoolExhausted");
+        assertThat(edit("zz", service -> service.labels = pairs("tier", "gold")))
+                .isEqualTo("Assigned 192.0.2.9");
+    }
+
+    @Test
+    void aGrantWaitsForTheLabelsOfANewNamespace() {
+        pools(
+                "open: addresses: [192.0.2.1]",
+                "team: addresses: [192.0.2.2], serviceAllocation: {namespaceSelectors: [{matchLabels: {team: x}}]}");
+        operator.namespaceLabels = null;
+        assertThat(create("a")).isEqualTo("undecided");
+        operator.namespaceLabels = pairs("team", "x");
+        assertThat(outcome("a")).isEqualTo("Assigned 192.0.2.2");
+    }
+
+    @Test
+    void buggyAndNodeAddressesAreSkippedAndNotCountedAsFree() {
+        operator.ledger.observeNodeAddresses(Map.of(Ip.parse("10.0.1.1"), "n1"));
+        pools("p: addresses: [10.0.0.254-10.0.1.3, 10.0.1.2], avoidBuggyIPs: true");
+        assertThat(Stream.of("a", "b").map(this::create)).containsExactly("Assigned 10.0.0.254", "Assigned 10.0.1.2");
+        assertThat(PoolReport.of(operator.pools.all().getFirst(), operator.ledger)
+                        .ipv4())
+                .isEqualTo(new PoolReport.Count(2, 1));
+    }
+
+    @Test
+    void changingTheFamilyPolicyKeepsTheFirstAddress() {
+        pools("p: addresses: [192.0.2.1-192.0.2.9]");
+        assertThat(create("require", service -> service.families = DUAL)).isEqualTo("FamilyUnavailable");
+        assertThat(create("prefer", service -> {
+                    service.families = DUAL;
+                    service.needsEveryFamily = false;
+                }))
+                .isEqualTo("Assigned 192.0.2.1");
+        assertThat(edit("prefer", service -> service.needsEveryFamily = true)).isEqualTo("FamilyUnavailable 192.0.2.1");
+        pools("p: addresses: [192.0.2.1-192.0.2.9, '2001:db8::1-2001:db8::9']");
+        assertThat(outcome("prefer")).isEqualTo("Assigned 192.0.2.1 2001:db8::1");
+        assertThat(outcome("require")).isEqualTo("Assigned 192.0.2.2 2001:db8::2");
+        assertThat(edit("prefer", service -> service.families = List.of(Family.IPv4)))
+                .isEqualTo("Assigned 192.0.2.1");
+        assertThat(api.claims).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "k, UDP/80, , Assigned 192.0.2.1",
+        "k, TCP/80, , PortConflict",
+        "other, UDP/80, , AddressInUse",
+        "k, UDP/80, web, TrafficPolicyConflict"
+    })
+    void sharingNeedsTheKeyOtherPortsAndTheSamePolicy(String key, String port, String localTo, String expected) {
+        pools("p: addresses: [192.0.2.0/24], avoidBuggyIPs: true");
+        create("a", "metallb.universe.tf/allow-shared-ip", "k");
+        assertThat(create("b", service -> {
+                    service.annotations = pairs(Names.SHARING_KEY, key, Names.ADDRESSES, "192.0.2.1");
+                    service.ports = List.of(port);
+                    service.localTo = localTo;
+                }))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void theServiceThatBreaksASharingIsTheOneThatMoves() {
+        pools("p: addresses: [192.0.2.1-192.0.2.9]");
+        create("a", Names.SHARING_KEY, "k");
+        assertThat(create("b", service -> {
+                    service.annotations = pairs(Names.SHARING_KEY, "k");
+                    service.ports = List.of("TCP/443");
+                }))
+                .isEqualTo("Assigned 192.0.2.1");
+        assertThat(edit("a", service -> service.ports = List.of("TCP/443"))).isEqualTo("Assigned 192.0.2.2");
+        assertThat(outcome("b")).isEqualTo("Assigned 192.0.2.1");
+    }
+
+    @Test
+    void addressesInStatusesAreAdoptedBeforeAnythingIsGranted() {
+        operator.ledger.observeNodeAddresses(Map.of(Ip.parse("192.0.2.3"), "n1"));
+        create("a-new");
+        create("b-metallb", service -> service.addresses = List.of(Ip.parse("192.0.2.1")));
+        create("c-k3s", service -> service.addresses = List.of(Ip.parse("192.0.2.3")));
+        create("d-stale", service -> service.addresses = List.of(Ip.parse("203.0.113.1")));
+        create("e-unmigrated", service -> {
+            service.addresses = List.of(Ip.parse("203.0.113.2"));
+            service.annotations = pairs("metallb.io/ip-allocated-from-pool", "other");
+        });
+        operator.poolsSettled = false;
+        pools("p: addresses: [192.0.2.1-192.0.2.9]");
+        assertThat(outcome("d-stale")).endsWith("203.0.113.1");
+        operator.poolsSettled = true;
+        assertThat(Stream.of("a-new", "b-metallb", "c-k3s", "d-stale", "e-unmigrated")
+                        .map(this::outcome))
+                .containsExactly(
+                        "Assigned 192.0.2.2",
+                        "Assigned 192.0.2.1",
+                        "Assigned 192.0.2.4",
+                        "Assigned 192.0.2.5",
+                        "AddressOutsidePools 203.0.113.2");
+    }
+
+    private void withASpeaker() {
+        Link link = new Link("eth0", new Mac(2), List.of(), true);
+        operator.topology = new Topology(
+                Map.of("n1", new NodeFacts("n1", Map.of(), false, List.of(link), NodeFacts.Health.RESPONSIVE)),
+                List.of(),
+                service -> List.of());
+    }
+
+    @Test
+    void aChosenAddressThatIsTakenNeverReachesTheStatusButARequestedOneDoes() {
+        withASpeaker();
+        IntStream.rangeClosed(1, 6).forEach(n -> strangers.put(Ip.parse("192.0.2." + n), "02:aa:00:00:00:01"));
+        pools("p: addresses: [192.0.2.1-192.0.2.8]");
+        assertThat(create("a")).isEqualTo("Assigned 192.0.2.8");
+        assertThat(api.serviceLog)
+                .noneMatch(change -> change.service().addresses.stream().anyMatch(strangers::containsKey));
+        assertThat(api.claims).hasSize(1);
+        assertThat(create("b", Names.ADDRESSES, "192.0.2.2")).isEqualTo("Assigned 192.0.2.2");
+    }
+
+    @Test
+    void theLastAddressWaitsUntilTheOtherMachineHasLeftIt() {
+        withASpeaker();
+        strangers.put(Ip.parse("192.0.2.1"), "02:aa:00:00:00:01");
+        strangers.put(Ip.parse("192.0.2.2"), "02:aa:00:00:00:02");
+        pools("p: addresses: [192.0.2.1-192.0.2.2]");
+        assertThat(create("a")).isEqualTo("AddressConflict");
+        strangers.clear();
+        assertThat(outcome("a")).startsWith("Assigned 192.0.2.");
+    }
+
+    @Test
+    void proxyArpDoesNotBurnThroughThePool() {
+        withASpeaker();
+        IntStream.range(0, 256).forEach(n -> strangers.put(Ip.parse("192.0.2." + n), "02:aa:00:00:00:01"));
+        pools("p: addresses: [192.0.2.0/24]");
+        assertThat(Stream.of("a", "b").map(this::create)).containsOnly("AddressConflict");
+        assertThat(api.services.get("default/a").assigned.message()).contains("proxy ARP", "conflictCheck");
+        assertThat(api.claimLog.stream().map(FakeApi.ClaimChange::address).distinct())
+                .hasSize(Conflicts.TRIES_PER_MAC + 1);
+        assertThat(api.claims).hasSize(2);
+    }
+}

@@ -1,0 +1,178 @@
+package io.fairlead.operator.placement;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.net.Family;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Link;
+import io.fairlead.api.net.Mac;
+import io.fairlead.api.net.Subnet;
+import io.fairlead.api.v1beta1.AdvertisementSpec;
+import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.api.v1beta1.ClaimSpec;
+import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.Placement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PlacerTest {
+    private static final Ip ADDRESS = Ip.parse("192.0.2.100");
+
+    private final Map<String, NodeFacts> nodes = new HashMap<>();
+    private final List<AdvertisementSpec> advertisements = new ArrayList<>();
+    private final Map<String, Integer> load = new HashMap<>();
+    private Endpoints endpoints;
+    private Placement placement = Placement.NOWHERE;
+    private ClaimStatus status;
+
+    /** Each node is its name and any traits, such as "a cordoned". */
+    private void nodes(String described) {
+        nodes.clear();
+        for (String node : described.split("; *", -1)) {
+            List<String> words = List.of(node.split(" ", -1));
+            String name = words.getFirst();
+            Link link = new Link(
+                    "eth0",
+                    new Mac(2),
+                    List.of(Subnet.parse(words.contains("far") ? "10.0.0.1/8" : "192.0.2.1/24")),
+                    true);
+            NodeFacts.Health health = Stream.of(NodeFacts.Health.values())
+                    .filter(each -> words.contains(each.name()))
+                    .findFirst()
+                    .orElse(NodeFacts.Health.RESPONSIVE);
+            nodes.put(
+                    name,
+                    new NodeFacts(
+                            name,
+                            Map.of("name", name, words.contains("excluded") ? Names.EXCLUDE_NODE_LABEL : "x", ""),
+                            words.contains("cordoned"),
+                            List.of(link),
+                            health));
+        }
+    }
+
+    private Topology topology() {
+        return new Topology(nodes, advertisements, service -> List.of(endpoints));
+    }
+
+    private Subject subject() {
+        ClaimMember member =
+                new ClaimMember("default", "web", "uid", "1", null, null, List.of(), endpoints == null ? null : "web");
+        return new Subject(
+                ADDRESS,
+                new ClaimSpec(ADDRESS.toString(), "p", List.of(member), true, true, placement),
+                status,
+                Map.of(),
+                List.of(Map.of("tier", "gold")));
+    }
+
+    private String place() {
+        placement = new Placer(topology(), subject()).place(node -> load.getOrDefault(node, 0));
+        return String.join(" ", placement.candidates());
+    }
+
+    private void report(String node, int term) {
+        status = new ClaimStatus(node, "eth0", term, ClaimStatus.State.Announced, null, null, List.of());
+    }
+
+    private String reason() {
+        return Announcement.of(topology(), List.of(subject()))
+                .map(Finding::reason)
+                .orElse("no news");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "a; b; c; d; e, a b c d, Announced",
+        "a cordoned; b; c, b c a, Announced",
+        "a cordoned; b cordoned, a b, Announced",
+        "a cordoned; b DOUBTFUL, a b, Announced",
+        "a cordoned; b excluded, b a, AnnouncedFromExcludedNode",
+        "a excluded, a, AnnouncedFromExcludedNode",
+        "a excluded; b, b a, Announced",
+        "a far; b, b, Announced",
+        "b; c, b c, Announced",
+        "a CUT_FROM_API; b, a b, Announced",
+        "a DOUBTFUL; b, a b, no news",
+        "a SILENT; b, b, Announced",
+        "a SILENT; b SILENT, a, SpeakerSilent"
+    })
+    void anAddressOnNodeAMovesOnlyForCause(String later, String expected, String reason) {
+        nodes("a; b");
+        place();
+        report("a", placement.term());
+        load.put("a", 100);
+        nodes(later);
+        assertThat(place()).isEqualTo(expected);
+        assertThat(placement.term()).isEqualTo(expected.startsWith("a") ? 1 : 2);
+        report(placement.holder(), placement.term());
+        assertThat(reason()).isEqualTo(reason);
+    }
+
+    @Test
+    void newAddressesAreSpreadEvenly() {
+        nodes("a; b; c");
+        for (int i = 0; i < 9; i++) {
+            placement = Placement.NOWHERE;
+            place();
+            load.merge(placement.holder(), 1, Integer::sum);
+        }
+        assertThat(load).isEqualTo(Map.of("a", 3, "b", 3, "c", 3));
+    }
+
+    @Test
+    void aTakeoverIsAcceptedAsItStands() {
+        nodes("a; b cordoned");
+        place();
+        report("b", 2);
+        assertThat(place()).isEqualTo("b a");
+        assertThat(placement.term()).isEqualTo(2);
+    }
+
+    @Test
+    void anAddressThatWasNeverPickedUpLeavesADoubtfulNode() {
+        nodes("a; b");
+        place();
+        nodes("a DOUBTFUL; b");
+        assertThat(place()).startsWith("b");
+    }
+
+    @Test
+    void underPolicyLocalTheAddressFollowsReadyThenDrainingPods() {
+        nodes("a; b; c");
+        endpoints = new Endpoints(Family.IPv4, Set.of(), Set.of());
+        assertThat(place()).isEmpty();
+        assertThat(placement.checker()).isEqualTo("a");
+        assertThat(reason()).isEqualTo("NoLocalEndpoints");
+        endpoints = new Endpoints(Family.IPv4, Set.of(), Set.of("b"));
+        assertThat(place()).isEqualTo("b");
+        endpoints = new Endpoints(Family.IPv4, Set.of("c"), Set.of("b"));
+        assertThat(place()).isEqualTo("c");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            nodeSelectors: [{matchLabels: {name: b}}]                                 | b
+            ipAddressPools: [other], nodeSelectors: [{matchLabels: {name: b}}]        | a b
+            ipAddressPoolSelectors: [{matchLabels: {k: v}}], interfaces: [eth9]       | a b
+            serviceSelectors: [{matchLabels: {tier: gold}}], interfaces: [' eth0']    | a b
+            serviceSelectors: [{matchExpressions: [{key: tier, operator: DoesNotExist}]}] | ''
+            ipAddressPools: [p], interfaces: [eth9]                                   | ''
+            """)
+    void advertisementsNarrowTheNodes(String spec, String expected) {
+        nodes("a; b");
+        advertisements.add(new KubernetesSerialization().unmarshal("---\n{" + spec + "}", AdvertisementSpec.class));
+        assertThat(place()).isEqualTo(expected);
+        assertThat(reason()).isEqualTo(expected.isEmpty() ? "NoEligibleNode" : "no news");
+    }
+}
