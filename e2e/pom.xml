@@ -50,6 +50,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <jvm>${project.basedir}/sandbox/bin/java</jvm>
+          <environmentVariables>
+            <JAVA_HOME>${java.home}</JAVA_HOME>
+          </environmentVariables>
           <workingDirectory>${project.parent.basedir}</workingDirectory>
         </configuration>
       </plugin>

@@ -3,13 +3,27 @@ package io.fairlead.operator;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
+import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
+import io.fabric8.mockwebserver.Context;
+import io.fabric8.mockwebserver.MockWebServer;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.PoolSpec;
+import java.net.InetAddress;
+import java.util.HashMap;
 import java.util.List;
 
 /** Fills the mock server with what the tests need. */
 public final class MockCluster {
     private MockCluster() {}
+
+    /** The server is left to end with the JVM: stopping it while watches are closing sometimes hangs. */
+    public static KubernetesClient start() {
+        KubernetesMockServer server = new KubernetesMockServer(
+                new Context(), new MockWebServer(), new HashMap<>(), new KubernetesCrudDispatcher(), false);
+        server.init(InetAddress.getLoopbackAddress(), 0);
+        return server.createClient();
+    }
 
     public static void addPool(KubernetesClient client, String... addresses) {
         IPAddressPool pool = new IPAddressPool();

@@ -64,6 +64,11 @@ public final class BareMetalProvider implements LoadBalancerProvider {
     }
 
     @Override
+    public String name(Service service) {
+        return Services.key(service);
+    }
+
+    @Override
     public Outcome ensure(Service service, List<Node> nodes) {
         Housekeeper housekeeper = running().housekeeper;
         Request request = Requests.request(service, running().context.servesClassless());

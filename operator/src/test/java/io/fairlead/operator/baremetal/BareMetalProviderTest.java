@@ -2,7 +2,6 @@ package io.fairlead.operator.baremetal;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
 import io.fairlead.api.Names;
 import io.fairlead.api.client.EventRecorder;
 import io.fairlead.operator.MockCluster;
@@ -11,9 +10,8 @@ import io.fairlead.operator.provider.LoadBalancerProviderContract;
 import io.fairlead.operator.provider.ProviderContext;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 
-@EnableKubernetesMockClient(crud = true, https = false)
 class BareMetalProviderTest extends LoadBalancerProviderContract {
-    KubernetesClient client;
+    private final KubernetesClient client = MockCluster.start();
 
     @Override
     protected LoadBalancerProvider startedProvider() {

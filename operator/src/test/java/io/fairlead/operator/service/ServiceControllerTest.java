@@ -7,7 +7,6 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.operator.MockCluster;
@@ -18,9 +17,8 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-@EnableKubernetesMockClient(crud = true, https = false)
 class ServiceControllerTest {
-    KubernetesClient client;
+    private final KubernetesClient client = MockCluster.start();
     private ServiceController controller;
 
     private void start(String defaultClass) {
