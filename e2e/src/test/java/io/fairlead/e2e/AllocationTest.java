@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Subnet;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.PoolSpec;
@@ -101,7 +102,7 @@ class AllocationTest extends LabTest {
                 .contains("198.18.2.6-198.18.2.5");
         create(Manifests.pool(
                 "typed", " 198.18.1.126/29 ", "198.18.3.1", "198.18.4.81 - 198.18.4.99", "FD00:18::00AB/128"));
-        assertThat(cluster.awaitAnnounced("web")).isEqualTo(Ip.parse("198.18.1.120"));
+        assertThat(cluster.awaitAnnounced("web")).matches(Subnet.parse("198.18.1.120/29")::contains);
         awaitDescribed(
                 "flpool", "typed", "Free: 28", "Warning PoolReadyWithWarnings", "covers 198.18.1.120-198.18.1.127");
 

@@ -12,6 +12,7 @@ import io.fairlead.e2e.lab.Sniffer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
+/** A released address is chosen last, so the tests that count on the order use ranges of their own. */
 class ConflictTest extends LabTest {
     private final Host stranger = lab.lan.addHost("stranger", 50);
 
@@ -22,14 +23,14 @@ class ConflictTest extends LabTest {
 
     @Test
     void chosenAddressesThatAreTakenArePassedOver() {
-        stranger.sh("ip address add 198.18.1.1/16 dev eth0; ip address add fd00:18::1:1/64 dev eth0 nodad");
-        create(Manifests.pool("p", "198.18.1.1-198.18.1.2", "fd00:18::1:1-fd00:18::1:2"));
+        stranger.sh("ip address add 198.18.8.1/16 dev eth0; ip address add fd00:18::8:1/64 dev eth0 nodad");
+        create(Manifests.pool("p", "198.18.8.1-198.18.8.2", "fd00:18::8:1-fd00:18::8:2"));
         try (var _ = new AddressHistory(api);
                 Sniffer sniffer = new Sniffer(lab.client)) {
             create(dualStack(Manifests.service("web")));
             cluster.awaitAnnounced("web");
-            assertThat(cluster.addresses("web")).containsExactly(Ip.parse("198.18.1.2"), Ip.parse("fd00:18::1:2"));
-            assertThat(sniffer.claims(Ip.parse("198.18.1.1"))).isEmpty();
+            assertThat(cluster.addresses("web")).containsExactly(Ip.parse("198.18.8.2"), Ip.parse("fd00:18::8:2"));
+            assertThat(sniffer.claims(Ip.parse("198.18.8.1"))).isEmpty();
             Cluster.eventually().until(() -> cluster.claims().size() == 2);
         }
     }
@@ -54,16 +55,16 @@ class ConflictTest extends LabTest {
     @Test
     void aNodeWhoseKernelAnswersIsNamedWithTheCure() {
         create(Manifests.advertisement("node1"));
-        create(Manifests.pool("p", "198.18.1.1-198.18.1.9"));
+        create(Manifests.pool("p", "198.18.9.1-198.18.9.9"));
         // What kube-proxy does in IPVS mode, which this kernel lacks.
-        lab.node("node2").sh("ip address add 198.18.1.1/32 dev lo");
+        lab.node("node2").sh("ip address add 198.18.9.1/32 dev lo");
         try {
             create(Manifests.service("web"));
             assertThat(cluster.awaitReason("web", Names.ANNOUNCED, Reason.AddressConflict))
                     .contains("node node2", "strictARP");
-            assertThat(cluster.addresses("web")).containsExactly(Ip.parse("198.18.1.1"));
+            assertThat(cluster.addresses("web")).containsExactly(Ip.parse("198.18.9.1"));
         } finally {
-            lab.node("node2").sh("ip address delete 198.18.1.1/32 dev lo");
+            lab.node("node2").sh("ip address delete 198.18.9.1/32 dev lo");
         }
     }
 

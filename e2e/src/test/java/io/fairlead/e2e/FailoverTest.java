@@ -155,7 +155,8 @@ class FailoverTest extends LabTest {
             Random random = new Random(1);
             for (int n = 0; n < 100_000; n++) {
                 byte[] frame = sniffer.question(n % 2 == 0 ? address : address.plus(n));
-                frame[14 + random.nextInt(frame.length - 14)] ^= (byte) (n % 3 == 0 ? random.nextInt(256) : 0);
+                // Header bytes only: made-up senders would poison the kernels' caches, which is no test of the speaker.
+                frame[14 + random.nextInt(8)] ^= (byte) (n % 3 == 0 ? random.nextInt(256) : 0);
                 sniffer.send(frame);
             }
             connection.assertWorks();

@@ -79,7 +79,6 @@ final class FailoverBench {
 
     private double medianOutage(Ip address, Supplier<Host> holder) {
         List<Double> outages = new ArrayList<>();
-        holder.get();
         try (OutageMeter meter = new OutageMeter(lab.client, address)) {
             for (int run = 0; run < RUNS; run++) {
                 Io.pause(Duration.ofMillis(1000 + phase.nextInt(100)));

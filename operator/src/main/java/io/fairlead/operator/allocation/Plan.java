@@ -98,6 +98,6 @@ record Plan(List<Claim> wanted, Allocation allocation) {
         return claim.spec().conflictCheck()
                 && claim.status() == null
                 && actor != null
-                && surroundings.topology().isResponsive(actor);
+                && surroundings.topology().mayYetReport(actor);
     }
 }

@@ -125,7 +125,7 @@ final class Housekeeper implements Ledger.Listener, AutoCloseable {
             owedBy.put(claim.address(), actor);
         } else {
             String debtor = owedBy.remove(claim.address());
-            if (debtor != null) {
+            if (debtor != null && claim.status() != null && !claim.awaitsReport() && debtor.equals(actor)) {
                 inventory.nodes.liveness.reported(debtor);
             }
         }

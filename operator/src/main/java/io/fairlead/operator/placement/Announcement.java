@@ -51,7 +51,7 @@ public final class Announcement {
         if (node == null) {
             return null;
         }
-        if (node.health() == NodeFacts.Health.SILENT || (!reported && node.health() != NodeFacts.Health.RESPONSIVE)) {
+        if (node.health() == NodeFacts.Health.SILENT || (!reported && !node.mayYetReport())) {
             return finding(
                     Reason.SpeakerSilent,
                     "The speaker on node %s is silent, and no other node can take %s. %s"

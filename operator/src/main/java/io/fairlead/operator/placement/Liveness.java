@@ -18,6 +18,7 @@ public final class Liveness {
     private final Map<String, Long> renewedAtMs = new HashMap<>();
     private final Map<String, Long> owingSinceMs = new HashMap<>();
     private final Set<String> doubted = new HashSet<>();
+    private final Set<String> overdue = new HashSet<>();
 
     /**
      * A speaker that is back from silence stays doubtful for one more renewal. After an outage of the whole LAN, the
@@ -27,34 +28,38 @@ public final class Liveness {
     public synchronized void leaseRenewed(String node, boolean looksOld, long nowMs) {
         boolean wasSilent = renewedAtMs.containsKey(node) ? !hasLease(node, nowMs) : looksOld;
         renewedAtMs.put(node, nowMs);
+        overdue.remove(node);
+        owingSinceMs.remove(node);
         if (wasSilent) {
             doubted.add(node);
         } else {
             doubted.remove(node);
-            owingSinceMs.remove(node);
         }
     }
 
     public synchronized void leaseDeleted(String node) {
         renewedAtMs.remove(node);
+        overdue.remove(node);
         doubted.remove(node);
     }
 
     public synchronized void reported(String node) {
+        doubted.remove(node);
+        overdue.remove(node);
         owingSinceMs.remove(node);
     }
 
-    /** Until it next renews its Lease. */
+    /** Until it next renews its Lease or reports. */
     public synchronized void doubt(String node) {
         doubted.add(node);
     }
 
-    /** Takes the nodes that have an address to report on, and doubts those that stay quiet. */
+    /** Takes the nodes that have an address to report on, and finds those that stay quiet overdue. */
     public synchronized void tick(Set<String> owing, long nowMs) {
         owingSinceMs.keySet().retainAll(owing);
         for (String node : owing) {
             if (nowMs - owingSinceMs.computeIfAbsent(node, absent -> nowMs) >= REPORT_TIMEOUT_MS) {
-                doubted.add(node);
+                overdue.add(node);
             }
         }
     }
@@ -72,6 +77,9 @@ public final class Liveness {
                 || (!heard && seenAs.contains(SpeakerStatus.PeerState.Down));
         if (!hasLease(node, nowMs)) {
             return heard && !lost ? NodeFacts.Health.CUT_FROM_API : NodeFacts.Health.SILENT;
+        }
+        if (overdue.contains(node)) {
+            return NodeFacts.Health.OVERDUE;
         }
         return lost || doubted.contains(node) ? NodeFacts.Health.DOUBTFUL : NodeFacts.Health.RESPONSIVE;
     }

@@ -10,8 +10,10 @@ public record NodeFacts(String name, Map<String, String> labels, boolean cordone
     public enum Health {
         /** May be given more addresses. */
         RESPONSIVE,
-        /** Its Lease holds, but it missed a report or its peers lost it. It keeps its roles and gains none. */
+        /** Its Lease holds, but its peers lost it or it is only just back. It keeps its roles and gains none. */
         DOUBTFUL,
+        /** Its Lease holds, but it has left an address unreported. */
+        OVERDUE,
         /** Its Lease ran out, but its peers hear it: it has only lost the API server, and keeps its addresses. */
         CUT_FROM_API,
         SILENT
@@ -22,6 +24,10 @@ public record NodeFacts(String name, Map<String, String> labels, boolean cordone
     }
 
     boolean hasLease() {
+        return mayYetReport() || health == Health.OVERDUE;
+    }
+
+    boolean mayYetReport() {
         return health == Health.RESPONSIVE || health == Health.DOUBTFUL;
     }
 }

@@ -84,7 +84,7 @@ public final class Placer {
         }
         boolean failed = switch (incumbent.health()) {
             case RESPONSIVE -> false;
-            case DOUBTFUL, CUT_FROM_API -> !reported;
+            case DOUBTFUL, OVERDUE, CUT_FROM_API -> !reported;
             case SILENT -> true;
         };
         // A standby that just took over knows more about the old holder than its Lease does.

@@ -17,8 +17,8 @@ public record Topology(
         Function<String, Collection<Endpoints>> endpoints) {
     public static final Topology EMPTY = new Topology(Map.of(), List.of(), service -> List.of());
 
-    public boolean isResponsive(String node) {
+    public boolean mayYetReport(String node) {
         NodeFacts facts = nodes.get(node);
-        return facts != null && facts.health() == NodeFacts.Health.RESPONSIVE;
+        return facts != null && facts.mayYetReport();
     }
 }

@@ -34,14 +34,14 @@ class LivenessTest {
     }
 
     @Test
-    void aSpeakerThatOwesAReportIsDoubtedUnlessItIsWorkingThroughOthers() {
+    void aSpeakerThatOwesAReportIsOverdueUnlessItIsWorkingThroughOthers() {
         Stream.of("busy", "mute").forEach(node -> liveness.leaseRenewed(node, false, 0));
         for (long now = 0; now <= Liveness.REPORT_TIMEOUT_MS; now += 500) {
             liveness.reported("busy");
             liveness.tick(Set.of("busy", "mute"), now);
         }
         assertThat(liveness.health("busy", Set.of(), 3_000)).isEqualTo(NodeFacts.Health.RESPONSIVE);
-        assertThat(liveness.health("mute", Set.of(), 3_000)).isEqualTo(NodeFacts.Health.DOUBTFUL);
+        assertThat(liveness.health("mute", Set.of(), 3_000)).isEqualTo(NodeFacts.Health.OVERDUE);
     }
 
     @Test

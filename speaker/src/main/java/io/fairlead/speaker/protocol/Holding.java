@@ -2,7 +2,6 @@ package io.fairlead.speaker.protocol;
 
 import static java.util.Objects.requireNonNull;
 
-import io.fairlead.api.net.Family;
 import io.fairlead.api.net.Ip;
 import io.fairlead.api.net.Link;
 import io.fairlead.api.net.Mac;
@@ -11,10 +10,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,15 +31,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Holding {
     private static final int CHECK_PROBES = 3;
-    private static final long[] ARP_ANNOUNCEMENT_GAPS_MS = {100, 900, 2_000};
-    // RFC 4861 wants a second between unsolicited advertisements.
-    private static final long[] NDP_ANNOUNCEMENT_GAPS_MS = {1_000, 1_000};
     private static final long REANNOUNCE_AFTER_MS = 100;
     private static final long DISPUTE_INTERVAL_MS = 500;
     private static final int DISPUTE_PROBES = 4;
     private static final long RECHECK_MS = 2_000;
     private static final int MAX_TERM_JUMP = 1_000_000;
-    private static final long NOT_ORPHANED = Long.MAX_VALUE;
 
     private enum State {
         STANDBY,
@@ -56,6 +48,8 @@ final class Holding {
     final Ip address;
 
     private final Station station;
+    private final Announcements announcements;
+    private final Conflict conflict = new Conflict(this::log);
     private Assignment assignment;
     private @Nullable Segment segment;
     private Map<String, PeerWatch> watches = Map.of();
@@ -66,36 +60,17 @@ final class Holding {
     /** Whether some node has announced it. From then on a stranger's answer is reported, and no longer blocks it. */
     private boolean established;
 
-    private long orphanedAtMs = NOT_ORPHANED;
-    private boolean mayRush;
+    private @Nullable Vacancy vacancy;
     private int probesLeft;
-    private int announcementsSent;
-    private long announcedAtMs = Long.MIN_VALUE;
     private int disputeProbes;
     private @Nullable Frame waitingAsk;
-    private @Nullable Mac conflict;
-    private boolean conflictInDoubt;
     private @Nullable ClaimStatus reported;
 
     Holding(Station station, Assignment assignment) {
         this.station = station;
         this.assignment = assignment;
         this.address = assignment.address();
-    }
-
-    /** The next match in address order, wrapping around. */
-    static @Nullable Holding nextAfter(
-            @Nullable Ip last, NavigableMap<Ip, Holding> holdings, Predicate<Holding> wanted) {
-        Collection<Holding> later =
-                last == null ? List.of() : holdings.tailMap(last, false).values();
-        for (Collection<Holding> part : List.of(later, holdings.values())) {
-            for (Holding holding : part) {
-                if (wanted.test(holding)) {
-                    return holding;
-                }
-            }
-        }
-        return null;
+        this.announcements = new Announcements(address.family());
     }
 
     Assignment assignment() {
@@ -116,7 +91,7 @@ final class Holding {
     }
 
     boolean hasConflict() {
-        return conflict != null && (state == State.ANSWERING || state == State.BLOCKED || state == State.CHECKED);
+        return conflict.mac() != null && state != State.CHECKING;
     }
 
     boolean reliesOn(PeerWatch watch) {
@@ -148,7 +123,7 @@ final class Holding {
         assignment = fresh;
         established |= fresh.wasAnnounced();
         if (!fresh.conflictCheck()) {
-            conflict = null;
+            conflict.forget();
         }
         if (state == State.ANSWERING && fresh.placement().holder() != null) {
             if (news && isMe(fresh.owner())) {
@@ -210,24 +185,23 @@ final class Holding {
 
     /** Tells the standbys that the speaker lives, when their questions may not be getting through. */
     void showLife(long nowMs) {
-        if (nowMs >= announcedAtMs + RECHECK_MS) {
+        if (announcements.noneWithin(RECHECK_MS, nowMs)) {
             announce(nowMs);
         }
     }
 
     void peerFell(PeerWatch watch, long nowMs) {
         if (reliesOn(watch)) {
-            orphanedAtMs = nowMs;
-            mayRush = watch.fellJustNow();
+            vacancy = new Vacancy(nowMs, watch.fellJustNow());
         }
-        if (state == State.STANDBY && orphanedAtMs != NOT_ORPHANED) {
+        if (state == State.STANDBY && vacancy != null) {
             station.agenda().set(this, nowMs);
         }
     }
 
     void peerReturned(PeerWatch watch, long nowMs) {
         if (reliesOn(watch)) {
-            orphanedAtMs = NOT_ORPHANED;
+            vacancy = null;
         } else if (state == State.ANSWERING && watches.containsValue(watch)) {
             probe(2, nowMs);
         }
@@ -236,8 +210,8 @@ final class Holding {
     /** Asks the segment whether anyone else answers. */
     void inspect(long nowMs) {
         if (state == State.ANSWERING) {
-            conflictInDoubt = conflict != null;
-            probe(conflictInDoubt ? CHECK_PROBES : 1, nowMs);
+            conflict.question();
+            probe(hasConflict() ? CHECK_PROBES : 1, nowMs);
         } else if (hasConflict()) {
             check(nowMs);
         }
@@ -277,18 +251,15 @@ final class Holding {
             if (theirs.term() >= term && theirs.claims()) {
                 term = theirs.term() + 1;
             }
-            if (nowMs >= announcedAtMs + REANNOUNCE_AFTER_MS) {
+            if (announcements.noneWithin(REANNOUNCE_AFTER_MS, nowMs)) {
                 announce(nowMs);
             }
         } else {
             if (!frame.to().isGroup()) {
                 // The winner has only answered a probe. This tells it to announce, which repairs clients' caches.
-                Ip theirAddress = Optional.ofNullable(watchOf(peer))
-                        .map(watch -> watch.address)
-                        .orElse(null);
-                Ip asker = theirAddress != null && theirAddress.family() == address.family() ? theirAddress : address;
+
                 answer(
-                        new Frame(Frame.Kind.ASK, frame.from(), frame.to(), address, asker, null),
+                        new Frame(Frame.Kind.ASK, frame.from(), frame.to(), address, address, null),
                         new Mark(Mark.Standing.LEAVING, term));
             }
             follow(peer, theirs, nowMs);
@@ -308,22 +279,16 @@ final class Holding {
     }
 
     private void claimedByStranger(Mac mac) {
-        if (conflict == null) {
-            log(mac + " answers for it too");
-        }
-        // The first stays until it falls silent, or several machines would make the report flap.
-        if (conflict == null || (conflictInDoubt && probesLeft == 0)) {
-            conflict = mac;
-        }
-        if (mac.equals(conflict) && conflictInDoubt) {
-            conflictInDoubt = false;
-            probesLeft = state == State.ANSWERING ? 0 : probesLeft;
-        }
-        boolean fromNode = station.peers().nodeWith(mac) != null;
-        if (state != State.ANSWERING && !established && !fromNode) {
-            conflict = mac;
+        // A node's kernel answers for every Service under IPVS, so another address would fare no better.
+        if (state != State.ANSWERING && !established && station.peers().nodeWith(mac) == null) {
+            if (!conflict.heard(mac) && state != State.BLOCKED) {
+                conflict.forget();
+                conflict.heard(mac);
+            }
             state = State.BLOCKED;
             station.agenda().set(this, Agenda.NEVER);
+        } else if (conflict.heard(mac) && state == State.ANSWERING) {
+            probesLeft = 0;
         }
     }
 
@@ -359,25 +324,22 @@ final class Holding {
         if (watch == null || !established || !isCandidate()) {
             return;
         }
-        if (watch.isDown() && orphanedAtMs == NOT_ORPHANED) {
-            orphanedAtMs = nowMs;
+        if (watch.isDown() && vacancy == null) {
+            vacancy = new Vacancy(nowMs, false);
         }
-        if (orphanedAtMs == NOT_ORPHANED) {
+        Vacancy vacant = vacancy;
+        if (vacant == null) {
             return;
         }
         List<String> before = assignment.placement().candidates().stream()
                 .takeWhile(node -> !isMe(node))
                 .filter(node -> !node.equals(owner))
                 .toList();
-        long alive = before.stream()
-                .map(watches::get)
-                .filter(other -> other != null && other.isUp())
-                .count();
-        long turnMs = Math.max(orphanedAtMs, watch.rescueHeardMs)
-                + alive * station.timing().staggerMs();
+        long turnMs = vacant.turnMs(
+                watch, before.stream().flatMap(node -> Stream.ofNullable(watches.get(node))), station.timing());
         if (nowMs < turnMs) {
             station.agenda().set(this, turnMs);
-        } else if (before.isEmpty() && mayRush) {
+        } else if (before.isEmpty() && vacant.witnessed()) {
             take(nowMs);
         } else {
             check(nowMs);
@@ -391,7 +353,7 @@ final class Holding {
             station.agenda().set(this, nowMs + station.timing().checkIntervalMs());
             return;
         }
-        settleConflict();
+        conflict.settle();
         if (isMe(assignment.placement().checker())) {
             state = State.CHECKED;
         } else {
@@ -400,22 +362,22 @@ final class Holding {
     }
 
     private void stepAnswering(Segment on, long nowMs) {
-        long[] gaps = address.family() == Family.IPv4 ? ARP_ANNOUNCEMENT_GAPS_MS : NDP_ANNOUNCEMENT_GAPS_MS;
-        if (probesLeft > 0 && announcementsSent > 0) {
+        if (probesLeft > 0 && announcements.haveBegun()) {
             probesLeft--;
             send(on, Frame.ask(on.link(), Mac.BROADCAST, address, null), nowMs);
             station.agenda().set(this, nowMs + station.timing().checkIntervalMs());
             return;
         }
-        settleConflict();
-        if (announcementsSent <= gaps.length) {
-            long turnMs = announcementsSent == 0 ? nowMs : announcedAtMs + gaps[announcementsSent - 1];
-            if (nowMs >= turnMs) {
-                Frame.Kind kind = announcementsSent++ % 2 == 0 ? Frame.Kind.ANNOUNCE : Frame.Kind.ANNOUNCE_AS_REPLY;
-                announcedAtMs = nowMs;
-                send(on, new Frame(kind, on.link().mac(), Mac.BROADCAST, address, null, mark(nowMs)), nowMs);
+        conflict.settle();
+        if (!announcements.areOver()) {
+            if (nowMs >= announcements.dueMs()) {
+                send(
+                        on,
+                        new Frame(
+                                announcements.next(nowMs), on.link().mac(), Mac.BROADCAST, address, null, mark(nowMs)),
+                        nowMs);
             }
-            station.agenda().set(this, Math.max(turnMs, nowMs + 1));
+            station.agenda().set(this, announcements.areOver() ? nowMs : announcements.dueMs());
         } else if (isOverruled() && isCandidate()) {
             dispute(on, nowMs);
         } else {
@@ -449,17 +411,16 @@ final class Holding {
         state = State.STANDBY;
         owner = node;
         term = itsTerm;
-        orphanedAtMs = NOT_ORPHANED;
-        mayRush = false;
+        vacancy = null;
         waitingAsk = null;
-        conflict = null;
+        conflict.forget();
         station.agenda().set(this, dueMs);
     }
 
     private void check(long nowMs) {
         state = State.CHECKING;
         probesLeft = CHECK_PROBES;
-        conflictInDoubt = true;
+        conflict.question();
         station.agenda().set(this, nowMs);
     }
 
@@ -480,7 +441,7 @@ final class Holding {
     }
 
     private void announce(long nowMs) {
-        announcementsSent = 0;
+        announcements.restart();
         disputeProbes = 0;
         station.agenda().set(this, nowMs);
     }
@@ -488,14 +449,6 @@ final class Holding {
     private void probe(int count, long nowMs) {
         probesLeft = count;
         station.agenda().set(this, nowMs);
-    }
-
-    private void settleConflict() {
-        if (conflictInDoubt && conflict != null) {
-            log(conflict + " no longer answers for it");
-            conflict = null;
-        }
-        conflictInDoubt = false;
     }
 
     private void wake(long nowMs) {
@@ -541,13 +494,14 @@ final class Holding {
     }
 
     private ClaimStatus status(ClaimStatus.State shown) {
+        Mac rival = conflict.mac();
         return new ClaimStatus(
                 station.node(),
                 requireNonNull(segment).link().name(),
                 term,
                 shown,
-                conflict == null ? null : conflict.toString(),
-                conflict == null ? null : station.peers().nodeWith(conflict),
+                rival == null ? null : rival.toString(),
+                rival == null ? null : station.peers().nodeWith(rival),
                 List.of());
     }
 

@@ -92,6 +92,8 @@ final class Segment {
     }
 
     void offerNode(Link theirs) {
+        // It may have been heard before it was known to be a node.
+        outsiders.remove(theirs.mac());
         pingable(theirs).filter(link::reaches).ifPresent(address -> nodes.offer(theirs.mac(), address));
     }
 

@@ -1,7 +1,6 @@
 package io.fairlead.speaker.protocol;
 
 import io.fairlead.api.net.Ip;
-import java.util.NavigableMap;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a live node for one of its addresses now and then, which only its speaker can answer. */
@@ -30,10 +29,10 @@ final class SpeakerAudit {
     }
 
     /** Returns whether the speaker has just used up its allowance. */
-    boolean step(NavigableMap<Ip, Holding> holdings, long nowMs) {
-        Holding current = asked == null ? null : holdings.get(asked);
+    boolean step(Holdings holdings, long nowMs) {
+        Holding current = holdings.get(asked);
         if (misses == 0 || current == null || !current.reliesOn(watch)) {
-            current = Holding.nextAfter(asked, holdings, holding -> holding.reliesOn(watch));
+            current = holdings.nextAfter(asked, holding -> holding.reliesOn(watch));
         }
         if (current == null || !watch.isUp()) {
             restart(nowMs);

@@ -10,7 +10,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -24,8 +23,7 @@ public final class SpeakerMachine {
     private static final long HANDOVER_MS = 10_000;
 
     private final Station station;
-    private final NavigableMap<Ip, Holding> holdings = new TreeMap<>();
-    private final Map<Ip, Holding> byAddress = new HashMap<>();
+    private final Holdings holdings = new Holdings();
     private final Map<Ip, Long> leavingUntilMs = new HashMap<>();
     private final Map<String, Segment> segments = new TreeMap<>();
     private final Segment.Listener listener = new SegmentEvents();
@@ -78,13 +76,12 @@ public final class SpeakerMachine {
 
     public void assign(Assignment assignment, long nowMs) {
         Ip address = assignment.address();
-        Holding holding = byAddress.get(address);
+        Holding holding = holdings.get(address);
         if (assignment.involves(station.node())) {
             leavingUntilMs.remove(address);
             if (holding == null) {
                 holding = new Holding(station, assignment);
-                holdings.put(address, holding);
-                byAddress.put(address, holding);
+                holdings.add(holding);
             }
             holding.assign(assignment, nowMs);
             attach(holding, nowMs);
@@ -99,9 +96,8 @@ public final class SpeakerMachine {
     }
 
     public void unassign(Ip address, long nowMs) {
-        holdings.remove(address);
         leavingUntilMs.remove(address);
-        Holding holding = byAddress.remove(address);
+        Holding holding = holdings.remove(address);
         if (holding != null) {
             holding.drop(nowMs);
             watchesMayBeUnused = true;
@@ -166,7 +162,7 @@ public final class SpeakerMachine {
     }
 
     private @Nullable Holding holdingOn(Segment segment, Ip address) {
-        Holding holding = byAddress.get(address);
+        Holding holding = holdings.get(address);
         return holding != null && segment.equals(holding.segment()) ? holding : null;
     }
 
@@ -175,8 +171,8 @@ public final class SpeakerMachine {
         Segment segment = segments.get(link);
         if (segment != null) {
             segment.watches().forEach(watch -> watch.audit.restart(nowMs));
-            Holding any = Holding.nextAfter(
-                    null, holdings, holding -> holding.isAnswering() && segment.equals(holding.segment()));
+            Holding any =
+                    holdings.nextAfter(null, holding -> holding.isAnswering() && segment.equals(holding.segment()));
             if (any != null) {
                 any.showLife(nowMs);
             }
@@ -235,7 +231,7 @@ public final class SpeakerMachine {
     }
 
     private @Nullable Holding inspectNext(@Nullable Holding last, Predicate<Holding> wanted, long nowMs) {
-        Holding next = Holding.nextAfter(last == null ? null : last.address, holdings, wanted);
+        Holding next = holdings.nextAfter(last == null ? null : last.address, wanted);
         if (next != null) {
             next.inspect(nowMs);
         }
@@ -243,7 +239,7 @@ public final class SpeakerMachine {
     }
 
     public boolean isAnswering(Ip address) {
-        Holding holding = byAddress.get(address);
+        Holding holding = holdings.get(address);
         return holding != null && holding.isAnswering();
     }
 

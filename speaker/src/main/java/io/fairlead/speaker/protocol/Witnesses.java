@@ -42,6 +42,10 @@ final class Witnesses {
         byMac.put(mac, new Witness(mac, address));
     }
 
+    void remove(Mac mac) {
+        byMac.remove(mac);
+    }
+
     /** Returns whether it is one of these witnesses that replied. */
     boolean replied(Mac mac, Ip address) {
         Witness witness = byMac.get(mac);

@@ -221,6 +221,13 @@ final class SimulatedLan {
             machine = new SpeakerMachine(name, timing, this);
             act(speaker -> {
                 speaker.setLinks(List.of(link), Set.of(), nowMs);
+                // The kernel knows its neighbours before the API server says which of them are nodes.
+                nodes.stream()
+                        .limit(3)
+                        .forEach(peer -> speaker.offerNeighbour(
+                                LINK,
+                                peer.link.mac(),
+                                peer.link.subnets().getFirst().address()));
                 nodes.forEach(peer -> speaker.setPeer(peer.name, List.of(peer.link), nowMs));
                 speaker.offerNeighbour(LINK, GATEWAY_MAC, GATEWAY);
                 known.values().forEach(claim -> speaker.assign(claim, nowMs));
