@@ -36,6 +36,9 @@ public final class EventRecorder implements AutoCloseable {
     private static final int MAX_WAITING = 30_000;
     private static final int MAX_PER_OBJECT_AND_MINUTE = 60;
 
+    private static final int BURST = 100;
+    private static final Duration BURST_PAUSE = Duration.ofMillis(100);
+
     private record Note(ObjectReference about, boolean warning, String reason, String message, Instant at) {}
 
     private final KubernetesClient client;
@@ -44,6 +47,7 @@ public final class EventRecorder implements AutoCloseable {
     private final Map<String, Integer> sentThisMinute = new HashMap<>();
     private final Thread thread;
     private long minute;
+    private volatile long lastRecordedNanos;
 
     public EventRecorder(KubernetesClient client, String component) {
         this.client = client;
@@ -65,6 +69,7 @@ public final class EventRecorder implements AutoCloseable {
                 .withName(meta.getName())
                 .withUid(meta.getUid())
                 .build();
+        lastRecordedNanos = System.nanoTime();
         if (!waiting.offer(new Note(reference, warning, reason, message, Instant.now()))) {
             LOG.debug("Dropped an Event about {}: too many are waiting", meta.getName());
         }
@@ -74,6 +79,10 @@ public final class EventRecorder implements AutoCloseable {
         try {
             while (true) {
                 Note note = waiting.take();
+                // In a burst, the writes that these Events tell of are the more urgent.
+                if (waiting.size() > BURST && System.nanoTime() - lastRecordedNanos < BURST_PAUSE.toNanos()) {
+                    Thread.sleep(BURST_PAUSE);
+                }
                 if (withinRate(note)) {
                     sendOrLog(note);
                 }

@@ -36,10 +36,11 @@ record AllocationBench(Lab lab, Scorecard card) {
 
         create(Manifests.pool("bench", SLASH_20));
         lab.fairlead.start();
-        card.note(
-                "the same with the conflict check, which ends in the first ARP answer",
+        card.atMost(
+                "the same with the conflict check, by when the address answers",
                 medianLatencies(List.of(Family.IPv4)).getFirst(),
-                "ms");
+                "ms",
+                250);
     }
 
     /** The families take turns, so that they meet the same conditions. */

@@ -45,6 +45,16 @@ record ArpBench(Lab lab, Scorecard card) {
                     "MB",
                     128);
 
+            flood(100_000);
+            double calmMb =
+                    speakers.stream().mapToDouble(Daemon::residentMb).max().orElseThrow();
+            flood(1_000_000);
+            card.atMost(
+                    "its growth under a flood of 1,000,000 frames",
+                    speakers.stream().mapToDouble(Daemon::residentMb).max().orElseThrow() - calmMb,
+                    "MB",
+                    2);
+
             grow(crowd, 4000);
             // "No slower", give or take the tenth by which two runs differ.
             card.atMostTimes(
@@ -54,6 +64,16 @@ record ArpBench(Lab lab, Scorecard card) {
                     "with 10",
                     few.speakerMicros,
                     1.1);
+        }
+    }
+
+    /** Half of the questions are for addresses that are held. */
+    private void flood(int frames) {
+        try (Sniffer sniffer = new Sniffer(lab.client)) {
+            List<byte[]> questions = IntStream.range(0, 2000)
+                    .mapToObj(n -> sniffer.question(Ip.parse("198.18.32.0").plus(n)))
+                    .toList();
+            IntStream.range(0, frames).forEach(n -> sniffer.send(questions.get(n % questions.size())));
         }
     }
 
