@@ -74,4 +74,76 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- ./dev image and ./dev test name a base, which must have java on its PATH, and libpcap. -->
+    <profile>
+      <id>image</id>
+      <activation>
+        <property>
+          <name>image.base</name>
+        </property>
+      </activation>
+      <properties>
+        <image.goal>buildTar</image.goal>
+        <image.name>fairlead:${project.version}</image.name>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>${image.goal}</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <from>
+                <image>${image.base}</image>
+                <platforms>
+                  <platform>
+                    <os>linux</os>
+                    <architecture>${image.arch}</architecture>
+                  </platform>
+                </platforms>
+              </from>
+              <to>
+                <image>${image.name}</image>
+              </to>
+              <containerizingMode>packaged</containerizingMode>
+              <container>
+                <user>65532:65532</user>
+                <mainClass>io.fairlead.cli.Fairlead</mainClass>
+                <entrypoint>
+                  <arg>java</arg>
+                  <arg>@/app/jvm.options</arg>
+                  <arg>-Djna.tmpdir=/tmp</arg>
+                  <arg>-cp</arg>
+                  <arg>@/app/jib-classpath-file</arg>
+                  <arg>io.fairlead.cli.Fairlead</arg>
+                </entrypoint>
+              </container>
+              <extraDirectories>
+                <paths>
+                  <path>
+                    <from>${project.basedir}</from>
+                    <into>/app</into>
+                    <includes>jvm.options</includes>
+                  </path>
+                </paths>
+              </extraDirectories>
+              <outputPaths>
+                <tar>${project.build.directory}/image-${image.arch}.tar</tar>
+              </outputPaths>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

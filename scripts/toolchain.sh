@@ -9,6 +9,7 @@ export PATH="$fairlead_cache/bin:$PATH:/usr/sbin:/sbin"
 kubernetes_version=1.34.3
 etcd_version=3.4.16
 helm_version=4.2.0
+actionlint_version=1.7.12
 jdk_version=25.0.2
 jdk_build=10
 
@@ -38,6 +39,11 @@ describe() {
     helm)
       version=$helm_version conda_package=kubernetes-helm version_flag=(version)
       url=https://get.helm.sh/helm-v$version-linux-$arch.tar.gz checksum_url=$url.sha256sum
+      ;;
+    actionlint)
+      version=$actionlint_version conda_package=actionlint
+      url=https://github.com/rhysd/actionlint/releases/download/v$version/actionlint_${version}_linux_$arch.tar.gz
+      checksum_url=${url%/*}/actionlint_${version}_checksums.txt
       ;;
     jdk)
       version=$jdk_version conda_package=openjdk
@@ -90,7 +96,7 @@ need_programs() {
   for program in "$@"; do
     describe "$program"
     # Any patch release of the pinned version will do.
-    [[ $("$program" "${version_flag[@]}" 2>&1) != *[v\ ]"${version%.*}."* ]] || continue
+    [[ " $("$program" "${version_flag[@]}" 2>&1)" != *[v\ ]"${version%.*}."* ]] || continue
     install_into_cache "$program"
     mkdir -p "$fairlead_cache/bin"
     ln -sf "$(find "$fairlead_cache/$program-$version" -type f -name "$program" -perm -u+x -print -quit)" \

@@ -3,6 +3,8 @@ image:
   repository: fairlead
   # Empty means the chart's appVersion.
   tag: ""
+  # Any text. A change restarts the pods, for an image that is rebuilt under the same tag.
+  buildId: ""
   pullPolicy: IfNotPresent
   pullSecrets: []
 

@@ -32,6 +32,16 @@ imagePullSecrets:
 {{- end }}
 {{- end }}
 
+{{/* Takes (list $ ROLE). */}}
+{{- define "fairlead.podMetadata" -}}
+labels:
+  {{- include "fairlead.selector" (index . 1) | nindent 2 }}
+{{- with (index . 0).Values.image.buildId }}
+annotations:
+  fairlead.io/build-id: {{ . | quote }}
+{{- end }}
+{{- end }}
+
 {{- define "fairlead.image" -}}
 image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}

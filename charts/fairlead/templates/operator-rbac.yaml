@@ -19,10 +19,9 @@ rules:
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames:
-      - addressclaims.fairlead.io
-      - ipaddresspools.fairlead.io
-      - l2advertisements.fairlead.io
-      - speakers.fairlead.io
+      {{- range $file, $_ := .Files.Glob "crds/*" }}
+      - {{ ($.Files.Get $file | fromYaml).metadata.name }}
+      {{- end }}
     verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -9,8 +9,7 @@ spec:
       {{- include "fairlead.selector" "operator" | nindent 6 }}
   template:
     metadata:
-      labels:
-        {{- include "fairlead.selector" "operator" | nindent 8 }}
+      {{- include "fairlead.podMetadata" (list . "operator") | nindent 6 }}
     spec:
       {{- include "fairlead.podSettings" (list . "operator") | nindent 6 }}
       topologySpreadConstraints:

@@ -8,8 +8,7 @@ spec:
       {{- include "fairlead.selector" "speaker" | nindent 6 }}
   template:
     metadata:
-      labels:
-        {{- include "fairlead.selector" "speaker" | nindent 8 }}
+      {{- include "fairlead.podMetadata" (list . "speaker") | nindent 6 }}
     spec:
       {{- include "fairlead.podSettings" (list . "speaker") | nindent 6 }}
       hostNetwork: true

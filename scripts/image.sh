@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# ./dev image and ./dev install.
+
+product_version() { awk '$1 == "appVersion:" { print $2 }' charts/fairlead/Chart.yaml; }
+
+own_architecture() {
+  case $(uname -m) in
+    aarch64 | arm64) echo arm64 ;;
+    *) echo amd64 ;;
+  esac
+}
+
+# Sets debian_base to the default base image, which is assembled again whenever its recipe changes.
+need_debian_base() {
+  local arch=$1 recipe name
+  recipe=$(cksum <scripts/base-image.sh)
+  name=base-$arch-${recipe%% *}.tar
+  debian_base=tar://$fairlead_cache/images/$name
+  [[ ! -f $fairlead_cache/images/$name ]] || return 0
+  step "Assembling the $arch base image from Debian's packages"
+  if command -v apt-get >/dev/null; then
+    [[ -f /usr/share/keyrings/debian-archive-keyring.gpg ]] || need_packages keyring:debian-archive-keyring
+    scripts/base-image.sh "$arch" "$fairlead_cache/images/$name"
+  elif command -v docker >/dev/null; then
+    mkdir -p "$fairlead_cache/images"
+    docker run --rm --volume "$PWD/scripts:/scripts:ro" --volume "$fairlead_cache/images:/images" \
+      --env JAVA_HOME=/usr debian:trixie-slim sh -ec \
+      "apt-get update -qq; apt-get install -y -qq --no-install-recommends openjdk-25-jdk-headless >/dev/null
+       /scripts/base-image.sh $arch /tmp/$name; cp /tmp/$name /images/"
+  else
+    fail "Assembling the base image needs apt-get or docker. Or give one that has Java 25 and libpcap: ./dev image --base IMAGE"
+  fi
+}
+
+build_image() {
+  local arch base="" target="" debian_base goal=buildTar
+  arch=$(own_architecture)
+  while [[ $# -gt 0 ]]; do
+    [[ $# -ge 2 ]] || fail "$1 needs a value. ./dev image takes --arch amd64|arm64, --base IMAGE and --push NAME."
+    case $1 in
+      --arch) arch=$(tr '[:upper:]' '[:lower:]' <<<"${2// /}") ;;
+      --base) base=$2 ;;
+      --push) target=$2 goal=build ;;
+      *) fail "./dev image takes --arch amd64|arm64, --base IMAGE and --push NAME, not $1." ;;
+    esac
+    shift 2
+  done
+  [[ $arch == amd64 || $arch == arm64 ]] || fail "--arch must be amd64 or arm64, not $arch."
+  need_jdk
+  [[ -n $base ]] || need_debian_base "$arch"
+  step "Building the $arch image"
+  maven --quiet package -DskipTests --projects cli --also-make "-Dimage.base=${base:-$debian_base}" \
+    "-Dimage.arch=$arch" "-Dimage.goal=$goal" "-Dimage.name=${target:-fairlead:$(product_version)}"
+  step "Made ${target:-cli/target/image-$arch.tar}"
+}
+
+# The arguments go to Helm.
+install_locally() {
+  local context arch tag load
+  command -v kubectl >/dev/null || need_programs kubectl
+  command -v helm >/dev/null || need_programs helm
+  context=$(kubectl config current-context 2>/dev/null) || fail "No cluster is configured. Start one with kind or minikube."
+  arch=$(own_architecture)
+  if [[ $context == kind-* ]] && command -v kind >/dev/null; then
+    load=(kind load image-archive --name "${context#kind-}")
+  elif command -v minikube >/dev/null && minikube status --profile "$context" >/dev/null 2>&1; then
+    load=(minikube image load --profile "$context")
+  else
+    fail "The current context, $context, is not a running kind or minikube cluster. docs/install.md covers the others."
+  fi
+  build_image
+  tag=$(product_version)
+  step "Loading the image into $context"
+  "${load[@]}" "cli/target/image-$arch.tar"
+  step "Installing the chart"
+  kubectl apply --server-side --force-conflicts --filename charts/fairlead/crds
+  # The tag stays the same from build to build, so the image's id is what makes the pods restart.
+  helm upgrade --install fairlead charts/fairlead --namespace fairlead-system --create-namespace --wait \
+    --set-string "image.tag=$tag,image.buildId=$(<cli/target/jib-image.id)" "$@"
+}
