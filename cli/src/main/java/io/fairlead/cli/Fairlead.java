@@ -1,5 +1,6 @@
 package io.fairlead.cli;
 
+import io.fairlead.cli.init.InitCommand;
 import io.fairlead.cli.role.OperatorCommand;
 import io.fairlead.cli.role.SpeakerCommand;
 import picocli.CommandLine;
@@ -11,7 +12,7 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Fairlead.BuildVersion.class,
-        subcommands = {OperatorCommand.class, SpeakerCommand.class})
+        subcommands = {OperatorCommand.class, SpeakerCommand.class, InitCommand.class})
 public final class Fairlead {
     private Fairlead() {}
 

@@ -1,0 +1,92 @@
+package io.fairlead.cli.init;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fairlead.api.Text;
+import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.api.v1beta1.L2Advertisement;
+import io.fairlead.cli.Clusters;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Prints a draft, YAML on one stream and remarks on the other, and applies it if asked. */
+record Init(PrintWriter out, PrintWriter err, boolean apply) {
+    /** Returns whether nothing was left out or refused. */
+    boolean run(@Nullable List<String> metalLbFiles) {
+        if (metalLbFiles == null) {
+            return withCluster(client -> printAndApply(client, LanSurvey.read(client).propose()));
+        }
+        if (metalLbFiles.isEmpty()) {
+            return withCluster(client -> printAndApply(client, MetalLbTranslation.of(MetalLbSources.read(client))));
+        }
+        Draft draft = MetalLbTranslation.of(MetalLbSources.read(metalLbFiles));
+        return apply ? withCluster(client -> printAndApply(client, draft)) : print(draft);
+    }
+
+    private static boolean withCluster(Predicate<KubernetesClient> action) {
+        try (KubernetesClient client = Clusters.connect()) {
+            try {
+                return action.test(client);
+            } catch (KubernetesClientException failure) {
+                throw Clusters.explain(client, failure);
+            }
+        }
+    }
+
+    private boolean print(Draft draft) {
+        KubernetesSerialization yaml = new KubernetesSerialization();
+        draft.advertisements().forEach(each -> out.print(yaml.asYaml(each)));
+        draft.pools().forEach(each -> out.print(yaml.asYaml(each)));
+        out.flush();
+        draft.notes().forEach(err::println);
+        draft.faults().forEach(this::complain);
+        if (!apply && !draft.pools().isEmpty()) {
+            err.println("Nothing was changed. Add --apply to apply this.");
+        }
+        return draft.faults().isEmpty();
+    }
+
+    /** Advertisements go first, because a pool without its advertisement is announced from every node. */
+    private boolean printAndApply(KubernetesClient client, Draft draft) {
+        boolean complete = print(draft);
+        if (!apply) {
+            return complete;
+        }
+        List<L2Advertisement> refused = draft.advertisements().stream().filter(each -> !apply(client, each)).toList();
+        for (IPAddressPool pool : draft.pools()) {
+            if (refused.stream().anyMatch(each -> MetalLbTranslation.selects(each, pool))) {
+                complain(name(pool) + " was not applied, because an L2Advertisement that limits it was refused.");
+            } else {
+                complete &= apply(client, pool);
+            }
+        }
+        return complete && refused.isEmpty();
+    }
+
+    private boolean apply(KubernetesClient client, HasMetadata resource) {
+        try {
+            client.resource(resource).fieldManager("fairlead-init").serverSideApply();
+            err.println("Applied " + name(resource) + ".");
+            return true;
+        } catch (KubernetesClientException failure) {
+            switch (failure.getCode()) {
+                case 409 -> complain(name(resource) + " exists with other settings, and was left as it is. Edit or delete it.");
+                case 400, 422 -> complain(name(resource) + " was refused: " + Text.cause(failure));
+                default -> throw failure;
+            }
+            return false;
+        }
+    }
+
+    private void complain(String fault) {
+        err.println("fairlead: " + fault);
+    }
+
+    private static String name(HasMetadata resource) {
+        return resource.getKind() + " " + Text.quote(resource.getMetadata().getName());
+    }
+}

@@ -1,0 +1,52 @@
+package io.fairlead.cli.init;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Link;
+import io.fairlead.api.net.Subnet;
+import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.operator.service.Services;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Asks the cluster what it knows of the nodes' LAN. */
+final class LanSurvey {
+    private LanSurvey() {}
+
+    static PoolProposal read(KubernetesClient client) {
+        List<Ip> nodes = client.nodes().list().getItems().stream()
+                .flatMap(node -> Stream.ofNullable(node.getStatus()))
+                .flatMap(status -> status.getAddresses().stream())
+                .filter(address -> address.getType().equals("InternalIP"))
+                .flatMap(address -> Ip.tryParse(address.getAddress()).stream())
+                .toList();
+        List<Subnet> interfaces = listIfDefined(() -> client.resources(Speaker.class).list().getItems()).stream()
+                .flatMap(speaker -> Stream.ofNullable(speaker.getStatus()))
+                .flatMap(status -> Link.parse(status.interfaces()).stream())
+                .flatMap(link -> link.subnets().stream())
+                .toList();
+        List<Ip> services = client.services().inAnyNamespace().list().getItems().stream()
+                .flatMap(service -> Services.ingress(service).stream())
+                .flatMap(ingress -> Ip.tryParse(ingress.getIp()).stream())
+                .toList();
+        List<String> pools = listIfDefined(() -> client.resources(IPAddressPool.class).list().getItems()).stream()
+                .map(pool -> pool.getMetadata().getName())
+                .toList();
+        return new PoolProposal(nodes, interfaces, services, pools);
+    }
+
+    /** A kind whose CRD is not installed has no objects. */
+    static <T> List<T> listIfDefined(Supplier<List<T>> list) {
+        try {
+            return list.get();
+        } catch (KubernetesClientException failure) {
+            if (failure.getCode() == 404) {
+                return List.of();
+            }
+            throw failure;
+        }
+    }
+}

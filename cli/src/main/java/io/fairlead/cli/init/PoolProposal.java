@@ -1,0 +1,99 @@
+package io.fairlead.cli.init;
+
+import io.fairlead.api.net.AddressRange;
+import io.fairlead.api.net.Family;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Subnet;
+import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.api.v1beta1.PoolSpec;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Chooses a few addresses near the top of the nodes' subnet, for each family that they have.
+ *
+ * @param interfaces the addresses of the nodes' interfaces, as far as speakers have reported them
+ * @param services the addresses that Services already have
+ * @param pools the names of the pools that exist
+ */
+record PoolProposal(List<Ip> nodes, List<Subnet> interfaces, List<Ip> services, List<String> pools) {
+    private static final int SIZE = 11;
+
+    /** Routers and switches like the last few addresses. In a /24 this leaves .240 to .250. */
+    private static final int TOP_MARGIN = 5;
+
+    /** IPv6 reserves the top of a subnet for anycast, and addresses among the first 65,536 are short to type. */
+    private static final int IPV6_HOST_BITS = 16;
+
+    Draft propose() {
+        if (!pools.isEmpty()) {
+            String note = "The cluster already has a pool (%s), so none is proposed. \"kubectl get flpools\" shows it.";
+            return new Draft(List.of(), List.of(), List.of(note.formatted(String.join(", ", pools))), List.of());
+        }
+        List<String> ranges = new ArrayList<>();
+        List<String> notes = new ArrayList<>();
+        for (Family family : Family.values()) {
+            busiestSubnet(family).ifPresent(subnet -> freeRange(subnet).ifPresentOrElse(
+                    range -> {
+                        ranges.add(range.toString());
+                        notes.add(reasonFor(range, subnet));
+                    },
+                    () -> notes.add("The nodes' subnet " + subnet + " has no room for a pool.")));
+        }
+        if (ranges.isEmpty()) {
+            String cause = nodes.isEmpty() ? "No node has an InternalIP" : "No free range was found";
+            return new Draft(List.of(), List.of(), notes, List.of(cause + ". Write a pool of addresses that reach the nodes; examples/pools has some."));
+        }
+        notes.add("Check that the range is outside your router's DHCP range, which the cluster cannot see: the router could give the same addresses to other devices. The networks of kind and minikube need no check.");
+        IPAddressPool pool = new IPAddressPool();
+        pool.getMetadata().setName("default");
+        pool.setSpec(PoolSpec.of(ranges));
+        return new Draft(List.of(pool), List.of(), notes, List.of());
+    }
+
+    private Optional<Subnet> busiestSubnet(Family family) {
+        return nodes.stream()
+                .filter(node -> node.family() == family)
+                .sorted()
+                .map(this::subnetOf)
+                .max(Comparator.comparingLong(this::nodesIn));
+    }
+
+    private Subnet subnetOf(Ip node) {
+        Subnet subnet = interfaces.stream()
+                .filter(each -> each.address().equals(node))
+                .findFirst()
+                .orElse(new Subnet(node, node.family() == Family.IPv4 ? 24 : 64));
+        return new Subnet(subnet.range().first(), subnet.prefix());
+    }
+
+    private long nodesIn(Subnet subnet) {
+        return nodes.stream().filter(subnet::contains).count();
+    }
+
+    private Optional<AddressRange> freeRange(Subnet subnet) {
+        int hostBits = subnet.address().family() == Family.IPv6 ? Math.min(subnet.hostBits(), IPV6_HOST_BITS) : subnet.hostBits();
+        long size = Math.min(SIZE, (1L << hostBits) / 4);
+        List<Ip> taken = Stream.of(nodes, services, interfaces.stream().map(Subnet::address).toList())
+                .flatMap(List::stream)
+                .toList();
+        // The subnet's own address and the next, usually the gateway's, are never proposed.
+        for (long last = (1L << hostBits) - 1 - TOP_MARGIN; size > 0 && last > size; last--) {
+            AddressRange range = new AddressRange(subnet.address().plus(last - size + 1), subnet.address().plus(last));
+            if (taken.stream().noneMatch(range::contains)) {
+                return Optional.of(range);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private String reasonFor(AddressRange range, Subnet subnet) {
+        boolean reported = interfaces.stream().anyMatch(each -> subnet.contains(each.address()) && nodes.contains(each.address()));
+        long ofFamily = nodes.stream().filter(node -> node.family() == range.family()).count();
+        return "%s: %d of %d nodes are in %s%s. DHCP servers and Docker usually start from low addresses, and no node or Service has one of these."
+                .formatted(range, nodesIn(subnet), ofFamily, subnet, reported ? "" : " (a guessed prefix, since no speaker has reported it yet)");
+    }
+}
