@@ -10,4 +10,5 @@ import java.util.List;
  * @param notes what the user should know about them
  * @param faults why something is missing from them
  */
-record Draft(List<IPAddressPool> pools, List<L2Advertisement> advertisements, List<String> notes, List<String> faults) {}
+record Draft(
+        List<IPAddressPool> pools, List<L2Advertisement> advertisements, List<String> notes, List<String> faults) {}

@@ -18,7 +18,8 @@ record Init(PrintWriter out, PrintWriter err, boolean apply) {
     /** Returns whether nothing was left out or refused. */
     boolean run(@Nullable List<String> metalLbFiles) {
         if (metalLbFiles == null) {
-            return withCluster(client -> printAndApply(client, LanSurvey.read(client).propose()));
+            return withCluster(
+                    client -> printAndApply(client, LanSurvey.read(client).propose()));
         }
         if (metalLbFiles.isEmpty()) {
             return withCluster(client -> printAndApply(client, MetalLbTranslation.of(MetalLbSources.read(client))));
@@ -56,7 +57,9 @@ record Init(PrintWriter out, PrintWriter err, boolean apply) {
         if (!apply) {
             return complete;
         }
-        List<L2Advertisement> refused = draft.advertisements().stream().filter(each -> !apply(client, each)).toList();
+        List<L2Advertisement> refused = draft.advertisements().stream()
+                .filter(each -> !apply(client, each))
+                .toList();
         for (IPAddressPool pool : draft.pools()) {
             if (refused.stream().anyMatch(each -> MetalLbTranslation.selects(each, pool))) {
                 complain(name(pool) + " was not applied, because an L2Advertisement that limits it was refused.");
@@ -74,7 +77,8 @@ record Init(PrintWriter out, PrintWriter err, boolean apply) {
             return true;
         } catch (KubernetesClientException failure) {
             switch (failure.getCode()) {
-                case 409 -> complain(name(resource) + " exists with other settings, and was left as it is. Edit or delete it.");
+                case 409 ->
+                    complain(name(resource) + " exists with other settings, and was left as it is. Edit or delete it.");
                 case 400, 422 -> complain(name(resource) + " was refused: " + Text.cause(failure));
                 default -> throw failure;
             }

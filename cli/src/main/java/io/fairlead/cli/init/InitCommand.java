@@ -1,14 +1,15 @@
 package io.fairlead.cli.init;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine;
-import static java.util.Objects.requireNonNull;
 
 @Command(name = "init", description = "Proposes a first pool, or translates MetalLB's, and prints it as YAML.")
 public final class InitCommand implements Callable<Integer> {
@@ -19,7 +20,8 @@ public final class InitCommand implements Callable<Integer> {
             names = "--from-metallb",
             arity = "0..*",
             paramLabel = "FILE",
-            description = "Translate MetalLB's pools and L2Advertisements: those in these files (- is standard input), or else the cluster's.")
+            description =
+                    "Translate MetalLB's pools and L2Advertisements: those in these files (- is standard input), or else the cluster's.")
     private @Nullable List<String> metalLbFiles;
 
     @Option(names = "--apply", description = "Also apply the result to the cluster.")

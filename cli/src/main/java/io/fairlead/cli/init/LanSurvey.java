@@ -23,7 +23,9 @@ final class LanSurvey {
                 .filter(address -> address.getType().equals("InternalIP"))
                 .flatMap(address -> Ip.tryParse(address.getAddress()).stream())
                 .toList();
-        List<Subnet> interfaces = listIfDefined(() -> client.resources(Speaker.class).list().getItems()).stream()
+        List<Subnet> interfaces = listIfDefined(
+                        () -> client.resources(Speaker.class).list().getItems())
+                .stream()
                 .flatMap(speaker -> Stream.ofNullable(speaker.getStatus()))
                 .flatMap(status -> Link.parse(status.interfaces()).stream())
                 .flatMap(link -> link.subnets().stream())
@@ -32,7 +34,9 @@ final class LanSurvey {
                 .flatMap(service -> Services.ingress(service).stream())
                 .flatMap(ingress -> Ip.tryParse(ingress.getIp()).stream())
                 .toList();
-        List<String> pools = listIfDefined(() -> client.resources(IPAddressPool.class).list().getItems()).stream()
+        List<String> pools = listIfDefined(
+                        () -> client.resources(IPAddressPool.class).list().getItems())
+                .stream()
                 .map(pool -> pool.getMetadata().getName())
                 .toList();
         return new PoolProposal(nodes, interfaces, services, pools);

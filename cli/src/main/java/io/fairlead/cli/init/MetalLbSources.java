@@ -49,7 +49,10 @@ final class MetalLbSources {
                 .withPlural(kind.toLowerCase(Locale.ROOT) + "s")
                 .withNamespaced(true)
                 .build();
-        return LanSurvey.listIfDefined(() -> client.genericKubernetesResources(definition).inAnyNamespace().list().getItems())
+        return LanSurvey.listIfDefined(() -> client.genericKubernetesResources(definition)
+                        .inAnyNamespace()
+                        .list()
+                        .getItems())
                 .stream()
                 .map(each -> client.getKubernetesSerialization().convertValue(each, JsonNode.class))
                 .toList();
@@ -87,7 +90,8 @@ final class MetalLbSources {
             }
         } catch (MarkedYAMLException bad) {
             throw new UserError("%s is not valid YAML at line %d: %s"
-                    .formatted(Text.quote(file), bad.getProblemMark().getLine() + 1, Text.oneLine(bad.getProblem(), 200)));
+                    .formatted(
+                            Text.quote(file), bad.getProblemMark().getLine() + 1, Text.oneLine(bad.getProblem(), 200)));
         } catch (YAMLException | IOException bad) {
             throw new UserError(Text.quote(file) + " is not valid YAML in UTF-8 or UTF-16: " + Text.cause(bad));
         }

@@ -33,7 +33,9 @@ final class MetalLbTranslation {
     }
 
     static boolean selects(L2Advertisement advertisement, IPAddressPool pool) {
-        return advertisement.getSpec().selects(pool.getMetadata().getName(), pool.getMetadata().getLabels());
+        return advertisement
+                .getSpec()
+                .selects(pool.getMetadata().getName(), pool.getMetadata().getLabels());
     }
 
     private void add(JsonNode object) {
@@ -44,7 +46,11 @@ final class MetalLbTranslation {
             faults.add(title + " is in the format of MetalLB 0.12 and older. Convert it to IPAddressPools first.");
             return;
         }
-        boolean metalLbs = object.path("apiVersion").asText().strip().toLowerCase(Locale.ROOT).startsWith(GROUP + "/");
+        boolean metalLbs = object.path("apiVersion")
+                .asText()
+                .strip()
+                .toLowerCase(Locale.ROOT)
+                .startsWith(GROUP + "/");
         try {
             switch (kind.toLowerCase(Locale.ROOT)) {
                 case "ipaddresspool", "l2advertisement" -> {
@@ -56,7 +62,8 @@ final class MetalLbTranslation {
                         put(advertisements, name, object, advertisement(title, object.path("spec")));
                     }
                 }
-                case "addresspool" -> faults.add(title + " is of a kind that MetalLB has retired. Rewrite it as an IPAddressPool.");
+                case "addresspool" ->
+                    faults.add(title + " is of a kind that MetalLB has retired. Rewrite it as an IPAddressPool.");
                 case "" -> faults.add("A document has no kind, and is left out.");
                 default -> {
                     if (metalLbs) {
@@ -76,10 +83,13 @@ final class MetalLbTranslation {
             throw new IllegalArgumentException("spec.addresses must have 1 to " + PoolSpec.MAX_ENTRIES + " entries");
         }
         List<String> addresses = spec.addresses().stream()
-                .map(entry -> entry.contains("/") ? Subnet.parse(entry).toString() : AddressRange.parse(entry).toString())
+                .map(entry -> entry.contains("/")
+                        ? Subnet.parse(entry).toString()
+                        : AddressRange.parse(entry).toString())
                 .toList();
         IPAddressPool pool = new IPAddressPool();
-        pool.setSpec(new PoolSpec(addresses, spec.autoAssign(), spec.avoidBuggyIPs(), spec.serviceAllocation(), null, null, null));
+        pool.setSpec(new PoolSpec(
+                addresses, spec.autoAssign(), spec.avoidBuggyIPs(), spec.serviceAllocation(), null, null, null));
         return pool;
     }
 
@@ -90,22 +100,31 @@ final class MetalLbTranslation {
     }
 
     private <T> T read(String title, JsonNode spec, Class<T> type) {
-        for (JsonNode requirement : spec.findValues("matchExpressions").stream().flatMap(JsonNode::valueStream).toList()) {
+        for (JsonNode requirement : spec.findValues("matchExpressions").stream()
+                .flatMap(JsonNode::valueStream)
+                .toList()) {
             if (!requirement.hasNonNull("key") || !requirement.hasNonNull("operator")) {
                 throw new IllegalArgumentException("each of matchExpressions needs a key and an operator");
             }
         }
-        return SpecReader.read(spec, type, field -> notes.add(title + ": the field " + Text.quote(field) + " is not supported, and is left out."));
+        return SpecReader.read(
+                spec,
+                type,
+                field -> notes.add(title + ": the field " + Text.quote(field) + " is not supported, and is left out."));
     }
 
     /** Labels are kept, because advertisements select pools by them. */
-    private static <T extends CustomResource<?, ?>> void put(Map<String, T> byName, String name, JsonNode source, T resource) {
+    private static <T extends CustomResource<?, ?>> void put(
+            Map<String, T> byName, String name, JsonNode source, T resource) {
         if (name.isEmpty()) {
             throw new IllegalArgumentException("it has no metadata.name");
         }
         resource.getMetadata().setName(name);
-        source.at("/metadata/labels").properties()
-                .forEach(label -> resource.getMetadata().getLabels().put(label.getKey(), label.getValue().asText()));
+        source.at("/metadata/labels")
+                .properties()
+                .forEach(label -> resource.getMetadata()
+                        .getLabels()
+                        .put(label.getKey(), label.getValue().asText()));
         T earlier = byName.putIfAbsent(name, resource);
         if (earlier != null && !earlier.getSpec().equals(resource.getSpec())) {
             throw new IllegalArgumentException("an earlier one has the same name, and Fairlead's have no namespace");
@@ -119,7 +138,8 @@ final class MetalLbTranslation {
             }
         }
         if (pools.isEmpty() && faults.isEmpty()) {
-            faults.add("Found no IPAddressPool of " + GROUP + ". \"kubectl get ipaddresspools.metallb.io --all-namespaces\" lists a cluster's.");
+            faults.add("Found no IPAddressPool of " + GROUP
+                    + ". \"kubectl get ipaddresspools.metallb.io --all-namespaces\" lists a cluster's.");
         }
         return new Draft(List.copyOf(pools.values()), List.copyOf(advertisements.values()), notes, faults);
     }
@@ -127,8 +147,16 @@ final class MetalLbTranslation {
     /** MetalLB is silent about a pool that no L2Advertisement selects, whereas Fairlead would announce it. */
     private void silence(IPAddressPool pool) {
         PoolSpec spec = pool.getSpec();
-        pool.setSpec(new PoolSpec(spec.addresses(), spec.autoAssign(), spec.avoidBuggyIPs(), spec.serviceAllocation(), null, false, null));
-        notes.add("IPAddressPool %s gets announce: false, because no L2Advertisement selects it. Its Services keep their addresses, but something else must route them to the nodes."
-                .formatted(Text.quote(pool.getMetadata().getName())));
+        pool.setSpec(new PoolSpec(
+                spec.addresses(),
+                spec.autoAssign(),
+                spec.avoidBuggyIPs(),
+                spec.serviceAllocation(),
+                null,
+                false,
+                null));
+        notes.add(
+                "IPAddressPool %s gets announce: false, because no L2Advertisement selects it. Its Services keep their addresses, but something else must route them to the nodes."
+                        .formatted(Text.quote(pool.getMetadata().getName())));
     }
 }

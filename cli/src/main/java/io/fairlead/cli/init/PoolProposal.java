@@ -36,18 +36,25 @@ record PoolProposal(List<Ip> nodes, List<Subnet> interfaces, List<Ip> services, 
         List<String> ranges = new ArrayList<>();
         List<String> notes = new ArrayList<>();
         for (Family family : Family.values()) {
-            busiestSubnet(family).ifPresent(subnet -> freeRange(subnet).ifPresentOrElse(
-                    range -> {
-                        ranges.add(range.toString());
-                        notes.add(reasonFor(range, subnet));
-                    },
-                    () -> notes.add("The nodes' subnet " + subnet + " has no room for a pool.")));
+            busiestSubnet(family)
+                    .ifPresent(subnet -> freeRange(subnet)
+                            .ifPresentOrElse(
+                                    range -> {
+                                        ranges.add(range.toString());
+                                        notes.add(reasonFor(range, subnet));
+                                    },
+                                    () -> notes.add("The nodes' subnet " + subnet + " has no room for a pool.")));
         }
         if (ranges.isEmpty()) {
             String cause = nodes.isEmpty() ? "No node has an InternalIP" : "No free range was found";
-            return new Draft(List.of(), List.of(), notes, List.of(cause + ". Write a pool of addresses that reach the nodes; examples/pools has some."));
+            return new Draft(
+                    List.of(),
+                    List.of(),
+                    notes,
+                    List.of(cause + ". Write a pool of addresses that reach the nodes; examples/pools has some."));
         }
-        notes.add("Check that the range is outside your router's DHCP range, which the cluster cannot see: the router could give the same addresses to other devices. The networks of kind and minikube need no check.");
+        notes.add(
+                "Check that the range is outside your router's DHCP range, which the cluster cannot see: the router could give the same addresses to other devices. The networks of kind and minikube need no check.");
         IPAddressPool pool = new IPAddressPool();
         pool.getMetadata().setName("default");
         pool.setSpec(PoolSpec.of(ranges));
@@ -75,14 +82,20 @@ record PoolProposal(List<Ip> nodes, List<Subnet> interfaces, List<Ip> services, 
     }
 
     private Optional<AddressRange> freeRange(Subnet subnet) {
-        int hostBits = subnet.address().family() == Family.IPv6 ? Math.min(subnet.hostBits(), IPV6_HOST_BITS) : subnet.hostBits();
+        int hostBits = subnet.address().family() == Family.IPv6
+                ? Math.min(subnet.hostBits(), IPV6_HOST_BITS)
+                : subnet.hostBits();
         long size = Math.min(SIZE, (1L << hostBits) / 4);
-        List<Ip> taken = Stream.of(nodes, services, interfaces.stream().map(Subnet::address).toList())
+        List<Ip> taken = Stream.of(
+                        nodes,
+                        services,
+                        interfaces.stream().map(Subnet::address).toList())
                 .flatMap(List::stream)
                 .toList();
         // The subnet's own address and the next, usually the gateway's, are never proposed.
         for (long last = (1L << hostBits) - 1 - TOP_MARGIN; size > 0 && last > size; last--) {
-            AddressRange range = new AddressRange(subnet.address().plus(last - size + 1), subnet.address().plus(last));
+            AddressRange range = new AddressRange(
+                    subnet.address().plus(last - size + 1), subnet.address().plus(last));
             if (taken.stream().noneMatch(range::contains)) {
                 return Optional.of(range);
             }
@@ -91,9 +104,16 @@ record PoolProposal(List<Ip> nodes, List<Subnet> interfaces, List<Ip> services, 
     }
 
     private String reasonFor(AddressRange range, Subnet subnet) {
-        boolean reported = interfaces.stream().anyMatch(each -> subnet.contains(each.address()) && nodes.contains(each.address()));
-        long ofFamily = nodes.stream().filter(node -> node.family() == range.family()).count();
+        boolean reported =
+                interfaces.stream().anyMatch(each -> subnet.contains(each.address()) && nodes.contains(each.address()));
+        long ofFamily =
+                nodes.stream().filter(node -> node.family() == range.family()).count();
         return "%s: %d of %d nodes are in %s%s. DHCP servers and Docker usually start from low addresses, and no node or Service has one of these."
-                .formatted(range, nodesIn(subnet), ofFamily, subnet, reported ? "" : " (a guessed prefix, since no speaker has reported it yet)");
+                .formatted(
+                        range,
+                        nodesIn(subnet),
+                        ofFamily,
+                        subnet,
+                        reported ? "" : " (a guessed prefix, since no speaker has reported it yet)");
     }
 }

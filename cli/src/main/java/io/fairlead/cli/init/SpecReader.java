@@ -1,5 +1,7 @@
 package io.fairlead.cli.init;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonParser;
@@ -14,7 +16,6 @@ import io.fairlead.api.Text;
 import java.io.IOException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** Binds the spec of one of MetalLB's objects to Fairlead's record, whose fields have the same names. */
 final class SpecReader {
@@ -25,20 +26,26 @@ final class SpecReader {
         ObjectMapper json = new ObjectMapper()
                 .setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
                 .addHandler(new DeserializationProblemHandler() {
-            @Override
-            public boolean handleUnknownProperty(
-                    DeserializationContext context, JsonParser parser, JsonDeserializer<?> reader, Object bean, String name)
-                    throws IOException {
-                unknownField.accept(name);
-                parser.skipChildren();
-                return true;
-            }
-        });
+                    @Override
+                    public boolean handleUnknownProperty(
+                            DeserializationContext context,
+                            JsonParser parser,
+                            JsonDeserializer<?> reader,
+                            Object bean,
+                            String name)
+                            throws IOException {
+                        unknownField.accept(name);
+                        parser.skipChildren();
+                        return true;
+                    }
+                });
         try {
             return json.treeToValue(spec.isMissingNode() || spec.isNull() ? json.createObjectNode() : spec, type);
         } catch (JsonProcessingException wrong) {
-            Stream<JsonMappingException.Reference> path = wrong instanceof JsonMappingException mapping ? mapping.getPath().stream() : Stream.empty();
-            String field = path.map(step -> step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
+            Stream<JsonMappingException.Reference> path =
+                    wrong instanceof JsonMappingException mapping ? mapping.getPath().stream() : Stream.empty();
+            String field = path.map(step ->
+                            step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
                     .collect(joining("", "spec", ""));
             throw new IllegalArgumentException(Text.oneLine(field, 200) + " is empty or of the wrong type", wrong);
         }

@@ -1,5 +1,9 @@
 package io.fairlead.cli.init;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.api.v1beta1.ServiceAllocation;
 import io.fairlead.cli.UserError;
@@ -9,15 +13,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class MetalLbTranslationTest {
-    private static final String LAN = object("IPAddressPool", "name: lan, labels: {tier: edge}", "{addresses: [10.0.0.0/28]}");
+    private static final String LAN =
+            object("IPAddressPool", "name: lan, labels: {tier: edge}", "{addresses: [10.0.0.0/28]}");
 
     private static String object(String kind, String metadata, String spec) {
-        return "---\napiVersion: metallb.io/v1beta1\nkind: %s\nmetadata: {%s}\nspec: %s\n".formatted(kind, metadata, spec);
+        return "---\napiVersion: metallb.io/v1beta1\nkind: %s\nmetadata: {%s}\nspec: %s\n"
+                .formatted(kind, metadata, spec);
     }
 
     private static Draft translate(String yaml) {
@@ -39,20 +42,38 @@ class MetalLbTranslationTest {
             BGPAdvertisement | {ipAddressPools: [lan]}                                  | false
             """)
     void announcesOnlyWhatMetalLbAnsweredArpFor(String kind, String spec, Boolean announce) {
-        assertThat(translate(LAN + object(kind, "name: ad", spec)).pools().getFirst().getSpec().announce()).isEqualTo(announce);
+        assertThat(translate(LAN + object(kind, "name: ad", spec))
+                        .pools()
+                        .getFirst()
+                        .getSpec()
+                        .announce())
+                .isEqualTo(announce);
     }
 
     @Test
     void keepsEveryFieldAsKubectlWouldHaveReadIt() {
-        Draft draft = translate(object("IPAddressPool", "name: lan", "{addresses: [' 10.0.0.1 - 10.0.0.9', 'FD00::/120'], autoAssign: no, avoidBuggyIPs: True, serviceAllocation: {priority: 5, namespaces: [shop]}}"));
-        assertThat(draft.pools().getFirst().getSpec()).isEqualTo(new PoolSpec(
-                List.of("10.0.0.1-10.0.0.9", "fd00::/120"), false, true, new ServiceAllocation(5, List.of("shop"), List.of(), List.of()), null, false, null));
+        Draft draft = translate(
+                object(
+                        "IPAddressPool",
+                        "name: lan",
+                        "{addresses: [' 10.0.0.1 - 10.0.0.9', 'FD00::/120'], autoAssign: no, avoidBuggyIPs: True, serviceAllocation: {priority: 5, namespaces: [shop]}}"));
+        assertThat(draft.pools().getFirst().getSpec())
+                .isEqualTo(new PoolSpec(
+                        List.of("10.0.0.1-10.0.0.9", "fd00::/120"),
+                        false,
+                        true,
+                        new ServiceAllocation(5, List.of("shop"), List.of(), List.of()),
+                        null,
+                        false,
+                        null));
     }
 
     @Test
     void namesWhatIsUnsupported() {
-        Draft draft = translate(LAN + object("BGPPeer", "name: router", "{}") + object("L2Advertisement", "name: ad", "{vlan: 7}"));
-        assertThat(String.join("\n", draft.notes())).contains("BGPPeer \"router\" is not supported", "the field \"vlan\" is not supported");
+        Draft draft = translate(
+                LAN + object("BGPPeer", "name: router", "{}") + object("L2Advertisement", "name: ad", "{vlan: 7}"));
+        assertThat(String.join("\n", draft.notes()))
+                .contains("BGPPeer \"router\" is not supported", "the field \"vlan\" is not supported");
         assertThat(draft.faults()).isEmpty();
     }
 
@@ -70,7 +91,9 @@ class MetalLbTranslationTest {
     void oneBadObjectIsNamedAndHoldsUpNoOther(String kind, String metadata, String spec, String cause) {
         Draft draft = translate(LAN + object(kind, metadata, spec));
         assertThat(draft.faults()).singleElement().asString().contains(cause);
-        assertThat(draft.pools()).extracting(pool -> pool.getSpec().addresses()).containsExactly(List.of("10.0.0.0/28"));
+        assertThat(draft.pools())
+                .extracting(pool -> pool.getSpec().addresses())
+                .containsExactly(List.of("10.0.0.0/28"));
     }
 
     @ParameterizedTest
@@ -82,7 +105,11 @@ class MetalLbTranslationTest {
 
     @Test
     void refusesAFileThatIsBrokenOrTooLarge() {
-        assertThatThrownBy(() -> translate(LAN + "spec: {}\n")).isInstanceOf(UserError.class).hasMessageContaining("line 6: found duplicate key");
-        assertThatThrownBy(() -> translate(new byte[MetalLbSources.MAX_FILE_BYTES + 1])).isInstanceOf(UserError.class).hasMessageContaining("larger than 3 MiB");
+        assertThatThrownBy(() -> translate(LAN + "spec: {}\n"))
+                .isInstanceOf(UserError.class)
+                .hasMessageContaining("line 6: found duplicate key");
+        assertThatThrownBy(() -> translate(new byte[MetalLbSources.MAX_FILE_BYTES + 1]))
+                .isInstanceOf(UserError.class)
+                .hasMessageContaining("larger than 3 MiB");
     }
 }

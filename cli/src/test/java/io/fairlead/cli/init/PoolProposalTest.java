@@ -1,5 +1,7 @@
 package io.fairlead.cli.init;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.fairlead.api.net.Ip;
 import io.fairlead.api.net.Subnet;
 import java.util.List;
@@ -8,7 +10,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PoolProposalTest {
     private static <T> List<T> words(String text, Function<String, T> parser) {
@@ -16,7 +17,12 @@ class PoolProposalTest {
     }
 
     private static Draft propose(String nodes, String interfaces, String services) {
-        return new PoolProposal(words(nodes, Ip::parse), words(interfaces, Subnet::parse), words(services, Ip::parse), List.of()).propose();
+        return new PoolProposal(
+                        words(nodes, Ip::parse),
+                        words(interfaces, Subnet::parse),
+                        words(services, Ip::parse),
+                        List.of())
+                .propose();
     }
 
     @ParameterizedTest(name = "{0}")

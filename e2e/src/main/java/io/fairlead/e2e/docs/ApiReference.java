@@ -1,5 +1,7 @@
 package io.fairlead.e2e.docs;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
@@ -8,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** Writes docs/api.md from the chart's CRDs. */
 public final class ApiReference {
@@ -29,7 +30,9 @@ public final class ApiReference {
         ApiReference reference = new ApiReference();
         try (Stream<Path> files = Files.list(Path.of("charts/fairlead/crds"))) {
             for (Path file : files.sorted().toList()) {
-                reference.addKind(new KubernetesSerialization().unmarshal(Files.readString(file), JsonNode.class).path("spec"));
+                reference.addKind(new KubernetesSerialization()
+                        .unmarshal(Files.readString(file), JsonNode.class)
+                        .path("spec"));
             }
         }
         return reference.page.toString();
@@ -50,21 +53,27 @@ public final class ApiReference {
                 | Field | Type | Rules | Meaning |
                 |---|---|---|---|
                 """.formatted(
-                crd.at("/names/kind").asText(),
-                schema.path("description").asText(),
-                crd.path("group").asText(),
-                crd.at("/versions/0/name").asText(),
-                crd.path("scope").asText(),
-                asCode(crd.at("/names/shortNames"))));
+                        crd.at("/names/kind").asText(),
+                        schema.path("description").asText(),
+                        crd.path("group").asText(),
+                        crd.at("/versions/0/name").asText(),
+                        crd.path("scope").asText(),
+                        asCode(crd.at("/names/shortNames"))));
         addFields("", schema);
     }
 
     private void addFields(String prefix, JsonNode parent) {
         for (var property : parent.path("properties").properties()) {
             JsonNode field = property.getValue();
-            boolean required = parent.path("required").valueStream().anyMatch(name -> name.asText().equals(property.getKey()));
+            boolean required = parent.path("required")
+                    .valueStream()
+                    .anyMatch(name -> name.asText().equals(property.getKey()));
             String path = prefix + property.getKey();
-            page.append(Stream.of("`" + path + "`", type(field), rules(field, required), field.path("description").asText())
+            page.append(Stream.of(
+                            "`" + path + "`",
+                            type(field),
+                            rules(field, required),
+                            field.path("description").asText())
                     .map(cell -> cell.replace("|", "\\|"))
                     .collect(joining(" | ", "| ", " |\n")));
             addFields(path + (field.has("items") ? "[]." : "."), field.has("items") ? field.get("items") : field);
@@ -75,7 +84,9 @@ public final class ApiReference {
         if (field.has("items")) {
             return "list of " + type(field.get("items"));
         }
-        return field.has("additionalProperties") ? "map of " + type(field.get("additionalProperties")) : field.path("type").asText();
+        return field.has("additionalProperties")
+                ? "map of " + type(field.get("additionalProperties"))
+                : field.path("type").asText();
     }
 
     private static String rules(JsonNode field, boolean required) {
@@ -83,12 +94,14 @@ public final class ApiReference {
         if (field.has("enum")) {
             rules.add("one of " + asCode(field.get("enum")));
         }
-        for (String keyword : List.of("default", "minimum", "maximum", "minItems", "maxItems", "maxLength", "pattern")) {
+        for (String keyword :
+                List.of("default", "minimum", "maximum", "minItems", "maxItems", "maxLength", "pattern")) {
             if (field.has(keyword)) {
                 rules.add(keyword + " `" + field.get(keyword).asText().replaceFirst("^(\\d+)\\.0$", "$1") + "`");
             }
         }
-        field.path("x-kubernetes-validations").forEach(rule -> rules.add(rule.path("message").asText()));
+        field.path("x-kubernetes-validations")
+                .forEach(rule -> rules.add(rule.path("message").asText()));
         return String.join("; ", rules);
     }
 

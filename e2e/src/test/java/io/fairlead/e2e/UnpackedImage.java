@@ -1,0 +1,86 @@
+package io.fairlead.e2e;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.kubernetes.api.model.SecurityContext;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fairlead.api.Names;
+import io.fairlead.e2e.lab.ControlPlane;
+import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Host;
+import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** The image that the build made, run under bubblewrap as a container runtime would run one of the chart's pods. */
+record UnpackedImage(Path root, JsonNode config) {
+    private static final String ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
+
+    static UnpackedImage into(Path folder) throws IOException {
+        String arch = System.getProperty("os.arch").replace("aarch64", "arm64");
+        Path archive = Lab.CHECKOUT.resolve("cli/target/image-" + arch + ".tar");
+        assertThat(archive).as("the image, which ./dev test and ./dev image build").exists();
+        Host.CONTROL.run("tar", "-xf", archive.toString(), "-C", folder.toString());
+        ObjectMapper json = new ObjectMapper();
+        JsonNode manifest = json.readTree(folder.resolve("manifest.json").toFile()).get(0);
+        Path root = Files.createDirectory(folder.resolve("root"));
+        for (JsonNode layer : manifest.get("Layers")) {
+            Host.CONTROL.run("tar", "--no-same-owner", "-xpf", folder.resolve(layer.asText()).toString(), "-C", root.toString());
+        }
+        return new UnpackedImage(root, json.readTree(folder.resolve(manifest.get("Config").asText()).toFile()).get("config"));
+    }
+
+    /** There is no kubeconfig: the role finds the cluster as it does in a pod. */
+    Daemon run(Workload pod, Host host, String name) throws IOException {
+        SecurityContext security = pod.container().getSecurityContext();
+        List<String> command = new ArrayList<>(List.of("bwrap", "--die-with-parent", "--cap-drop", "ALL"));
+        pod.capabilities().forEach(each -> command.addAll(List.of("--cap-add", "cap_" + each)));
+        if (security.getRunAsUser() != 0) {
+            command.addAll(List.of("--unshare-user", "--uid", security.getRunAsUser().toString(), "--gid", security.getRunAsGroup().toString()));
+        }
+        command.addAll(List.of(security.getReadOnlyRootFilesystem() ? "--ro-bind" : "--bind", root.toString(), "/"));
+        command.addAll(List.of("--chdir", "/", "--dev", mountPoint("/dev")));
+        command.addAll(List.of("--ro-bind", "/proc", mountPoint("/proc"), "--ro-bind", "/sys", mountPoint("/sys")));
+        command.addAll(List.of("--ro-bind", account(pod, name).toString(), mountPoint(ACCOUNT)));
+        for (VolumeMount volume : pod.container().getVolumeMounts()) {
+            command.addAll(List.of("--tmpfs", mountPoint(volume.getMountPath())));
+        }
+        command.add("--clearenv");
+        environment(pod).forEach((key, value) -> command.addAll(List.of("--setenv", key, value)));
+        config.get("Entrypoint").forEach(word -> command.add(word.asText()));
+        command.addAll(pod.args());
+        return host.start(name, Map.of(), command);
+    }
+
+    private String mountPoint(String path) throws IOException {
+        Files.createDirectories(root.resolve(path.substring(1)));
+        return path;
+    }
+
+    private Path account(Workload pod, String name) throws IOException {
+        Path folder = Files.createDirectory(root.resolveSibling(name));
+        Files.writeString(folder.resolve("token"), pod.token());
+        Files.writeString(folder.resolve("namespace"), Names.DEFAULT_NAMESPACE);
+        Files.copy(ControlPlane.CA_CERTIFICATE, folder.resolve("ca.crt"));
+        return folder;
+    }
+
+    private Map<String, String> environment(Workload pod) {
+        Map<String, String> all = new HashMap<>();
+        for (JsonNode variable : config.get("Env")) {
+            String[] pair = variable.asText().split("=", 2);
+            all.put(pair[0], pair[1]);
+        }
+        all.put("KUBERNETES_SERVICE_HOST", Host.CONTROL.ipv4().toString());
+        all.put("KUBERNETES_SERVICE_PORT", "6443");
+        all.putAll(pod.environment());
+        return all;
+    }
+}
