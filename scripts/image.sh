@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # ./dev image and ./dev install.
 
+# shellcheck source=scripts/toolchain.sh
+source "$(dirname "${BASH_SOURCE[0]}")/toolchain.sh"
+
 product_version() { awk '$1 == "appVersion:" { print $2 }' charts/fairlead/Chart.yaml; }
 
 own_architecture() {
@@ -68,7 +71,7 @@ install_locally() {
   else
     fail "The current context, $context, is not a running kind or minikube cluster. docs/install.md covers the others."
   fi
-  build_image
+  build_image --arch "$arch"
   tag=$(product_version)
   step "Loading the image into $context"
   "${load[@]}" "cli/target/image-$arch.tar"

@@ -56,6 +56,7 @@ class MetalLbSwitchTest extends LabTest {
     void noAddressChanges() {
         lab.fairlead.operator().stop();
         installMetalLbsObjects();
+        assertThat(lab.client.run("bin/fairlead", "init")).contains("fairlead init --from-metallb");
         lab.pods.start("web", "web", lab.nodes.getFirst());
         servedByMetalLb("web", "metallb.io", "lan", ON_LAN);
         servedByMetalLb("routed", "metallb.universe.tf", "routed", ROUTED);

@@ -18,14 +18,20 @@ record Init(PrintWriter out, PrintWriter err, boolean apply) {
     /** Returns whether nothing was left out or refused. */
     boolean run(@Nullable List<String> metalLbFiles) {
         if (metalLbFiles == null) {
-            return withCluster(
-                    client -> printAndApply(client, LanSurvey.read(client).propose()));
+            return withCluster(this::propose);
         }
         if (metalLbFiles.isEmpty()) {
             return withCluster(client -> printAndApply(client, MetalLbTranslation.of(MetalLbSources.read(client))));
         }
         Draft draft = MetalLbTranslation.of(MetalLbSources.read(metalLbFiles));
         return apply ? withCluster(client -> printAndApply(client, draft)) : print(draft);
+    }
+
+    private boolean propose(KubernetesClient client) {
+        if (MetalLbSources.hasPools(client)) {
+            err.println("This cluster has pools of MetalLB's. To keep their addresses, run: fairlead init --from-metallb");
+        }
+        return printAndApply(client, LanSurvey.read(client).propose());
     }
 
     private static boolean withCluster(Predicate<KubernetesClient> action) {
@@ -44,10 +50,10 @@ record Init(PrintWriter out, PrintWriter err, boolean apply) {
         draft.pools().forEach(each -> out.print(yaml.asYaml(each)));
         out.flush();
         draft.notes().forEach(err::println);
-        draft.faults().forEach(this::complain);
         if (!apply && !draft.pools().isEmpty()) {
             err.println("Nothing was changed. Add --apply to apply this.");
         }
+        draft.faults().forEach(this::complain);
         return draft.faults().isEmpty();
     }
 

@@ -41,6 +41,10 @@ final class MetalLbSources {
         return objects;
     }
 
+    static boolean hasPools(KubernetesClient client) {
+        return !list(client, "v1beta1", "IPAddressPool").isEmpty();
+    }
+
     private static List<JsonNode> list(KubernetesClient client, String version, String kind) {
         var definition = new ResourceDefinitionContext.Builder()
                 .withGroup(MetalLbTranslation.GROUP)

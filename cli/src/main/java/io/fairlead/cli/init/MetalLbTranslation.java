@@ -14,10 +14,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** Turns MetalLB's objects into Fairlead's with the same meaning, and names whatever has no counterpart. */
 final class MetalLbTranslation {
     static final String GROUP = "metallb.io";
+
+    private static final Pattern NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
 
     private final Map<String, IPAddressPool> pools = new TreeMap<>();
     private final Map<String, L2Advertisement> advertisements = new TreeMap<>();
@@ -65,11 +68,9 @@ final class MetalLbTranslation {
                 case "addresspool" ->
                     faults.add(title + " is of a kind that MetalLB has retired. Rewrite it as an IPAddressPool.");
                 case "" -> faults.add("A document has no kind, and is left out.");
-                default -> {
-                    if (metalLbs) {
-                        notes.add(title + " is not supported: Fairlead announces by ARP and NDP, and has no BGP.");
-                    }
-                }
+                case "bgpadvertisement", "bgppeer", "bfdprofile", "community" ->
+ notes.add(title + " is not supported: Fairlead announces by ARP and NDP, and has no BGP.");
+ default -> { if (metalLbs) { faults.add(title + " is left out: it is no kind of MetalLB's configuration. Check the spelling."); } }
             }
         } catch (IllegalArgumentException bad) {
             faults.add(title + " is left out: " + bad.getMessage() + ".");
@@ -118,6 +119,9 @@ final class MetalLbTranslation {
             Map<String, T> byName, String name, JsonNode source, T resource) {
         if (name.isEmpty()) {
             throw new IllegalArgumentException("it has no metadata.name");
+        }
+        if (!NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException("a name has at most 253 of a-z, 0-9, dashes and dots");
         }
         resource.getMetadata().setName(name);
         source.at("/metadata/labels")

@@ -86,6 +86,8 @@ class MetalLbTranslationTest {
             IPAddressPool   | name: lan | {addresses: [10.0.1.1]}                           | the same name
             IPAddressPool   | uid: x    | {addresses: [10.0.1.1]}                           | no metadata.name
             L2Advertisement | name: bad | {nodeSelectors: [{matchExpressions: [{key: a}]}]} | a key and an operator
+            IPAddressPool   | name: a b | {addresses: [10.0.1.1]}                           | dashes and dots
+            IPAdressPool    | name: bad | {addresses: [10.0.1.1]}                           | Check the spelling
             AddressPool     | name: old | {}                                                | retired
             """)
     void oneBadObjectIsNamedAndHoldsUpNoOther(String kind, String metadata, String spec, String cause) {
