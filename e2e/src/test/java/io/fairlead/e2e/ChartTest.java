@@ -1,5 +1,9 @@
 package io.fairlead.e2e;
 
+import static io.fairlead.e2e.lab.Cluster.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.e2e.docs.ApiReference;
 import io.fairlead.e2e.lab.Host;
@@ -14,36 +18,55 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static io.fairlead.e2e.lab.Cluster.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What the chart grants, refuses and renders. */
 class ChartTest extends LabTest {
     private static Host.Result template(String... flags) {
-        return Host.CONTROL.attempt(Stream.concat(Stream.of("helm", "template", Installation.CHART), Stream.of(flags)).toArray(String[]::new));
+        return Host.CONTROL.attempt(Stream.concat(Stream.of("helm", "template", Installation.CHART), Stream.of(flags))
+                .toArray(String[]::new));
     }
 
     private static boolean may(String role, String request) {
         String account = "system:serviceaccount:fairlead-system:fairlead-" + role;
-        String answer = Host.CONTROL.sh("kubectl auth can-i --as=%s %s 2>/dev/null || true".formatted(account, request)).strip();
+        String answer = Host.CONTROL
+                .sh("kubectl auth can-i --as=%s %s 2>/dev/null || true".formatted(account, request))
+                .strip();
         assertThat(answer).isIn("yes", "no");
         return answer.equals("yes");
     }
 
     @Test
     void theGeneratedFilesAreFresh() throws IOException {
-        assertThat(Path.of("deploy/fairlead.yaml")).as("stale; run ./dev generate").hasContent(Host.CONTROL.run("scripts/manifest.sh"));
+        assertThat(Path.of("deploy/fairlead.yaml"))
+                .as("stale; run ./dev generate")
+                .hasContent(Host.CONTROL.run("scripts/manifest.sh"));
         assertThat(Path.of("docs/api.md")).as("stale; run ./dev generate").hasContent(ApiReference.render());
     }
 
     @Test
     void eachRoleIsDeniedWhatItDoesNotNeed() {
         assertThat(may("speaker", "update addressclaims --subresource=status")).isTrue();
-        assertThat(List.of("update services", "patch services", "update services --subresource=status", "create flpools", "update flpools", "delete flpools",
-                        "update addressclaims", "create addressclaims", "list nodes", "get secrets -n fairlead-system", "update leases -n kube-system"))
+        assertThat(List.of(
+                        "update services",
+                        "patch services",
+                        "update services --subresource=status",
+                        "create flpools",
+                        "update flpools",
+                        "delete flpools",
+                        "update addressclaims",
+                        "create addressclaims",
+                        "list nodes",
+                        "get secrets -n fairlead-system",
+                        "update leases -n kube-system"))
                 .noneMatch(request -> may("speaker", request));
-        assertThat(List.of("create services", "delete services", "update flpools", "patch nodes", "create pods", "get secrets -n fairlead-system", "update crds"))
+        assertThat(List.of(
+                        "create services",
+                        "delete services",
+                        "update flpools",
+                        "patch nodes",
+                        "create pods",
+                        "get secrets -n fairlead-system",
+                        "update crds"))
                 .noneMatch(request -> may("operator", request));
     }
 
@@ -51,7 +74,9 @@ class ChartTest extends LabTest {
     void onlyTheSpeakerNeedsAPrivilegedNamespace() {
         lab.kubectl("label", "namespace", "default", "pod-security.kubernetes.io/enforce=restricted");
         try {
-            eventually().untilAsserted(() -> assertThat(tryPodOf("daemonset/fairlead-speaker")).contains("violates PodSecurity", "hostNetwork"));
+            eventually()
+                    .untilAsserted(() -> assertThat(tryPodOf("daemonset/fairlead-speaker"))
+                            .contains("violates PodSecurity", "hostNetwork"));
             assertThat(tryPodOf("deployment/fairlead-operator")).contains("created");
         } finally {
             lab.kubectl("label", "namespace", "default", "pod-security.kubernetes.io/enforce-");
@@ -83,17 +108,24 @@ class ChartTest extends LabTest {
     @Test
     void theServiceMonitorLeadsToEveryRolesPort() {
         assertThat(template().output()).doesNotContain("monitoring.coreos.com").contains("--http-address=127.0.0.1");
-        List<JsonNode> objects = api.load(new ByteArrayInputStream(template("--set=metrics.serviceMonitor.enabled=true").output().getBytes(UTF_8)))
-                .items().stream()
+        List<JsonNode> objects = api
+                .load(new ByteArrayInputStream(template("--set=metrics.serviceMonitor.enabled=true")
+                        .output()
+                        .getBytes(UTF_8)))
+                .items()
+                .stream()
                 .map(each -> api.getKubernetesSerialization().convertValue(each, JsonNode.class))
                 .toList();
         JsonNode monitor = ofKind(objects, "ServiceMonitor").getFirst();
         assertThat(ofKind(objects, "Deployment|DaemonSet")).isNotEmpty().allSatisfy(workload -> {
             JsonNode pod = workload.at("/spec/template");
             assertThat(ofKind(objects, "Service")).anySatisfy(service -> {
-                assertThat(service.at("/metadata/labels").properties()).containsAll(monitor.at("/spec/selector/matchLabels").properties());
-                assertThat(pod.at("/metadata/labels").properties()).containsAll(service.at("/spec/selector").properties());
-                assertThat(service.at("/spec/ports/0/name").asText()).isEqualTo(monitor.at("/spec/endpoints/0/port").asText());
+                assertThat(service.at("/metadata/labels").properties())
+                        .containsAll(monitor.at("/spec/selector/matchLabels").properties());
+                assertThat(pod.at("/metadata/labels").properties())
+                        .containsAll(service.at("/spec/selector").properties());
+                assertThat(service.at("/spec/ports/0/name").asText())
+                        .isEqualTo(monitor.at("/spec/endpoints/0/port").asText());
                 assertThat(pod.at("/spec/containers/0/args").valueStream().map(JsonNode::asText))
                         .contains("--http-address=0.0.0.0", "--http-port=" + service.at("/spec/ports/0/port"));
             });
@@ -101,19 +133,27 @@ class ChartTest extends LabTest {
     }
 
     private static List<JsonNode> ofKind(List<JsonNode> objects, String kinds) {
-        return objects.stream().filter(each -> each.path("kind").asText().matches(kinds)).toList();
+        return objects.stream()
+                .filter(each -> each.path("kind").asText().matches(kinds))
+                .toList();
     }
 
     @Test
     void theAlertsUseMetricsThatTheRolesExport() {
-        String rules = template("--set=metrics.alerts.enabled=true", "--show-only=templates/alerts.yaml").output();
-        List<String> metrics = Pattern.compile("fairlead_\\w+").matcher(rules).results().map(found -> "# TYPE " + found.group() + " ").toList();
+        String rules = template("--set=metrics.alerts.enabled=true", "--show-only=templates/alerts.yaml")
+                .output();
+        List<String> metrics = Pattern.compile("fairlead_\\w+")
+                .matcher(rules)
+                .results()
+                .map(found -> "# TYPE " + found.group() + " ")
+                .toList();
         assertThat(metrics).isNotEmpty();
         create(Manifests.pool("default", "198.18.5.1-198.18.5.9"));
         create(Manifests.service("web"));
         Host holder = cluster.holder(cluster.awaitAnnounced("web"));
-        eventually().untilAsserted(() -> assertThat(
-                        Host.CONTROL.run("curl", "--silent", "http://127.0.0.1:7480/metrics") + holder.run("curl", "--silent", "http://127.0.0.1:7481/metrics"))
-                .contains(metrics));
+        eventually()
+                .untilAsserted(() -> assertThat(Host.CONTROL.run("curl", "--silent", "http://127.0.0.1:7480/metrics")
+                                + holder.run("curl", "--silent", "http://127.0.0.1:7481/metrics"))
+                        .contains(metrics));
     }
 }

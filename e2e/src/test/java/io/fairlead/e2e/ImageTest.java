@@ -1,5 +1,7 @@
 package io.fairlead.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Manifests;
@@ -8,14 +10,26 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ImageTest extends LabTest {
     @Test
     void theImageServesAnAddressWithOnlyWhatTheChartGrants(@TempDir Path folder) throws IOException {
         UnpackedImage image = UnpackedImage.into(folder);
         // The sandbox has one real user, who owns every file, so the operator's run would not notice these.
-        assertThat(Host.CONTROL.run("find", image.root().toString(), "-mindepth", "1", "!", "-perm", "-o=r", "-o", "-perm", "-u=x", "!", "-perm", "-o=x"))
+        assertThat(Host.CONTROL.run(
+                        "find",
+                        image.root().toString(),
+                        "-mindepth",
+                        "1",
+                        "!",
+                        "-perm",
+                        "-o=r",
+                        "-o",
+                        "-perm",
+                        "-u=x",
+                        "!",
+                        "-perm",
+                        "-o=x"))
                 .as("files that only root can use")
                 .isEmpty();
 
@@ -30,8 +44,10 @@ class ImageTest extends LabTest {
             create(Manifests.pool("default", "198.18.6.1-198.18.6.9"));
 
             assertThat(cluster.holder(serve(Manifests.service("web"), node))).isEqualTo(node);
-            assertThat(node.run("curl", "--silent", "--fail", "http://127.0.0.1:7481/metrics")).contains("fairlead_speaker_addresses");
-            assertThat(Host.CONTROL.run("curl", "--silent", "--fail", "http://127.0.0.1:7480/metrics")).contains("fairlead_operator_leader 1");
+            assertThat(node.run("curl", "--silent", "--fail", "http://127.0.0.1:7481/metrics"))
+                    .contains("fairlead_speaker_addresses");
+            assertThat(Host.CONTROL.run("curl", "--silent", "--fail", "http://127.0.0.1:7480/metrics"))
+                    .contains("fairlead_operator_leader 1");
             assertConfined(speaker, "0", "0000000000002000");
             assertConfined(operator, "65532", "0000000000000000");
             assertThat(speaker.log() + operator.log()).doesNotContain("Exception", "NoClassDefFound");
@@ -39,9 +55,15 @@ class ImageTest extends LabTest {
     }
 
     private static void assertConfined(Daemon sandbox, String user, String capabilities) throws IOException {
-        long pid = ProcessHandle.of(sandbox.pid()).orElseThrow().children().findFirst().orElseThrow().pid();
+        long pid = ProcessHandle.of(sandbox.pid())
+                .orElseThrow()
+                .children()
+                .findFirst()
+                .orElseThrow()
+                .pid();
         Path process = Path.of("/proc/" + pid);
-        assertThat(Files.readString(process.resolve("status"))).contains("Name:\tjava", "CapEff:\t" + capabilities, "NoNewPrivs:\t1");
+        assertThat(Files.readString(process.resolve("status")))
+                .contains("Name:\tjava", "CapEff:\t" + capabilities, "NoNewPrivs:\t1");
         assertThat(Files.readString(process.resolve("uid_map")).strip()).startsWith(user + " ");
         assertThat(Files.readString(process.resolve("mounts"))).containsPattern("(?m)^\\S+ / \\S+ ro[, ]");
     }

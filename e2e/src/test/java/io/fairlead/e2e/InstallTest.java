@@ -1,5 +1,7 @@
 package io.fairlead.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.fairlead.api.Names;
 import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Host;
@@ -10,7 +12,6 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The steps of docs/install.md. */
 class InstallTest extends LabTest {
@@ -28,10 +29,17 @@ class InstallTest extends LabTest {
 
         try (AddressHistory _ = new AddressHistory(api)) {
             try {
-                lab.kubectl("patch", "crd", "ipaddresspools.fairlead.io", "--type=json", "--patch",
+                lab.kubectl(
+                        "patch",
+                        "crd",
+                        "ipaddresspools.fairlead.io",
+                        "--type=json",
+                        "--patch",
                         "[{\"op\": \"remove\", \"path\": \"/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/avoidBuggyIPs\"}]");
-                assertThat(lab.fairlead.installChart(POOL_IN_VALUES, "--set=image.buildId=next")).contains("Helm does not upgrade CRDs");
-                assertThat(restartOperator()).contains("ipaddresspools.fairlead.io is older than this release and lacks spec.avoidBuggyIPs");
+                assertThat(lab.fairlead.installChart(POOL_IN_VALUES, "--set=image.buildId=next"))
+                        .contains("Helm does not upgrade CRDs");
+                assertThat(restartOperator())
+                        .contains("ipaddresspools.fairlead.io is older than this release and lacks spec.avoidBuggyIPs");
             } finally {
                 Host.CONTROL.sh("helm show crds charts/fairlead | kubectl apply --server-side --force-conflicts -f -");
             }
@@ -51,13 +59,15 @@ class InstallTest extends LabTest {
         create(Manifests.pool("default", "198.18.5.1-198.18.5.9"));
         lab.kubectl("create", "namespace", "leaving");
         lab.kubectl("create", "service", "loadbalancer", "shop", "--tcp=80", "--namespace=leaving");
-        lab.kubectl("wait", "service/shop", "--namespace=leaving", "--for=condition=" + Names.ANNOUNCED, "--timeout=60s");
+        lab.kubectl(
+                "wait", "service/shop", "--namespace=leaving", "--for=condition=" + Names.ANNOUNCED, "--timeout=60s");
 
         lab.fairlead.stop();
         Host.CONTROL.run("helm", "uninstall", "fairlead", "--namespace", Names.DEFAULT_NAMESPACE);
         lab.kubectl("delete", "--filename=charts/fairlead/crds", "--timeout=90s");
         lab.kubectl("delete", "namespace", "leaving", Names.DEFAULT_NAMESPACE, "--timeout=90s");
-        assertThat(lab.kubectl("get", "crds,clusterroles,clusterrolebindings", "--output=name")).doesNotContain("fairlead");
+        assertThat(lab.kubectl("get", "crds,clusterroles,clusterrolebindings", "--output=name"))
+                .doesNotContain("fairlead");
 
         lab.kubectl("apply", "--filename=deploy/fairlead.yaml");
         try {
@@ -81,17 +91,21 @@ class InstallTest extends LabTest {
                 .contains("3 of 3 nodes are in 198.18.0.0/16", "DHCP range", "Applied IPAddressPool");
         serve(dualStack(Manifests.service("web")), lab.nodes.getFirst());
         assertThat(cluster.addresses("web")).containsExactly(Ip.parse("198.18.255.240"), Ip.parse("fd00:18::fff0"));
-        assertThat(lab.client.run("bin/fairlead", "init", "--apply")).contains("already has a pool").doesNotContain("Applied");
+        assertThat(lab.client.run("bin/fairlead", "init", "--apply"))
+                .contains("already has a pool")
+                .doesNotContain("Applied");
     }
 
     @Test
     void everyExamplePoolBecomesReady() throws IOException {
         try (Stream<Path> files = Files.list(Path.of("examples/pools"))) {
-            assertThat(files.filter(file -> file.toString().endsWith(".yaml"))).isNotEmpty().allSatisfy(file -> {
-                lab.applyFile(file);
-                lab.kubectl("wait", "flpools", "--all", "--for=condition=Ready", "--timeout=60s");
-                lab.kubectl("delete", "--wait=false", "--filename=" + file);
-            });
+            assertThat(files.filter(file -> file.toString().endsWith(".yaml")))
+                    .isNotEmpty()
+                    .allSatisfy(file -> {
+                        lab.applyFile(file);
+                        lab.kubectl("wait", "flpools", "--all", "--for=condition=Ready", "--timeout=60s");
+                        lab.kubectl("delete", "--wait=false", "--filename=" + file);
+                    });
         }
     }
 }

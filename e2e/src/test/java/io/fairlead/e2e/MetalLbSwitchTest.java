@@ -1,5 +1,8 @@
 package io.fairlead.e2e;
 
+import static io.fairlead.e2e.lab.Cluster.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.net.Ip;
@@ -10,8 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static io.fairlead.e2e.lab.Cluster.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The steps of docs/metallb.md. MetalLB is played by its objects, its marks on Services, and a machine that answers ARP. */
 class MetalLbSwitchTest extends LabTest {
@@ -38,7 +39,11 @@ class MetalLbSwitchTest extends LabTest {
                         - {name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
                     """.formatted(plural(kind), kind));
         }
-        eventually().until(() -> lab.client.attempt("kubectl", "apply", "--filename=" + CONFIG).exitCode() == 0);
+        eventually()
+                .until(() -> lab.client
+                                .attempt("kubectl", "apply", "--filename=" + CONFIG)
+                                .exitCode()
+                        == 0);
     }
 
     @AfterEach
@@ -48,8 +53,15 @@ class MetalLbSwitchTest extends LabTest {
 
     private static void servedByMetalLb(String name, String annotationDomain, String pool, Ip address) {
         api.resource(create(annotated(name, annotationDomain + "/ip-allocated-from-pool", pool)))
-                .editStatus(live -> live.edit().editStatus().editLoadBalancer().addNewIngress().withIp(address.toString())
-                        .endIngress().endLoadBalancer().endStatus().build());
+                .editStatus(live -> live.edit()
+                        .editStatus()
+                        .editLoadBalancer()
+                        .addNewIngress()
+                        .withIp(address.toString())
+                        .endIngress()
+                        .endLoadBalancer()
+                        .endStatus()
+                        .build());
     }
 
     @Test
@@ -62,7 +74,8 @@ class MetalLbSwitchTest extends LabTest {
         servedByMetalLb("routed", "metallb.universe.tf", "routed", ROUTED);
         Host oldSpeaker = lab.lan.addHost("metallb", 77);
 
-        try (AddressHistory _ = new AddressHistory(api); Sniffer sniffer = new Sniffer(lab.client)) {
+        try (AddressHistory _ = new AddressHistory(api);
+                Sniffer sniffer = new Sniffer(lab.client)) {
             try {
                 oldSpeaker.run("ip", "address", "add", ON_LAN + "/32", "dev", "eth0");
                 lab.fairlead.startOperator();
@@ -88,7 +101,9 @@ class MetalLbSwitchTest extends LabTest {
         create(annotated("old", "metallb.universe.tf/address-pool", "routed"));
         assertThat(cluster.awaitAnnounced("new")).hasToString("198.18.7.15");
         cluster.awaitReason("old", Names.ANNOUNCED, Reason.AnnouncementOff);
-        assertThat(lab.kubectl("get", "flpools,fairlead", "--output=name")).contains("ipaddresspool.fairlead.io/lan").doesNotContain("metallb.io");
+        assertThat(lab.kubectl("get", "flpools,fairlead", "--output=name"))
+                .contains("ipaddresspool.fairlead.io/lan")
+                .doesNotContain("metallb.io");
     }
 
     @Test
@@ -96,7 +111,9 @@ class MetalLbSwitchTest extends LabTest {
         create(Manifests.pool("lan", "198.18.9.1"));
         Host.Result result = lab.client.attempt("bin/fairlead", "init", "--from-metallb", CONFIG, "--apply");
         assertThat(result.exitCode()).isEqualTo(1);
-        assertThat(result.output()).contains("IPAddressPool \"lan\" exists with other settings", "Applied IPAddressPool \"routed\"");
-        assertThat(lab.kubectl("get", "flpool", "lan", "--output=jsonpath={.spec.addresses[*]}")).isEqualTo("198.18.9.1");
+        assertThat(result.output())
+                .contains("IPAddressPool \"lan\" exists with other settings", "Applied IPAddressPool \"routed\"");
+        assertThat(lab.kubectl("get", "flpool", "lan", "--output=jsonpath={.spec.addresses[*]}"))
+                .isEqualTo("198.18.9.1");
     }
 }

@@ -1,5 +1,7 @@
 package io.fairlead.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.SecurityContext;
@@ -17,7 +19,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The image that the build made, run under bubblewrap as a container runtime would run one of the chart's pods. */
 record UnpackedImage(Path root, JsonNode config) {
@@ -26,15 +27,27 @@ record UnpackedImage(Path root, JsonNode config) {
     static UnpackedImage into(Path folder) throws IOException {
         String arch = System.getProperty("os.arch").replace("aarch64", "arm64");
         Path archive = Lab.CHECKOUT.resolve("cli/target/image-" + arch + ".tar");
-        assertThat(archive).as("the image, which ./dev test and ./dev image build").exists();
+        assertThat(archive)
+                .as("the image, which ./dev test and ./dev image build")
+                .exists();
         Host.CONTROL.run("tar", "-xf", archive.toString(), "-C", folder.toString());
         ObjectMapper json = new ObjectMapper();
-        JsonNode manifest = json.readTree(folder.resolve("manifest.json").toFile()).get(0);
+        JsonNode manifest =
+                json.readTree(folder.resolve("manifest.json").toFile()).get(0);
         Path root = Files.createDirectory(folder.resolve("root"));
         for (JsonNode layer : manifest.get("Layers")) {
-            Host.CONTROL.run("tar", "--no-same-owner", "-xpf", folder.resolve(layer.asText()).toString(), "-C", root.toString());
+            Host.CONTROL.run(
+                    "tar",
+                    "--no-same-owner",
+                    "-xpf",
+                    folder.resolve(layer.asText()).toString(),
+                    "-C",
+                    root.toString());
         }
-        return new UnpackedImage(root, json.readTree(folder.resolve(manifest.get("Config").asText()).toFile()).get("config"));
+        return new UnpackedImage(
+                root,
+                json.readTree(folder.resolve(manifest.get("Config").asText()).toFile())
+                        .get("config"));
     }
 
     /** There is no kubeconfig: the role finds the cluster as it does in a pod. */
@@ -43,7 +56,12 @@ record UnpackedImage(Path root, JsonNode config) {
         List<String> command = new ArrayList<>(List.of("bwrap", "--die-with-parent", "--cap-drop", "ALL"));
         pod.capabilities().forEach(each -> command.addAll(List.of("--cap-add", "cap_" + each)));
         if (security.getRunAsUser() != 0) {
-            command.addAll(List.of("--unshare-user", "--uid", security.getRunAsUser().toString(), "--gid", security.getRunAsGroup().toString()));
+            command.addAll(List.of(
+                    "--unshare-user",
+                    "--uid",
+                    security.getRunAsUser().toString(),
+                    "--gid",
+                    security.getRunAsGroup().toString()));
         }
         command.addAll(List.of(security.getReadOnlyRootFilesystem() ? "--ro-bind" : "--bind", root.toString(), "/"));
         command.addAll(List.of("--chdir", "/", "--dev", mountPoint("/dev")));

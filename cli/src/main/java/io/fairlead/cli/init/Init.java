@@ -29,7 +29,8 @@ record Init(PrintWriter out, PrintWriter err, boolean apply) {
 
     private boolean propose(KubernetesClient client) {
         if (MetalLbSources.hasPools(client)) {
-            err.println("This cluster has pools of MetalLB's. To keep their addresses, run: fairlead init --from-metallb");
+            err.println(
+                    "This cluster has pools of MetalLB's. To keep their addresses, run: fairlead init --from-metallb");
         }
         return printAndApply(client, LanSurvey.read(client).propose());
     }

@@ -69,8 +69,13 @@ final class MetalLbTranslation {
                     faults.add(title + " is of a kind that MetalLB has retired. Rewrite it as an IPAddressPool.");
                 case "" -> faults.add("A document has no kind, and is left out.");
                 case "bgpadvertisement", "bgppeer", "bfdprofile", "community" ->
- notes.add(title + " is not supported: Fairlead announces by ARP and NDP, and has no BGP.");
- default -> { if (metalLbs) { faults.add(title + " is left out: it is no kind of MetalLB's configuration. Check the spelling."); } }
+                    notes.add(title + " is not supported: Fairlead announces by ARP and NDP, and has no BGP.");
+                default -> {
+                    if (metalLbs) {
+                        faults.add(
+                                title + " is left out: it is no kind of MetalLB's configuration. Check the spelling.");
+                    }
+                }
             }
         } catch (IllegalArgumentException bad) {
             faults.add(title + " is left out: " + bad.getMessage() + ".");
