@@ -119,6 +119,9 @@
               <container>
                 <user>65532:65532</user>
                 <mainClass>io.fairlead.cli.Fairlead</mainClass>
+                <environment>
+                  <MALLOC_ARENA_MAX>1</MALLOC_ARENA_MAX>
+                </environment>
                 <entrypoint>
                   <arg>java</arg>
                   <arg>@/app/jvm.options</arg>

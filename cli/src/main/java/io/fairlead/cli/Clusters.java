@@ -1,10 +1,19 @@
 package io.fairlead.cli;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fairlead.api.Text;
+import java.util.stream.Stream;
 
 /** Finds the cluster as kubectl does, and words the ways in which that fails. */
 public final class Clusters {
@@ -20,13 +29,26 @@ public final class Clusters {
                 throw new UserError("No cluster is configured. Set KUBECONFIG, or run this inside a cluster.");
             }
             config.setUserAgent("fairlead");
+            // HTTP/1.1 costs the JDK client less processor time for each request.
+            config.setHttp2Disable(true);
             // Each role retries in its own way, and a watch should be back within seconds of an outage ending.
             config.setRequestRetryBackoffLimit(1);
             config.setWatchReconnectInterval(100);
-            return new KubernetesClientBuilder().withConfig(config).build();
+            return new KubernetesClientBuilder()
+                    .withConfig(config)
+                    .withKubernetesSerialization(leanSerialization())
+                    .build();
         } catch (KubernetesClientException unreadable) {
             throw new UserError("Cannot use the kubeconfig: " + Text.cause(unreadable));
         }
+    }
+
+    /** By default fabric8 loads the class of every kind that Kubernetes has. Kinds not named here still work. */
+    private static KubernetesSerialization leanSerialization() {
+        KubernetesSerialization serialization = new KubernetesSerialization(new ObjectMapper(), false);
+        Stream.of(Status.class, Service.class, EndpointSlice.class, Node.class, Namespace.class, Lease.class)
+                .forEach(serialization::registerKubernetesResource);
+        return serialization;
     }
 
     public static UserError explain(KubernetesClient client, KubernetesClientException failure) {

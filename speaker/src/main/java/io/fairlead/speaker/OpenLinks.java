@@ -83,7 +83,7 @@ final class OpenLinks implements AutoCloseable {
             return true;
         }
         try {
-            Port port = new Port(name, bytes -> {
+            Port port = new Port(scanned.link(), bytes -> {
                 Frame frame = FrameCodec.decode(bytes);
                 if (frame != null) {
                     driver.apply((machine, now) -> machine.received(name, frame, now));

@@ -2,12 +2,12 @@ package io.fairlead.e2e.bench;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fairlead.api.client.Watches;
 import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.cli.Clusters;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
@@ -26,7 +26,7 @@ public final class BareAllocator {
     private BareAllocator() {}
 
     public static void main(String[] args) throws InterruptedException {
-        KubernetesClient client = new KubernetesClientBuilder().build();
+        KubernetesClient client = Clusters.connect();
         ExecutorService workers = Executors.newFixedThreadPool(8);
         CountDownLatch pool = new CountDownLatch(1);
         Set<String> seen = ConcurrentHashMap.newKeySet();
@@ -56,7 +56,7 @@ public final class BareAllocator {
         Thread.currentThread().join();
     }
 
-    /** In a JVM of its own, with the operator's flags. */
+    /** In a JVM of its own, with the operator's flags and client settings. */
     static Daemon start() {
         return Host.CONTROL
                 .start(

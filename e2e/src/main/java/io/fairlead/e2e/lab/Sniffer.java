@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 
 /** The ARP and NDP frames that reach a machine, and a way to send any frame from it. */
 public final class Sniffer implements AutoCloseable {
@@ -25,7 +26,7 @@ public final class Sniffer implements AutoCloseable {
     public Sniffer(Host host) {
         this.host = host;
         this.mac = host.mac();
-        this.capture = host.call(() -> new Capture("eth0", "arp or icmp6", 1 << 23, bytes -> {
+        this.capture = host.call(() -> new Capture("eth0", mac, "arp or icmp6", 1 << 23, bytes -> {
             long now = System.nanoTime();
             Frame frame = FrameCodec.decode(bytes);
             if (frame != null) {
@@ -76,9 +77,12 @@ public final class Sniffer implements AutoCloseable {
     public Duration roundTrip(Ip address) {
         byte[] question = question(address);
         long asked = System.nanoTime();
+        long deadline = asked + SECONDS.toNanos(5);
         send(question);
         while (true) {
-            Heard next = requireNonNull(Io.get(() -> heard.poll(5, SECONDS)), "no answer");
+            Heard next = requireNonNull(
+                    Io.get(() -> heard.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)),
+                    "no answer for " + address);
             if (next.frame.kind() == Frame.Kind.ANSWER
                     && next.frame.subject().equals(address)
                     && next.atNanos > asked) {

@@ -1,6 +1,7 @@
 package io.fairlead.speaker.wire;
 
 import io.fairlead.api.Text;
+import io.fairlead.api.net.Mac;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.pcap4j.core.BpfProgram;
@@ -28,7 +29,7 @@ public final class Capture implements AutoCloseable {
     private final PcapHandle handle;
     private final Thread reader;
 
-    public Capture(String link, String filter, int bufferBytes, Consumer<byte[]> onFrame) throws IOException {
+    public Capture(String link, Mac own, String filter, int bufferBytes, Consumer<byte[]> onFrame) throws IOException {
         try {
             handle = new PcapHandle.Builder(link)
                     .snaplen(SNAP_BYTES)
@@ -41,8 +42,8 @@ public final class Capture implements AutoCloseable {
             throw new IOException(failure.getMessage(), failure);
         }
         try {
-            // In the filter rather than by pcap_setdirection, so that the kernel drops this node's own frames.
-            handle.setFilter("inbound and (" + filter + ")", BpfProgram.BpfCompileMode.OPTIMIZE);
+            // Not "inbound": libpcap runs a new filter over the first frame itself, and there that test always fails.
+            handle.setFilter("not ether src " + own + " and (" + filter + ")", BpfProgram.BpfCompileMode.OPTIMIZE);
         } catch (PcapNativeException | NotOpenException failure) {
             handle.close();
             throw new IOException(failure.getMessage(), failure);

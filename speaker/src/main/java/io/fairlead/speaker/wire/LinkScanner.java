@@ -26,7 +26,7 @@ public final class LinkScanner {
     private static final int IFF_NOARP = 0x80;
     private static final String ARPHRD_ETHER = "1";
 
-    /** The incarnation differs after the link has lost its carrier or been made anew, however briefly. */
+    /** The incarnation differs after the link has lost its carrier, changed its MAC or been made anew, however briefly. */
     public record Scanned(Link link, String incarnation) {}
 
     public record Neighbour(String link, Mac mac, Ip address) {}
@@ -55,7 +55,8 @@ public final class LinkScanner {
                             Mac.parse(attribute(each, "address")),
                             subnets,
                             routed.contains(each.getName()));
-                    found.add(new Scanned(link, each.getIndex() + "/" + attribute(each, "carrier_changes")));
+                    found.add(new Scanned(
+                            link, each.getIndex() + "/" + link.mac() + "/" + attribute(each, "carrier_changes")));
                 }
             } catch (IOException vanished) {
                 // It went away during the scan.

@@ -1,5 +1,6 @@
 package io.fairlead.speaker.wire;
 
+import io.fairlead.api.net.Link;
 import io.fairlead.speaker.protocol.Frame;
 import java.io.IOException;
 import java.util.function.Consumer;
@@ -10,10 +11,10 @@ public final class Port implements AutoCloseable {
     private final Capture pongs;
     private long droppedBefore;
 
-    public Port(String link, Consumer<byte[]> onFrame) throws IOException {
-        neighbours = new Capture(link, Capture.NEIGHBOUR_FILTER, 1 << 20, onFrame);
+    public Port(Link link, Consumer<byte[]> onFrame) throws IOException {
+        neighbours = new Capture(link.name(), link.mac(), Capture.NEIGHBOUR_FILTER, 1 << 20, onFrame);
         try {
-            pongs = new Capture(link, Capture.PONG_FILTER, 1 << 17, onFrame);
+            pongs = new Capture(link.name(), link.mac(), Capture.PONG_FILTER, 1 << 17, onFrame);
         } catch (IOException failure) {
             neighbours.close();
             throw failure;
