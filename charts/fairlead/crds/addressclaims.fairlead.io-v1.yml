@@ -150,10 +150,6 @@ spec:
             - "pool"
             - "services"
             type: "object"
-            x-kubernetes-validations:
-            - fieldPath: ".address"
-              message: "must be an IP address"
-              rule: "isIP(self.address)"
           status:
             description: "What happened on the wire, written by the speaker that acts\
               \ for the address."

@@ -36,18 +36,15 @@ public final class EventRecorder implements AutoCloseable {
     private static final int MAX_WAITING = 30_000;
     private static final int MAX_PER_OBJECT_AND_MINUTE = 60;
 
-    private static final int BURST = 100;
-    private static final Duration BURST_PAUSE = Duration.ofMillis(100);
-
     private record Note(ObjectReference about, boolean warning, String reason, String message, Instant at) {}
 
     private final KubernetesClient client;
     private final String component;
     private final BlockingQueue<Note> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
     private final Map<String, Integer> sentThisMinute = new HashMap<>();
+    private final Burst burst = new Burst();
     private final Thread thread;
     private long minute;
-    private volatile long lastRecordedNanos;
 
     public EventRecorder(KubernetesClient client, String component) {
         this.client = client;
@@ -69,7 +66,7 @@ public final class EventRecorder implements AutoCloseable {
                 .withName(meta.getName())
                 .withUid(meta.getUid())
                 .build();
-        lastRecordedNanos = System.nanoTime();
+        burst.noteArrival();
         if (!waiting.offer(new Note(reference, warning, reason, message, Instant.now()))) {
             LOG.debug("Dropped an Event about {}: too many are waiting", meta.getName());
         }
@@ -79,10 +76,7 @@ public final class EventRecorder implements AutoCloseable {
         try {
             while (true) {
                 Note note = waiting.take();
-                // In a burst, the writes that these Events tell of are the more urgent.
-                if (waiting.size() > BURST && System.nanoTime() - lastRecordedNanos < BURST_PAUSE.toNanos()) {
-                    Thread.sleep(BURST_PAUSE);
-                }
+                burst.giveWay(waiting.size());
                 if (withinRate(note)) {
                     sendOrLog(note);
                 }

@@ -51,6 +51,10 @@ public final class WorkQueue<K> implements AutoCloseable {
         }
     }
 
+    public synchronized int size() {
+        return waiting.size();
+    }
+
     private synchronized K take() throws InterruptedException {
         while (waiting.isEmpty()) {
             wait();

@@ -4,11 +4,9 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
-import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
-@ValidationRule(value = "isIP(self.address)", fieldPath = ".address", message = "must be an IP address")
 public record ClaimSpec(
         @Required @Size(max = 45) @JsonPropertyDescription("The address, in its canonical spelling.")
         String address,

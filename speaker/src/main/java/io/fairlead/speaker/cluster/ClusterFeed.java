@@ -3,6 +3,7 @@ package io.fairlead.speaker.cluster;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.client.Burst;
 import io.fairlead.api.client.Watches;
 import io.fairlead.api.client.WorkQueue;
 import io.fairlead.api.client.Writes;
@@ -48,8 +49,9 @@ public final class ClusterFeed implements AutoCloseable {
     private final Map<String, List<NodeInterface>> peers = new ConcurrentHashMap<>();
     private final Map<Ip, ClaimStatus> reports = new ConcurrentHashMap<>();
     private final WorkQueue<Ip> unreported = new WorkQueue<>("report on a claim", Duration.ZERO, this::writeReport);
-    private final WorkQueue<StateFile> unsaved = new WorkQueue<>("save the claims", Duration.ofMillis(500), this::save);
+    private final WorkQueue<StateFile> unsaved = new WorkQueue<>("save the claims", Duration.ofSeconds(1), this::save);
     private final Set<String> peersFromFile = new HashSet<>();
+    private final Burst newClaims = new Burst();
     private boolean delivering;
 
     public ClusterFeed(KubernetesClient client, String node, Path stateFolder) {
@@ -123,6 +125,9 @@ public final class ClusterFeed implements AutoCloseable {
     private synchronized void claimChanged(Sink sink, AddressClaim claim) {
         Ip address = Ip.fromResourceName(claim.getMetadata().getName());
         Known before = claims.get(address);
+        if (claim.getStatus() == null) {
+            newClaims.noteArrival();
+        }
         if (before != null
                 && before.uid != null
                 && !before.uid.equals(claim.getMetadata().getUid())) {
@@ -170,6 +175,10 @@ public final class ClusterFeed implements AutoCloseable {
         ClaimStatus report = reports.get(address);
         if (known == null || known.version == null || report == null || !known.assignment.isUpdatedBy(report)) {
             return;
+        }
+        // No Service waits for this report to get its address.
+        if (!known.assignment.conflictCheck()) {
+            newClaims.giveWay(unreported.size());
         }
         ClaimStatus stored = known.assignment.status();
         StatusCondition condition = StatusCondition.of(
