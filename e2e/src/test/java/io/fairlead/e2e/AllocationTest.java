@@ -28,7 +28,9 @@ class AllocationTest extends LabTest {
         try (var _ = new AddressHistory(api);
                 Sniffer sniffer = new Sniffer(lab.client)) {
             create(Manifests.pool("p", "198.18.1.120-198.18.1.127"));
-            Stream.of("a", "b", "c").map(Manifests::service).forEach(LabTest::create);
+            create(Manifests.service("a"));
+            cluster.awaitGuarded(cluster.awaitAnnounced("a"), 2);
+            Stream.of("b", "c").map(Manifests::service).forEach(LabTest::create);
             List<Ip> addresses =
                     Stream.of("a", "b", "c").map(cluster::awaitAnnounced).toList();
             assertThat(addresses.stream().map(cluster::holder))

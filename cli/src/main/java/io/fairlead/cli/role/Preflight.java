@@ -42,7 +42,9 @@ final class Preflight {
                 client.resources(kind)
                         .list(new ListOptionsBuilder().withLimit(1L).build());
             }
-            // The chart makes the namespace; this is for a run by hand.
+            // The election would wait in silence if this were forbidden.
+client.leases().inNamespace(namespace).withName("fairlead-operator").get();
+// The chart makes the namespace; this is for a run by hand.
             if (client.namespaces().withName(namespace).get() == null) {
                 Namespace own = new NamespaceBuilder()
                         .withNewMetadata()
