@@ -43,8 +43,8 @@ final class Preflight {
                         .list(new ListOptionsBuilder().withLimit(1L).build());
             }
             // The election would wait in silence if this were forbidden.
-client.leases().inNamespace(namespace).withName("fairlead-operator").get();
-// The chart makes the namespace; this is for a run by hand.
+            client.leases().inNamespace(namespace).withName("fairlead-operator").get();
+            // The chart makes the namespace; this is for a run by hand.
             if (client.namespaces().withName(namespace).get() == null) {
                 Namespace own = new NamespaceBuilder()
                         .withNewMetadata()

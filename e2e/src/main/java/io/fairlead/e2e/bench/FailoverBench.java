@@ -83,6 +83,8 @@ final class FailoverBench {
             for (int run = 0; run < RUNS; run++) {
                 Io.pause(Duration.ofMillis(1000 + phase.nextInt(100)));
                 Host victim = holder.get();
+                // Any node would forward the traffic, so the client must be made to use this one.
+                lab.client.run("ip", "neighbour", "flush", "to", address.toString());
                 meter.awaitReply();
                 outages.add(meter.measure(() -> lab.lan.cut(victim)).toNanos() / 1e6);
                 lab.lan.reconnect(victim);
