@@ -20,6 +20,7 @@
     <module>crds</module>
     <module>operator</module>
     <module>speaker</module>
+    <module>balancer</module>
     <module>cli</module>
     <module>e2e</module>
   </modules>

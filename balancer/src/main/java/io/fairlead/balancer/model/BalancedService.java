@@ -1,0 +1,18 @@
+package io.fairlead.balancer.model;
+
+import java.util.List;
+
+/**
+ * One Service as the engine serves it. The policy, and so the limit on each pod, spans all its ports.
+ *
+ * @param name unique in one engine, such as {@code shop/web}
+ */
+public record BalancedService(String name, Policy policy, List<Port> ports, Peers peers) {
+    public BalancedService {
+        ports = List.copyOf(ports);
+    }
+
+    public BalancedService(String name, Policy policy, List<Port> ports) {
+        this(name, policy, ports, Peers.NONE);
+    }
+}
