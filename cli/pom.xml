@@ -21,6 +21,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.fairlead</groupId>
+      <artifactId>fairlead-balancer</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -136,7 +141,7 @@
                   <path>
                     <from>${project.basedir}</from>
                     <into>/app</into>
-                    <includes>jvm.options</includes>
+                    <includes>*.options</includes>
                   </path>
                 </paths>
               </extraDirectories>

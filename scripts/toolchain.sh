@@ -10,6 +10,7 @@ kubernetes_version=1.34.3
 etcd_version=3.4.16
 helm_version=4.2.0
 actionlint_version=1.7.12
+grpcurl_version=1.9.3
 jdk_version=25.0.2
 jdk_build=10
 
@@ -44,6 +45,11 @@ describe() {
       version=$actionlint_version conda_package=actionlint
       url=https://github.com/rhysd/actionlint/releases/download/v$version/actionlint_${version}_linux_$arch.tar.gz
       checksum_url=${url%/*}/actionlint_${version}_checksums.txt
+      ;;
+    grpcurl)
+      version=$grpcurl_version conda_package=grpcurl
+      url=https://github.com/fullstorydev/grpcurl/releases/download/v$version/grpcurl_$version
+      checksum_url=${url}_checksums.txt url+=_linux_${arch/amd64/x86_64}.tar.gz
       ;;
     jdk)
       version=$jdk_version conda_package=openjdk

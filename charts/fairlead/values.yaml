@@ -47,6 +47,22 @@ speaker:
     - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
   extraArgs: []
 
+# Its pods run only while a Service asks for the balancer.
+balancer:
+  # How long open connections may take to finish when a pod is replaced.
+  drainSeconds: 60
+  httpPort: 7482
+  # No CPU limit: throttling would delay every request.
+  resources:
+    requests: {cpu: 100m, memory: 192Mi}
+    limits: {memory: 512Mi}
+  priorityClassName: system-node-critical
+  # Only nodes with a balancer announce the addresses of balanced Services.
+  nodeSelector: {}
+  tolerations:
+    - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+  extraArgs: []
+
 # Both need the Prometheus Operator's CRDs.
 metrics:
   serviceMonitor:

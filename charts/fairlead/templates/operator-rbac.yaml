@@ -31,3 +31,6 @@ metadata:
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list, watch, create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [fairlead-operator], verbs: [get, update, patch]}
+  # Shadow Services, and starting the balancer's pods when the first of them appears.
+  - {apiGroups: [""], resources: [services], verbs: [create, delete]}
+  - {apiGroups: [apps], resources: [daemonsets], resourceNames: [fairlead-balancer], verbs: [get, list, watch, patch]}

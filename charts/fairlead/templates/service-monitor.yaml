@@ -1,5 +1,5 @@
 {{- if .Values.metrics.serviceMonitor.enabled }}
-{{- range $role := list "operator" "speaker" }}
+{{- range $role := list "operator" "speaker" "balancer" }}
 apiVersion: v1
 kind: Service
 metadata:

@@ -1,6 +1,7 @@
 package io.fairlead.cli;
 
 import io.fairlead.cli.init.InitCommand;
+import io.fairlead.cli.role.BalancerCommand;
 import io.fairlead.cli.role.OperatorCommand;
 import io.fairlead.cli.role.SpeakerCommand;
 import picocli.CommandLine;
@@ -12,7 +13,7 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Fairlead.BuildVersion.class,
-        subcommands = {OperatorCommand.class, SpeakerCommand.class, InitCommand.class})
+        subcommands = {OperatorCommand.class, SpeakerCommand.class, BalancerCommand.class, InitCommand.class})
 public final class Fairlead {
     private Fairlead() {}
 

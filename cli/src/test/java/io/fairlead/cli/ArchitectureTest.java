@@ -16,7 +16,7 @@ class ArchitectureTest {
             .importPackages("io.fairlead");
 
     @ParameterizedTest
-    @ValueSource(strings = {"api", "operator", "speaker"})
+    @ValueSource(strings = {"api", "operator", "speaker", "balancer"})
     void aModuleUsesNoOtherButTheApi(String module) {
         String[] others = Stream.of("operator", "speaker", "balancer", "cli")
                 .filter(other -> !other.equals(module))
@@ -33,7 +33,7 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"api.net", "operator.allocation", "operator.placement", "operator.nodeports", "speaker.protocol"
+            strings = {"api.net", "operator.allocation", "operator.placement", "operator.nodeports", "speaker.protocol", "api.balance", "operator.balancing", "balancer.model", "balancer.schedule"
             })
     void decisionsHaveNoIoAndNoClock(String decisions) {
         noClasses()

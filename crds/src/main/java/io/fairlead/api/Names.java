@@ -15,6 +15,7 @@ public final class Names {
     public static final String ADDRESS_ASSIGNED = "fairlead.io/AddressAssigned";
     public static final String ANNOUNCED = "fairlead.io/Announced";
     public static final String NODE_PORTS_READY = "fairlead.io/NodePortsReady";
+    public static final String BALANCED = "fairlead.io/Balanced";
 
     /** Fairlead's own notes on a Service, of what it did to the NodePorts. */
     public static final String NODE_PORTS_RELEASED = "fairlead.io/node-ports-released";

@@ -35,6 +35,14 @@ public enum Reason {
     NodePortsRequired(Severity.FAULT),
     NodePortRangeExhausted(Severity.FAULT),
 
+    // fairlead.io/Balanced
+    Balanced(Severity.FINE),
+    BalancedWithWarnings(Severity.WARNING),
+    BalancerStarting(Severity.CHOSEN),
+    BalancingOff(Severity.CHOSEN),
+    BalancerUnavailable(Severity.FAULT),
+    UnsupportedProtocol(Severity.FAULT),
+
     // Ready, on a pool
     PoolReady(Severity.FINE),
     PoolReadyWithWarnings(Severity.WARNING),

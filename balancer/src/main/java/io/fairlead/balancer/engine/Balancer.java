@@ -4,6 +4,7 @@ import io.fairlead.balancer.model.BalancedService;
 import io.fairlead.balancer.model.Limits;
 import io.fairlead.balancer.model.Port;
 import io.fairlead.balancer.model.ServiceReport;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Collection;
@@ -54,7 +55,7 @@ public final class Balancer implements AutoCloseable {
     }
 
     /** Opens the port on which {@link Peers} hand over their clients, and returns its address. */
-    public InetSocketAddress acceptRelays(InetSocketAddress address) {
+    public InetSocketAddress acceptRelays(InetSocketAddress address) throws IOException {
         return listeners.openRelayPort(address, services);
     }
 

@@ -10,6 +10,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ServerChannel;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -76,10 +77,12 @@ final class Listeners {
         return addresses;
     }
 
-    InetSocketAddress openRelayPort(InetSocketAddress address, Map<String, LiveService> services) {
-        Channel channel = listen(address, accepted -> RelayIntake.start(accepted, engine, services))
-                .syncUninterruptibly()
-                .channel();
+    InetSocketAddress openRelayPort(InetSocketAddress address, Map<String, LiveService> services) throws IOException {
+        ChannelFuture bound = listen(address, accepted -> RelayIntake.start(accepted, engine, services)).awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            throw new IOException("port " + address.getPort() + ": " + Transport.describe(bound.cause()));
+        }
+        Channel channel = bound.channel();
         relayPort = channel;
         return (InetSocketAddress) channel.localAddress();
     }

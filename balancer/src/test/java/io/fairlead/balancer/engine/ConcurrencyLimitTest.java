@@ -103,7 +103,7 @@ class ConcurrencyLimitTest {
     }
 
     /** A second balancer that relays to the rig's own, which trusts the given address. */
-    private InetSocketAddress follower(Protocol protocol, Backend pod, String trusted) {
+    private InetSocketAddress follower(Protocol protocol, Backend pod, String trusted) throws IOException {
         Policy policy = policy("max-concurrency", "1");
         List<Port> ports = Rig.service(Rig.SERVICE, protocol, policy, pod).ports();
         rig.balancer().apply(List.of(new BalancedService(Rig.SERVICE, policy, ports, new Peers(List.of(), Set.of(InetAddress.ofLiteral(trusted))))));

@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.toSet;
 
 import io.fairlead.api.Reason;
 import io.fairlead.api.net.Ip;
+import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.SlowCalls;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +38,7 @@ public final class Demo {
             lab.fairlead.installChart();
             lab.fairlead.start();
             new Demo(lab).run();
+            BalancingDemo.run(lab, new Balancers(lab), new SlowCalls());
             if (stay) {
                 openShell(lab);
             }

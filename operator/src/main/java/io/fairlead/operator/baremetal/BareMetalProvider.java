@@ -91,9 +91,8 @@ public final class BareMetalProvider implements LoadBalancerProvider {
                 .orElse(null);
         Outcome outcome =
                 Outcome.of(status(allocation.addresses(), service), findings).withNodePorts(policy);
-        return allocation.inherited().isEmpty() || surroundings.poolsSettled()
-                ? outcome
-                : outcome.retryingAfter(PoolRegistry.SETTLING);
+        boolean settled = allocation.inherited().isEmpty() || surroundings.poolsSettled();
+        return running().inventory.balancing.apply(service, allocation.claims(), settled ? outcome : outcome.retryingAfter(PoolRegistry.SETTLING));
     }
 
     private static LoadBalancerStatus status(List<Ip> addresses, Service service) {

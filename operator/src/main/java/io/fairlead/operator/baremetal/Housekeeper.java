@@ -101,7 +101,15 @@ final class Housekeeper implements Ledger.Listener, AutoCloseable {
         ledger.claimsOf(service).forEach(claim -> claims.add(claim.address()));
     }
 
+    /** A balanced Service's shadow, or the balancers behind it, have changed. */
+    void shadowChanged(String origin) {
+        inventory.balancing.review(origin);
+        tendClaimsOf(origin);
+        context.resync().accept(origin);
+    }
+
     void endpointsChanged(String service) {
+        inventory.balancing.shadows.originOf(service).ifPresent(this::shadowChanged);
         ledger.claimsOf(service).stream()
                 .filter(claim -> claim.spec().services().stream().anyMatch(member -> member.localTo() != null))
                 .forEach(claim -> {

@@ -20,6 +20,7 @@ import io.fairlead.operator.provider.ProviderContext;
 import io.fairlead.operator.service.Services;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
@@ -28,6 +29,7 @@ final class Inventory implements AutoCloseable {
     final PoolRegistry pools;
     final NodeRegistry nodes = new NodeRegistry();
 
+    final Balancing balancing;
     private final EndpointRegistry endpoints = new EndpointRegistry();
     private final Map<String, AdvertisementSpec> advertisements = new ConcurrentHashMap<>();
     private final Map<String, Map<String, String>> namespaces = new ConcurrentHashMap<>();
@@ -35,6 +37,7 @@ final class Inventory implements AutoCloseable {
 
     Inventory(ProviderContext context) {
         pools = new PoolRegistry(context);
+        balancing = new Balancing(context, endpoints);
         watches = new Watches(context.client());
     }
 
@@ -48,15 +51,23 @@ final class Inventory implements AutoCloseable {
         watches.add(
                 Service.class,
                 service -> {
+                    Optional<String> origin = balancing.shadows.changed(service);
+                    if (origin.isPresent()) {
+                        housekeeper.shadowChanged(origin.get());
+                        return;
+                    }
                     ledger.observeService(
                             Services.key(service),
                             Services.isLoadBalancer(service)
                                     ? Requests.facts(service, context.servesClassless())
                                     : null);
+                    balancing.review(Services.key(service));
                     housekeeper.tendClaimsOf(Services.key(service));
                 },
                 service -> {
                     ledger.observeService(Services.key(service), null);
+                    balancing.shadows.deleted(service).ifPresent(housekeeper::shadowChanged);
+                    balancing.review(Services.key(service));
                     housekeeper.tendClaimsOf(Services.key(service));
                 });
         watches.add(
@@ -98,6 +109,7 @@ final class Inventory implements AutoCloseable {
                 then(nodes::leaseChanged, housekeeper::refreshNodes),
                 then(nodes::leaseDeleted, housekeeper::refreshNodes));
         watches.synced().join();
+        balancing.start(ledger);
     }
 
     private static <T> Consumer<T> then(Consumer<T> first, Runnable second) {
@@ -105,7 +117,8 @@ final class Inventory implements AutoCloseable {
     }
 
     Topology topology() {
-        return new Topology(nodes.nodes(), List.copyOf(advertisements.values()), endpoints::of);
+        return new Topology(nodes.nodes(), List.copyOf(advertisements.values()), service -> endpoints.of(balancing.shadows.carrying(service).map(Services::key).orElse(service)),
+                service -> balancing.shadows.carrying(service).isPresent());
     }
 
     Surroundings surroundings(String namespace) {
@@ -115,5 +128,6 @@ final class Inventory implements AutoCloseable {
     @Override
     public void close() {
         watches.close();
+        balancing.close();
     }
 }

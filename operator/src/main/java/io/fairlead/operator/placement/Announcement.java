@@ -97,6 +97,13 @@ public final class Announcement {
                     "No node has an interface for %s. Compare the pool, and the interfaces of its L2Advertisements, with \"kubectl describe flspeakers\"."
                             .formatted(address));
         }
+        if (eligibility.eligible.isEmpty()
+                && subject.claim().services().stream().anyMatch(member -> topology.balanced().test(member.key()))) {
+            return finding(
+                    Reason.NoEligibleNode,
+                    "No node that may announce %s has a ready balancer. Check the pods and the nodeSelector of the fairlead-balancer DaemonSet."
+                            .formatted(address));
+        }
         if (eligibility.eligible.isEmpty()) {
             return finding(
                     Reason.NoLocalEndpoints,

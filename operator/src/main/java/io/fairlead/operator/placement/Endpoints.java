@@ -10,7 +10,7 @@ import java.util.Set;
 /** The nodes that have a Service's pods, from one EndpointSlice. */
 public record Endpoints(Family family, Set<String> ready, Set<String> draining) {
     /** Like kube-proxy, falls back to terminating pods that still serve when no pod is ready. */
-    static Set<String> nodes(Collection<Endpoints> slices, Family family) {
+    public static Set<String> nodes(Collection<Endpoints> slices, Family family) {
         List<Endpoints> ofFamily =
                 slices.stream().filter(slice -> slice.family == family).toList();
         Set<String> ready =

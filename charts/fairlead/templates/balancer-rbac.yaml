@@ -1,0 +1,17 @@
+{{ include "fairlead.account" (list . "balancer") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: fairlead-balancer
+rules:
+  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
+  - {apiGroups: [fairlead.io], resources: [addressclaims], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [events], verbs: [get, create, update]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- include "fairlead.metadata" (list . "balancer") | nindent 2 }}
+rules:
+  - {apiGroups: [""], resources: [services], verbs: [list, watch]}
