@@ -28,6 +28,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The route through real kube-proxy. Starting balancers is slow, so each test follows one Service through several steps. */
@@ -144,6 +145,20 @@ class BalancerTest extends LabTest {
         assertThat(api.services().inAnyNamespace().withLabel(Shadow.CLASS).list().getItems()).isEmpty();
         assertThat(cluster.addresses("web")).isEqualTo(addresses);
         assertThat(cluster.holder(address)).isEqualTo(holder);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', value = {
+        "{'nodeSelector':{'any':'label'}} | true",
+        "{'hostPID':true} | false",
+        "{'containers':[{'name':'balancer','image':'other'}]} | false"
+    })
+    void theOperatorMayOnlyStartAndStopTheBalancers(String podPatch, boolean allowed) {
+        Cluster.eventually().untilAsserted(() -> assertThat(Host.CONTROL.attempt(
+                        "kubectl", "patch", "daemonset/fairlead-balancer", "-n", Names.DEFAULT_NAMESPACE, "--dry-run=server",
+                        "--as=system:serviceaccount:fairlead-system:fairlead-operator",
+                        "-p", ("{'spec':{'template':{'spec':" + podPatch + "}}}").replace('\'', '"'))
+                .output()).contains(allowed ? "patched" : "may change only the balancer's nodeSelector"));
     }
 
     @Test
