@@ -10,6 +10,8 @@
   <description>The TCP, UDP and HTTP proxy engine</description>
 
   <properties>
+    <!-- Netty returns a future from every write and close; failures come back through the pipeline. -->
+    <errorprone.flags>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</errorprone.flags>
     <grpc.version>1.85.1</grpc.version>
   </properties>
 

@@ -16,8 +16,10 @@ import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.SlowCalls;
+import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -162,7 +164,7 @@ class BalancerTest extends LabTest {
     }
 
     @Test
-    void theExamplesShareOutTheirCalls() {
+    void theExamplesShareOutTheirCalls() throws IOException {
         Ip workers = BalancingDemo.run(lab, balancers, calls);
 
         // Calls from a pod go to any balancer, and must still meet the one limit.
@@ -184,9 +186,23 @@ class BalancerTest extends LabTest {
         calls.finish(twenty);
         assertThat(cluster.fetch(lab.nodes.getFirst().ipv4(), 32001, "/")).startsWith("calls-");
 
+        loseAPodMidRequest(slow);
+
         deleteService("calls");
         deleteService("worker");
         Cluster.eventually().alias("the shadows to go, and the balancers with them").until(() -> !balancers.wanted());
+    }
+
+    private void loseAPodMidRequest(Ip address) throws IOException {
+        try (Socket socket = lab.client.call(() -> new Socket(address.toInetAddress(), 80))) {
+            socket.setSoTimeout(30_000);
+            socket.getOutputStream().write("PUT /slow HTTP/1.1\r\nHost: lab\r\nContent-Length: 1\r\n\r\n".getBytes(UTF_8));
+            String pod = calls.awaitAtWork(1).getFirst();
+            lab.pods.host(pod).run("iptables", "-A", "INPUT", "-j", "DROP");
+            socket.getOutputStream().write('x');
+            assertThat(calls.finish(List.of(new SlowCalls.Call(socket))).getFirst()).startsWith("HTTP/1.1 502");
+            awaitDescribed("service", "calls", "cannot reach pod " + pod, "no answer on an open connection");
+        }
     }
 
     @Test
@@ -203,7 +219,7 @@ class BalancerTest extends LabTest {
         cluster.awaitGuarded(address, 1);
         assertThat(cluster.placement(address).standbys()).containsExactly(others.getLast().name());
 
-        replacePodsUnderLoad(address, balancers.on(holder));
+        replacePodsAndABalancerUnderLoad(address, balancers.on(holder));
 
         String far = "new-" + others.getFirst().name();
         lab.lan.drop("ip daddr " + lab.pods.host(far).ipv4());
@@ -219,7 +235,7 @@ class BalancerTest extends LabTest {
         Cluster.eventually().ignoreExceptions().until(() -> cluster.fetch(address, 80, "/[1-4]").lines().distinct().count() == 2);
     }
 
-    private void replacePodsUnderLoad(Ip address, Balancers.Instance balancer) {
+    private void replacePodsAndABalancerUnderLoad(Ip address, Balancers.Instance balancer) {
         try (Daemon wrk = lab.client.start("wrk", Map.of(), List.of("wrk", "-t1", "-c4", "-d2m", "--timeout", "30s", "http://" + address))) {
             for (Host node : lab.nodes) {
                 String old = "web-" + node.name();
@@ -230,6 +246,12 @@ class BalancerTest extends LabTest {
                 Cluster.eventually().until(() -> balancers.metric(balancer, "pod_reachable", old) == 0);
                 lab.pods.stop(old);
             }
+            balancers.startOn(List.of(balancer.node()));
+            api.pods().inNamespace(Names.DEFAULT_NAMESPACE).withName(balancer.name()).withGracePeriod(60).delete();
+            balancer.process().stop();
+            assertThat(balancer.process().log()).contains("Stopped, with 0 connections cut off");
+            lab.pods.stop(balancer.name());
+            assertThat(cluster.holder(address)).isEqualTo(balancer.node());
             Host.CONTROL.sh("kill -INT " + wrk.pid());
             assertThat(wrk.awaitLog("Requests/sec").log()).doesNotContain("Socket errors", "Non-2xx");
         }

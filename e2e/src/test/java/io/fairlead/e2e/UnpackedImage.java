@@ -72,7 +72,10 @@ record UnpackedImage(Path root, JsonNode config) {
         }
         command.add("--clearenv");
         environment(pod).forEach((key, value) -> command.addAll(List.of("--setenv", key, value)));
-        config.get("Entrypoint").forEach(word -> command.add(word.asText()));
+        if (pod.container().getCommand().isEmpty()) {
+            config.get("Entrypoint").forEach(word -> command.add(word.asText()));
+        }
+        command.addAll(pod.container().getCommand());
         command.addAll(pod.args());
         return host.start(name, Map.of(), command);
     }

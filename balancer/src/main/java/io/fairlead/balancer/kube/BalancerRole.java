@@ -116,8 +116,8 @@ public final class BalancerRole {
     private static List<String> nodesOf(AddressClaim claim) {
         Placement placement = claim.getSpec().placement();
         ClaimStatus status = claim.getStatus();
-        boolean takenOver = status != null && status.term() > placement.term();
-        return Stream.concat(takenOver ? Stream.of(status.node()) : Stream.empty(), placement.candidates().stream()).toList();
+        String successor = status != null && status.term() > placement.term() ? status.node() : null;
+        return Stream.concat(Stream.ofNullable(successor), placement.candidates().stream()).toList();
     }
 
     private <T> void record(Map<String, T> known, HasMetadata resource, @Nullable T value) {

@@ -15,9 +15,9 @@ import io.fairlead.balancer.model.PodReport;
 import io.fairlead.balancer.model.Policy;
 import io.fairlead.balancer.model.Port;
 import io.fairlead.balancer.model.Refusal;
-import java.util.concurrent.Future;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -103,11 +104,11 @@ class TcpTest {
 
     @Test
     void eachFamilyReachesThePodsOfThatFamily() throws Exception {
-        var six = rig.closing(new FakePod("six", new InetSocketAddress("::1", 0), FakePod.greeting("six")));
+        var six = rig.closing(new FakePod("six", new InetSocketAddress(InetAddress.ofLiteral("::1"), 0), FakePod.greeting("six")));
         List<Backend> pods = List.of(six.backend(), rig.greeter("four"));
         rig.balancer().apply(List.of(new BalancedService("s", policy(), List.of(
-                new Port("v4", TCP, new InetSocketAddress("127.0.0.1", 0), pods),
-                new Port("v6", TCP, new InetSocketAddress("::1", 0), pods)))));
+                new Port("v4", TCP, new InetSocketAddress(Rig.LOOPBACK, 0), pods),
+                new Port("v6", TCP, new InetSocketAddress(InetAddress.ofLiteral("::1"), 0), pods)))));
         assertThat(greetings(rig.report().listening().get("v6"), 2)).containsOnly("six");
         assertThat(greetings(rig.report().listening().get("v4"), 2)).containsOnly("four");
     }

@@ -163,7 +163,7 @@ class SchedulerTest {
     @ValueSource(longs = {1, 2, 3, 4, 5})
     void noPodPassesItsLimitAndNobodyWaitsBesideAFreePod(long seed) {
         Random random = new Random(seed);
-        Policy two = policy(Algorithm.values()[random.nextInt(2)], 2, 0);
+        Policy two = policy(random.nextBoolean() ? Algorithm.ROUND_ROBIN : Algorithm.LEAST_CONNECTIONS, 2, 0);
         List<String> sets = List.of("abc", "ab", "bcd", "d");
         String pods = "abc";
         serve(two, pods);
