@@ -2,6 +2,7 @@ package io.fairlead.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Manifests;
@@ -51,6 +52,10 @@ class ImageTest extends LabTest {
             assertConfined(speaker, "0", "0000000000002000");
             assertConfined(operator, "65532", "0000000000000000");
             assertThat(speaker.log() + operator.log()).doesNotContain("Exception", "NoClassDefFound");
+        }
+        try (Daemon balancer = image.run(new Balancers(lab).workload(node, "balancer"), node, "image-balancer")) {
+            assertThat(balancer.awaitLog("Balancing, with").log()).contains("on epoll");
+            assertConfined(balancer, "65532", "0000000000000000");
         }
     }
 

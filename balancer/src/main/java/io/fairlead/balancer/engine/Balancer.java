@@ -35,6 +35,11 @@ public final class Balancer implements AutoCloseable {
         listeners = new Listeners(engine, relay);
     }
 
+    /** The name of the system's I/O mechanism that is in use. */
+    public static String transport() {
+        return Transport.EPOLL ? "epoll" : "NIO";
+    }
+
     /** A port that could not be opened. The cause is a {@link java.net.BindException} or another I/O failure. */
     public record BindFailure(String service, Port port, Throwable cause) {}
 

@@ -30,7 +30,7 @@ import java.time.Duration;
 
 /** Sockets by epoll where the system has it, and by NIO elsewhere. */
 final class Transport {
-    private static final boolean EPOLL = Epoll.isAvailable();
+    static final boolean EPOLL = Epoll.isAvailable();
     private static final int LARGEST_READ = 64 << 10;
 
     /** One read a turn keeps connections fair to each other, and bounds what a slow reader leaves here. */

@@ -89,7 +89,7 @@ public final class BalancerRole {
             changed();
         }
         changes.start();
-        LOG.info("Balancing, with {} Services so far", originsByShadow.size());
+        LOG.info("Balancing, with {} Services so far, on {}", originsByShadow.size(), Balancer.transport());
     }
 
     /** Never returns. */

@@ -46,6 +46,11 @@ public final class Balancers implements AutoCloseable {
         return started;
     }
 
+    /** The chart's pod, for a test that runs it in some other way. */
+    public Workload workload(Host node, String name) {
+        return Workload.of(lab, template().getSpec(), name, node.name());
+    }
+
     private Instance launch(Host node) {
         PodTemplateSpec template = template();
         String name = "balancer-" + node.name() + "-" + STARTED.incrementAndGet();
@@ -61,7 +66,7 @@ public final class Balancers implements AutoCloseable {
         Host host = lab.pods.connect(pod, node);
         // The API server's way back to the pod.
         Host.CONTROL.run("ip", "route", "replace", host.ipv4().toString(), "via", node.ipv4().toString());
-        Instance instance = new Instance(name, node, host, Workload.of(lab, template.getSpec(), name, node.name()).start(host, name));
+        Instance instance = new Instance(name, node, host, workload(node, name).start(host, name));
         instances.add(instance);
         return instance;
     }
