@@ -809,6 +809,16 @@ spec:
     subresources:
       status: {}
 ---
+# Source: fairlead/templates/balancer-rbac.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: fairlead-balancer
+  namespace: fairlead-system
+  labels:
+    app.kubernetes.io/name: fairlead
+    app.kubernetes.io/component: balancer
+---
 # Source: fairlead/templates/operator-rbac.yaml
 apiVersion: v1
 kind: ServiceAccount
@@ -828,6 +838,16 @@ metadata:
   labels:
     app.kubernetes.io/name: fairlead
     app.kubernetes.io/component: speaker
+---
+# Source: fairlead/templates/balancer-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: fairlead-balancer
+rules:
+  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
+  - {apiGroups: [fairlead.io], resources: [addressclaims], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [events], verbs: [get, create, update]}
 ---
 # Source: fairlead/templates/operator-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -865,6 +885,15 @@ rules:
   - {apiGroups: [fairlead.io], resources: [speakers], verbs: [get, list, watch, create]}
   - {apiGroups: [fairlead.io], resources: [addressclaims/status, speakers/status], verbs: [update]}
 ---
+# Source: fairlead/templates/balancer-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: fairlead-balancer
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fairlead-balancer}
+subjects:
+  - {kind: ServiceAccount, name: fairlead-balancer, namespace: fairlead-system}
+---
 # Source: fairlead/templates/operator-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -883,6 +912,18 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fairlead
 subjects:
   - {kind: ServiceAccount, name: fairlead-speaker, namespace: fairlead-system}
 ---
+# Source: fairlead/templates/balancer-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: fairlead-balancer
+  namespace: fairlead-system
+  labels:
+    app.kubernetes.io/name: fairlead
+    app.kubernetes.io/component: balancer
+rules:
+  - {apiGroups: [""], resources: [services], verbs: [list, watch]}
+---
 # Source: fairlead/templates/operator-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -895,6 +936,9 @@ metadata:
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list, watch, create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [fairlead-operator], verbs: [get, update, patch]}
+  # Shadow Services, and starting the balancer's pods when the first of them appears.
+  - {apiGroups: [""], resources: [services], verbs: [create, delete]}
+  - {apiGroups: [apps], resources: [daemonsets], resourceNames: [fairlead-balancer], verbs: [get, list, watch, patch]}
 ---
 # Source: fairlead/templates/speaker-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -907,6 +951,16 @@ metadata:
     app.kubernetes.io/component: speaker
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
+---
+# Source: fairlead/templates/balancer-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: fairlead-balancer
+  namespace: fairlead-system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fairlead-balancer}
+subjects:
+  - {kind: ServiceAccount, name: fairlead-balancer, namespace: fairlead-system}
 ---
 # Source: fairlead/templates/operator-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -927,6 +981,83 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fairlead-speaker}
 subjects:
   - {kind: ServiceAccount, name: fairlead-speaker, namespace: fairlead-system}
+---
+# Source: fairlead/templates/balancer.yaml
+# While no Service asks for the balancer, the operator adds a node selector that no node matches.
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: fairlead-balancer
+  namespace: fairlead-system
+  labels:
+    app.kubernetes.io/name: fairlead
+    app.kubernetes.io/component: balancer
+spec:
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: fairlead
+      app.kubernetes.io/component: balancer
+  # The new pod is ready before the old one drains, so an upgrade moves no address.
+  updateStrategy:
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: fairlead
+        app.kubernetes.io/component: balancer
+    spec:
+      serviceAccountName: fairlead-balancer
+      priorityClassName: "system-node-critical"
+      enableServiceLinks: false
+      nodeSelector:
+        kubernetes.io/os: linux
+      tolerations:
+        - effect: NoSchedule
+          key: node-role.kubernetes.io/control-plane
+          operator: Exists
+      terminationGracePeriodSeconds: 70
+      containers:
+        - name: balancer
+          image: "fairlead:0.1.0"
+          imagePullPolicy: IfNotPresent
+          # The image's entrypoint, with the balancer's own JVM options added.
+          command: ["java", "@/app/jvm.options", "@/app/balancer.options", "-Djna.tmpdir=/tmp", "-cp", "@/app/jib-classpath-file", "io.fairlead.cli.Fairlead"]
+          args:
+            - balancer
+            - --node-name=$(NODE_NAME)
+            - --drain-seconds=60
+            - --http-address=0.0.0.0
+            - --http-port=7482
+          env:
+            - name: NODE_NAME
+              valueFrom: {fieldRef: {fieldPath: spec.nodeName}}
+            - name: POD_NAMESPACE
+              valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
+          ports:
+            - {name: metrics, containerPort: 7482}
+          readinessProbe:
+            httpGet: {path: /readyz, port: metrics}
+            periodSeconds: 2
+            timeoutSeconds: 5
+          resources:
+            limits:
+              memory: 512Mi
+            requests:
+              cpu: 100m
+              memory: 192Mi
+          securityContext:
+            runAsNonRoot: true
+            runAsUser: 65532
+            runAsGroup: 65532
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
+          volumeMounts:
+            # Netty unpacks its native part here.
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - {name: tmp, emptyDir: {sizeLimit: 16Mi}}
 ---
 # Source: fairlead/templates/speaker.yaml
 apiVersion: apps/v1
@@ -1082,3 +1213,36 @@ spec:
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
             seccompProfile: {type: RuntimeDefault}
+---
+# Source: fairlead/templates/balancer-guard.yaml
+# RBAC cannot limit a patch to one field. Without this, the operator could run any pod on every node.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fairlead-balancer
+spec:
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [apps], apiVersions: [v1], operations: [UPDATE], resources: [daemonsets], resourceNames: [fairlead-balancer]}
+  matchConditions:
+    - name: by-the-operator
+      expression: request.userInfo.username == "system:serviceaccount:fairlead-system:fairlead-operator"
+  variables:
+    - {name: after, expression: dyn(object.spec.template.spec)}
+    - {name: before, expression: dyn(oldObject.spec.template.spec)}
+  validations:
+    - message: The operator may change only the balancer's nodeSelector.
+      expression: >-
+        object.spec.template.metadata == oldObject.spec.template.metadata &&
+        variables.before.all(field, field in variables.after) &&
+        variables.after.all(field, field == "nodeSelector" ||
+          (field in variables.before && variables.after[field] == variables.before[field]))
+---
+# Source: fairlead/templates/balancer-guard.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fairlead-balancer
+spec:
+  policyName: fairlead-balancer
+  validationActions: [Deny]

@@ -33,7 +33,16 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"api.net", "operator.allocation", "operator.placement", "operator.nodeports", "speaker.protocol", "api.balance", "operator.balancing", "balancer.model", "balancer.schedule"
+            strings = {
+                "api.net",
+                "operator.allocation",
+                "operator.placement",
+                "operator.nodeports",
+                "speaker.protocol",
+                "api.balance",
+                "operator.balancing",
+                "balancer.model",
+                "balancer.schedule"
             })
     void decisionsHaveNoIoAndNoClock(String decisions) {
         noClasses()

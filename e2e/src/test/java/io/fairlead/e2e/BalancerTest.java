@@ -49,7 +49,9 @@ class BalancerTest extends LabTest {
     }
 
     private static List<String> curl(Host from, Ip address, String path) {
-        return from.run("curl", "-sS", "--fail", "--max-time", "20", "http://" + address.withPort(80) + path).lines().toList();
+        return from.run("curl", "-sS", "--fail", "--max-time", "20", "http://" + address.withPort(80) + path)
+                .lines()
+                .toList();
     }
 
     private static Service httpService() {
@@ -68,8 +70,10 @@ class BalancerTest extends LabTest {
 
     /** kube-proxy gives a whole connection to one pod, so only the balancer can pass this. */
     private static void awaitRequestsInTurn(Host from, Ip address) {
-        Cluster.eventually().ignoreExceptions().untilAsserted(() -> assertThat(curl(from, address, "/[1-3]"))
-                .containsExactlyInAnyOrder("web-node1", "web-node2", "web-node3"));
+        Cluster.eventually()
+                .ignoreExceptions()
+                .untilAsserted(() -> assertThat(curl(from, address, "/[1-3]"))
+                        .containsExactlyInAnyOrder("web-node1", "web-node2", "web-node3"));
     }
 
     private static String udpEcho(Host from, Ip address) {
@@ -87,7 +91,8 @@ class BalancerTest extends LabTest {
 
     private static void switchProxies(String mode) {
         lab.stopProxies();
-        lab.nodes.forEach(node -> node.sh("nft flush ruleset; for t in nat filter; do iptables -t $t -F; ip6tables -t $t -F; done"));
+        lab.nodes.forEach(node ->
+                node.sh("nft flush ruleset; for t in nat filter; do iptables -t $t -F; ip6tables -t $t -F; done"));
         lab.startProxies(mode);
     }
 
@@ -113,8 +118,19 @@ class BalancerTest extends LabTest {
 
         annotate("balance=fastest");
         awaitDescribed("service", "web", "InvalidAnnotation", "use round-robin or least-connections");
-        try (Daemon traffic = lab.client.start("steady-" + System.nanoTime(), Map.of(), List.of(
-                "curl", "-sS", "--rate", "50/s", "--max-time", "20", "-H", "Connection: close", "http://" + address + "/[1-9000]"))) {
+        try (Daemon traffic = lab.client.start(
+                "steady-" + System.nanoTime(),
+                Map.of(),
+                List.of(
+                        "curl",
+                        "-sS",
+                        "--rate",
+                        "50/s",
+                        "--max-time",
+                        "20",
+                        "-H",
+                        "Connection: close",
+                        "http://" + address + "/[1-9000]"))) {
             annotate("balance= Round-Robin");
             cluster.awaitReason("web", Names.BALANCED, Reason.BalancerStarting);
             balancers.startOn(lab.nodes);
@@ -128,15 +144,21 @@ class BalancerTest extends LabTest {
         for (Ip each : addresses) {
             for (Host from : List.of(lab.client, pod)) {
                 awaitRequestsInTurn(from, each);
-                assertThat(curl(from, each, "/forwarded-for")).containsExactly(from.address(each.family()).toString());
+                assertThat(curl(from, each, "/forwarded-for"))
+                        .containsExactly(from.address(each.family()).toString());
                 assertThat(udpEcho(from, each)).isEqualTo("ping");
             }
         }
-        assertThat(balancers.metric(balancers.on(holder), "pod_served", "default/web")).isGreaterThan(4);
+        assertThat(balancers.metric(balancers.on(holder), "pod_served", "default/web"))
+                .isGreaterThan(4);
 
         patchService("web", "{'spec':{'sessionAffinity':'ClientIP','loadBalancerSourceRanges':[' 198.18.0.0/16']}}");
-        Cluster.eventually().until(() -> Set.copyOf(curl(lab.client, address, "/[1-6]")).size() == 1);
-        Cluster.eventually().until(() -> pod.attempt("curl", "-s", "--max-time", "1", "http://" + address).exitCode() != 0);
+        Cluster.eventually()
+                .until(() -> Set.copyOf(curl(lab.client, address, "/[1-6]")).size() == 1);
+        Cluster.eventually()
+                .until(() -> pod.attempt("curl", "-s", "--max-time", "1", "http://" + address)
+                                .exitCode()
+                        != 0);
         patchService("web", "{'spec':{'sessionAffinity':'None','loadBalancerSourceRanges':null}}");
         awaitRequestsInTurn(lab.client, address);
 
@@ -144,23 +166,40 @@ class BalancerTest extends LabTest {
         cluster.awaitReason("web", Names.BALANCED, Reason.BalancingOff);
         Cluster.eventually().until(() -> !curl(lab.client, address, "/").isEmpty() && !balancers.wanted());
         assertThat(Set.copyOf(curl(lab.client, address, "/[1-6]"))).hasSize(1);
-        assertThat(api.services().inAnyNamespace().withLabel(Shadow.CLASS).list().getItems()).isEmpty();
+        assertThat(api.services()
+                        .inAnyNamespace()
+                        .withLabel(Shadow.CLASS)
+                        .list()
+                        .getItems())
+                .isEmpty();
         assertThat(cluster.addresses("web")).isEqualTo(addresses);
         assertThat(cluster.holder(address)).isEqualTo(holder);
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', value = {
-        "{'nodeSelector':{'any':'label'}} | true",
-        "{'hostPID':true} | false",
-        "{'containers':[{'name':'balancer','image':'other'}]} | false"
-    })
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "{'nodeSelector':{'any':'label'}} | true",
+                "{'hostPID':true} | false",
+                "{'containers':[{'name':'balancer','image':'other'}]} | false"
+            })
     void theOperatorMayOnlyStartAndStopTheBalancers(String podPatch, boolean allowed) {
-        Cluster.eventually().untilAsserted(() -> assertThat(Host.CONTROL.attempt(
-                        "kubectl", "patch", "daemonset/fairlead-balancer", "-n", Names.DEFAULT_NAMESPACE, "--dry-run=server",
-                        "--as=system:serviceaccount:fairlead-system:fairlead-operator",
-                        "-p", ("{'spec':{'template':{'spec':" + podPatch + "}}}").replace('\'', '"'))
-                .output()).contains(allowed ? "patched" : "may change only the balancer's nodeSelector"));
+        Cluster.eventually()
+                .untilAsserted(() -> assertThat(Host.CONTROL
+                                .attempt(
+                                        "kubectl",
+                                        "patch",
+                                        "daemonset/fairlead-balancer",
+                                        "-n",
+                                        Names.DEFAULT_NAMESPACE,
+                                        "--dry-run=server",
+                                        "--as=system:serviceaccount:fairlead-system:fairlead-operator",
+                                        "-p",
+                                        ("{'spec':{'template':{'spec':" + podPatch + "}}}").replace('\'', '"'))
+                                .output())
+                        .contains(allowed ? "patched" : "may change only the balancer's nodeSelector"));
     }
 
     @Test
@@ -173,16 +212,23 @@ class BalancerTest extends LabTest {
         var five = SlowCalls.send(lab.client, workers, 80, 5);
         calls.awaitAtWork(5);
         var more = SlowCalls.send(pod, workers, 80, 6);
-        Cluster.eventually().until(() -> balancers.metric(balancers.on(cluster.holder(workers)), "queued", "default/worker") == 6);
+        Cluster.eventually()
+                .until(() -> balancers.metric(balancers.on(cluster.holder(workers)), "queued", "default/worker") == 6);
         assertThat(calls.awaitAtWork(5)).hasSize(5).doesNotHaveDuplicates();
-        assertThat(calls.finish(Stream.concat(five.stream(), more.stream()).toList())).allMatch(response -> response.startsWith("HTTP/1.1 200"));
+        assertThat(calls.finish(Stream.concat(five.stream(), more.stream()).toList()))
+                .allMatch(response -> response.startsWith("HTTP/1.1 200"));
 
         lab.kubectl("apply", "-f", "examples/slow-calls/app.yaml");
         lab.pods.runPending(calls::handlerOf);
         Ip slow = balancers.awaitRoute("calls");
-        Cluster.eventually().ignoreExceptions().until(() -> Set.copyOf(curl(lab.client, slow, "/[1-4]")).size() == 2);
+        Cluster.eventually()
+                .ignoreExceptions()
+                .until(() -> Set.copyOf(curl(lab.client, slow, "/[1-4]")).size() == 2);
         var twenty = SlowCalls.send(lab.client, slow, 80, 20);
-        assertThat(calls.awaitAtWork(20).stream().collect(Collectors.groupingBy(name -> name, Collectors.counting())).values()).containsExactly(10L, 10L);
+        assertThat(calls.awaitAtWork(20).stream()
+                        .collect(Collectors.groupingBy(name -> name, Collectors.counting()))
+                        .values())
+                .containsExactly(10L, 10L);
         calls.finish(twenty);
         assertThat(cluster.fetch(lab.nodes.getFirst().ipv4(), 32001, "/")).startsWith("calls-");
 
@@ -190,17 +236,21 @@ class BalancerTest extends LabTest {
 
         deleteService("calls");
         deleteService("worker");
-        Cluster.eventually().alias("the shadows to go, and the balancers with them").until(() -> !balancers.wanted());
+        Cluster.eventually()
+                .alias("the shadows to go, and the balancers with them")
+                .until(() -> !balancers.wanted());
     }
 
     private void loseAPodMidRequest(Ip address) throws IOException {
         try (Socket socket = lab.client.call(() -> new Socket(address.toInetAddress(), 80))) {
             socket.setSoTimeout(30_000);
-            socket.getOutputStream().write("PUT /slow HTTP/1.1\r\nHost: lab\r\nContent-Length: 1\r\n\r\n".getBytes(UTF_8));
+            socket.getOutputStream()
+                    .write("PUT /slow HTTP/1.1\r\nHost: lab\r\nContent-Length: 1\r\n\r\n".getBytes(UTF_8));
             String pod = calls.awaitAtWork(1).getFirst();
             lab.pods.host(pod).run("iptables", "-A", "INPUT", "-j", "DROP");
             socket.getOutputStream().write('x');
-            assertThat(calls.finish(List.of(new SlowCalls.Call(socket))).getFirst()).startsWith("HTTP/1.1 502");
+            assertThat(calls.finish(List.of(new SlowCalls.Call(socket))).getFirst())
+                    .startsWith("HTTP/1.1 502");
             awaitDescribed("service", "calls", "cannot reach pod " + pod, "no answer on an open connection");
         }
     }
@@ -212,12 +262,14 @@ class BalancerTest extends LabTest {
         annotate("max-concurrency=50");
         Ip address = cluster.awaitAnnounced("web");
         Host holder = cluster.holder(address);
-        List<Host> others = lab.nodes.stream().filter(node -> !node.equals(holder)).toList();
+        List<Host> others =
+                lab.nodes.stream().filter(node -> !node.equals(holder)).toList();
         balancers.startOn(List.of(holder, others.getLast()));
         balancers.awaitRoute("web");
         awaitRequestsInTurn(lab.client, address);
         cluster.awaitGuarded(address, 1);
-        assertThat(cluster.placement(address).standbys()).containsExactly(others.getLast().name());
+        assertThat(cluster.placement(address).standbys())
+                .containsExactly(others.getLast().name());
 
         replacePodsAndABalancerUnderLoad(address, balancers.on(holder));
 
@@ -226,28 +278,45 @@ class BalancerTest extends LabTest {
         // Long enough for idle connections to the pod to expire, so that no request is sent into the void.
         Io.pause(Duration.ofSeconds(2));
         assertThat(curl(lab.client, address, "/[1-9]")).hasSize(9).doesNotContain(far);
-        awaitDescribed("service", "web", "PodUnreachable", "on node " + holder.name() + " cannot reach pod " + far, ") on node " + others.getFirst().name());
+        awaitDescribed(
+                "service",
+                "web",
+                "PodUnreachable",
+                "on node " + holder.name() + " cannot reach pod " + far,
+                ") on node " + others.getFirst().name());
         lab.lan.heal();
         Cluster.eventually().until(() -> curl(lab.client, address, "/[1-3]").contains(far));
 
         lab.lan.hideApiServer();
         lab.lan.cut(holder);
-        Cluster.eventually().ignoreExceptions().until(() -> cluster.fetch(address, 80, "/[1-4]").lines().distinct().count() == 2);
+        Cluster.eventually()
+                .ignoreExceptions()
+                .until(() ->
+                        cluster.fetch(address, 80, "/[1-4]").lines().distinct().count() == 2);
     }
 
     private void replacePodsAndABalancerUnderLoad(Ip address, Balancers.Instance balancer) {
-        try (Daemon wrk = lab.client.start("wrk", Map.of(), List.of("wrk", "-t1", "-c4", "-d2m", "--timeout", "30s", "http://" + address))) {
+        try (Daemon wrk = lab.client.start(
+                "wrk", Map.of(), List.of("wrk", "-t1", "-c4", "-d2m", "--timeout", "30s", "http://" + address))) {
             for (Host node : lab.nodes) {
                 String old = "web-" + node.name();
                 lab.pods.start("new-" + node.name(), "web", node);
                 Cluster.eventually().until(() -> balancers.metric(balancer, "pod_served", "new-" + node.name()) > 0);
                 // As with a preStop pause, the pod serves on while it terminates.
-                api.pods().inNamespace("default").withName(old).withGracePeriod(60).delete();
+                api.pods()
+                        .inNamespace("default")
+                        .withName(old)
+                        .withGracePeriod(60)
+                        .delete();
                 Cluster.eventually().until(() -> balancers.metric(balancer, "pod_reachable", old) == 0);
                 lab.pods.stop(old);
             }
             balancers.startOn(List.of(balancer.node()));
-            api.pods().inNamespace(Names.DEFAULT_NAMESPACE).withName(balancer.name()).withGracePeriod(60).delete();
+            api.pods()
+                    .inNamespace(Names.DEFAULT_NAMESPACE)
+                    .withName(balancer.name())
+                    .withGracePeriod(60)
+                    .delete();
             balancer.process().stop();
             assertThat(balancer.process().log()).contains("Stopped, with 0 connections cut off");
             lab.pods.stop(balancer.name());

@@ -49,13 +49,17 @@ public final class Balancer implements AutoCloseable {
      */
     public synchronized List<BindFailure> apply(Collection<BalancedService> wanted) {
         Set<String> names = wanted.stream().map(BalancedService::name).collect(Collectors.toSet());
-        services.values().stream().filter(service -> !names.contains(service.name)).forEach(LiveService::retire);
+        services.values().stream()
+                .filter(service -> !names.contains(service.name))
+                .forEach(LiveService::retire);
         services.keySet().retainAll(names);
         for (BalancedService spec : wanted) {
-            services.computeIfAbsent(spec.name(), _ -> new LiveService(engine, spec)).update(spec);
+            services.computeIfAbsent(spec.name(), _ -> new LiveService(engine, spec))
+                    .update(spec);
         }
         engine.connections.shareAmong(services.size());
-        relay.watch(wanted.stream().flatMap(spec -> spec.peers().ahead().stream()).collect(Collectors.toSet()));
+        relay.watch(
+                wanted.stream().flatMap(spec -> spec.peers().ahead().stream()).collect(Collectors.toSet()));
         return listeners.match(services.values());
     }
 
@@ -66,7 +70,9 @@ public final class Balancer implements AutoCloseable {
 
     /** A snapshot of every Service, by name. */
     public List<ServiceReport> report() {
-        return services.values().stream().map(service -> service.report(listeners.addresses(service))).toList();
+        return services.values().stream()
+                .map(service -> service.report(listeners.addresses(service)))
+                .toList();
     }
 
     /** The bytes now held for slow readers and unfinished requests. */

@@ -32,7 +32,9 @@ public final class BalancerMetrics implements MultiCollector {
             Labels ofService = Labels.of("service", service.name());
             add(open, ofService, service.open());
             add(queued, ofService, service.queued());
-            service.refused().forEach((why, count) -> add(refused, ofService.add("reason", why.name().toLowerCase(Locale.ROOT)), count));
+            service.refused()
+                    .forEach((why, count) ->
+                            add(refused, ofService.add("reason", why.name().toLowerCase(Locale.ROOT)), count));
             for (PodReport pod : service.pods()) {
                 Labels ofPod = ofService.add("pod", pod.pod()).add("node", pod.node());
                 add(active, ofPod, pod.active());
@@ -44,7 +46,14 @@ public final class BalancerMetrics implements MultiCollector {
         var buffered = gauge("buffered_bytes", "Bytes held for slow readers and unfinished requests");
         add(buffered, Labels.EMPTY, balancer.bufferedBytes());
         return MetricSnapshots.of(
-                open.build(), queued.build(), refused.build(), active.build(), reachable.build(), served.build(), failed.build(), buffered.build());
+                open.build(),
+                queued.build(),
+                refused.build(),
+                active.build(),
+                reachable.build(),
+                served.build(),
+                failed.build(),
+                buffered.build());
     }
 
     private static GaugeSnapshot.Builder gauge(String name, String help) {
@@ -56,10 +65,16 @@ public final class BalancerMetrics implements MultiCollector {
     }
 
     private static void add(GaugeSnapshot.Builder gauge, Labels labels, long value) {
-        gauge.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder().labels(labels).value((double) value).build());
+        gauge.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder()
+                .labels(labels)
+                .value((double) value)
+                .build());
     }
 
     private static void add(CounterSnapshot.Builder counter, Labels labels, long value) {
-        counter.dataPoint(CounterSnapshot.CounterDataPointSnapshot.builder().labels(labels).value((double) value).build());
+        counter.dataPoint(CounterSnapshot.CounterDataPointSnapshot.builder()
+                .labels(labels)
+                .value((double) value)
+                .build());
     }
 }

@@ -93,7 +93,10 @@ final class Client {
         boolean large = heldBytes > ALLOWANCE_BYTES;
         if (changeBytes != 0 && (large || inBudget)) {
             inBudget = large;
-            service.engine.buffers.hold(service.name, this, large ? heldBytes : 0).forEach(Client::evict);
+            service.engine
+                    .buffers
+                    .hold(service.name, this, large ? heldBytes : 0)
+                    .forEach(Client::evict);
         }
     }
 

@@ -99,7 +99,8 @@ final class Dispatch<L> {
             case Verdict.Refused(Refusal why) -> refuse(why);
             case Verdict.Queued() -> {
                 if (queueTimer == null || queueTimer.isDone()) {
-                    queueTimer = loop.schedule(this::timeOut, service.options().queueTimeout().toNanos(), NANOSECONDS);
+                    queueTimer = loop.schedule(
+                            this::timeOut, service.options().queueTimeout().toNanos(), NANOSECONDS);
                 }
             }
         }

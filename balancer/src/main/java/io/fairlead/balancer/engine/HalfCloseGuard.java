@@ -20,7 +20,8 @@ final class HalfCloseGuard extends ChannelInboundHandlerAdapter {
 
     private HalfCloseGuard() {
         try {
-            setFlag = Class.forName("io.netty.channel.epoll.AbstractEpollChannel").getDeclaredMethod("setFlag", int.class);
+            setFlag = Class.forName("io.netty.channel.epoll.AbstractEpollChannel")
+                    .getDeclaredMethod("setFlag", int.class);
             setFlag.setAccessible(true);
         } catch (ReflectiveOperationException changed) {
             throw new LinkageError("Netty has changed; see whether HalfCloseGuard is still needed", changed);

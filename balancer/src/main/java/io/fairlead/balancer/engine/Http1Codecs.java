@@ -123,7 +123,9 @@ final class Http1Codecs {
 
         @Override
         protected boolean isContentAlwaysEmpty(HttpMessage message) {
-            return answersHead || isSwitchingToNonHttp1Protocol((HttpResponse) message) || super.isContentAlwaysEmpty(message);
+            return answersHead
+                    || isSwitchingToNonHttp1Protocol((HttpResponse) message)
+                    || super.isContentAlwaysEmpty(message);
         }
 
         @Override

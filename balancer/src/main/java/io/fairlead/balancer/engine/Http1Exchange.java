@@ -69,7 +69,9 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
             headers.set(CONNECTION, HttpHeaderValues.KEEP_ALIVE);
         }
         if (headers.contains(Http1Rules.FORWARDED_FOR)) {
-            headers.set(Http1Rules.FORWARDED_FOR, Http1Rules.forwardedFor(headers.getAll(Http1Rules.FORWARDED_FOR), session.clientAddress));
+            headers.set(
+                    Http1Rules.FORWARDED_FOR,
+                    Http1Rules.forwardedFor(headers.getAll(Http1Rules.FORWARDED_FOR), session.clientAddress));
         } else {
             headers.add(Http1Rules.FORWARDED_FOR, session.clientAddress);
         }
@@ -98,7 +100,10 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
 
     private void renewDeadline() {
         boolean clientsTurn = link != null && !requestComplete && response == Response.AWAITED;
-        session.expireIn(clientsTurn ? client.timeouts().clientSilence() : client.timeouts().idle());
+        session.expireIn(
+                clientsTurn
+                        ? client.timeouts().clientSilence()
+                        : client.timeouts().idle());
     }
 
     @Override
@@ -149,7 +154,10 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
     /** Makes the pod's head fit the client's connection. False if it cannot be passed on. */
     private boolean accept(HttpResponse start) {
         int status = start.status().code();
-        if (status < 100 || status > 999 || (status == 101 && !(upgrade && requestComplete)) || !Http1Rules.clearlyFramed(start)) {
+        if (status < 100
+                || status > 999
+                || (status == 101 && !(upgrade && requestComplete))
+                || !Http1Rules.clearlyFramed(start)) {
             return false;
         }
         if (status < 200) {
@@ -159,7 +167,8 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         response = Response.FLOWING;
         HttpHeaders headers = start.headers();
         boolean sized = head || status == 204 || status == 304 || headers.contains(HttpHeaderNames.CONTENT_LENGTH);
-        keepPod = Http1Rules.stripConnectionHeaders(start) && (sized || headers.contains(HttpHeaderNames.TRANSFER_ENCODING));
+        keepPod = Http1Rules.stripConnectionHeaders(start)
+                && (sized || headers.contains(HttpHeaderNames.TRANSFER_ENCODING));
         keepClient &= requestComplete && !client.draining() && (sized || http11);
         start.setProtocolVersion(HttpVersion.HTTP_1_1);
         if (!sized) {
@@ -208,7 +217,9 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
     }
 
     void timeOut() {
-        fail(requestComplete ? HttpResponseStatus.GATEWAY_TIMEOUT : HttpResponseStatus.REQUEST_TIMEOUT, Refusal.TIMEOUT);
+        fail(
+                requestComplete ? HttpResponseStatus.GATEWAY_TIMEOUT : HttpResponseStatus.REQUEST_TIMEOUT,
+                Refusal.TIMEOUT);
     }
 
     /** The client may only have half-closed, so a whole request that has its pod is still answered. */
@@ -221,7 +232,11 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
 
     /** A pod does not stop work because its client left, so under a limit it keeps its place until it answers. */
     void clientGone() {
-        if (link != null && requestComplete && response == Response.AWAITED && client.service.options().limited() && toPod.allWritten()) {
+        if (link != null
+                && requestComplete
+                && response == Response.AWAITED
+                && client.service.options().limited()
+                && toPod.allWritten()) {
             link.closeAfter(client.timeouts().idle());
         } else {
             end(false);

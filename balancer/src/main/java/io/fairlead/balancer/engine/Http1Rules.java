@@ -36,7 +36,8 @@ final class Http1Rules {
     private static final AsciiString PROXY_CONNECTION = AsciiString.cached("proxy-connection");
 
     /** A sender could otherwise strip these by naming them in Connection, and change where a message ends. */
-    private static final Set<String> NEVER_STRIPPED = Set.of("content-length", "transfer-encoding", "host", "upgrade", "te");
+    private static final Set<String> NEVER_STRIPPED =
+            Set.of("content-length", "transfer-encoding", "host", "upgrade", "te");
 
     private Http1Rules() {}
 

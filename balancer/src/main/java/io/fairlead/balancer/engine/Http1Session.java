@@ -106,7 +106,10 @@ final class Http1Session extends ChannelInboundHandlerAdapter {
     /** The time for a head is set once, so a client gains nothing by sending it a byte at a time. */
     private void awaitRequest() {
         readingHead = decoder.midMessage();
-        watchdog.expireIn(readingHead ? client.timeouts().requestHead() : client.timeouts().clientSilence());
+        watchdog.expireIn(
+                readingHead
+                        ? client.timeouts().requestHead()
+                        : client.timeouts().clientSilence());
     }
 
     void expireIn(Duration delay) {

@@ -48,10 +48,12 @@ final class Http2Pool {
         }
         Http2Link link = new Http2Link(client.service, key.target(), client.worker.loop);
         links.computeIfAbsent(key, _ -> new ArrayList<>()).add(link);
-        link.connect(client.dial(key.target(), timeout), () -> links.computeIfPresent(key, (_, open) -> {
-            open.remove(link);
-            return open.isEmpty() ? null : open;
-        }));
+        link.connect(
+                client.dial(key.target(), timeout),
+                () -> links.computeIfPresent(key, (_, open) -> {
+                    open.remove(link);
+                    return open.isEmpty() ? null : open;
+                }));
         return link;
     }
 }

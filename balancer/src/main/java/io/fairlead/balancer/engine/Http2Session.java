@@ -65,14 +65,16 @@ final class Http2Session extends ChannelInboundHandlerAdapter {
 
     /** Gives the connection room for every stream's window, so that a stalled stream holds up no other. */
     static void widenWindow(Channel connection) {
-        connection.writeAndFlush(new DefaultHttp2WindowUpdateFrame(2 * Limits.STREAMS_PER_CONNECTION * Http2CodecUtil.DEFAULT_WINDOW_SIZE));
+        connection.writeAndFlush(new DefaultHttp2WindowUpdateFrame(
+                2 * Limits.STREAMS_PER_CONNECTION * Http2CodecUtil.DEFAULT_WINDOW_SIZE));
     }
 
     private void open(Http2StreamChannel stream) {
         streams++;
         stream.closeFuture().addListener(_ -> {
             if (--streams == 0) {
-                watchdog.expireIn(leaving ? Duration.ofSeconds(1) : client.timeouts().clientSilence());
+                watchdog.expireIn(
+                        leaving ? Duration.ofSeconds(1) : client.timeouts().clientSilence());
             }
         });
         Http2Exchange.start(client, stream);

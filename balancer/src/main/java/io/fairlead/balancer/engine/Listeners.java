@@ -78,7 +78,8 @@ final class Listeners {
     }
 
     InetSocketAddress openRelayPort(InetSocketAddress address, Map<String, LiveService> services) throws IOException {
-        ChannelFuture bound = listen(address, accepted -> RelayIntake.start(accepted, engine, services)).awaitUninterruptibly();
+        ChannelFuture bound = listen(address, accepted -> RelayIntake.start(accepted, engine, services))
+                .awaitUninterruptibly();
         if (!bound.isSuccess()) {
             throw new IOException("port " + address.getPort() + ": " + Transport.describe(bound.cause()));
         }
@@ -97,7 +98,8 @@ final class Listeners {
     private ChannelFuture bind(Key key) {
         if (key.udp()) {
             Worker worker = engine.nextWorker();
-            return Transport.datagrams(worker.loop, new UdpListener(key.service(), key.port(), relay)).bind(key.address());
+            return Transport.datagrams(worker.loop, new UdpListener(key.service(), key.port(), relay))
+                    .bind(key.address());
         }
         return listen(key.address(), accepted -> accept(accepted, key.service(), key.port()));
     }

@@ -154,6 +154,7 @@ final class LiveService {
         for (Refusal why : Refusal.values()) {
             counts.put(why, refused.get(why.ordinal()));
         }
-        return new ServiceReport(name, addresses, engine.connections.open(name), scheduler.queued(), counts, scheduler.report());
+        return new ServiceReport(
+                name, addresses, engine.connections.open(name), scheduler.queued(), counts, scheduler.report());
     }
 }

@@ -27,14 +27,22 @@ final class ProxyHeader {
     static void introduce(Client client, Channel pod) {
         ProxyProtocol wanted = client.service.options().proxyProtocol();
         if (wanted != ProxyProtocol.NONE) {
-            write(client, pod, wanted == ProxyProtocol.V1 ? HAProxyProtocolVersion.V1 : HAProxyProtocolVersion.V2, List.of());
+            write(
+                    client,
+                    pod,
+                    wanted == ProxyProtocol.V1 ? HAProxyProtocolVersion.V1 : HAProxyProtocolVersion.V2,
+                    List.of());
         }
     }
 
     /** To another balancer, with the Service and the port that the client came for. */
     static void handOver(Client client, Channel peer) {
         ByteBuf route = Unpooled.copiedBuffer(client.service.name + " " + client.port.name(), UTF_8);
-        write(client, peer, HAProxyProtocolVersion.V2, List.of(new HAProxyTLV(HAProxyTLV.Type.PP2_TYPE_AUTHORITY, route)));
+        write(
+                client,
+                peer,
+                HAProxyProtocolVersion.V2,
+                List.of(new HAProxyTLV(HAProxyTLV.Type.PP2_TYPE_AUTHORITY, route)));
     }
 
     private static void write(Client client, Channel to, HAProxyProtocolVersion version, List<HAProxyTLV> extras) {
@@ -56,7 +64,8 @@ final class ProxyHeader {
     /** The header has room for one family only. */
     private static InetSocketAddress destination(Client client) {
         boolean ipv6 = client.source.getAddress() instanceof Inet6Address;
-        return Stream.concat(client.port.advertised().stream(), Stream.ofNullable((InetSocketAddress) client.channel.localAddress()))
+        return Stream.concat(client.port.advertised().stream(), Stream.ofNullable((InetSocketAddress)
+                        client.channel.localAddress()))
                 .filter(address -> address.getAddress() instanceof Inet6Address == ipv6)
                 .findFirst()
                 .orElseGet(() -> new InetSocketAddress(InetAddress.ofLiteral(ipv6 ? "::" : "0.0.0.0"), 0));

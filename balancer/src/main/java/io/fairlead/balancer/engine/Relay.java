@@ -41,18 +41,24 @@ final class Relay {
     }
 
     void watch(Set<InetSocketAddress> peers) {
-        probes.entrySet().removeIf(probe -> !peers.contains(probe.getKey()) && probe.getValue().cancel(false));
+        probes.entrySet()
+                .removeIf(probe ->
+                        !peers.contains(probe.getKey()) && probe.getValue().cancel(false));
         silent.retainAll(peers);
         EventLoop loop = engine.firstWorker().loop;
         for (InetSocketAddress peer : peers) {
-            probes.computeIfAbsent(peer, _ -> loop.scheduleWithFixedDelay(() -> probe(peer, loop), 0, PROBE_INTERVAL_MS, MILLISECONDS));
+            probes.computeIfAbsent(
+                    peer,
+                    _ -> loop.scheduleWithFixedDelay(() -> probe(peer, loop), 0, PROBE_INTERVAL_MS, MILLISECONDS));
         }
     }
 
     /** The peers to try, in order. */
     List<InetSocketAddress> leaders(LiveService service) {
         List<InetSocketAddress> ahead = service.spec().peers().ahead();
-        return ahead.isEmpty() ? ahead : ahead.stream().filter(peer -> !silent.contains(peer)).toList();
+        return ahead.isEmpty()
+                ? ahead
+                : ahead.stream().filter(peer -> !silent.contains(peer)).toList();
     }
 
     void forwardOrServe(Client client) {

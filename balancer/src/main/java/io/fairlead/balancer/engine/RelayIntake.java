@@ -47,7 +47,9 @@ final class RelayIntake extends SimpleChannelInboundHandler<Object> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, Object message) {
-        if (!(message instanceof HAProxyMessage header && header.sourceAddress() != null && header.tlvs().size() == 1)) {
+        if (!(message instanceof HAProxyMessage header
+                && header.sourceAddress() != null
+                && header.tlvs().size() == 1)) {
             context.close();
             return;
         }

@@ -78,7 +78,9 @@ final class Transport {
                 .group(loop)
                 .channelFactory(sockets)
                 .disableResolver()
-                .option(ChannelOption.RECVBUF_ALLOCATOR, new FixedRecvByteBufAllocator(LARGEST_READ).maxMessagesPerRead(16))
+                .option(
+                        ChannelOption.RECVBUF_ALLOCATOR,
+                        new FixedRecvByteBufAllocator(LARGEST_READ).maxMessagesPerRead(16))
                 .handler(handler);
     }
 

@@ -40,7 +40,13 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     private boolean closed;
 
     /** With a {@code leader}, the flow goes to that balancer instead of a pod. */
-    UdpFlow(LiveService service, String port, Channel listener, InetSocketAddress source, @Nullable InetSocketAddress leader, Runnable onClose) {
+    UdpFlow(
+            LiveService service,
+            String port,
+            Channel listener,
+            InetSocketAddress source,
+            @Nullable InetSocketAddress leader,
+            Runnable onClose) {
         this.service = service;
         this.listener = listener;
         this.source = source;
@@ -125,7 +131,8 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
 
     private Future<Channel> open(InetSocketAddress address) {
         Promise<Channel> ready = listener.eventLoop().newPromise();
-        ChannelFuture opened = Transport.datagrams(listener.eventLoop(), new Replies()).connect(address);
+        ChannelFuture opened =
+                Transport.datagrams(listener.eventLoop(), new Replies()).connect(address);
         opened.addListener(_ -> {
             if (opened.isSuccess()) {
                 ready.setSuccess(opened.channel());

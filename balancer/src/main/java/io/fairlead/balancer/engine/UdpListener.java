@@ -53,7 +53,8 @@ final class UdpListener extends ChannelInboundHandlerAdapter {
         List<InetSocketAddress> leaders = relay.leaders(service);
         return leaders.isEmpty()
                 ? null
-                : new InetSocketAddress(leaders.getFirst().getAddress(), ((InetSocketAddress) listener.localAddress()).getPort());
+                : new InetSocketAddress(
+                        leaders.getFirst().getAddress(), ((InetSocketAddress) listener.localAddress()).getPort());
     }
 
     @Override

@@ -24,7 +24,8 @@ final class Worker {
 
     void drain(LiveService service, String port) {
         loop.execute(() -> List.copyOf(clients).stream()
-                .filter(client -> client.service == service && client.port.name().equals(port))
+                .filter(client ->
+                        client.service == service && client.port.name().equals(port))
                 .forEach(Client::drain));
     }
 }

@@ -52,7 +52,8 @@ public final class BalancerRole {
     private final PodEvents events;
     private final Balancer balancer;
     private final Set<InetAddress> ownAddresses;
-    private final WorkQueue<String> changes = new WorkQueue<>("open a Service's port", Duration.ofMillis(10), _ -> apply());
+    private final WorkQueue<String> changes =
+            new WorkQueue<>("open a Service's port", Duration.ofMillis(10), _ -> apply());
     private final Map<String, Origin> originsByShadow = new ConcurrentHashMap<>();
     private final Map<String, EndpointSlice> balancerSlices = new ConcurrentHashMap<>();
     private final Map<String, List<String>> nodesByClaim = new ConcurrentHashMap<>();
@@ -60,12 +61,21 @@ public final class BalancerRole {
     private boolean stopped;
 
     /** {@code node} is only for messages, and may be empty. */
-    public BalancerRole(KubernetesClient client, String namespace, String node, PrometheusRegistry metrics) throws SocketException {
+    public BalancerRole(KubernetesClient client, String namespace, String node, PrometheusRegistry metrics)
+            throws SocketException {
         this.client = client;
         this.namespace = namespace;
-        ownAddresses = NetworkInterface.networkInterfaces().flatMap(NetworkInterface::inetAddresses).collect(Collectors.toSet());
+        ownAddresses = NetworkInterface.networkInterfaces()
+                .flatMap(NetworkInterface::inetAddresses)
+                .collect(Collectors.toSet());
         watches = new Watches(client);
-        events = new PodEvents(client, node, key -> originsByShadow.values().stream().filter(origin -> origin.key.equals(key)).findFirst().map(Origin::reference));
+        events = new PodEvents(
+                client,
+                node,
+                key -> originsByShadow.values().stream()
+                        .filter(origin -> origin.key.equals(key))
+                        .findFirst()
+                        .map(Origin::reference));
         balancer = new Balancer(events);
         metrics.register(new BalancerMetrics(balancer));
     }
@@ -73,13 +83,20 @@ public final class BalancerRole {
     /** Returns once every Service that is known now is being served. */
     public void start() throws IOException {
         balancer.acceptRelays(new InetSocketAddress(RELAY_PORT));
-        watches.add(Service.class, client.services().inNamespace(namespace).withLabel(Shadow.CLASS), this::shadowChanged, this::shadowDeleted);
+        watches.add(
+                Service.class,
+                client.services().inNamespace(namespace).withLabel(Shadow.CLASS),
+                this::shadowChanged,
+                this::shadowDeleted);
         watches.add(
                 EndpointSlice.class,
                 client.resources(EndpointSlice.class).inNamespace(namespace).withLabel(Shadow.CLASS),
                 slice -> record(balancerSlices, slice, slice),
                 slice -> record(balancerSlices, slice, null));
-        watches.add(AddressClaim.class, claim -> record(nodesByClaim, claim, nodesOf(claim)), claim -> record(nodesByClaim, claim, null));
+        watches.add(
+                AddressClaim.class,
+                claim -> record(nodesByClaim, claim, nodesOf(claim)),
+                claim -> record(nodesByClaim, claim, null));
         watches.synced().join();
         originsByShadow.values().forEach(origin -> origin.watches.synced().join());
         try {
@@ -117,7 +134,8 @@ public final class BalancerRole {
         Placement placement = claim.getSpec().placement();
         ClaimStatus status = claim.getStatus();
         String successor = status != null && status.term() > placement.term() ? status.node() : null;
-        return Stream.concat(Stream.ofNullable(successor), placement.candidates().stream()).toList();
+        return Stream.concat(Stream.ofNullable(successor), placement.candidates().stream())
+                .toList();
     }
 
     private <T> void record(Map<String, T> known, HasMetadata resource, @Nullable T value) {
@@ -128,7 +146,8 @@ public final class BalancerRole {
     }
 
     private void shadowChanged(Service shadow) {
-        Origin origin = originsByShadow.computeIfAbsent(shadow.getMetadata().getName(), _ -> new Origin(client, shadow, this::changed));
+        Origin origin = originsByShadow.computeIfAbsent(
+                shadow.getMetadata().getName(), _ -> new Origin(client, shadow, this::changed));
         origin.shadow = shadow;
         var _ = origin.watches.synced().thenRun(this::changed);
     }
@@ -166,20 +185,25 @@ public final class BalancerRole {
         served = now;
         if (!failures.isEmpty()) {
             var first = failures.getFirst();
-            throw new UncheckedIOException(new IOException(
-                    "%s needs port %d: %s".formatted(first.service(), first.port().listen().getPort(), Text.cause(first.cause()))));
+            throw new UncheckedIOException(new IOException("%s needs port %d: %s"
+                    .formatted(first.service(), first.port().listen().getPort(), Text.cause(first.cause()))));
         }
     }
 
     private Peers peers(String shadowName, Origin origin) {
         List<EndpointSlice> slices = balancerSlices.values().stream()
-                .filter(slice -> shadowName.equals(slice.getMetadata().getLabels().get(Slices.SERVICE_LABEL)))
+                .filter(slice ->
+                        shadowName.equals(slice.getMetadata().getLabels().get(Slices.SERVICE_LABEL)))
                 .toList();
         List<String> preferred = origin.addresses().stream()
                 .limit(1)
                 .flatMap(address -> nodesByClaim.getOrDefault(address.resourceName(), List.of()).stream())
                 .toList();
-        List<Backend> balancers = slices.stream().flatMap(slice -> Slices.serving(slice, RELAY_PORT).stream()).toList();
-        return new Peers(Ranking.ahead(balancers, preferred, ownAddresses), slices.stream().flatMap(Slices::addresses).collect(Collectors.toSet()));
+        List<Backend> balancers = slices.stream()
+                .flatMap(slice -> Slices.serving(slice, RELAY_PORT).stream())
+                .toList();
+        return new Peers(
+                Ranking.ahead(balancers, preferred, ownAddresses),
+                slices.stream().flatMap(Slices::addresses).collect(Collectors.toSet()));
     }
 }

@@ -60,7 +60,9 @@ final class Origin implements AutoCloseable {
         Service current = shadow;
         Policy policy = ServiceSpecs.policy(current);
         List<Port> ports = current.getSpec().getPorts().stream()
-                .flatMap(port -> ServiceSpecs.port(port, new InetSocketAddress(port.getTargetPort().getIntVal()), addresses(), slices.values()).stream())
+                .flatMap(port -> ServiceSpecs.port(
+                        port, new InetSocketAddress(port.getTargetPort().getIntVal()), addresses(), slices.values())
+                        .stream())
                 .toList();
         return new BalancedService(key, policy, ports, policy.options().limited() ? peers.get() : Peers.NONE);
     }

@@ -32,7 +32,8 @@ final class PodEvents implements PodObserver, AutoCloseable {
         String cure = cause.contains("no answer") || cause.contains("route")
                 ? "Check the pod network between the nodes, and any NetworkPolicy."
                 : "Check that the pod serves on that port, in the Service's appProtocol.";
-        String message = "%s cannot reach pod %s, and skips it: %s. %s".formatted(from, backend.describe(), cause, cure);
+        String message =
+                "%s cannot reach pod %s, and skips it: %s. %s".formatted(from, backend.describe(), cause, cure);
         standing.put(new Fault(service, backend), message);
         warn(service, message);
     }
@@ -40,15 +41,18 @@ final class PodEvents implements PodObserver, AutoCloseable {
     @Override
     public void reachable(String service, Backend backend) {
         standing.remove(new Fault(service, backend));
-        services.apply(service).ifPresent(about -> events.record(about, false, "PodReachable", "%s uses pod %s again.".formatted(from, backend.describe())));
+        services.apply(service)
+                .ifPresent(about -> events.record(
+                        about, false, "PodReachable", "%s uses pod %s again.".formatted(from, backend.describe())));
     }
 
     /** Repeats the faults that still stand, since Events expire, and forgets those of pods that are gone. */
     void renew(List<ServiceReport> reports) {
-        standing.keySet().removeIf(fault -> reports.stream()
-                .filter(report -> report.name().equals(fault.service))
-                .flatMap(report -> report.pods().stream())
-                .noneMatch(pod -> pod.pod().equals(fault.backend.pod()) && !pod.reachable()));
+        standing.keySet()
+                .removeIf(fault -> reports.stream()
+                        .filter(report -> report.name().equals(fault.service))
+                        .flatMap(report -> report.pods().stream())
+                        .noneMatch(pod -> pod.pod().equals(fault.backend.pod()) && !pod.reachable()));
         standing.forEach((fault, message) -> warn(fault.service, message));
     }
 

@@ -39,13 +39,16 @@ public final class ServiceSpecs {
     }
 
     /** Empty for a protocol that the engine does not carry. */
-    public static Optional<Port> port(ServicePort port, InetSocketAddress listen, List<Ip> advertised, Collection<EndpointSlice> slices) {
+    public static Optional<Port> port(
+            ServicePort port, InetSocketAddress listen, List<Ip> advertised, Collection<EndpointSlice> slices) {
         return Protocol.of(port.getProtocol(), port.getAppProtocol())
                 .map(protocol -> new Port(
                         requireNonNullElse(port.getProtocol(), "TCP") + "/" + port.getPort(),
                         protocol,
                         listen,
-                        advertised.stream().map(ip -> new InetSocketAddress(ip.toInetAddress(), port.getPort())).toList(),
+                        advertised.stream()
+                                .map(ip -> new InetSocketAddress(ip.toInetAddress(), port.getPort()))
+                                .toList(),
                         Slices.backends(slices, port.getName())));
     }
 }

@@ -28,13 +28,18 @@ public final class Slices {
     public static List<Backend> backends(Collection<EndpointSlice> slices, @Nullable String portName) {
         List<Backend> backends = new ArrayList<>();
         for (EndpointSlice slice : slices) {
-            for (var port : requireNonNullElse(slice.getPorts(), List.<io.fabric8.kubernetes.api.model.discovery.v1.EndpointPort>of())) {
-                if (port.getPort() != null && requireNonNullElse(port.getName(), "").equals(requireNonNullElse(portName, ""))) {
+            for (var port : requireNonNullElse(
+                    slice.getPorts(), List.<io.fabric8.kubernetes.api.model.discovery.v1.EndpointPort>of())) {
+                if (port.getPort() != null
+                        && requireNonNullElse(port.getName(), "").equals(requireNonNullElse(portName, ""))) {
                     backends.addAll(serving(slice, port.getPort()));
                 }
             }
         }
-        return backends.stream().distinct().sorted(Comparator.comparing(Backend::pod)).toList();
+        return backends.stream()
+                .distinct()
+                .sorted(Comparator.comparing(Backend::pod))
+                .toList();
     }
 
     /** The slice's endpoints that are ready, or are terminating and still serve. */
@@ -43,21 +48,27 @@ public final class Slices {
         for (Endpoint endpoint : endpoints(slice)) {
             EndpointConditions state = requireNonNullElse(endpoint.getConditions(), new EndpointConditions());
             boolean ready = requireNonNullElse(state.getReady(), true);
-            if (ready || (requireNonNullElse(state.getServing(), true) && requireNonNullElse(state.getTerminating(), false))) {
-                address(endpoint).ifPresent(ip -> backends.add(new Backend(
-                        endpoint.getTargetRef() == null || endpoint.getTargetRef().getName() == null
-                                ? ip.toString()
-                                : Text.oneLine(endpoint.getTargetRef().getName(), 253),
-                        requireNonNullElse(endpoint.getNodeName(), ""),
-                        new InetSocketAddress(ip.toInetAddress(), port),
-                        !ready)));
+            if (ready
+                    || (requireNonNullElse(state.getServing(), true)
+                            && requireNonNullElse(state.getTerminating(), false))) {
+                address(endpoint)
+                        .ifPresent(ip -> backends.add(new Backend(
+                                endpoint.getTargetRef() == null
+                                                || endpoint.getTargetRef().getName() == null
+                                        ? ip.toString()
+                                        : Text.oneLine(endpoint.getTargetRef().getName(), 253),
+                                requireNonNullElse(endpoint.getNodeName(), ""),
+                                new InetSocketAddress(ip.toInetAddress(), port),
+                                !ready)));
             }
         }
         return backends;
     }
 
     static Stream<InetAddress> addresses(EndpointSlice slice) {
-        return endpoints(slice).stream().flatMap(endpoint -> address(endpoint).stream()).map(Ip::toInetAddress);
+        return endpoints(slice).stream()
+                .flatMap(endpoint -> address(endpoint).stream())
+                .map(Ip::toInetAddress);
     }
 
     private static List<Endpoint> endpoints(EndpointSlice slice) {

@@ -17,7 +17,9 @@ public record Backend(String pod, String node, InetSocketAddress address, boolea
     /** Such as {@code web-1 (10.244.1.7:8080) on node b}. */
     public String describe() {
         InetAddress ip = address.getAddress();
-        String where = ip == null ? "port " + address.getPort() : Ip.of(ip.getAddress()).withPort(address.getPort());
+        String where = ip == null
+                ? "port " + address.getPort()
+                : Ip.of(ip.getAddress()).withPort(address.getPort());
         return pod + " (" + where + ")" + (node.isEmpty() ? "" : " on node " + node);
     }
 }

@@ -8,7 +8,8 @@ package io.fairlead.balancer.model;
  * @param bufferBytes what may be held for slow readers and unfinished requests, in all
  * @param queueLength how many may wait for a pod, per Service
  */
-public record Limits(int sharedConnections, int reservedConnections, long bufferBytes, int queueLength, Timeouts timeouts) {
+public record Limits(
+        int sharedConnections, int reservedConnections, long bufferBytes, int queueLength, Timeouts timeouts) {
     public static final Limits DEFAULT = new Limits(12_000, 4_000, 48L << 20, 1_000, Timeouts.DEFAULT);
 
     public static final int REQUEST_LINE_BYTES = 8 << 10;

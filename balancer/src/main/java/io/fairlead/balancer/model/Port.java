@@ -12,7 +12,11 @@ import java.util.function.Predicate;
  * @param advertised what clients dial, if not {@code listen}; the PROXY protocol tells it to the pod
  */
 public record Port(
-        String name, Protocol protocol, InetSocketAddress listen, List<InetSocketAddress> advertised, List<Backend> backends) {
+        String name,
+        Protocol protocol,
+        InetSocketAddress listen,
+        List<InetSocketAddress> advertised,
+        List<Backend> backends) {
     public Port {
         advertised = List.copyOf(advertised);
         backends = List.copyOf(backends);
@@ -27,7 +31,8 @@ public record Port(
      * and terminating ones only when there is no other.
      */
     public List<Backend> candidates(boolean ipv6Client) {
-        List<Backend> ofFamily = preferring(backends, b -> b.address().getAddress() instanceof Inet6Address == ipv6Client);
+        List<Backend> ofFamily =
+                preferring(backends, b -> b.address().getAddress() instanceof Inet6Address == ipv6Client);
         return preferring(ofFamily, backend -> !backend.terminating());
     }
 

@@ -11,9 +11,14 @@ import java.time.Duration;
  * @param idle for a byte either way on a TCP connection, a WebSocket or a request under way
  * @param udpIdle for a datagram either way
  */
-public record Timeouts(Duration connect, Duration requestHead, Duration clientSilence, Duration idle, Duration udpIdle) {
+public record Timeouts(
+        Duration connect, Duration requestHead, Duration clientSilence, Duration idle, Duration udpIdle) {
     public static final Timeouts DEFAULT = new Timeouts(
-            Duration.ofMillis(400), Duration.ofSeconds(10), Duration.ofSeconds(75), Duration.ofHours(1), Duration.ofSeconds(30));
+            Duration.ofMillis(400),
+            Duration.ofSeconds(10),
+            Duration.ofSeconds(75),
+            Duration.ofHours(1),
+            Duration.ofSeconds(30));
 
     public Timeouts withConnect(Duration other) {
         return new Timeouts(other, requestHead, clientSilence, idle, udpIdle);

@@ -36,7 +36,8 @@ public final class BufferBudget<T> {
         }
         List<T> evicted = new ArrayList<>();
         while (totalBytes > limitBytes) {
-            var largest = Collections.max(accounts.entrySet(), Comparator.comparingLong(entry -> entry.getValue().bytes));
+            var largest =
+                    Collections.max(accounts.entrySet(), Comparator.comparingLong(entry -> entry.getValue().bytes));
             T oldest = largest.getValue().holders.sequencedKeySet().getFirst();
             record(largest.getKey(), oldest, 0);
             evicted.add(oldest);

@@ -21,7 +21,8 @@ public final class Ranking {
      *
      * @param preferredNodes the address's holder, then its standbys, so that traffic from the LAN needs no relay
      */
-    public static List<InetSocketAddress> ahead(List<Backend> balancers, List<String> preferredNodes, Set<InetAddress> own) {
+    public static List<InetSocketAddress> ahead(
+            List<Backend> balancers, List<String> preferredNodes, Set<InetAddress> own) {
         Set<String> seen = new HashSet<>();
         Set<String> self = balancers.stream()
                 .filter(each -> own.contains(each.address().getAddress()))
@@ -29,7 +30,9 @@ public final class Ranking {
                 .collect(Collectors.toSet());
         return balancers.stream()
                 .sorted(Comparator.comparing(Backend::terminating)
-                        .thenComparingInt(each -> preferredNodes.contains(each.node()) ? preferredNodes.indexOf(each.node()) : Integer.MAX_VALUE)
+                        .thenComparingInt(each -> preferredNodes.contains(each.node())
+                                ? preferredNodes.indexOf(each.node())
+                                : Integer.MAX_VALUE)
                         .thenComparing(Backend::pod)
                         .thenComparing(each -> each.address().getAddress() instanceof Inet6Address))
                 .takeWhile(each -> !self.contains(each.pod()))

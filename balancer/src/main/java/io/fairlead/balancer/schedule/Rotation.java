@@ -90,6 +90,7 @@ final class Rotation {
     }
 
     private static boolean hasRoom(Target target, Policy policy) {
-        return !policy.options().limited() || target.pod.active < policy.options().maxConcurrency();
+        return !policy.options().limited()
+                || target.pod.active < policy.options().maxConcurrency();
     }
 }

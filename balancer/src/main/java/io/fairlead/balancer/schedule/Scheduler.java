@@ -115,7 +115,8 @@ public final class Scheduler<T> {
     public synchronized List<Settled<T>> giveBack(Ticket<T> ticket, long nowNanos) {
         if (ticket.held != null) {
             ticket.held.pod.failedConnects++;
-            ticket.tried = Stream.concat(ticket.tried.stream(), Stream.of(ticket.held.pod)).toList();
+            ticket.tried = Stream.concat(ticket.tried.stream(), Stream.of(ticket.held.pod))
+                    .toList();
         }
         return release(ticket, nowNanos);
     }
@@ -176,7 +177,12 @@ public final class Scheduler<T> {
         return pods.values().stream()
                 .filter(pod -> pod.active > 0 || listed.contains(pod.name))
                 .map(pod -> new PodReport(
-                        pod.name, pod.node, !skipped.contains(pod.name), pod.active, pod.picked - pod.failedConnects, pod.failedConnects))
+                        pod.name,
+                        pod.node,
+                        !skipped.contains(pod.name),
+                        pod.active,
+                        pod.picked - pod.failedConnects,
+                        pod.failedConnects))
                 .toList();
     }
 

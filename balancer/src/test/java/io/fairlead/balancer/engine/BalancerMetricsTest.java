@@ -23,7 +23,8 @@ class BalancerMetricsTest {
                 double value = point instanceof GaugeSnapshot.GaugeDataPointSnapshot gauge
                         ? gauge.getValue()
                         : ((CounterSnapshot.CounterDataPointSnapshot) point).getValue();
-                lines.add(metric.getMetadata().getName().replace("fairlead_balancer_", "") + point.getLabels() + " " + (long) value);
+                lines.add(metric.getMetadata().getName().replace("fairlead_balancer_", "") + point.getLabels() + " "
+                        + (long) value);
             }
         }
         return lines;
@@ -35,11 +36,12 @@ class BalancerMetricsTest {
         client.get("/");
         client.get("/");
         client.send("nonsense||").message();
-        assertThat(series()).contains(
-                "pod_served{node=\"node-b\",pod=\"b\",service=\"shop/web\"} 2",
-                "pod_failed_connects{node=\"node-a\",pod=\"a\",service=\"shop/web\"} 1",
-                "pod_reachable{node=\"node-a\",pod=\"a\",service=\"shop/web\"} 0",
-                "refused{reason=\"bad_request\",service=\"shop/web\"} 1");
+        assertThat(series())
+                .contains(
+                        "pod_served{node=\"node-b\",pod=\"b\",service=\"shop/web\"} 2",
+                        "pod_failed_connects{node=\"node-a\",pod=\"a\",service=\"shop/web\"} 1",
+                        "pod_reachable{node=\"node-a\",pod=\"a\",service=\"shop/web\"} 0",
+                        "refused{reason=\"bad_request\",service=\"shop/web\"} 1");
         rig.balancer().apply(List.of());
         assertThat(series()).containsExactly("buffered_bytes{} 0");
     }

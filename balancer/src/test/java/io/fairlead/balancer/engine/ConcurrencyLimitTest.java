@@ -34,15 +34,23 @@ class ConcurrencyLimitTest {
 
     private Backend slowPod(String name) throws IOException {
         return rig.pod(name, FakePod.answering(request -> {
-            started.add(name);
-            mayAnswer.acquire();
-            return request.header("x-forwarded-for");
-        })).backend();
+                    started.add(name);
+                    mayAnswer.acquire();
+                    return request.header("x-forwarded-for");
+                }))
+                .backend();
     }
 
     @Test
     void fiveRequestsLandOneOnEachPodAndASixthWaits() throws Exception {
-        var address = rig.serve(HTTP, policy("max-concurrency", "1"), slowPod("a"), slowPod("b"), slowPod("c"), slowPod("d"), slowPod("e"));
+        var address = rig.serve(
+                HTTP,
+                policy("max-concurrency", "1"),
+                slowPod("a"),
+                slowPod("b"),
+                slowPod("c"),
+                slowPod("d"),
+                slowPod("e"));
         List<Wire> clients = new ArrayList<>();
         for (int i = 0; i < 6; i++) {
             clients.add(rig.connect(address).request("/"));
@@ -64,12 +72,20 @@ class ConcurrencyLimitTest {
         eventually(() -> assertThat(started).hasSize(1));
         Wire waiter = rig.connect(address).request("/");
         rig.awaitQueued(1);
-        assertThat(rig.connect(address).get("/")).returns(503, Wire.Message::status).extracting(Wire.Message::body).asString().contains("queue is full");
+        assertThat(rig.connect(address).get("/"))
+                .returns(503, Wire.Message::status)
+                .extracting(Wire.Message::body)
+                .asString()
+                .contains("queue is full");
 
         waiter.close();
         rig.awaitQueued(0);
         rig.serve(HTTP, policy("max-concurrency", "1", "queue-timeout", "100ms"), pod);
-        assertThat(rig.connect(address).get("/")).returns(503, Wire.Message::status).extracting(Wire.Message::body).asString().contains("busy for too long");
+        assertThat(rig.connect(address).get("/"))
+                .returns(503, Wire.Message::status)
+                .extracting(Wire.Message::body)
+                .asString()
+                .contains("busy for too long");
         assertThat(started).hasSize(1);
     }
 
@@ -89,14 +105,18 @@ class ConcurrencyLimitTest {
     @Test
     void aPodThatTakesOneConnectionAtATimeIsNeverBlockedByAnIdleOne() throws Exception {
         AtomicInteger open = new AtomicInteger();
-        var address = rig.serve(HTTP, policy("max-concurrency", "1"), rig.pod("a", pod -> {
-            open.incrementAndGet();
-            try {
-                FakePod.answering(_ -> "" + open.get()).run(pod);
-            } finally {
-                open.decrementAndGet();
-            }
-        }).backend());
+        var address = rig.serve(
+                HTTP,
+                policy("max-concurrency", "1"),
+                rig.pod("a", pod -> {
+                            open.incrementAndGet();
+                            try {
+                                FakePod.answering(_ -> "" + open.get()).run(pod);
+                            } finally {
+                                open.decrementAndGet();
+                            }
+                        })
+                        .backend());
         for (int i = 0; i < 6; i++) {
             assertThat(rig.connect(address).get("/").body()).isEqualTo("1");
         }
@@ -106,10 +126,13 @@ class ConcurrencyLimitTest {
     private InetSocketAddress follower(Protocol protocol, Backend pod, String trusted) throws IOException {
         Policy policy = policy("max-concurrency", "1");
         List<Port> ports = Rig.service(Rig.SERVICE, protocol, policy, pod).ports();
-        rig.balancer().apply(List.of(new BalancedService(Rig.SERVICE, policy, ports, new Peers(List.of(), Set.of(InetAddress.ofLiteral(trusted))))));
+        rig.balancer()
+                .apply(List.of(new BalancedService(
+                        Rig.SERVICE, policy, ports, new Peers(List.of(), Set.of(InetAddress.ofLiteral(trusted))))));
         var relayPort = rig.balancer().acceptRelays(new InetSocketAddress(Rig.LOOPBACK, 0));
         Balancer follower = rig.anotherBalancer();
-        follower.apply(List.of(new BalancedService(Rig.SERVICE, policy, ports, new Peers(List.of(relayPort), Set.of()))));
+        follower.apply(
+                List.of(new BalancedService(Rig.SERVICE, policy, ports, new Peers(List.of(relayPort), Set.of()))));
         return follower.report().getFirst().listening().get(Rig.PORT);
     }
 

@@ -39,11 +39,13 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** HTTP/2 between real gRPC clients and servers. */
 class GrpcTest {
     private static final MethodDescriptor<StringValue, StringValue> TALK = MethodDescriptor.newBuilder(
-                    ProtoUtils.marshaller(StringValue.getDefaultInstance()), ProtoUtils.marshaller(StringValue.getDefaultInstance()))
+                    ProtoUtils.marshaller(StringValue.getDefaultInstance()),
+                    ProtoUtils.marshaller(StringValue.getDefaultInstance()))
             .setType(MethodDescriptor.MethodType.BIDI_STREAMING)
             .setFullMethodName("test.Echo/Talk")
             .build();
-    private static final Metadata.Key<String> FORWARDED_FOR = Metadata.Key.of("x-forwarded-for", Metadata.ASCII_STRING_MARSHALLER);
+    private static final Metadata.Key<String> FORWARDED_FOR =
+            Metadata.Key.of("x-forwarded-for", Metadata.ASCII_STRING_MARSHALLER);
 
     @RegisterExtension
     final Rig rig = new Rig();
@@ -93,7 +95,9 @@ class GrpcTest {
     private Backend pod(String name, int streamsPerConnection) throws IOException {
         Server server = NettyServerBuilder.forAddress(new InetSocketAddress(Rig.LOOPBACK, 0))
                 .maxConcurrentCallsPerConnection(streamsPerConnection)
-                .addService(ServerServiceDefinition.builder("test.Echo").addMethod(TALK, echo(name)).build())
+                .addService(ServerServiceDefinition.builder("test.Echo")
+                        .addMethod(TALK, echo(name))
+                        .build())
                 .addService(new HealthStatusManager().getHealthService())
                 .addService(ProtoReflectionServiceV1.newInstance())
                 .build()
@@ -108,7 +112,10 @@ class GrpcTest {
     }
 
     private ManagedChannel channel(InetSocketAddress address) {
-        ManagedChannel channel = NettyChannelBuilder.forAddress(address).usePlaintext().flowControlWindow(1 << 20).build();
+        ManagedChannel channel = NettyChannelBuilder.forAddress(address)
+                .usePlaintext()
+                .flowControlWindow(1 << 20)
+                .build();
         rig.closing(channel::shutdownNow);
         return channel;
     }
@@ -153,14 +160,16 @@ class GrpcTest {
         ManagedChannel channel = channel(rig.serve(HTTP, pod("a"), pod("b"), pod("c")));
         for (String expected : List.of("a", "b", "c", "a", "b", "c")) {
             Talk talk = new Talk(channel);
-            assertThat(List.of(talk.say("1").next(), talk.say("2").next(), talk.end())).containsExactly(expected + " 1", expected + " 2", "OK 127.0.0.1");
+            assertThat(List.of(talk.say("1").next(), talk.say("2").next(), talk.end()))
+                    .containsExactly(expected + " 1", expected + " 2", "OK 127.0.0.1");
         }
     }
 
     @Test
     void messagesLargerThanAnyWindowGoThrough() throws Exception {
         String large = "x".repeat(3 << 20);
-        assertThat(new Talk(channel(rig.serve(HTTP, pod("a")))).say(large).next()).hasSize(large.length() + 2);
+        assertThat(new Talk(channel(rig.serve(HTTP, pod("a")))).say(large).next())
+                .hasSize(large.length() + 2);
     }
 
     @Test
@@ -179,7 +188,8 @@ class GrpcTest {
     @Test
     void aPodThatTakesFewStreamsPerConnectionGetsMoreConnections() throws Exception {
         ManagedChannel channel = channel(rig.serve(HTTP, pod("a", 2)));
-        for (Talk talk : Stream.generate(() -> new Talk(channel).say("hi")).limit(7).toList()) {
+        for (Talk talk :
+                Stream.generate(() -> new Talk(channel).say("hi")).limit(7).toList()) {
             assertThat(talk.next()).isEqualTo("a hi");
         }
     }
@@ -199,12 +209,14 @@ class GrpcTest {
 
     @Test
     void aRefusalIsUnavailableWithTheCause() throws Exception {
-        assertThat(new Talk(channel(rig.serve(HTTP))).say("hi").next()).isEqualTo("UNAVAILABLE Fairlead: the Service has no ready pod");
+        assertThat(new Talk(channel(rig.serve(HTTP))).say("hi").next())
+                .isEqualTo("UNAVAILABLE Fairlead: the Service has no ready pod");
     }
 
     @Test
     void podsThatRefuseOrSpeakOnlyHttp1AreSkipped() throws Exception {
-        Backend old = rig.pod("b", pod -> pod.send("HTTP/1.1 400 Bad Request||")).backend();
+        Backend old =
+                rig.pod("b", pod -> pod.send("HTTP/1.1 400 Bad Request||")).backend();
         ManagedChannel channel = channel(rig.serve(HTTP, rig.closedPod("a"), old, pod("c")));
         assertThat(new Talk(channel).say("hi").next()).isEqualTo("c hi");
         assertThat(rig.events).contains("b on node-b is unreachable: it does not speak HTTP/2 in clear text");
@@ -236,14 +248,27 @@ class GrpcTest {
     @Test
     void grpcurlFindsAServiceByReflectionAndCallsIt() throws Exception {
         var address = rig.serve(HTTP, pod("a"), pod("b"));
-        assertThat(Programs.run("grpcurl", "-plaintext", "127.0.0.1:" + address.getPort(), "grpc.health.v1.Health/Check")).contains("SERVING");
+        assertThat(Programs.run(
+                        "grpcurl", "-plaintext", "127.0.0.1:" + address.getPort(), "grpc.health.v1.Health/Check"))
+                .contains("SERVING");
         assertThat(rig.report().pods()).allMatch(pod -> pod.served() > 0);
     }
 
     @Test
     void curlGetsPlainStatusesOverHttp2() throws Exception {
         String url = "http://127.0.0.1:" + rig.serve(HTTP, pod("a")).getPort();
-        String[] curl = {"curl", "-s", "--noproxy", "*", "--http2-prior-knowledge", "-o", "/dev/null", "-w", "%{http_version} %{http_code}", url};
+        String[] curl = {
+            "curl",
+            "-s",
+            "--noproxy",
+            "*",
+            "--http2-prior-knowledge",
+            "-o",
+            "/dev/null",
+            "-w",
+            "%{http_version} %{http_code}",
+            url
+        };
         assertThat(Programs.run(curl)).as("a gRPC server's answer to a GET").matches("2 4\\d\\d");
         rig.serve(HTTP);
         assertThat(Programs.run(curl)).isEqualTo("2 503");

@@ -62,18 +62,29 @@ class Http1Test {
         Wire client = clientOf(FakePod.answering(request -> request.head().split(" ", -1)[1] + request.body()));
         client.send("GET /1 HTTP/1.1|Host: s||POST /2 HTTP/1.1|Host: s|Content-Length: 1||xGET /3 HTTP/1.1|Host: s||");
         client.socket.shutdownOutput();
-        assertThat(List.of(client.message().body(), client.message().body(), client.message().body(), client.rest()))
+        assertThat(List.of(
+                        client.message().body(),
+                        client.message().body(),
+                        client.message().body(),
+                        client.rest()))
                 .containsExactly("/1", "/2x", "/3", "");
     }
 
     @Test
     void thePodSeesTheRequestAsSentButForTheConnectionsHeadersAndTheClientsAddress() throws Exception {
-        var address = rig.serve(HTTP, rig.pod("a", FakePod.answering(Wire.Message::head)).backend());
+        var address = rig.serve(
+                HTTP, rig.pod("a", FakePod.answering(Wire.Message::head)).backend());
         Wire client = rig.connect(address, "127.0.0.7");
-        client.send("POST /caf\u00e9?q=%20 HTTP/1.1|Host: s|X-Name: \u00fc|Connection: X-Hop, Content-Length, Upgrade|X-Hop: 1|"
-                + "Upgrade: h2c|Keep-Alive: 5|Content-Length: 2|X-Forwarded-For: 10.0.0.1|X-Forwarded-For: 10.0.0.2||hi");
+        client.send(
+                "POST /caf\u00e9?q=%20 HTTP/1.1|Host: s|X-Name: \u00fc|Connection: X-Hop, Content-Length, Upgrade|X-Hop: 1|"
+                        + "Upgrade: h2c|Keep-Alive: 5|Content-Length: 2|X-Forwarded-For: 10.0.0.1|X-Forwarded-For: 10.0.0.2||hi");
         assertThat(client.message().body().lines())
-                .containsExactly("POST /caf\u00e9?q=%20 HTTP/1.1", "Host: s", "X-Name: \u00fc", "Content-Length: 2", "x-forwarded-for: 10.0.0.1, 10.0.0.2, 127.0.0.7");
+                .containsExactly(
+                        "POST /caf\u00e9?q=%20 HTTP/1.1",
+                        "Host: s",
+                        "X-Name: \u00fc",
+                        "Content-Length: 2",
+                        "x-forwarded-for: 10.0.0.1, 10.0.0.2, 127.0.0.7");
         assertThat(client.get("/").body()).contains("x-forwarded-for: 127.0.0.7\r\n");
     }
 
@@ -87,7 +98,10 @@ class Http1Test {
             }
             pod.send("0|Echo-" + pod.line() + "||").rest();
         });
-        assertThat(client.send("POST / HTTP/1.1|Host: s|Transfer-Encoding: chunked||").head().status()).isEqualTo(200);
+        assertThat(client.send("POST / HTTP/1.1|Host: s|Transfer-Encoding: chunked||")
+                        .head()
+                        .status())
+                .isEqualTo(200);
         assertThat(client.send("3|one|").chunk()).isEqualTo("one");
         assertThat(client.send("3|two|").chunk()).isEqualTo("two");
         assertThat(client.send("0|Sum: 7||").chunk()).isEmpty();
@@ -100,12 +114,20 @@ class Http1Test {
             pod.head();
             pod.send("HTTP/1.1 100 Continue||").send("HTTP/1.1 200 OK|Content-Length: 4||" + pod.bytes(4));
         });
-        assertThat(client.send("PUT / HTTP/1.1|Host: s|Expect: 100-continue|Content-Length: 4||").head().status()).isEqualTo(100);
+        assertThat(client.send("PUT / HTTP/1.1|Host: s|Expect: 100-continue|Content-Length: 4||")
+                        .head()
+                        .status())
+                .isEqualTo(100);
         assertThat(client.send("body").message().body()).isEqualTo("body");
     }
 
     @ParameterizedTest
-    @CsvSource({"HEAD, 200 OK|Content-Length: 99", "HEAD, 200 OK", "GET, 204 No Content", "GET, 304 Not Modified|Content-Length: 99"})
+    @CsvSource({
+        "HEAD, 200 OK|Content-Length: 99",
+        "HEAD, 200 OK",
+        "GET, 204 No Content",
+        "GET, 304 Not Modified|Content-Length: 99"
+    })
     void aResponseWithoutABodyLeavesTheConnectionInStep(String method, String response) throws Exception {
         Wire client = clientOf(pod -> {
             if (pod.message().head().contains("/first")) {
@@ -113,7 +135,8 @@ class Http1Test {
             }
             pod.send("HTTP/1.1 200 OK|Content-Length: 4||next");
         });
-        assertThat(client.send(method + " /first HTTP/1.1|Host: s||").head().head()).startsWith("HTTP/1.1 " + response.replace("|", "\r\n"));
+        assertThat(client.send(method + " /first HTTP/1.1|Host: s||").head().head())
+                .startsWith("HTTP/1.1 " + response.replace("|", "\r\n"));
         assertThat(client.get("/").body()).isEqualTo("next");
     }
 
@@ -125,7 +148,8 @@ class Http1Test {
 
     @Test
     void anHttp10ClientGetsNoChunks() throws Exception {
-        Wire client = clientOfPodThatSays("HTTP/1.1 103 Early Hints||HTTP/1.1 200 OK|Transfer-Encoding: chunked||2|hi|0||");
+        Wire client =
+                clientOfPodThatSays("HTTP/1.1 103 Early Hints||HTTP/1.1 200 OK|Transfer-Encoding: chunked||2|hi|0||");
         assertThat(client.send("GET / HTTP/1.0||").rest()).isEqualTo("HTTP/1.1 200 OK\r\nconnection: close\r\n\r\nhi");
     }
 
@@ -134,10 +158,14 @@ class Http1Test {
         Wire client = clientOf(pod -> {
             Wire.Message request = pod.head();
             FakePod.greeting("HTTP/1.1 101 Switching Protocols|Connection: %s|Upgrade: %s||welcome"
-                    .formatted(request.header("connection"), request.header("upgrade"))).run(pod);
+                            .formatted(request.header("connection"), request.header("upgrade")))
+                    .run(pod);
         });
-        Wire.Message response = client.send("GET / HTTP/1.1|Host: s|Connection: keep-alive, Upgrade|Upgrade: websocket||").head();
-        assertThat(List.of(response.status(), response.header("connection"), response.header("upgrade"))).containsExactly(101, "upgrade", "websocket");
+        Wire.Message response = client.send(
+                        "GET / HTTP/1.1|Host: s|Connection: keep-alive, Upgrade|Upgrade: websocket||")
+                .head();
+        assertThat(List.of(response.status(), response.header("connection"), response.header("upgrade")))
+                .containsExactly(101, "upgrade", "websocket");
         assertThat(client.line()).isEqualTo("welcome");
         assertThat(client.send("\u0081 not HTTP\n").line()).isEqualTo("\u0081 not HTTP");
         assertThat(rig.report().pods().getFirst().active()).isOne();
@@ -178,28 +206,49 @@ class Http1Test {
     void anAmbiguousOrOversizedRequestIsRefusedWithAllThatFollowsIt(int status, String request) throws Exception {
         AtomicInteger served = new AtomicInteger();
         Wire client = clientOf(FakePod.answering(_ -> "" + served.incrementAndGet()));
-        assertThat(client.send(request + "GET /smuggled HTTP/1.1|Host: s||").message().status()).isEqualTo(status);
+        assertThat(client.send(request + "GET /smuggled HTTP/1.1|Host: s||")
+                        .message()
+                        .status())
+                .isEqualTo(status);
         assertThat(client.rest()).isEmpty();
         assertThat(served).hasValue(0);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "HTTP/1.1 200", "nonsense||", "HTTP/1.1 101 Switching Protocols|Upgrade: x||", "HTTP/1.1 200 OK|Content-Length: 1|Transfer-Encoding: chunked||0||"})
+    @ValueSource(
+            strings = {
+                "",
+                "HTTP/1.1 200",
+                "nonsense||",
+                "HTTP/1.1 101 Switching Protocols|Upgrade: x||",
+                "HTTP/1.1 200 OK|Content-Length: 1|Transfer-Encoding: chunked||0||"
+            })
     void aRequestThatAPodFailedIsNotSentToAnother(String response) throws Exception {
         FakePod other = rig.pod("b", FakePod.answering(_ -> "b"));
-        var address = rig.serve(HTTP, rig.pod("a", pod -> {
-            pod.message();
-            pod.send(response);
-        }).backend(), other.backend());
+        var address = rig.serve(
+                HTTP,
+                rig.pod("a", pod -> {
+                            pod.message();
+                            pod.send(response);
+                        })
+                        .backend(),
+                other.backend());
         assertThat(rig.connect(address).get("/").status()).isEqualTo(502);
         assertThat(other.connections).hasValue(0);
     }
 
     @Test
     void aRequestThatReachedNoPodGoesToTheNextWithItsBody() throws Exception {
-        var address = rig.serve(HTTP, rig.closedPod("a"), rig.pod("b", FakePod.answering(Wire.Message::body)).backend());
+        var address = rig.serve(
+                HTTP,
+                rig.closedPod("a"),
+                rig.pod("b", FakePod.answering(Wire.Message::body)).backend());
         String body = "x".repeat(100_000);
-        assertThat(rig.connect(address).send("POST / HTTP/1.1|Host: s|Content-Length: 100000||" + body).message().body()).isEqualTo(body);
+        assertThat(rig.connect(address)
+                        .send("POST / HTTP/1.1|Host: s|Content-Length: 100000||" + body)
+                        .message()
+                        .body())
+                .isEqualTo(body);
     }
 
     @Test
@@ -212,7 +261,8 @@ class Http1Test {
     void whatAPodSendsBeyondItsResponseReachesNobody() throws Exception {
         Wire client = clientOf(pod -> {
             pod.message();
-            pod.send("HTTP/1.1 200 OK|Content-Length: 2||okHTTP/1.1 200 OK|Content-Length: 5||stray").rest();
+            pod.send("HTTP/1.1 200 OK|Content-Length: 2||okHTTP/1.1 200 OK|Content-Length: 5||stray")
+                    .rest();
         });
         assertThat(List.of(client.get("/").body(), client.get("/").body())).containsOnly("ok");
     }
@@ -223,16 +273,21 @@ class Http1Test {
             pod.head();
             pod.send("HTTP/1.1 413 Too Large|Content-Length: 0||").rest();
         });
-        Wire.Message response = client.send("PUT / HTTP/1.1|Host: s|Content-Length: 9999999||" + "x".repeat(50_000)).message();
+        Wire.Message response = client.send("PUT / HTTP/1.1|Host: s|Content-Length: 9999999||" + "x".repeat(50_000))
+                .message();
         assertThat(List.of(response.status(), response.header("connection"))).containsExactly(413, "close");
     }
 
     @Test
     void underTheProxyProtocolNoClientUsesAnothersConnection() throws Exception {
-        var address = rig.serve(HTTP, policy("proxy-protocol", "v1"), rig.pod("a", pod -> {
-            String client = pod.line().split(" ", -1)[2];
-            FakePod.answering(_ -> client).run(pod);
-        }).backend());
+        var address = rig.serve(
+                HTTP,
+                policy("proxy-protocol", "v1"),
+                rig.pod("a", pod -> {
+                            String client = pod.line().split(" ", -1)[2];
+                            FakePod.answering(_ -> client).run(pod);
+                        })
+                        .backend());
         for (String from : List.of("127.0.0.2", "127.0.0.3", "127.0.0.4")) {
             assertThat(rig.connect(address, from).get("/").body()).isEqualTo(from);
         }
@@ -249,12 +304,15 @@ class Http1Test {
     @Test
     void silenceEndsAnIdleConnectionAnUnfinishedBodyAndAnUnansweredRequest() throws Exception {
         rig.timeouts(Duration.ofMinutes(1), Duration.ofMillis(300), Duration.ofSeconds(2));
-        var address = rig.serve(HTTP, rig.pod("a", pod -> {
-            if (pod.head().head().contains("/quick")) {
-                pod.send("HTTP/1.1 204 No Content|Connection: close||");
-            }
-            pod.rest();
-        }).backend());
+        var address = rig.serve(
+                HTTP,
+                rig.pod("a", pod -> {
+                            if (pod.head().head().contains("/quick")) {
+                                pod.send("HTTP/1.1 204 No Content|Connection: close||");
+                            }
+                            pod.rest();
+                        })
+                        .backend());
         Wire unanswered = rig.connect(address).request("/slow");
         Wire unfinished = rig.connect(address).send("PUT / HTTP/1.1|Host: s|Content-Length: 5||ab");
         Wire idle = rig.connect(address);
@@ -267,9 +325,10 @@ class Http1Test {
     void drainingFinishesTheRequestUnderWayAndThenCloses() throws Exception {
         Semaphore mayAnswer = new Semaphore(0);
         Wire client = clientOf(FakePod.answering(_ -> {
-            mayAnswer.acquire();
-            return "done";
-        })).request("/");
+                    mayAnswer.acquire();
+                    return "done";
+                }))
+                .request("/");
         eventually(() -> assertThat(mayAnswer.hasQueuedThreads()).isTrue());
         assertThat(rig.balancer().drain(Duration.ofMillis(100))).isOne();
         mayAnswer.release();

@@ -10,7 +10,6 @@ import io.fairlead.balancer.model.Limits;
 import io.fairlead.balancer.model.Protocol;
 import io.fairlead.balancer.model.Refusal;
 import io.fairlead.balancer.model.ServiceReport;
-import java.util.concurrent.Future;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -40,8 +40,10 @@ class OverloadTest {
     /** The sender has come to a stop, with only the kernel's buffers and one read between it and the reader. */
     private void assertStalls() {
         AtomicLong before = new AtomicLong(-1);
-        await().pollInterval(Duration.ofMillis(200)).atMost(Duration.ofSeconds(20))
-                .until(() -> before.getAndSet(sent.get()) == sent.get() && rig.balancer().bufferedBytes() > 0);
+        await().pollInterval(Duration.ofMillis(200))
+                .atMost(Duration.ofSeconds(20))
+                .until(() -> before.getAndSet(sent.get()) == sent.get()
+                        && rig.balancer().bufferedBytes() > 0);
         assertThat(sent).hasValueLessThan(FLOOD_BYTES / 2);
         assertThat(rig.balancer().bufferedBytes()).isLessThan(256 << 10);
     }
@@ -49,10 +51,14 @@ class OverloadTest {
     @ParameterizedTest
     @EnumSource(names = {"TCP", "HTTP"})
     void aSlowClientSlowsThePodEvenAfterAHalfClose(Protocol protocol) throws Exception {
-        Wire client = rig.connect(rig.serve(protocol, rig.pod("a", pod -> {
-            pod.head();
-            pod.send("HTTP/1.1 200 OK|Content-Length: " + FLOOD_BYTES + "||").flood(FLOOD_BYTES, sent);
-        }).backend()));
+        Wire client = rig.connect(rig.serve(
+                protocol,
+                rig.pod("a", pod -> {
+                            pod.head();
+                            pod.send("HTTP/1.1 200 OK|Content-Length: " + FLOOD_BYTES + "||")
+                                    .flood(FLOOD_BYTES, sent);
+                        })
+                        .backend()));
         client.request("/").head();
         client.socket.shutdownOutput();
         assertStalls();
@@ -63,14 +69,18 @@ class OverloadTest {
     @EnumSource(names = {"TCP", "HTTP"})
     void aSlowPodSlowsTheClient(Protocol protocol) throws Exception {
         Semaphore mayRead = new Semaphore(0);
-        Wire client = rig.connect(rig.serve(protocol, rig.pod("a", pod -> {
-            pod.head();
-            mayRead.acquire();
-            pod.in.skipNBytes(FLOOD_BYTES);
-            pod.send("HTTP/1.1 204 No Content||");
-        }).backend()));
+        Wire client = rig.connect(rig.serve(
+                protocol,
+                rig.pod("a", pod -> {
+                            pod.head();
+                            mayRead.acquire();
+                            pod.in.skipNBytes(FLOOD_BYTES);
+                            pod.send("HTTP/1.1 204 No Content||");
+                        })
+                        .backend()));
         Future<?> writer = Executors.newVirtualThreadPerTaskExecutor().submit(() -> {
-            client.send("PUT / HTTP/1.1|Host: s|Content-Length: " + FLOOD_BYTES + "||").flood(FLOOD_BYTES, sent);
+            client.send("PUT / HTTP/1.1|Host: s|Content-Length: " + FLOOD_BYTES + "||")
+                    .flood(FLOOD_BYTES, sent);
             return null;
         });
         assertStalls();
@@ -80,10 +90,13 @@ class OverloadTest {
     }
 
     private Map<String, InetSocketAddress> twoServices() throws IOException {
-        rig.balancer().apply(List.of(
-                Rig.service("flooded", Protocol.HTTP, policy(), rig.webPod("a")),
-                Rig.service("quiet", Protocol.HTTP, policy(), rig.webPod("b"))));
-        return rig.balancer().report().stream().collect(Collectors.toMap(ServiceReport::name, report -> report.listening().get(Rig.PORT)));
+        rig.balancer()
+                .apply(List.of(
+                        Rig.service("flooded", Protocol.HTTP, policy(), rig.webPod("a")),
+                        Rig.service("quiet", Protocol.HTTP, policy(), rig.webPod("b"))));
+        return rig.balancer().report().stream()
+                .collect(Collectors.toMap(
+                        ServiceReport::name, report -> report.listening().get(Rig.PORT)));
     }
 
     @Test
@@ -128,7 +141,8 @@ class OverloadTest {
             for (int flips = random.nextInt(3); flips > 0; flips--) {
                 text.setCharAt(random.nextInt(text.length()), (char) random.nextInt(256));
             }
-            Wire client = rig.connect(address).send(random.nextBoolean() ? text.toString() : text.substring(0, random.nextInt(text.length())));
+            Wire client = rig.connect(address)
+                    .send(random.nextBoolean() ? text.toString() : text.substring(0, random.nextInt(text.length())));
             if (random.nextBoolean()) {
                 client.reset();
             } else {

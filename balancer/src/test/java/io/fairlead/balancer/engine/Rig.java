@@ -56,7 +56,8 @@ final class Rig implements AfterEachCallback {
     }
 
     static BalancedService service(String name, Protocol protocol, Policy policy, Backend... pods) {
-        return new BalancedService(name, policy, List.of(new Port(PORT, protocol, new InetSocketAddress(LOOPBACK, 0), List.of(pods))));
+        return new BalancedService(
+                name, policy, List.of(new Port(PORT, protocol, new InetSocketAddress(LOOPBACK, 0), List.of(pods))));
     }
 
     Balancer balancer() {
@@ -87,7 +88,8 @@ final class Rig implements AfterEachCallback {
     }
 
     InetSocketAddress serve(Protocol protocol, Policy policy, Backend... pods) {
-        assertThat(balancer().apply(List.of(service(SERVICE, protocol, policy, pods)))).isEmpty();
+        assertThat(balancer().apply(List.of(service(SERVICE, protocol, policy, pods))))
+                .isEmpty();
         return report().listening().get(PORT);
     }
 
@@ -104,7 +106,10 @@ final class Rig implements AfterEachCallback {
     }
 
     static void eventually(org.awaitility.core.ThrowingRunnable assertion) {
-        await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(5)).atMost(Duration.ofSeconds(20)).untilAsserted(assertion);
+        await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(5))
+                .atMost(Duration.ofSeconds(20))
+                .untilAsserted(assertion);
     }
 
     <T extends AutoCloseable> T closing(T resource) {

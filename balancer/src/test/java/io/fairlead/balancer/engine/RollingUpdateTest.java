@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.balancer.model.Backend;
 import io.fairlead.balancer.model.Protocol;
-import java.util.concurrent.Future;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -20,13 +20,19 @@ class RollingUpdateTest {
         Backend lasting = rig.webPod("lasting");
         var address = rig.serve(Protocol.HTTP, lasting, old.backend());
         Future<String> wrk = rig.closing(Executors.newVirtualThreadPerTaskExecutor())
-                .submit(() -> Programs.run("wrk", "-t1", "-c8", "-d3s", "--timeout", "20s", "http://127.0.0.1:" + address.getPort()));
+                .submit(() -> Programs.run(
+                        "wrk", "-t1", "-c8", "-d3s", "--timeout", "20s", "http://127.0.0.1:" + address.getPort()));
         int generation = 0;
         while (!wrk.isDone()) {
             FakePod replacement = rig.pod("pod-" + ++generation, FakePod.answering(_ -> "ok"));
             Backend leaving = old.backend();
-            rig.serve(Protocol.HTTP, lasting, replacement.backend(), new Backend(leaving.pod(), leaving.node(), leaving.address(), true));
-            eventually(() -> assertThat(rig.report().pods()).noneMatch(pod -> pod.pod().equals(leaving.pod())));
+            rig.serve(
+                    Protocol.HTTP,
+                    lasting,
+                    replacement.backend(),
+                    new Backend(leaving.pod(), leaving.node(), leaving.address(), true));
+            eventually(() ->
+                    assertThat(rig.report().pods()).noneMatch(pod -> pod.pod().equals(leaving.pod())));
             old.close();
             old = replacement;
             Thread.sleep(50);

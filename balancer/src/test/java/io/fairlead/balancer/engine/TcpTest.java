@@ -55,7 +55,8 @@ class TcpTest {
 
     @Test
     void usesEpollUnlessItIsMissing() {
-        boolean expected = System.getProperty("os.name").equals("Linux") && !Boolean.getBoolean("io.netty.transport.noNative");
+        boolean expected =
+                System.getProperty("os.name").equals("Linux") && !Boolean.getBoolean("io.netty.transport.noNative");
         assertThat(Transport.ioHandlers().getClass().getName()).contains(expected ? "Epoll" : "Nio");
     }
 
@@ -65,18 +66,20 @@ class TcpTest {
         new Random(1).nextBytes(sent);
         Wire client = rig.connect(rig.serve(TCP, rig.greeter("a")));
         client.line();
-        Future<?> writer = rig.closing(Executors.newVirtualThreadPerTaskExecutor()).submit(() -> {
-            client.socket.getOutputStream().write(sent);
-            client.socket.shutdownOutput();
-            return null;
-        });
+        Future<?> writer = rig.closing(Executors.newVirtualThreadPerTaskExecutor())
+                .submit(() -> {
+                    client.socket.getOutputStream().write(sent);
+                    client.socket.shutdownOutput();
+                    return null;
+                });
         assertThat(Arrays.mismatch(client.in.readAllBytes(), sent)).isEqualTo(-1);
         writer.get();
     }
 
     @Test
     void aClientThatHasFinishedSendingStillGetsItsAnswer() throws Exception {
-        Wire client = rig.connect(rig.serve(TCP, rig.pod("a", pod -> pod.send("got " + pod.rest())).backend()));
+        Wire client = rig.connect(rig.serve(
+                TCP, rig.pod("a", pod -> pod.send("got " + pod.rest())).backend()));
         client.send("all of it").socket.shutdownOutput();
         assertThat(client.rest()).isEqualTo("got all of it");
     }
@@ -84,10 +87,13 @@ class TcpTest {
     @Test
     void aPodThatHasFinishedSendingStillHearsTheClient() throws Exception {
         var heard = new CompletableFuture<String>();
-        Wire client = rig.connect(rig.serve(TCP, rig.pod("a", pod -> {
-            pod.send("bye").socket.shutdownOutput();
-            heard.complete(pod.rest());
-        }).backend()));
+        Wire client = rig.connect(rig.serve(
+                TCP,
+                rig.pod("a", pod -> {
+                            pod.send("bye").socket.shutdownOutput();
+                            heard.complete(pod.rest());
+                        })
+                        .backend()));
         assertThat(client.rest()).isEqualTo("bye");
         client.send("one more thing").close();
         assertThat(heard.get(20, SECONDS)).isEqualTo("one more thing");
@@ -95,20 +101,28 @@ class TcpTest {
 
     @Test
     void aResetIsNotPassedOffAsACleanEnd() throws Exception {
-        Wire client = rig.connect(rig.serve(TCP, rig.pod("a", pod -> {
-            pod.line();
-            pod.reset();
-        }).backend()));
+        Wire client = rig.connect(rig.serve(
+                TCP,
+                rig.pod("a", pod -> {
+                            pod.line();
+                            pod.reset();
+                        })
+                        .backend()));
         assertThatThrownBy(() -> client.send("hello\n").rest()).isInstanceOf(SocketException.class);
     }
 
     @Test
     void eachFamilyReachesThePodsOfThatFamily() throws Exception {
-        var six = rig.closing(new FakePod("six", new InetSocketAddress(InetAddress.ofLiteral("::1"), 0), FakePod.greeting("six")));
+        var six = rig.closing(
+                new FakePod("six", new InetSocketAddress(InetAddress.ofLiteral("::1"), 0), FakePod.greeting("six")));
         List<Backend> pods = List.of(six.backend(), rig.greeter("four"));
-        rig.balancer().apply(List.of(new BalancedService("s", policy(), List.of(
-                new Port("v4", TCP, new InetSocketAddress(Rig.LOOPBACK, 0), pods),
-                new Port("v6", TCP, new InetSocketAddress(InetAddress.ofLiteral("::1"), 0), pods)))));
+        rig.balancer()
+                .apply(List.of(new BalancedService(
+                        "s",
+                        policy(),
+                        List.of(
+                                new Port("v4", TCP, new InetSocketAddress(Rig.LOOPBACK, 0), pods),
+                                new Port("v6", TCP, new InetSocketAddress(InetAddress.ofLiteral("::1"), 0), pods)))));
         assertThat(greetings(rig.report().listening().get("v6"), 2)).containsOnly("six");
         assertThat(greetings(rig.report().listening().get("v4"), 2)).containsOnly("four");
     }
@@ -135,10 +149,11 @@ class TcpTest {
         var deafAddress = (InetSocketAddress) deaf.getLocalSocketAddress();
         // With its backlog full, the kernel drops further attempts without a word.
         assertThatThrownBy(() -> {
-            for (int i = 0; i < 10; i++) {
-                rig.closing(new Socket()).connect(deafAddress, 300);
-            }
-        }).isInstanceOf(SocketTimeoutException.class);
+                    for (int i = 0; i < 10; i++) {
+                        rig.closing(new Socket()).connect(deafAddress, 300);
+                    }
+                })
+                .isInstanceOf(SocketTimeoutException.class);
         rig.limits = Limits.DEFAULT;
         var address = rig.serve(TCP, new Backend("a", "far", deafAddress), rig.greeter("b"));
         Wire client = rig.connect(address).send("early\n");
@@ -152,7 +167,9 @@ class TcpTest {
         assertThatThrownBy(() -> rig.connect(address).rest()).isInstanceOf(SocketException.class);
         rig.serve(TCP);
         assertThatThrownBy(() -> rig.connect(address).rest()).isInstanceOf(SocketException.class);
-        assertThat(rig.report().refused()).containsEntry(Refusal.PODS_UNREACHABLE, 1L).containsEntry(Refusal.NO_PODS, 1L);
+        assertThat(rig.report().refused())
+                .containsEntry(Refusal.PODS_UNREACHABLE, 1L)
+                .containsEntry(Refusal.NO_PODS, 1L);
     }
 
     @Test
@@ -204,11 +221,18 @@ class TcpTest {
 
     @Test
     void theProxyProtocolNamesTheClientAndTheAddressItDialled() throws Exception {
-        Port port = new Port("p", TCP, new InetSocketAddress(Rig.LOOPBACK, 0), List.of(new InetSocketAddress("192.0.2.7", 443)), List.of(rig.greeter("a")));
+        Port port = new Port(
+                "p",
+                TCP,
+                new InetSocketAddress(Rig.LOOPBACK, 0),
+                List.of(new InetSocketAddress("192.0.2.7", 443)),
+                List.of(rig.greeter("a")));
         rig.balancer().apply(List.of(new BalancedService("s", policy("proxy-protocol", "v1"), List.of(port))));
-        Wire client = rig.connect(rig.report().listening().get("p"), "127.0.0.9").send("data\n");
+        Wire client =
+                rig.connect(rig.report().listening().get("p"), "127.0.0.9").send("data\n");
         assertThat(List.of(client.line(), client.line(), client.line()))
-                .containsExactly("a", "PROXY TCP4 127.0.0.9 192.0.2.7 " + client.socket.getLocalPort() + " 443", "data");
+                .containsExactly(
+                        "a", "PROXY TCP4 127.0.0.9 192.0.2.7 " + client.socket.getLocalPort() + " 443", "data");
 
         rig.balancer().apply(List.of(new BalancedService("s", policy("proxy-protocol", "v2"), List.of(port))));
         Wire binary = rig.connect(rig.report().listening().get("p"), "127.0.0.9");
@@ -240,7 +264,8 @@ class TcpTest {
     @Test
     void anotherDialerDecidesHowPodsAreReached() throws Exception {
         InetSocketAddress detour = rig.greeter("by the detour").address();
-        rig.dialer = (service, backend, loop, timeout) -> Dialer.DIRECT.dial(service, new Backend(backend.pod(), "", detour), loop, timeout);
+        rig.dialer = (service, backend, loop, timeout) ->
+                Dialer.DIRECT.dial(service, new Backend(backend.pod(), "", detour), loop, timeout);
         var address = rig.serve(TCP, new Backend("a", "", InetSocketAddress.createUnresolved("a", 80)));
         assertThat(greetings(address, 1)).containsExactly("by the detour");
     }

@@ -50,7 +50,8 @@ class UdpTest {
         // Connected elsewhere, so the port is taken and yet refuses.
         DatagramSocket closed = rig.closing(new DatagramSocket(0, Rig.LOOPBACK));
         closed.connect(closed.getLocalSocketAddress());
-        var address = rig.serve(UDP, new Backend("a", "n", (InetSocketAddress) closed.getLocalSocketAddress()), udp.pod("b"));
+        var address =
+                rig.serve(UDP, new Backend("a", "n", (InetSocketAddress) closed.getLocalSocketAddress()), udp.pod("b"));
         assertThat(udp.client(address).ask("once")).isEqualTo("b once");
         assertThat(rig.events.getFirst()).startsWith("a on n is unreachable");
     }

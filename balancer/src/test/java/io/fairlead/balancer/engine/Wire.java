@@ -92,7 +92,8 @@ final class Wire implements AutoCloseable {
     Message message() throws IOException {
         Message start = head();
         if (start.header("transfer-encoding") == null) {
-            return new Message(start.head(), bytes(Integer.parseInt(requireNonNullElse(start.header("content-length"), "0"))));
+            return new Message(
+                    start.head(), bytes(Integer.parseInt(requireNonNullElse(start.header("content-length"), "0"))));
         }
         StringBuilder body = new StringBuilder();
         for (String chunk = chunk(); !chunk.isEmpty(); chunk = chunk()) {

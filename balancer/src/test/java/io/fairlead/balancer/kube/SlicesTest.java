@@ -28,6 +28,9 @@ class SlicesTest {
                 """);
         assertThat(Slices.backends(List.of(first, second, first, slice("addressType: IPv4")), "http"))
                 .extracting(backend -> backend.describe() + (backend.terminating() ? ", terminating" : ""))
-                .containsExactly("10.0.0.3 (10.0.0.3:8080), terminating", "no-conditions (10.0.0.1:8080) on node n", "six ([fd00::5]:8081)");
+                .containsExactly(
+                        "10.0.0.3 (10.0.0.3:8080), terminating",
+                        "no-conditions (10.0.0.1:8080) on node n",
+                        "six ([fd00::5]:8081)");
     }
 }

@@ -11,8 +11,10 @@ class BudgetsTest {
     void theReserveGoesOnlyToServicesBelowTheirShare() {
         ConnectionBudget budget = new ConnectionBudget(10, 4);
         budget.shareAmong(2);
-        assertThat(IntStream.range(0, 99).filter(_ -> budget.tryOpen("greedy")).count()).isEqualTo(10);
-        assertThat(IntStream.range(0, 99).filter(_ -> budget.tryOpen("late")).count()).isEqualTo(2);
+        assertThat(IntStream.range(0, 99).filter(_ -> budget.tryOpen("greedy")).count())
+                .isEqualTo(10);
+        assertThat(IntStream.range(0, 99).filter(_ -> budget.tryOpen("late")).count())
+                .isEqualTo(2);
         IntStream.range(0, 3).forEach(_ -> budget.closed("greedy"));
         assertThat(List.of(budget.tryOpen("late"), budget.tryOpen("late"))).containsExactly(true, false);
     }

@@ -17,7 +17,12 @@ class RankingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"10.0.0.2, ''", "10.0.0.3, 10.0.0.2", "10.0.0.1, 10.0.0.2 10.0.0.3", "10.0.0.9, 10.0.0.2 10.0.0.3 10.0.0.1"})
+    @CsvSource({
+        "10.0.0.2, ''",
+        "10.0.0.3, 10.0.0.2",
+        "10.0.0.1, 10.0.0.2 10.0.0.3",
+        "10.0.0.9, 10.0.0.2 10.0.0.3 10.0.0.1"
+    })
     void theHolderLeadsThenItsStandbysAndATerminatingBalancerComesLast(String self, String expected) {
         List<Backend> balancers = List.of(
                 balancer("a", "other", "10.0.0.1", false),

@@ -30,14 +30,25 @@ class SchedulerTest {
     private long now;
 
     private static Policy policy(Algorithm algorithm, int limit, long affinityNanos) {
-        return new Policy(new BalanceOptions(algorithm, limit, Duration.ofMinutes(1), ProxyProtocol.NONE), List.of(), Duration.ofNanos(affinityNanos));
+        return new Policy(
+                new BalanceOptions(algorithm, limit, Duration.ofMinutes(1), ProxyProtocol.NONE),
+                List.of(),
+                Duration.ofNanos(affinityNanos));
     }
 
     /** One pod for each letter. A capital is terminating. */
     private static Port port(String name, String pods) {
-        return new Port(name, Protocol.TCP, new InetSocketAddress(0), pods.chars()
-                .mapToObj(letter -> new Backend(Character.toString(Character.toLowerCase(letter)), "", new InetSocketAddress(CLIENT, 80), Character.isUpperCase(letter)))
-                .toList());
+        return new Port(
+                name,
+                Protocol.TCP,
+                new InetSocketAddress(0),
+                pods.chars()
+                        .mapToObj(letter -> new Backend(
+                                Character.toString(Character.toLowerCase(letter)),
+                                "",
+                                new InetSocketAddress(CLIENT, 80),
+                                Character.isUpperCase(letter)))
+                        .toList());
     }
 
     private static String said(Verdict verdict) {
@@ -49,7 +60,9 @@ class SchedulerTest {
     }
 
     private static List<String> said(List<Scheduler.Settled<String>> settled) {
-        return settled.stream().map(one -> one.ticket().owner() + ":" + said(one.verdict())).toList();
+        return settled.stream()
+                .map(one -> one.ticket().owner() + ":" + said(one.verdict()))
+                .toList();
     }
 
     private List<String> serve(Policy policy, String pods) {
@@ -61,7 +74,9 @@ class SchedulerTest {
     }
 
     private List<String> ask(String owners) {
-        return owners.chars().mapToObj(owner -> ask(Character.toString(owner), "p")).toList();
+        return owners.chars()
+                .mapToObj(owner -> ask(Character.toString(owner), "p"))
+                .toList();
     }
 
     private List<String> release(String owner) {
@@ -180,7 +195,8 @@ class SchedulerTest {
             }
             Map<String, Long> held = tickets.values().stream()
                     .filter(ticket -> ticket.held != null)
-                    .collect(Collectors.groupingBy(ticket -> ticket.held.backend().pod(), Collectors.counting()));
+                    .collect(Collectors.groupingBy(
+                            ticket -> ticket.held.backend().pod(), Collectors.counting()));
             assertThat(held.values()).allMatch(count -> count <= 2);
             if (scheduler.queued() > 0) {
                 assertThat(pods.chars()).allMatch(pod -> held.getOrDefault(Character.toString(pod), 0L) == 2);

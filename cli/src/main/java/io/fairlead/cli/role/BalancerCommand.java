@@ -12,18 +12,24 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "balancer", description = "Shares out the traffic of Services that have the annotation fairlead.io/balance.")
+@Command(
+        name = "balancer",
+        description = "Shares out the traffic of Services that have the annotation fairlead.io/balance.")
 public final class BalancerCommand implements Callable<Integer> {
     @Mixin
     private RoleOptions role = new RoleOptions();
 
-    @Option(names = "--node-name", paramLabel = "NAME", description = "This node's name, for the Events about unreachable pods.")
+    @Option(
+            names = "--node-name",
+            paramLabel = "NAME",
+            description = "This node's name, for the Events about unreachable pods.")
     private String node = "";
 
     @Option(
             names = "--drain-seconds",
             paramLabel = "SECONDS",
-            description = "How long open connections may take to finish when the balancer is stopped (default: ${DEFAULT-VALUE}).")
+            description =
+                    "How long open connections may take to finish when the balancer is stopped (default: ${DEFAULT-VALUE}).")
     private int drainSeconds = 60;
 
     @Override
@@ -33,7 +39,8 @@ public final class BalancerCommand implements Callable<Integer> {
         }
         PrometheusRegistry registry = new PrometheusRegistry();
         try (HealthServer endpoints = role.serve(7482, registry)) {
-            var balancer = new BalancerRole(Clusters.connect(), role.namespace, Text.oneLine(node.strip(), 253), registry);
+            var balancer =
+                    new BalancerRole(Clusters.connect(), role.namespace, Text.oneLine(node.strip(), 253), registry);
             balancer.start();
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(balancer)));
             endpoints.markReady();

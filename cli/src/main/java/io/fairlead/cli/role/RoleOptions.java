@@ -28,7 +28,8 @@ final class RoleOptions {
     @Option(
             names = "--http-port",
             paramLabel = "PORT",
-            description = "Their port; 0 turns them off (default: 7480 for the operator, 7481 for a speaker, 7482 for a balancer).")
+            description =
+                    "Their port; 0 turns them off (default: 7480 for the operator, 7481 for a speaker, 7482 for a balancer).")
     @Nullable
     Integer httpPort;
 

@@ -17,7 +17,8 @@ import java.util.regex.Pattern;
  *
  * @param maxConcurrency per pod; 0 for no limit
  */
-public record BalanceOptions(Algorithm algorithm, int maxConcurrency, Duration queueTimeout, ProxyProtocol proxyProtocol) {
+public record BalanceOptions(
+        Algorithm algorithm, int maxConcurrency, Duration queueTimeout, ProxyProtocol proxyProtocol) {
     public static final String BALANCE = "fairlead.io/balance";
     public static final String MAX_CONCURRENCY = "fairlead.io/max-concurrency";
     public static final String QUEUE_TIMEOUT = "fairlead.io/queue-timeout";
@@ -60,9 +61,16 @@ public record BalanceOptions(Algorithm algorithm, int maxConcurrency, Duration q
 
     public static Reading read(Map<String, String> annotations) {
         List<String> problems = new ArrayList<>();
-        var algorithm = value(annotations, BALANCE, BalanceOptions::parseAlgorithm, "round-robin or least-connections", problems);
-        var limit = value(annotations, MAX_CONCURRENCY, BalanceOptions::parseLimit, "a whole number from 1 to " + HIGHEST_LIMIT, problems);
-        var wait = value(annotations, QUEUE_TIMEOUT, BalanceOptions::parseWait, "a time from 1ms to 1h, such as 30s", problems);
+        var algorithm = value(
+                annotations, BALANCE, BalanceOptions::parseAlgorithm, "round-robin or least-connections", problems);
+        var limit = value(
+                annotations,
+                MAX_CONCURRENCY,
+                BalanceOptions::parseLimit,
+                "a whole number from 1 to " + HIGHEST_LIMIT,
+                problems);
+        var wait = value(
+                annotations, QUEUE_TIMEOUT, BalanceOptions::parseWait, "a time from 1ms to 1h, such as 30s", problems);
         var proxy = value(annotations, PROXY_PROTOCOL, BalanceOptions::parseProxyProtocol, "v1 or v2", problems);
         if (wait.isPresent() && !annotations.containsKey(MAX_CONCURRENCY)) {
             problems.add(QUEUE_TIMEOUT + " has no effect without " + MAX_CONCURRENCY + ".");
@@ -91,7 +99,11 @@ public record BalanceOptions(Algorithm algorithm, int maxConcurrency, Duration q
     }
 
     private static <T> Optional<T> value(
-            Map<String, String> annotations, String key, Function<String, Optional<T>> parser, String expected, List<String> problems) {
+            Map<String, String> annotations,
+            String key,
+            Function<String, Optional<T>> parser,
+            String expected,
+            List<String> problems) {
         String typed = annotations.get(key);
         if (typed == null) {
             return Optional.empty();

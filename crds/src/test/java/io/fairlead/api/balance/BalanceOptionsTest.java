@@ -28,16 +28,30 @@ class BalanceOptionsTest {
     @ParameterizedTest
     @CsvSource({"30, PT30S", "2 M, PT2M", "250ms, PT0.25S", "1h, PT1H"})
     void readsTimes(String typed, Duration expected) {
-        var reading = BalanceOptions.read(Map.of(BalanceOptions.MAX_CONCURRENCY, "1", BalanceOptions.QUEUE_TIMEOUT, typed));
+        var reading =
+                BalanceOptions.read(Map.of(BalanceOptions.MAX_CONCURRENCY, "1", BalanceOptions.QUEUE_TIMEOUT, typed));
         assertThat(reading.options().queueTimeout()).isEqualTo(expected);
     }
 
     @ParameterizedTest
-    @CsvSource({"balance, fastest", "balance, ''", "max-concurrency, 0", "max-concurrency, -1", "max-concurrency, 1.5", "max-concurrency, 99999999999", "queue-timeout, 2h", "queue-timeout, 0", "proxy-protocol, true"})
+    @CsvSource({
+        "balance, fastest",
+        "balance, ''",
+        "max-concurrency, 0",
+        "max-concurrency, -1",
+        "max-concurrency, 1.5",
+        "max-concurrency, 99999999999",
+        "queue-timeout, 2h",
+        "queue-timeout, 0",
+        "proxy-protocol, true"
+    })
     void aBadValueIsNamedAndAsksForNothing(String key, String typed) {
         var reading = BalanceOptions.read(Map.of("fairlead.io/" + key, typed));
         assertThat(reading.wanted()).isFalse();
-        assertThat(reading.problems()).singleElement().asString().startsWith("fairlead.io/" + key + " is \"" + typed + "\", which is ignored; use ");
+        assertThat(reading.problems())
+                .singleElement()
+                .asString()
+                .startsWith("fairlead.io/" + key + " is \"" + typed + "\", which is ignored; use ");
     }
 
     @Test

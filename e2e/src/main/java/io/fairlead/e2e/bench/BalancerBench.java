@@ -55,15 +55,33 @@ final class BalancerBench {
         List<Host> pods = List.of(lab.pods.start("web-a", "web", node), lab.pods.start("web-b", "web", node));
         List<Daemon> daemons = new ArrayList<>();
         try (Balancers balancers = new Balancers(lab)) {
-            pods.forEach(pod -> daemons.add(haproxy(pod, 1, "frontend pod\n mode http\n bind :9000\n http-request return status 200 content-type text/plain string hello\n")));
+            pods.forEach(
+                    pod -> daemons.add(
+                            haproxy(
+                                    pod,
+                                    1,
+                                    "frontend pod\n mode http\n bind :9000\n http-request return status 200 content-type text/plain string hello\n")));
             lab.api.resource(Manifests.uncheckedPool("bench", "198.18.1.1/32")).create();
             lab.api.resource(service()).create();
             Balancers.Instance balancer = balancers.startOn(List.of(node)).getFirst();
             balancers.awaitRoute("web");
-            Map<String, Integer> ports = lab.api.services().inNamespace(Names.DEFAULT_NAMESPACE).withLabel(Shadow.CLASS).list().getItems().getFirst()
-                    .getSpec().getPorts().stream()
-                    .collect(Collectors.toMap(ServicePort::getName, port -> port.getTargetPort().getIntVal()));
-            daemons.add(haproxy(balancer.host(), Runtime.getRuntime().availableProcessors(), rival("tcp", pods) + rival("http", pods)));
+            Map<String, Integer> ports = lab
+                    .api
+                    .services()
+                    .inNamespace(Names.DEFAULT_NAMESPACE)
+                    .withLabel(Shadow.CLASS)
+                    .list()
+                    .getItems()
+                    .getFirst()
+                    .getSpec()
+                    .getPorts()
+                    .stream()
+                    .collect(Collectors.toMap(
+                            ServicePort::getName, port -> port.getTargetPort().getIntVal()));
+            daemons.add(haproxy(
+                    balancer.host(),
+                    Runtime.getRuntime().availableProcessors(),
+                    rival("tcp", pods) + rival("http", pods)));
             card.note("resident memory before any traffic", balancer.process().residentMb(), "MB");
             for (String mode : List.of("tcp", "http")) {
                 warmUp(balancer.host(), requireNonNull(ports.get(mode)));
@@ -80,14 +98,24 @@ final class BalancerBench {
     }
 
     private static Service service() {
-        return Manifests.service("web").edit()
+        return Manifests.service("web")
+                .edit()
                 .editMetadata()
                 .addToAnnotations(BalanceOptions.BALANCE, "round-robin")
                 .endMetadata()
                 .editSpec()
                 .withPorts(
-                        new ServicePortBuilder().withName("tcp").withPort(81).withNewTargetPort(9000).build(),
-                        new ServicePortBuilder().withName("http").withPort(80).withNewTargetPort(9000).withAppProtocol("http").build())
+                        new ServicePortBuilder()
+                                .withName("tcp")
+                                .withPort(81)
+                                .withNewTargetPort(9000)
+                                .build(),
+                        new ServicePortBuilder()
+                                .withName("http")
+                                .withPort(80)
+                                .withNewTargetPort(9000)
+                                .withAppProtocol("http")
+                                .build())
                 .endSpec()
                 .build();
     }
@@ -95,11 +123,15 @@ final class BalancerBench {
     private static String rival(String mode, List<Host> pods) {
         return "listen %s\n mode %s\n bind :%d\n balance roundrobin\n".formatted(mode, mode, HAPROXY_PORTS.get(mode))
                 + (mode.equals("http") ? " option forwardfor\n http-reuse always\n" : "")
-                + pods.stream().map(pod -> " server %s %s:9000\n".formatted(pod.name(), pod.ipv4())).collect(Collectors.joining());
+                + pods.stream()
+                        .map(pod -> " server %s %s:9000\n".formatted(pod.name(), pod.ipv4()))
+                        .collect(Collectors.joining());
     }
 
     private static Daemon haproxy(Host host, int threads, String sections) {
-        String config = "global\n nbthread %d\n maxconn 8000\ndefaults\n timeout connect 5s\n timeout client 5m\n timeout server 5m\n%s".formatted(threads, sections);
+        String config =
+                "global\n nbthread %d\n maxconn 8000\ndefaults\n timeout connect 5s\n timeout client 5m\n timeout server 5m\n%s"
+                        .formatted(threads, sections);
         Path file = Io.get(() -> Files.writeString(Lab.WORK.resolve("haproxy-" + host.name() + ".cfg"), config));
         return host.start("haproxy-" + host.name(), Map.of(), List.of("haproxy", "-db", "-f", file.toString()));
     }
@@ -118,8 +150,15 @@ final class BalancerBench {
             theirs.add(load(balancer, requireNonNull(HAPROXY_PORTS.get(mode))));
             ours.add(load(balancer, port));
         }
-        card.atLeastTimes(mode + " mode, requests", median(ours, Load::perSecond), "a second", "HAProxy", median(theirs, Load::perSecond), 0.8);
-        card.atMostTimes(mode + " mode, p99", median(ours, Load::p99Ms), "ms", "HAProxy", median(theirs, Load::p99Ms), 1.5);
+        card.atLeastTimes(
+                mode + " mode, requests",
+                median(ours, Load::perSecond),
+                "a second",
+                "HAProxy",
+                median(theirs, Load::perSecond),
+                0.8);
+        card.atMostTimes(
+                mode + " mode, p99", median(ours, Load::p99Ms), "ms", "HAProxy", median(theirs, Load::p99Ms), 1.5);
     }
 
     private static double median(List<Load> loads, Function<Load, Double> figure) {
@@ -127,8 +166,15 @@ final class BalancerBench {
     }
 
     private Load load(Host proxy, int port) {
-        String report = node.run("wrk", "-t1", "-c64", "-d" + SECONDS_A_ROUND + "s", "--latency", "http://" + proxy.ipv4().withPort(port));
-        Matcher figures = Pattern.compile("(?s)99%\\s+([0-9.]+)(us|ms|s).*Requests/sec:\\s+([0-9.]+)").matcher(report);
+        String report = node.run(
+                "wrk",
+                "-t1",
+                "-c64",
+                "-d" + SECONDS_A_ROUND + "s",
+                "--latency",
+                "http://" + proxy.ipv4().withPort(port));
+        Matcher figures = Pattern.compile("(?s)99%\\s+([0-9.]+)(us|ms|s).*Requests/sec:\\s+([0-9.]+)")
+                .matcher(report);
         if (!figures.find() || report.contains("Socket errors") || report.contains("Non-2xx")) {
             throw new IllegalStateException("Not every request was served:\n" + report);
         }
@@ -163,7 +209,11 @@ final class BalancerBench {
             throw new IllegalStateException("The balancer has %d connections of %d.".formatted(open, count));
         }
         String shortfall = count < CONNECTIONS ? " (all that the limit on open files allows)" : "";
-        card.atMost(mode + " mode, resident memory with " + open + " connections" + shortfall, balancer.process().residentMb(), "MB", 256);
+        card.atMost(
+                mode + " mode, resident memory with " + open + " connections" + shortfall,
+                balancer.process().residentMb(),
+                "MB",
+                256);
         sockets.forEach(socket -> Io.run(socket::close));
     }
 }

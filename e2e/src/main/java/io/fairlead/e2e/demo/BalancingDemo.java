@@ -23,7 +23,12 @@ public final class BalancingDemo {
         terminal.show("kubectl describe service worker | grep -E 'fairlead.io/|Ingress|Balanced'");
 
         Ip node = lab.nodes.getFirst().ipv4();
-        int nodePort = new Cluster(lab).service("worker").getSpec().getPorts().getFirst().getNodePort();
+        int nodePort = new Cluster(lab)
+                .service("worker")
+                .getSpec()
+                .getPorts()
+                .getFirst()
+                .getNodePort();
         Terminal.heading("Five slow requests at once, " + ROUNDS + " times. How often does each pod get exactly one?");
         Terminal.say("kube-proxy: " + calls.perfectRounds(lab.client, node, nodePort, 5, ROUNDS) + " of " + ROUNDS);
         int perfect = calls.perfectRounds(lab.client, address, 80, 5, ROUNDS);
@@ -33,7 +38,8 @@ public final class BalancingDemo {
         terminal.show(fiftyRequests(node, nodePort));
         long pods = terminal.show(fiftyRequests(address, 80)).lines().count();
         if (perfect != ROUNDS || pods != 5) {
-            throw new IllegalStateException("%d rounds were even, and one connection reached %d pods.".formatted(perfect, pods));
+            throw new IllegalStateException(
+                    "%d rounds were even, and one connection reached %d pods.".formatted(perfect, pods));
         }
         return address;
     }

@@ -26,7 +26,14 @@ public final class Balancers implements AutoCloseable {
     }
 
     private PodTemplateSpec template() {
-        return lab.api.apps().daemonSets().inNamespace(Names.DEFAULT_NAMESPACE).withName("fairlead-balancer").require().getSpec().getTemplate();
+        return lab.api
+                .apps()
+                .daemonSets()
+                .inNamespace(Names.DEFAULT_NAMESPACE)
+                .withName("fairlead-balancer")
+                .require()
+                .getSpec()
+                .getTemplate();
     }
 
     /** Whether a Linux node without special labels would get a pod. */
@@ -54,37 +61,58 @@ public final class Balancers implements AutoCloseable {
     private Instance launch(Host node) {
         PodTemplateSpec template = template();
         String name = "balancer-" + node.name() + "-" + STARTED.incrementAndGet();
-        Pod pod = lab.api.resource(new PodBuilder()
+        Pod pod = lab.api
+                .resource(new PodBuilder()
                         .withNewMetadata()
                         .withNamespace(Names.DEFAULT_NAMESPACE)
                         .withName(name)
                         .withLabels(template.getMetadata().getLabels())
                         .endMetadata()
-                        .withSpec(template.getSpec().edit().withNodeName(node.name()).build())
+                        .withSpec(template.getSpec()
+                                .edit()
+                                .withNodeName(node.name())
+                                .build())
                         .build())
                 .create();
         Host host = lab.pods.connect(pod, node);
         // The API server's way back to the pod.
-        Host.CONTROL.run("ip", "route", "replace", host.ipv4().toString(), "via", node.ipv4().toString());
+        Host.CONTROL.run(
+                "ip",
+                "route",
+                "replace",
+                host.ipv4().toString(),
+                "via",
+                node.ipv4().toString());
         Instance instance = new Instance(name, node, host, workload(node, name).start(host, name));
         instances.add(instance);
         return instance;
     }
 
     public Instance on(Host node) {
-        return instances.stream().filter(each -> each.node.equals(node)).findFirst().orElseThrow();
+        return instances.stream()
+                .filter(each -> each.node.equals(node))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** A metric's sum over the series whose line contains {@code labels}. */
     public int metric(Instance instance, String name, String labels) {
-        return (int) fetch(instance, "/metrics").output().lines()
+        return (int) fetch(instance, "/metrics")
+                .output()
+                .lines()
                 .filter(line -> line.startsWith("fairlead_balancer_" + name) && line.contains(labels))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
                 .sum();
     }
 
     private static Host.Result fetch(Instance instance, String path) {
-        return instance.node.attempt("curl", "--silent", "--fail", "--max-time", "20", "http://" + instance.host.ipv4().withPort(7482) + path);
+        return instance.node.attempt(
+                "curl",
+                "--silent",
+                "--fail",
+                "--max-time",
+                "20",
+                "http://" + instance.host.ipv4().withPort(7482) + path);
     }
 
     /** Waits until the Service is balanced, and every node's kube-proxy sends its address to the shadow alone. */
@@ -92,14 +120,17 @@ public final class Balancers implements AutoCloseable {
         Cluster cluster = new Cluster(lab);
         cluster.awaitReason(service, Names.BALANCED, Reason.Balanced);
         Ip address = cluster.awaitAnnounced(service);
-        Cluster.eventually().alias("kube-proxy's rules for the shadow of " + service).until(() -> lab.nodes.stream().allMatch(node -> {
-            List<String> rules = node.sh("iptables-save -t nat; nft list table ip kube-proxy 2>/dev/null || true")
-                    .lines()
-                    .filter(rule -> rule.contains(" " + address + "/") || rule.contains(address + " . "))
-                    .toList();
-            return rules.stream().anyMatch(rule -> rule.contains("/shadow-" + service))
-                    && rules.stream().noneMatch(rule -> rule.contains("default/" + service));
-        }));
+        Cluster.eventually()
+                .alias("kube-proxy's rules for the shadow of " + service)
+                .until(() -> lab.nodes.stream().allMatch(node -> {
+                    List<String> rules = node.sh(
+                                    "iptables-save -t nat; nft list table ip kube-proxy 2>/dev/null || true")
+                            .lines()
+                            .filter(rule -> rule.contains(" " + address + "/") || rule.contains(address + " . "))
+                            .toList();
+                    return rules.stream().anyMatch(rule -> rule.contains("/shadow-" + service))
+                            && rules.stream().noneMatch(rule -> rule.contains("default/" + service));
+                }));
         return address;
     }
 

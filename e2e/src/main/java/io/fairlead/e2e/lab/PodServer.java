@@ -28,11 +28,16 @@ public final class PodServer implements AutoCloseable {
 
     /** Replies with the pod's name, at /client with the request's source, and at /forwarded-for with that header. */
     public static HttpHandler naming(String pod) {
-        return exchange -> reply(exchange, switch (exchange.getRequestURI().getPath()) {
-            case "/client" -> Ip.of(exchange.getRemoteAddress().getAddress().getAddress()).toString();
-            case "/forwarded-for" -> String.valueOf(exchange.getRequestHeaders().getFirst("X-Forwarded-For"));
-            default -> pod;
-        });
+        return exchange -> reply(
+                exchange,
+                switch (exchange.getRequestURI().getPath()) {
+                    case "/client" ->
+                        Ip.of(exchange.getRemoteAddress().getAddress().getAddress())
+                                .toString();
+                    case "/forwarded-for" ->
+                        String.valueOf(exchange.getRequestHeaders().getFirst("X-Forwarded-For"));
+                    default -> pod;
+                });
     }
 
     public static void reply(HttpExchange exchange, String line) throws IOException {

@@ -48,7 +48,8 @@ public final class SlowCalls {
                 Socket socket = new Socket();
                 socket.connect(new InetSocketAddress(address.toInetAddress(), port), 30_000);
                 socket.setSoTimeout(30_000);
-                socket.getOutputStream().write("GET /slow HTTP/1.1\r\nHost: lab\r\nConnection: close\r\n\r\n".getBytes(UTF_8));
+                socket.getOutputStream()
+                        .write("GET /slow HTTP/1.1\r\nHost: lab\r\nConnection: close\r\n\r\n".getBytes(UTF_8));
                 calls.add(new Call(socket));
             }
             return calls;
@@ -57,7 +58,9 @@ public final class SlowCalls {
 
     /** Waits until this many calls have reached pods, and returns the pod of each. */
     public List<String> awaitAtWork(int count) {
-        return Cluster.eventually().pollInterval(Duration.ofMillis(1)).until(() -> List.copyOf(atWork), pods -> pods.size() >= count);
+        return Cluster.eventually()
+                .pollInterval(Duration.ofMillis(1))
+                .until(() -> List.copyOf(atWork), pods -> pods.size() >= count);
     }
 
     /** Lets the pods answer, and returns the responses. */

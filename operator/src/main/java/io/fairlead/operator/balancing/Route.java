@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reviewIn when the answer may change by time alone
  */
-public record Route(boolean throughBalancer, Finding finding, @Nullable Duration reviewIn) {
+public record Route(
+        boolean throughBalancer, Finding finding, @Nullable Duration reviewIn) {
     /** For running balancers to open a new shadow's ports. */
     static final Duration OPENING = Duration.ofSeconds(1);
 
@@ -30,7 +31,11 @@ public record Route(boolean throughBalancer, Finding finding, @Nullable Duration
      * @param balancerNodes the nodes that have a ready balancer
      */
     public record Facts(
-            BalanceOptions.Reading reading, boolean switched, Duration shadowAge, Set<String> holders, Set<String> balancerNodes) {}
+            BalanceOptions.Reading reading,
+            boolean switched,
+            Duration shadowAge,
+            Set<String> holders,
+            Set<String> balancerNodes) {}
 
     public static Route of(Facts facts) {
         boolean ready = !facts.balancerNodes.isEmpty();
@@ -47,7 +52,9 @@ public record Route(boolean throughBalancer, Finding finding, @Nullable Duration
         }
         return patient && !facts.switched
                 ? starting(STARTING.minus(facts.shadowAge))
-                : unavailable("No balancer pod is ready. Check the pods of the fairlead-balancer DaemonSet and their logs.", null);
+                : unavailable(
+                        "No balancer pod is ready. Check the pods of the fairlead-balancer DaemonSet and their logs.",
+                        null);
     }
 
     public static Route unavailable(String why, @Nullable Duration retry) {
@@ -57,14 +64,18 @@ public record Route(boolean throughBalancer, Finding finding, @Nullable Duration
     public static Route unsupported(String protocol) {
         return direct(
                 Reason.UnsupportedProtocol,
-                "The balancer does not carry %s; move that port to a Service of its own. Until then %s".formatted(protocol, MEANWHILE),
+                "The balancer does not carry %s; move that port to a Service of its own. Until then %s"
+                        .formatted(protocol, MEANWHILE),
                 null);
     }
 
     public static Route unwanted(BalanceOptions.Reading reading) {
         return reading.problems().isEmpty()
                 ? direct(Reason.BalancingOff, "No annotation asks for the balancer, so " + MEANWHILE, null)
-                : direct(Reason.InvalidAnnotation, String.join(" ", reading.problems()) + " Until then " + MEANWHILE, null);
+                : direct(
+                        Reason.InvalidAnnotation,
+                        String.join(" ", reading.problems()) + " Until then " + MEANWHILE,
+                        null);
     }
 
     public Route reviewedIn(Duration delay) {
@@ -85,7 +96,10 @@ public record Route(boolean throughBalancer, Finding finding, @Nullable Duration
                 + (options.limited() ? ", at most " + options.maxConcurrency() + " at once per pod." : ".");
         Finding finding = reading.problems().isEmpty()
                 ? Finding.of(Names.BALANCED, Reason.Balanced, summary)
-                : Finding.of(Names.BALANCED, Reason.BalancedWithWarnings, summary + " " + String.join(" ", reading.problems()));
+                : Finding.of(
+                        Names.BALANCED,
+                        Reason.BalancedWithWarnings,
+                        summary + " " + String.join(" ", reading.problems()));
         return new Route(true, finding, null);
     }
 }

@@ -23,7 +23,8 @@ final class BalancerSwitch implements AutoCloseable {
 
     private final ProviderContext context;
     private final BooleanSupplier needed;
-    private final WorkQueue<String> work = new WorkQueue<>("start or stop the balancer's pods", Duration.ofMillis(100), _ -> flip());
+    private final WorkQueue<String> work =
+            new WorkQueue<>("start or stop the balancer's pods", Duration.ofMillis(100), _ -> flip());
     private final Watches watches;
 
     /** Null while there is no DaemonSet. */
@@ -38,9 +39,18 @@ final class BalancerSwitch implements AutoCloseable {
     void start() {
         watches.add(
                 DaemonSet.class,
-                context.client().apps().daemonSets().inNamespace(context.namespace()).withField("metadata.name", NAME),
+                context.client()
+                        .apps()
+                        .daemonSets()
+                        .inNamespace(context.namespace())
+                        .withField("metadata.name", NAME),
                 daemonSet -> {
-                    running = !daemonSet.getSpec().getTemplate().getSpec().getNodeSelector().containsKey(PARKED);
+                    running = !daemonSet
+                            .getSpec()
+                            .getTemplate()
+                            .getSpec()
+                            .getNodeSelector()
+                            .containsKey(PARKED);
                     review();
                 },
                 _ -> running = null);
@@ -54,9 +64,18 @@ final class BalancerSwitch implements AutoCloseable {
     private void flip() {
         boolean wanted = needed.getAsBoolean();
         if (Boolean.valueOf(!wanted).equals(running)) {
-            String patch = "{\"spec\":{\"template\":{\"spec\":{\"nodeSelector\":{\"%s\":%s}}}}}".formatted(PARKED, wanted ? "null" : "\"true\"");
-            context.client().apps().daemonSets().inNamespace(context.namespace()).withName(NAME).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
-            LOG.info(wanted ? "Starting the balancer's pods" : "Stopping the balancer's pods, since no Service needs them");
+            String patch = "{\"spec\":{\"template\":{\"spec\":{\"nodeSelector\":{\"%s\":%s}}}}}"
+                    .formatted(PARKED, wanted ? "null" : "\"true\"");
+            context.client()
+                    .apps()
+                    .daemonSets()
+                    .inNamespace(context.namespace())
+                    .withName(NAME)
+                    .patch(PatchContext.of(PatchType.JSON_MERGE), patch);
+            LOG.info(
+                    wanted
+                            ? "Starting the balancer's pods"
+                            : "Stopping the balancer's pods, since no Service needs them");
         }
     }
 

@@ -78,7 +78,8 @@ final class Balancing implements AutoCloseable {
 
     /** Adds the balancer's part to what allocation decided. */
     Outcome apply(Service service, List<Claim> claims, Outcome allocated) {
-        BalanceOptions.Reading reading = BalanceOptions.read(service.getMetadata().getAnnotations());
+        BalanceOptions.Reading reading =
+                BalanceOptions.read(service.getMetadata().getAnnotations());
         String key = Services.key(service);
         if (!reading.wanted()
                 && reading.problems().isEmpty()
@@ -87,24 +88,33 @@ final class Balancing implements AutoCloseable {
             return allocated;
         }
         List<LoadBalancerIngress> ingress = requireNonNull(allocated.status()).getIngress();
-        List<LoadBalancerIngress> addresses = ingress.stream().filter(each -> each.getIp() != null).toList();
+        List<LoadBalancerIngress> addresses =
+                ingress.stream().filter(each -> each.getIp() != null).toList();
         Route route = route(service, reading, claims, addresses);
         if (route.throughBalancer()) {
-            ingress = addresses.stream().map(each -> each.edit().withIpMode(PROXY_MODE).build()).toList();
+            ingress = addresses.stream()
+                    .map(each -> each.edit().withIpMode(PROXY_MODE).build())
+                    .toList();
         }
         return new Outcome(
                 new LoadBalancerStatus(ingress),
                 addresses.isEmpty()
                         ? allocated.findings()
-                        : Stream.concat(allocated.findings().stream(), Stream.of(route.finding())).toList(),
+                        : Stream.concat(allocated.findings().stream(), Stream.of(route.finding()))
+                                .toList(),
                 allocated.nodePorts(),
-                Stream.of(allocated.retryAfter(), route.reviewIn()).filter(Objects::nonNull).min(Comparator.naturalOrder()).orElse(null));
+                Stream.of(allocated.retryAfter(), route.reviewIn())
+                        .filter(Objects::nonNull)
+                        .min(Comparator.naturalOrder())
+                        .orElse(null));
     }
 
-    private Route route(Service service, BalanceOptions.Reading reading, List<Claim> claims, List<LoadBalancerIngress> addresses) {
+    private Route route(
+            Service service, BalanceOptions.Reading reading, List<Claim> claims, List<LoadBalancerIngress> addresses) {
         String key = Services.key(service);
         boolean proxied = Services.ingress(service).stream().anyMatch(each -> PROXY_MODE.equals(each.getIpMode()));
-        boolean sctp = service.getSpec().getPorts().stream().anyMatch(port -> Services.protocol(port).equals("SCTP"));
+        boolean sctp = service.getSpec().getPorts().stream()
+                .anyMatch(port -> Services.protocol(port).equals("SCTP"));
         if (!reading.wanted() || sctp) {
             Route route = reading.wanted() ? Route.unsupported("SCTP") : Route.unwanted(reading);
             return proxied || retire(key) ? route : route.reviewedIn(RETIREMENT);
@@ -120,7 +130,11 @@ final class Balancing implements AutoCloseable {
             return Route.unavailable("The shadow Service cannot be created: " + Text.cause(failure) + ".", RETRY);
         }
         Route route = Route.of(new Route.Facts(
-                reading, proxied || shadows.carrying(key).isPresent(), shadows.age(key), holders(claims), balancerNodes(shadow, claims)));
+                reading,
+                proxied || shadows.carrying(key).isPresent(),
+                shadows.age(key),
+                holders(claims),
+                balancerNodes(shadow, claims)));
         if (route.throughBalancer()) {
             shadows.setAddresses(shadow, addresses);
         } else if (!proxied) {
@@ -134,7 +148,9 @@ final class Balancing implements AutoCloseable {
         Service shadow = shadows.of(origin).orElse(null);
         if (shadow != null) {
             shadows.setAddresses(shadow, List.of());
-            if (Instant.now().isBefore(retiring.computeIfAbsent(origin, _ -> Instant.now().plus(RETIREMENT)))) {
+            if (Instant.now()
+                    .isBefore(
+                            retiring.computeIfAbsent(origin, _ -> Instant.now().plus(RETIREMENT)))) {
                 return false;
             }
             shadows.delete(origin);
@@ -144,11 +160,17 @@ final class Balancing implements AutoCloseable {
     }
 
     private static Set<String> holders(List<Claim> claims) {
-        return claims.stream().flatMap(claim -> Stream.ofNullable(claim.spec().placement().holder())).collect(Collectors.toSet());
+        return claims.stream()
+                .flatMap(claim -> Stream.ofNullable(claim.spec().placement().holder()))
+                .collect(Collectors.toSet());
     }
 
     private Set<String> balancerNodes(Service shadow, List<Claim> claims) {
-        return claims.isEmpty() ? Set.of() : Endpoints.nodes(endpoints.of(Services.key(shadow)), claims.getFirst().address().family());
+        return claims.isEmpty()
+                ? Set.of()
+                : Endpoints.nodes(
+                        endpoints.of(Services.key(shadow)),
+                        claims.getFirst().address().family());
     }
 
     @Override

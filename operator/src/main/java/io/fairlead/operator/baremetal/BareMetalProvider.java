@@ -92,7 +92,10 @@ public final class BareMetalProvider implements LoadBalancerProvider {
         Outcome outcome =
                 Outcome.of(status(allocation.addresses(), service), findings).withNodePorts(policy);
         boolean settled = allocation.inherited().isEmpty() || surroundings.poolsSettled();
-        return running().inventory.balancing.apply(service, allocation.claims(), settled ? outcome : outcome.retryingAfter(PoolRegistry.SETTLING));
+        return running()
+                .inventory
+                .balancing
+                .apply(service, allocation.claims(), settled ? outcome : outcome.retryingAfter(PoolRegistry.SETTLING));
     }
 
     private static LoadBalancerStatus status(List<Ip> addresses, Service service) {

@@ -117,7 +117,11 @@ final class Inventory implements AutoCloseable {
     }
 
     Topology topology() {
-        return new Topology(nodes.nodes(), List.copyOf(advertisements.values()), service -> endpoints.of(balancing.shadows.carrying(service).map(Services::key).orElse(service)),
+        return new Topology(
+                nodes.nodes(),
+                List.copyOf(advertisements.values()),
+                service -> endpoints.of(
+                        balancing.shadows.carrying(service).map(Services::key).orElse(service)),
                 service -> balancing.shadows.carrying(service).isPresent());
     }
 

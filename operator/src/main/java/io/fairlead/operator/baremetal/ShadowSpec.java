@@ -27,7 +27,9 @@ final class ShadowSpec {
     /** Policy Local keeps the client's address. Both families are asked for, so that a change needs no new shadow. */
     static Service blank(Service origin, String namespace) {
         String name = origin.getMetadata().getName();
-        String digest = UUID.nameUUIDFromBytes(Services.key(origin).getBytes(UTF_8)).toString().replace("-", "");
+        String digest = UUID.nameUUIDFromBytes(Services.key(origin).getBytes(UTF_8))
+                .toString()
+                .replace("-", "");
         return new ServiceBuilder()
                 .withNewMetadata()
                 .withNamespace(namespace)
@@ -74,7 +76,8 @@ final class ShadowSpec {
 
     private static int listenPort(Service origin, ServicePort port, Service shadow, Set<Integer> taken) {
         return shadow.getSpec().getPorts().stream()
-                .filter(old -> old.getPort().equals(port.getPort()) && Services.protocol(old).equals(Services.protocol(port)))
+                .filter(old -> old.getPort().equals(port.getPort())
+                        && Services.protocol(old).equals(Services.protocol(port)))
                 .map(old -> old.getTargetPort().getIntVal())
                 .findFirst()
                 .orElseGet(() -> ListenPorts.free(Services.key(origin) + port.getPort(), taken)

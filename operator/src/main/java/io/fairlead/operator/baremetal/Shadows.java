@@ -41,8 +41,10 @@ final class Shadows {
         }
         originByKey.put(Services.key(service), origin);
         // The watch may still be delivering what came before our own last write.
-        byOrigin.merge(origin, new Known(service, System.nanoTime()), (old, _) ->
-                version(old.shadow) > version(service) ? old : new Known(service, old.sinceNanos));
+        byOrigin.merge(
+                origin,
+                new Known(service, System.nanoTime()),
+                (old, _) -> version(old.shadow) > version(service) ? old : new Known(service, old.sinceNanos));
         return Optional.of(origin);
     }
 
@@ -85,11 +87,15 @@ final class Shadows {
                 .flatMap(known -> known.shadow.getSpec().getPorts().stream())
                 .map(port -> port.getTargetPort().getIntVal())
                 .collect(Collectors.toSet());
-        Service wanted = ShadowSpec.following(origin, options, current == null ? ShadowSpec.blank(origin, namespace) : current, taken);
+        Service wanted = ShadowSpec.following(
+                origin, options, current == null ? ShadowSpec.blank(origin, namespace) : current, taken);
         if (wanted.equals(current)) {
             return wanted;
         }
-        return remember(current == null ? client.resource(wanted).create() : client.resource(wanted).update());
+        return remember(
+                current == null
+                        ? client.resource(wanted).create()
+                        : client.resource(wanted).update());
     }
 
     void setAddresses(Service shadow, List<LoadBalancerIngress> ingress) {

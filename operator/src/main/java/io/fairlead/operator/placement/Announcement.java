@@ -98,7 +98,8 @@ public final class Announcement {
                             .formatted(address));
         }
         if (eligibility.eligible.isEmpty()
-                && subject.claim().services().stream().anyMatch(member -> topology.balanced().test(member.key()))) {
+                && subject.claim().services().stream()
+                        .anyMatch(member -> topology.balanced().test(member.key()))) {
             return finding(
                     Reason.NoEligibleNode,
                     "No node that may announce %s has a ready balancer. Check the pods and the nodeSelector of the fairlead-balancer DaemonSet."

@@ -33,7 +33,8 @@ final class Eligibility {
                 .toList();
         connected = advertised.stream().filter(node -> link(node).isPresent()).toList();
         List<Set<String>> withPods = subject.claim().services().stream()
-                .filter(member -> member.localTo() != null || topology.balanced().test(member.key()))
+                .filter(member ->
+                        member.localTo() != null || topology.balanced().test(member.key()))
                 .map(member -> Endpoints.nodes(
                         topology.endpoints().apply(member.key()),
                         subject.address().family()))

@@ -21,7 +21,9 @@ public record Topology(
     public static final Topology EMPTY = new Topology(Map.of(), List.of(), service -> List.of());
 
     public Topology(
-            Map<String, NodeFacts> nodes, List<AdvertisementSpec> advertisements, Function<String, Collection<Endpoints>> endpoints) {
+            Map<String, NodeFacts> nodes,
+            List<AdvertisementSpec> advertisements,
+            Function<String, Collection<Endpoints>> endpoints) {
         this(nodes, advertisements, endpoints, service -> false);
     }
 

@@ -15,7 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RouteTest {
-    private static final BalanceOptions.Reading READING = BalanceOptions.read(Map.of(BalanceOptions.BALANCE, "round-robin"));
+    private static final BalanceOptions.Reading READING =
+            BalanceOptions.read(Map.of(BalanceOptions.BALANCE, "round-robin"));
 
     @ParameterizedTest(name = "switched {0}, {1} s old, balancer on {2}: {3}")
     @CsvSource({
@@ -28,8 +29,10 @@ class RouteTest {
         "true, 0, other, Balanced, ",
         "true, 5, , BalancerUnavailable, "
     })
-    void trafficSwitchesOnlyToABalancerThatCanTakeIt(boolean switched, int age, String node, Reason reason, Duration review) {
-        Route route = Route.of(new Route.Facts(READING, switched, Duration.ofSeconds(age), Set.of("holder"), node == null ? Set.of() : Set.of(node)));
+    void trafficSwitchesOnlyToABalancerThatCanTakeIt(
+            boolean switched, int age, String node, Reason reason, Duration review) {
+        Route route = Route.of(new Route.Facts(
+                READING, switched, Duration.ofSeconds(age), Set.of("holder"), node == null ? Set.of() : Set.of(node)));
         assertThat(route.finding().reason()).isEqualTo(reason.name());
         assertThat(route.throughBalancer()).isEqualTo(reason == Reason.Balanced);
         assertThat(route.reviewIn()).isEqualTo(review);
@@ -37,15 +40,23 @@ class RouteTest {
 
     @Test
     void aBadValueBesideAGoodOneIsAWarning() {
-        var reading = BalanceOptions.read(Map.of(BalanceOptions.BALANCE, "round-robin", BalanceOptions.MAX_CONCURRENCY, "one"));
+        var reading = BalanceOptions.read(
+                Map.of(BalanceOptions.BALANCE, "round-robin", BalanceOptions.MAX_CONCURRENCY, "one"));
         Route route = Route.of(new Route.Facts(reading, true, Duration.ZERO, Set.of(), Set.of("node")));
         assertThat(route.throughBalancer()).isTrue();
-        assertThat(route.finding()).matches(Finding::warning).extracting(Finding::message).asString().contains("\"one\", which is ignored");
+        assertThat(route.finding())
+                .matches(Finding::warning)
+                .extracting(Finding::message)
+                .asString()
+                .contains("\"one\", which is ignored");
     }
 
     @Test
     void noListenPortIsGivenTwice() {
-        Set<Integer> taken = IntStream.range(20_000, 30_000).filter(port -> port != 20_007).boxed().collect(Collectors.toSet());
+        Set<Integer> taken = IntStream.range(20_000, 30_000)
+                .filter(port -> port != 20_007)
+                .boxed()
+                .collect(Collectors.toSet());
         assertThat(ListenPorts.free("any", taken)).hasValue(20_007);
         taken.add(20_007);
         assertThat(ListenPorts.free("any", taken)).isEmpty();
