@@ -16,6 +16,8 @@ rules:
   - {apiGroups: [fairlead.io], resources: [ipaddresspools/status], verbs: [update]}
   - {apiGroups: [fairlead.io], resources: [addressclaims], verbs: [get, list, watch, create, update, delete]}
   - {apiGroups: [fairlead.io], resources: [speakers], verbs: [list, watch, delete]}
+  - {apiGroups: [fairlead.io], resources: [endpointprobes], verbs: [list, watch, delete]}
+  - {apiGroups: [fairlead.io], resources: [endpointprobes/status], verbs: [update]}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames:

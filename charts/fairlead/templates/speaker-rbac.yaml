@@ -8,6 +8,8 @@ rules:
   - {apiGroups: [fairlead.io], resources: [addressclaims], verbs: [list, watch]}
   - {apiGroups: [fairlead.io], resources: [speakers], verbs: [get, list, watch, create]}
   - {apiGroups: [fairlead.io], resources: [addressclaims/status, speakers/status], verbs: [update]}
+  - {apiGroups: [fairlead.io], resources: [endpointprobes], verbs: [list, watch]}
+  - {apiGroups: [fairlead.io], resources: [endpointprobes/status], verbs: [patch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

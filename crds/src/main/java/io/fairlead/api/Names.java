@@ -7,6 +7,7 @@ public final class Names {
     public static final String DEFAULT_NAMESPACE = "fairlead-system";
 
     public static final String L2_CLASS = "fairlead.io/l2";
+    public static final String TUNNEL_CLASS = "fairlead.io/tunnel";
 
     public static final String ADDRESSES = "fairlead.io/addresses";
     public static final String POOL = "fairlead.io/pool";
@@ -21,6 +22,8 @@ public final class Names {
     public static final String NODE_PORTS_RELEASED = "fairlead.io/node-ports-released";
 
     public static final String NODE_PORTS_MOVED = "fairlead.io/node-ports-moved";
+
+    public static final String OPERATOR_LEASE = "fairlead-operator";
 
     /** On a speaker's Lease. */
     public static final String SPEAKER_LABEL = "fairlead.io/speaker";

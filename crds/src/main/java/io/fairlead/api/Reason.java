@@ -15,6 +15,7 @@ public enum Reason {
     AddressOutsidePools(Severity.FAULT),
     AddressInUse(Severity.FAULT),
     PortConflict(Severity.FAULT),
+    PrivilegedPort(Severity.FAULT),
     TrafficPolicyConflict(Severity.FAULT),
     FamilyUnavailable(Severity.FAULT),
     ProviderFailed(Severity.FAULT),

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;
+import io.fairlead.api.Names;
 import io.fairlead.api.Text;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -25,8 +26,8 @@ final class Leadership implements AutoCloseable {
     Leadership(KubernetesClient client, String namespace, String identity) {
         election = client.leaderElector()
                 .withConfig(new LeaderElectionConfigBuilder()
-                        .withName("fairlead-operator")
-                        .withLock(new LeaseLock(namespace, "fairlead-operator", identity))
+                        .withName(Names.OPERATOR_LEASE)
+                        .withLock(new LeaseLock(namespace, Names.OPERATOR_LEASE, identity))
                         .withLeaseDuration(Duration.ofSeconds(15))
                         .withRenewDeadline(Duration.ofSeconds(10))
                         .withRetryPeriod(Duration.ofSeconds(2))

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
+import io.fairlead.operator.probe.ProbeResolver;
 import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.operator.service.ServiceController;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
@@ -33,6 +34,7 @@ public final class OperatorRole implements AutoCloseable {
     private final PrometheusRegistry metrics;
     private final List<LoadBalancerProvider> providers;
     private final Leadership leadership;
+    private final ProbeResolver probes;
     private volatile boolean closed;
     private volatile @Nullable ServiceController controller;
 
@@ -41,6 +43,7 @@ public final class OperatorRole implements AutoCloseable {
         this.client = client;
         this.settings = settings;
         this.metrics = metrics;
+        this.probes = new ProbeResolver(client);
         this.providers = loadProviders(providerJars);
         this.leadership = new Leadership(client, settings.namespace, settings.identity);
         GaugeWithCallback.builder()
@@ -68,6 +71,7 @@ public final class OperatorRole implements AutoCloseable {
     /** Returns true once it has been closed, or false if it lost the leadership. */
     public boolean run() {
         leadership.won.join();
+        probes.start();
         controller = new ServiceController(
                 client, settings.namespace, providers, settings.servesClassless ? Names.L2_CLASS : null, metrics);
         LOG.info(
@@ -85,6 +89,7 @@ public final class OperatorRole implements AutoCloseable {
         if (serving != null) {
             serving.close();
         }
+        probes.close();
         leadership.close();
     }
 }

@@ -11,6 +11,7 @@ import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.speaker.cluster.ClusterFeed;
 import io.fairlead.speaker.cluster.Presence;
+import io.fairlead.speaker.probe.ProbeResponder;
 import io.fairlead.speaker.protocol.Effects;
 import io.fairlead.speaker.protocol.Frame;
 import io.fairlead.speaker.protocol.SpeakerMachine;
@@ -47,6 +48,7 @@ public final class SpeakerRole implements AutoCloseable {
     private final SpeakerMetrics metrics;
     private final ClusterFeed feed;
     private final Presence presence;
+    private final ProbeResponder probes;
     private final Driver driver;
     private volatile boolean closed;
 
@@ -55,6 +57,7 @@ public final class SpeakerRole implements AutoCloseable {
         metrics = new SpeakerMetrics(registry);
         feed = new ClusterFeed(client, settings.node, settings.stateFolder);
         presence = new Presence(client, settings.namespace, settings.node);
+        probes = new ProbeResponder(client, settings.node);
         driver = new Driver(new SpeakerMachine(settings.node, settings.timing, new RealEffects()), loop);
         metrics.observe(driver);
     }
@@ -74,6 +77,7 @@ public final class SpeakerRole implements AutoCloseable {
         feed.start(driver);
         showPresence();
         presence.start();
+        probes.start();
         LOG.info("Speaking for node {}", settings.node);
     }
 
@@ -105,6 +109,7 @@ public final class SpeakerRole implements AutoCloseable {
         var _ = loop.shutdownGracefully(0, 0, SECONDS);
         feed.close();
         presence.close();
+        probes.close();
         links.close();
     }
 

@@ -1,0 +1,112 @@
+package io.fairlead.operator.probe;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.client.SliceEntry;
+import io.fairlead.api.client.Watches;
+import io.fairlead.api.client.WorkQueue;
+import io.fairlead.api.client.Writes;
+import io.fairlead.api.v1beta1.EndpointProbe;
+import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.api.v1beta1.Speaker;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * Fills in each new EndpointProbe, and deletes old ones. The asker can write only a Service's name, so the speakers try
+ * nothing but that Service's endpoints.
+ */
+public final class ProbeResolver implements AutoCloseable {
+    private static final Duration LIFETIME = Duration.ofMinutes(1);
+
+    private final KubernetesClient client;
+    private final Watches watches;
+    private final Map<String, EndpointProbe> probes = new ConcurrentHashMap<>();
+    private final WorkQueue<String> fresh = new WorkQueue<>("resolve a probe", Duration.ZERO, this::resolve);
+    private final WorkQueue<String> expired = new WorkQueue<>("delete a probe", Duration.ZERO, this::delete);
+
+    public ProbeResolver(KubernetesClient client) {
+        this.client = client;
+        watches = new Watches(client);
+    }
+
+    public void start() {
+        fresh.start();
+        expired.start();
+        watches.add(
+                EndpointProbe.class,
+                this::changed,
+                gone -> probes.remove(gone.getMetadata().getUid()));
+    }
+
+    private void changed(EndpointProbe probe) {
+        String uid = probe.getMetadata().getUid();
+        if (probes.put(uid, probe) == null) {
+            CompletableFuture.delayedExecutor(LIFETIME.toMillis(), MILLISECONDS).execute(() -> expired.add(uid));
+        }
+        if (probe.getStatus() == null) {
+            fresh.add(uid);
+        }
+    }
+
+    private void resolve(String uid) {
+        EndpointProbe probe = probes.get(uid);
+        if (probe == null || probe.getStatus() != null) {
+            return;
+        }
+        List<EndpointSlice> slices = client.resources(EndpointSlice.class)
+                .inNamespace(probe.getMetadata().getNamespace())
+                .withLabel(SliceEntry.SERVICE_LABEL, probe.getSpec().service())
+                .list()
+                .getItems();
+        List<String> speakers = client.resources(Speaker.class).list().getItems().stream()
+                .map(speaker -> speaker.getMetadata().getName())
+                .toList();
+        EndpointProbe resolved = new EndpointProbe();
+        resolved.setMetadata(probe.getMetadata());
+        resolved.setSpec(probe.getSpec());
+        resolved.setStatus(plan(slices, speakers));
+        Writes.unlessStale(() -> client.resource(resolved).updateStatus());
+    }
+
+    static ProbeStatus plan(List<EndpointSlice> slices, List<String> speakers) {
+        List<ProbeStatus.Target> targets = slices.stream()
+                .flatMap(ProbeResolver::targets)
+                .distinct()
+                .sorted(Comparator.comparing(ProbeStatus.Target::pod).thenComparing(ProbeStatus.Target::address))
+                .toList();
+        return new ProbeStatus(
+                targets.stream().limit(ProbeStatus.MAX_TARGETS).toList(),
+                speakers.stream().sorted().limit(ProbeStatus.MAX_NODES).toList(),
+                targets.size() > ProbeStatus.MAX_TARGETS || speakers.size() > ProbeStatus.MAX_NODES,
+                Map.of());
+    }
+
+    private static Stream<ProbeStatus.Target> targets(EndpointSlice slice) {
+        return SliceEntry.of(slice)
+                .filter(entry -> entry.serving() && entry.protocol().equals("TCP"))
+                .map(entry -> new ProbeStatus.Target(
+                        entry.name(), entry.node(), entry.address().toString(), entry.port()));
+    }
+
+    private void delete(String uid) {
+        EndpointProbe probe = probes.get(uid);
+        if (probe != null) {
+            client.resource(probe).delete();
+        }
+    }
+
+    @Override
+    public void close() {
+        watches.close();
+        fresh.close();
+        expired.close();
+    }
+}
