@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fairlead.api.Text;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the cluster as kubectl does, and words the ways in which that fails. */
 public final class Clusters {
@@ -23,8 +24,28 @@ public final class Clusters {
     private Clusters() {}
 
     public static KubernetesClient connect() {
+        return connect(configure(null));
+    }
+
+    public static KubernetesClient connect(Config config) {
         try {
-            Config config = Config.autoConfigure(null);
+            return new KubernetesClientBuilder()
+                    .withConfig(config)
+                    .withKubernetesSerialization(leanSerialization())
+                    .build();
+        } catch (KubernetesClientException unreadable) {
+            throw unusable(unreadable);
+        }
+    }
+
+    static Config configure(@Nullable String context) {
+        try {
+            Config config = Config.autoConfigure(context);
+            // fabric8 would go on with the current context, and so with the wrong cluster.
+            if (context != null && config.getContexts().stream().noneMatch(each -> context.equals(each.getName()))) {
+                throw new UserError("The kubeconfig has no context %s. \"kubectl config get-contexts\" lists them."
+                        .formatted(Text.quote(context)));
+            }
             if (config.getMasterUrl().startsWith(NO_CLUSTER) && config.getCurrentContext() == null) {
                 throw new UserError("No cluster is configured. Set KUBECONFIG, or run this inside a cluster.");
             }
@@ -34,13 +55,16 @@ public final class Clusters {
             // Each role retries in its own way, and a watch should be back within seconds of an outage ending.
             config.setRequestRetryBackoffLimit(1);
             config.setWatchReconnectInterval(100);
-            return new KubernetesClientBuilder()
-                    .withConfig(config)
-                    .withKubernetesSerialization(leanSerialization())
-                    .build();
-        } catch (KubernetesClientException unreadable) {
-            throw new UserError("Cannot use the kubeconfig: " + Text.cause(unreadable));
+            return config;
+        } catch (UserError worded) {
+            throw worded;
+        } catch (RuntimeException unreadable) {
+            throw unusable(unreadable);
         }
+    }
+
+    public static UserError unusable(RuntimeException failure) {
+        return new UserError("Cannot use the kubeconfig: " + Text.cause(failure));
     }
 
     /** By default fabric8 loads the class of every kind that Kubernetes has. Kinds not named here still work. */
@@ -52,12 +76,15 @@ public final class Clusters {
     }
 
     public static UserError explain(KubernetesClient client, KubernetesClientException failure) {
+        return explain(client.getMasterUrl().toString(), failure);
+    }
+
+    public static UserError explain(String server, KubernetesClientException failure) {
         String cause = Text.cause(failure);
         return new UserError(
                 switch (failure.getCode()) {
                     case 401 ->
-                        "The cluster at %s does not accept these credentials. Check the kubeconfig."
-                                .formatted(client.getMasterUrl());
+                        "The cluster at %s does not accept these credentials. Check the kubeconfig.".formatted(server);
                     case 403 -> "A permission is missing: " + cause;
                     case 404 ->
                         "Fairlead's CRDs are not installed. Install the chart, or run: kubectl apply --server-side -f charts/fairlead/crds";
@@ -65,7 +92,7 @@ public final class Clusters {
                         failure.getCode() > 0
                                 ? "The cluster refused: " + cause
                                 : "Cannot reach the cluster at %s (%s). Check that it runs, and that KUBECONFIG names the right one."
-                                        .formatted(client.getMasterUrl(), cause);
+                                        .formatted(server, cause);
                 });
     }
 }

@@ -35,6 +35,8 @@ class ArchitectureTest {
     @ValueSource(
             strings = {
                 "api.net",
+                "cli.diagnosis",
+                "cli.route",
                 "operator.allocation",
                 "operator.placement",
                 "operator.nodeports",

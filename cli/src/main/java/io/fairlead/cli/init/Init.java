@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fairlead.api.Text;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
+import io.fairlead.cli.ClusterOptions;
 import io.fairlead.cli.Clusters;
 import java.io.PrintWriter;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a draft, YAML on one stream and remarks on the other, and applies it if asked. */
-record Init(PrintWriter out, PrintWriter err, boolean apply) {
+record Init(ClusterOptions cluster, PrintWriter out, PrintWriter err, boolean apply) {
     /** Returns whether nothing was left out or refused. */
     boolean run(@Nullable List<String> metalLbFiles) {
         if (metalLbFiles == null) {
@@ -35,8 +36,8 @@ record Init(PrintWriter out, PrintWriter err, boolean apply) {
         return printAndApply(client, LanSurvey.read(client).propose());
     }
 
-    private static boolean withCluster(Predicate<KubernetesClient> action) {
-        try (KubernetesClient client = Clusters.connect()) {
+    private boolean withCluster(Predicate<KubernetesClient> action) {
+        try (KubernetesClient client = Clusters.connect(cluster.config())) {
             try {
                 return action.test(client);
             } catch (KubernetesClientException failure) {

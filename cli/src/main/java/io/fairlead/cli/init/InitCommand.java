@@ -2,11 +2,13 @@ package io.fairlead.cli.init;
 
 import static java.util.Objects.requireNonNull;
 
+import io.fairlead.cli.ClusterOptions;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -27,9 +29,12 @@ public final class InitCommand implements Callable<Integer> {
     @Option(names = "--apply", description = "Also apply the result to the cluster.")
     private boolean apply;
 
+    @Mixin
+    private ClusterOptions cluster = new ClusterOptions();
+
     @Override
     public Integer call() {
         CommandLine streams = requireNonNull(command).commandLine();
-        return new Init(streams.getOut(), streams.getErr(), apply).run(metalLbFiles) ? 0 : 1;
+        return new Init(cluster, streams.getOut(), streams.getErr(), apply).run(metalLbFiles) ? 0 : 1;
     }
 }

@@ -2,11 +2,11 @@ package io.fairlead.cli.role;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.cli.Clusters;
+import io.fairlead.cli.HostName;
 import io.fairlead.cli.UserError;
 import io.fairlead.operator.OperatorRole;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -65,23 +65,15 @@ public final class OperatorCommand implements Callable<Integer> {
                 "Lost the leadership, probably because the API server was out of reach. Stopping, so as to start afresh.");
     }
 
-    private OperatorRole create(KubernetesClient client, PrometheusRegistry registry, ClassLoader jars)
-            throws IOException {
-        String name = identity != null ? identity : hostName();
+    private OperatorRole create(KubernetesClient client, PrometheusRegistry registry, ClassLoader jars) {
+        // The same after a crash, so that the next process need not wait for the Lease to run out.
+        String name = identity != null ? identity : HostName.read();
         try {
             return new OperatorRole(
                     client, new OperatorRole.Settings(role.namespace, name, servesClassless), registry, jars);
         } catch (ServiceConfigurationError | IllegalArgumentException broken) {
             throw new UserError("Cannot load the providers: " + broken.getMessage());
         }
-    }
-
-    /** The same after a crash, so that the next process need not wait for the Lease to run out. */
-    private static String hostName() throws IOException {
-        Path kernels = Path.of("/proc/sys/kernel/hostname");
-        return Files.exists(kernels)
-                ? Files.readString(kernels).strip()
-                : InetAddress.getLocalHost().getHostName();
     }
 
     private ClassLoader providerLoader() throws IOException {

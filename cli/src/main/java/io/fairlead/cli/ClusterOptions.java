@@ -1,0 +1,68 @@
+package io.fairlead.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fairlead.api.Text;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** kubectl's flags for choosing a cluster and a namespace. */
+public final class ClusterOptions {
+    private static final Set<String> FLAGS = Set.of("-n", "--namespace", "--context", "--kubeconfig");
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            description = "The namespace.")
+    private @Nullable String namespace;
+
+    @Option(names = "--context", paramLabel = "NAME", description = "The kubeconfig's context to use.")
+    private @Nullable String context;
+
+    @Option(
+            names = "--kubeconfig",
+            paramLabel = "FILE",
+            description = "The kubeconfig (default: KUBECONFIG, else ~/.kube/config).")
+    private @Nullable Path kubeconfig;
+
+    public Config config() {
+        if (kubeconfig != null) {
+            if (!Files.isRegularFile(kubeconfig) || !Files.isReadable(kubeconfig)) {
+                throw new UserError("Cannot read the kubeconfig " + Text.quote(kubeconfig.toString()) + ".");
+            }
+            // The one way to have fabric8 read another file, and read it again when a token runs out.
+            System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig.toString());
+        }
+        return Clusters.configure(context == null ? null : context.strip());
+    }
+
+    /** Null unless -n was given. */
+    public @Nullable String typedNamespace() {
+        return namespace == null ? null : ServiceName.label(namespace, "namespace");
+    }
+
+    /** That of -n, else that of the context. */
+    public String namespace(Config config) {
+        return ServiceName.label(
+                requireNonNullElse(namespace, requireNonNullElse(config.getNamespace(), "default")), "namespace");
+    }
+
+    /** kubectl takes these flags before the command too, so they are moved behind it. */
+    static String[] afterCommand(String... args) {
+        int command = 0;
+        while (command < args.length && FLAGS.contains(args[command].split("=", 2)[0])) {
+            command += args[command].contains("=") ? 1 : 2;
+        }
+        List<String> moved = new ArrayList<>(List.of(args));
+        if (command < args.length) {
+            moved.addFirst(moved.remove(command));
+        }
+        return moved.toArray(String[]::new);
+    }
+}

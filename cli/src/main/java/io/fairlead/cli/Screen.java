@@ -1,0 +1,118 @@
+package io.fairlead.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.fairlead.api.Text;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import picocli.CommandLine.Help.Ansi;
+
+/** Lines and tables for people. Every text is made safe here, and colour is used only on a terminal. */
+public final class Screen {
+    private static final int WIDTH = 100;
+    private static final int LONGEST_TEXT = 4000;
+    private static final String ESCAPE = "\033[";
+
+    public enum Colour {
+        PLAIN(0),
+        BOLD(1),
+        RED(31),
+        GREEN(32),
+        YELLOW(33);
+
+        private final int code;
+
+        Colour(int code) {
+            this.code = code;
+        }
+    }
+
+    public record Cell(String text, Colour colour) {
+        public Cell {
+            text = Text.oneLine(text, LONGEST_TEXT);
+        }
+
+        public static Cell of(String text) {
+            return new Cell(text, Colour.PLAIN);
+        }
+
+        public static Cell of(String text, Colour colour) {
+            return new Cell(text, colour);
+        }
+    }
+
+    private final PrintWriter out;
+    private final boolean terminal;
+
+    public Screen(PrintWriter out, boolean terminal) {
+        this.out = out;
+        this.terminal = terminal;
+    }
+
+    public static Screen of(PrintWriter out) {
+        return new Screen(out, Ansi.AUTO.enabled());
+    }
+
+    public static List<Cell> heading(String... titles) {
+        return Stream.of(titles).map(title -> Cell.of(title, Colour.BOLD)).toList();
+    }
+
+    public boolean isTerminal() {
+        return terminal;
+    }
+
+    /** On a terminal, has what follows replace what is there. */
+    public void startOver() {
+        out.print(terminal ? ESCAPE + "H" + ESCAPE + "J" : System.lineSeparator());
+    }
+
+    public void line(String text) {
+        line(Cell.of(text));
+    }
+
+    public void line(Cell... cells) {
+        out.println(Stream.of(cells).map(this::paint).collect(joining()).stripTrailing());
+        out.flush();
+    }
+
+    private String paint(Cell cell) {
+        return terminal && cell.colour != Colour.PLAIN
+                ? ESCAPE + cell.colour.code + "m" + cell.text + ESCAPE + "0m"
+                : cell.text;
+    }
+
+    public void paragraph(String indent, String text) {
+        StringBuilder line = new StringBuilder(indent);
+        for (String word : text.split(" ", -1)) {
+            if (line.length() + word.length() > WIDTH && line.length() > indent.length()) {
+                line(line.toString());
+                line.setLength(indent.length());
+            }
+            line.append(word).append(' ');
+        }
+        line(line.toString());
+    }
+
+    /** All rows have the same number of cells. */
+    public void table(List<List<Cell>> rows) {
+        int[] widths = IntStream.range(0, rows.getFirst().size())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).text.length())
+                        .max()
+                        .orElseThrow())
+                .toArray();
+        for (List<Cell> row : rows) {
+            line(IntStream.range(0, widths.length)
+                    .boxed()
+                    .flatMap(column -> Stream.of(
+                            row.get(column),
+                            Cell.of(" "
+                                    .repeat(widths[column]
+                                            - row.get(column).text.length()
+                                            + 2))))
+                    .toArray(Cell[]::new));
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.fairlead.cli.diagnosis;
+
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.api.Text;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Link;
+import io.fairlead.api.net.Subnet;
+import io.fairlead.cli.diagnosis.Problem.Hop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Whether a LoadBalancer Service has an address, and whether anything answers for it. */
+final class AddressChecks {
+    private AddressChecks() {}
+
+    static List<Problem> run(Evidence evidence) {
+        ServiceView service = evidence.service();
+        if (!service.isLoadBalancer()) {
+            return List.of();
+        }
+        List<Problem> problems = new ArrayList<>();
+        service.conditions().stream()
+                .filter(condition -> condition.warning() || !condition.holds())
+                .forEach(condition -> problems.add(Problem.of(hopOf(condition), condition)));
+        if (service.addresses().isEmpty() && Problem.noFault(problems)) {
+            problems.add(whyPending(service, evidence.setup()));
+        }
+        List<Setup.Claim> claims = evidence.setup().claimsOf(service);
+        if (!claims.isEmpty() && evidence.setup().operator() == Setup.Operator.Stopped) {
+            problems.add(Problem.warning(Hop.Installation, "OperatorStopped", SetupReport.OPERATOR_STOPPED));
+        }
+        for (Setup.Claim claim : claims) {
+            if (claim.announce()) {
+                outsideSubnets(claim, evidence.setup()).ifPresent(problems::add);
+                if (problems.stream().noneMatch(said -> said.reason().equals(Reason.SpeakerSilent.name()))) {
+                    silentHolder(claim, evidence).ifPresent(problems::add);
+                }
+            }
+        }
+        return problems;
+    }
+
+    private static Hop hopOf(Finding condition) {
+        return switch (condition.type()) {
+            case Names.ADDRESS_ASSIGNED -> Hop.Address;
+            case Names.ANNOUNCED -> Hop.Announcement;
+            default -> Hop.Port;
+        };
+    }
+
+    private static Problem whyPending(ServiceView service, Setup setup) {
+        String wanted = service.loadBalancerClass();
+        if (Names.TUNNEL_CLASS.equals(wanted)) {
+            return unserved("The class %s is served only while \"fairlead tunnel\" runs. Start it.".formatted(wanted));
+        }
+        if (wanted != null && !wanted.equals(Names.L2_CLASS)) {
+            return unserved(
+                    "No controller has answered for the loadBalancerClass %s. Install the one that serves it, or re-create the Service with the class %s or with none."
+                            .formatted(Text.quote(wanted), Names.L2_CLASS));
+        }
+        return switch (setup.operator()) {
+            case Absent ->
+                unserved(
+                        "Nothing in this cluster gives out addresses. Install Fairlead's chart, or run \"fairlead tunnel\" on this machine.");
+            case Stopped -> Problem.fault(Hop.Address, "OperatorStopped", SetupReport.OPERATOR_STOPPED);
+            case Running, Unknown ->
+                wanted == null && setup.claimsOf(service).isEmpty()
+                        ? unserved(
+                                "The operator has not taken up this Service. Unless it is brand new, the operator is down or leaves out Services without a class: re-create it with the loadBalancerClass %s."
+                                        .formatted(Names.L2_CLASS))
+                        : Problem.fault(
+                                Hop.Address,
+                                "Pending",
+                                "The address is on its way. If it has not come in a few seconds, read the operator's log.");
+        };
+    }
+
+    private static Problem unserved(String message) {
+        return Problem.fault(Hop.Address, "ClassNotServed", message);
+    }
+
+    private static Optional<Problem> outsideSubnets(Setup.Claim claim, Setup setup) {
+        List<Link> links = setup.speakers().stream()
+                .flatMap(speaker -> speaker.links().stream())
+                .toList();
+        return Ip.tryParse(claim.address())
+                .filter(address -> !links.isEmpty() && links.stream().noneMatch(link -> link.reaches(address)))
+                .map(address -> {
+                    List<String> subnets = links.stream()
+                            .flatMap(link -> link.subnets().stream())
+                            .filter(subnet -> subnet.address().family() == address.family() && subnet.hostBits() > 0)
+                            .map(subnet -> new Subnet(subnet.range().first(), subnet.prefix()).toString())
+                            .distinct()
+                            .toList();
+                    return Problem.fault(
+                            Hop.Announcement,
+                            "PoolOutsideSubnets",
+                            "%s is outside every node's subnet (%s), so clients send its traffic to their router. Move pool %s into a node's subnet, or give the router a route to the pool."
+                                    .formatted(
+                                            address,
+                                            subnets.isEmpty() ? "none of its family" : Problem.some(subnets),
+                                            claim.pool()));
+                });
+    }
+
+    private static Optional<Problem> silentHolder(Setup.Claim claim, Evidence evidence) {
+        return evidence.setup().speakers().stream()
+                .filter(speaker -> speaker.silent() && speaker.node().equals(claim.holder()))
+                .findFirst()
+                .map(speaker -> Problem.fault(
+                        Hop.Announcement,
+                        Reason.SpeakerSilent.name(),
+                        "The speaker on %s, which holds %s, has stopped renewing its Lease. %s"
+                                .formatted(speaker.node(), claim.address(), SetupReport.CHECK_SPEAKERS)));
+    }
+}

@@ -1,0 +1,134 @@
+package io.fairlead.cli.diagnosis;
+
+import io.fairlead.api.Names;
+import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.operator.nodeports.PortFacts;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Service's path and its problems. This is what {@code explain -o json} prints, so the names are public.
+ *
+ * @param sharing how traffic is divided among the pods, in words
+ */
+public record Diagnosis(
+        String service,
+        String type,
+        boolean healthy,
+        List<Address> addresses,
+        List<String> clusterIPs,
+        @Nullable String externalName,
+        List<PortPath> ports,
+        String sharing,
+        List<Problem> problems) {
+
+    public record Address(
+            String address,
+            @Nullable String pool,
+            @Nullable String node,
+            @Nullable String interfaceName,
+            List<String> standbys,
+            @Nullable String tunnel) {}
+
+    public record PortPath(
+            String name,
+            int port,
+            String protocol,
+            @Nullable NodePort nodePort,
+            String targetPort,
+            List<PodShare> pods) {}
+
+    /**
+     * A port that is open on every node.
+     *
+     * @param needed null where another controller's load balancer may or may not use it
+     */
+    public record NodePort(
+            int port, String chosenBy, @Nullable Boolean needed) {}
+
+    /**
+     * One pod behind one port.
+     *
+     * @param share of the traffic, from 0 to 1
+     * @param fromNodes what came of a connection from each node
+     */
+    public record PodShare(
+            String pod,
+            String node,
+            String address,
+            int port,
+            Backing.State state,
+            double share,
+            Map<String, ProbeStatus.Result> fromNodes) {}
+
+    public static Diagnosis of(Evidence evidence) {
+        ServiceView service = evidence.service();
+        Shares shares = new Shares(evidence);
+        List<PortPath> ports = service.isAlias()
+                ? List.of()
+                : service.ports().stream()
+                        .map(port -> path(evidence, port, shares))
+                        .toList();
+        List<Problem> problems = Stream.of(
+                        AddressChecks.run(evidence),
+                        PodChecks.run(evidence, ports),
+                        NetworkChecks.run(evidence, ports),
+                        SpecChecks.run(evidence))
+                .flatMap(List::stream)
+                .distinct()
+                .sorted(Problem.WORST_FIRST)
+                .toList();
+        return new Diagnosis(
+                service.key(),
+                service.type(),
+                Problem.noFault(problems),
+                addresses(evidence),
+                service.clusterIps(),
+                service.isAlias() ? service.externalName() : null,
+                ports,
+                shares.describe(),
+                problems);
+    }
+
+    private static List<Address> addresses(Evidence evidence) {
+        ServiceView service = evidence.service();
+        List<Setup.Claim> claims = evidence.setup().claimsOf(service);
+        return service.addresses().stream()
+                .map(address -> claims.stream()
+                        .filter(claim -> claim.address().equals(address))
+                        .findFirst()
+                        .map(claim -> new Address(
+                                address, claim.pool(), claim.holder(), claim.interfaceName(), claim.standbys(), null))
+                        .orElseGet(() -> new Address(
+                                address,
+                                null,
+                                null,
+                                null,
+                                List.of(),
+                                service.tunnelHost().orElse(null))))
+                .toList();
+    }
+
+    private static PortPath path(Evidence evidence, ServiceView.Port port, Shares shares) {
+        PortFacts.Port facts = port.facts();
+        String chooser = switch (facts.chooser()) {
+            case USER -> "the user";
+            case KUBERNETES -> "Kubernetes";
+            case FAIRLEAD -> "Fairlead";
+        };
+        NodePort nodePort = facts.nodePort() == null
+                ? null
+                : new NodePort(facts.nodePort(), chooser, needsNodePorts(evidence.service()));
+        return new PortPath(
+                port.name(), facts.port(), facts.protocol(), nodePort, facts.targetPort(), shares.behind(port));
+    }
+
+    private static @Nullable Boolean needsNodePorts(ServiceView service) {
+        if (!service.isLoadBalancer() || Shares.entersByNodePorts(service)) {
+            return true;
+        }
+        return service.condition(Names.ADDRESS_ASSIGNED).isPresent() ? Boolean.FALSE : null;
+    }
+}

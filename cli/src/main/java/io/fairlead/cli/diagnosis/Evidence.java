@@ -1,0 +1,54 @@
+package io.fairlead.cli.diagnosis;
+
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.ProbeStatus;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known about one Service.
+ *
+ * @param probe what the speakers found; null if they were not asked, or the operator did not answer
+ * @param whyNoProbe a sentence, or empty if that needs no remark
+ * @param ownAddresses those of the machine that asks
+ */
+public record Evidence(
+        ServiceView service,
+        Backing backing,
+        Setup setup,
+        @Nullable ProbeStatus probe,
+        String whyNoProbe,
+        List<Ip> ownAddresses) {
+
+    /** What came of each node's try of this endpoint. */
+    Map<String, ProbeStatus.Result> tries(String address, int port) {
+        Map<String, ProbeStatus.Result> byNode = new TreeMap<>();
+        if (probe == null) {
+            return byNode;
+        }
+        List<ProbeStatus.Target> targets = probe.targets();
+        int index = IntStream.range(0, targets.size())
+                .filter(i -> targets.get(i).address().equals(address)
+                        && targets.get(i).port() == port)
+                .findFirst()
+                .orElse(-1);
+        probe.results().forEach((node, results) -> {
+            if (index >= 0 && results.size() == targets.size()) {
+                byNode.put(node, results.get(index));
+            }
+        });
+        return byNode;
+    }
+
+    /** The node that outside traffic enters by, where Fairlead announces the address. */
+    Optional<String> holder() {
+        return setup.claimsOf(service).stream()
+                .flatMap(claim -> Stream.ofNullable(claim.holder()))
+                .findFirst();
+    }
+}

@@ -1,0 +1,151 @@
+package io.fairlead.cli.diagnosis;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.fairlead.api.Text;
+import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.cli.diagnosis.Backing.Pod;
+import io.fairlead.cli.diagnosis.Problem.Hop;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Whether the selector finds pods, and whether they are ready and have the target port. */
+final class PodChecks {
+    private PodChecks() {}
+
+    static List<Problem> run(Evidence evidence, List<Diagnosis.PortPath> ports) {
+        ServiceView service = evidence.service();
+        Backing backing = evidence.backing();
+        List<Pod> pods = backing.pods();
+        if (service.isAlias()) {
+            return List.of();
+        }
+        if (!service.selector().isEmpty() && pods != null && pods.isEmpty()) {
+            return List.of(noMatch(service, backing.neighbours()));
+        }
+        return ports.stream()
+                .flatMap(port -> check(service, port, requireNonNullElse(pods, List.of())).stream())
+                .toList();
+    }
+
+    private static Problem noMatch(ServiceView service, List<Pod> neighbours) {
+        Map<String, String> selector = service.selector();
+        String hint = neighbours.stream()
+                .filter(pod -> likeness(selector, pod) > 0)
+                .max(Comparator.comparingInt(pod -> likeness(selector, pod)))
+                .map(pod -> " The nearest is %s, with %s.".formatted(pod.name(), labels(pod.labels())))
+                .orElse("");
+        return Problem.fault(
+                Hop.Pods,
+                "SelectorMatchesNothing",
+                "No pod in namespace %s has the labels %s.%s Correct the selector, or start the pods."
+                        .formatted(service.namespace(), labels(selector), hint));
+    }
+
+    private static int likeness(Map<String, String> selector, Pod pod) {
+        return selector.entrySet().stream()
+                .mapToInt(label -> (pod.labels().containsKey(label.getKey()) ? 1 : 0)
+                        + (pod.labels().values().stream().anyMatch(value -> resembles(value, label.getValue()))
+                                ? 2
+                                : 0))
+                .sum();
+    }
+
+    private static boolean resembles(String one, String other) {
+        return one.regionMatches(true, 0, other, 0, Math.max(1, Math.min(one.length(), other.length())));
+    }
+
+    private static String labels(Map<String, String> labels) {
+        return new TreeMap<>(labels).entrySet().stream().map(Object::toString).collect(joining(","));
+    }
+
+    private static Optional<Problem> check(ServiceView service, Diagnosis.PortPath port, List<Pod> pods) {
+        List<Backing.ContainerPort> declared = pods.stream()
+                .flatMap(pod -> pod.ports().stream())
+                .filter(each -> each.protocol().equals(port.protocol()))
+                .distinct()
+                .toList();
+        String offer = declared.isEmpty()
+                ? "Set targetPort to the port that the program listens on, and have it listen on more than localhost."
+                : "The pods declare %s: set targetPort to the right one."
+                        .formatted(Problem.some(
+                                declared.stream().map(Object::toString).toList()));
+        boolean named = !port.targetPort().matches("[0-9]+");
+        boolean isDeclared = declared.stream()
+                .anyMatch(each -> port.targetPort().equals(named ? each.name() : String.valueOf(each.number())));
+        if (named && !pods.isEmpty() && !isDeclared) {
+            return Optional.of(Problem.fault(
+                    Hop.TargetPort,
+                    "WrongTargetPort",
+                    "No pod has a %s port named %s. %s"
+                            .formatted(port.protocol(), Text.quote(port.targetPort()), offer)));
+        }
+        if (port.pods().stream().allMatch(pod -> pod.state() == Backing.State.NotReady)) {
+            return Optional.of(noneReady(service, pods));
+        }
+        List<String> closed = port.pods().stream()
+                .filter(PodChecks::isClosed)
+                .map(Diagnosis.PodShare::pod)
+                .toList();
+        boolean anyOpen =
+                port.pods().stream().anyMatch(pod -> pod.fromNodes().containsValue(ProbeStatus.Result.Connected));
+        if (!closed.isEmpty()) {
+            String cause = "Nothing listens on port %s of %s. ".formatted(port.targetPort(), Problem.some(closed));
+            return Optional.of(
+                    anyOpen || isDeclared
+                            ? Problem.fault(
+                                    Hop.TargetPort,
+                                    "NotListening",
+                                    cause
+                                            + "Read the pod's log, check that the program listens on more than localhost, and give it a readiness probe.")
+                            : Problem.fault(Hop.TargetPort, "WrongTargetPort", cause + offer));
+        }
+        return !anyOpen && !declared.isEmpty() && !isDeclared
+                ? Optional.of(Problem.warning(
+                        Hop.TargetPort,
+                        "WrongTargetPort",
+                        "Port %d probably leads nowhere: no pod declares port %s. %s"
+                                .formatted(port.port(), port.targetPort(), offer)))
+                : Optional.empty();
+    }
+
+    /** A refusal from afar may be a firewall's, so the pod's own node has the last word. */
+    static boolean isClosed(Diagnosis.PodShare pod) {
+        Map<String, ProbeStatus.Result> tries = pod.fromNodes();
+        return !tries.containsValue(ProbeStatus.Result.Connected)
+                && (tries.containsKey(pod.node())
+                        ? tries.get(pod.node()) == ProbeStatus.Result.Refused
+                        : tries.containsValue(ProbeStatus.Result.Refused));
+    }
+
+    private static Problem noneReady(ServiceView service, List<Pod> pods) {
+        if (service.selector().isEmpty()) {
+            return Problem.fault(
+                    Hop.Pods,
+                    "NoEndpoints",
+                    "The Service has no selector, and no EndpointSlice gives it a ready endpoint. Add a selector, or write the slice with the Service's port names.");
+        }
+        List<String> unready = pods.stream()
+                .filter(pod -> !pod.ready())
+                .map(pod -> pod.name() + " (" + pod.status() + ")")
+                .toList();
+        if (unready.isEmpty()) {
+            return Problem.fault(
+                    Hop.Pods,
+                    "NoEndpoints",
+                    "No EndpointSlice lists a ready pod. Check the pods, and if they have been ready for a while, kube-controller-manager.");
+        }
+        return Problem.fault(
+                Hop.Pods,
+                "NoReadyPod",
+                "No pod is ready: %s. See why with: kubectl describe pod -n %s %s"
+                        .formatted(
+                                Problem.some(unready),
+                                service.namespace(),
+                                pods.getFirst().name()));
+    }
+}

@@ -1,0 +1,67 @@
+package io.fairlead.cli.diagnosis;
+
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.cli.route.Signature;
+import io.fairlead.operator.nodeports.PortFacts;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Service as written, and what controllers have said of it.
+ *
+ * @param addresses those in its status: IP addresses or host names
+ * @param proxied whether kube-proxy leaves those addresses to a proxy
+ * @param fields the names of the fields that its spec sets
+ */
+public record ServiceView(
+        String namespace,
+        String name,
+        String type,
+        @Nullable String loadBalancerClass,
+        @Nullable String externalName,
+        List<String> clusterIps,
+        List<String> addresses,
+        boolean proxied,
+        Map<String, String> selector,
+        Map<String, String> annotations,
+        List<Port> ports,
+        Traffic traffic,
+        Set<String> fields,
+        List<Finding> conditions) {
+
+    public record Port(String name, PortFacts.Port facts) {}
+
+    /** The fields that say who may send traffic, and which pods get it. */
+    public record Traffic(boolean externalLocal, boolean internalLocal, boolean affinity, List<String> sourceRanges) {}
+
+    public String key() {
+        return namespace + "/" + name;
+    }
+
+    public boolean isLoadBalancer() {
+        return type.equals("LoadBalancer");
+    }
+
+    public boolean isAlias() {
+        return type.equals("ExternalName");
+    }
+
+    boolean isHeadless() {
+        return clusterIps.contains("None");
+    }
+
+    Optional<Finding> condition(String conditionType) {
+        return conditions.stream()
+                .filter(each -> each.type().equals(conditionType))
+                .findFirst();
+    }
+
+    /** The machine whose fairlead tunnel wrote the status, if one did. */
+    Optional<String> tunnelHost() {
+        return condition(Names.ADDRESS_ASSIGNED).flatMap(said -> Signature.read(said.message()));
+    }
+}

@@ -1,0 +1,53 @@
+package io.fairlead.cli.diagnosis;
+
+import io.fairlead.api.Finding;
+import io.fairlead.api.net.Link;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fairlead's installation, as far as the user may see it.
+ *
+ * @param unread the kinds that the user may not list
+ */
+public record Setup(
+        Operator operator,
+        boolean hasCrds,
+        List<Pool> pools,
+        List<SpeakerView> speakers,
+        List<String> nodes,
+        List<Claim> claims,
+        List<String> unread) {
+
+    public enum Operator {
+        Running,
+        Stopped,
+        Absent,
+        Unknown
+    }
+
+    public record Pool(
+            String name, long used, long free, @Nullable Finding ready) {}
+
+    public record SpeakerView(String node, List<Link> links, boolean silent) {}
+
+    /**
+     * One address's claim.
+     *
+     * @param services each as namespace/name
+     */
+    public record Claim(
+            String address,
+            String pool,
+            List<String> services,
+            boolean announce,
+            @Nullable String holder,
+            @Nullable String interfaceName,
+            List<String> standbys) {}
+
+    List<Claim> claimsOf(ServiceView service) {
+        return claims.stream()
+                .filter(claim -> claim.services.contains(service.key()))
+                .toList();
+    }
+}

@@ -1,0 +1,115 @@
+package io.fairlead.cli.diagnosis;
+
+import io.fairlead.api.Finding;
+import io.fairlead.api.Reason;
+import io.fairlead.cli.diagnosis.Problem.Hop;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The installation's state and each LoadBalancer Service's. This too is printed as JSON. */
+public record SetupReport(
+        boolean healthy,
+        Setup.Operator operator,
+        List<String> speakers,
+        List<PoolUse> pools,
+        List<Problem> problems,
+        List<Diagnosis> services) {
+    static final String CHECK_SPEAKERS = "Check the pods of the fairlead-speaker DaemonSet and their logs.";
+    static final String OPERATOR_STOPPED =
+            "The operator is not running, so no address is given out and conditions may be stale. Check the pods of the fairlead-operator Deployment.";
+
+    public record PoolUse(String name, long used, long free) {}
+
+    public static SetupReport of(Setup setup, List<Diagnosis> services) {
+        List<Problem> problems =
+                check(setup).stream().sorted(Problem.WORST_FIRST).toList();
+        return new SetupReport(
+                Problem.noFault(problems) && services.stream().allMatch(Diagnosis::healthy),
+                setup.operator(),
+                setup.speakers().stream()
+                        .filter(each -> !each.silent())
+                        .map(Setup.SpeakerView::node)
+                        .toList(),
+                setup.pools().stream()
+                        .map(pool -> new PoolUse(pool.name(), pool.used(), pool.free()))
+                        .toList(),
+                problems,
+                services);
+    }
+
+    private static List<Problem> check(Setup setup) {
+        if (!setup.hasCrds()) {
+            return List.of(
+                    fault(
+                            "NotInstalled",
+                            "Fairlead is not installed in this cluster. Install its chart; \"fairlead forward\" and \"fairlead tunnel\" work without it."));
+        }
+        List<Problem> problems = new ArrayList<>();
+        if (setup.operator() == Setup.Operator.Stopped || setup.operator() == Setup.Operator.Absent) {
+            problems.add(fault("OperatorStopped", OPERATOR_STOPPED));
+        }
+        if (!setup.unread().isEmpty()) {
+            problems.add(Problem.note(
+                    Hop.Installation,
+                    "NotPermitted",
+                    "These were not checked, because you may not list them: " + String.join(", ", setup.unread())
+                            + "."));
+        }
+        if (setup.pools().isEmpty() && !setup.unread().contains("ipaddresspools")) {
+            problems.add(fault(Reason.NoPool.name(), "There is no IPAddressPool. \"fairlead init\" proposes one."));
+        }
+        for (Setup.Pool pool : setup.pools()) {
+            Finding ready = pool.ready();
+            if (ready != null && ready.warning()) {
+                problems.add(Problem.of(
+                        Hop.Installation,
+                        new Finding(
+                                ready.type(),
+                                ready.holds(),
+                                ready.reason(),
+                                "Pool " + pool.name() + ": " + ready.message(),
+                                true)));
+            } else if (ready != null && pool.free() == 0) {
+                problems.add(Problem.warning(
+                        Hop.Installation,
+                        Reason.PoolExhausted.name(),
+                        "Pool %s is full. Add a range before the next Service needs one.".formatted(pool.name())));
+            }
+        }
+        if (!setup.unread().contains("speakers")) {
+            problems.addAll(speakers(setup));
+        }
+        return problems;
+    }
+
+    private static List<Problem> speakers(Setup setup) {
+        List<Problem> problems = new ArrayList<>();
+        List<String> silent = setup.speakers().stream()
+                .filter(Setup.SpeakerView::silent)
+                .map(Setup.SpeakerView::node)
+                .toList();
+        List<String> without = setup.nodes().stream()
+                .filter(node -> setup.speakers().stream()
+                        .noneMatch(speaker -> speaker.node().equals(node)))
+                .toList();
+        if (!silent.isEmpty()) {
+            problems.add(fault(
+                    Reason.SpeakerSilent.name(),
+                    "The speaker is silent on %s. %s".formatted(Problem.some(silent), CHECK_SPEAKERS)));
+        }
+        if (setup.speakers().isEmpty()) {
+            problems.add(fault(Reason.NoEligibleNode.name(), "No node runs a speaker. " + CHECK_SPEAKERS));
+        } else if (!without.isEmpty()) {
+            problems.add(Problem.warning(
+                    Hop.Installation,
+                    "NoSpeaker",
+                    "No speaker runs on %s. If one should, check the DaemonSet's tolerations and nodeSelector."
+                            .formatted(Problem.some(without))));
+        }
+        return problems;
+    }
+
+    private static Problem fault(String reason, String message) {
+        return Problem.fault(Hop.Installation, reason, message);
+    }
+}

@@ -1,0 +1,87 @@
+package io.fairlead.cli.diagnosis;
+
+import io.fairlead.api.Names;
+import io.fairlead.api.balance.BalanceOptions;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Subnet;
+import io.fairlead.cli.diagnosis.Problem.Hop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Fields that shut clients out, or that do nothing. */
+final class SpecChecks {
+    private static final String RANGES_ANNOTATION = "service.beta.kubernetes.io/load-balancer-source-ranges";
+
+    private SpecChecks() {}
+
+    static List<Problem> run(Evidence evidence) {
+        ServiceView service = evidence.service();
+        List<Problem> problems = new ArrayList<>();
+        sourceRanges(service, evidence.ownAddresses()).ifPresent(problems::add);
+        if (service.externalName() != null && !service.isAlias()) {
+            problems.add(
+                    noEffect("spec.externalName has no effect on a %s Service. Remove it.".formatted(service.type())));
+        }
+        if (service.isAlias() && !service.selector().isEmpty()) {
+            problems.add(
+                    noEffect("spec.selector has no effect on an ExternalName Service. Remove it, or change the type."));
+        }
+        if (service.isLoadBalancer()) {
+            if (service.annotations().containsKey(RANGES_ANNOTATION)
+                    && service.condition(Names.ADDRESS_ASSIGNED).isPresent()) {
+                problems.add(noEffect("The annotation %s has no effect here. Use spec.loadBalancerSourceRanges."
+                        .formatted(RANGES_ANNOTATION)));
+            }
+            if (service.condition(Names.BALANCED).isEmpty()) {
+                BalanceOptions.read(service.annotations()).problems().forEach(said -> problems.add(noEffect(said)));
+            }
+        } else {
+            Stream.concat(
+                            Stream.of("loadBalancerIP")
+                                    .filter(service.fields()::contains)
+                                    .map(field -> "spec." + field),
+                            Stream.of(Names.ADDRESSES, Names.POOL, Names.SHARING_KEY)
+                                    .filter(service.annotations()::containsKey))
+                    .forEach(name -> problems.add(noEffect(name + " has no effect unless the type is LoadBalancer.")));
+            BalanceOptions.ANNOTATIONS.stream()
+                    .filter(service.annotations()::containsKey)
+                    .forEach(name -> problems.add(
+                            noEffect(name + " has no effect in the cluster unless the type is LoadBalancer.")));
+        }
+        return problems;
+    }
+
+    private static Problem noEffect(String message) {
+        return Problem.warning(Hop.Spec, "NoEffect", message);
+    }
+
+    private static Optional<Problem> sourceRanges(ServiceView service, List<Ip> own) {
+        List<String> typed = service.traffic().sourceRanges();
+        if (typed.isEmpty() || !service.isLoadBalancer()) {
+            return Optional.empty();
+        }
+        List<Subnet> ranges = SourceRanges.parse(typed);
+        String rule = "loadBalancerSourceRanges admits only "
+                + Problem.some(typed.stream().map(String::strip).toList());
+        List<Ip> outside = own.stream()
+                .filter(address ->
+                        ranges.stream().anyMatch(range -> range.address().family() == address.family()))
+                .toList();
+        return Optional.of(
+                outside.isEmpty()
+                                || outside.stream()
+                                        .anyMatch(address -> ranges.stream().anyMatch(range -> range.contains(address)))
+                        ? Problem.note(Hop.Port, "SourceRanges", rule + ". Other clients get no answer.")
+                        : Problem.warning(
+                                Hop.Port,
+                                "SourceRanges",
+                                "%s, so this machine (%s) gets no answer. Add its network if it should."
+                                        .formatted(
+                                                rule,
+                                                Problem.some(outside.stream()
+                                                        .map(Ip::toString)
+                                                        .toList()))));
+    }
+}

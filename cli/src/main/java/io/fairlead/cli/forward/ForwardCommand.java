@@ -1,0 +1,81 @@
+package io.fairlead.cli.forward;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fairlead.api.Text;
+import io.fairlead.cli.ClusterOptions;
+import io.fairlead.cli.Clusters;
+import io.fairlead.cli.Screen;
+import io.fairlead.cli.ServiceName;
+import io.fairlead.cli.UsageError;
+import io.fairlead.cli.route.PortRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "forward",
+        header = "Forwards local ports to a Service, balanced over all its ready pods.",
+        description =
+                "Like kubectl port-forward, but each connection, or each HTTP request, goes to the next pod, and pods may come and go. It needs nothing installed in the cluster, and runs until Ctrl-C.",
+        footer = {"%nExamples:", "  fairlead forward svc/web 8080:80", "  fairlead forward web :http --http -n shop"})
+public final class ForwardCommand implements Callable<Integer> {
+    @Parameters(index = "0", paramLabel = "SERVICE", description = "NAME or svc/NAME.")
+    private String service = "";
+
+    @Parameters(
+            index = "1..*",
+            arity = "0..*",
+            paramLabel = "[LOCAL:]PORT",
+            description =
+                    "A Service port's number or name, and the port to listen on if another; :PORT takes any that is free (default: every TCP port).")
+    private List<String> ports = new ArrayList<>();
+
+    @Mixin
+    private ListenOptions listen = new ListenOptions();
+
+    @Mixin
+    private ClusterOptions cluster = new ClusterOptions();
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        String name = ServiceName.parse(service);
+        List<PortRequest> requests = requests();
+        Listening listening = listen.read();
+        listening.requireOwnAddress();
+        Config config = cluster.config();
+        ServiceName target = new ServiceName(cluster.namespace(config), name);
+        try (KubernetesClient client = Clusters.connect(config);
+                Forwarder forwarder = new Forwarder(
+                        client,
+                        target,
+                        listening,
+                        Screen.of(requireNonNull(spec).commandLine().getOut()))) {
+            forwarder.start(requests);
+            Thread.currentThread().join();
+            return 0;
+        } catch (KubernetesClientException failure) {
+            throw Clusters.explain(config.getMasterUrl(), failure);
+        }
+    }
+
+    private List<PortRequest> requests() {
+        try {
+            return ports.stream().map(PortRequest::parse).toList();
+        } catch (IllegalArgumentException bad) {
+            throw new UsageError(Text.cause(bad));
+        }
+    }
+}

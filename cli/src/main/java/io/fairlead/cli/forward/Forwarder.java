@@ -1,0 +1,200 @@
+package io.fairlead.cli.forward;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServicePort;
+import io.fabric8.kubernetes.api.model.ServicePortBuilder;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.client.SliceEntry;
+import io.fairlead.api.client.Watches;
+import io.fairlead.api.client.WorkQueue;
+import io.fairlead.balancer.engine.Balancer;
+import io.fairlead.balancer.model.Backend;
+import io.fairlead.balancer.model.BalancedService;
+import io.fairlead.balancer.model.Port;
+import io.fairlead.balancer.model.Protocol;
+import io.fairlead.cli.Screen;
+import io.fairlead.cli.ServiceName;
+import io.fairlead.cli.UsageError;
+import io.fairlead.cli.UserError;
+import io.fairlead.cli.route.PortRequest;
+import io.fairlead.operator.service.Services;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the engine in step with one Service and its pods. */
+final class Forwarder implements AutoCloseable {
+    /** A local port, and the number of the Service's port that it leads to. */
+    private record Mapping(int local, int port) {}
+
+    private final KubernetesClient client;
+    private final ServiceName name;
+    private final Listening listening;
+    private final Screen screen;
+    private final Watches watches;
+    private final Balancer engine;
+    private final Map<String, EndpointSlice> slices = new ConcurrentHashMap<>();
+    private final WorkQueue<String> changes =
+            new WorkQueue<>("follow the Service", Duration.ofMillis(10), _ -> follow());
+
+    private volatile @Nullable Service service;
+    private List<Mapping> mappings = List.of();
+    private String podsSaid = "";
+
+    Forwarder(KubernetesClient client, ServiceName name, Listening listening, Screen screen) {
+        this.client = client;
+        this.name = name;
+        this.listening = listening;
+        this.screen = screen;
+        watches = new Watches(client);
+        engine = Listening.newEngine(client);
+    }
+
+    void start(List<PortRequest> requests) {
+        var named = client.services().inNamespace(name.namespace()).withName(name.name());
+        var itsSlices = client.resources(EndpointSlice.class)
+                .inNamespace(name.namespace())
+                .withLabel(SliceEntry.SERVICE_LABEL, name.name());
+        Service first = Optional.ofNullable(named.get()).orElseThrow(name::notFound);
+        service = first;
+        mappings = resolve(first, requests);
+        // A watch would wait for ever on a missing permission.
+        itsSlices.list();
+        watches.add(
+                EndpointSlice.class,
+                itsSlices,
+                slice -> sliceChanged(slice, true),
+                slice -> sliceChanged(slice, false));
+        watches.add(Service.class, named, this::serviceChanged, _ -> {});
+        watches.synced().join();
+        BalancedService served = describe();
+        for (Balancer.BindFailure failure : engine.apply(List.of(served))) {
+            throw new UserError(listening.describe(failure) + " Choose another local port, as in LOCAL:PORT.");
+        }
+        Map<String, InetSocketAddress> bound = engine.report().getFirst().listening();
+        for (int i = 0; i < served.ports().size(); i++) {
+            Port port = served.ports().get(i);
+            screen.line("Forwarding %s -> %s:%s, balancing each %s"
+                    .formatted(
+                            listening
+                                    .address()
+                                    .withPort(requireNonNull(bound.get(port.name()))
+                                            .getPort()),
+                            name,
+                            mappings.get(i).port,
+                            port.protocol() == Protocol.HTTP
+                                    ? "request"
+                                    : "connection (--http balances each request)"));
+        }
+        changes.add("");
+        changes.start();
+    }
+
+    private void serviceChanged(Service changed) {
+        service = changed;
+        changes.add("");
+    }
+
+    private void sliceChanged(EndpointSlice slice, boolean present) {
+        slices.compute(slice.getMetadata().getName(), (_, _) -> present ? slice : null);
+        changes.add("");
+    }
+
+    private List<Mapping> resolve(Service found, List<PortRequest> requests) {
+        List<ServicePort> tcp = tcpPorts(found);
+        if ("ExternalName".equals(found.getSpec().getType()) || tcp.isEmpty()) {
+            throw new UserError(
+                    "%s has no TCP port that leads to pods, and the API server forwards nothing else.".formatted(name));
+        }
+        if (requests.isEmpty()) {
+            return tcp.stream()
+                    .map(port -> new Mapping(port.getPort(), port.getPort()))
+                    .toList();
+        }
+        List<Mapping> resolved = requests.stream()
+                .map(request -> {
+                    int number = tcp.stream()
+                            .filter(port -> request.matches(port.getName(), port.getPort()))
+                            .findFirst()
+                            .orElseThrow(() -> new UserError("%s has no TCP port %s. It has %s."
+                                    .formatted(
+                                            name,
+                                            request.port(),
+                                            tcp.stream()
+                                                    .map(port -> port.getPort()
+                                                            + (port.getName() == null
+                                                                    ? ""
+                                                                    : " (" + port.getName() + ")"))
+                                                    .collect(joining(", ")))))
+                            .getPort();
+                    return new Mapping(requireNonNullElse(request.local(), number), number);
+                })
+                .distinct()
+                .toList();
+        Set<Integer> locals = new HashSet<>();
+        for (Mapping mapping : resolved) {
+            if (mapping.local != 0 && !locals.add(mapping.local)) {
+                throw new UsageError("The local port " + mapping.local + " is given twice.");
+            }
+        }
+        return resolved;
+    }
+
+    private static List<ServicePort> tcpPorts(Service service) {
+        return service.getSpec().getPorts().stream()
+                .filter(port -> Services.protocol(port).equals("TCP"))
+                .toList();
+    }
+
+    /** A port that the Service loses stays open with no pods, since it may come back. */
+    private BalancedService describe() {
+        Service current = requireNonNull(service);
+        List<Port> ports = mappings.stream()
+                .map(mapping -> tcpPorts(current).stream()
+                        .filter(port -> port.getPort() == mapping.port)
+                        .findFirst()
+                        .flatMap(port ->
+                                listening.port(port, mapping.local, PortForwardDialer.backends(slices.values(), port)))
+                        .or(() -> listening.port(
+                                new ServicePortBuilder().withPort(mapping.port).build(), mapping.local, List.of()))
+                        .orElseThrow())
+                .toList();
+        return new BalancedService(name.toString(), listening.policy(current), ports);
+    }
+
+    private void follow() {
+        BalancedService served = describe();
+        engine.apply(List.of(served));
+        List<String> pods = served.ports().stream()
+                .flatMap(port -> port.candidates(false).stream())
+                .map(Backend::pod)
+                .distinct()
+                .toList();
+        String said = pods.isEmpty()
+                ? "No pod is ready; waiting for one. \"fairlead explain %s -n %s\" says why."
+                        .formatted(name.name(), name.namespace())
+                : "Pods: " + String.join(", ", pods);
+        if (!said.equals(podsSaid)) {
+            podsSaid = said;
+            screen.line(said);
+        }
+    }
+
+    @Override
+    public void close() {
+        changes.close();
+        watches.close();
+        engine.close();
+    }
+}

@@ -1,0 +1,85 @@
+package io.fairlead.cli.forward;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServicePort;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Text;
+import io.fairlead.api.net.Ip;
+import io.fairlead.balancer.engine.Balancer;
+import io.fairlead.balancer.engine.PodObserver;
+import io.fairlead.balancer.kube.ServiceSpecs;
+import io.fairlead.balancer.model.Backend;
+import io.fairlead.balancer.model.Limits;
+import io.fairlead.balancer.model.Policy;
+import io.fairlead.balancer.model.Port;
+import io.fairlead.balancer.model.Protocol;
+import io.fairlead.cli.UserError;
+import io.fairlead.operator.service.Services;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * How this machine listens for a Service.
+ *
+ * @param http whether every TCP port carries HTTP, whatever the Service says
+ */
+public record Listening(Ip address, boolean http) {
+    private static final int THREADS = 2;
+
+    public static Balancer newEngine(KubernetesClient client) {
+        return new Balancer(Limits.DEFAULT, THREADS, new PortForwardDialer(client), PodObserver.NONE);
+    }
+
+    /** Source ranges are about other machines, so they do not shut out this one's own programs. */
+    public Policy policy(Service service) {
+        if (!address.toInetAddress().isLoopbackAddress()) {
+            return ServiceSpecs.policy(service);
+        }
+        return ServiceSpecs.policy(service.edit()
+                .editSpec()
+                .withLoadBalancerSourceRanges(List.of())
+                .endSpec()
+                .build());
+    }
+
+    /** Empty for a protocol that the engine does not carry. */
+    public Optional<Port> port(ServicePort port, int local, List<Backend> backends) {
+        return Protocol.of(port.getProtocol(), http ? "http" : port.getAppProtocol())
+                .map(protocol -> new Port(
+                        Services.protocol(port) + "/" + local + "/" + port.getPort(),
+                        protocol,
+                        new InetSocketAddress(address.toInetAddress(), local),
+                        backends));
+    }
+
+    public static boolean isPrivileged(Balancer.BindFailure failure) {
+        return Text.cause(failure.cause()).toLowerCase(Locale.ROOT).contains("permission")
+                && failure.port().listen().getPort() < 1024;
+    }
+
+    /** The cause alone, since each command has its own cure. */
+    public String describe(Balancer.BindFailure failure) {
+        String where = address.withPort(failure.port().listen().getPort());
+        String cause = Text.cause(failure.cause());
+        if (isPrivileged(failure)) {
+            return "Listening on %s needs privileges, because the port is below 1024.".formatted(where);
+        }
+        return cause.contains("in use")
+                ? "Another program listens on %s.".formatted(where)
+                : "Cannot listen on %s: %s.".formatted(where, cause);
+    }
+
+    /** Says at the start what would otherwise be said of every port. */
+    public void requireOwnAddress() {
+        try (Socket socket = new Socket()) {
+            socket.bind(new InetSocketAddress(address.toInetAddress(), 0));
+        } catch (IOException foreign) {
+            throw new UserError("Cannot listen on %s (%s). Give --address one of this machine's own."
+                    .formatted(address, Text.cause(foreign)));
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package io.fairlead.cli.route;
+
+import java.util.Locale;
+
+/** A way from this machine to a Service's pods. */
+public enum Route {
+    NODE_PORTS("through NodePorts"),
+    API_SERVER("through the API server");
+
+    private final String phrase;
+
+    Route(String phrase) {
+        this.phrase = phrase;
+    }
+
+    /** As the Service's condition has it. */
+    public String phrase() {
+        return phrase;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,32 @@
+package io.fairlead.cli.route;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Who last wrote a Service's address, as its status tells. */
+public enum StatusOwner {
+    NOBODY,
+    THIS_TUNNEL,
+    OTHER_TUNNEL,
+    /** Some other controller has given it an address. */
+    OTHER_ADDRESS,
+    /** Fairlead's operator has said why it has no address. */
+    OPERATOR_REFUSAL;
+
+    /** The message is that of the AddressAssigned condition. A tunnel's names the address that it published. */
+    public static StatusOwner of(List<String> addresses, @Nullable String message, boolean assigned, String host) {
+        Optional<String> signer = Optional.ofNullable(message).flatMap(Signature::read);
+        if (message == null || signer.isEmpty()) {
+            return !addresses.isEmpty() ? OTHER_ADDRESS : message == null ? NOBODY : OPERATOR_REFUSAL;
+        }
+        if (!addresses.stream()
+                .allMatch(address -> message.contains(" " + address + ":") || message.contains("[" + address + "]:"))) {
+            return OTHER_ADDRESS;
+        }
+        if (assigned && addresses.isEmpty()) {
+            return NOBODY;
+        }
+        return signer.get().equals(host) ? THIS_TUNNEL : OTHER_TUNNEL;
+    }
+}

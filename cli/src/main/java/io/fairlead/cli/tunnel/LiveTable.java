@@ -1,0 +1,80 @@
+package io.fairlead.cli.tunnel;
+
+import io.fairlead.api.Names;
+import io.fairlead.balancer.model.PodReport;
+import io.fairlead.balancer.model.ServiceReport;
+import io.fairlead.cli.Screen;
+import io.fairlead.cli.Screen.Cell;
+import io.fairlead.cli.Screen.Colour;
+import io.fairlead.cli.route.Route;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Redraws the tunnel's table on a terminal. Elsewhere it prints a new one when more than the counters has changed. */
+final class LiveTable {
+    private final Screen screen;
+    private @Nullable List<List<Cell>> shown;
+
+    LiveTable(Screen screen) {
+        this.screen = screen;
+    }
+
+    void show(List<TunnelProvider.Row> rows) {
+        List<List<Cell>> table = new ArrayList<>();
+        table.add(withCounters(
+                Screen.heading("SERVICE", "LOCAL", "VIA", "BACKENDS", "STATUS"), Screen.heading("OPEN", "SERVED")));
+        rows.forEach(row -> table.add(cells(row)));
+        if (table.equals(shown)) {
+            return;
+        }
+        shown = table;
+        screen.startOver();
+        if (rows.isEmpty()) {
+            screen.line("Waiting for a LoadBalancer Service of class " + Names.TUNNEL_CLASS + ", or of none.");
+        } else {
+            screen.table(table);
+        }
+        for (TunnelProvider.Row row : rows) {
+            if (row.refusal() != null) {
+                screen.paragraph("", row.service() + ": " + row.refusal().message());
+            }
+        }
+        if (screen.isTerminal()) {
+            screen.line("");
+            screen.line("Ctrl-C stops the tunnel and clears what it published.");
+        }
+    }
+
+    private List<Cell> cells(TunnelProvider.Row row) {
+        ServiceReport traffic = row.traffic();
+        List<PodReport> backends = traffic == null ? List.of() : traffic.pods();
+        long up = backends.stream().filter(PodReport::reachable).count();
+        return withCounters(
+                List.of(
+                        Cell.of(row.service()),
+                        Cell.of(row.refusal() == null ? row.local() : "-"),
+                        Cell.of(row.route().toString()),
+                        Cell.of(
+                                "%d/%d %s"
+                                        .formatted(
+                                                up,
+                                                backends.size(),
+                                                row.route() == Route.NODE_PORTS ? "nodes" : "pods"),
+                                up == 0 || up < backends.size() ? Colour.YELLOW : Colour.PLAIN),
+                        row.refusal() != null
+                                ? Cell.of(row.refusal().reason(), Colour.RED)
+                                : row.published() ? Cell.of("published", Colour.GREEN) : Cell.of("local only")),
+                List.of(
+                        Cell.of(String.valueOf(traffic == null ? 0 : traffic.open())),
+                        Cell.of(String.valueOf(
+                                backends.stream().mapToLong(PodReport::served).sum()))));
+    }
+
+    private List<Cell> withCounters(List<Cell> steady, List<Cell> counters) {
+        return screen.isTerminal()
+                ? Stream.concat(steady.stream(), counters.stream()).toList()
+                : steady;
+    }
+}

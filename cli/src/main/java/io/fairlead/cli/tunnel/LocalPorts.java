@@ -1,0 +1,90 @@
+package io.fairlead.cli.tunnel;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.balancer.engine.Balancer;
+import io.fairlead.balancer.model.BalancedService;
+import io.fairlead.balancer.model.ServiceReport;
+import io.fairlead.cli.forward.Listening;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** This machine's ports. A Service has all of its own or none, and the first to ask keeps them. */
+final class LocalPorts implements AutoCloseable {
+    private final Balancer engine;
+    private final Listening listening;
+    private final Map<String, BalancedService> served = new TreeMap<>();
+
+    LocalPorts(KubernetesClient client, Listening listening) {
+        this.listening = listening;
+        engine = Listening.newEngine(client);
+    }
+
+    /** Returns why it cannot be served, if it cannot. */
+    synchronized Optional<Finding> open(BalancedService service) {
+        if (service.equals(served.get(service.name()))) {
+            return Optional.empty();
+        }
+        Optional<Finding> refusal = clashWithAnother(service).or(() -> {
+            served.put(service.name(), service);
+            return engine.apply(served.values()).stream()
+                    .filter(failure -> failure.service().equals(service.name()))
+                    .findFirst()
+                    .map(this::refusal);
+        });
+        refusal.ifPresent(_ -> close(service.name()));
+        return refusal;
+    }
+
+    private Optional<Finding> clashWithAnother(BalancedService service) {
+        return served.values().stream()
+                .filter(other -> !other.name().equals(service.name()))
+                .flatMap(other -> other.ports().stream()
+                        .filter(taken -> service.ports().stream()
+                                .anyMatch(port -> port.name().equals(taken.name())))
+                        .map(taken -> Finding.of(
+                                Names.ADDRESS_ASSIGNED,
+                                Reason.PortConflict,
+                                "The Service %s already has %s. Give one of the two another port, or reach this one with \"fairlead forward\"."
+                                        .formatted(
+                                                other.name(),
+                                                listening
+                                                        .address()
+                                                        .withPort(taken.listen().getPort())))))
+                .findFirst();
+    }
+
+    private Finding refusal(Balancer.BindFailure failure) {
+        String cause = listening.describe(failure);
+        return Listening.isPrivileged(failure)
+                ? Finding.of(
+                        Names.ADDRESS_ASSIGNED,
+                        Reason.PrivilegedPort,
+                        cause
+                                + " Give the Service a higher port, use \"fairlead forward\" with one, or run the tunnel as root.")
+                : Finding.of(
+                        Names.ADDRESS_ASSIGNED,
+                        Reason.PortConflict,
+                        cause + " Stop that program, or give the Service another port.");
+    }
+
+    synchronized void close(String service) {
+        if (served.remove(service) != null) {
+            engine.apply(served.values());
+        }
+    }
+
+    Optional<ServiceReport> report(String service) {
+        return engine.report().stream()
+                .filter(report -> report.name().equals(service))
+                .findFirst();
+    }
+
+    @Override
+    public void close() {
+        engine.close();
+    }
+}

@@ -1,0 +1,100 @@
+package io.fairlead.cli.tunnel;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServicePort;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.api.net.Ip;
+import io.fairlead.balancer.model.Backend;
+import io.fairlead.balancer.model.Port;
+import io.fairlead.cli.forward.Listening;
+import io.fairlead.cli.forward.PortForwardDialer;
+import io.fairlead.cli.route.Route;
+import io.fairlead.operator.service.Services;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The way that one Service's traffic takes from this machine, and what lies at its end. */
+sealed interface Passage {
+    Route route();
+
+    /** Empty if this way cannot carry the port. */
+    Optional<List<Backend>> backends(ServicePort port);
+
+    record ByNodePorts(Map<String, Ip> nodes) implements Passage {
+        @Override
+        public Route route() {
+            return Route.NODE_PORTS;
+        }
+
+        @Override
+        public Optional<List<Backend>> backends(ServicePort port) {
+            return Optional.ofNullable(port.getNodePort())
+                    .map(nodePort -> nodes.entrySet().stream()
+                            .map(node -> new Backend(
+                                    node.getKey(),
+                                    "",
+                                    new InetSocketAddress(node.getValue().toInetAddress(), nodePort)))
+                            .toList());
+        }
+    }
+
+    record ByApiServer(List<EndpointSlice> slices) implements Passage {
+        @Override
+        public Route route() {
+            return Route.API_SERVER;
+        }
+
+        @Override
+        public Optional<List<Backend>> backends(ServicePort port) {
+            return Optional.of(port)
+                    .filter(each -> Services.protocol(each).equals("TCP"))
+                    .map(tcp -> PortForwardDialer.backends(slices, tcp));
+        }
+    }
+
+    static boolean hasNodePorts(Service service) {
+        return service.getSpec().getPorts().stream().allMatch(port -> port.getNodePort() != null);
+    }
+
+    /** Those of the Service's ports that this way carries. */
+    default List<Port> ports(Service service, Listening listening) {
+        return service.getSpec().getPorts().stream()
+                .flatMap(port ->
+                        backends(port).flatMap(backends -> listening.port(port, port.getPort(), backends)).stream())
+                .toList();
+    }
+
+    default Optional<Finding> obstacle(Service service, List<Port> carried) {
+        if (route() == Route.NODE_PORTS && !hasNodePorts(service)) {
+            return Optional.of(
+                    Finding.of(
+                            Names.ADDRESS_ASSIGNED,
+                            Reason.NodePortsRequired,
+                            "The tunnel runs with --via node-ports, and a port has no NodePort. Set allocateLoadBalancerNodePorts to true, or leave out --via."));
+        }
+        return carried.isEmpty()
+                ? Optional.of(
+                        Finding.of(
+                                Names.ADDRESS_ASSIGNED,
+                                Reason.UnsupportedProtocol,
+                                "The tunnel can carry none of the ports. UDP needs NodePorts that this machine can reach, and SCTP is never carried."))
+                : Optional.empty();
+    }
+
+    default String describe(Service service, String local, List<Port> carried) {
+        return "Listening on %s, and reaching the pods %s.%s"
+                .formatted(
+                        local,
+                        route().phrase(),
+                        carried.size() == service.getSpec().getPorts().size()
+                                ? ""
+                                : route() == Route.API_SERVER
+                                        ? " Only the TCP ports are carried that way."
+                                        : " The SCTP ports are left out.");
+    }
+}

@@ -1,0 +1,130 @@
+package io.fairlead.cli.tunnel;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fairlead.api.Names;
+import io.fairlead.api.Text;
+import io.fairlead.cli.ClusterOptions;
+import io.fairlead.cli.Clusters;
+import io.fairlead.cli.HostName;
+import io.fairlead.cli.Screen;
+import io.fairlead.cli.UsageError;
+import io.fairlead.cli.UserError;
+import io.fairlead.cli.forward.ListenOptions;
+import io.fairlead.cli.forward.Listening;
+import io.fairlead.cli.route.Route;
+import io.fairlead.operator.service.ServiceController;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "tunnel",
+        header = "Makes this machine the load balancer, until Ctrl-C.",
+        description = {
+            "Listens here on each LoadBalancer Service's own port, and publishes that address as its EXTERNAL-IP. It serves the class fairlead.io/tunnel, and Services without a class that nothing else serves; the rest of those get a local port and keep their status. Without -n it serves every namespace."
+        },
+        footer = {"%nExamples:", "  fairlead tunnel", "  fairlead tunnel --address 192.168.1.5 --via node-ports"})
+public final class TunnelCommand implements Callable<Integer> {
+    private static final Duration REDRAW = Duration.ofMillis(500);
+
+    @Option(
+            names = "--via",
+            paramLabel = "WAY",
+            description = "node-ports or api-server (default: NodePorts where they answer).")
+    private @Nullable Route via;
+
+    @Mixin
+    private ListenOptions listen = new ListenOptions();
+
+    @Mixin
+    private ClusterOptions cluster = new ClusterOptions();
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        // The table says what the controller's log would.
+        System.setProperty("org.slf4j.simpleLogger.log.io.fairlead.operator", "warn");
+        Listening listening = listen.read();
+        if (listening.address().toInetAddress().isAnyLocalAddress()) {
+            throw new UsageError("--address becomes the EXTERNAL-IP, so it must be one address of this machine.");
+        }
+        listening.requireOwnAddress();
+        var settings = new TunnelProvider.Settings(listening, cluster.typedNamespace(), via, HostName.read());
+        Config config = cluster.config();
+        Screen screen = Screen.of(requireNonNull(spec).commandLine().getOut());
+        try (FileChannel _ = TunnelLock.take(config.getMasterUrl())) {
+            run(Clusters.connect(config), settings, screen);
+            return 0;
+        } catch (KubernetesClientException failure) {
+            throw Clusters.explain(config.getMasterUrl(), failure);
+        } catch (IOException failure) {
+            throw new UserError(
+                    "Cannot keep the tunnel's lock file. Set XDG_CACHE_HOME to a folder that you may write. "
+                            + Text.cause(failure));
+        }
+    }
+
+    private static void run(KubernetesClient client, TunnelProvider.Settings settings, Screen screen)
+            throws InterruptedException {
+        // A watch would wait for ever on a missing permission.
+        var one = new ListOptionsBuilder().withLimit(1L).build();
+        client.nodes().list(one);
+        client.resources(EndpointSlice.class).inAnyNamespace().list(one);
+        Statuses statuses = new Statuses(client, settings.host());
+        int leftovers = statuses.withdraw();
+        if (leftovers > 0) {
+            screen.line("Cleared what an earlier tunnel left on " + services(leftovers) + ".");
+        }
+        TunnelProvider provider = new TunnelProvider(settings);
+        CompletableFuture<ServiceController> controller = new CompletableFuture<>();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(controller, statuses, screen)));
+        try {
+            controller.complete(new ServiceController(
+                    client, Names.DEFAULT_NAMESPACE, List.of(provider), Names.TUNNEL_CLASS, new PrometheusRegistry()));
+        } finally {
+            controller.cancel(false);
+        }
+        LiveTable table = new LiveTable(screen);
+        while (true) {
+            Thread.sleep(REDRAW);
+            table.show(provider.rows());
+        }
+    }
+
+    private static void stop(CompletableFuture<ServiceController> controller, Statuses statuses, Screen screen) {
+        try {
+            controller
+                    .thenAccept(ServiceController::close)
+                    .orTimeout(5, SECONDS)
+                    .exceptionally(_ -> null)
+                    .join();
+            screen.line("Stopped, and cleared the status of " + services(statuses.withdraw()) + ".");
+        } catch (KubernetesClientException failure) {
+            screen.line("Stopped. The next start will clear the Services' status, which failed now: "
+                    + Text.cause(failure));
+        }
+    }
+
+    private static String services(int count) {
+        return count + (count == 1 ? " Service" : " Services");
+    }
+}

@@ -1,0 +1,243 @@
+package io.fairlead.cli.tunnel;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.fabric8.kubernetes.api.model.LoadBalancerIngressBuilder;
+import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.api.client.SliceEntry;
+import io.fairlead.api.client.Watches;
+import io.fairlead.api.net.Ip;
+import io.fairlead.balancer.model.BalancedService;
+import io.fairlead.balancer.model.PodReport;
+import io.fairlead.balancer.model.Port;
+import io.fairlead.balancer.model.ServiceReport;
+import io.fairlead.cli.forward.Listening;
+import io.fairlead.cli.route.Route;
+import io.fairlead.cli.route.Tenure;
+import io.fairlead.operator.provider.LoadBalancerProvider;
+import io.fairlead.operator.provider.Outcome;
+import io.fairlead.operator.provider.ProviderContext;
+import io.fairlead.operator.service.Services;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Serves each Service on this machine, on the Service's own ports. */
+final class TunnelProvider implements LoadBalancerProvider {
+    /** Health checks, taken ports and the operator's presence are all looked at again this often. */
+    private static final Duration TICK = Duration.ofSeconds(2);
+
+    /**
+     * How the tunnel is set up.
+     *
+     * @param namespace null for all
+     * @param via null to choose for each Service
+     * @param host this machine's name
+     */
+    record Settings(
+            Listening listening,
+            @Nullable String namespace,
+            @Nullable Route via,
+            String host) {}
+
+    /** One line of the live table. */
+    record Row(
+            String service,
+            String local,
+            Route route,
+            boolean published,
+            @Nullable Finding refusal,
+            @Nullable ServiceReport traffic) {}
+
+    private record Result(Route route, String local, LoadBalancerStatus status, Finding finding, boolean published) {}
+
+    private static final class Served {
+        final String uid;
+        final Tenure tenure = new Tenure();
+        final NodeSurvey survey;
+        volatile @Nullable Result result;
+
+        Served(String uid, Runnable resync) {
+            this.uid = uid;
+            survey = new NodeSurvey(resync);
+        }
+    }
+
+    private record Parts(ProviderContext context, Watches watches, LocalPorts ports, Statuses statuses) {}
+
+    private final Settings settings;
+    private final Map<String, Served> services = new ConcurrentSkipListMap<>();
+    private final Map<String, EndpointSlice> slices = new ConcurrentHashMap<>();
+    private volatile @Nullable Parts parts;
+
+    TunnelProvider(Settings settings) {
+        this.settings = settings;
+    }
+
+    @Override
+    public String loadBalancerClass() {
+        return Names.TUNNEL_CLASS;
+    }
+
+    @Override
+    public void start(ProviderContext context) {
+        KubernetesClient client = context.client();
+        Watches watches = new Watches(client);
+        parts = new Parts(
+                context, watches, new LocalPorts(client, settings.listening), new Statuses(client, settings.host));
+        watches.add(
+                EndpointSlice.class,
+                slice -> sliceChanged(slices.put(Services.key(slice), slice), slice),
+                slice -> sliceChanged(slices.remove(Services.key(slice)), null));
+        watches.synced().join();
+    }
+
+    private Parts parts() {
+        return requireNonNull(parts);
+    }
+
+    private void sliceChanged(@Nullable EndpointSlice before, @Nullable EndpointSlice after) {
+        Stream.of(before, after)
+                .filter(Objects::nonNull)
+                .map(TunnelProvider::serviceOf)
+                .filter(services::containsKey)
+                .forEach(parts().context.resync());
+    }
+
+    private static String serviceOf(EndpointSlice slice) {
+        return slice.getMetadata().getNamespace() + "/"
+                + slice.getMetadata().getLabels().get(SliceEntry.SERVICE_LABEL);
+    }
+
+    private Optional<Served> find(Service service) {
+        return Optional.ofNullable(services.get(Services.key(service)))
+                .filter(served -> served.uid.equals(service.getMetadata().getUid()));
+    }
+
+    @Override
+    public Optional<LoadBalancerStatus> get(Service service) {
+        return find(service).map(served -> served.result).map(Result::status);
+    }
+
+    @Override
+    public Outcome ensure(Service service, List<Node> nodes) {
+        if (settings.namespace != null
+                && !settings.namespace.equals(service.getMetadata().getNamespace())) {
+            return Outcome.implementedElsewhere();
+        }
+        String key = Services.key(service);
+        Served served = find(service)
+                .orElseGet(() -> new Served(
+                        service.getMetadata().getUid(),
+                        () -> parts().context.resync().accept(key)));
+        services.put(key, served);
+        Passage passage = choosePassage(service, nodes, served.survey);
+        List<Port> ports = passage.ports(service, settings.listening);
+        Optional<Finding> obstacle = passage.obstacle(service, ports);
+        obstacle.ifPresent(_ -> parts().ports.close(key));
+        Optional<Finding> refusal = obstacle.or(
+                () -> parts().ports.open(new BalancedService(key, settings.listening.policy(service), ports)));
+
+        Ip address = settings.listening.address();
+        String local = ports.stream()
+                .map(port -> address.withPort(port.listen().getPort()))
+                .distinct()
+                .collect(joining(", "));
+        Finding finding = refusal.orElseGet(
+                () -> Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, passage.describe(service, local, ports)));
+        LoadBalancerStatus status = new LoadBalancerStatus(
+                refusal.isPresent()
+                        ? List.of()
+                        : List.of(new LoadBalancerIngressBuilder()
+                                .withIp(address.toString())
+                                .withIpMode("Proxy")
+                                .build()));
+        Statuses statuses = parts().statuses;
+        boolean publish = served.tenure.mayWrite(
+                statuses.owner(service),
+                service.getSpec().getLoadBalancerClass() == null,
+                statuses::operatorRuns,
+                System.nanoTime() / 1_000_000);
+        served.result = new Result(passage.route(), local, status, finding, publish);
+        return (publish ? Outcome.of(status, List.of(statuses.sign(finding))) : Outcome.implementedElsewhere())
+                .retryingAfter(TICK);
+    }
+
+    private Passage choosePassage(Service service, List<Node> nodes, NodeSurvey survey) {
+        String key = Services.key(service);
+        if (settings.via != Route.API_SERVER && Passage.hasNodePorts(service)) {
+            boolean allSkipped = parts().ports
+                    .report(key)
+                    .filter(report -> report.pods().stream().noneMatch(PodReport::reachable))
+                    .isPresent();
+            NodeSurvey.Answer answer = survey.latest(NodeSurvey.Question.of(service, nodes), allSkipped);
+            if (answer.reachable() || settings.via == Route.NODE_PORTS) {
+                return new Passage.ByNodePorts(answer.usable());
+            }
+        }
+        return settings.via == Route.NODE_PORTS
+                ? new Passage.ByNodePorts(Map.of())
+                : new Passage.ByApiServer(slices.values().stream()
+                        .filter(slice -> serviceOf(slice).equals(key))
+                        .toList());
+    }
+
+    @Override
+    public void ensureDeleted(Service service) {
+        if (find(service).isPresent()) {
+            services.remove(Services.key(service));
+            parts().ports.close(Services.key(service));
+        }
+    }
+
+    @Override
+    public boolean needsNodePorts(Service service) {
+        return find(service)
+                .map(served -> served.result)
+                .filter(result -> result.route == Route.NODE_PORTS)
+                .isPresent();
+    }
+
+    @Override
+    public boolean holdsOutsideResources() {
+        return false;
+    }
+
+    List<Row> rows() {
+        List<Row> rows = new ArrayList<>();
+        services.forEach((key, served) -> {
+            Result result = served.result;
+            if (result != null) {
+                rows.add(new Row(
+                        key,
+                        result.local,
+                        result.route,
+                        result.published,
+                        result.finding.holds() ? null : result.finding,
+                        parts().ports.report(key).orElse(null)));
+            }
+        });
+        return rows;
+    }
+
+    @Override
+    public void close() {
+        parts().watches.close();
+        parts().ports.close();
+    }
+}

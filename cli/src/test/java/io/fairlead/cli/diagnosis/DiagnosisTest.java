@@ -1,0 +1,294 @@
+package io.fairlead.cli.diagnosis;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.api.balance.BalanceOptions;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.net.Link;
+import io.fairlead.api.net.Mac;
+import io.fairlead.api.net.Subnet;
+import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.api.v1beta1.ProbeStatus.Result;
+import io.fairlead.cli.diagnosis.Backing.State;
+import io.fairlead.operator.nodeports.PortFacts;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class DiagnosisTest {
+    /** A healthy Service, with pods a and b on node1 and c on node2, for each test to break. */
+    private static final class Case {
+        String type = "LoadBalancer";
+        String loadBalancerClass;
+        String externalName;
+        String target = "8080";
+        List<String> addresses = List.of("192.0.2.200");
+        List<String> ranges = List.of();
+        boolean local;
+        boolean proxied;
+        boolean silent;
+        Map<String, String> annotations = Map.of();
+        Map<String, String> selector = Map.of("app", "web");
+        List<Finding> conditions = List.of(Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, ""));
+        Setup.Operator operator = Setup.Operator.Running;
+        List<State> states = List.of(State.Ready, State.Ready, State.Ready);
+        String fromNode1 = "CCC";
+        String fromNode2 = "CCC";
+
+        void pending(String wantedClass, Setup.Operator state) {
+            addresses = List.of();
+            conditions = List.of();
+            loadBalancerClass = wantedClass;
+            operator = state;
+        }
+
+        void balanced() {
+            proxied = true;
+            annotations = Map.of(BalanceOptions.MAX_CONCURRENCY, "1");
+            conditions = List.of(Finding.of(Names.BALANCED, Reason.Balanced, ""));
+        }
+
+        void tries(String first, String second) {
+            fromNode1 = first;
+            fromNode2 = second;
+        }
+
+        private static List<Result> results(String initials) {
+            return initials.chars()
+                    .mapToObj(initial -> Stream.of(Result.values())
+                            .filter(each -> each.name().charAt(0) == initial)
+                            .findFirst()
+                            .orElseThrow())
+                    .toList();
+        }
+
+        Diagnosis diagnose() {
+            var port = new ServiceView.Port(
+                    "", new PortFacts.Port(80, "TCP", target, 30080, PortFacts.Chooser.KUBERNETES));
+            var service = new ServiceView(
+                    "shop",
+                    "web",
+                    type,
+                    loadBalancerClass,
+                    externalName,
+                    List.of("10.96.0.9"),
+                    addresses,
+                    proxied,
+                    selector,
+                    annotations,
+                    List.of(port),
+                    new ServiceView.Traffic(local, false, false, ranges),
+                    Set.of(),
+                    conditions);
+            List<Backing.Endpoint> endpoints = IntStream.range(0, states.size())
+                    .mapToObj(i -> new Backing.Endpoint(
+                            "",
+                            "abc".substring(i, i + 1),
+                            i < 2 ? "node1" : "node2",
+                            Ip.parse("10.244.0.1").plus(i),
+                            8080,
+                            states.get(i)))
+                    .toList();
+            List<Backing.Pod> pods = endpoints.stream()
+                    .map(each -> new Backing.Pod(
+                            each.pod(),
+                            selector,
+                            each.state() == State.Ready,
+                            "CrashLoopBackOff",
+                            List.of(new Backing.ContainerPort("http", 8080, "TCP"))))
+                    .toList();
+            var link = new Link("eth0", Mac.parse("02:00:00:00:00:01"), List.of(Subnet.parse("192.0.2.11/24")), true);
+            var setup = new Setup(
+                    operator,
+                    true,
+                    List.of(),
+                    List.of(new Setup.SpeakerView("node1", List.of(link), silent)),
+                    List.of(),
+                    addresses.stream()
+                            .map(address -> new Setup.Claim(
+                                    address, "lan", List.of("shop/web"), true, "node1", "eth0", List.of()))
+                            .toList(),
+                    List.of());
+            var probe = new ProbeStatus(
+                    endpoints.stream()
+                            .map(each -> new ProbeStatus.Target(
+                                    each.pod(), each.node(), each.address().toString(), each.port()))
+                            .toList(),
+                    List.of("node1", "node2"),
+                    false,
+                    fromNode1 == null ? Map.of() : Map.of("node1", results(fromNode1), "node2", results(fromNode2)));
+            return Diagnosis.of(new Evidence(
+                    service,
+                    new Backing(endpoints, pods, List.of()),
+                    setup,
+                    fromNode1 == null ? null : probe,
+                    "",
+                    List.of(Ip.parse("192.0.2.50"))));
+        }
+    }
+
+    private static Diagnosis diagnose(Consumer<Case> change) {
+        Case changed = new Case();
+        change.accept(changed);
+        return changed.diagnose();
+    }
+
+    private static Arguments row(String expected, String words, Consumer<Case> change) {
+        return Arguments.of(expected, words, change);
+    }
+
+    static Stream<Arguments> problems() {
+        return Stream.of(
+                row(
+                        "Fault ClassNotServed",
+                        "\"example.com/lb\"",
+                        c -> c.pending("example.com/lb", Setup.Operator.Running)),
+                row(
+                        "Fault ClassNotServed",
+                        "only while \"fairlead tunnel\" runs",
+                        c -> c.pending(Names.TUNNEL_CLASS, Setup.Operator.Running)),
+                row("Fault ClassNotServed", "Install Fairlead's chart", c -> c.pending(null, Setup.Operator.Absent)),
+                row("Fault ClassNotServed", "without a class", c -> c.pending(null, Setup.Operator.Running)),
+                row("Fault OperatorStopped", "fairlead-operator", c -> c.pending(null, Setup.Operator.Stopped)),
+                row("Warning OperatorStopped", "fairlead-operator", c -> c.operator = Setup.Operator.Stopped),
+                row(
+                        "Fault AddressConflict",
+                        "02:aa",
+                        c -> c.conditions =
+                                List.of(Finding.of(Names.ANNOUNCED, Reason.AddressConflict, "02:aa answers"))),
+                row(
+                        "Note AnnouncementOff",
+                        "off",
+                        c -> c.conditions = List.of(Finding.of(Names.ANNOUNCED, Reason.AnnouncementOff, "off"))),
+                row("Fault PoolOutsideSubnets", "(192.0.2.0/24)", c -> c.addresses = List.of("198.51.100.1")),
+                row("Fault SpeakerSilent", "node1, which holds 192.0.2.200", c -> c.silent = true),
+                row("Fault SpeakerSilent", "speaker on node1", c -> c.tries("", "CCC")),
+                row("Warning SpeakerSilent", "speaker on node2", c -> c.tries("CCC", "")),
+                row("Fault SelectorMatchesNothing", "app=web", c -> {
+                    c.states = List.of();
+                    c.tries("", "");
+                }),
+                row("Fault NoEndpoints", "no selector", c -> {
+                    c.states = List.of();
+                    c.selector = Map.of();
+                    c.tries("", "");
+                }),
+                row("Fault NoReadyPod", "a (CrashLoopBackOff)", c -> {
+                    c.states = List.of(State.NotReady);
+                    c.tries(null, null);
+                }),
+                row("Fault WrongTargetPort", "named \"web\". The pods declare 8080 (http)", c -> c.target = "web"),
+                row("Fault WrongTargetPort", "port 80 of a, b, c. The pods declare 8080", c -> {
+                    c.target = "80";
+                    c.tries("RRR", "RRR");
+                }),
+                row("Warning WrongTargetPort", "probably", c -> {
+                    c.target = "80";
+                    c.tries(null, null);
+                }),
+                row("Fault NotListening", "port 8080 of b.", c -> c.tries("CRC", "CRC")),
+                row(
+                        "Fault PodsUnreachable",
+                        "node1 cannot reach c on node2. node2 cannot reach a on node1, b on node1. Each",
+                        c -> c.tries("CCT", "RUC")),
+                row("Fault PodsUnreachable", "Check that the pods run", c -> c.tries("CCT", "CCT")),
+                row("Warning SourceRanges", "this machine (192.0.2.50)", c -> c.ranges = List.of(" 10.0.0.0/8")),
+                row("Note SourceRanges", "192.0.2.0/24", c -> c.ranges = List.of("192.0.2.0/24 ")),
+                row("Warning NoEffect", "externalName", c -> c.externalName = "stray.example"),
+                row("Warning NoEffect", "\"fastest\"", c -> c.annotations = Map.of(BalanceOptions.BALANCE, "fastest")),
+                row("Warning NoEffect", Names.POOL, c -> {
+                    c.type = "ClusterIP";
+                    c.annotations = Map.of(Names.POOL, "lan");
+                }));
+    }
+
+    @ParameterizedTest(name = "{0}: {1}")
+    @MethodSource("problems")
+    void findsExactlyWhatIsWrong(String expected, String words, Consumer<Case> change) {
+        Diagnosis diagnosis = diagnose(change);
+        assertThat(diagnosis.problems())
+                .extracting(each -> each.severity() + " " + each.reason())
+                .containsExactly(expected);
+        assertThat(diagnosis.problems().getFirst().message()).contains(words);
+        assertThat(diagnosis.healthy()).isEqualTo(!expected.startsWith("Fault"));
+    }
+
+    @Test
+    void anUndeclaredPortThatAnswersIsNoProblem() {
+        assertThat(diagnose(c -> c.target = "9090").problems()).isEmpty();
+    }
+
+    static Stream<Arguments> shares() {
+        return Stream.of(
+                row("33 33 33", "at random", c -> {}),
+                row("33 33 33", "at random", c -> c.tries("CCT", "TTC")),
+                row("50 0 50", "at random", c -> c.states = List.of(State.Ready, State.Terminating, State.Ready)),
+                row("0 100 0", "at random", c -> c.states = List.of(State.NotReady, State.Terminating, State.NotReady)),
+                row("50 50 0", "among those on node1", c -> c.local = true),
+                row("25 25 50", "where it arrives", c -> {
+                    c.local = true;
+                    c.type = "NodePort";
+                    c.addresses = List.of();
+                }),
+                row("33 33 33", "at most 1 at a time", c -> {
+                    c.balanced();
+                    c.local = true;
+                }),
+                row("50 50 0", "skips pods", c -> {
+                    c.balanced();
+                    c.tries("CCT", "TTC");
+                }));
+    }
+
+    @ParameterizedTest(name = "{0}: {1}")
+    @MethodSource("shares")
+    void givesEachPodsRealShare(String percents, String words, Consumer<Case> change) {
+        Diagnosis diagnosis = diagnose(change);
+        assertThat(diagnosis.ports().getFirst().pods().stream()
+                        .map(pod -> String.valueOf(Math.round(100 * pod.share())))
+                        .collect(joining(" ")))
+                .isEqualTo(percents);
+        assertThat(diagnosis.sharing()).contains(words);
+    }
+
+    @Test
+    void checksTheInstallation() {
+        var setup = new Setup(
+                Setup.Operator.Stopped,
+                true,
+                List.of(),
+                List.of(new Setup.SpeakerView("node1", List.of(), true)),
+                List.of("node1", "node2"),
+                List.of(),
+                List.of());
+        assertThat(SetupReport.of(setup, List.of()).problems())
+                .extracting(Problem::reason)
+                .containsExactly("OperatorStopped", "NoPool", "SpeakerSilent", "NoSpeaker");
+
+        var bare = new Setup(Setup.Operator.Absent, false, List.of(), List.of(), List.of(), List.of(), List.of());
+        assertThat(SetupReport.of(bare, List.of()).problems())
+                .extracting(Problem::reason)
+                .containsExactly("NotInstalled");
+
+        var hidden = new Setup(
+                Setup.Operator.Unknown,
+                true,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of("ipaddresspools", "speakers"));
+        assertThat(SetupReport.of(hidden, List.of()).healthy()).isTrue();
+    }
+}
