@@ -21,6 +21,7 @@ public final class Benchmarks {
         all.put("failover-steadiness", (lab, card) -> new FailoverBench(lab, card).steadiness());
         all.put("arp", (lab, card) -> new ArpBench(lab, card).run());
         all.put("balancer", (lab, card) -> new BalancerBench(lab, card).run());
+        all.put("cli", CliBench::run);
         all.put("soak", (lab, card) -> new Soak(lab, card).run());
         return all;
     }

@@ -1,0 +1,53 @@
+package io.fairlead.e2e.bench;
+
+import io.fairlead.e2e.lab.Cluster;
+import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Laptop;
+import io.fairlead.e2e.lab.Manifests;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** How long the command takes from start to end, beside kubectl on the same Service. */
+final class CliBench {
+    private static final int ROUNDS = 15;
+
+    private CliBench() {}
+
+    static void run(Lab lab, Scorecard card) {
+        lab.fairlead.start();
+        lab.api.resource(Manifests.pool("default", "198.18.1.0/28")).create();
+        lab.applyFile(Lab.CHECKOUT.resolve("examples/laptop/app.yaml"));
+        new Cluster(lab).awaitAnnounced("hello");
+        Cluster.eventually()
+                .until(() ->
+                        lab.client.attempt(Laptop.FAIRLEAD, "explain", "hello").exitCode() == 0);
+
+        Map<String, String[]> commands = new LinkedHashMap<>();
+        commands.put("describe", new String[] {"kubectl", "describe", "service", "hello"});
+        commands.put("help", new String[] {Laptop.FAIRLEAD, "--help"});
+        commands.put("explain", new String[] {Laptop.FAIRLEAD, "explain", "hello"});
+        Map<String, List<Double>> samples = new HashMap<>();
+        // In turns, so that a busy moment costs all of them alike. The first round fills the caches.
+        for (int round = 0; round <= ROUNDS; round++) {
+            for (var command : commands.entrySet()) {
+                long start = System.nanoTime();
+                lab.client.run(command.getValue());
+                if (round > 0) {
+                    samples.computeIfAbsent(command.getKey(), _ -> new ArrayList<>())
+                            .add((System.nanoTime() - start) / 1e6);
+                }
+            }
+        }
+        card.atMost("fairlead --help", Scorecard.median(samples.getOrDefault("help", List.of())), "ms", 300);
+        card.atMostTimes(
+                "fairlead explain, 3 pods tried from 3 nodes",
+                Scorecard.median(samples.getOrDefault("explain", List.of())),
+                "ms",
+                "kubectl describe",
+                Scorecard.median(samples.getOrDefault("describe", List.of())),
+                5);
+    }
+}

@@ -1,0 +1,13 @@
+# The same pods behind the balancer, which skips those that it cannot reach.
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-balanced
+  annotations:
+    fairlead.io/balance: round-robin
+spec:
+  type: LoadBalancer
+  selector: {app: web}
+  ports:
+    - port: 8080
+      appProtocol: http
