@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Text;
 import io.fairlead.api.balance.Shadow;
 import io.fairlead.api.client.EventRecorder;
+import io.fairlead.api.client.SliceEntry;
 import io.fairlead.api.client.Watches;
 import io.fairlead.api.client.WorkQueue;
 import io.fairlead.api.v1beta1.AddressClaim;
@@ -193,7 +194,7 @@ public final class BalancerRole {
     private Peers peers(String shadowName, Origin origin) {
         List<EndpointSlice> slices = balancerSlices.values().stream()
                 .filter(slice ->
-                        shadowName.equals(slice.getMetadata().getLabels().get(Slices.SERVICE_LABEL)))
+                        shadowName.equals(slice.getMetadata().getLabels().get(SliceEntry.SERVICE_LABEL)))
                 .toList();
         List<String> preferred = origin.addresses().stream()
                 .limit(1)

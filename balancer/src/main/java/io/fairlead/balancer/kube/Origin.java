@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.balance.Shadow;
+import io.fairlead.api.client.SliceEntry;
 import io.fairlead.api.client.Watches;
 import io.fairlead.api.net.Ip;
 import io.fairlead.balancer.model.BalancedService;
@@ -37,7 +38,7 @@ final class Origin implements AutoCloseable {
         watches = new Watches(client);
         watches.add(
                 EndpointSlice.class,
-                client.resources(EndpointSlice.class).inNamespace(namespace).withLabel(Slices.SERVICE_LABEL, name),
+                client.resources(EndpointSlice.class).inNamespace(namespace).withLabel(SliceEntry.SERVICE_LABEL, name),
                 slice -> {
                     slices.put(slice.getMetadata().getName(), slice);
                     onChange.run();

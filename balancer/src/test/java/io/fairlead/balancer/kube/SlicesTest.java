@@ -17,14 +17,14 @@ class SlicesTest {
         EndpointSlice first = slice("""
                 ports: [{name: http, port: 8080}, {name: admin, port: 9000}]
                 endpoints:
-                  - {addresses: [10.0.0.1], nodeName: n, targetRef: {name: no-conditions}}
+                  - {addresses: [10.0.0.1], nodeName: n, targetRef: {kind: Pod, name: no-conditions}}
                   - {addresses: [10.0.0.2], conditions: {ready: false, serving: false}}
                   - {addresses: [10.0.0.3], conditions: {ready: false, serving: true, terminating: true}}
                   - {addresses: [10.0.0.4], conditions: {ready: false, serving: false, terminating: true}}
                 """);
         EndpointSlice second = slice("""
                 ports: [{name: http, port: 8081}]
-                endpoints: [{addresses: ["fd00::5"], targetRef: {name: six}}, {addresses: [db.example.com]}]
+                endpoints: [{addresses: ["fd00::5"], targetRef: {kind: Pod, name: six}}, {addresses: [db.example.com]}]
                 """);
         assertThat(Slices.backends(List.of(first, second, first, slice("addressType: IPv4")), "http"))
                 .extracting(backend -> backend.describe() + (backend.terminating() ? ", terminating" : ""))

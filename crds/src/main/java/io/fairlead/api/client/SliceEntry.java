@@ -38,10 +38,17 @@ public record SliceEntry(
     /** Endpoints that are host names are left out, as kube-proxy leaves them out. */
     public static Stream<SliceEntry> of(EndpointSlice slice) {
         List<EndpointPort> ports = requireNonNullElse(slice.getPorts(), List.of());
+        return ports.stream().filter(port -> port.getPort() != null).flatMap(port -> of(slice, port));
+    }
+
+    /** Each endpoint once, as if the slice had just this port. */
+    public static Stream<SliceEntry> at(EndpointSlice slice, int port) {
+        return of(slice, new EndpointPort(null, null, port, null));
+    }
+
+    private static Stream<SliceEntry> of(EndpointSlice slice, EndpointPort port) {
         List<Endpoint> endpoints = requireNonNullElse(slice.getEndpoints(), List.of());
-        return ports.stream()
-                .filter(port -> port.getPort() != null)
-                .flatMap(port -> endpoints.stream().flatMap(endpoint -> of(port, endpoint).stream()));
+        return endpoints.stream().flatMap(endpoint -> of(port, endpoint).stream());
     }
 
     private static Optional<SliceEntry> of(EndpointPort port, Endpoint endpoint) {

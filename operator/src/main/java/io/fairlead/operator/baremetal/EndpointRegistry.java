@@ -1,9 +1,7 @@
 package io.fairlead.operator.baremetal;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.fabric8.kubernetes.api.model.discovery.v1.Endpoint;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fairlead.api.client.SliceEntry;
 import io.fairlead.api.net.Family;
 import io.fairlead.operator.placement.Endpoints;
 import io.fairlead.operator.service.Services;
@@ -17,7 +15,6 @@ import java.util.Set;
 
 /** Where each Service's pods run, from its EndpointSlices. */
 final class EndpointRegistry {
-    static final String SERVICE_LABEL = "kubernetes.io/service-name";
 
     private final Map<String, Map<String, Endpoints>> slicesByService = new HashMap<>();
     private final Map<String, String> serviceBySlice = new HashMap<>();
@@ -33,20 +30,11 @@ final class EndpointRegistry {
         }
         Set<String> ready = new HashSet<>();
         Set<String> draining = new HashSet<>();
-        for (var endpoint : requireNonNullElse(slice.getEndpoints(), List.<Endpoint>of())) {
-            var state = endpoint.getConditions();
-            if (endpoint.getNodeName() == null) {
-                continue;
-            }
-            if (state == null || requireNonNullElse(state.getReady(), true)) {
-                ready.add(endpoint.getNodeName());
-            } else if (requireNonNullElse(state.getServing(), true)
-                    && requireNonNullElse(state.getTerminating(), false)) {
-                draining.add(endpoint.getNodeName());
-            }
-        }
+        SliceEntry.at(slice, 0)
+                .filter(entry -> entry.serving() && !entry.node().isEmpty())
+                .forEach(entry -> (entry.terminating() ? draining : ready).add(entry.node()));
         String service = slice.getMetadata().getNamespace() + "/"
-                + slice.getMetadata().getLabels().get(SERVICE_LABEL);
+                + slice.getMetadata().getLabels().get(SliceEntry.SERVICE_LABEL);
         if (!service.equals(serviceBySlice.get(Services.key(slice)))) {
             deleted(slice);
         }

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
+import io.fairlead.api.client.SliceEntry;
 import io.fairlead.api.client.Watches;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
@@ -92,7 +93,7 @@ final class Inventory implements AutoCloseable {
                 each -> namespaces.remove(each.getMetadata().getName()));
         watches.add(
                 EndpointSlice.class,
-                client.resources(EndpointSlice.class).inAnyNamespace().withLabel(EndpointRegistry.SERVICE_LABEL),
+                client.resources(EndpointSlice.class).inAnyNamespace().withLabel(SliceEntry.SERVICE_LABEL),
                 slice -> endpoints.changed(slice).ifPresent(housekeeper::endpointsChanged),
                 slice -> endpoints.deleted(slice).ifPresent(housekeeper::endpointsChanged));
         watches.add(
