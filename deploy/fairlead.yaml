@@ -1102,7 +1102,7 @@ subjects:
   - {kind: ServiceAccount, name: fairlead-speaker, namespace: fairlead-system}
 ---
 # Source: fairlead/templates/balancer.yaml
-# While no Service asks for the balancer, the operator adds a node selector that no node matches.
+# While no Service asks for the balancer, the operator adds a node affinity that no node matches.
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
@@ -1350,11 +1350,11 @@ spec:
     - {name: after, expression: dyn(object.spec.template.spec)}
     - {name: before, expression: dyn(oldObject.spec.template.spec)}
   validations:
-    - message: The operator may change only the balancer's nodeSelector.
+    - message: The operator may change only the balancer's affinity.
       expression: >-
         object.spec.template.metadata == oldObject.spec.template.metadata &&
-        variables.before.all(field, field in variables.after) &&
-        variables.after.all(field, field == "nodeSelector" ||
+        variables.before.all(field, field == "affinity" || field in variables.after) &&
+        variables.after.all(field, field == "affinity" ||
           (field in variables.before && variables.after[field] == variables.before[field]))
 ---
 # Source: fairlead/templates/balancer-guard.yaml

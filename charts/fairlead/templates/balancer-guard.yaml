@@ -14,11 +14,11 @@ spec:
     - {name: after, expression: dyn(object.spec.template.spec)}
     - {name: before, expression: dyn(oldObject.spec.template.spec)}
   validations:
-    - message: The operator may change only the balancer's nodeSelector.
+    - message: The operator may change only the balancer's affinity.
       expression: >-
         object.spec.template.metadata == oldObject.spec.template.metadata &&
-        variables.before.all(field, field in variables.after) &&
-        variables.after.all(field, field == "nodeSelector" ||
+        variables.before.all(field, field == "affinity" || field in variables.after) &&
+        variables.after.all(field, field == "affinity" ||
           (field in variables.before && variables.after[field] == variables.before[field]))
 ---
 apiVersion: admissionregistration.k8s.io/v1

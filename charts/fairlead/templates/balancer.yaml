@@ -1,4 +1,4 @@
-# While no Service asks for the balancer, the operator adds a node selector that no node matches.
+# While no Service asks for the balancer, the operator adds a node affinity that no node matches.
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:

@@ -181,7 +181,9 @@ class BalancerTest extends LabTest {
             delimiter = '|',
             quoteCharacter = '`',
             value = {
-                "{'nodeSelector':{'any':'label'}} | true",
+                "{'affinity':{'nodeAffinity':null}} | true",
+                "{'affinity':null} | true",
+                "{'nodeSelector':{'any':'label'}} | false",
                 "{'hostPID':true} | false",
                 "{'containers':[{'name':'balancer','image':'other'}]} | false"
             })
@@ -199,7 +201,7 @@ class BalancerTest extends LabTest {
                                         "-p",
                                         ("{'spec':{'template':{'spec':" + podPatch + "}}}").replace('\'', '"'))
                                 .output())
-                        .contains(allowed ? "patched" : "may change only the balancer's nodeSelector"));
+                        .contains(allowed ? "patched" : "may change only the balancer's affinity"));
     }
 
     @Test

@@ -8,7 +8,6 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.net.Ip;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Stands in for the DaemonSet controller: runs the chart's balancer pods when the operator lets them be scheduled. */
@@ -38,7 +37,7 @@ public final class Balancers implements AutoCloseable {
 
     /** Whether a Linux node without special labels would get a pod. */
     public boolean wanted() {
-        return template().getSpec().getNodeSelector().equals(Map.of("kubernetes.io/os", "linux"));
+        return template().getSpec().getAffinity() == null;
     }
 
     /** Returns once they are ready. */

@@ -14,12 +14,15 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Runs the balancer's pods only while a Service needs them. A DaemonSet cannot be scaled to zero, so it is given a
- * node selector that no node matches. The chart never sets that key, and so an upgrade leaves it as it is.
+ * node affinity that no node matches. The chart sets no affinity, so an upgrade leaves it as it is; the node
+ * selector would not do, since server-side apply owns that map as a whole.
  */
 final class BalancerSwitch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BalancerSwitch.class);
     private static final String NAME = "fairlead-balancer";
-    private static final String PARKED = "fairlead.io/balancer-not-needed";
+    private static final String PARKED = """
+            {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [
+              {"matchExpressions": [{"key": "fairlead.io/balancer-not-needed", "operator": "Exists"}]}]}}}""";
 
     private final ProviderContext context;
     private final BooleanSupplier needed;
@@ -45,12 +48,7 @@ final class BalancerSwitch implements AutoCloseable {
                         .inNamespace(context.namespace())
                         .withField("metadata.name", NAME),
                 daemonSet -> {
-                    running = !daemonSet
-                            .getSpec()
-                            .getTemplate()
-                            .getSpec()
-                            .getNodeSelector()
-                            .containsKey(PARKED);
+                    running = daemonSet.getSpec().getTemplate().getSpec().getAffinity() == null;
                     review();
                 },
                 _ -> running = null);
@@ -64,8 +62,7 @@ final class BalancerSwitch implements AutoCloseable {
     private void flip() {
         boolean wanted = needed.getAsBoolean();
         if (Boolean.valueOf(!wanted).equals(running)) {
-            String patch = "{\"spec\":{\"template\":{\"spec\":{\"nodeSelector\":{\"%s\":%s}}}}}"
-                    .formatted(PARKED, wanted ? "null" : "\"true\"");
+            String patch = "{\"spec\":{\"template\":{\"spec\":{\"affinity\":%s}}}}".formatted(wanted ? "null" : PARKED);
             context.client()
                     .apps()
                     .daemonSets()
