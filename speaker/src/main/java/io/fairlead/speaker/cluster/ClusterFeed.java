@@ -51,7 +51,7 @@ public final class ClusterFeed implements AutoCloseable {
     private final WorkQueue<Ip> unreported = new WorkQueue<>("report on a claim", Duration.ZERO, this::writeReport);
     private final WorkQueue<StateFile> unsaved = new WorkQueue<>("save the claims", Duration.ofSeconds(1), this::save);
     private final Set<String> peersFromFile = new HashSet<>();
-    private final Burst newClaims = new Burst();
+    private final Burst burst = new Burst();
     private boolean delivering;
 
     public ClusterFeed(KubernetesClient client, String node, Path stateFolder) {
@@ -126,7 +126,7 @@ public final class ClusterFeed implements AutoCloseable {
         Ip address = Ip.fromResourceName(claim.getMetadata().getName());
         Known before = claims.get(address);
         if (claim.getStatus() == null) {
-            newClaims.noteArrival();
+            burst.noteArrival();
         }
         if (before != null
                 && before.uid != null
@@ -165,6 +165,7 @@ public final class ClusterFeed implements AutoCloseable {
             reports.remove(address);
         } else {
             reports.put(address, status);
+            burst.noteArrival();
             unreported.add(address);
         }
         unsaved.add(stateFile);
@@ -176,9 +177,9 @@ public final class ClusterFeed implements AutoCloseable {
         if (known == null || known.version == null || report == null || !known.assignment.isUpdatedBy(report)) {
             return;
         }
-        // No Service waits for this report to get its address.
-        if (!known.assignment.conflictCheck()) {
-            newClaims.giveWay(unreported.size());
+        // Only a conflict check has a Service waiting for it.
+        if (!known.assignment.conflictCheck() || known.assignment.status() != null) {
+            burst.giveWay(unreported.size());
         }
         ClaimStatus stored = known.assignment.status();
         StatusCondition condition = StatusCondition.of(
