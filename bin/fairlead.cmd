@@ -11,5 +11,5 @@ if errorlevel 1 (
   echo Fairlead needs Java 25. Set JAVA_HOME to one. 1>&2
   exit /b 3
 )
-"%java%" "@%root%\cli\command.options" %FAIRLEAD_JAVA_OPTIONS% -cp "%lib%\*" io.fairlead.cli.Fairlead %*
+"%java%" "@%root%\cli\command.options" --enable-native-access=ALL-UNNAMED %FAIRLEAD_JAVA_OPTIONS% -cp "%lib%\*" io.fairlead.cli.Fairlead %*
 exit /b %errorlevel%

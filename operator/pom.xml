@@ -54,6 +54,7 @@
             <configuration>
               <includes>
                 <include>io/fairlead/operator/provider/*Contract*</include>
+                <include>io/fairlead/operator/MockCluster*</include>
               </includes>
             </configuration>
           </execution>

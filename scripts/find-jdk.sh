@@ -18,5 +18,8 @@ find_jdk() {
       fi
     done <"$home/release"
   done
-  return 1
+  # A version manager's shim, or the stub that macOS has, must be asked where its JDK is.
+  [[ -n $on_path && -z ${2:-} ]] || return 1
+  home=$(java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java.home = //p')
+  JAVA_HOME=$home find_jdk "$program" asked
 }

@@ -27,3 +27,4 @@ spec:
   ports:
     - port: 80
       targetPort: 8080
+      appProtocol: http

@@ -11,7 +11,7 @@ spec:
     - name: fairlead
       rules:
         - alert: FairleadServiceFault
-          expr: sum by (type, reason) (fairlead_service_conditions{status="False", reason!="AnnouncementOff"}) > 0
+          expr: sum by (type, reason) (fairlead_service_conditions{status="False", reason!~"AnnouncementOff|BalancingOff|BalancerStarting"}) > 0
           for: 5m
           labels: {severity: warning}
           annotations:

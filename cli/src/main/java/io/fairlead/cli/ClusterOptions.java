@@ -28,7 +28,7 @@ public final class ClusterOptions {
     @Option(
             names = "--kubeconfig",
             paramLabel = "FILE",
-            description = "The kubeconfig (default: KUBECONFIG, else ~/.kube/config).")
+            description = "The kubeconfig, in place of KUBECONFIG or the one in ~/.kube.")
     private @Nullable Path kubeconfig;
 
     public Config config() {
@@ -51,6 +51,15 @@ public final class ClusterOptions {
     public String namespace(Config config) {
         return ServiceName.label(
                 requireNonNullElse(namespace, requireNonNullElse(config.getNamespace(), "default")), "namespace");
+    }
+
+    public ServiceName resolve(ServiceName.Typed service, Config config) {
+        String flagged = typedNamespace();
+        String prefixed = service.namespace();
+        if (prefixed != null && flagged != null && !prefixed.equals(flagged)) {
+            throw new UsageError("Two namespaces are given, %s and %s. Leave one out.".formatted(prefixed, flagged));
+        }
+        return new ServiceName(prefixed == null ? namespace(config) : prefixed, service.name());
     }
 
     /** kubectl takes these flags before the command too, so they are moved behind it. */

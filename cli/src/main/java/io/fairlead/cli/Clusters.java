@@ -1,6 +1,8 @@
 package io.fairlead.cli;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import io.fabric8.kubernetes.api.model.NamedExtension;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Service;
@@ -12,6 +14,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fabric8.kubernetes.client.utils.Serialization;
 import io.fairlead.api.Text;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +43,7 @@ public final class Clusters {
 
     static Config configure(@Nullable String context) {
         try {
+            keepExtensionsPlain();
             Config config = Config.autoConfigure(context);
             // fabric8 would go on with the current context, and so with the wrong cluster.
             if (context != null && config.getContexts().stream().noneMatch(each -> context.equals(each.getName()))) {
@@ -61,6 +65,18 @@ public final class Clusters {
         } catch (RuntimeException unreadable) {
             throw unusable(unreadable);
         }
+    }
+
+    /** To read a kubeconfig's extensions, which nothing here uses, fabric8 would load the class of every kind. */
+    @SuppressWarnings("deprecation") // The only way to the mapper that reads kubeconfigs.
+    private static void keepExtensionsPlain() {
+        Serialization.jsonMapper().addMixIn(NamedExtension.class, PlainExtension.class);
+    }
+
+    private abstract static class PlainExtension {
+        @JsonDeserialize
+        @SuppressWarnings("UnusedMethod") // Jackson reads its annotation.
+        abstract void setExtension(Object extension);
     }
 
     public static UserError unusable(RuntimeException failure) {

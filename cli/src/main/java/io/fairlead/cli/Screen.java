@@ -3,6 +3,7 @@ package io.fairlead.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.fairlead.api.Text;
+import java.io.Console;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -45,14 +46,21 @@ public final class Screen {
 
     private final PrintWriter out;
     private final boolean terminal;
+    private final boolean coloured;
 
-    public Screen(PrintWriter out, boolean terminal) {
+    public Screen(PrintWriter out, boolean terminal, boolean coloured) {
         this.out = out;
         this.terminal = terminal;
+        this.coloured = coloured;
     }
 
     public static Screen of(PrintWriter out) {
-        return new Screen(out, Ansi.AUTO.enabled());
+        boolean coloured = Ansi.AUTO.enabled();
+        // NO_COLOR takes the colour, and leaves the redrawing.
+        boolean terminal = coloured
+                || (!System.getenv().getOrDefault("TERM", "dumb").equals("dumb")
+                        && Stream.ofNullable(System.console()).anyMatch(Console::isTerminal));
+        return new Screen(out, terminal, coloured);
     }
 
     public static List<Cell> heading(String... titles) {
@@ -78,7 +86,7 @@ public final class Screen {
     }
 
     private String paint(Cell cell) {
-        return terminal && cell.colour != Colour.PLAIN
+        return coloured && cell.colour != Colour.PLAIN
                 ? ESCAPE + cell.colour.code + "m" + cell.text + ESCAPE + "0m"
                 : cell.text;
     }

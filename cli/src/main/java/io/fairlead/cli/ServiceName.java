@@ -3,19 +3,31 @@ package io.fairlead.cli;
 import io.fairlead.api.Text;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A Service's namespace and name, both fit to stand in a URL. */
 public record ServiceName(String namespace, String name) {
     private static final Pattern LABEL = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+    private static final String KIND = "svc|services?";
+    /** What kubectl port-forward takes besides a Service. */
+    private static final String OTHER_KINDS =
+            "po|pods?|deploy|deployments?|rs|replicasets?|sts|statefulsets?|ds|daemonsets?";
 
-    /** Reads NAME or svc/NAME, and returns the name. */
-    public static String parse(String typed) {
-        String name = typed.strip().toLowerCase(Locale.ROOT).replaceFirst("^(svc|services?) */ *", "");
-        if (name.contains("/")) {
+    /** A name as it was typed, which may leave the namespace to the flags. */
+    public record Typed(@Nullable String namespace, String name) {}
+
+    /** Reads NAME, svc/NAME, "svc NAME", or NAMESPACE/NAME as explain and tunnel print it. */
+    public static Typed parse(String typed) {
+        String[] parts = typed.strip()
+                .toLowerCase(Locale.ROOT)
+                .replaceFirst("^(" + KIND + ")( */ *| +)", "")
+                .split("/", -1);
+        if (parts.length > 2 || (parts.length == 2 && parts[0].strip().matches(OTHER_KINDS))) {
             throw new UsageError(
                     Text.quote(typed) + " is not a Service. Write NAME or svc/NAME, and give its namespace with -n.");
         }
-        return label(name, "Service");
+        return new Typed(
+                parts.length == 2 ? label(parts[0], "namespace") : null, label(parts[parts.length - 1], "Service"));
     }
 
     static String label(String typed, String kind) {
@@ -28,8 +40,11 @@ public record ServiceName(String namespace, String name) {
     }
 
     public UserError notFound() {
-        return new UserError(
-                "There is no Service %s in namespace %s. Give another namespace with -n.".formatted(name, namespace));
+        return new UserError("There is no Service %s in namespace %s. %s"
+                .formatted(
+                        name,
+                        namespace,
+                        name.matches(KIND) ? "Write svc/NAME, with a slash." : "Give another namespace with -n."));
     }
 
     @Override

@@ -28,7 +28,7 @@ class CommandLineTest {
     private static Run run(String... args) {
         StringWriter text = new StringWriter();
         PrintWriter both = new PrintWriter(text, true);
-        return new Run(Fairlead.run(Fairlead.commandLine().setOut(both).setErr(both), args), text.toString());
+        return new Run(Fairlead.run(Fairlead.commandLine(args).setOut(both).setErr(both), args), text.toString());
     }
 
     @AfterEach
@@ -45,6 +45,10 @@ class CommandLineTest {
                 "explain web?watch=1                 | 2 | cannot be the name of a Service",
                 "explain web -n a/b                  | 2 | cannot be the name of a namespace",
                 "explain web --wait=99               | 2 | 0 to 50",
+                "explain web --wait=soon             | 2 | 0 to 50",
+                "explain shop/web -n other           | 2 | Two namespaces are given",
+                "explain web -A                      | 2 | takes no name",
+                "explain svc web --wait=5s           | 3 | Cannot reach the cluster",
                 "--context other explain web         | 3 | no context \"other\"",
                 "explain web                         | 3 | Cannot reach the cluster",
                 "explain                             | 3 | Cannot reach the cluster",
@@ -72,9 +76,20 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"' 8080 : 080 ', 8080, 80", "80, , 80", ":HTTP, 0, http"})
+    @CsvSource({"' 8080 : 080 ', 8080, 80", "80, , 80", "80/TCP, , 80", ":HTTP, 0, http"})
     void readsPortsAsPeopleTypeThem(String typed, Integer local, String port) {
         assertThat(PortRequest.parse(typed)).isEqualTo(new PortRequest(local, port));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"web, ", "' Svc / WEB ', ", "service web, ", "Shop/web, shop"})
+    void readsServicesAsPeopleTypeThem(String typed, String namespace) {
+        assertThat(ServiceName.parse(typed)).isEqualTo(new ServiceName.Typed(namespace, "web"));
+    }
+
+    @Test
+    void theQuickListOfCommandsIsTheSameAsTheFullOne() {
+        assertThat(run("--help").output).contains("tunnel").isEqualTo(run("--help", "--version").output);
     }
 
     @Test
@@ -90,7 +105,7 @@ class CommandLineTest {
     void onlyATerminalGetsColourAndTextCannotAddAny() {
         for (boolean terminal : List.of(true, false)) {
             StringWriter text = new StringWriter();
-            new Screen(new PrintWriter(text), terminal).line(Screen.Cell.of("a\033[2J\nb", Screen.Colour.RED));
+            new Screen(new PrintWriter(text), true, terminal).line(Screen.Cell.of("a\033[2J\nb", Screen.Colour.RED));
             assertThat(text.toString().strip()).isEqualTo(terminal ? "\033[31ma [2J b\033[0m" : "a [2J b");
         }
     }

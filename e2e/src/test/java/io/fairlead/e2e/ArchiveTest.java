@@ -55,7 +55,7 @@ class ArchiveTest extends LabTest {
                 .startsWith("svc/web\n:4");
         assertThat(
                         shell.apply(
-                                "source <(fairlead completion bash); COMP_WORDS=(fairlead tunnel --via ''); COMP_CWORD=3; _fairlead; echo ${COMPREPLY[*]}"))
+                                "eval \"$(fairlead completion bash)\"; COMP_WORDS=(fairlead tunnel --via ''); COMP_CWORD=3; _fairlead; echo ${COMPREPLY[*]}"))
                 .isEqualTo("api-server node-ports\n");
         assertThat(bin.resolve("fairlead.cmd")).content().contains("\r\n");
         assertThat(bin.resolve("kubectl-fairlead.cmd")).exists();

@@ -14,6 +14,7 @@ import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
+import io.fairlead.e2e.lab.Laptop;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.SlowCalls;
 import java.io.IOException;
@@ -52,6 +53,13 @@ class BalancerTest extends LabTest {
         return from.run("curl", "-sS", "--fail", "--max-time", "20", "http://" + address.withPort(80) + path)
                 .lines()
                 .toList();
+    }
+
+    private static String explain(String service) {
+        return new Laptop(lab.client)
+                .run("explain", service, "--wait=0")
+                .output()
+                .replaceAll("\\s+", " ");
     }
 
     private static Service httpService() {
@@ -207,6 +215,7 @@ class BalancerTest extends LabTest {
     @Test
     void theExamplesShareOutTheirCalls() throws IOException {
         Ip workers = BalancingDemo.run(lab, balancers, calls);
+        assertThat(explain("worker").split(" 20% worker-", -1)).hasSize(6);
 
         // Calls from a pod go to any balancer, and must still meet the one limit.
         Host pod = lab.pods.start("caller", "other", lab.nodes.getLast());
@@ -233,6 +242,8 @@ class BalancerTest extends LabTest {
                 .containsExactly(10L, 10L);
         calls.finish(twenty);
         assertThat(cluster.fetch(lab.nodes.getFirst().ipv4(), 32001, "/")).startsWith("calls-");
+        assertThat(explain("calls"))
+                .contains("32001, chosen by the user", "by least-connections", "spec.externalName has no effect");
 
         loseAPodMidRequest(slow);
 

@@ -7,10 +7,12 @@ import com.sun.net.httpserver.HttpExchange;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.PodServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -83,6 +85,29 @@ class ForwardTest extends LaptopLabTest {
             eventually().until(() -> kubelets.openConnections() == 0);
         } finally {
             Files.delete(upload);
+        }
+    }
+
+    @Test
+    void aRefusalThatComesLateCostsOneRequestAtMost() {
+        kubelets.refuseOnlyAfter(Duration.ofMillis(200));
+        Host listening = lab.pods.start("listening", "web", lab.node("node1"));
+        lab.pods.start("deaf", "web", lab.node("node2"));
+        create(Manifests.service("web")
+                .edit()
+                .editSpec()
+                .editFirstPort()
+                .withNewTargetPort(7000)
+                .endPort()
+                .endSpec()
+                .build());
+
+        try (PodServer _ = new PodServer(listening, 7000, PodServer.naming("listening"));
+                Daemon forward = laptop.start("forward", "default/web", ":80/TCP", "--http")
+                        .awaitLog("Pods: deaf, listening")) {
+            String local = forward.log().replaceFirst("(?s).*Forwarding (\\S+) .*", "$1");
+            assertThat(laptop.fetch(local, 12)).hasSizeGreaterThanOrEqualTo(11).containsOnly("listening");
+            assertThat(forward.log()).contains("balancing each request", "skipping pod deaf");
         }
     }
 

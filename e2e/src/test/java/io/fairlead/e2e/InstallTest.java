@@ -41,7 +41,7 @@ class InstallTest extends LabTest {
                 assertThat(restartOperator())
                         .contains("ipaddresspools.fairlead.io is older than this release and lacks spec.avoidBuggyIPs");
             } finally {
-                Host.CONTROL.sh("helm show crds charts/fairlead | kubectl apply --server-side --force-conflicts -f -");
+                Host.CONTROL.sh("kubectl apply --server-side --force-conflicts -f charts/fairlead/crds");
             }
             assertThat(restartOperator()).doesNotContain("older than this release", "Cannot tell");
             assertThat(cluster.awaitAnnounced("web")).isEqualTo(address);

@@ -2,14 +2,18 @@ package io.fairlead.e2e;
 
 import static io.fairlead.e2e.lab.Cluster.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
+import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.e2e.lab.SlowCalls;
 import io.fairlead.operator.service.Services;
 import java.io.IOException;
 import java.net.DatagramPacket;
@@ -64,9 +68,10 @@ class TunnelTest extends LaptopLabTest {
                             .contains("default/hello 127.0.0.1:8000 api-server 3/3 pods published"));
             assertThat(laptop.run("tunnel").output()).contains("already runs on this machine");
             assertThat(laptop.run("explain", "hello").output())
-                    .contains("127.0.0.1, from fairlead tunnel on ", "Fairlead balances by round-robin");
+                    .contains("): healthy", "127.0.0.1, from fairlead tunnel on ", "Fairlead balances by round-robin");
         }
         assertThat(cluster.addresses("hello")).as("what the crash left").isNotEmpty();
+        assertThat(laptop.run("explain", "hello").output()).contains("broken: TunnelStopped");
 
         try (Daemon elsewhere =
                 laptop.start("tunnel", "-n", "kube-public").awaitLog("Waiting for a LoadBalancer Service")) {
@@ -140,6 +145,27 @@ class TunnelTest extends LaptopLabTest {
 
             tunnel.stop();
             List.of("web", "second", "third").forEach(TunnelTest::assertUntouched);
+        }
+    }
+
+    @Test
+    void playsTheFrontProxyOfTheSlowCalls() {
+        SlowCalls calls = new SlowCalls();
+        lab.kubectl("apply", "-f", "examples/slow-calls/front-proxy.yaml");
+        lab.pods.runPending(calls::handlerOf);
+        Ip front = lab.client.ipv4();
+
+        try (Daemon _ = laptop.start("tunnel", "--address", front.toString(), "--via", "node-ports")
+                .awaitLog("2/2 nodes")) {
+            awaitTurns(front.withPort(8080), lab.pods.names());
+            var six = SlowCalls.send(Host.CONTROL, front, 8080, 6);
+            assertThat(calls.awaitAtWork(6).stream()
+                            .collect(groupingBy(pod -> pod, counting()))
+                            .values())
+                    .containsExactly(3L, 3L);
+            assertThat(calls.finish(six)).allMatch(response -> response.startsWith("HTTP/1.1 200"));
+            assertThat(laptop.run("explain", "calls-front").output())
+                    .contains("): healthy", "32002, chosen by the user; traffic comes in by it");
         }
     }
 

@@ -7,8 +7,13 @@ import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
 import io.fabric8.mockwebserver.Context;
 import io.fabric8.mockwebserver.MockWebServer;
+import io.fairlead.api.Names;
+import io.fairlead.api.client.EventRecorder;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.PoolSpec;
+import io.fairlead.operator.provider.LoadBalancerProvider;
+import io.fairlead.operator.provider.ProviderContext;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.net.InetAddress;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +37,22 @@ public final class MockCluster {
         client.resource(pool).create();
     }
 
+    public static LoadBalancerProvider started(LoadBalancerProvider provider, KubernetesClient client) {
+        provider.start(new ProviderContext(
+                client,
+                Names.DEFAULT_NAMESPACE,
+                true,
+                new EventRecorder(client, "test"),
+                new PrometheusRegistry(),
+                _ -> {}));
+        return provider;
+    }
+
     public static Service addService(KubernetesClient client, String name, String loadBalancerClass) {
+        return addService(client, name, loadBalancerClass, 80);
+    }
+
+    public static Service addService(KubernetesClient client, String name, String loadBalancerClass, int port) {
         return client.resource(new ServiceBuilder()
                         .withNewMetadata()
                         .withNamespace("default")
@@ -42,7 +62,7 @@ public final class MockCluster {
                         .withType("LoadBalancer")
                         .withLoadBalancerClass(loadBalancerClass)
                         .addNewPort()
-                        .withPort(80)
+                        .withPort(port)
                         .endPort()
                         .endSpec()
                         .build())

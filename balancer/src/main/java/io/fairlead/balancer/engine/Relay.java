@@ -8,7 +8,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.EventLoop;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.Future;
@@ -109,7 +108,7 @@ final class Relay {
     }
 
     /** Waits for the byte by which the peer accepts. Until then the client can still go elsewhere. */
-    private static final class Offer extends ChannelInboundHandlerAdapter {
+    private static final class Offer extends RelayHandshake {
         private final Client client;
         private final Holdback holdback;
         private final Runnable tryNext;
@@ -132,10 +131,10 @@ final class Relay {
         }
 
         @Override
-        public void channelRead(ChannelHandlerContext context, Object message) {
+        protected void channelRead0(ChannelHandlerContext context, Object message) {
             ByteBuf bytes = ((ByteBuf) message).skipBytes(1);
             if (!client.channel.isActive()) {
-                bytes.release();
+
                 Transport.abort(context.channel());
                 return;
             }
@@ -144,17 +143,7 @@ final class Relay {
             client.channel.pipeline().addLast(splice.clientHandler());
             splice.join(context.channel());
             holdback.release();
-            context.fireChannelRead(bytes);
-        }
-
-        @Override
-        public void userEventTriggered(ChannelHandlerContext context, Object event) {
-            context.close();
-        }
-
-        @Override
-        public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
-            context.close();
+            context.fireChannelRead(bytes.retain());
         }
 
         @Override

@@ -6,7 +6,6 @@ import io.fairlead.balancer.model.Port;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.haproxy.HAProxyMessage;
 import io.netty.handler.codec.haproxy.HAProxyMessageDecoder;
 import java.net.InetAddress;
@@ -14,7 +13,7 @@ import java.net.InetSocketAddress;
 import java.util.Map;
 
 /** Takes over a client from another balancer. It is served here and never relayed again, so there are no loops. */
-final class RelayIntake extends SimpleChannelInboundHandler<Object> {
+final class RelayIntake extends RelayHandshake {
     private static final int LONGEST_ROUTE_BYTES = 512;
 
     private final Worker worker;
@@ -69,16 +68,6 @@ final class RelayIntake extends SimpleChannelInboundHandler<Object> {
         } else {
             context.close();
         }
-    }
-
-    @Override
-    public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        context.close();
-    }
-
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
-        context.close();
     }
 
     @Override

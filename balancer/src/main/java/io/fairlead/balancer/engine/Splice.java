@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class Splice {
     /** For a link without half-close, where nothing else would ever end the connection. */
     private static final Duration LAST_WORDS = Duration.ofSeconds(10);
+    /** The same once the pod has answered, when the client has most likely gone and the pod is wanted for the next. */
+    private static final Duration AFTERTHOUGHTS = Duration.ofSeconds(1);
 
     private final Client client;
     private final Runnable onEnd;
@@ -21,6 +23,7 @@ final class Splice {
     private final End clientEnd;
     private final End podEnd;
     private Duration idle;
+    private boolean answerDue;
     private boolean ended;
 
     /** {@code onEnd} runs once, when the pod has nothing more to do for this client. */
@@ -102,6 +105,7 @@ final class Splice {
         @Override
         public void channelRead(ChannelHandlerContext context, Object bytes) {
             spoke = true;
+            answerDue = this == clientEnd;
             outgoing.send(bytes);
             outgoing.flush();
             watchdog.expireIn(idle);
@@ -131,7 +135,7 @@ final class Splice {
                 } else if (other().channel instanceof DuplexChannel duplex) {
                     duplex.shutdownOutput();
                 } else {
-                    idle = LAST_WORDS;
+                    idle = answerDue ? LAST_WORDS : AFTERTHOUGHTS;
                     watchdog.expireIn(idle);
                 }
             });

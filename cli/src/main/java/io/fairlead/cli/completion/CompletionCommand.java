@@ -14,13 +14,13 @@ import picocli.CommandLine.Spec;
         header = "Prints the script that completes commands, flags and Services.",
         footer = {
             "%nAdd one of these to your shell's start-up file:",
-            "  source <(fairlead completion bash)",
-            "  source <(fairlead completion zsh)"
+            "  eval \"$(fairlead completion bash)\"",
+            "  eval \"$(fairlead completion zsh)\""
         })
 public final class CompletionCommand implements Runnable {
     private static final String BASH = """
             _fairlead() {
-              local IFS=$'\\n' word
+              local word
               COMPREPLY=()
               for word in $("${COMP_WORDS[0]}" __complete "${COMP_WORDS[@]:1:$COMP_CWORD}" 2>/dev/null); do
                 [[ $word == :* ]] || COMPREPLY+=("$word")
@@ -34,6 +34,7 @@ public final class CompletionCommand implements Runnable {
               found=(${${(f)"$("${words[1]}" __complete "${(@)words[2,CURRENT]}" 2>/dev/null)"}:#:*})
               compadd -a found || _files
             }
+            (( $+functions[compdef] )) || { autoload -Uz compinit && compinit; }
             compdef _fairlead fairlead
             """;
 

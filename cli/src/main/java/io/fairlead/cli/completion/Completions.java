@@ -64,7 +64,7 @@ public final class Completions {
             return command.subcommands().keySet().stream();
         }
         var first = command.positionalParameters().getFirst();
-        if (!first.paramLabel().equals("SERVICE")) {
+        if (!first.paramLabel().contains("SERVICE")) {
             return constants(first.type());
         }
         String kind = typed.substring(0, typed.indexOf('/') + 1);

@@ -28,6 +28,7 @@ final class AddressChecks {
         if (service.addresses().isEmpty() && Problem.noFault(problems)) {
             problems.add(whyPending(service, evidence.setup()));
         }
+        service.tunnelHost().flatMap(host -> tunnelOutOfReach(host, evidence)).ifPresent(problems::add);
         List<Setup.Claim> claims = evidence.setup().claimsOf(service);
         if (!claims.isEmpty() && evidence.setup().operator() == Setup.Operator.Stopped) {
             problems.add(Problem.warning(Hop.Installation, "OperatorStopped", SetupReport.OPERATOR_STOPPED));
@@ -41,6 +42,26 @@ final class AddressChecks {
             }
         }
         return problems;
+    }
+
+    private static Optional<Problem> tunnelOutOfReach(String host, Evidence evidence) {
+        if (evidence.asker().tunnelGone()) {
+            return Optional.of(
+                    Problem.fault(
+                            Hop.Address,
+                            "TunnelStopped",
+                            "The tunnel that published this address no longer listens on it. Start \"fairlead tunnel\" again."));
+        }
+        return evidence.service().addresses().stream()
+                .flatMap(address -> Ip.tryParse(address).stream())
+                .filter(address -> address.toInetAddress().isLoopbackAddress()
+                        && !host.equals(evidence.asker().name()))
+                .findFirst()
+                .map(address -> Problem.warning(
+                        Hop.Address,
+                        "TunnelElsewhere",
+                        "%s works only on %s, whose tunnel published it. Run \"fairlead tunnel\" on this machine too."
+                                .formatted(address, host)));
     }
 
     private static Hop hopOf(Finding condition) {

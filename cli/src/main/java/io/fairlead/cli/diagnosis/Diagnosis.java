@@ -38,7 +38,15 @@ public record Diagnosis(
             String protocol,
             @Nullable NodePort nodePort,
             String targetPort,
-            List<PodShare> pods) {}
+            List<PodShare> pods) {
+        /** A pod that is shutting down gets no traffic while another is ready, so it need not answer. */
+        public List<PodShare> inUse() {
+            List<PodShare> ready = pods.stream()
+                    .filter(pod -> pod.state == Backing.State.Ready)
+                    .toList();
+            return ready.isEmpty() ? pods : ready;
+        }
+    }
 
     /**
      * A port that is open on every node.
@@ -61,7 +69,11 @@ public record Diagnosis(
             int port,
             Backing.State state,
             double share,
-            Map<String, ProbeStatus.Result> fromNodes) {}
+            Map<String, ProbeStatus.Result> fromNodes) {
+        public static boolean failed(ProbeStatus.Result result) {
+            return result != ProbeStatus.Result.Connected && result != ProbeStatus.Result.NotTried;
+        }
+    }
 
     public static Diagnosis of(Evidence evidence) {
         ServiceView service = evidence.service();
@@ -75,6 +87,7 @@ public record Diagnosis(
                         AddressChecks.run(evidence),
                         PodChecks.run(evidence, ports),
                         NetworkChecks.run(evidence, ports),
+                        FamilyChecks.run(evidence, ports),
                         SpecChecks.run(evidence))
                 .flatMap(List::stream)
                 .distinct()

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param probe what the speakers found; null if they were not asked, or the operator did not answer
  * @param whyNoProbe a sentence, or empty if that needs no remark
- * @param ownAddresses those of the machine that asks
+ *
  */
 public record Evidence(
         ServiceView service,
@@ -23,7 +23,13 @@ public record Evidence(
         Setup setup,
         @Nullable ProbeStatus probe,
         String whyNoProbe,
-        List<Ip> ownAddresses) {
+        Asker asker) {
+    /**
+     * The machine that asks.
+     *
+     * @param tunnelGone whether its tunnel published the Service's address, and nothing listens there
+     */
+    public record Asker(String name, List<Ip> addresses, boolean tunnelGone) {}
 
     /** What came of each node's try of this endpoint. */
     Map<String, ProbeStatus.Result> tries(String address, int port) {

@@ -60,11 +60,11 @@ final class NetworkChecks {
         Map<String, Set<String>> lostByNode = new TreeMap<>();
         boolean onlyBetweenNodes = true;
         for (PodShare pod : ports.stream()
-                .flatMap(port -> port.pods().stream())
+                .flatMap(port -> port.inUse().stream())
                 .filter(pod -> !PodChecks.isClosed(pod))
                 .toList()) {
             for (var attempt : pod.fromNodes().entrySet()) {
-                if (attempt.getValue() != Result.Connected && attempt.getValue() != Result.NotTried) {
+                if (PodShare.failed(attempt.getValue())) {
                     lostByNode
                             .computeIfAbsent(attempt.getKey(), _ -> new TreeSet<>())
                             .add(pod.node().isEmpty() ? pod.pod() : pod.pod() + " on " + pod.node());

@@ -87,7 +87,7 @@ final class PodChecks {
         if (port.pods().stream().allMatch(pod -> pod.state() == Backing.State.NotReady)) {
             return Optional.of(noneReady(service, pods));
         }
-        List<String> closed = port.pods().stream()
+        List<String> closed = port.inUse().stream()
                 .filter(PodChecks::isClosed)
                 .map(Diagnosis.PodShare::pod)
                 .toList();

@@ -3,6 +3,7 @@ package io.fairlead.cli.diagnosis;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.cli.route.Signature;
+import io.fairlead.cli.route.StatusOwner;
 import io.fairlead.operator.nodeports.PortFacts;
 import java.util.List;
 import java.util.Map;
@@ -60,8 +61,11 @@ public record ServiceView(
                 .findFirst();
     }
 
-    /** The machine whose fairlead tunnel wrote the status, if one did. */
-    Optional<String> tunnelHost() {
-        return condition(Names.ADDRESS_ASSIGNED).flatMap(said -> Signature.read(said.message()));
+    /** The machine whose fairlead tunnel wrote the status, unless another controller has replaced its address. */
+    public Optional<String> tunnelHost() {
+        return condition(Names.ADDRESS_ASSIGNED)
+                .filter(said ->
+                        StatusOwner.of(addresses, said.message(), said.holds(), "") != StatusOwner.OTHER_ADDRESS)
+                .flatMap(said -> Signature.read(said.message()));
     }
 }

@@ -19,7 +19,7 @@ final class SpecChecks {
     static List<Problem> run(Evidence evidence) {
         ServiceView service = evidence.service();
         List<Problem> problems = new ArrayList<>();
-        sourceRanges(service, evidence.ownAddresses()).ifPresent(problems::add);
+        sourceRanges(service, evidence.asker().addresses()).ifPresent(problems::add);
         if (service.externalName() != null && !service.isAlias()) {
             problems.add(
                     noEffect("spec.externalName has no effect on a %s Service. Remove it.".formatted(service.type())));

@@ -1,33 +1,25 @@
 package io.fairlead.cli.explain;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fairlead.cli.ClusterOptions;
+import io.fairlead.cli.ClusterCommand;
 import io.fairlead.cli.Clusters;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.ServiceName;
 import io.fairlead.cli.UsageError;
 import io.fairlead.cli.diagnosis.Diagnosis;
 import io.fairlead.cli.diagnosis.SetupReport;
-import java.io.PrintWriter;
+import io.fairlead.cli.json.Json;
+import io.fairlead.cli.json.JsonApi;
 import java.time.Duration;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "explain",
@@ -49,7 +41,7 @@ import picocli.CommandLine.Spec;
             "2:The command line is wrong.",
             "3:It could not look: no such Service, no cluster, or no permission."
         })
-public final class ExplainCommand implements Callable<Integer> {
+public final class ExplainCommand extends ClusterCommand {
     private static final int LONGEST_WAIT_SECONDS = 50;
 
     enum Format {
@@ -57,8 +49,17 @@ public final class ExplainCommand implements Callable<Integer> {
         json
     }
 
-    @Parameters(arity = "0..1", paramLabel = "SERVICE", description = "NAME or svc/NAME, of any type.")
-    private @Nullable String service;
+    @Parameters(
+            arity = "0..2",
+            paramLabel = "[SERVICE]",
+            hideParamSyntax = true,
+            description = "NAME, svc/NAME or NAMESPACE/NAME, of any type.")
+    private List<String> service = new ArrayList<>();
+
+    @Option(
+            names = {"-A", "--all-namespaces"},
+            description = "List every namespace, as it does without -n.")
+    private boolean allNamespaces;
 
     @Option(
             names = {"-o", "--output"},
@@ -69,57 +70,54 @@ public final class ExplainCommand implements Callable<Integer> {
     @Option(
             names = "--wait",
             paramLabel = "SECONDS",
-            description = "How long to wait for the speakers; 0 does not ask them (default: 5).")
-    private int waitSeconds = 5;
-
-    @Mixin
-    private ClusterOptions cluster = new ClusterOptions();
-
-    @Spec
-    private @Nullable CommandSpec spec;
+            description = "How long to wait for the speakers, up to 50; 0 does not ask them (default: 5).")
+    private String wait = "5";
 
     @Override
     public Integer call() throws JsonProcessingException {
-        CommandLine command = requireNonNull(spec).commandLine();
-        if (waitSeconds < 0 || waitSeconds > LONGEST_WAIT_SECONDS) {
-            throw new UsageError("--wait takes 0 to " + LONGEST_WAIT_SECONDS + " seconds.");
+
+        Duration patience = patience();
+        ServiceName.Typed name = service.isEmpty() ? null : ServiceName.parse(String.join(" ", service));
+        if (allNamespaces && name != null) {
+            throw new UsageError("-A lists every Service, so it takes no name. Give this one's namespace with -n.");
         }
-        String name = service == null ? null : ServiceName.parse(service);
-        Thread.ofPlatform().daemon().start(ServiceReader::warmUp);
+        WarmUp.start();
         Config config = cluster.config();
-        Screen screen = Screen.of(command.getOut());
-        try (JsonApi api = new JsonApi(config);
-                ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            Investigation investigation = new Investigation(api, threads);
+        Screen screen = Screen.of(out());
+        try (JsonApi api = new JsonApi(config)) {
+            Investigation investigation = new Investigation(api);
             if (name == null) {
-                SetupReport report = investigation.all(cluster.typedNamespace());
-                show(report, command.getOut(), () -> new ReportPrinter(screen).print(report));
+                SetupReport report = investigation.all(allNamespaces ? null : cluster.typedNamespace());
+                show(report, () -> new ReportPrinter(screen).print(report));
                 return report.healthy() ? 0 : 1;
             }
-            Diagnosis diagnosis = investigation.one(
-                    new ServiceName(cluster.namespace(config), name), Duration.ofSeconds(waitSeconds));
-            show(diagnosis, command.getOut(), () -> new ReportPrinter(screen).print(diagnosis));
+            Diagnosis diagnosis = investigation.one(cluster.resolve(name, config), patience);
+            show(diagnosis, () -> new ReportPrinter(screen).print(diagnosis));
             return diagnosis.healthy() ? 0 : 1;
         } catch (KubernetesClientException failure) {
             throw Clusters.explain(config.getMasterUrl(), failure);
-        } catch (CompletionException wrapped) {
-            throw wrapped.getCause() instanceof KubernetesClientException failure
-                    ? Clusters.explain(config.getMasterUrl(), failure)
-                    : wrapped;
         }
     }
 
-    private void show(Object report, PrintWriter out, Runnable asText) throws JsonProcessingException {
+    private Duration patience() {
+        String seconds = wait.strip().replaceFirst(" *[sS]$", "");
+        if (!seconds.matches("[0-9]{1,2}") || Integer.parseInt(seconds) > LONGEST_WAIT_SECONDS) {
+            throw new UsageError("--wait takes 0 to " + LONGEST_WAIT_SECONDS + " seconds.");
+        }
+        return Duration.ofSeconds(Integer.parseInt(seconds));
+    }
+
+    private void show(Object report, Runnable asText) throws JsonProcessingException {
         if (format == Format.text) {
             asText.run();
             return;
         }
-        out.println(Json.MAPPER
+        out().println(Json.MAPPER
                 .copy()
                 .setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL)
                 .writerWithDefaultPrettyPrinter()
                 .with(JsonWriteFeature.ESCAPE_NON_ASCII)
                 .writeValueAsString(report));
-        out.flush();
+        out().flush();
     }
 }

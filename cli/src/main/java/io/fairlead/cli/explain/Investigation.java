@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.groupingBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.api.balance.Shadow;
 import io.fairlead.api.client.SliceEntry;
-import io.fairlead.api.net.Ip;
 import io.fairlead.cli.ServiceName;
 import io.fairlead.cli.diagnosis.Backing;
 import io.fairlead.cli.diagnosis.Diagnosis;
@@ -13,60 +12,54 @@ import io.fairlead.cli.diagnosis.Evidence;
 import io.fairlead.cli.diagnosis.ServiceView;
 import io.fairlead.cli.diagnosis.Setup;
 import io.fairlead.cli.diagnosis.SetupReport;
-import io.fairlead.cli.explain.JsonApi.Reply;
-import java.net.NetworkInterface;
-import java.net.SocketException;
+import io.fairlead.cli.json.JsonApi;
+import io.fairlead.cli.json.JsonApi.Reply;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the evidence, with requests side by side, and has it diagnosed. */
+/** Gathers the evidence, and has it diagnosed. */
 final class Investigation {
     private static final String SLICES = "apis/discovery.k8s.io/v1/";
+    private static final int FEW_SERVICES = 50;
 
     private final JsonApi api;
-    private final ExecutorService threads;
+    private final ThisMachine machine = new ThisMachine();
 
-    Investigation(JsonApi api, ExecutorService threads) {
+    Investigation(JsonApi api) {
         this.api = api;
-        this.threads = threads;
     }
 
     /** With no patience, the speakers are not asked. */
     Diagnosis one(ServiceName name, Duration patience) {
         String namespace = "namespaces/" + name.namespace();
-        // Alone, so that the others find a connection to share.
         Reply found = api.get("api/v1/" + namespace + "/services/" + name.name());
         if (found.missing()) {
             throw name.notFound();
         }
-        found.required();
-        SetupReader setup = new SetupReader(api, threads, false);
-        boolean hasPath = !found.body().at("/spec/type").asText().equals("ExternalName");
-        var probe = later(() -> hasPath && patience.isPositive()
-                ? Prober.ask(api, name, setup::operator, patience)
-                : Prober.Answer.NOT_ASKED);
-        var endpoints = later(() -> ServiceReader.endpoints(api.list(
-                        SLICES + namespace + "/endpointslices",
-                        "labelSelector",
-                        SliceEntry.SERVICE_LABEL + "=" + name.name())
-                .required()
-                .items()));
-        ServiceView service = ServiceReader.view(found.body());
-        Backing backing = ServiceReader.withPods(api, service, endpoints.join());
-        Setup installed = setup.read();
-        return Diagnosis.of(new Evidence(
-                service, backing, installed, probe.join().status(), probe.join().whyNone(), ownAddresses()));
+        ServiceView service = ServiceReader.view(found.required().body());
+        try (Prober prober = new Prober(api)) {
+            if (!service.isAlias() && patience.isPositive()) {
+                prober.ask(name);
+            }
+            Reply slices = api.list(
+                    SLICES + namespace + "/endpointslices",
+                    "labelSelector",
+                    SliceEntry.SERVICE_LABEL + "=" + name.name());
+            Backing backing = ServiceReader.withPods(
+                    api, service, ServiceReader.endpoints(slices.required().items()));
+            Setup setup = SetupReader.read(api, false);
+            Prober.Answer probe = prober.answer(setup.operator(), patience);
+            return Diagnosis.of(
+                    new Evidence(service, backing, setup, probe.status(), probe.whyNone(), machine.asking(service)));
+        }
     }
 
     SetupReport all(@Nullable String onlyNamespace) {
         String scope = onlyNamespace == null ? "" : "namespaces/" + onlyNamespace + "/";
         Reply services = api.list("api/v1/" + scope + "services").required();
-        SetupReader reader = new SetupReader(api, threads, true);
+
         Map<String, List<JsonNode>> slices = api.list(SLICES + scope + "endpointslices")
                 .required()
                 .items()
@@ -74,47 +67,34 @@ final class Investigation {
                         + slice.at("/metadata/labels")
                                 .path(SliceEntry.SERVICE_LABEL)
                                 .asText()));
-        Setup setup = reader.read();
-        List<Ip> own = ownAddresses();
+        Setup setup = SetupReader.read(api, true);
+        List<ServiceView> listed = services.items()
+                .filter(service -> service.at("/spec/type").asText().equals("LoadBalancer"))
+                .filter(service ->
+                        !service.at("/spec/loadBalancerClass").asText().equals(Shadow.CLASS))
+                .map(ServiceReader::view)
+                .toList();
         return SetupReport.of(
                 setup,
-                services.items()
-                        .filter(service -> service.at("/spec/type").asText().equals("LoadBalancer"))
-                        .filter(service ->
-                                !service.at("/spec/loadBalancerClass").asText().equals(Shadow.CLASS))
-                        .map(ServiceReader::view)
+                listed.stream()
                         .map(service -> Diagnosis.of(new Evidence(
                                 service,
-                                backing(service, slices.getOrDefault(service.key(), List.of())),
+                                backing(service, slices.getOrDefault(service.key(), List.of()), listed.size()),
                                 setup,
                                 null,
                                 "",
-                                own)))
+                                machine.asking(service))))
                         .toList());
     }
 
-    /** A whole cluster's pods are too many to read, so only those of Services with a dead port are. */
-    private Backing backing(ServiceView service, List<JsonNode> slices) {
+    /** Each Service's pods take a request, so among many they are read only for those with a dead port. */
+    private Backing backing(ServiceView service, List<JsonNode> slices, int services) {
         List<Backing.Endpoint> endpoints = ServiceReader.endpoints(slices.stream());
         boolean served = service.ports().stream()
                 .allMatch(port -> endpoints.stream()
                         .anyMatch(each -> each.portName().equals(port.name()) && each.state() == Backing.State.Ready));
-        return served ? new Backing(endpoints, null, List.of()) : ServiceReader.withPods(api, service, endpoints);
-    }
-
-    private <T> CompletableFuture<T> later(Supplier<T> work) {
-        return CompletableFuture.supplyAsync(work, threads);
-    }
-
-    private static List<Ip> ownAddresses() {
-        try {
-            return NetworkInterface.networkInterfaces()
-                    .flatMap(NetworkInterface::inetAddresses)
-                    .filter(address -> !address.isLoopbackAddress() && !address.isLinkLocalAddress())
-                    .map(address -> Ip.of(address.getAddress()))
-                    .toList();
-        } catch (SocketException unknown) {
-            return List.of();
-        }
+        return served && services > FEW_SERVICES
+                ? new Backing(endpoints, null, List.of())
+                : ServiceReader.withPods(api, service, endpoints);
     }
 }

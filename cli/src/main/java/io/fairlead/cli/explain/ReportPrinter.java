@@ -86,7 +86,10 @@ final class ReportPrinter {
             if (port.pods().isEmpty()) {
                 rows.add(row(true, "    -> pod", "none"));
             }
-            port.pods().forEach(pod -> rows.add(pod(pod, broken(diagnosis, Hop.Pods))));
+            List<PodShare> lost = port.inUse().stream()
+                    .filter(pod -> pod.fromNodes().values().stream().anyMatch(PodShare::failed))
+                    .toList();
+            port.pods().forEach(pod -> rows.add(pod(pod, lost.contains(pod) || broken(diagnosis, Hop.Pods))));
         }
         return rows;
     }
@@ -123,16 +126,14 @@ final class ReportPrinter {
                 + (needed == null ? "" : needed ? "; traffic comes in by it" : "; the address does not need it");
     }
 
-    private static List<Cell> pod(PodShare pod, boolean noneReady) {
-        boolean lost = pod.fromNodes().values().stream()
-                .anyMatch(each -> each != ProbeStatus.Result.Connected && each != ProbeStatus.Result.NotTried);
+    private static List<Cell> pod(PodShare pod, boolean broken) {
         String state = switch (pod.state()) {
             case Ready -> "";
             case Terminating -> ", terminating";
             case NotReady -> ", not ready";
         };
         return row(
-                lost || noneReady,
+                broken,
                 "    -> pod",
                 String.format(
                         Locale.ROOT,

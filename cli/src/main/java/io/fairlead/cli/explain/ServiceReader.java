@@ -11,11 +11,11 @@ import io.fabric8.kubernetes.api.model.ServiceSpec;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fairlead.api.Names;
 import io.fairlead.api.client.SliceEntry;
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.cli.diagnosis.Backing;
 import io.fairlead.cli.diagnosis.ServiceView;
-import io.fairlead.cli.explain.JsonApi.Reply;
+import io.fairlead.cli.json.Json;
+import io.fairlead.cli.json.JsonApi;
+import io.fairlead.cli.json.JsonApi.Reply;
 import io.fairlead.operator.nodeports.PortFacts;
 import io.fairlead.operator.service.PortOwnership;
 import io.fairlead.operator.service.Services;
@@ -27,12 +27,6 @@ import java.util.stream.Stream;
 /** Turns Services, their EndpointSlices and their pods into the facts that a diagnosis needs. */
 final class ServiceReader {
     private ServiceReader() {}
-
-    /** The first use of each of these is slow, and another core can see to it during the TLS handshake. */
-    static void warmUp() {
-        List.of(Service.class, EndpointSlice.class, ProbeStatus.class).forEach(Json.MAPPER::readerFor);
-        var _ = Ip.tryParse("192.0.2.1");
-    }
 
     static ServiceView view(JsonNode json) {
         Service service = Json.as(json, Service.class);

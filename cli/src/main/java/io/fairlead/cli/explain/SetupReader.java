@@ -1,6 +1,5 @@
 package io.fairlead.cli.explain;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,87 +8,60 @@ import io.fairlead.api.net.Link;
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.cli.diagnosis.Setup;
-import io.fairlead.cli.explain.JsonApi.Reply;
-import io.fairlead.cli.route.OperatorLease;
-import java.time.Instant;
-import java.util.LinkedHashMap;
+import io.fairlead.cli.json.Json;
+import io.fairlead.cli.json.JsonApi;
+import io.fairlead.cli.json.JsonApi.Reply;
+import io.fairlead.cli.json.Leases;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 
-/** Reads Fairlead's own objects, all at once. */
+/** Reads Fairlead's own objects. */
 final class SetupReader {
-    private static final String LEASES = "apis/coordination.k8s.io/v1/leases";
 
-    private final Map<String, CompletableFuture<Reply>> lists = new LinkedHashMap<>();
-    private final CompletableFuture<Reply> operatorLease;
+    private final JsonApi api;
+    private final List<String> unread = new ArrayList<>();
+
+    private SetupReader(JsonApi api) {
+        this.api = api;
+    }
 
     /** Pools and nodes matter only to the check of the whole installation. */
-    SetupReader(JsonApi api, ExecutorService threads, boolean whole) {
-        operatorLease = CompletableFuture.supplyAsync(
-                () -> api.list(LEASES, "fieldSelector", "metadata.name=" + Names.OPERATOR_LEASE), threads);
-        Map<String, Supplier<Reply>> wanted = new LinkedHashMap<>();
-        wanted.put("addressclaims", () -> api.list(JsonApi.FAIRLEAD + "addressclaims"));
-        wanted.put("speakers", () -> api.list(JsonApi.FAIRLEAD + "speakers"));
-        wanted.put("leases", () -> api.list(LEASES, "labelSelector", Names.SPEAKER_LABEL));
-        if (whole) {
-            wanted.put("ipaddresspools", () -> api.list(JsonApi.FAIRLEAD + "ipaddresspools"));
-            wanted.put("nodes", () -> api.list("api/v1/nodes"));
-        }
-        wanted.forEach((kind, request) -> lists.put(kind, CompletableFuture.supplyAsync(request, threads)));
+    static Setup read(JsonApi api, boolean whole) {
+        return new SetupReader(api).read(whole);
     }
 
-    Setup.Operator operator() {
-        Reply leases = operatorLease.join();
-        if (!leases.ok()) {
-            return Setup.Operator.Unknown;
-        }
-        return leases.items().anyMatch(SetupReader::isHeld)
-                ? Setup.Operator.Running
-                : leases.items().findAny().isPresent() ? Setup.Operator.Stopped : Setup.Operator.Absent;
-    }
-
-    private static boolean isHeld(JsonNode lease) {
-        JsonNode spec = lease.path("spec");
-        return spec.hasNonNull("renewTime")
-                && OperatorLease.isHeld(
-                        spec.path("holderIdentity").asText(),
-                        Instant.parse(spec.path("renewTime").asText())
-                                .plusSeconds(spec.path("leaseDurationSeconds").asInt()),
-                        Instant.now());
-    }
-
-    Setup read() {
-        List<String> unread =
-                lists.keySet().stream().filter(kind -> reply(kind).forbidden()).toList();
-        Set<String> renewing =
-                items("leases").filter(SetupReader::isHeld).map(Json::name).collect(toSet());
+    private Setup read(boolean whole) {
+        Reply claims = list(JsonApi.FAIRLEAD + "addressclaims");
+        Reply speakers = list(JsonApi.FAIRLEAD + "speakers");
+        Reply leases = list(Leases.PATH, "labelSelector", Names.SPEAKER_LABEL);
+        Set<String> renewing = Leases.held(leases).map(Json::name).collect(toSet());
         return new Setup(
-                operator(),
-                !reply("speakers").missing(),
-                items("ipaddresspools").map(SetupReader::pool).toList(),
-                items("speakers")
+                Leases.operator(api),
+                !speakers.missing(),
+                whole
+                        ? list(JsonApi.FAIRLEAD + "ipaddresspools")
+                                .items()
+                                .map(SetupReader::pool)
+                                .toList()
+                        : List.of(),
+                speakers.items()
                         .map(speaker -> new Setup.SpeakerView(
                                 Json.name(speaker),
                                 links(speaker),
-                                !unread.contains("leases")
-                                        && !renewing.contains(Speaker.LEASE_PREFIX + Json.name(speaker))))
+                                !leases.forbidden() && !renewing.contains(Speaker.LEASE_PREFIX + Json.name(speaker))))
                         .toList(),
-                items("nodes").map(Json::name).toList(),
-                items("addressclaims").map(SetupReader::claim).toList(),
-                unread);
+                whole ? list("api/v1/nodes").items().map(Json::name).toList() : List.of(),
+                claims.items().map(SetupReader::claim).toList(),
+                List.copyOf(unread));
     }
 
-    private Reply reply(String kind) {
-        return requireNonNull(lists.get(kind)).join();
-    }
-
-    private Stream<JsonNode> items(String kind) {
-        return lists.containsKey(kind) ? reply(kind).items() : Stream.empty();
+    private Reply list(String path, String... parameters) {
+        Reply reply = api.list(path, parameters);
+        if (reply.forbidden()) {
+            unread.add(path.substring(path.lastIndexOf('/') + 1));
+        }
+        return reply;
     }
 
     private static List<Link> links(JsonNode speaker) {

@@ -1,12 +1,10 @@
 package io.fairlead.cli.forward;
 
-import static java.util.Objects.requireNonNull;
-
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Text;
-import io.fairlead.cli.ClusterOptions;
+import io.fairlead.cli.ClusterCommand;
 import io.fairlead.cli.Clusters;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.ServiceName;
@@ -14,13 +12,9 @@ import io.fairlead.cli.UsageError;
 import io.fairlead.cli.route.PortRequest;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "forward",
@@ -28,8 +22,8 @@ import picocli.CommandLine.Spec;
         description =
                 "Like kubectl port-forward, but each connection, or each HTTP request, goes to the next pod, and pods may come and go. It needs nothing installed in the cluster, and runs until Ctrl-C.",
         footer = {"%nExamples:", "  fairlead forward svc/web 8080:80", "  fairlead forward web :http --http -n shop"})
-public final class ForwardCommand implements Callable<Integer> {
-    @Parameters(index = "0", paramLabel = "SERVICE", description = "NAME or svc/NAME.")
+public final class ForwardCommand extends ClusterCommand {
+    @Parameters(index = "0", paramLabel = "SERVICE", description = "NAME, svc/NAME or NAMESPACE/NAME.")
     private String service = "";
 
     @Parameters(
@@ -43,26 +37,16 @@ public final class ForwardCommand implements Callable<Integer> {
     @Mixin
     private ListenOptions listen = new ListenOptions();
 
-    @Mixin
-    private ClusterOptions cluster = new ClusterOptions();
-
-    @Spec
-    private @Nullable CommandSpec spec;
-
     @Override
     public Integer call() throws InterruptedException {
-        String name = ServiceName.parse(service);
+        ServiceName.Typed name = ServiceName.parse(service);
         List<PortRequest> requests = requests();
         Listening listening = listen.read();
         listening.requireOwnAddress();
         Config config = cluster.config();
-        ServiceName target = new ServiceName(cluster.namespace(config), name);
+        ServiceName target = cluster.resolve(name, config);
         try (KubernetesClient client = Clusters.connect(config);
-                Forwarder forwarder = new Forwarder(
-                        client,
-                        target,
-                        listening,
-                        Screen.of(requireNonNull(spec).commandLine().getOut()))) {
+                Forwarder forwarder = new Forwarder(client, target, listening, Screen.of(out()))) {
             forwarder.start(requests);
             Thread.currentThread().join();
             return 0;

@@ -13,6 +13,7 @@ import io.fairlead.api.client.SliceEntry;
 import io.fairlead.api.client.Watches;
 import io.fairlead.api.client.WorkQueue;
 import io.fairlead.balancer.engine.Balancer;
+import io.fairlead.balancer.engine.PodObserver;
 import io.fairlead.balancer.model.Backend;
 import io.fairlead.balancer.model.BalancedService;
 import io.fairlead.balancer.model.Port;
@@ -58,7 +59,7 @@ final class Forwarder implements AutoCloseable {
         this.listening = listening;
         this.screen = screen;
         watches = new Watches(client);
-        engine = Listening.newEngine(client);
+        engine = Listening.newEngine(client, PodObserver.NONE);
     }
 
     void start(List<PortRequest> requests) {

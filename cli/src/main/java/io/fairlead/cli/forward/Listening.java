@@ -30,8 +30,8 @@ import java.util.Optional;
 public record Listening(Ip address, boolean http) {
     private static final int THREADS = 2;
 
-    public static Balancer newEngine(KubernetesClient client) {
-        return new Balancer(Limits.DEFAULT, THREADS, new PortForwardDialer(client), PodObserver.NONE);
+    public static Balancer newEngine(KubernetesClient client, PodObserver observer) {
+        return new Balancer(Limits.DEFAULT, THREADS, new PortForwardDialer(client), observer);
     }
 
     /** Source ranges are about other machines, so they do not shut out this one's own programs. */

@@ -39,26 +39,29 @@ final class PortForwardChannel extends AbstractChannel {
     private static final int LARGEST_MESSAGE = 32 << 10;
     private static final int NORMAL_CLOSURE = 1000;
 
-    /** The kubelet reports a failed dial but no success. It dials on its own machine, so it does not take long. */
-    private static final Duration DIAL_TIME = Duration.ofMillis(30);
-
     private static final Logger LOG = LoggerFactory.getLogger(PortForwardChannel.class);
     private static final ChannelMetadata METADATA = new ChannelMetadata(false);
 
     private final ChannelConfig config = new DefaultChannelConfig(this);
     private final InetSocketAddress pod;
     private final EventLoop loop;
+    private final Duration dialTime;
+    private final Runnable onLateRefusal;
     private final ChannelPromise dialled;
     private final int[] portBytesDue = {PORT_BYTES, PORT_BYTES};
 
     private volatile boolean open = true;
     private @Nullable WebSocket socket;
     private boolean messageAsked = true;
+    private boolean podSpoke;
     private boolean readWanted;
     private boolean flushScheduled;
 
-    PortForwardChannel(InetSocketAddress pod, EventLoop loop) {
+    /** The node reports a failed dial but no success, so {@code dialTime} without a complaint counts as one. */
+    PortForwardChannel(InetSocketAddress pod, EventLoop loop, Duration dialTime, Runnable onLateRefusal) {
         super(null);
+        this.dialTime = dialTime;
+        this.onLateRefusal = onLateRefusal;
         this.pod = pod;
         this.loop = loop;
         dialled = new DefaultChannelPromise(this, loop);
@@ -134,12 +137,13 @@ final class PortForwardChannel extends AbstractChannel {
         message.skipBytes(skipped);
         portBytesDue[stream] -= skipped;
         if (skipped > 0 && portBytesDue[DATA] + portBytesDue[ERRORS] == 0) {
-            var _ = loop.schedule(() -> dialled.trySuccess(), DIAL_TIME.toMillis(), MILLISECONDS);
+            var _ = loop.schedule(() -> dialled.trySuccess(), dialTime.toMillis(), MILLISECONDS);
         }
     }
 
     private void deliver(byte stream, ByteBuf payload) {
         if (stream == DATA) {
+            podSpoke = true;
             dialled.trySuccess();
             readWanted = false;
             pipeline().fireChannelRead(payload.retain()).fireChannelReadComplete();
@@ -148,6 +152,9 @@ final class PortForwardChannel extends AbstractChannel {
         String complaint = Text.oneLine(payload.toString(UTF_8), 500);
         if (!dialled.tryFailure(new IOException(complaint))) {
             LOG.warn("Lost a connection to pod {}: {}", pod.getHostString(), complaint);
+            if (!podSpoke) {
+                onLateRefusal.run();
+            }
         }
         var _ = close();
     }

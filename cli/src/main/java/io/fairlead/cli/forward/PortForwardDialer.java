@@ -20,6 +20,8 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Reaches a backend through the API server if it is known by its pod's name, and directly if by an address. */
@@ -27,7 +29,13 @@ public final class PortForwardDialer implements Dialer {
     /** The engine's own time-out is for a LAN. This way has two TLS handshakes, perhaps across the world. */
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
+    /** The node dials on its own machine, so most runtimes refuse at once. */
+    private static final Duration DIAL_TIME = Duration.ofMillis(30);
+    /** For a pod whose last refusal came later, as it does where the runtime starts a program to dial. */
+    private static final Duration SLOW_DIAL_TIME = Duration.ofSeconds(2);
+
     private final KubernetesClient client;
+    private final Set<URI> refusedLate = ConcurrentHashMap.newKeySet();
 
     public PortForwardDialer(KubernetesClient client) {
         this.client = client;
@@ -61,7 +69,9 @@ public final class PortForwardDialer implements Dialer {
                         service.substring(0, service.indexOf('/')),
                         backend.pod(),
                         backend.address().getPort()));
-        PortForwardChannel channel = new PortForwardChannel(backend.address(), loop);
+        boolean doubted = refusedLate.contains(uri);
+        PortForwardChannel channel = new PortForwardChannel(
+                backend.address(), loop, doubted ? SLOW_DIAL_TIME : DIAL_TIME, () -> refusedLate.add(uri));
         var _ = loop.register(channel);
         var deadline = loop.schedule(
                 () -> channel.failUnlessDialled(new IOException("no answer from the API server or the node")),
@@ -69,7 +79,12 @@ public final class PortForwardDialer implements Dialer {
                 MILLISECONDS);
         // Off the loop, because a credential plugin may have to run first.
         Thread.startVirtualThread(() -> open(uri, channel));
-        return channel.dialled().addListener(_ -> deadline.cancel(false));
+        return channel.dialled().addListener(dial -> {
+            deadline.cancel(false);
+            if (doubted && dial.isSuccess()) {
+                refusedLate.remove(uri);
+            }
+        });
     }
 
     private void open(URI uri, PortForwardChannel channel) {

@@ -1,22 +1,13 @@
 package io.fairlead.cli.init;
 
-import static java.util.Objects.requireNonNull;
-
-import io.fairlead.cli.ClusterOptions;
+import io.fairlead.cli.ClusterCommand;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "init", description = "Proposes a first pool, or translates MetalLB's, and prints it as YAML.")
-public final class InitCommand implements Callable<Integer> {
-    @Spec
-    private @Nullable CommandSpec command;
+public final class InitCommand extends ClusterCommand {
 
     @Option(
             names = "--from-metallb",
@@ -29,12 +20,9 @@ public final class InitCommand implements Callable<Integer> {
     @Option(names = "--apply", description = "Also apply the result to the cluster.")
     private boolean apply;
 
-    @Mixin
-    private ClusterOptions cluster = new ClusterOptions();
-
     @Override
     public Integer call() {
-        CommandLine streams = requireNonNull(command).commandLine();
-        return new Init(cluster, streams.getOut(), streams.getErr(), apply).run(metalLbFiles) ? 0 : 1;
+
+        return new Init(cluster, out(), err(), apply).run(metalLbFiles) ? 0 : 1;
     }
 }

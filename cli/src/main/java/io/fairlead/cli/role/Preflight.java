@@ -3,6 +3,7 @@ package io.fairlead.cli.role;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -15,6 +16,7 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Text;
 import io.fairlead.api.client.Writes;
 import io.fairlead.api.v1beta1.AddressClaim;
+import io.fairlead.api.v1beta1.EndpointProbe;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.Speaker;
@@ -25,6 +27,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -64,13 +67,15 @@ final class Preflight {
                 .name("fairlead_stale_crds")
                 .help("CRDs that lacked fields of this release when the operator started")
                 .register(registry);
-        for (var kind : KINDS) {
+        // The operator runs without probes, so their CRD is not among those that it insists on.
+        for (var kind :
+                Stream.concat(KINDS.stream(), Stream.of(EndpointProbe.class)).toList()) {
             String name = HasMetadata.getFullResourceName(kind);
             List<String> missing = missingFields(client, name);
             if (!missing.isEmpty()) {
                 stale.inc();
                 LOG.warn(
-                        "The CRD {} is older than this release and lacks {}. Run: helm show crds CHART | kubectl apply --server-side --force-conflicts -f -",
+                        "The CRD {} is older than this release and lacks {}. Run: kubectl apply --server-side --force-conflicts -f charts/fairlead/crds",
                         name,
                         String.join(", ", missing));
             }
@@ -84,13 +89,11 @@ final class Preflight {
                     .withName(name)
                     .get();
             List<String> missing = new ArrayList<>();
-            if (live != null) {
-                compare(
-                        "",
-                        schema(json.unmarshal(requireNonNull(bundled), JsonNode.class)),
-                        schema(json.convertValue(live, JsonNode.class)),
-                        missing);
-            }
+            compare(
+                    "",
+                    schema(json.unmarshal(requireNonNull(bundled), JsonNode.class)),
+                    live == null ? MissingNode.getInstance() : schema(json.convertValue(live, JsonNode.class)),
+                    missing);
             return missing;
         } catch (IOException | KubernetesClientException failure) {
             LOG.warn("Cannot tell whether the CRD {} is up to date: {}", name, Text.cause(failure));

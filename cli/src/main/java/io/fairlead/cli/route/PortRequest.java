@@ -14,7 +14,7 @@ public record PortRequest(@Nullable Integer local, String port) {
     /** Throws {@link IllegalArgumentException} with a message for the user. */
     public static PortRequest parse(String typed) {
         String[] parts = typed.toLowerCase(Locale.ROOT).split(":", -1);
-        String port = parts[parts.length - 1].strip();
+        String port = parts[parts.length - 1].strip().replaceFirst(" */ *tcp$", "");
         String local = parts.length == 2 ? parts[0].strip() : "";
         if (parts.length > 2 || !port.matches("[a-z0-9-]{1,63}") || !local.matches("[0-9]*")) {
             throw new IllegalArgumentException(

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 /** Who last wrote a Service's address, as its status tells. */
 public enum StatusOwner {
     NOBODY,
+    /** Another controller has removed the address that a tunnel published. */
+    ERASED,
     THIS_TUNNEL,
     OTHER_TUNNEL,
     /** Some other controller has given it an address. */
@@ -25,7 +27,7 @@ public enum StatusOwner {
             return OTHER_ADDRESS;
         }
         if (assigned && addresses.isEmpty()) {
-            return NOBODY;
+            return ERASED;
         }
         return signer.get().equals(host) ? THIS_TUNNEL : OTHER_TUNNEL;
     }

@@ -10,12 +10,12 @@ import io.fairlead.cli.route.Route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Redraws the tunnel's table on a terminal. Elsewhere it prints a new one when more than the counters has changed. */
 final class LiveTable {
     private final Screen screen;
-    private @Nullable List<List<Cell>> shown;
+    private List<List<Cell>> shown = List.of();
+    private List<String> remarksShown = List.of();
 
     LiveTable(Screen screen) {
         this.screen = screen;
@@ -26,21 +26,23 @@ final class LiveTable {
         table.add(withCounters(
                 Screen.heading("SERVICE", "LOCAL", "VIA", "BACKENDS", "STATUS"), Screen.heading("OPEN", "SERVED")));
         rows.forEach(row -> table.add(cells(row)));
-        if (table.equals(shown)) {
+        List<String> remarks = rows.stream()
+                .filter(row -> row.refusal() != null || !row.trouble().isEmpty())
+                .map(row -> row.service() + ": "
+                        + (row.refusal() == null ? row.trouble() : row.refusal().message()))
+                .toList();
+        if (table.equals(shown) && remarks.equals(remarksShown)) {
             return;
         }
         shown = table;
+        remarksShown = remarks;
         screen.startOver();
         if (rows.isEmpty()) {
             screen.line("Waiting for a LoadBalancer Service of class " + Names.TUNNEL_CLASS + ", or of none.");
         } else {
             screen.table(table);
         }
-        for (TunnelProvider.Row row : rows) {
-            if (row.refusal() != null) {
-                screen.paragraph("", row.service() + ": " + row.refusal().message());
-            }
-        }
+        remarks.forEach(remark -> screen.paragraph("", remark));
         if (screen.isTerminal()) {
             screen.line("");
             screen.line("Ctrl-C stops the tunnel and clears what it published.");

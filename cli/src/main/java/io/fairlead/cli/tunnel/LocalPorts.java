@@ -5,22 +5,32 @@ import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.balancer.engine.Balancer;
+import io.fairlead.balancer.engine.PodObserver;
+import io.fairlead.balancer.model.Backend;
 import io.fairlead.balancer.model.BalancedService;
+import io.fairlead.balancer.model.PodReport;
 import io.fairlead.balancer.model.ServiceReport;
 import io.fairlead.cli.forward.Listening;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** This machine's ports. A Service has all of its own or none, and the first to ask keeps them. */
 final class LocalPorts implements AutoCloseable {
     private final Balancer engine;
     private final Listening listening;
     private final Map<String, BalancedService> served = new TreeMap<>();
+    private final Map<String, String> lastSkips = new ConcurrentHashMap<>();
 
     LocalPorts(KubernetesClient client, Listening listening) {
         this.listening = listening;
-        engine = Listening.newEngine(client);
+        engine = Listening.newEngine(client, new PodObserver() {
+            @Override
+            public void unreachable(String service, Backend backend, String cause) {
+                lastSkips.put(service, "Skipping %s: %s".formatted(backend.pod(), cause));
+            }
+        });
     }
 
     /** Returns why it cannot be served, if it cannot. */
@@ -64,7 +74,7 @@ final class LocalPorts implements AutoCloseable {
                         Names.ADDRESS_ASSIGNED,
                         Reason.PrivilegedPort,
                         cause
-                                + " Give the Service a higher port, use \"fairlead forward\" with one, or run the tunnel as root.")
+                                + " Give the Service a higher port, use \"fairlead forward\" with one, or stop the tunnel and start it as root.")
                 : Finding.of(
                         Names.ADDRESS_ASSIGNED,
                         Reason.PortConflict,
@@ -72,9 +82,18 @@ final class LocalPorts implements AutoCloseable {
     }
 
     synchronized void close(String service) {
+        lastSkips.remove(service);
         if (served.remove(service) != null) {
             engine.apply(served.values());
         }
+    }
+
+    /** Empty while every backend is in use. */
+    String whySkipped(String service) {
+        return report(service)
+                .filter(report -> !report.pods().stream().allMatch(PodReport::reachable))
+                .map(_ -> lastSkips.get(service))
+                .orElse("");
     }
 
     Optional<ServiceReport> report(String service) {

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
+import io.fairlead.api.balance.BalanceOptions;
 import io.fairlead.api.net.Ip;
 import io.fairlead.balancer.model.Backend;
 import io.fairlead.balancer.model.Port;
@@ -25,7 +26,17 @@ sealed interface Passage {
     /** Empty if this way cannot carry the port. */
     Optional<List<Backend>> backends(ServicePort port);
 
-    record ByNodePorts(Map<String, Ip> nodes) implements Passage {
+    /** Why this way may lead nowhere, or empty. */
+    default String doubt() {
+        return "";
+    }
+
+    record ByNodePorts(Map<String, Ip> nodes, boolean answering) implements Passage {
+        @Override
+        public String doubt() {
+            return answering ? "" : "No node answers on the NodePort. Check that a pod is ready, or leave out --via.";
+        }
+
         @Override
         public Route route() {
             return Route.NODE_PORTS;
@@ -61,6 +72,14 @@ sealed interface Passage {
         return service.getSpec().getPorts().stream().allMatch(port -> port.getNodePort() != null);
     }
 
+    /** Behind a NodePort kube-proxy picks among all pods, so a limit for each pod would be one for each node. */
+    static boolean needsChoiceOfPod(Service service) {
+        return BalanceOptions.read(service.getMetadata().getAnnotations())
+                        .options()
+                        .limited()
+                && !"Local".equals(service.getSpec().getExternalTrafficPolicy());
+    }
+
     /** Those of the Service's ports that this way carries. */
     default List<Port> ports(Service service, Listening listening) {
         return service.getSpec().getPorts().stream()
@@ -87,7 +106,7 @@ sealed interface Passage {
     }
 
     default String describe(Service service, String local, List<Port> carried) {
-        return "Listening on %s, and reaching the pods %s.%s"
+        return "Listening on %s, and reaching the pods %s.%s %s"
                 .formatted(
                         local,
                         route().phrase(),
@@ -95,6 +114,8 @@ sealed interface Passage {
                                 ? ""
                                 : route() == Route.API_SERVER
                                         ? " Only the TCP ports are carried that way."
-                                        : " The SCTP ports are left out.");
+                                        : " The SCTP ports are left out.",
+                        doubt())
+                .strip();
     }
 }

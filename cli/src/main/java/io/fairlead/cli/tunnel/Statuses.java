@@ -7,19 +7,20 @@ import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
 import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceStatus;
-import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.client.Writes;
-import io.fairlead.cli.route.OperatorLease;
+import io.fairlead.cli.diagnosis.Setup;
+import io.fairlead.cli.json.JsonApi;
+import io.fairlead.cli.json.Leases;
 import io.fairlead.cli.route.Signature;
 import io.fairlead.cli.route.StatusOwner;
 import io.fairlead.operator.service.Services;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Tells this tunnel's writing in Services' status from that of others, and takes it back. */
 final class Statuses {
@@ -42,7 +43,16 @@ final class Statuses {
                 finding.warning());
     }
 
-    StatusOwner owner(Service service) {
+    /** Another user's tunnel on this machine signs alike, so only what this one has said counts as its own. */
+    StatusOwner owner(Service service, Set<String> said) {
+        StatusOwner owner = owner(service);
+        boolean ownWords = Services.condition(service, Names.ADDRESS_ASSIGNED)
+                .filter(each -> said.contains(each.getMessage()))
+                .isPresent();
+        return owner == StatusOwner.THIS_TUNNEL && !ownWords ? StatusOwner.OTHER_TUNNEL : owner;
+    }
+
+    private StatusOwner owner(Service service) {
         Optional<Condition> assigned = Services.condition(service, Names.ADDRESS_ASSIGNED);
         return StatusOwner.of(
                 Services.ingress(service).stream()
@@ -56,22 +66,8 @@ final class Statuses {
     /** When that cannot be told, the answer is yes, which is the careful one. */
     boolean operatorRuns() {
         try {
-            return client
-                    .leases()
-                    .inAnyNamespace()
-                    .withField("metadata.name", Names.OPERATOR_LEASE)
-                    .list()
-                    .getItems()
-                    .stream()
-                    .map(Lease::getSpec)
-                    .anyMatch(lease -> lease != null
-                            && lease.getRenewTime() != null
-                            && OperatorLease.isHeld(
-                                    lease.getHolderIdentity(),
-                                    lease.getRenewTime()
-                                            .toInstant()
-                                            .plusSeconds(requireNonNullElse(lease.getLeaseDurationSeconds(), 0)),
-                                    Instant.now()));
+            Setup.Operator operator = Leases.operator(new JsonApi(client));
+            return operator == Setup.Operator.Running || operator == Setup.Operator.Unknown;
         } catch (KubernetesClientException unknown) {
             return true;
         }

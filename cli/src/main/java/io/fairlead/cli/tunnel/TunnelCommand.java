@@ -1,6 +1,5 @@
 package io.fairlead.cli.tunnel;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
@@ -10,7 +9,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Names;
 import io.fairlead.api.Text;
-import io.fairlead.cli.ClusterOptions;
+import io.fairlead.cli.ClusterCommand;
 import io.fairlead.cli.Clusters;
 import io.fairlead.cli.HostName;
 import io.fairlead.cli.Screen;
@@ -25,14 +24,11 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "tunnel",
@@ -41,7 +37,7 @@ import picocli.CommandLine.Spec;
             "Listens here on each LoadBalancer Service's own port, and publishes that address as its EXTERNAL-IP. It serves the class fairlead.io/tunnel, and Services without a class that nothing else serves; the rest of those get a local port and keep their status. Without -n it serves every namespace."
         },
         footer = {"%nExamples:", "  fairlead tunnel", "  fairlead tunnel --address 192.168.1.5 --via node-ports"})
-public final class TunnelCommand implements Callable<Integer> {
+public final class TunnelCommand extends ClusterCommand {
     private static final Duration REDRAW = Duration.ofMillis(500);
 
     @Option(
@@ -52,12 +48,6 @@ public final class TunnelCommand implements Callable<Integer> {
 
     @Mixin
     private ListenOptions listen = new ListenOptions();
-
-    @Mixin
-    private ClusterOptions cluster = new ClusterOptions();
-
-    @Spec
-    private @Nullable CommandSpec spec;
 
     @Override
     public Integer call() throws InterruptedException {
@@ -70,7 +60,7 @@ public final class TunnelCommand implements Callable<Integer> {
         listening.requireOwnAddress();
         var settings = new TunnelProvider.Settings(listening, cluster.typedNamespace(), via, HostName.read());
         Config config = cluster.config();
-        Screen screen = Screen.of(requireNonNull(spec).commandLine().getOut());
+        Screen screen = Screen.of(out());
         try (FileChannel _ = TunnelLock.take(config.getMasterUrl())) {
             run(Clusters.connect(config), settings, screen);
             return 0;

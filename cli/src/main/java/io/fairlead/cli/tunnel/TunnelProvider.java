@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
@@ -55,20 +56,27 @@ final class TunnelProvider implements LoadBalancerProvider {
             @Nullable Route via,
             String host) {}
 
-    /** One line of the live table. */
+    /**
+     * One line of the live table.
+     *
+     * @param trouble why traffic may not get through, or empty
+     */
     record Row(
             String service,
             String local,
             Route route,
             boolean published,
             @Nullable Finding refusal,
+            String trouble,
             @Nullable ServiceReport traffic) {}
 
-    private record Result(Route route, String local, LoadBalancerStatus status, Finding finding, boolean published) {}
+    private record Result(
+            Route route, String local, LoadBalancerStatus status, Finding finding, boolean published, String doubt) {}
 
     private static final class Served {
         final String uid;
         final Tenure tenure = new Tenure();
+        final Set<String> said = ConcurrentHashMap.newKeySet();
         final NodeSurvey survey;
         volatile @Nullable Result result;
 
@@ -169,29 +177,34 @@ final class TunnelProvider implements LoadBalancerProvider {
                                 .build()));
         Statuses statuses = parts().statuses;
         boolean publish = served.tenure.mayWrite(
-                statuses.owner(service),
+                statuses.owner(service, served.said),
                 service.getSpec().getLoadBalancerClass() == null,
                 statuses::operatorRuns,
                 System.nanoTime() / 1_000_000);
-        served.result = new Result(passage.route(), local, status, finding, publish);
-        return (publish ? Outcome.of(status, List.of(statuses.sign(finding))) : Outcome.implementedElsewhere())
-                .retryingAfter(TICK);
+        served.result = new Result(passage.route(), local, status, finding, publish, passage.doubt());
+        if (!publish) {
+            return Outcome.implementedElsewhere().retryingAfter(TICK);
+        }
+        Finding signed = statuses.sign(finding);
+        served.said.add(signed.message());
+        return Outcome.of(status, List.of(signed)).retryingAfter(TICK);
     }
 
     private Passage choosePassage(Service service, List<Node> nodes, NodeSurvey survey) {
         String key = Services.key(service);
-        if (settings.via != Route.API_SERVER && Passage.hasNodePorts(service)) {
+        boolean wanted = settings.via == null ? !Passage.needsChoiceOfPod(service) : settings.via == Route.NODE_PORTS;
+        if (wanted && Passage.hasNodePorts(service)) {
             boolean allSkipped = parts().ports
                     .report(key)
                     .filter(report -> report.pods().stream().noneMatch(PodReport::reachable))
                     .isPresent();
             NodeSurvey.Answer answer = survey.latest(NodeSurvey.Question.of(service, nodes), allSkipped);
             if (answer.reachable() || settings.via == Route.NODE_PORTS) {
-                return new Passage.ByNodePorts(answer.usable());
+                return new Passage.ByNodePorts(answer.usable(), answer.reachable());
             }
         }
         return settings.via == Route.NODE_PORTS
-                ? new Passage.ByNodePorts(Map.of())
+                ? new Passage.ByNodePorts(Map.of(), false)
                 : new Passage.ByApiServer(slices.values().stream()
                         .filter(slice -> serviceOf(slice).equals(key))
                         .toList());
@@ -229,6 +242,7 @@ final class TunnelProvider implements LoadBalancerProvider {
                         result.route,
                         result.published,
                         result.finding.holds() ? null : result.finding,
+                        result.doubt.isEmpty() ? parts().ports.whySkipped(key) : result.doubt,
                         parts().ports.report(key).orElse(null)));
             }
         });

@@ -14,6 +14,7 @@ import io.fairlead.api.net.Subnet;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.api.v1beta1.ProbeStatus.Result;
 import io.fairlead.cli.diagnosis.Backing.State;
+import io.fairlead.cli.route.Signature;
 import io.fairlead.operator.nodeports.PortFacts;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DiagnosisTest {
     /** A healthy Service, with pods a and b on node1 and c on node2, for each test to break. */
@@ -38,6 +40,9 @@ class DiagnosisTest {
         boolean local;
         boolean proxied;
         boolean silent;
+        boolean tunnelGone;
+        boolean claimed = true;
+        boolean dualStack;
         Map<String, String> annotations = Map.of();
         Map<String, String> selector = Map.of("app", "web");
         List<Finding> conditions = List.of(Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, ""));
@@ -57,6 +62,13 @@ class DiagnosisTest {
             proxied = true;
             annotations = Map.of(BalanceOptions.MAX_CONCURRENCY, "1");
             conditions = List.of(Finding.of(Names.BALANCED, Reason.Balanced, ""));
+        }
+
+        void tunnelled(String host, String address) {
+            addresses = List.of(address);
+            conditions = List.of(Finding.of(
+                    Names.ADDRESS_ASSIGNED, Reason.Assigned, Signature.sign("Listening on 127.0.0.1:80.", host)));
+            claimed = false;
         }
 
         void tries(String first, String second) {
@@ -91,14 +103,16 @@ class DiagnosisTest {
                     new ServiceView.Traffic(local, false, false, ranges),
                     Set.of(),
                     conditions);
-            List<Backing.Endpoint> endpoints = IntStream.range(0, states.size())
-                    .mapToObj(i -> new Backing.Endpoint(
-                            "",
-                            "abc".substring(i, i + 1),
-                            i < 2 ? "node1" : "node2",
-                            Ip.parse("10.244.0.1").plus(i),
-                            8080,
-                            states.get(i)))
+            List<Backing.Endpoint> endpoints = Stream.of("10.244.0.1", "fd00::1")
+                    .limit(dualStack ? 2 : 1)
+                    .flatMap(first -> IntStream.range(0, states.size())
+                            .mapToObj(i -> new Backing.Endpoint(
+                                    "",
+                                    "abc".substring(i, i + 1),
+                                    i < 2 ? "node1" : "node2",
+                                    Ip.parse(first).plus(i),
+                                    8080,
+                                    states.get(i))))
                     .toList();
             List<Backing.Pod> pods = endpoints.stream()
                     .map(each -> new Backing.Pod(
@@ -116,6 +130,7 @@ class DiagnosisTest {
                     List.of(new Setup.SpeakerView("node1", List.of(link), silent)),
                     List.of(),
                     addresses.stream()
+                            .filter(_ -> claimed)
                             .map(address -> new Setup.Claim(
                                     address, "lan", List.of("shop/web"), true, "node1", "eth0", List.of()))
                             .toList(),
@@ -134,7 +149,7 @@ class DiagnosisTest {
                     setup,
                     fromNode1 == null ? null : probe,
                     "",
-                    List.of(Ip.parse("192.0.2.50"))));
+                    new Evidence.Asker("laptop", List.of(Ip.parse("192.0.2.50")), tunnelGone)));
         }
     }
 
@@ -203,6 +218,23 @@ class DiagnosisTest {
                         "node1 cannot reach c on node2. node2 cannot reach a on node1, b on node1. Each",
                         c -> c.tries("CCT", "RUC")),
                 row("Fault PodsUnreachable", "Check that the pods run", c -> c.tries("CCT", "CCT")),
+                row("Fault NotListening", "for IPv6 on port 8080 of a, b, c.", c -> {
+                    c.dualStack = true;
+                    c.tries("CCCRRR", "CCCRRR");
+                }),
+                row("Fault PodsUnreachable", "cannot reach c over IPv6", c -> {
+                    c.dualStack = true;
+                    c.tries("CCCCCT", "CCCCCC");
+                }),
+                row("Fault NotListening", "port 8080 of a.", c -> {
+                    c.states = List.of(State.Terminating);
+                    c.tries("R", "R");
+                }),
+                row("Fault TunnelStopped", "Start \"fairlead tunnel\" again", c -> {
+                    c.tunnelled("laptop", "127.0.0.1");
+                    c.tunnelGone = true;
+                }),
+                row("Warning TunnelElsewhere", "only on desktop", c -> c.tunnelled("desktop", "127.0.0.1")),
                 row("Warning SourceRanges", "this machine (192.0.2.50)", c -> c.ranges = List.of(" 10.0.0.0/8")),
                 row("Note SourceRanges", "192.0.2.0/24", c -> c.ranges = List.of("192.0.2.0/24 ")),
                 row("Warning NoEffect", "externalName", c -> c.externalName = "stray.example"),
@@ -227,6 +259,35 @@ class DiagnosisTest {
     @Test
     void anUndeclaredPortThatAnswersIsNoProblem() {
         assertThat(diagnose(c -> c.target = "9090").problems()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"CRC", "CTC"})
+    void aPodThatIsBeingReplacedNeedNotAnswer(String tries) {
+        Diagnosis diagnosis = diagnose(c -> {
+            c.states = List.of(State.Ready, State.Terminating, State.Ready);
+            c.tries(tries, tries);
+        });
+        assertThat(diagnosis.problems()).isEmpty();
+    }
+
+    @Test
+    void podsThatAnswerInBothFamiliesAreNoProblem() {
+        assertThat(diagnose(c -> {
+                            c.dualStack = true;
+                            c.tries("CCCCCC", "CCCCCC");
+                        })
+                        .problems())
+                .isEmpty();
+    }
+
+    @Test
+    void anAddressThatReplacedATunnelsIsNotPutDownToIt() {
+        assertThat(diagnose(c -> c.tunnelled("laptop", "192.0.2.7"))
+                        .addresses()
+                        .getFirst()
+                        .tunnel())
+                .isNull();
     }
 
     static Stream<Arguments> shares() {

@@ -19,7 +19,7 @@ class TenureTest {
                 "          | The port is taken. (fairlead tunnel on me)          | false | THIS_TUNNEL",
                 "127.0.0.1 | Listening on 127.0.0.1:80. (fairlead tunnel on you) | true  | OTHER_TUNNEL",
                 "27.0.0.1  | Listening on 127.0.0.1:80. (fairlead tunnel on me)  | true  | OTHER_ADDRESS",
-                "          | Listening on 127.0.0.1:80. (fairlead tunnel on me)  | true  | NOBODY"
+                "          | Listening on 127.0.0.1:80. (fairlead tunnel on me)  | true  | ERASED"
             })
     void tellsWhoWroteAStatus(String address, String message, boolean assigned, StatusOwner owner) {
         assertThat(StatusOwner.of(Stream.ofNullable(address).toList(), message, assigned, "me"))
@@ -36,7 +36,8 @@ class TenureTest {
                 "true  | true  | NOBODY- OPERATOR_REFUSAL- OPERATOR_REFUSAL-  | and keeps a Service that it cannot serve yet",
                 "true  | false | OPERATOR_REFUSAL+                            | unless it is gone",
                 "true  | false | OTHER_ADDRESS- OTHER_ADDRESS- OTHER_ADDRESS- | an address stays through an operator's outage",
-                "true  | true  | THIS_TUNNEL+ THIS_TUNNEL+ NOBODY-            | an operator that starts gets its turn too",
+                "true  | true  | THIS_TUNNEL+ THIS_TUNNEL+ ERASED-            | an operator that starts gets its turn too",
+                "true  | false | NOBODY+ ERASED+ ERASED+ ERASED- ERASED-      | a controller that keeps erasing the address wins",
                 "false | true  | OTHER_TUNNEL+ THIS_TUNNEL+ OTHER_TUNNEL- NOBODY+ | another tunnel is replaced only once"
             })
     void neverFights(boolean classless, boolean operatorRuns, String steps, String story) {

@@ -2,43 +2,56 @@ package io.fairlead.cli.tunnel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
-import io.fairlead.api.client.EventRecorder;
+import io.fairlead.api.balance.BalanceOptions;
 import io.fairlead.api.net.Ip;
 import io.fairlead.cli.forward.Listening;
+import io.fairlead.cli.route.Route;
+import io.fairlead.operator.MockCluster;
 import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.operator.provider.LoadBalancerProviderContract;
-import io.fairlead.operator.provider.ProviderContext;
-import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import io.fairlead.operator.provider.Outcome;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-@EnableKubernetesMockClient(crud = true, https = false)
 class TunnelProviderTest extends LoadBalancerProviderContract {
-    KubernetesClient client;
+    private final KubernetesClient client = MockCluster.start();
     private final Set<Integer> given = new HashSet<>();
 
     @Override
     protected LoadBalancerProvider startedProvider() {
-        var started = new TunnelProvider(
-                new TunnelProvider.Settings(new Listening(Ip.parse("127.0.0.1"), false), null, null, "laptop"));
-        started.start(new ProviderContext(
-                client,
-                Names.DEFAULT_NAMESPACE,
-                true,
-                new EventRecorder(client, "test"),
-                new PrometheusRegistry(),
-                service -> {}));
-        return started;
+        return tunnel(null);
+    }
+
+    private LoadBalancerProvider tunnel(Route via) {
+        Listening loopback = new Listening(Ip.parse("127.0.0.1"), false);
+        return MockCluster.started(
+                new TunnelProvider(new TunnelProvider.Settings(loopback, null, via, "laptop")), client);
+    }
+
+    private static Service after(Outcome outcome, Service service) {
+        Finding said = outcome.findings().getFirst();
+        Condition condition = new ConditionBuilder()
+                .withType(said.type())
+                .withStatus(said.holds() ? "True" : "False")
+                .withMessage(said.message())
+                .build();
+        return service.edit()
+                .withStatus(new ServiceStatus(List.of(condition), outcome.status()))
+                .build();
     }
 
     @Override
@@ -49,20 +62,7 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
                 port = free.getLocalPort();
             }
         } while (!given.add(port));
-        return client.resource(new ServiceBuilder()
-                        .withNewMetadata()
-                        .withNamespace("default")
-                        .withName(name)
-                        .endMetadata()
-                        .withNewSpec()
-                        .withType("LoadBalancer")
-                        .withLoadBalancerClass(Names.TUNNEL_CLASS)
-                        .addNewPort()
-                        .withPort(port)
-                        .endPort()
-                        .endSpec()
-                        .build())
-                .create();
+        return MockCluster.addService(client, name, Names.TUNNEL_CLASS, port);
     }
 
     @Test
@@ -91,5 +91,48 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
             assertThat(finding.reason()).isEqualTo("UnsupportedProtocol");
             assertThat(finding.message()).contains("UDP needs NodePorts").endsWith("(fairlead tunnel on laptop)");
         });
+    }
+
+    @Test
+    void twoUsersTunnelsOnOneMachineDoNotFight() throws IOException {
+        Service service = service("web");
+        service = after(provider.ensure(service, NODES), service);
+        assertThat(provider.ensure(service, NODES).status()).as("its own words").isNotNull();
+
+        try (LoadBalancerProvider asRoot = tunnel(null)) {
+            service = after(asRoot.ensure(service, NODES), service);
+            assertThat(provider.ensure(service, NODES).status()).isNull();
+        }
+    }
+
+    @Test
+    void aLimitForEachPodTakesTheWayThatLetsItChoosePods() throws IOException {
+        try (ServerSocket nodePort = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
+            Service service = service("worker");
+            service.getSpec().getPorts().getFirst().setNodePort(nodePort.getLocalPort());
+            assertThat(provider.ensure(service, NODES).findings().getFirst().message())
+                    .contains("through NodePorts");
+
+            service.getMetadata().getAnnotations().put(BalanceOptions.MAX_CONCURRENCY, "1");
+            assertThat(provider.ensure(service, NODES).findings().getFirst().message())
+                    .contains("through the API server");
+        }
+    }
+
+    @Test
+    void nodePortsThatWereAskedForAndDoNotAnswerAreReported() throws IOException {
+        try (Socket closed = new Socket();
+                LoadBalancerProvider insisting = tunnel(Route.NODE_PORTS)) {
+            closed.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+            Service service = service("web");
+            service.getSpec().getPorts().getFirst().setNodePort(closed.getLocalPort());
+
+            assertThat(insisting
+                            .ensure(service, NODES.subList(0, 1))
+                            .findings()
+                            .getFirst()
+                            .message())
+                    .contains("No node answers on the NodePort");
+        }
     }
 }

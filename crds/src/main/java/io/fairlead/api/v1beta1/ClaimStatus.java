@@ -50,7 +50,7 @@ public record ClaimStatus(
             return Finding.of(
                     conditionType,
                     Reason.AddressConflict,
-                    "The kernel of node %s (%s) answers for %s. If kube-proxy runs in IPVS mode, set ipvs.strictARP to true in its configuration; otherwise remove the address from that node."
+                    "Something else on node %s (%s) answers for %s. If kube-proxy runs in IPVS mode, set ipvs.strictARP to true in its configuration; otherwise stop MetalLB's speaker there, or remove the address from that node."
                             .formatted(conflictNode, conflictMac, address));
         }
         if (conflictMac != null) {

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 
 /** Creates and deletes a Service 5,000 times while the watches are dropped, and looks for whatever has grown. */
 record Soak(Lab lab, Scorecard card) {
-    private record Footprint(double heapMb, long threads, long descriptors, long series) {}
+    private record Footprint(double heapMb, double threads, double descriptors, double series) {}
 
     void run() {
         lab.stopProxies();
@@ -28,27 +28,15 @@ record Soak(Lab lab, Scorecard card) {
         cycle(500, 5500);
         footprints().forEach((role, after) -> {
             Footprint start = requireNonNull(before.get(role));
-            card.atMost(
-                    role + " live heap, growth from " + Math.round(start.heapMb) + " MB",
-                    after.heapMb - start.heapMb,
-                    "MB",
-                    2);
-            card.atMost(
-                    role + " threads, growth from " + start.threads,
-                    (double) (after.threads - start.threads),
-                    "threads",
-                    4);
-            card.atMost(
-                    role + " sockets and files, growth from " + start.descriptors,
-                    (double) (after.descriptors - start.descriptors),
-                    "open",
-                    4);
-            card.atMost(
-                    role + " metric series, growth from " + start.series,
-                    (double) (after.series - start.series),
-                    "series",
-                    0);
+            growth(role + " live heap", start.heapMb, after.heapMb, "MB", 2);
+            growth(role + " threads", start.threads, after.threads, "threads", 4);
+            growth(role + " sockets and files", start.descriptors, after.descriptors, "open", 4);
+            growth(role + " metric series", start.series, after.series, "series", 0);
         });
+    }
+
+    private void growth(String what, double before, double after, String unit, int limit) {
+        card.atMost(what + ", growth from " + Math.round(before), after - before, unit, limit);
     }
 
     private void cycle(int from, int to) {
@@ -90,10 +78,10 @@ record Soak(Lab lab, Scorecard card) {
         String histogram = Host.CONTROL.run(
                 System.getProperty("java.home") + "/bin/jcmd", Long.toString(process.pid()), "GC.class_histogram");
         long liveBytes = Long.parseLong(histogram.replaceAll("(?s).*Total\\s+\\d+\\s+(\\d+).*", "$1"));
-        return new Footprint(liveBytes / 1e6, entries(process, "task"), entries(process, "fd"), series);
+        return new Footprint(liveBytes / 1e6, entries(process, "task"), entries(process, "fd"), (double) series);
     }
 
-    private static long entries(Daemon process, String folder) {
+    private static int entries(Daemon process, String folder) {
         return requireNonNull(new File("/proc/" + process.pid() + "/" + folder).list()).length;
     }
 }

@@ -2,6 +2,7 @@ package io.fairlead.e2e.lab;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fabric8.kubernetes.client.internal.SSLUtils;
@@ -32,6 +33,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,7 @@ public final class PortForwardStandIn implements AutoCloseable {
     private final EventLoopGroup loops = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     private final AtomicInteger open = new AtomicInteger();
     private final Lab lab;
+    private volatile Duration refusalDelay = Duration.ZERO;
 
     public PortForwardStandIn(Lab lab) {
         this.lab = lab;
@@ -84,6 +87,11 @@ public final class PortForwardStandIn implements AutoCloseable {
         return SslContextBuilder.forServer(managers[0]).build();
     }
 
+    /** As a runtime does that starts a program to dial. */
+    public void refuseOnlyAfter(Duration delay) {
+        refusalDelay = delay;
+    }
+
     /** The connections to pods that are open now. */
     public int openConnections() {
         return open.get();
@@ -112,7 +120,9 @@ public final class PortForwardStandIn implements AutoCloseable {
                 byte[] complaint = "error forwarding port %d to pod %s: connection refused"
                         .formatted(port, name)
                         .getBytes(UTF_8);
-                send(channel, ERRORS, complaint, complaint.length).addListener(ChannelFutureListener.CLOSE);
+                Runnable refuse = () ->
+                        send(channel, ERRORS, complaint, complaint.length).addListener(ChannelFutureListener.CLOSE);
+                var _ = channel.eventLoop().schedule(refuse, refusalDelay.toMillis(), MILLISECONDS);
             } else {
                 open.incrementAndGet();
                 Thread.ofPlatform().daemon().start(() -> relay(connected, channel));

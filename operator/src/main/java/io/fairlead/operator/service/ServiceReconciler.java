@@ -123,16 +123,15 @@ final class ServiceReconciler implements Reconciler<Service> {
             events.record(service, false, "UpdatedLoadBalancer", "Updated load balancer with new hosts");
         }
         memo.nodes = backends;
-        if (!memo.saidEnsuring
-                && Services.condition(service, Names.ADDRESS_ASSIGNED).isEmpty()) {
-            memo.saidEnsuring = true;
-            events.record(service, false, "EnsuringLoadBalancer", "Ensuring load balancer");
+        // Building something outside may take long. Any other provider may yet leave the Service to someone else.
+        if (provider.holdsOutsideResources()) {
+            sayEnsuring(service, memo);
         }
         Outcome outcome = call(service, "SyncLoadBalancerFailed", () -> provider.ensure(service, backends));
         if (outcome.status() == null) {
             return Optional.ofNullable(outcome.retryAfter());
         }
-
+        sayEnsuring(service, memo);
         List<LoadBalancerIngress> ingress = StatusWriter.defaulted(outcome.status());
         boolean needed = provider.needsNodePorts(service);
         boolean minding = !ingress.isEmpty();
@@ -169,6 +168,14 @@ final class ServiceReconciler implements Reconciler<Service> {
                         renewFaults(service, findings, memo))
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder());
+    }
+
+    private void sayEnsuring(Service service, Memo memo) {
+        if (!memo.saidEnsuring
+                && Services.condition(service, Names.ADDRESS_ASSIGNED).isEmpty()) {
+            memo.saidEnsuring = true;
+            events.record(service, false, "EnsuringLoadBalancer", "Ensuring load balancer");
+        }
     }
 
     /** Returns the time until the next renewal, or null if no fault stands. */

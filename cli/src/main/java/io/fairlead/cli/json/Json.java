@@ -1,4 +1,4 @@
-package io.fairlead.cli.explain;
+package io.fairlead.cli.json;
 
 import static java.util.stream.Collectors.toMap;
 
@@ -12,30 +12,31 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Reads values out of the API server's JSON. */
-final class Json {
-    static final ObjectMapper MAPPER = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+public final class Json {
+    public static final ObjectMapper MAPPER =
+            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
     private Json() {}
 
-    static <T> T as(JsonNode node, Class<T> type) {
+    public static <T> T as(JsonNode node, Class<T> type) {
         return MAPPER.convertValue(node, type);
     }
 
-    static String name(JsonNode resource) {
+    public static String name(JsonNode resource) {
         return resource.at("/metadata/name").asText();
     }
 
-    static List<String> strings(JsonNode array) {
+    public static List<String> strings(JsonNode array) {
         return array.valueStream().map(JsonNode::asText).toList();
     }
 
-    static Map<String, String> map(JsonNode object) {
+    public static Map<String, String> map(JsonNode object) {
         return object.propertyStream()
                 .collect(toMap(Map.Entry::getKey, entry -> entry.getValue().asText()));
     }
 
     /** Whether it needs attention is not in a condition, but follows from its reason. */
-    static Finding finding(JsonNode condition) {
+    public static Finding finding(JsonNode condition) {
         String reason = condition.path("reason").asText();
         boolean holds = condition.path("status").asText().equals("True");
         boolean warns = Stream.of(Reason.values())

@@ -1,0 +1,52 @@
+package io.fairlead.cli.diagnosis;
+
+import io.fairlead.api.v1beta1.ProbeStatus.Result;
+import io.fairlead.cli.diagnosis.Backing.Endpoint;
+import io.fairlead.cli.diagnosis.Problem.Hop;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Finds pods of a dual-stack Service that answer in its first family alone. */
+final class FamilyChecks {
+    private FamilyChecks() {}
+
+    static List<Problem> run(Evidence evidence, List<Diagnosis.PortPath> ports) {
+        return ports.stream().flatMap(port -> check(evidence, port).stream()).toList();
+    }
+
+    private static Optional<Problem> check(Evidence evidence, Diagnosis.PortPath port) {
+        List<Endpoint> lost = evidence.backing().endpoints().stream()
+                .filter(each -> each.portName().equals(port.name()))
+                .filter(each -> port.inUse().stream()
+                        .anyMatch(pod -> pod.pod().equals(each.pod()) && fallsShort(tries(evidence, each), pod)))
+                .toList();
+        if (lost.isEmpty()) {
+            return Optional.empty();
+        }
+        String family = lost.getFirst().address().family().name();
+        String pods = Problem.some(lost.stream().map(Endpoint::pod).toList());
+        return Optional.of(
+                lost.stream().allMatch(each -> tries(evidence, each).get(each.node()) == Result.Refused)
+                        ? Problem.fault(
+                                Hop.TargetPort,
+                                "NotListening",
+                                "Nothing listens for %s on port %s of %s. Have the program listen in both families, or make the Service SingleStack."
+                                        .formatted(family, port.targetPort(), pods))
+                        : Problem.fault(
+                                Hop.Network,
+                                "PodsUnreachable",
+                                "Some nodes cannot reach %s over %s. Check the network plugin's routes and the firewalls for that family."
+                                        .formatted(pods, family)));
+    }
+
+    private static Map<String, Result> tries(Evidence evidence, Endpoint endpoint) {
+        return evidence.tries(endpoint.address().toString(), endpoint.port());
+    }
+
+    private static boolean fallsShort(Map<String, Result> tries, Diagnosis.PodShare firstFamily) {
+        return tries.entrySet().stream()
+                .anyMatch(attempt -> Diagnosis.PodShare.failed(attempt.getValue())
+                        && firstFamily.fromNodes().get(attempt.getKey()) == Result.Connected);
+    }
+}

@@ -1,0 +1,34 @@
+package io.fairlead.cli.explain;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.cli.json.Json;
+import java.security.GeneralSecurityException;
+import java.security.KeyPairGenerator;
+import java.util.List;
+
+/** Has another core see to things whose first use is slow, in the order in which they will be needed. */
+final class WarmUp {
+    private WarmUp() {}
+
+    static void start() {
+        Thread.ofPlatform().daemon().start(() -> {
+            prepareHandshake();
+            List.of(Service.class, EndpointSlice.class, ProbeStatus.class).forEach(Json.MAPPER::readerFor);
+            var _ = Ip.tryParse("192.0.2.1");
+        });
+    }
+
+    /** The JDK works out a table for P-256 before its first TLS handshake. */
+    private static void prepareHandshake() {
+        try {
+            KeyPairGenerator keys = KeyPairGenerator.getInstance("EC");
+            keys.initialize(256);
+            keys.generateKeyPair();
+        } catch (GeneralSecurityException unavailable) {
+            // Then the handshake has no use for it either.
+        }
+    }
+}

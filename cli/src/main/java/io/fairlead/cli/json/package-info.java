@@ -1,0 +1,5 @@
+/** Reads the API server as plain JSON. */
+@NullMarked
+package io.fairlead.cli.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,53 @@
+package io.fairlead.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fairlead.e2e.lab.Lab;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** bin/fairlead, on a copy of the build. */
+class LauncherTest {
+    @TempDir
+    Path folder;
+
+    private String shell(String script) throws Exception {
+        ProcessBuilder builder = new ProcessBuilder("bash", "-ec", script)
+                .directory(folder.toFile())
+                .redirectErrorStream(true);
+        builder.environment().put("CHECKOUT", Lab.CHECKOUT.toString());
+        builder.environment().put("FAIRLEAD_CACHE", folder.resolve("cache").toString());
+        Process process = builder.start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+        return output;
+    }
+
+    private List<Path> cached() throws IOException {
+        try (Stream<Path> files = Files.list(folder.resolve("cache"))) {
+            return files.toList();
+        }
+    }
+
+    @Test
+    void theClassCacheComesFromAWholeRunAndFollowsAnUpgrade() throws Exception {
+        shell("mkdir cli; cp -r \"$CHECKOUT\"/{bin,scripts,cli/target/lib} .; cp \"$CHECKOUT\"/cli/*.options cli");
+        assertThat(shell("bin/fairlead explain --kubeconfig=missing || echo \"ended with $?\""))
+                .contains("Cannot read the kubeconfig", "ended with 3");
+        assertThat(cached()).isEmpty();
+
+        shell("bin/fairlead --help");
+        List<Path> before = cached();
+        shell("touch -t 202001010000 lib/fairlead-cli.jar; bin/fairlead --help");
+
+        assertThat(cached()).hasSize(1).doesNotContainAnyElementsOf(before);
+        assertThat(shell("FAIRLEAD_JAVA_OPTIONS=-Xlog:class+load bin/fairlead --help"))
+                .contains(" picocli.CommandLine source: shared objects file");
+    }
+}
