@@ -20,7 +20,7 @@
       <includes>
         <include>LICENSE</include>
         <include>cli/*.options</include>
-        <include>docs/cli.md</include>
+        <include>docs/*.md</include>
         <include>scripts/find-jdk.sh</include>
       </includes>
     </fileSet>

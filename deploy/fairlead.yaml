@@ -84,7 +84,8 @@ spec:
                       \ conflict check."
                     type: "string"
                   holder:
-                    description: "The node that answers. Unset when no node is eligible."
+                    description: "The node that answers. Unset when no node is eligible,\
+                      \ or the pool is not announced."
                     type: "string"
                   interfaces:
                     additionalProperties:

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Placement(
-        @JsonPropertyDescription("The node that answers. Unset when no node is eligible.") @Nullable
+        @JsonPropertyDescription("The node that answers. Unset when no node is eligible, or the pool is not announced.")
+        @Nullable
         String holder,
 
         @JsonPropertyDescription("The nodes that take over from the holder, in order.")

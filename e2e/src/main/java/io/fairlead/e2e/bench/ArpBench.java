@@ -56,13 +56,15 @@ record ArpBench(Lab lab, Scorecard card) {
                     2);
 
             grow(crowd, 4000);
-            // "No slower", give or take the tenth by which two runs differ.
+            Medians many = roundTrips();
+            card.note("ARP round trip with 5,000 addresses", many.speakerMicros, "us");
+            // Minutes have passed, so each is set against the kernel's of its own time. Two runs differ by a tenth.
             card.atMostTimes(
-                    "ARP round trip with 5,000 addresses",
-                    roundTrips().speakerMicros,
-                    "us",
+                    "the same in kernel round trips",
+                    many.speakerMicros / many.kernelMicros,
+                    "trips",
                     "with 10",
-                    few.speakerMicros,
+                    few.speakerMicros / few.kernelMicros,
                     1.1);
         }
     }

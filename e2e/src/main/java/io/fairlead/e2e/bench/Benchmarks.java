@@ -13,6 +13,8 @@ public final class Benchmarks {
 
     private static Map<String, BiConsumer<Lab, Scorecard>> all() {
         Map<String, BiConsumer<Lab, Scorecard>> all = new LinkedHashMap<>();
+        // First, because the Events that the others leave behind would slow its baseline, kubectl describe.
+        all.put("cli", CliBench::run);
         all.put("allocation-latency", (lab, card) -> new AllocationBench(lab, card).latency());
         all.put("allocation-burst", (lab, card) -> new AllocationBench(lab, card).burst());
         all.put("allocation-scale", (lab, card) -> new AllocationBench(lab, card).scale());
@@ -21,7 +23,7 @@ public final class Benchmarks {
         all.put("failover-steadiness", (lab, card) -> new FailoverBench(lab, card).steadiness());
         all.put("arp", (lab, card) -> new ArpBench(lab, card).run());
         all.put("balancer", (lab, card) -> new BalancerBench(lab, card).run());
-        all.put("cli", CliBench::run);
+
         all.put("soak", (lab, card) -> new Soak(lab, card).run());
         return all;
     }

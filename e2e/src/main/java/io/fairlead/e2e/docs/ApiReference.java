@@ -102,6 +102,11 @@ public final class ApiReference {
         }
         field.path("x-kubernetes-validations")
                 .forEach(rule -> rules.add(rule.path("message").asText()));
+        JsonNode entry = field.has("items") ? field.get("items") : field.path("additionalProperties");
+        String ofEntries = entry.isObject() ? rules(entry, false) : "";
+        if (!ofEntries.isEmpty()) {
+            rules.add("each entry: " + ofEntries.replaceFirst("^each entry: ", ""));
+        }
         return String.join("; ", rules);
     }
 

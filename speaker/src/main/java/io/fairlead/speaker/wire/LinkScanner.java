@@ -17,12 +17,14 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads the node's interfaces, routes and neighbours from the kernel. */
 public final class LinkScanner {
     private static final Path SYS = Path.of("/sys/class/net");
     private static final Path PROC = Path.of("/proc/self/net");
+    private static final Pattern SPACES = Pattern.compile("\\s+");
     private static final int IFF_NOARP = 0x80;
     private static final String ARPHRD_ETHER = "1";
 
@@ -113,7 +115,7 @@ public final class LinkScanner {
         return Files.exists(file)
                 ? Files.readAllLines(file).stream()
                         .skip(table.equals("ipv6_route") ? 0 : 1)
-                        .map(line -> line.strip().split("\\s+", -1))
+                        .map(line -> SPACES.split(line.strip(), -1))
                 : Stream.empty();
     }
 }
