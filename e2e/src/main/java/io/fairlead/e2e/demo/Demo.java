@@ -10,6 +10,7 @@ import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.PortForwardStandIn;
 import io.fairlead.e2e.lab.SlowCalls;
 import java.time.Duration;
 import java.util.List;
@@ -40,7 +41,9 @@ public final class Demo {
             new Demo(lab).run();
             BalancingDemo.run(lab, new Balancers(lab), new SlowCalls());
             if (stay) {
-                openShell(lab);
+                try (var _ = new PortForwardStandIn(lab)) {
+                    openShell(lab);
+                }
             }
         }
         System.exit(0);

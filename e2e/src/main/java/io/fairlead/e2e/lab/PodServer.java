@@ -10,10 +10,15 @@ import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.concurrent.Executors;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** What runs in a lab pod: HTTP and a UDP echo on one port. */
 public final class PodServer implements AutoCloseable {
+    private static final Pattern WAIT = Pattern.compile("wait=([0-9]{1,2})s");
+
     private final HttpServer http;
     private final DatagramSocket udp;
 
@@ -26,7 +31,10 @@ public final class PodServer implements AutoCloseable {
         Thread.ofPlatform().daemon().start(this::echo);
     }
 
-    /** Replies with the pod's name, at /client with the request's source, and at /forwarded-for with that header. */
+    /**
+     * Replies with the pod's name, at /client with the request's source, and at /forwarded-for with that header. To
+     * ?wait=2s it replies after that time, as the examples' image whoami does.
+     */
     public static HttpHandler naming(String pod) {
         return exchange -> reply(
                 exchange,
@@ -36,8 +44,17 @@ public final class PodServer implements AutoCloseable {
                                 .toString();
                     case "/forwarded-for" ->
                         String.valueOf(exchange.getRequestHeaders().getFirst("X-Forwarded-For"));
-                    default -> pod;
+                    default -> waited(exchange) ? "Hostname: " + pod : pod;
                 });
+    }
+
+    private static boolean waited(HttpExchange exchange) {
+        Matcher asked = WAIT.matcher(String.valueOf(exchange.getRequestURI().getQuery()));
+        if (!asked.matches()) {
+            return false;
+        }
+        Io.pause(Duration.ofSeconds(Integer.parseInt(asked.group(1))));
+        return true;
     }
 
     public static void reply(HttpExchange exchange, String line) throws IOException {
