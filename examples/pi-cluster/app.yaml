@@ -1,17 +1,17 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: web
+  name: site
 spec:
   replicas: 3
   selector:
-    matchLabels: {app: web}
+    matchLabels: {app: site}
   template:
     metadata:
-      labels: {app: web}
+      labels: {app: site}
     spec:
       containers:
-        - name: web
+        - name: site
           image: registry.k8s.io/e2e-test-images/agnhost:2.53
           args: [serve-hostname, --port=8080]
           ports:
@@ -20,8 +20,8 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  name: web
+  name: site
 spec:
-  selector: {app: web}
+  selector: {app: site}
   ports:
     - port: 8080

@@ -2,12 +2,12 @@
 apiVersion: v1
 kind: Service
 metadata:
-  name: web-balanced
+  name: site-balanced
   annotations:
     fairlead.io/balance: round-robin
 spec:
   type: LoadBalancer
-  selector: {app: web}
+  selector: {app: site}
   ports:
     - port: 8080
       appProtocol: http

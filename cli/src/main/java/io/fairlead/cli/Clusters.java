@@ -1,8 +1,6 @@
 package io.fairlead.cli;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
-import io.fabric8.kubernetes.api.model.NamedExtension;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Service;
@@ -14,7 +12,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import io.fabric8.kubernetes.client.utils.Serialization;
 import io.fairlead.api.Text;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,13 +40,7 @@ public final class Clusters {
 
     static Config configure(@Nullable String context) {
         try {
-            keepExtensionsPlain();
-            Config config = Config.autoConfigure(context);
-            // fabric8 would go on with the current context, and so with the wrong cluster.
-            if (context != null && config.getContexts().stream().noneMatch(each -> context.equals(each.getName()))) {
-                throw new UserError("The kubeconfig has no context %s. \"kubectl config get-contexts\" lists them."
-                        .formatted(Text.quote(context)));
-            }
+            Config config = Kubeconfig.read(context);
             if (config.getMasterUrl().startsWith(NO_CLUSTER) && config.getCurrentContext() == null) {
                 throw new UserError("No cluster is configured. Set KUBECONFIG, or run this inside a cluster.");
             }
@@ -65,18 +56,6 @@ public final class Clusters {
         } catch (RuntimeException unreadable) {
             throw unusable(unreadable);
         }
-    }
-
-    /** To read a kubeconfig's extensions, which nothing here uses, fabric8 would load the class of every kind. */
-    @SuppressWarnings("deprecation") // The only way to the mapper that reads kubeconfigs.
-    private static void keepExtensionsPlain() {
-        Serialization.jsonMapper().addMixIn(NamedExtension.class, PlainExtension.class);
-    }
-
-    private abstract static class PlainExtension {
-        @JsonDeserialize
-        @SuppressWarnings("UnusedMethod") // Jackson reads its annotation.
-        abstract void setExtension(Object extension);
     }
 
     public static UserError unusable(RuntimeException failure) {

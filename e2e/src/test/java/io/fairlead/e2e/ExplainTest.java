@@ -10,9 +10,12 @@ import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.ControlPlane;
 import io.fairlead.e2e.lab.Host;
+import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Laptop;
 import io.fairlead.e2e.lab.Manifests;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -33,6 +36,17 @@ class ExplainTest extends LabTest {
         return last.toString();
     }
 
+    /** With the two ways of naming a user that fabric8 alone would pass over. */
+    private static Path adminActingAs(String user) {
+        return Io.get(() -> {
+            String admin = Files.readString(ControlPlane.ADMIN_KUBECONFIG);
+            Files.writeString(Lab.WORK.resolve("admin.token"), admin.replaceFirst("(?s).*token: ([^}]+).*", "$1\n"));
+            return Files.writeString(
+                    Lab.WORK.resolve("acting.kubeconfig"),
+                    admin.replaceFirst("token: [^}]+", "tokenFile: admin.token, as: '" + user + "'"));
+        });
+    }
+
     private static List<EndpointProbe> probes() {
         return api.resources(EndpointProbe.class).inAnyNamespace().list().getItems();
     }
@@ -43,8 +57,8 @@ class ExplainTest extends LabTest {
         List<String> pods = lab.pods.names();
         awaitExplained(
                 0,
-                List.of("svc/web"),
-                "default/web (ClusterIP): healthy",
+                List.of("svc/site"),
+                "default/site (ClusterIP): healthy",
                 "33% " + pods.getFirst(),
                 pods.getFirst() + ":8080 node1 ok ok ok");
 
@@ -52,7 +66,7 @@ class ExplainTest extends LabTest {
 
         awaitExplained(
                 1,
-                List.of("web"),
+                List.of("site"),
                 "broken: PodsUnreachable",
                 pods.get(0) + ":8080 node1 ok NO ANSWER NO ANSWER",
                 pods.get(1) + ":8080 node2 NO ANSWER ok NO ANSWER",
@@ -66,14 +80,14 @@ class ExplainTest extends LabTest {
         lab.applyFile(Lab.CHECKOUT.resolve("examples/pi-cluster/balanced.yaml"));
         try (Balancers balancers = new Balancers(lab)) {
             balancers.startOn(List.of(lab.node("node2")));
-            Ip address = balancers.awaitRoute("web-balanced");
+            Ip address = balancers.awaitRoute("site-balanced");
             eventually()
                     .untilAsserted(() -> assertThat(laptop.fetch(address.withPort(8080), 6))
                             .hasSize(6)
                             .containsOnly(pods.get(1)));
             awaitExplained(
                     1,
-                    List.of("web-balanced"),
+                    List.of("site-balanced"),
                     "100% " + pods.get(1),
                     " 0% " + pods.get(0),
                     "skips pods that it cannot reach");
@@ -168,6 +182,11 @@ class ExplainTest extends LabTest {
                     List.of("web", kubeconfig),
                     "100% web",
                     "needs the permissions of the ClusterRole fairlead-explain");
+            awaitExplained(
+                    0,
+                    List.of("web", "--kubeconfig=" + adminActingAs("system:serviceaccount:default:reader")),
+                    "100% web",
+                    "needs the permissions");
 
             lab.kubectl(
                     "create",

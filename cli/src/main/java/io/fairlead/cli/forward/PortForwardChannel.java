@@ -22,6 +22,7 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -76,7 +77,7 @@ final class PortForwardChannel extends AbstractChannel {
         return new WebSocket.Listener() {
             @Override
             public void onOpen(WebSocket opened) {
-                loop.execute(() -> {
+                onLoop(() -> {
                     socket = opened;
                     if (!open) {
                         doClose();
@@ -87,7 +88,7 @@ final class PortForwardChannel extends AbstractChannel {
             @Override
             public void onMessage(WebSocket from, ByteBuffer message) {
                 ByteBuf bytes = Unpooled.copiedBuffer(message);
-                loop.execute(() -> receive(bytes));
+                onLoop(() -> receive(bytes));
             }
 
             @Override
@@ -104,10 +105,18 @@ final class PortForwardChannel extends AbstractChannel {
 
     /** May be called from any thread. */
     void fail(Throwable cause) {
-        loop.execute(() -> {
+        onLoop(() -> {
             dialled.tryFailure(cause);
             var _ = close();
         });
+    }
+
+    private void onLoop(Runnable task) {
+        try {
+            loop.execute(task);
+        } catch (RejectedExecutionException stopped) {
+            // The command is ending, and its connections with it.
+        }
     }
 
     void failUnlessDialled(Throwable cause) {

@@ -58,13 +58,15 @@ final class LiveTable {
                         Cell.of(row.service()),
                         Cell.of(row.refusal() == null ? row.local() : "-"),
                         Cell.of(row.route().toString()),
-                        Cell.of(
-                                "%d/%d %s"
-                                        .formatted(
-                                                up,
-                                                backends.size(),
-                                                row.route() == Route.NODE_PORTS ? "nodes" : "pods"),
-                                up == 0 || up < backends.size() ? Colour.YELLOW : Colour.PLAIN),
+                        row.refusal() != null
+                                ? Cell.of("-")
+                                : Cell.of(
+                                        "%d/%d %s"
+                                                .formatted(
+                                                        up,
+                                                        backends.size(),
+                                                        row.route() == Route.NODE_PORTS ? "nodes" : "pods"),
+                                        up == 0 || up < backends.size() ? Colour.YELLOW : Colour.PLAIN),
                         row.refusal() != null
                                 ? Cell.of(row.refusal().reason(), Colour.RED)
                                 : row.published() ? Cell.of("published", Colour.GREEN) : Cell.of("local only")),

@@ -107,7 +107,8 @@ public final class TunnelCommand extends ClusterCommand {
                     .orTimeout(5, SECONDS)
                     .exceptionally(_ -> null)
                     .join();
-            screen.line("Stopped, and cleared the status of " + services(statuses.withdraw()) + ".");
+            int cleared = statuses.withdraw();
+            screen.line(cleared == 0 ? "Stopped." : "Stopped, and cleared the status of " + services(cleared) + ".");
         } catch (KubernetesClientException failure) {
             screen.line("Stopped. The next start will clear the Services' status, which failed now: "
                     + Text.cause(failure));

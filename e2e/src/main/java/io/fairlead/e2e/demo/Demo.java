@@ -2,6 +2,7 @@ package io.fairlead.e2e.demo;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Reason;
 import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Balancers;
@@ -127,7 +128,12 @@ public final class Demo {
         Thread.ofPlatform().daemon().start(() -> {
             while (true) {
                 Io.pause(Duration.ofSeconds(1));
-                lab.pods.runPending();
+                try {
+                    lab.pods.stopDeleted();
+                    lab.pods.runPending();
+                } catch (KubernetesClientException changedMeanwhile) {
+                    // The next round sees what the user did.
+                }
             }
         });
         Io.run(() -> shell.start().waitFor());

@@ -187,6 +187,16 @@ public final class Pods {
                 .editStatus(live -> live.edit().withStatus(status).build());
     }
 
+    /** Ends the pods that someone has deleted, which would otherwise wait for a kubelet. */
+    public void stopDeleted() {
+        names().stream()
+                .filter(name -> {
+                    Pod live = api.resource(running(name).pod).get();
+                    return live == null || live.isMarkedForDeletion();
+                })
+                .forEach(this::stop);
+    }
+
     public void stop(String name) {
         Running pod = running(name);
         running.remove(name);
