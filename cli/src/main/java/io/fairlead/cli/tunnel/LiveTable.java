@@ -1,5 +1,6 @@
 package io.fairlead.cli.tunnel;
 
+import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.balancer.model.PodReport;
 import io.fairlead.balancer.model.ServiceReport;
@@ -52,28 +53,28 @@ final class LiveTable {
     private List<Cell> cells(TunnelProvider.Row row) {
         ServiceReport traffic = row.traffic();
         List<PodReport> backends = traffic == null ? List.of() : traffic.pods();
-        long up = backends.stream().filter(PodReport::reachable).count();
+        Finding refusal = row.refusal();
+        Cell none = Cell.of("-");
         return withCounters(
                 List.of(
                         Cell.of(row.service()),
-                        Cell.of(row.refusal() == null ? row.local() : "-"),
+                        refusal == null ? Cell.of(row.local()) : none,
                         Cell.of(row.route().toString()),
-                        row.refusal() != null
-                                ? Cell.of("-")
-                                : Cell.of(
-                                        "%d/%d %s"
-                                                .formatted(
-                                                        up,
-                                                        backends.size(),
-                                                        row.route() == Route.NODE_PORTS ? "nodes" : "pods"),
-                                        up == 0 || up < backends.size() ? Colour.YELLOW : Colour.PLAIN),
-                        row.refusal() != null
-                                ? Cell.of(row.refusal().reason(), Colour.RED)
+                        refusal == null ? inUse(backends, row.route()) : none,
+                        refusal != null
+                                ? Cell.of(refusal.reason(), Colour.RED)
                                 : row.published() ? Cell.of("published", Colour.GREEN) : Cell.of("local only")),
                 List.of(
                         Cell.of(String.valueOf(traffic == null ? 0 : traffic.open())),
                         Cell.of(String.valueOf(
                                 backends.stream().mapToLong(PodReport::served).sum()))));
+    }
+
+    private static Cell inUse(List<PodReport> backends, Route route) {
+        long up = backends.stream().filter(PodReport::reachable).count();
+        return Cell.of(
+                "%d/%d %s".formatted(up, backends.size(), route == Route.NODE_PORTS ? "nodes" : "pods"),
+                up == 0 || up < backends.size() ? Colour.YELLOW : Colour.PLAIN);
     }
 
     private List<Cell> withCounters(List<Cell> steady, List<Cell> counters) {

@@ -72,12 +72,17 @@ sealed interface Passage {
         return service.getSpec().getPorts().stream().allMatch(port -> port.getNodePort() != null);
     }
 
-    /** Behind a NodePort kube-proxy picks among all pods, so a limit for each pod would be one for each node. */
+    /**
+     * Behind a NodePort kube-proxy picks among all pods, so a limit for each pod would be one for each node. That is
+     * still better than losing the ports that are not TCP.
+     */
     static boolean needsChoiceOfPod(Service service) {
         return BalanceOptions.read(service.getMetadata().getAnnotations())
                         .options()
                         .limited()
-                && !"Local".equals(service.getSpec().getExternalTrafficPolicy());
+                && !"Local".equals(service.getSpec().getExternalTrafficPolicy())
+                && service.getSpec().getPorts().stream()
+                        .allMatch(port -> Services.protocol(port).equals("TCP"));
     }
 
     /** Those of the Service's ports that this way carries. */

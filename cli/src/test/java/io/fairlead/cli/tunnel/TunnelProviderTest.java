@@ -116,6 +116,18 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
             service.getMetadata().getAnnotations().put(BalanceOptions.MAX_CONCURRENCY, "1");
             assertThat(provider.ensure(service, NODES).findings().getFirst().message())
                     .contains("through the API server");
+
+            service.getSpec()
+                    .getPorts()
+                    .add(service.getSpec()
+                            .getPorts()
+                            .getFirst()
+                            .edit()
+                            .withProtocol("UDP")
+                            .build());
+            assertThat(Passage.needsChoiceOfPod(service))
+                    .as("with a port that only NodePorts carry")
+                    .isFalse();
         }
     }
 

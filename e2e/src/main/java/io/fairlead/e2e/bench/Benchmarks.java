@@ -1,6 +1,7 @@
 package io.fairlead.e2e.bench;
 
 import io.fairlead.e2e.lab.Cluster;
+import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -29,6 +30,7 @@ public final class Benchmarks {
     }
 
     public static void main(String[] args) {
+        Io.exitOnFailure();
         var chosen = all();
         chosen.keySet().removeIf(name -> args.length > 0 && Stream.of(args).noneMatch(name::startsWith));
         if (chosen.isEmpty()) {
@@ -45,6 +47,8 @@ public final class Benchmarks {
                 lab.lan.heal();
                 lab.fairlead.stop();
                 new Cluster(lab).clear();
+                // Some stop kube-proxy, and the next may need it.
+                lab.startProxies("iptables");
             });
         }
         System.exit(card.allMet() ? 0 : 1);

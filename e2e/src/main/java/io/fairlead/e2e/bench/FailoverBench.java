@@ -40,7 +40,7 @@ final class FailoverBench {
 
     /** node1 and node2 take turns to hold the address; the pod is on node3, which is never cut. */
     void outage() {
-        lab.startProxies("iptables");
+
         lab.pods.start("web", "web", lab.node("node3"));
         List<Host> pair = lab.nodes.subList(0, 2);
         double vrrp;

@@ -30,6 +30,7 @@ public final class Demo {
     }
 
     public static void main(String[] args) {
+        Io.exitOnFailure();
         boolean stay = List.of(args).equals(List.of("--stay"));
         if (args.length > 0 && !stay) {
             System.err.println("Usage: ./dev demo [--stay]");

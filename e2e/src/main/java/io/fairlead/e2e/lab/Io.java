@@ -31,4 +31,12 @@ public final class Io {
     public static void pause(Duration duration) {
         run(() -> Thread.sleep(duration));
     }
+
+    /** For a main method, whose JVM the lab's servers would otherwise keep alive after a failure. */
+    public static void exitOnFailure() {
+        Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> {
+            failure.printStackTrace();
+            System.exit(1);
+        });
+    }
 }

@@ -21,41 +21,21 @@ record Plan(List<Claim> wanted, Allocation allocation) {
     static Plan of(Request request, Ledger ledger, Surroundings surroundings, Conflicts conflicts) {
         Wish wish = Wish.of(request);
         SlotPlanner planner = new SlotPlanner(request, wish, ledger, surroundings, conflicts);
-        List<Slot> slots = new ArrayList<>();
-        for (Family family : request.families()) {
-            String partnerPool = slots.stream()
-                    .flatMap(Slot::claims)
-                    .map(claim -> claim.spec().pool())
-                    .reduce((a, b) -> b)
-                    .orElse(null);
-            slots.add(planner.plan(family, partnerPool));
-        }
+        List<Slot> planned = plan(request, planner);
         List<Ip> strangers = request.facts().addresses().stream()
                 .filter(address ->
                         planner.isStrangers(address) && request.families().contains(address.family()))
                 .toList();
-        boolean tooEarly = slots.stream().anyMatch(Slot::isGaining) && isTooEarly(surroundings, strangers);
-        // Under PreferDualStack a family may be missing, unless the Service asked for an address in it.
-        Optional<Refusal> refusal = slots.stream()
-                .filter(slot -> request.needsEveryFamily()
-                        || wish.fault() != null
-                        || slot.held() != null
-                        || wish.addressOf(slot.family()).isPresent()
-                        || slots.stream().allMatch(each -> each.refusal() != null))
-                .flatMap(slot -> Stream.ofNullable(slot.refusal()))
-                .findFirst();
-        if (tooEarly || (refusal.isPresent() && request.needsEveryFamily())) {
-            slots.replaceAll(slot -> slot.isGaining() ? slot.withoutNext() : slot);
-        }
-
-        UnaryOperator<Claim> placed = claim -> claim.version() == Claim.UNSTORED
+        boolean tooEarly = planned.stream().anyMatch(Slot::isGaining) && isTooEarly(surroundings, strangers);
+        Optional<Refusal> refusal = refusal(request, wish, planned);
+        boolean gainsNothing = tooEarly || (refusal.isPresent() && request.needsEveryFamily());
+        UnaryOperator<Claim> place = claim -> claim.version() == Claim.UNSTORED
                 ? Governance.apply(claim, ledger, surroundings.pools(), surroundings.topology(), request.facts())
                 : claim;
-        slots.replaceAll(slot -> new Slot(
-                slot.family(),
-                slot.held() == null ? null : placed.apply(slot.held()),
-                slot.next() == null ? null : placed.apply(slot.next()),
-                slot.refusal()));
+        List<Slot> slots = planned.stream()
+                .map(slot -> gainsNothing && slot.isGaining() ? slot.withoutNext() : slot)
+                .map(slot -> placed(slot, place))
+                .toList();
         boolean waiting = tooEarly
                 || slots.stream()
                         .anyMatch(
@@ -84,6 +64,40 @@ record Plan(List<Claim> wanted, Allocation allocation) {
                 .toList();
         Finding finding = waiting ? null : AssignedMessage.of(shown, refusal.orElse(null), all, surroundings.pools());
         return new Plan(wanted, new Allocation(List.copyOf(shown), inherited, finding, all.isEmpty() && !tooEarly));
+    }
+
+    /** Each family is planned knowing the pool of the one before it. */
+    private static List<Slot> plan(Request request, SlotPlanner planner) {
+        List<Slot> slots = new ArrayList<>();
+        for (Family family : request.families()) {
+            String partnerPool = slots.stream()
+                    .flatMap(Slot::claims)
+                    .map(claim -> claim.spec().pool())
+                    .reduce((a, b) -> b)
+                    .orElse(null);
+            slots.add(planner.plan(family, partnerPool));
+        }
+        return slots;
+    }
+
+    /** Under PreferDualStack a family may be missing, unless the Service asked for an address in it. */
+    private static Optional<Refusal> refusal(Request request, Wish wish, List<Slot> slots) {
+        return slots.stream()
+                .filter(slot -> request.needsEveryFamily()
+                        || wish.fault() != null
+                        || slot.held() != null
+                        || wish.addressOf(slot.family()).isPresent()
+                        || slots.stream().allMatch(each -> each.refusal() != null))
+                .flatMap(slot -> Stream.ofNullable(slot.refusal()))
+                .findFirst();
+    }
+
+    private static Slot placed(Slot slot, UnaryOperator<Claim> place) {
+        return new Slot(
+                slot.family(),
+                slot.held() == null ? null : place.apply(slot.held()),
+                slot.next() == null ? null : place.apply(slot.next()),
+                slot.refusal());
     }
 
     /** A grant is for good, so it waits for facts that are about to arrive and would change it. */
