@@ -9,6 +9,12 @@
   <artifactId>fairlead-e2e</artifactId>
   <description>The lab, end-to-end tests, benchmarks and the demo</description>
 
+  <properties>
+    <!-- ./dev node runs these. -->
+    <excludedGroups>node</excludedGroups>
+    <e2e.mustRunTests>false</e2e.mustRunTests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.fairlead</groupId>
@@ -50,6 +56,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <jvm>${project.basedir}/sandbox/bin/java</jvm>
+          <failIfNoTests>${e2e.mustRunTests}</failIfNoTests>
+          <systemPropertyVariables>
+            <junit.jupiter.testclass.order.default>org.junit.jupiter.api.ClassOrderer$OrderAnnotation</junit.jupiter.testclass.order.default>
+          </systemPropertyVariables>
           <environmentVariables>
             <JAVA_HOME>${java.home}</JAVA_HOME>
           </environmentVariables>

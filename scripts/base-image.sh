@@ -1,12 +1,11 @@
 #!/usr/bin/env bash
 # Assembles the base image from Debian's packages: a Java runtime cut down with jlink, libpcap, and the
-# libraries that they load. It runs nothing of the target architecture, and needs no root.
+# libraries that they load.
 # Usage: base-image.sh amd64|arm64 OUTPUT.tar
 set -euo pipefail
 arch=$1 output=$2
-suite=trixie
-mirror=${FAIRLEAD_DEBIAN_MIRROR:-http://deb.debian.org}
-keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+# shellcheck source=scripts/debian.sh
+source "$(dirname "${BASH_SOURCE[0]}")/debian.sh"
 libraries=(libc6 libgcc-s1 libstdc++6 zlib1g libpcap0.8t64 libdbus-1-3 libsystemd0 libcap2 libibverbs1
   libnl-3-200 libnl-route-3-200)
 modules=java.base,java.logging,java.management,java.naming,java.net.http,java.sql,java.xml
@@ -16,22 +15,6 @@ mkdir -p "$(dirname "$output")"
 work=$(mktemp -d "$output.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 root=$work/root
-
-# apt gets a state of its own, so the machine's packages and sources play no part.
-download_packages() {
-  mkdir -p "$work/lists/partial" "$work/debs"
-  touch "$work/status"
-  cat >"$work/sources.list" <<TEXT
-deb [signed-by=$keyring] $mirror/debian $suite main
-deb [signed-by=$keyring] $mirror/debian-security $suite-security main
-TEXT
-  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=-
-    -o "Dir::State::Lists=$work/lists" -o "Dir::State::Status=$work/status" -o "Dir::Cache=$work"
-    -o "APT::Architecture=$arch" -o "APT::Architectures=$arch" -o Acquire::Languages=none
-    -o "APT::Sandbox::User=$(id -un)")
-  "${apt[@]}" update --error-on=any
-  (cd "$work/debs" && "${apt[@]}" download "${libraries[@]}" openjdk-25-{jdk,jre}-headless)
-}
 
 # The record under status.d is where vulnerability scanners look in an image without dpkg.
 record() { dpkg-deb --field "$work/debs/$1"_*.deb >"$root/var/lib/dpkg/status.d/$1"; }
@@ -60,22 +43,8 @@ link_java() {
   cp "$work/jdk/usr/lib/jvm/java-25-openjdk-$arch/lib/server/libjvm.so" "$root/opt/java/lib/server/"
 }
 
-# The layout of "docker save", which Jib reads as tar://FILE.
-write_archive() {
-  tar --create --file "$work/layer.tar" --directory "$root" --sort=name --mtime=@0 --owner=0 --group=0 \
-    --numeric-owner --mode=u+w,go+rX .
-  local digest
-  digest=$(sha256sum <"$work/layer.tar")
-  cat >"$work/config.json" <<TEXT
-{"os": "linux", "architecture": "$arch", "config": {"Env": ["PATH=/opt/java/bin"]},
- "rootfs": {"type": "layers", "diff_ids": ["sha256:${digest%% *}"]}}
-TEXT
-  echo '[{"Config": "config.json", "RepoTags": ["fairlead-base:latest"], "Layers": ["layer.tar"]}]' >"$work/manifest.json"
-  tar --create --file "$work/base.tar" --directory "$work" manifest.json config.json layer.tar
-  mv "$work/base.tar" "$output"
-}
-
-download_packages
+read_package_lists
+download_packages "${libraries[@]}" openjdk-25-{jdk,jre}-headless
 unpack_libraries
 link_java
-write_archive
+write_image "$root" fairlead-base:latest '{"Env": ["PATH=/opt/java/bin"]}' "$output"

@@ -16,13 +16,12 @@ own_architecture() {
 # Sets debian_base to the default base image, which is assembled again whenever its recipe changes.
 need_debian_base() {
   local arch=$1 recipe name
-  recipe=$(cksum <scripts/base-image.sh)
+  recipe=$(cat scripts/{base-image,debian}.sh | cksum)
   name=base-$arch-${recipe%% *}.tar
   debian_base=tar://$fairlead_cache/images/$name
   [[ ! -f $fairlead_cache/images/$name ]] || return 0
   step "Assembling the $arch base image from Debian's packages"
   if command -v apt-get >/dev/null; then
-    [[ -f /usr/share/keyrings/debian-archive-keyring.gpg ]] || need_packages keyring:debian-archive-keyring
     scripts/base-image.sh "$arch" "$fairlead_cache/images/$name"
   elif command -v docker >/dev/null; then
     mkdir -p "$fairlead_cache/images"
@@ -77,7 +76,14 @@ install_locally() {
   "${load[@]}" "cli/target/image-$arch.tar"
   step "Installing the chart"
   kubectl apply --server-side --force-conflicts --filename charts/fairlead/crds
+  # Where Pod Security is enforced, speakers start only in a namespace that allows the node's network.
+  kubectl apply --server-side --field-manager=fairlead-install --force-conflicts --filename - <<'TEXT'
+apiVersion: v1
+kind: Namespace
+metadata: {name: fairlead-system, labels: {pod-security.kubernetes.io/enforce: privileged}}
+TEXT
   # The tag stays the same from build to build, so the image's id is what makes the pods restart.
-  helm upgrade --install fairlead charts/fairlead --namespace fairlead-system --create-namespace --wait \
-    --set-string "image.tag=$tag,image.buildId=$(<cli/target/jib-image.id)" "$@"
+  # Helm would forget the values of the last run, and with them the pools, since some are set here.
+  helm upgrade --install fairlead charts/fairlead --namespace fairlead-system --wait --timeout 15m \
+    --reset-then-reuse-values --set-string "image.tag=$tag,image.buildId=$(<cli/target/jib-image.id)" "$@"
 }

@@ -119,13 +119,6 @@ public final class Demo {
     }
 
     private static void openShell(Lab lab) {
-        Terminal.heading("This shell is on the client, with kubectl and fairlead ready. Leaving it ends the lab.");
-        ProcessBuilder shell = new ProcessBuilder(
-                        lab.client.enter(List.of("setpriv", "--pdeathsig", "HUP", "bash", "--norc")))
-                .inheritIO();
-        Daemon.isolate(shell.environment());
-        shell.environment().put("PS1", "client$ ");
-        shell.environment().merge("PATH", Lab.CHECKOUT.resolve("bin").toString(), (path, bin) -> bin + ":" + path);
         Thread.ofPlatform().daemon().start(() -> {
             while (true) {
                 Io.pause(Duration.ofSeconds(1));
@@ -137,6 +130,6 @@ public final class Demo {
                 }
             }
         });
-        Io.run(() -> shell.start().waitFor());
+        new Terminal(lab).openShell();
     }
 }

@@ -1,5 +1,10 @@
 package io.fairlead.e2e.demo;
 
+import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Guest;
+import io.fairlead.e2e.lab.Io;
+import java.util.List;
+
 import io.fairlead.e2e.lab.Lab;
 import java.io.Console;
 import java.util.Optional;
@@ -27,5 +32,18 @@ record Terminal(Lab lab) {
 
     private static String styled(String style, String text) {
         return COLOUR ? "\033[" + style + "m" + text + "\033[0m" : text;
+    }
+
+    /** Returns when the user leaves it. */
+    void openShell() {
+        heading("This shell is on the client, with kubectl and fairlead ready. Leaving it ends the lab.");
+        ProcessBuilder shell = new ProcessBuilder(
+                        lab.client.enter(List.of("setpriv", "--pdeathsig", "HUP", "bash", "--norc")))
+                .inheritIO();
+        Daemon.isolate(shell.environment());
+        shell.environment().put("PS1", "client$ ");
+        String commands = Lab.CHECKOUT.resolve("bin") + ":" + Guest.FILES.resolve("bin");
+        shell.environment().merge("PATH", commands, (path, added) -> added + ":" + path);
+        Io.run(() -> shell.start().waitFor());
     }
 }

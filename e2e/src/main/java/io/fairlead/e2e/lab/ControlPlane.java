@@ -1,5 +1,7 @@
 package io.fairlead.e2e.lab;
 
+import java.util.ArrayList;
+
 import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.client.Config;
@@ -14,38 +16,54 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** etcd, the API server, and the controllers that need no kubelet. */
+/** etcd, the API server, and either the controllers that need no kubelet or all of them with the scheduler. */
 public final class ControlPlane {
     public static final Path ADMIN_KUBECONFIG = Lab.WORK.resolve("admin.kubeconfig");
     public static final Path CA_CERTIFICATE = Lab.WORK.resolve("certificates/apiserver.crt");
+    private static final Path KUBELET_CLIENT = Lab.WORK.resolve("kubelet-client");
+
+    /** As on Talos: a namespace that says nothing else admits no pod on the node's network. */
+    private static final String POD_SECURITY = """
+            apiVersion: apiserver.config.k8s.io/v1
+            kind: AdmissionConfiguration
+            plugins:
+              - name: PodSecurity
+                configuration:
+                  apiVersion: pod-security.admission.config.k8s.io/v1
+                  kind: PodSecurityConfiguration
+                  defaults: {enforce: baseline}
+            """;
 
     final KubernetesClient api;
+    private final String kubeletToken = UUID.randomUUID().toString();
+    private final String proxyToken = UUID.randomUUID().toString();
 
-    ControlPlane() {
+    ControlPlane(boolean forKubelets) {
         String token = UUID.randomUUID().toString();
-        Path tokens = Io.get(
-                () -> Files.writeString(Lab.WORK.resolve("tokens.csv"), token + ",admin,admin,system:masters\n"));
+        Path tokens = Io.get(() -> Files.writeString(Lab.WORK.resolve("tokens.csv"), """
+                %s,admin,admin,system:masters
+                %s,system:node:%s,kubelet,system:nodes
+                %s,system:kube-proxy,kube-proxy
+                """.formatted(token, kubeletToken, RealNode.NAME, proxyToken)));
         Path key = Io.get(ControlPlane::writeSigningKey);
         Host.CONTROL.start(
                 "etcd",
                 Map.of("ETCD_UNSUPPORTED_ARCH", "arm64"),
                 List.of("etcd", "--data-dir=" + Lab.WORK.resolve("etcd"), "--unsafe-no-fsync"));
-        Daemon server = Host.CONTROL.start(
+        List<String> server = new ArrayList<>(List.of(
                 "kube-apiserver",
-                Map.of(),
-                List.of(
-                        "kube-apiserver",
-                        "--etcd-servers=http://127.0.0.1:2379",
-                        "--advertise-address=" + Host.CONTROL.ipv4(),
-                        "--cert-dir=" + CA_CERTIFICATE.getParent(),
-                        "--token-auth-file=" + tokens,
-                        "--authorization-mode=RBAC",
-                        "--service-account-key-file=" + key,
-                        "--service-account-signing-key-file=" + key,
-                        "--service-account-issuer=https://kubernetes.default.svc",
-                        "--disable-admission-plugins=ServiceAccount",
-                        "--service-cluster-ip-range=10.96.0.0/16,fd00:96::/112"));
-        server.awaitLog("Serving securely");
+                "--etcd-servers=http://127.0.0.1:2379",
+                "--advertise-address=" + Host.CONTROL.ipv4(),
+                "--cert-dir=" + CA_CERTIFICATE.getParent(),
+                "--token-auth-file=" + tokens,
+                "--service-account-key-file=" + key,
+                "--service-account-signing-key-file=" + key,
+                "--service-account-issuer=https://kubernetes.default.svc",
+                "--service-cluster-ip-range=10.96.0.0/16,fd00:96::/112"));
+        server.addAll(forKubelets
+                ? flagsForKubelets()
+                : List.of("--authorization-mode=RBAC", "--disable-admission-plugins=ServiceAccount"));
+        Host.CONTROL.start("kube-apiserver", Map.of(), server).awaitLog("Serving securely");
         writeKubeconfig(ADMIN_KUBECONFIG, token);
         await().alias("the API server's /readyz")
                 .atMost(Duration.ofMinutes(2))
@@ -55,17 +73,55 @@ public final class ControlPlane {
         api = new KubernetesClientBuilder()
                 .withConfig(Config.fromKubeconfig(ADMIN_KUBECONFIG.toFile()))
                 .build();
-        Host.CONTROL.start(
-                "kube-controller-manager",
-                Map.of(),
-                List.of(
-                        "kube-controller-manager",
-                        "--kubeconfig=" + ADMIN_KUBECONFIG,
-                        "--controllers=endpointslice,garbagecollector,namespace,deployment,replicaset",
-                        "--leader-elect=false",
-                        "--secure-port=0",
-                        "--kube-api-qps=200",
-                        "--kube-api-burst=400"));
+        if (forKubelets) {
+            startController("kube-scheduler");
+            startController(
+                    "kube-controller-manager",
+                    "--root-ca-file=" + CA_CERTIFICATE,
+                    "--service-account-private-key-file=" + key,
+                    // A namespace node has no kubelet to report for it.
+                    "--node-startup-grace-period=24h");
+        } else {
+            startController(
+                    "kube-controller-manager",
+                    "--controllers=endpointslice,garbagecollector,namespace,deployment,replicaset");
+        }
+    }
+
+    private static List<String> flagsForKubelets() {
+        Host.CONTROL.sh(
+                "openssl req -x509 -newkey rsa:2048 -nodes -subj /O=system:masters/CN=kube-apiserver -keyout %1$s.key -out %1$s.crt"
+                        .formatted(KUBELET_CLIENT));
+        return List.of(
+                "--authorization-mode=Node,RBAC",
+                "--enable-admission-plugins=NodeRestriction",
+                "--admission-control-config-file="
+                        + Io.get(() -> Files.writeString(Lab.WORK.resolve("admission.yaml"), POD_SECURITY)),
+                "--kubelet-client-certificate=" + KUBELET_CLIENT + ".crt",
+                "--kubelet-client-key=" + KUBELET_CLIENT + ".key",
+                "--kubelet-preferred-address-types=InternalIP");
+    }
+
+    private static void startController(String program, String... flags) {
+        List<String> command = new ArrayList<>(List.of(
+                program,
+                "--kubeconfig=" + ADMIN_KUBECONFIG,
+                "--leader-elect=false",
+                "--secure-port=0",
+                "--kube-api-qps=200",
+                "--kube-api-burst=400"));
+        command.addAll(List.of(flags));
+        Host.CONTROL.start(program, Map.of(), command);
+    }
+
+    /** What the real node's kubelet and kube-proxy need in order to join. */
+    void writeNodeCredentials(Path folder) {
+        writeKubeconfig(folder.resolve("kubelet.kubeconfig"), kubeletToken, Path.of("ca.crt"));
+        writeKubeconfig(folder.resolve("kube-proxy.kubeconfig"), proxyToken, Path.of("ca.crt"));
+        Io.run(() -> {
+            Files.copy(CA_CERTIFICATE, folder.resolve("ca.crt"));
+            Files.copy(Path.of(KUBELET_CLIENT + ".crt"), folder.resolve("kubelet-client.crt"));
+        });
     }
 
     private static Path writeSigningKey() throws Exception {
@@ -81,6 +137,10 @@ public final class ControlPlane {
     }
 
     public static Path writeKubeconfig(Path file, String token) {
+        return writeKubeconfig(file, token, CA_CERTIFICATE);
+    }
+
+    private static Path writeKubeconfig(Path file, String token, Path authority) {
         return Io.get(() -> Files.writeString(file, """
                 apiVersion: v1
                 kind: Config
@@ -88,6 +148,6 @@ public final class ControlPlane {
                 contexts: [{name: lab, context: {cluster: lab, user: lab}}]
                 clusters: [{name: lab, cluster: {server: "https://%s:6443", certificate-authority: %s}}]
                 users: [{name: lab, user: {token: %s}}]
-                """.formatted(Host.CONTROL.ipv4(), CA_CERTIFICATE, token)));
+                """.formatted(Host.CONTROL.ipv4(), authority, token)));
     }
 }

@@ -19,7 +19,7 @@ public record Host(String name, Ip ipv4, Ip ipv6) {
     /** The sandbox's own namespace, which has the bridge and the control plane, and is everyone's gateway. */
     public static final Host CONTROL = new Host("control", Ip.parse("198.18.0.1"), Ip.parse("fd00:18::1"));
 
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration PATIENCE = Cluster.PATIENCE.multipliedBy(5);
 
     public record Result(int exitCode, String output) {}
 

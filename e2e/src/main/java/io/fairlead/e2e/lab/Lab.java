@@ -33,6 +33,15 @@ public final class Lab implements AutoCloseable {
     private final List<Daemon> proxies = new ArrayList<>();
 
     public Lab(Consumer<String> progress) {
+        this(progress, false);
+    }
+
+    /** With one namespace node, and a control plane that a real node can join. */
+    static Lab forKubelets(Consumer<String> progress) {
+        return new Lab(progress, true);
+    }
+
+    private Lab(Consumer<String> progress, boolean forKubelets) {
         String outside = System.getenv("FAIRLEAD_SANDBOX");
         if (outside == null
                 || outside.equals(Io.get(() -> Files.readSymbolicLink(Path.of("/proc/self/ns/net")))
@@ -45,14 +54,14 @@ public final class Lab implements AutoCloseable {
         });
         progress.accept("Building the LAN");
         lan = new Lan();
-        nodes = IntStream.rangeClosed(1, 3)
+        nodes = IntStream.rangeClosed(1, forKubelets ? 1 : 3)
                 .mapToObj(n -> lan.addHost("node" + n, 10 + n))
                 .toList();
         client = lan.addHost("client", 100);
         progress.accept("Starting etcd, kube-apiserver and kube-controller-manager");
-        controlPlane = new ControlPlane();
+        controlPlane = new ControlPlane(forKubelets);
         api = controlPlane.api;
-        progress.accept("Starting three nodes with kube-proxy");
+        progress.accept("Starting kube-proxy on each node");
         nodes.forEach(this::register);
         pods = new Pods(api, nodes);
         startProxies("iptables");

@@ -1,0 +1,154 @@
+package io.fairlead.e2e.lab;
+
+import java.util.ArrayList;
+import java.nio.file.Files;
+import io.fairlead.api.net.Ip;
+import java.util.List;
+import io.fairlead.api.net.Mac;
+import java.util.Map;
+import java.nio.file.Path;
+
+import java.nio.file.StandardCopyOption;
+
+/** A virtual machine on the lab's LAN, with a kernel of its own. ./dev node builds its disk from e2e/guest. */
+public final class Guest implements AutoCloseable {
+    public static final Path FILES = Lab.CHECKOUT.resolve("e2e/guest");
+    public static final String OWN_ARCHITECTURE = System.getProperty("os.arch").replace("aarch64", "arm64");
+
+    /** eth0 is up from the start. The others are on the same LAN, and wait for a test to use them. */
+    private static final int INTERFACES = 4;
+
+    /** Its name and addresses. Commands go through {@link #sh}, since it is no namespace. */
+    public final Host host;
+
+    private final Path folder;
+    private final Daemon qemu;
+
+    /** Returns once it takes commands. What is in {@link #share} beforehand is there for its boot. */
+    public Guest(String name, int number, String architecture) {
+        host = new Host(name, Ip.parse("198.18.0." + number), Ip.parse("fd00:18::" + number));
+        folder = share(name).getParent();
+        Host.CONTROL.sh("cd %s; mkfifo commands.in commands.out monitor.in monitor.out".formatted(folder));
+        Host.CONTROL.run("cp", "--recursive", FILES.resolve("share").toString(), folder.toString());
+        List<String> command = new ArrayList<>(machine(architecture));
+        command.addAll(boot(number, architecture));
+        for (int nic = 0; nic < INTERFACES; nic++) {
+            command.addAll(plugIn(number, nic));
+        }
+        qemu = Host.CONTROL.start(name + "-console", Map.of(), command);
+        awaitBoot();
+    }
+
+    /** The folder that the guest of this name sees as /share. */
+    public static Path share(String name) {
+        return Io.get(() -> Files.createDirectories(Lab.WORK.resolve(name).resolve("share")));
+    }
+
+    private static List<String> machine(String architecture) {
+        boolean arm = architecture.equals("arm64");
+        String board = arm ? "qemu-system-aarch64 -machine virt,gic-version=max" : "qemu-system-x86_64 -machine q35";
+        // With two emulated processors, the JVM's compiled code now and then dies of an illegal instruction.
+        String emulated = " -accel tcg -smp 1 -cpu " + (arm ? "cortex-a76" : "Westmere");
+        boolean accelerated = architecture.equals(OWN_ARCHITECTURE) && hasKvm();
+        return words(board + (accelerated ? " -accel kvm -smp 2 -cpu host" : emulated)
+                + " -m 3072 -nodefaults -display none -serial stdio -device virtio-rng-pci");
+    }
+
+    /** Some virtual machines have the device without the processor's support. */
+    private static boolean hasKvm() {
+        return Files.isWritable(Path.of("/dev/kvm"))
+                && (OWN_ARCHITECTURE.equals("arm64")
+                        || Host.CONTROL.attempt("grep", "-qwE", "vmx|svm", "/proc/cpuinfo").exitCode() == 0);
+    }
+
+    private List<String> boot(int number, String architecture) {
+        Path built = Lab.CHECKOUT.resolve("e2e/target/guests").resolve(host.name());
+        List<String> flags = new ArrayList<>(List.of(
+                "-kernel",
+                built.resolve("kernel").toString(),
+                "-initrd",
+                built.resolve("initramfs").toString(),
+                "-drive",
+                "if=virtio,format=raw,snapshot=on,file=" + built.resolve("disk").toString().replace(",", ",,"),
+                "-append",
+                "console=%s quiet mitigations=off NAME=%s NUMBER=%d"
+                        .formatted(architecture.equals("arm64") ? "ttyAMA0" : "ttyS0", host.name(), number)));
+        flags.addAll(words("""
+                -virtfs local,path=%1$s/share,mount_tag=share,security_model=none
+                -chardev pipe,id=commands,path=%1$s/commands -device virtio-serial-pci
+                -device virtserialport,chardev=commands
+                -chardev pipe,id=monitor,path=%1$s/monitor -mon monitor""".formatted(folder)));
+        return flags;
+    }
+
+    private List<String> plugIn(int number, int nic) {
+        Host.CONTROL.sh("ip tuntap add %1$s mode tap; ip link set %1$s master lan up".formatted(port(nic)));
+        return words("""
+                -netdev tap,id=eth%1$d,ifname=%2$s,script=no,downscript=no
+                -device virtio-net-pci,netdev=eth%1$d,romfile=,mac=02:00:00:00:%3$d:0%1$d""".formatted(nic, port(nic), number));
+    }
+
+    /** The first is named after the guest, as {@link Lan} expects of any machine. */
+    private String port(int nic) {
+        return nic == 0 ? host.name() : host.name() + nic;
+    }
+
+    private static List<String> words(String text) {
+        return List.of(text.split("\\s+"));
+    }
+
+    private void awaitBoot() {
+        Path booted = folder.resolve("share/booted");
+        Cluster.eventually().alias(host.name() + " to boot").until(() -> {
+            if (!qemu.isAlive() || qemu.log().contains("Kernel panic")) {
+                throw new IllegalStateException("The guest did not boot:\n" + qemu.log());
+            }
+            return Files.deleteIfExists(booted);
+        });
+    }
+
+    /** Returns the output, and throws if the script fails. */
+    public String sh(String script) {
+        return Host.CONTROL.run(
+                "env", "GUEST=" + host.name(), FILES.resolve("bin/guest").toString(), "sh", "-ec", script);
+    }
+
+    public Mac mac(String link) {
+        return Mac.parse(sh("cat /sys/class/net/" + link + "/address").strip());
+    }
+
+    /** Puts an image's archive into containerd, where the kubelet finds it. */
+    public void load(Path archive) {
+        Io.run(() -> Files.copy(archive, folder.resolve("share/image.tar"), StandardCopyOption.REPLACE_EXISTING));
+        sh("ctr --namespace k8s.io images import /share/image.tar");
+    }
+
+    /** As pulling or pushing in the cable does. */
+    public void setCarrier(String link, boolean on) {
+        tell("set_link " + link + (on ? " on" : " off"));
+    }
+
+    /** As the reset button does, but for first writing the disk's cache out. Returns once it takes commands again. */
+    public void reboot() {
+        sh("sync");
+        tell("system_reset");
+        awaitBoot();
+    }
+
+    private void tell(String monitorCommand) {
+        Io.run(() -> Files.writeString(folder.resolve("monitor.in"), monitorCommand + "\n"));
+    }
+
+    /** Copies what its programs and pods have logged to the lab's logs. */
+    public void saveLogs() {
+        sh("tail -n +1 /var/log/pods/*/*/*.log > /share/pods.log 2>&1 || true");
+        Host.CONTROL.run(
+                "sh", "-ec", "cd \"$1\"; for log in *.log; do cp \"$log\" \"$2-$log\"; done", "sh",
+                folder.resolve("share").toString(), Lab.LOGS.resolve(host.name()).toString());
+    }
+
+    @Override
+    public void close() {
+        qemu.kill();
+    }
+}
