@@ -917,36 +917,39 @@ spec:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
+  labels:
+    app.kubernetes.io/component: balancer
+    app.kubernetes.io/name: fairlead
   name: fairlead-balancer
   namespace: fairlead-system
-  labels:
-    app.kubernetes.io/name: fairlead
-    app.kubernetes.io/component: balancer
 ---
 # Source: fairlead/templates/operator-rbac.yaml
 apiVersion: v1
 kind: ServiceAccount
 metadata:
+  labels:
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/name: fairlead
   name: fairlead-operator
   namespace: fairlead-system
-  labels:
-    app.kubernetes.io/name: fairlead
-    app.kubernetes.io/component: operator
 ---
 # Source: fairlead/templates/speaker-rbac.yaml
 apiVersion: v1
 kind: ServiceAccount
 metadata:
+  labels:
+    app.kubernetes.io/component: speaker
+    app.kubernetes.io/name: fairlead
   name: fairlead-speaker
   namespace: fairlead-system
-  labels:
-    app.kubernetes.io/name: fairlead
-    app.kubernetes.io/component: speaker
 ---
 # Source: fairlead/templates/balancer-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  labels:
+    app.kubernetes.io/component: balancer
+    app.kubernetes.io/name: fairlead
   name: fairlead-balancer
 rules:
   - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
@@ -958,9 +961,9 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: fairlead-explain
   labels:
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
+  name: fairlead-explain
 rules:
   - {apiGroups: [fairlead.io], resources: [endpointprobes], verbs: [create, get, delete]}
 ---
@@ -968,6 +971,9 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  labels:
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/name: fairlead
   name: fairlead-operator
 rules:
   # update and patch are for NodePorts, and for other providers' finalizers.
@@ -997,6 +1003,9 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  labels:
+    app.kubernetes.io/component: speaker
+    app.kubernetes.io/name: fairlead
   name: fairlead-speaker
 rules:
   - {apiGroups: [fairlead.io], resources: [addressclaims], verbs: [list, watch]}
@@ -1009,38 +1018,47 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
+  labels:
+    app.kubernetes.io/component: balancer
+    app.kubernetes.io/name: fairlead
   name: fairlead-balancer
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fairlead-balancer}
 subjects:
-  - {kind: ServiceAccount, name: fairlead-balancer, namespace: fairlead-system}
+  - {kind: ServiceAccount, name: "fairlead-balancer", namespace: "fairlead-system"}
 ---
 # Source: fairlead/templates/operator-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
+  labels:
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/name: fairlead
   name: fairlead-operator
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fairlead-operator}
 subjects:
-  - {kind: ServiceAccount, name: fairlead-operator, namespace: fairlead-system}
+  - {kind: ServiceAccount, name: "fairlead-operator", namespace: "fairlead-system"}
 ---
 # Source: fairlead/templates/speaker-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
+  labels:
+    app.kubernetes.io/component: speaker
+    app.kubernetes.io/name: fairlead
   name: fairlead-speaker
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fairlead-speaker}
 subjects:
-  - {kind: ServiceAccount, name: fairlead-speaker, namespace: fairlead-system}
+  - {kind: ServiceAccount, name: "fairlead-speaker", namespace: "fairlead-system"}
 ---
 # Source: fairlead/templates/balancer-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
+  labels:
+    app.kubernetes.io/component: balancer
+    app.kubernetes.io/name: fairlead
   name: fairlead-balancer
   namespace: fairlead-system
-  labels:
-    app.kubernetes.io/name: fairlead
-    app.kubernetes.io/component: balancer
 rules:
   - {apiGroups: [""], resources: [services], verbs: [list, watch]}
 ---
@@ -1048,11 +1066,11 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
+  labels:
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/name: fairlead
   name: fairlead-operator
   namespace: fairlead-system
-  labels:
-    app.kubernetes.io/name: fairlead
-    app.kubernetes.io/component: operator
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list, watch, create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [fairlead-operator], verbs: [get, update, patch]}
@@ -1064,11 +1082,11 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
+  labels:
+    app.kubernetes.io/component: speaker
+    app.kubernetes.io/name: fairlead
   name: fairlead-speaker
   namespace: fairlead-system
-  labels:
-    app.kubernetes.io/name: fairlead
-    app.kubernetes.io/component: speaker
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
 ---
@@ -1076,70 +1094,98 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
+  labels:
+    app.kubernetes.io/component: balancer
+    app.kubernetes.io/name: fairlead
   name: fairlead-balancer
   namespace: fairlead-system
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fairlead-balancer}
 subjects:
-  - {kind: ServiceAccount, name: fairlead-balancer, namespace: fairlead-system}
+  - {kind: ServiceAccount, name: "fairlead-balancer", namespace: "fairlead-system"}
 ---
 # Source: fairlead/templates/operator-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
+  labels:
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/name: fairlead
   name: fairlead-operator
   namespace: fairlead-system
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fairlead-operator}
 subjects:
-  - {kind: ServiceAccount, name: fairlead-operator, namespace: fairlead-system}
+  - {kind: ServiceAccount, name: "fairlead-operator", namespace: "fairlead-system"}
 ---
 # Source: fairlead/templates/speaker-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
+  labels:
+    app.kubernetes.io/component: speaker
+    app.kubernetes.io/name: fairlead
   name: fairlead-speaker
   namespace: fairlead-system
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fairlead-speaker}
 subjects:
-  - {kind: ServiceAccount, name: fairlead-speaker, namespace: fairlead-system}
+  - {kind: ServiceAccount, name: "fairlead-speaker", namespace: "fairlead-system"}
 ---
 # Source: fairlead/templates/balancer.yaml
-# While no Service asks for the balancer, the operator adds a node affinity that no node matches.
+# While no Service asks for the balancer, the operator sets the pods' nodeName to a node that does not
+# exist. The chart must never set that field, so that an upgrade or a sync leaves it alone.
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
+  labels:
+    app.kubernetes.io/component: balancer
+    app.kubernetes.io/name: fairlead
   name: fairlead-balancer
   namespace: fairlead-system
-  labels:
-    app.kubernetes.io/name: fairlead
-    app.kubernetes.io/component: balancer
 spec:
   selector:
     matchLabels:
       app.kubernetes.io/name: fairlead
       app.kubernetes.io/component: balancer
-  # The new pod is ready before the old one drains, so an upgrade moves no address.
   updateStrategy:
-    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: fairlead
         app.kubernetes.io/component: balancer
+        app.kubernetes.io/name: fairlead
     spec:
-      serviceAccountName: fairlead-balancer
-      priorityClassName: "system-node-critical"
       enableServiceLinks: false
       nodeSelector:
         kubernetes.io/os: linux
+      priorityClassName: system-node-critical
+      serviceAccountName: fairlead-balancer
       tolerations:
-        - effect: NoSchedule
-          key: node-role.kubernetes.io/control-plane
-          operator: Exists
+      - effect: NoSchedule
+        key: node-role.kubernetes.io/control-plane
+        operator: Exists
       terminationGracePeriodSeconds: 70
       containers:
         - name: balancer
-          image: "fairlead:0.1.0"
+          image: fairlead:0.1.0
           imagePullPolicy: IfNotPresent
+          resources:
+            limits:
+              memory: 512Mi
+            requests:
+              cpu: 100m
+              memory: 192Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
+            runAsGroup: 65532
+            runAsNonRoot: true
+            runAsUser: 65532
+            seccompProfile:
+              type: RuntimeDefault
           # The image's entrypoint, with the balancer's own JVM options added.
           command: ["java", "@/app/jvm.options", "@/app/balancer.options", "-Djna.tmpdir=/tmp", "-cp", "@/app/jib-classpath-file", "io.fairlead.cli.Fairlead"]
           args:
@@ -1156,23 +1202,11 @@ spec:
           ports:
             - {name: metrics, containerPort: 7482}
           readinessProbe:
-            httpGet: {path: /readyz, port: metrics}
+            httpGet:
+              path: /readyz
+              port: metrics
             periodSeconds: 2
             timeoutSeconds: 5
-          resources:
-            limits:
-              memory: 512Mi
-            requests:
-              cpu: 100m
-              memory: 192Mi
-          securityContext:
-            runAsNonRoot: true
-            runAsUser: 65532
-            runAsGroup: 65532
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
-            seccompProfile: {type: RuntimeDefault}
           volumeMounts:
             # Netty unpacks its native part here.
             - {name: tmp, mountPath: /tmp}
@@ -1183,11 +1217,11 @@ spec:
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
+  labels:
+    app.kubernetes.io/component: speaker
+    app.kubernetes.io/name: fairlead
   name: fairlead-speaker
   namespace: fairlead-system
-  labels:
-    app.kubernetes.io/name: fairlead
-    app.kubernetes.io/component: speaker
 spec:
   selector:
     matchLabels:
@@ -1196,24 +1230,42 @@ spec:
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: fairlead
         app.kubernetes.io/component: speaker
+        app.kubernetes.io/name: fairlead
     spec:
-      serviceAccountName: fairlead-speaker
-      priorityClassName: "system-node-critical"
       enableServiceLinks: false
       nodeSelector:
         kubernetes.io/os: linux
+      priorityClassName: system-node-critical
+      serviceAccountName: fairlead-speaker
       tolerations:
-        - effect: NoSchedule
-          key: node-role.kubernetes.io/control-plane
-          operator: Exists
+      - effect: NoSchedule
+        key: node-role.kubernetes.io/control-plane
+        operator: Exists
       hostNetwork: true
       terminationGracePeriodSeconds: 2
       containers:
         - name: speaker
-          image: "fairlead:0.1.0"
+          image: fairlead:0.1.0
           imagePullPolicy: IfNotPresent
+          resources:
+            limits:
+              memory: 256Mi
+            requests:
+              cpu: 20m
+              memory: 128Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              add:
+              - NET_RAW
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
+            runAsGroup: 0
+            runAsUser: 0
+            seccompProfile:
+              type: RuntimeDefault
           args:
             - speaker
             - --node-name=$(NODE_NAME)
@@ -1230,23 +1282,12 @@ spec:
           # No declared port and no liveness probe: if something else on the node has the port,
           # the speaker must still be scheduled and keep running.
           readinessProbe:
-            httpGet: {host: 127.0.0.1, path: /readyz, port: 7481}
+            httpGet:
+              host: 127.0.0.1
+              path: /readyz
+              port: 7481
             periodSeconds: 5
             timeoutSeconds: 5
-          resources:
-            limits:
-              memory: 256Mi
-            requests:
-              cpu: 20m
-              memory: 128Mi
-          # Kubernetes gives added capabilities only to user 0.
-          securityContext:
-            runAsUser: 0
-            runAsGroup: 0
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL], add: [NET_RAW]}
-            seccompProfile: {type: RuntimeDefault}
           volumeMounts:
             - {name: state, mountPath: /var/lib/fairlead}
             # JNA unpacks its native part here.
@@ -1259,13 +1300,15 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
+  labels:
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/name: fairlead
   name: fairlead-operator
   namespace: fairlead-system
-  labels:
-    app.kubernetes.io/name: fairlead
-    app.kubernetes.io/component: operator
 spec:
   replicas: 1
+  # Longer than a slow pull and the startup probe together.
+  progressDeadlineSeconds: 1200
   selector:
     matchLabels:
       app.kubernetes.io/name: fairlead
@@ -1273,30 +1316,47 @@ spec:
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: fairlead
         app.kubernetes.io/component: operator
+        app.kubernetes.io/name: fairlead
     spec:
-      serviceAccountName: fairlead-operator
-      priorityClassName: "system-cluster-critical"
       enableServiceLinks: false
       nodeSelector:
         kubernetes.io/os: linux
+      priorityClassName: system-cluster-critical
+      serviceAccountName: fairlead-operator
       tolerations:
-        - effect: NoSchedule
-          key: node-role.kubernetes.io/control-plane
-          operator: Exists
+      - effect: NoSchedule
+        key: node-role.kubernetes.io/control-plane
+        operator: Exists
       topologySpreadConstraints:
-        - maxSkew: 1
+        - labelSelector:
+            matchLabels:
+              app.kubernetes.io/component: operator
+              app.kubernetes.io/name: fairlead
+          maxSkew: 1
           topologyKey: kubernetes.io/hostname
           whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              app.kubernetes.io/name: fairlead
-              app.kubernetes.io/component: operator
       containers:
         - name: operator
-          image: "fairlead:0.1.0"
+          image: fairlead:0.1.0
           imagePullPolicy: IfNotPresent
+          resources:
+            limits:
+              memory: 512Mi
+            requests:
+              cpu: 20m
+              memory: 180Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
+            runAsGroup: 65532
+            runAsNonRoot: true
+            runAsUser: 65532
+            seccompProfile:
+              type: RuntimeDefault
           args:
             - operator
             - --serve-classless=true
@@ -1310,35 +1370,33 @@ spec:
           ports:
             - {name: http, containerPort: 7480}
           startupProbe:
-            httpGet: {path: /healthz, port: http}
+            failureThreshold: 300
+            httpGet:
+              path: /healthz
+              port: http
             periodSeconds: 2
-            failureThreshold: 90
+            timeoutSeconds: 5
           livenessProbe:
-            httpGet: {path: /healthz, port: http}
+            failureThreshold: 6
+            httpGet:
+              path: /healthz
+              port: http
             timeoutSeconds: 5
           readinessProbe:
-            httpGet: {path: /readyz, port: http}
+            httpGet:
+              path: /readyz
+              port: http
+            periodSeconds: 5
             timeoutSeconds: 5
-          resources:
-            limits:
-              memory: 512Mi
-            requests:
-              cpu: 20m
-              memory: 180Mi
-          securityContext:
-            runAsNonRoot: true
-            runAsUser: 65532
-            runAsGroup: 65532
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
-            seccompProfile: {type: RuntimeDefault}
 ---
 # Source: fairlead/templates/balancer-guard.yaml
 # RBAC cannot limit a patch to one field. Without this, the operator could run any pod on every node.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  labels:
+    app.kubernetes.io/component: balancer
+    app.kubernetes.io/name: fairlead
   name: fairlead-balancer
 spec:
   matchConstraints:
@@ -1348,20 +1406,62 @@ spec:
     - name: by-the-operator
       expression: request.userInfo.username == "system:serviceaccount:fairlead-system:fairlead-operator"
   variables:
-    - {name: after, expression: dyn(object.spec.template.spec)}
-    - {name: before, expression: dyn(oldObject.spec.template.spec)}
+    - {name: metadataAfter, expression: "dyn(object.metadata)"}
+    - {name: annotationsAfter, expression: "has(variables.metadataAfter.annotations) ? variables.metadataAfter.annotations : dyn({})"}
+    - {name: specAfter, expression: "dyn(object.spec)"}
+    - {name: podAfter, expression: "dyn(object.spec.template.spec)"}
+    - {name: affinityAfter, expression: "has(variables.podAfter.affinity) ? variables.podAfter.affinity : dyn({})"}
+    - {name: nodesAfter, expression: "has(variables.affinityAfter.nodeAffinity) ? variables.affinityAfter.nodeAffinity : dyn({})"}
+    - {name: metadataBefore, expression: "dyn(oldObject.metadata)"}
+    - {name: annotationsBefore, expression: "has(variables.metadataBefore.annotations) ? variables.metadataBefore.annotations : dyn({})"}
+    - {name: specBefore, expression: "dyn(oldObject.spec)"}
+    - {name: podBefore, expression: "dyn(oldObject.spec.template.spec)"}
+    - {name: affinityBefore, expression: "has(variables.podBefore.affinity) ? variables.podBefore.affinity : dyn({})"}
+    - {name: nodesBefore, expression: "has(variables.affinityBefore.nodeAffinity) ? variables.affinityBefore.nodeAffinity : dyn({})"}
   validations:
-    - message: The operator may change only the balancer's affinity.
+    # The API server itself changes the excepted fields.
+    - message: The operator may only start and stop the balancer's pods. It may not change the DaemonSet's metadata.
+      expression: >-
+        variables.metadataBefore.all(f, f in ["annotations","generation","managedFields"] || f in variables.metadataAfter) &&
+        variables.metadataAfter.all(f, f in ["annotations","generation","managedFields"] ||
+          (f in variables.metadataBefore && variables.metadataAfter[f] == variables.metadataBefore[f])) &&
+        variables.annotationsBefore.all(f, f in ["deprecated.daemonset.template.generation"] || f in variables.annotationsAfter) &&
+        variables.annotationsAfter.all(f, f in ["deprecated.daemonset.template.generation"] ||
+          (f in variables.annotationsBefore && variables.annotationsAfter[f] == variables.annotationsBefore[f]))
+    - message: The operator may only start and stop the balancer's pods. It may change no other field.
       expression: >-
         object.spec.template.metadata == oldObject.spec.template.metadata &&
-        variables.before.all(field, field == "affinity" || field in variables.after) &&
-        variables.after.all(field, field == "affinity" ||
-          (field in variables.before && variables.after[field] == variables.before[field]))
+        variables.specBefore.all(f, f in ["template"] || f in variables.specAfter) &&
+        variables.specAfter.all(f, f in ["template"] ||
+          (f in variables.specBefore && variables.specAfter[f] == variables.specBefore[f])) &&
+        variables.podBefore.all(f, f in ["nodeName","affinity"] || f in variables.podAfter) &&
+        variables.podAfter.all(f, f in ["nodeName","affinity"] ||
+          (f in variables.podBefore && variables.podAfter[f] == variables.podBefore[f]))
+    - message: The operator may only start and stop the balancer's pods. It may set nodeName only to fairlead-balancer-not-needed.
+      expression: >-
+        !has(variables.podAfter.nodeName) || variables.podAfter.nodeName == "fairlead-balancer-not-needed" ||
+        (has(variables.podBefore.nodeName) && variables.podAfter.nodeName == variables.podBefore.nodeName)
+    - message: The operator may only start and stop the balancer's pods. Of the affinity, it may only remove the term that an earlier release stopped them with.
+      expression: >-
+        variables.affinityAfter == variables.affinityBefore || (
+        has(variables.nodesBefore.requiredDuringSchedulingIgnoredDuringExecution) &&
+        variables.nodesBefore.requiredDuringSchedulingIgnoredDuringExecution ==
+          {"nodeSelectorTerms": [{"matchExpressions": [{"key": "fairlead.io/balancer-not-needed", "operator": "Exists"}]}]} &&
+        !has(variables.nodesAfter.requiredDuringSchedulingIgnoredDuringExecution) &&
+        variables.affinityBefore.all(f, f in ["nodeAffinity"] || f in variables.affinityAfter) &&
+        variables.affinityAfter.all(f, f in ["nodeAffinity"] ||
+          (f in variables.affinityBefore && variables.affinityAfter[f] == variables.affinityBefore[f])) &&
+        variables.nodesBefore.all(f, f in ["requiredDuringSchedulingIgnoredDuringExecution"] || f in variables.nodesAfter) &&
+        variables.nodesAfter.all(f, f in ["requiredDuringSchedulingIgnoredDuringExecution"] ||
+          (f in variables.nodesBefore && variables.nodesAfter[f] == variables.nodesBefore[f])))
 ---
 # Source: fairlead/templates/balancer-guard.yaml
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
+  labels:
+    app.kubernetes.io/component: balancer
+    app.kubernetes.io/name: fairlead
   name: fairlead-balancer
 spec:
   policyName: fairlead-balancer

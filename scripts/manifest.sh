@@ -14,5 +14,5 @@ metadata:
     pod-security.kubernetes.io/enforce: privileged
 TEXT
 # Helm's releases differ in the blank lines that they print.
-helm template fairlead charts/fairlead --namespace fairlead-system --include-crds --kube-version 1.31.0 "$@" |
+helm template fairlead charts/fairlead --namespace fairlead-system --include-crds --no-hooks --kube-version 1.31.0 "$@" |
   sed '/^ *$/d'

@@ -1,8 +1,12 @@
+# docs/chart.md explains each value. null removes a default.
+
 image:
   # No image is published yet. "./dev image" builds this one.
   repository: fairlead
   # Empty means the chart's appVersion.
   tag: ""
+  # sha256:..., which then decides what is pulled.
+  digest: ""
   # Any text. A change restarts the pods, for an image that is rebuilt under the same tag.
   buildId: ""
   pullPolicy: IfNotPresent
@@ -13,6 +17,15 @@ image:
 #     default:
 #       addresses: [192.168.1.240-192.168.1.250]
 pools: {}
+
+# For every object and pod. They never replace a label that a selector uses.
+commonLabels: {}
+
+# Lets OpenShift choose the pods' user, and lets the speakers use the privileged SCC.
+openshift: false
+
+rbac:
+  create: true
 
 operator:
   # A second replica waits, and takes over within about 15 s.
@@ -28,14 +41,43 @@ operator:
   nodeSelector: {}
   tolerations:
     - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+  securityContext:
+    runAsNonRoot: true
+    runAsUser: 65532
+    runAsGroup: 65532
+    allowPrivilegeEscalation: false
+    readOnlyRootFilesystem: true
+    capabilities: {drop: [ALL]}
+    seccompProfile: {type: RuntimeDefault}
+  # A constraint without a labelSelector gets the operator's.
+  topologySpreadConstraints:
+    - {maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: ScheduleAnyway}
+  # Ten minutes, since a JVM on an emulated node can take several.
+  startupProbe: {periodSeconds: 2, timeoutSeconds: 5, failureThreshold: 300}
+  livenessProbe: {timeoutSeconds: 5, failureThreshold: 6}
+  readinessProbe: {periodSeconds: 5, timeoutSeconds: 5}
+  updateStrategy: {}
+  podSecurityContext: {}
+  affinity: {}
+  runtimeClassName: ""
+  labels: {}
+  annotations: {}
+  podLabels: {}
+  podAnnotations: {}
+  serviceAccount: {create: true, name: "", annotations: {}}
   extraArgs: []
+  extraEnv: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  extraContainers: []
+  extraInitContainers: []
 
 speaker:
   # From a node's last sign of life to the takeover. Use about 1s on Wi-Fi.
   failoverTime: 150ms
   # ARP and NDP frames a second when many addresses move. Use about 8 behind switches that inspect ARP.
   burstRate: 2000
-  # A port of the node. It listens on 127.0.0.1 unless metrics.serviceMonitor is enabled.
+  # A port of the node. It listens on 127.0.0.1 unless metrics has it scraped.
   httpPort: 7481
   # No CPU limit: a throttled speaker would answer late.
   resources:
@@ -45,7 +87,30 @@ speaker:
   nodeSelector: {}
   tolerations:
     - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+  securityContext:
+    # Kubernetes gives added capabilities only to user 0.
+    runAsUser: 0
+    runAsGroup: 0
+    allowPrivilegeEscalation: false
+    readOnlyRootFilesystem: true
+    capabilities: {drop: [ALL], add: [NET_RAW]}
+    seccompProfile: {type: RuntimeDefault}
+  readinessProbe: {periodSeconds: 5, timeoutSeconds: 5}
+  updateStrategy: {}
+  podSecurityContext: {}
+  affinity: {}
+  runtimeClassName: ""
+  labels: {}
+  annotations: {}
+  podLabels: {}
+  podAnnotations: {}
+  serviceAccount: {create: true, name: "", annotations: {}}
   extraArgs: []
+  extraEnv: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  extraContainers: []
+  extraInitContainers: []
 
 # Its pods run only while a Service asks for the balancer.
 balancer:
@@ -61,13 +126,64 @@ balancer:
   nodeSelector: {}
   tolerations:
     - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+  securityContext:
+    runAsNonRoot: true
+    runAsUser: 65532
+    runAsGroup: 65532
+    allowPrivilegeEscalation: false
+    readOnlyRootFilesystem: true
+    capabilities: {drop: [ALL]}
+    seccompProfile: {type: RuntimeDefault}
+  readinessProbe: {periodSeconds: 2, timeoutSeconds: 5}
+  # The new pod is ready before the old one drains, so an upgrade moves no address.
+  updateStrategy:
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  podSecurityContext: {}
+  affinity: {}
+  runtimeClassName: ""
+  labels: {}
+  annotations: {}
+  podLabels: {}
+  podAnnotations: {}
+  serviceAccount: {create: true, name: "", annotations: {}}
   extraArgs: []
+  extraEnv: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  extraContainers: []
+  extraInitContainers: []
 
-# Both need the Prometheus Operator's CRDs.
+# A Job that runs after helm uninstall, with the operator's settings.
+cleanup:
+  enabled: true
+  podLabels: {}
+  podAnnotations: {}
+  serviceAccount: {create: true, name: "", annotations: {}}
+
+networkPolicy:
+  enabled: false
+  # The peers that may read the operator's and the balancers' metrics. Empty means anyone.
+  metricsFrom: []
+
 metrics:
+  # Adds prometheus.io/scrape and prometheus.io/port to the pods.
+  scrapeAnnotations: false
+  # This and the alerts need the Prometheus Operator's CRDs.
   serviceMonitor:
     enabled: false
     labels: {}
+    annotations: {}
+    jobLabel: ""
+    interval: ""
+    scrapeTimeout: ""
+    honorLabels: false
+    relabelings: []
+    metricRelabelings: []
   alerts:
     enabled: false
     labels: {}
+    annotations: {}
+    extraRules: []
+
+# Do not set this. It tells a default that you removed from one that an older chart never had.
+valuesVersion: 2

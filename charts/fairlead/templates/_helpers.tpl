@@ -1,81 +1,56 @@
-{{/* Names are fixed, since a cluster has one Fairlead. Each helper takes the role's name or values. */}}
+{{/* Names are fixed, since a cluster has one Fairlead, and the operator finds the balancer by name. */}}
 
+{{/* Takes a dict, and prints those of its fields that are not empty. */}}
+{{- define "fairlead.fields" -}}
+{{- $fields := dict }}
+{{- range $key, $value := . }}
+  {{- if $value }}{{ $_ := set $fields $key $value }}{{ end }}
+{{- end }}
+{{- with $fields }}{{ toYaml . }}{{ end }}
+{{- end }}
+
+{{/* Takes the role's name. */}}
 {{- define "fairlead.selector" -}}
 app.kubernetes.io/name: fairlead
 app.kubernetes.io/component: {{ . }}
 {{- end }}
 
-{{/* Takes (list $ ROLE). */}}
+{{/* Takes (list $ METADATA), and adds the common labels under METADATA's own. */}}
+{{- define "fairlead.labelled" -}}
+{{- $labels := mergeOverwrite (dict) ((first .).Values.commonLabels | default dict) ((last .).labels | default dict) }}
+{{- include "fairlead.fields" (set (last .) "labels" $labels) }}
+{{- end }}
+
+{{/* Takes (list $ ROLE KIND). */}}
 {{- define "fairlead.metadata" -}}
-name: fairlead-{{ index . 1 }}
-namespace: {{ (index . 0).Release.Namespace }}
-labels:
-  {{- include "fairlead.selector" (index . 1) | nindent 2 }}
+{{- $root := first . }}
+{{- $name := index . 1 }}
+{{- $kind := last . }}
+{{- $role := index $root.Values $name }}
+{{- $metadata := dict "name" (print "fairlead-" $name) }}
+{{- if not (regexMatch "^(Cluster|Validating)" $kind) }}
+  {{- $_ := set $metadata "namespace" $root.Release.Namespace }}
+{{- end }}
+{{- if has $kind (list "Deployment" "DaemonSet") }}
+  {{- $_ := mergeOverwrite $metadata (pick $role "labels" "annotations" | deepCopy) }}
+{{- else if eq $kind "ServiceAccount" }}
+  {{- $_ := mergeOverwrite $metadata (pick ($role.serviceAccount | default dict) "name" "annotations" | deepCopy) }}
+{{- end }}
+{{- if eq $name "cleanup" }}
+  {{- $_ := mergeOverwrite $metadata (dict "annotations" (include "fairlead.cleanupHook" $kind | fromYaml)) }}
+{{- end }}
+{{- $_ := mergeOverwrite $metadata (dict "labels" (include "fairlead.selector" $name | fromYaml)) }}
+{{- include "fairlead.labelled" (list $root $metadata) }}
 {{- end }}
 
-{{/* Takes (list $ ROLE). */}}
-{{- define "fairlead.podSettings" -}}
-{{- $values := (index . 0).Values }}
-{{- $role := index $values (index . 1) -}}
-serviceAccountName: fairlead-{{ index . 1 }}
-priorityClassName: {{ $role.priorityClassName | quote }}
-enableServiceLinks: false
-nodeSelector:
-  {{- toYaml (merge (dict "kubernetes.io/os" "linux") $role.nodeSelector) | nindent 2 }}
-tolerations:
-  {{- toYaml $role.tolerations | nindent 2 }}
-{{- with $values.image.pullSecrets }}
-imagePullSecrets:
-  {{- range . }}
-  - name: {{ . | quote }}
-  {{- end }}
-{{- end }}
+{{/* Takes the object's kind. The Job comes after all that it needs. */}}
+{{- define "fairlead.cleanupHook" -}}
+helm.sh/hook: post-delete
+helm.sh/hook-weight: {{ eq . "Job" | ternary "0" (hasSuffix "Binding" . | ternary "-1" "-2") | quote }}
+helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
 {{- end }}
 
-{{/* Takes (list $ ROLE). */}}
-{{- define "fairlead.podMetadata" -}}
-labels:
-  {{- include "fairlead.selector" (index . 1) | nindent 2 }}
-{{- with (index . 0).Values.image.buildId }}
-annotations:
-  fairlead.io/build-id: {{ . | quote }}
-{{- end }}
-{{- end }}
-
-{{- define "fairlead.image" -}}
-image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
-imagePullPolicy: {{ .Values.image.pullPolicy }}
-{{- end }}
-
-{{- define "fairlead.unprivileged" -}}
-runAsNonRoot: true
-runAsUser: 65532
-runAsGroup: 65532
-allowPrivilegeEscalation: false
-readOnlyRootFilesystem: true
-capabilities: {drop: [ALL]}
-seccompProfile: {type: RuntimeDefault}
-{{- end }}
-
-{{/* Takes (list $ ROLE): its ServiceAccount, bound to the ClusterRole and the Role of the same name. */}}
-{{- define "fairlead.account" -}}
-{{- $namespace := (index . 0).Release.Namespace }}
-{{- $name := printf "fairlead-%s" (index . 1) -}}
-apiVersion: v1
-kind: ServiceAccount
-metadata:
-  {{- include "fairlead.metadata" . | nindent 2 }}
-{{- range list "ClusterRole" "Role" }}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: {{ . }}Binding
-metadata:
-  name: {{ $name }}
-  {{- if eq . "Role" }}
-  namespace: {{ $namespace }}
-  {{- end }}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ . }}, name: {{ $name }}}
-subjects:
-  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ $namespace }}}
-{{- end }}
+{{/* Takes a switch that is on unless it is false, and prints something if it is on. */}}
+{{- define "fairlead.on" -}}
+{{- if ne (toString .) "false" }}on{{ end }}
 {{- end }}

@@ -1,11 +1,10 @@
-{{- if .Values.metrics.alerts.enabled }}
+{{- include "fairlead.prepare" . -}}
+{{- $alerts := (.Values.metrics).alerts | default dict }}
+{{- if $alerts.enabled }}
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
-  name: fairlead
-  namespace: {{ .Release.Namespace }}
-  labels:
-    {{- toYaml .Values.metrics.alerts.labels | nindent 4 }}
+  {{- include "fairlead.labelled" (list . (dict "name" "fairlead" "namespace" .Release.Namespace "labels" $alerts.labels "annotations" $alerts.annotations)) | nindent 2 }}
 spec:
   groups:
     - name: fairlead
@@ -39,4 +38,5 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: The CRDs are older than the operator. Apply the chart's, then restart the operator.
+        {{- include "fairlead.extra" $alerts.extraRules | nindent 8 }}
 {{- end }}

@@ -1,9 +1,12 @@
-{{ include "fairlead.account" (list . "balancer") }}
+{{- include "fairlead.prepare" . -}}
+{{- include "fairlead.account" (list . "balancer") }}
+{{- if include "fairlead.on" (.Values.rbac).create }}
+{{- include "fairlead.bindings" (list . "balancer") }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: fairlead-balancer
+  {{- include "fairlead.metadata" (list . "balancer" "ClusterRole") | nindent 2 }}
 rules:
   - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
   - {apiGroups: [fairlead.io], resources: [addressclaims], verbs: [list, watch]}
@@ -12,6 +15,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  {{- include "fairlead.metadata" (list . "balancer") | nindent 2 }}
+  {{- include "fairlead.metadata" (list . "balancer" "Role") | nindent 2 }}
 rules:
   - {apiGroups: [""], resources: [services], verbs: [list, watch]}
+{{- end }}

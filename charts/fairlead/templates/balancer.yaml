@@ -1,15 +1,15 @@
-# While no Service asks for the balancer, the operator adds a node affinity that no node matches.
+{{- include "fairlead.prepare" . -}}
+# While no Service asks for the balancer, the operator sets the pods' nodeName to a node that does not
+# exist. The chart must never set that field, so that an upgrade or a sync leaves it alone.
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
-  {{- include "fairlead.metadata" (list . "balancer") | nindent 2 }}
+  {{- include "fairlead.metadata" (list . "balancer" "DaemonSet") | nindent 2 }}
 spec:
   selector:
     matchLabels:
       {{- include "fairlead.selector" "balancer" | nindent 6 }}
-  # The new pod is ready before the old one drains, so an upgrade moves no address.
-  updateStrategy:
-    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  {{- include "fairlead.strategy" (list "updateStrategy" .Values.balancer.updateStrategy) | nindent 2 }}
   template:
     metadata:
       {{- include "fairlead.podMetadata" (list . "balancer") | nindent 6 }}
@@ -18,7 +18,7 @@ spec:
       terminationGracePeriodSeconds: {{ add .Values.balancer.drainSeconds 10 }}
       containers:
         - name: balancer
-          {{- include "fairlead.image" . | nindent 10 }}
+          {{- include "fairlead.containerSettings" (list . "balancer") | nindent 10 }}
           # The image's entrypoint, with the balancer's own JVM options added.
           command: ["java", "@/app/jvm.options", "@/app/balancer.options", "-Djna.tmpdir=/tmp", "-cp", "@/app/jib-classpath-file", "io.fairlead.cli.Fairlead"]
           args:
@@ -27,26 +27,21 @@ spec:
             - --drain-seconds={{ .Values.balancer.drainSeconds }}
             - --http-address=0.0.0.0
             - --http-port={{ .Values.balancer.httpPort }}
-            {{- range .Values.balancer.extraArgs }}
-            - {{ . | quote }}
-            {{- end }}
+            {{- include "fairlead.extra" .Values.balancer.extraArgs | nindent 12 }}
           env:
             - name: NODE_NAME
               valueFrom: {fieldRef: {fieldPath: spec.nodeName}}
             - name: POD_NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
+            {{- include "fairlead.extra" .Values.balancer.extraEnv | nindent 12 }}
           ports:
             - {name: metrics, containerPort: {{ .Values.balancer.httpPort }}}
-          readinessProbe:
-            httpGet: {path: /readyz, port: metrics}
-            periodSeconds: 2
-            timeoutSeconds: 5
-          resources:
-            {{- toYaml .Values.balancer.resources | nindent 12 }}
-          securityContext:
-            {{- include "fairlead.unprivileged" . | nindent 12 }}
+          {{- include "fairlead.probe" (list .Values.balancer "readinessProbe" (dict "path" "/readyz" "port" "metrics")) | nindent 10 }}
           volumeMounts:
             # Netty unpacks its native part here.
             - {name: tmp, mountPath: /tmp}
+            {{- include "fairlead.extra" .Values.balancer.extraVolumeMounts | nindent 12 }}
+        {{- include "fairlead.extra" .Values.balancer.extraContainers | nindent 8 }}
       volumes:
         - {name: tmp, emptyDir: {sizeLimit: 16Mi}}
+        {{- include "fairlead.extra" .Values.balancer.extraVolumes | nindent 8 }}

@@ -1,9 +1,12 @@
-{{ include "fairlead.account" (list . "operator") }}
+{{- include "fairlead.prepare" . -}}
+{{- include "fairlead.account" (list . "operator") }}
+{{- if include "fairlead.on" (.Values.rbac).create }}
+{{- include "fairlead.bindings" (list . "operator") }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: fairlead-operator
+  {{- include "fairlead.metadata" (list . "operator" "ClusterRole") | nindent 2 }}
 rules:
   # update and patch are for NodePorts, and for other providers' finalizers.
   - {apiGroups: [""], resources: [services], verbs: [get, list, watch, update, patch]}
@@ -29,10 +32,11 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  {{- include "fairlead.metadata" (list . "operator") | nindent 2 }}
+  {{- include "fairlead.metadata" (list . "operator" "Role") | nindent 2 }}
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list, watch, create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [fairlead-operator], verbs: [get, update, patch]}
   # Shadow Services, and starting the balancer's pods when the first of them appears.
   - {apiGroups: [""], resources: [services], verbs: [create, delete]}
   - {apiGroups: [apps], resources: [daemonsets], resourceNames: [fairlead-balancer], verbs: [get, list, watch, patch]}
+{{- end }}

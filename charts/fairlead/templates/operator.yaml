@@ -1,9 +1,15 @@
+{{- include "fairlead.prepare" . -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  {{- include "fairlead.metadata" (list . "operator") | nindent 2 }}
+  {{- include "fairlead.metadata" (list . "operator" "Deployment") | nindent 2 }}
 spec:
+  {{- if hasKey .Values.operator "replicas" }}
   replicas: {{ .Values.operator.replicas }}
+  {{- end }}
+  # Longer than a slow pull and the startup probe together.
+  progressDeadlineSeconds: 1200
+  {{- include "fairlead.strategy" (list "strategy" .Values.operator.updateStrategy) | nindent 2 }}
   selector:
     matchLabels:
       {{- include "fairlead.selector" "operator" | nindent 6 }}
@@ -12,42 +18,33 @@ spec:
       {{- include "fairlead.podMetadata" (list . "operator") | nindent 6 }}
     spec:
       {{- include "fairlead.podSettings" (list . "operator") | nindent 6 }}
+      {{- with .Values.operator.topologySpreadConstraints }}
+      {{- $own := dict "labelSelector" (dict "matchLabels" (include "fairlead.selector" "operator" | fromYaml)) }}
       topologySpreadConstraints:
-        - maxSkew: 1
-          topologyKey: kubernetes.io/hostname
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              {{- include "fairlead.selector" "operator" | nindent 14 }}
+        {{- range . }}
+        - {{ hasKey . "labelSelector" | ternary . (merge (dict) . $own) | toYaml | indent 10 | trim }}
+        {{- end }}
+      {{- end }}
       containers:
         - name: operator
-          {{- include "fairlead.image" . | nindent 10 }}
+          {{- include "fairlead.containerSettings" (list . "operator") | nindent 10 }}
           args:
             - operator
             - --serve-classless={{ .Values.operator.serveClassless }}
             - --http-address=0.0.0.0
             - --http-port={{ .Values.operator.httpPort }}
-            {{- range .Values.operator.extraArgs }}
-            - {{ . | quote }}
-            {{- end }}
+            {{- include "fairlead.extra" .Values.operator.extraArgs | nindent 12 }}
           env:
             - name: POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
             - name: POD_NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
+            {{- include "fairlead.extra" .Values.operator.extraEnv | nindent 12 }}
           ports:
             - {name: http, containerPort: {{ .Values.operator.httpPort }}}
-          startupProbe:
-            httpGet: {path: /healthz, port: http}
-            periodSeconds: 2
-            failureThreshold: 90
-          livenessProbe:
-            httpGet: {path: /healthz, port: http}
-            timeoutSeconds: 5
-          readinessProbe:
-            httpGet: {path: /readyz, port: http}
-            timeoutSeconds: 5
-          resources:
-            {{- toYaml .Values.operator.resources | nindent 12 }}
-          securityContext:
-            {{- include "fairlead.unprivileged" . | nindent 12 }}
+          {{- include "fairlead.probe" (list .Values.operator "startupProbe" (dict "path" "/healthz" "port" "http")) | nindent 10 }}
+          {{- include "fairlead.probe" (list .Values.operator "livenessProbe" (dict "path" "/healthz" "port" "http")) | nindent 10 }}
+          {{- include "fairlead.probe" (list .Values.operator "readinessProbe" (dict "path" "/readyz" "port" "http")) | nindent 10 }}
+          {{- include "fairlead.fields" (dict "volumeMounts" .Values.operator.extraVolumeMounts) | nindent 10 }}
+        {{- include "fairlead.extra" .Values.operator.extraContainers | nindent 8 }}
+      {{- include "fairlead.fields" (dict "volumes" .Values.operator.extraVolumes) | nindent 6 }}

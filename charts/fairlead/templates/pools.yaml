@@ -1,9 +1,10 @@
+{{- include "fairlead.prepare" . -}}
 {{- range $name, $spec := .Values.pools }}
 ---
 apiVersion: fairlead.io/v1beta1
 kind: IPAddressPool
 metadata:
-  name: {{ $name | quote }}
+  {{- include "fairlead.labelled" (list $ (dict "name" $name)) | nindent 2 }}
 spec:
   {{- toYaml $spec | nindent 2 }}
 {{- end }}

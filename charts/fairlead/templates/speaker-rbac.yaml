@@ -1,9 +1,12 @@
-{{ include "fairlead.account" (list . "speaker") }}
+{{- include "fairlead.prepare" . -}}
+{{- include "fairlead.account" (list . "speaker") }}
+{{- if include "fairlead.on" (.Values.rbac).create }}
+{{- include "fairlead.bindings" (list . "speaker") }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: fairlead-speaker
+  {{- include "fairlead.metadata" (list . "speaker" "ClusterRole") | nindent 2 }}
 rules:
   - {apiGroups: [fairlead.io], resources: [addressclaims], verbs: [list, watch]}
   - {apiGroups: [fairlead.io], resources: [speakers], verbs: [get, list, watch, create]}
@@ -14,6 +17,11 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  {{- include "fairlead.metadata" (list . "speaker") | nindent 2 }}
+  {{- include "fairlead.metadata" (list . "speaker" "Role") | nindent 2 }}
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
+  {{- if .Values.openshift }}
+  # No other built-in constraint allows both the node's network and NET_RAW.
+  - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], resourceNames: [privileged], verbs: [use]}
+  {{- end }}
+{{- end }}

@@ -1,11 +1,13 @@
+{{- include "fairlead.prepare" . -}}
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
-  {{- include "fairlead.metadata" (list . "speaker") | nindent 2 }}
+  {{- include "fairlead.metadata" (list . "speaker" "DaemonSet") | nindent 2 }}
 spec:
   selector:
     matchLabels:
       {{- include "fairlead.selector" "speaker" | nindent 6 }}
+  {{- include "fairlead.strategy" (list "updateStrategy" .Values.speaker.updateStrategy) | nindent 2 }}
   template:
     metadata:
       {{- include "fairlead.podMetadata" (list . "speaker") | nindent 6 }}
@@ -15,43 +17,32 @@ spec:
       terminationGracePeriodSeconds: 2
       containers:
         - name: speaker
-          {{- include "fairlead.image" . | nindent 10 }}
+          {{- include "fairlead.containerSettings" (list . "speaker") | nindent 10 }}
           args:
             - speaker
             - --node-name=$(NODE_NAME)
             - {{ printf "--failover-time=%s" .Values.speaker.failoverTime | quote }}
             - --burst-rate={{ .Values.speaker.burstRate }}
             - --state-dir=/var/lib/fairlead
-            - --http-address={{ ternary "0.0.0.0" "127.0.0.1" .Values.metrics.serviceMonitor.enabled }}
+            - --http-address={{ if or ((.Values.metrics).serviceMonitor).enabled (.Values.metrics).scrapeAnnotations }}0.0.0.0{{ else }}127.0.0.1{{ end }}
             - --http-port={{ .Values.speaker.httpPort }}
-            {{- range .Values.speaker.extraArgs }}
-            - {{ . | quote }}
-            {{- end }}
+            {{- include "fairlead.extra" .Values.speaker.extraArgs | nindent 12 }}
           env:
             - name: NODE_NAME
               valueFrom: {fieldRef: {fieldPath: spec.nodeName}}
             - name: POD_NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
+            {{- include "fairlead.extra" .Values.speaker.extraEnv | nindent 12 }}
           # No declared port and no liveness probe: if something else on the node has the port,
           # the speaker must still be scheduled and keep running.
-          readinessProbe:
-            httpGet: {host: 127.0.0.1, path: /readyz, port: {{ .Values.speaker.httpPort }}}
-            periodSeconds: 5
-            timeoutSeconds: 5
-          resources:
-            {{- toYaml .Values.speaker.resources | nindent 12 }}
-          # Kubernetes gives added capabilities only to user 0.
-          securityContext:
-            runAsUser: 0
-            runAsGroup: 0
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL], add: [NET_RAW]}
-            seccompProfile: {type: RuntimeDefault}
+          {{- include "fairlead.probe" (list .Values.speaker "readinessProbe" (dict "host" "127.0.0.1" "path" "/readyz" "port" .Values.speaker.httpPort)) | nindent 10 }}
           volumeMounts:
             - {name: state, mountPath: /var/lib/fairlead}
             # JNA unpacks its native part here.
             - {name: tmp, mountPath: /tmp}
+            {{- include "fairlead.extra" .Values.speaker.extraVolumeMounts | nindent 12 }}
+        {{- include "fairlead.extra" .Values.speaker.extraContainers | nindent 8 }}
       volumes:
         - {name: state, emptyDir: {sizeLimit: 64Mi}}
         - {name: tmp, emptyDir: {sizeLimit: 16Mi}}
+        {{- include "fairlead.extra" .Values.speaker.extraVolumes | nindent 8 }}
