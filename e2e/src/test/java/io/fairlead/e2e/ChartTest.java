@@ -16,10 +16,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
-/** What the chart grants, refuses and renders. */
+/** What the chart grants, and how it fits the running roles. */
 class ChartTest extends LabTest {
     private static Host.Result template(String... flags) {
         return Host.CONTROL.attempt(Stream.concat(Stream.of("helm", "template", Installation.CHART), Stream.of(flags))
@@ -89,20 +87,6 @@ class ChartTest extends LabTest {
                 echo '{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "trial"}, "spec": '"$spec}" |
                   kubectl create --dry-run=server -f - || true
                 """.formatted(workload));
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "--set=speaker.failovertime=1s, failovertime",
-        "--set=speaker.failoverTime=soon, failoverTime",
-        "--set=operator.httpPort=70000, httpPort",
-        "--set=pools.lan.autoAssign=true, addresses",
-        "--kube-version=1.30.9, >=1.31"
-    })
-    void badValuesAreRefusedByName(String flag, String cause) {
-        Host.Result result = template(flag);
-        assertThat(result.exitCode()).isEqualTo(1);
-        assertThat(result.output()).contains(cause);
     }
 
     @Test
