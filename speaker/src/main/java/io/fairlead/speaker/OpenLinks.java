@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,6 +44,12 @@ final class OpenLinks implements AutoCloseable {
     boolean send(String link, Frame frame) {
         Open out = open.get(link);
         return out != null && out.port.send(frame);
+    }
+
+    /** A link that has just been closed never catches up. Its successor starts every check afresh. */
+    BooleanSupplier catchUp(String link) {
+        Open in = open.get(link);
+        return in == null ? () -> false : in.port.catchUp();
     }
 
     void refresh(Driver driver) throws IOException {

@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -131,6 +132,11 @@ public final class SpeakerRole implements AutoCloseable {
             if (address.family() == Family.IPv6) {
                 joiner.execute(() -> groups.set(link, address, listening));
             }
+        }
+
+        @Override
+        public BooleanSupplier catchUp(String link) {
+            return links.catchUp(link);
         }
 
         @Override

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Informers that keep only names and versions, so that each role stores just the facts that it uses. */
+/** Informers that keep only names, UIDs and versions, so that each role stores just the facts that it uses. */
 public final class Watches implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Watches.class);
 
@@ -34,7 +34,7 @@ public final class Watches implements AutoCloseable {
 
     /**
      * Starts a watch that outlasts any outage. The callbacks run one at a time, and {@code changed} has seen every
-     * existing object by the time {@link #synced} completes. {@code deleted} can rely on the metadata alone.
+     * existing object by the time {@link #synced} completes. {@code deleted} can rely on the name, namespace, version and UID alone.
      */
     public <T extends HasMetadata> void add(
             Class<T> type, Informable<T> source, Consumer<T> changed, Consumer<T> deleted) {
@@ -44,23 +44,24 @@ public final class Watches implements AutoCloseable {
         SharedIndexInformer<T> informer = source.withLimit(500L).runnableInformer(0);
         informer.removeNamespaceIndex();
         // The store is called in step with the watch; event handlers would lag behind the sync.
-        informer.itemStore(new ReducedStateItemStore<T>(keys, type, client.getKubernetesSerialization()) {
-            @Override
-            public T put(String key, T item) {
-                failing.set(false);
-                deliver(changed, item);
-                return super.put(key, item);
-            }
+        informer.itemStore(
+                new ReducedStateItemStore<T>(keys, type, client.getKubernetesSerialization(), "metadata.uid") {
+                    @Override
+                    public T put(String key, T item) {
+                        failing.set(false);
+                        deliver(changed, item);
+                        return super.put(key, item);
+                    }
 
-            @Override
-            public @Nullable T remove(String key) {
-                T last = super.remove(key);
-                if (last != null) {
-                    deliver(deleted, last);
-                }
-                return last;
-            }
-        });
+                    @Override
+                    public @Nullable T remove(String key) {
+                        T last = super.remove(key);
+                        if (last != null) {
+                            deliver(deleted, last);
+                        }
+                        return last;
+                    }
+                });
         informer.exceptionHandler((started, failure) -> {
             if (!failing.getAndSet(true)) {
                 boolean unknown = failure instanceof KubernetesClientException refused && refused.getCode() == 404;

@@ -49,7 +49,7 @@ public final class ProbeResponder implements AutoCloseable {
     }
 
     private void answer(String uid) {
-        EndpointProbe probe = waiting.remove(uid);
+        EndpointProbe probe = waiting.get(uid);
         if (probe == null) {
             return;
         }
@@ -60,6 +60,8 @@ public final class ProbeResponder implements AutoCloseable {
                 client.getKubernetesSerialization().asJson(Map.of("status", Map.of("results", Map.of(node, results))));
         Writes.unlessStale(
                 () -> client.resource(probe).subresource("status").patch(PatchContext.of(PatchType.JSON_MERGE), patch));
+        // Only now, so that a failed write is tried again.
+        waiting.remove(uid);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.fairlead.speaker.protocol;
 
 import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the state machine asks of its surroundings. None of these may block or call back into it. */
@@ -13,6 +14,9 @@ public interface Effects {
 
     /** Whether solicitations for the address must reach the link. */
     void listen(String link, Ip address, boolean listening);
+
+    /** Returns a test that holds once every ARP and NDP frame that has reached the link by now has been passed in. */
+    BooleanSupplier catchUp(String link);
 
     void log(String decision);
 }

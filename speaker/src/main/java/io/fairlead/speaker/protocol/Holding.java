@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,7 @@ final class Holding {
     private @Nullable Vacancy vacancy;
     private int probesLeft;
     private int disputeProbes;
+    private @Nullable BooleanSupplier answersRead;
     private @Nullable Frame waitingAsk;
     private @Nullable ClaimStatus reported;
 
@@ -353,6 +355,14 @@ final class Holding {
             station.agenda().set(this, nowMs + station.timing().checkIntervalMs());
             return;
         }
+        // On a slow node, or in a cold JVM, an answer may still be waiting in the kernel's buffer.
+        if (answersRead == null) {
+            answersRead = station.effects().catchUp(on.link().name());
+        }
+        if (!answersRead.getAsBoolean()) {
+            station.agenda().set(this, nowMs + station.timing().retryIntervalMs());
+            return;
+        }
         conflict.settle();
         if (isMe(assignment.placement().checker())) {
             state = State.CHECKED;
@@ -420,6 +430,7 @@ final class Holding {
     private void check(long nowMs) {
         state = State.CHECKING;
         probesLeft = CHECK_PROBES;
+        answersRead = null;
         conflict.question();
         station.agenda().set(this, nowMs);
     }

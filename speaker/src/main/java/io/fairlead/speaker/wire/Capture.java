@@ -3,12 +3,15 @@ package io.fairlead.speaker.wire;
 import io.fairlead.api.Text;
 import io.fairlead.api.net.Mac;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.pcap4j.core.BpfProgram;
 import org.pcap4j.core.NotOpenException;
 import org.pcap4j.core.PcapHandle;
 import org.pcap4j.core.PcapNativeException;
 import org.pcap4j.core.PcapNetworkInterface;
+import org.pcap4j.core.PcapStat;
 import org.pcap4j.core.RawPacketListener;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +32,9 @@ public final class Capture implements AutoCloseable {
     private final PcapHandle handle;
     private final Thread reader;
 
+    /** Counted as libpcap counts arrivals, in 32 bits that wrap. */
+    private final AtomicInteger handled = new AtomicInteger();
+
     public Capture(String link, Mac own, String filter, int bufferBytes, Consumer<byte[]> onFrame) throws IOException {
         try {
             handle = new PcapHandle.Builder(link)
@@ -42,9 +48,10 @@ public final class Capture implements AutoCloseable {
             throw new IOException(failure.getMessage(), failure);
         }
         try {
+            discardEarlyFrames();
             // Not "inbound": libpcap runs a new filter over the first frame itself, and there that test always fails.
             handle.setFilter("not ether src " + own + " and (" + filter + ")", BpfProgram.BpfCompileMode.OPTIMIZE);
-        } catch (PcapNativeException | NotOpenException failure) {
+        } catch (PcapNativeException | NotOpenException | InterruptedException failure) {
             handle.close();
             throw new IOException(failure.getMessage(), failure);
         }
@@ -52,9 +59,24 @@ public final class Capture implements AutoCloseable {
         reader.start();
     }
 
+    /** Frames that came before the filter count as arrivals, though libpcap may never deliver them. */
+    private void discardEarlyFrames() throws PcapNativeException, NotOpenException, InterruptedException {
+        handle.setFilter("len = 0", BpfProgram.BpfCompileMode.OPTIMIZE);
+        handle.setBlockingMode(PcapHandle.BlockingMode.NONBLOCKING);
+        handle.dispatch(-1, (RawPacketListener) _ -> {});
+        handle.setBlockingMode(PcapHandle.BlockingMode.BLOCKING);
+        handled.set(arrived());
+    }
+
     private void read(String link, Consumer<byte[]> onFrame) {
         try {
-            handle.loop(-1, (RawPacketListener) onFrame::accept);
+            handle.loop(-1, (RawPacketListener) frame -> {
+                try {
+                    onFrame.accept(frame);
+                } finally {
+                    handled.incrementAndGet();
+                }
+            });
         } catch (PcapNativeException | NotOpenException | InterruptedException failure) {
             LOG.debug("{}: capture ended: {}", link, Text.cause(failure));
         }
@@ -74,7 +96,23 @@ public final class Capture implements AutoCloseable {
         }
     }
 
-    long dropped() {
+    /** Returns a test that holds once the frames that have arrived by now have been handled. */
+    BooleanSupplier catchUp() {
+        try {
+            int arrived = arrived();
+            return () -> handled.get() - arrived >= 0;
+        } catch (PcapNativeException | NotOpenException gone) {
+            return () -> false;
+        }
+    }
+
+    // Synchronized, like dropped, because libpcap adds the kernel's figures to its own without a lock.
+    private synchronized int arrived() throws PcapNativeException, NotOpenException {
+        PcapStat counts = handle.getStats();
+        return (int) (counts.getNumPacketsReceived() - counts.getNumPacketsDropped());
+    }
+
+    synchronized long dropped() {
         try {
             return handle.getStats().getNumPacketsDropped();
         } catch (PcapNativeException | NotOpenException gone) {

@@ -18,6 +18,10 @@ public final class FrameCodec {
     static final int ARP = 0x0806;
     static final int IPV6 = 0x86dd;
 
+    private static final int VLAN = 0x8100;
+    private static final int VLAN_TAG_BYTES = 4;
+    private static final int VLAN_ID_MASK = 0x0fff;
+
     private FrameCodec() {}
 
     public static @Nullable Frame decode(byte[] bytes) {
@@ -27,13 +31,21 @@ public final class FrameCodec {
         ByteBuf frame = Unpooled.wrappedBuffer(bytes);
         Mac to = Fields.mac(frame, 0);
         Mac from = Fields.mac(frame, 6);
-        ByteBuf payload = frame.slice(HEADER_BYTES, bytes.length - HEADER_BYTES);
-        return switch (frame.getUnsignedShort(12)) {
+        int header = hasPriorityTag(frame) ? HEADER_BYTES + VLAN_TAG_BYTES : HEADER_BYTES;
+        ByteBuf payload = frame.slice(header, bytes.length - header);
+        return switch (frame.getUnsignedShort(header - 2)) {
             case ARP -> ArpCodec.decode(to, payload);
             case IPV4 -> Icmp4Codec.decode(from, to, payload);
             case IPV6 -> Icmp6Codec.decode(from, to, payload);
             default -> null;
         };
+    }
+
+    /** VLAN 0 is no VLAN, and Linux treats it so. A frame of any other belongs to that VLAN's own interface. */
+    private static boolean hasPriorityTag(ByteBuf frame) {
+        return frame.readableBytes() >= HEADER_BYTES + VLAN_TAG_BYTES
+                && frame.getUnsignedShort(12) == VLAN
+                && (frame.getUnsignedShort(14) & VLAN_ID_MASK) == 0;
     }
 
     public static byte[] encode(Frame frame) {

@@ -1,5 +1,6 @@
 package io.fairlead.speaker.wire;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.fairlead.api.net.Ip;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -25,6 +27,7 @@ public final class LinkScanner {
     private static final Path SYS = Path.of("/sys/class/net");
     private static final Path PROC = Path.of("/proc/self/net");
     private static final Pattern SPACES = Pattern.compile("\\s+");
+    private static final int IFF_UP = 0x1;
     private static final int IFF_NOARP = 0x80;
     private static final String ARPHRD_ETHER = "1";
 
@@ -42,31 +45,35 @@ public final class LinkScanner {
                 .filter(row -> row[1].equals("00000000") && row[7].equals("00000000"))
                 .forEach(row -> routed.add(row[0]));
         rows("ipv6_route").filter(row -> row[1].equals("00")).forEach(row -> routed.add(row[9]));
+        // Java lists only the interfaces that have an address.
+        Map<String, NetworkInterface> addressed = NetworkInterface.networkInterfaces()
+                .collect(toMap(NetworkInterface::getName, each -> each, (a, _) -> a));
         List<Scanned> found = new ArrayList<>();
         Set<Integer> pods = new HashSet<>();
-        for (NetworkInterface each : NetworkInterface.networkInterfaces().toList()) {
-            List<Subnet> subnets = subnets(each);
-            boolean onLan =
-                    routed.contains(each.getName()) || subnets.stream().anyMatch(subnet -> subnet.hostBits() > 0);
+        for (String name : names()) {
+            NetworkInterface known = addressed.get(name);
+            List<Subnet> subnets = known == null ? List.of() : subnets(known);
+            boolean onLan = routed.contains(name) || subnets.stream().anyMatch(subnet -> subnet.hostBits() > 0);
             try {
-                if (!onLan && (podInterfaces.contains(each.getIndex()) || isVeth(each))) {
-                    pods.add(each.getIndex());
-                } else if (canAnnounce(each)) {
-                    Link link = new Link(
-                            each.getName(),
-                            Mac.parse(attribute(each, "address")),
-                            subnets,
-                            routed.contains(each.getName()));
-                    found.add(new Scanned(
-                            link, each.getIndex() + "/" + link.mac() + "/" + attribute(each, "carrier_changes")));
+                int index = known == null ? Integer.parseInt(attribute(name, "ifindex")) : known.getIndex();
+                if (!onLan && (podInterfaces.contains(index) || isVeth(name, index))) {
+                    pods.add(index);
+                } else if (canAnnounce(name)) {
+                    Link link = new Link(name, Mac.parse(attribute(name, "address")), subnets, routed.contains(name));
+                    found.add(new Scanned(link, index + "/" + link.mac() + "/" + attribute(name, "carrier_changes")));
                 }
             } catch (IOException vanished) {
-                // It went away during the scan.
+                // It went away during the scan, or is a file such as bonding_masters.
             }
         }
         podInterfaces = pods;
-        found.sort(Comparator.comparing(scanned -> scanned.link.name()));
         return found;
+    }
+
+    private static List<String> names() throws IOException {
+        try (Stream<Path> entries = Files.list(SYS)) {
+            return entries.map(entry -> entry.getFileName().toString()).sorted().toList();
+        }
     }
 
     private static List<Subnet> subnets(NetworkInterface each) {
@@ -77,21 +84,21 @@ public final class LinkScanner {
                 .toList();
     }
 
-    private static boolean isVeth(NetworkInterface each) throws IOException {
-        return !attribute(each, "iflink").equals(Integer.toString(each.getIndex()))
-                && !attribute(each, "uevent").contains("DEVTYPE=");
+    private static boolean isVeth(String name, int index) throws IOException {
+        return !attribute(name, "iflink").equals(Integer.toString(index))
+                && !attribute(name, "uevent").contains("DEVTYPE=");
     }
 
-    private static boolean canAnnounce(NetworkInterface each) throws IOException {
-        return !each.isLoopback()
-                && attribute(each, "type").equals(ARPHRD_ETHER)
-                && each.isUp()
-                && (Integer.decode(attribute(each, "flags")) & IFF_NOARP) == 0
-                && !Files.exists(SYS.resolve(each.getName()).resolve("master"));
+    /** A driver that does not report its state, as a tap's does not, counts as running. */
+    private static boolean canAnnounce(String name) throws IOException {
+        return (Integer.decode(attribute(name, "flags")) & (IFF_UP | IFF_NOARP)) == IFF_UP
+                && attribute(name, "type").equals(ARPHRD_ETHER)
+                && Set.of("up", "unknown").contains(attribute(name, "operstate"))
+                && !Files.exists(SYS.resolve(name).resolve("master"));
     }
 
-    private static String attribute(NetworkInterface each, String name) throws IOException {
-        return Files.readString(SYS.resolve(each.getName()).resolve(name)).strip();
+    private static String attribute(String name, String attribute) throws IOException {
+        return Files.readString(SYS.resolve(name).resolve(attribute)).strip();
     }
 
     /** The IPv4 neighbours that the kernel has resolved, gateways first. */

@@ -3,6 +3,7 @@ package io.fairlead.speaker.wire;
 import io.fairlead.api.net.Link;
 import io.fairlead.speaker.protocol.Frame;
 import java.io.IOException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** One open link. Replies to pings have a socket of their own, so that no flood of ARP can crowd them out. */
@@ -27,6 +28,11 @@ public final class Port implements AutoCloseable {
 
     public boolean send(Frame frame) {
         return neighbours.send(FrameCodec.encode(frame));
+    }
+
+    /** Returns a test that holds once the ARP and NDP frames that have arrived by now have been handled. */
+    public BooleanSupplier catchUp() {
+        return neighbours.catchUp();
     }
 
     /** Since the last call. */

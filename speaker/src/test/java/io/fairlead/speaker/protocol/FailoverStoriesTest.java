@@ -63,6 +63,21 @@ class FailoverStoriesTest {
         assertThat(claimants()).containsExactly(lan.node(1));
     }
 
+    @ParameterizedTest
+    @CsvSource({"0", "100", "3000"})
+    void aCheckWaitsForTheAnswersThatHaveYetToBeRead(long readLagMs) {
+        Ip free = ADDRESS.plus(1);
+        lan = new SimulatedLan(1, 1, Timing.DEFAULT);
+        lan.node(0).readLagMs = readLagMs;
+        lan.strangers.put(ADDRESS, STRANGER);
+        lan.place(ADDRESS, 0);
+        lan.place(free, 0);
+        lan.run(20_000);
+        assertThat(claimants()).isEmpty();
+        assertThat(lan.claims.get(ADDRESS).status().state()).isEqualTo(ClaimStatus.State.Blocked);
+        assertThat(lan.answering(free)).containsExactly(lan.node(0));
+    }
+
     @Test
     void theSecondStandbyTakesOverWhenTheFirstDiesToo() {
         start(4, false);

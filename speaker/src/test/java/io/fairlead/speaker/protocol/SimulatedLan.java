@@ -202,6 +202,8 @@ final class SimulatedLan {
         final Link link;
         SpeakerMachine machine;
         boolean powered = true;
+        /** How long frames wait for the capture thread, while the timers run on time. */
+        long readLagMs;
 
         private final Map<Ip, Assignment> known = new TreeMap<>();
         private final Map<Ip, ClaimStatus> reports = new HashMap<>();
@@ -277,6 +279,8 @@ final class SimulatedLan {
             }
             if (frame.subject().equals(link.subnets().getFirst().address())) {
                 replyAsKernel(frame, link.mac());
+            } else if (frame.kind() != Frame.Kind.PING && readLagMs > 0) {
+                at(nowMs + readLagMs, () -> act(speaker -> speaker.received(LINK, frame, nowMs)));
             } else if (frame.kind() != Frame.Kind.PING) {
                 act(speaker -> speaker.received(LINK, frame, nowMs));
             }
@@ -318,6 +322,12 @@ final class SimulatedLan {
 
         @Override
         public void listen(String on, Ip address, boolean listening) {}
+
+        @Override
+        public BooleanSupplier catchUp(String on) {
+            long readAtMs = nowMs + readLagMs;
+            return () -> nowMs >= readAtMs;
+        }
 
         @Override
         public void log(String decision) {

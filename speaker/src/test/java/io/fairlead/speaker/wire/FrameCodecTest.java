@@ -49,6 +49,23 @@ class FrameCodecTest {
                         .isNull());
     }
 
+    @ParameterizedTest
+    @MethodSource("frames")
+    void aPriorityTagIsStrippedAndNoOther(Frame frame) {
+        assertThat(FrameCodec.decode(tagged(frame, "81000000"))).isEqualTo(frame);
+        assertThat(FrameCodec.decode(tagged(frame, "8100b000"))).isEqualTo(frame);
+        assertThat(Stream.of("81000001", "8100a014", "81000800", "8100000081000014"))
+                .allMatch(tag -> FrameCodec.decode(tagged(frame, tag)) == null);
+        IntStream.range(0, 46)
+                .forEach(length -> assertThat(FrameCodec.decode(Arrays.copyOf(tagged(frame, "81000000"), length)))
+                        .isNull());
+    }
+
+    private static byte[] tagged(Frame frame, String tag) {
+        String hex = HexFormat.of().formatHex(FrameCodec.encode(frame));
+        return HexFormat.of().parseHex(hex.substring(0, 24) + tag + hex.substring(24));
+    }
+
     /** Speakers of different releases meet during an upgrade, so these bytes never change. */
     @Test
     void theMarkFollowsTheArpPacket() {

@@ -16,6 +16,7 @@ import io.netty.buffer.Unpooled;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 
 /** Feeds any bytes to a speaker that holds an address of each family. Nothing may throw, and it must keep both. */
@@ -37,6 +38,11 @@ public final class FrameFuzzTarget {
 
             @Override
             public void listen(String link, Ip address, boolean listening) {}
+
+            @Override
+            public BooleanSupplier catchUp(String link) {
+                return () -> true;
+            }
 
             @Override
             public void log(String decision) {}
