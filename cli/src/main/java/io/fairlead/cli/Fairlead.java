@@ -8,6 +8,7 @@ import io.fairlead.cli.explain.ExplainCommand;
 import io.fairlead.cli.forward.ForwardCommand;
 import io.fairlead.cli.init.InitCommand;
 import io.fairlead.cli.role.BalancerCommand;
+import io.fairlead.cli.role.CleanupCommand;
 import io.fairlead.cli.role.OperatorCommand;
 import io.fairlead.cli.role.SpeakerCommand;
 import io.fairlead.cli.tunnel.TunnelCommand;
@@ -28,6 +29,7 @@ public final class Fairlead {
             ForwardCommand.class,
             TunnelCommand.class,
             InitCommand.class,
+            CleanupCommand.class,
             CompletionCommand.class,
             OperatorCommand.class,
             SpeakerCommand.class,

@@ -23,7 +23,11 @@ public final class Names {
 
     public static final String NODE_PORTS_MOVED = "fairlead.io/node-ports-moved";
 
+    /** On a claim whose address Fairlead chose, and gave out before any speaker had checked it. */
+    public static final String PROVISIONAL = "fairlead.io/provisional";
+
     public static final String OPERATOR_LEASE = "fairlead-operator";
+    public static final String OPERATOR_DEPLOYMENT = "fairlead-operator";
 
     /** On a speaker's Lease. */
     public static final String SPEAKER_LABEL = "fairlead.io/speaker";

@@ -5,6 +5,7 @@ public enum Reason {
     // fairlead.io/AddressAssigned
     Assigned(Severity.FINE),
     AssignedOutsidePools(Severity.WARNING),
+    AwaitingSpeaker(Severity.CHOSEN),
     NoPool(Severity.FAULT),
     PoolNotFound(Severity.FAULT),
     PoolInvalid(Severity.FAULT),
@@ -28,6 +29,8 @@ public enum Reason {
     NoLocalEndpoints(Severity.FAULT),
     AddressConflict(Severity.FAULT),
     SpeakerSilent(Severity.FAULT),
+    // Also given for Balanced.
+    Uninstalled(Severity.FAULT),
 
     // fairlead.io/NodePortsReady
     NodePortsOpen(Severity.FINE),

@@ -189,8 +189,10 @@ class BalancerTest extends LabTest {
             delimiter = '|',
             quoteCharacter = '`',
             value = {
-                "{'affinity':{'nodeAffinity':null}} | true",
-                "{'affinity':null} | true",
+                "{'nodeName':null} | true",
+                "{'nodeName':'fairlead-balancer-not-needed'} | true",
+                "{'nodeName':'node1'} | false",
+                "{'affinity':{'podAntiAffinity':{'preferredDuringSchedulingIgnoredDuringExecution':[{'weight':1,'podAffinityTerm':{'topologyKey':'a'}}]}}} | false",
                 "{'nodeSelector':{'any':'label'}} | false",
                 "{'hostPID':true} | false",
                 "{'containers':[{'name':'balancer','image':'other'}]} | false"
@@ -209,7 +211,7 @@ class BalancerTest extends LabTest {
                                         "-p",
                                         ("{'spec':{'template':{'spec':" + podPatch + "}}}").replace('\'', '"'))
                                 .output())
-                        .contains(allowed ? "patched" : "may change only the balancer's affinity"));
+                        .contains(allowed ? "patched" : "may only start and stop the balancer's pods"));
     }
 
     @Test

@@ -47,7 +47,7 @@ public final class OperatorCommand implements Callable<Integer> {
     private List<Path> providerJars = new ArrayList<>();
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException {
         PrometheusRegistry registry = new PrometheusRegistry();
         ClassLoader jars = providerLoader();
         KubernetesClient client = Clusters.connect();

@@ -25,8 +25,11 @@ import io.prometheus.metrics.core.metrics.Gauge;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,27 +40,54 @@ final class Preflight {
     private static final List<Class<? extends HasMetadata>> KINDS =
             List.of(IPAddressPool.class, L2Advertisement.class, AddressClaim.class, Speaker.class);
 
+    private static final Duration RETRY = Duration.ofSeconds(1);
+
     private Preflight() {}
 
-    static void check(KubernetesClient client, String namespace) {
-        try {
-            for (var kind : KINDS) {
-                client.resources(kind)
-                        .list(new ListOptionsBuilder().withLimit(1L).build());
+    /** By hand, a fault ends the run. A pod waits instead, since its restarts would come ever more slowly. */
+    static void check(KubernetesClient client, String namespace) throws InterruptedException {
+        boolean inPod = System.getenv("KUBERNETES_SERVICE_HOST") != null;
+        Set<Integer> told = new HashSet<>();
+        while (true) {
+            try {
+                look(client, namespace);
+                return;
+            } catch (KubernetesClientException failure) {
+                if (!inPod) {
+                    throw Clusters.explain(client, failure);
+                }
+                if (told.add(failure.getCode())) {
+                    LOG.warn("Waiting, and not ready. {}", causeInPod(client, failure));
+                }
+                Thread.sleep(RETRY);
             }
-            // The election would wait in silence if this were forbidden.
-            client.leases().inNamespace(namespace).withName("fairlead-operator").get();
-            // The chart makes the namespace; this is for a run by hand.
-            if (client.namespaces().withName(namespace).get() == null) {
-                Namespace own = new NamespaceBuilder()
-                        .withNewMetadata()
-                        .withName(namespace)
-                        .endMetadata()
-                        .build();
-                Writes.unlessStale(() -> client.resource(own).create());
-            }
-        } catch (KubernetesClientException failure) {
-            throw Clusters.explain(client, failure);
+        }
+    }
+
+    private static String causeInPod(KubernetesClient client, KubernetesClientException failure) {
+        if (failure.getCode() <= 0) {
+            return "Cannot reach the API server at %s (%s). If it runs, check this node's kube-proxy and pod network, and any NetworkPolicy."
+                    .formatted(client.getMasterUrl(), Text.cause(failure));
+        }
+        return failure.getCode() == 401
+                ? "The API server does not accept the token of this pod's ServiceAccount."
+                : String.valueOf(Clusters.explain(client, failure).getMessage());
+    }
+
+    private static void look(KubernetesClient client, String namespace) {
+        for (var kind : KINDS) {
+            client.resources(kind).list(new ListOptionsBuilder().withLimit(1L).build());
+        }
+        // The election would wait in silence if this were forbidden.
+        client.leases().inNamespace(namespace).withName("fairlead-operator").get();
+        // The chart makes the namespace; this is for a run by hand.
+        if (client.namespaces().withName(namespace).get() == null) {
+            Namespace own = new NamespaceBuilder()
+                    .withNewMetadata()
+                    .withName(namespace)
+                    .endMetadata()
+                    .build();
+            Writes.unlessStale(() -> client.resource(own).create());
         }
     }
 

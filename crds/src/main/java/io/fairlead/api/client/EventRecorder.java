@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,6 +44,7 @@ public final class EventRecorder implements AutoCloseable {
     private final BlockingQueue<Note> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
     private final Map<String, Integer> sentThisMinute = new HashMap<>();
     private final Burst burst = new Burst();
+    private final AtomicInteger unsent = new AtomicInteger();
     private final Thread thread;
     private long minute;
 
@@ -67,8 +69,17 @@ public final class EventRecorder implements AutoCloseable {
                 .withUid(meta.getUid())
                 .build();
         burst.noteArrival();
+        unsent.incrementAndGet();
         if (!waiting.offer(new Note(reference, warning, reason, message, Instant.now()))) {
+            unsent.decrementAndGet();
             LOG.debug("Dropped an Event about {}: too many are waiting", meta.getName());
+        }
+    }
+
+    /** For a command that is about to end. */
+    public void awaitSent() throws InterruptedException {
+        while (unsent.get() > 0 && thread.isAlive()) {
+            Thread.sleep(10);
         }
     }
 
@@ -80,6 +91,7 @@ public final class EventRecorder implements AutoCloseable {
                 if (withinRate(note)) {
                     sendOrLog(note);
                 }
+                unsent.decrementAndGet();
             }
         } catch (InterruptedException stopped) {
             Thread.currentThread().interrupt();

@@ -37,7 +37,7 @@ public final class Balancers implements AutoCloseable {
 
     /** Whether a Linux node without special labels would get a pod. */
     public boolean wanted() {
-        return template().getSpec().getAffinity() == null;
+        return template().getSpec().getNodeName() == null;
     }
 
     /** Returns once they are ready. */

@@ -6,7 +6,6 @@ import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.net.Ip;
-import io.fairlead.api.v1beta1.ClaimSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -55,12 +54,15 @@ public final class AssignedMessage {
             return "Assigned %s, which is now outside the pools. It is kept; add it to a pool again, or move the Service with the annotation %s."
                     .formatted(claim.address(), Names.POOL);
         }
-        ClaimSpec spec = claim.spec();
-        boolean unchecked = spec.conflictCheck() && spec.announce() && claim.status() == null;
-        return "Assigned %s from pool %s%s."
+        return "Assigned %s from pool %s%s.%s"
                 .formatted(
                         claim.address(),
                         pool.get().name(),
-                        unchecked ? ", unchecked: no speaker has looked for another machine that uses it" : "");
+                        claim.isUnchecked()
+                                ? ", unchecked: no speaker has looked for another machine that uses it"
+                                : "",
+                        claim.isUnchecked() && claim.provisional()
+                                ? " If one does, the Service will get another address."
+                                : "");
     }
 }

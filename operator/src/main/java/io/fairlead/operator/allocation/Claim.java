@@ -14,13 +14,23 @@ import org.jspecify.annotations.Nullable;
  * An AddressClaim as last seen.
  *
  * @param version its resourceVersion, or {@link #UNSTORED} if writing it means creating it
+ * @param provisional whether the address was given out unchecked, and so may yet be exchanged for another
  */
 public record Claim(
-        Ip address, long version, ClaimSpec spec, @Nullable ClaimStatus status) {
+        Ip address, long version, ClaimSpec spec, @Nullable ClaimStatus status, boolean provisional) {
     public static final long UNSTORED = 0;
 
     public Claim with(ClaimSpec changed) {
-        return new Claim(address, version, changed, status);
+        return new Claim(address, version, changed, status, provisional);
+    }
+
+    Claim withProvisional(boolean changed) {
+        return new Claim(address, version, spec, status, changed);
+    }
+
+    /** Whether a speaker has yet to look for another machine that uses the address. */
+    boolean isUnchecked() {
+        return spec.conflictCheck() && spec.announce() && status == null;
     }
 
     public Optional<ClaimMember> member(String uid) {

@@ -21,7 +21,8 @@ public final class Governance {
                 .orElse(claim.spec());
         Placement placement =
                 new Placer(topology, subject(claim.with(spec), ledger, pools, fresher)).place(ledger::addressesHeldBy);
-        return claim.with(spec.withPlacement(placement));
+        boolean confirmed = claim.status() != null && claim.blockedBy().isEmpty();
+        return claim.with(spec.withPlacement(placement)).withProvisional(claim.provisional() && !confirmed);
     }
 
     public static Subject subject(Claim claim, Ledger ledger, Pools pools, @Nullable ServiceFacts fresher) {

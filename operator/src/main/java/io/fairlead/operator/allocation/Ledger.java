@@ -182,8 +182,9 @@ public final class Ledger {
     /** A vanished claim comes back unstored and without its report, so that writing it creates it again. */
     public synchronized Optional<Claim> claim(Ip address) {
         return Optional.ofNullable(claims.get(address))
-                .map(claim ->
-                        vanished.contains(address) ? new Claim(address, Claim.UNSTORED, claim.spec(), null) : claim);
+                .map(claim -> vanished.contains(address)
+                        ? new Claim(address, Claim.UNSTORED, claim.spec(), null, claim.provisional())
+                        : claim);
     }
 
     private List<Claim> claimsAt(Collection<Ip> addresses) {

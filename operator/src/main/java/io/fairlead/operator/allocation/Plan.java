@@ -36,10 +36,15 @@ record Plan(List<Claim> wanted, Allocation allocation) {
                 .map(slot -> gainsNothing && slot.isGaining() ? slot.withoutNext() : slot)
                 .map(slot -> placed(slot, place))
                 .toList();
-        boolean waiting = tooEarly
-                || slots.stream()
-                        .anyMatch(
-                                slot -> slot.isGaining() && isBeingChecked(requireNonNull(slot.next()), surroundings));
+        List<Claim> unchecked = slots.stream()
+                .filter(Slot::isGaining)
+                .map(slot -> requireNonNull(slot.next()))
+                .filter(Claim::isUnchecked)
+                .toList();
+        ConflictCheck check = new ConflictCheck(request, wish, ledger, surroundings);
+        Optional<Refusal> delay =
+                unchecked.stream().flatMap(claim -> check.delay(claim).stream()).findFirst();
+        boolean waiting = tooEarly || delay.isPresent() || unchecked.stream().anyMatch(check::isUnderWay);
 
         List<Claim> wanted = new ArrayList<>();
         List<Claim> shown = new ArrayList<>();
@@ -47,7 +52,8 @@ record Plan(List<Claim> wanted, Allocation allocation) {
             if (slot.isGaining() && !waiting) {
                 Claim next = requireNonNull(slot.next());
                 ClaimMember member = next.member(request.facts().uid()).orElseThrow();
-                Claim granted = next.withMember(member.grantedAt(request.facts().version()));
+                Claim granted = next.withMember(member.grantedAt(request.facts().version()))
+                        .withProvisional(next.provisional() || check.leavesProvisional(next));
                 wanted.add(granted);
                 shown.add(granted);
             } else {
@@ -62,7 +68,9 @@ record Plan(List<Claim> wanted, Allocation allocation) {
         List<Refusal> all = slots.stream()
                 .flatMap(slot -> Stream.ofNullable(slot.refusal()))
                 .toList();
-        Finding finding = waiting ? null : AssignedMessage.of(shown, refusal.orElse(null), all, surroundings.pools());
+        Finding finding = waiting && delay.isEmpty()
+                ? null
+                : AssignedMessage.of(shown, delay.or(() -> refusal).orElse(null), all, surroundings.pools());
         return new Plan(wanted, new Allocation(List.copyOf(shown), inherited, finding, all.isEmpty() && !tooEarly));
     }
 
@@ -100,18 +108,10 @@ record Plan(List<Claim> wanted, Allocation allocation) {
                 slot.refusal());
     }
 
-    /** A grant is for good, so it waits for facts that are about to arrive and would change it. */
+    /** A grant is meant to last, so it waits for facts that are about to arrive and would change it. */
     private static boolean isTooEarly(Surroundings surroundings, List<Ip> strangers) {
         return (!strangers.isEmpty() && !surroundings.poolsSettled())
                 || (surroundings.namespaceLabels() == null
                         && surroundings.pools().usable().anyMatch(Pool::selectsNamespacesByLabel));
-    }
-
-    private static boolean isBeingChecked(Claim claim, Surroundings surroundings) {
-        String actor = claim.spec().placement().actor();
-        return claim.spec().conflictCheck()
-                && claim.status() == null
-                && actor != null
-                && surroundings.topology().mayYetReport(actor);
     }
 }

@@ -55,12 +55,14 @@ record Search(Request request, Wish wish, ClaimMember member, Ledger ledger, Sur
     /** Jumps about the pool, since a machine with several addresses tends to have them side by side. */
     Optional<Found> findElsewhere(Family family, int tries, Conflicts conflicts) {
         int eighths = (2 + tries * 5) % 8;
-        return firstOf(
-                poolsFor(family, null),
-                pool -> unused(family, pool, eighths)
-                        .or(() -> unused(family, pool, 0))
-                        .or(() -> ledger.oldestReleased(
-                                address -> fits(address, family, pool) && !conflicts.involves(address))));
+        List<Pool> pools = poolsFor(family, null);
+        return shared(family, pools)
+                .or(() -> firstOf(
+                        pools,
+                        pool -> unused(family, pool, eighths)
+                                .or(() -> unused(family, pool, 0))
+                                .or(() -> ledger.oldestReleased(
+                                        address -> fits(address, family, pool) && !conflicts.involves(address)))));
     }
 
     private static Optional<Found> firstOf(List<Pool> pools, Function<Pool, Optional<Ip>> look) {

@@ -56,7 +56,7 @@ final class SlotPlanner {
             return new Slot(family, held, null, wish.fault());
         }
         if (held != null && satisfies(held)) {
-            return new Slot(family, held, null, null);
+            return held.provisional() && isTaken(held) ? exchange(family, held) : new Slot(family, held, null, null);
         }
         Optional<Ip> metalLbs = inStatus.stream().filter(this::isStrangers).findFirst();
         if (held == null
@@ -133,11 +133,24 @@ final class SlotPlanner {
                         wish.pool(), claim.member(member.uid()).orElseThrow().grantedAt())));
     }
 
+    /** Whether another machine had an address that the Service did not ask for by name. */
+    private boolean isTaken(Claim claim) {
+        return claim.blockedBy().isPresent()
+                && claim.spec().conflictCheck()
+                && wish.addressOf(claim.address().family()).isEmpty();
+    }
+
+    /** The Service shows the address until the next has been checked. No node has ever announced it. */
+    private Slot exchange(Family family, Claim held) {
+        Slot slot = passOverIfTaken(family, held, underWay(family).orElse(held));
+        return held.equals(slot.next()) ? slot.withoutNext() : slot;
+    }
+
     private Slot passOverIfTaken(Family family, @Nullable Claim held, Claim claim) {
-        String mac = claim.blockedBy().orElse(null);
-        if (mac == null || wish.addressOf(family).isPresent() || !claim.spec().conflictCheck()) {
+        if (!isTaken(claim)) {
             return new Slot(family, held, claim, null);
         }
+        String mac = claim.blockedBy().orElseThrow();
         int tries = conflicts.record(member.uid(), claim.address(), mac);
         // The blocked claim is kept in both refusals: its speaker goes on checking, and reports when it is free.
         if (conflicts.answersForEverything(mac)) {
@@ -171,6 +184,6 @@ final class SlotPlanner {
 
     private static Claim blank(Ip address, @Nullable Pool pool) {
         ClaimSpec spec = new ClaimSpec(address.toString(), "", List.of(), true, true, Placement.NOWHERE);
-        return new Claim(address, Claim.UNSTORED, pool == null ? spec : pool.govern(spec), null);
+        return new Claim(address, Claim.UNSTORED, pool == null ? spec : pool.govern(spec), null, false);
     }
 }

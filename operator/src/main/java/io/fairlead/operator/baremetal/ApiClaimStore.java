@@ -1,6 +1,7 @@
 package io.fairlead.operator.baremetal;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Names;
 import io.fairlead.api.client.Writes;
 import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.AddressClaim;
@@ -24,7 +25,8 @@ final class ApiClaimStore implements ClaimStore {
     }
 
     static Claim toClaim(AddressClaim resource) {
-        return new Claim(address(resource), version(resource), resource.getSpec(), resource.getStatus());
+        boolean provisional = resource.getMetadata().getAnnotations().containsKey(Names.PROVISIONAL);
+        return new Claim(address(resource), version(resource), resource.getSpec(), resource.getStatus(), provisional);
     }
 
     static Ip address(AddressClaim resource) {
@@ -48,6 +50,10 @@ final class ApiClaimStore implements ClaimStore {
         AddressClaim resource = new AddressClaim();
         resource.getMetadata().setName(claim.address().resourceName());
         resource.setSpec(claim.spec());
+        if (claim.provisional()) {
+            // Not a field: speakers of the first release cannot read a claim that has one they do not know.
+            resource.getMetadata().getAnnotations().put(Names.PROVISIONAL, "true");
+        }
         if (claim.version() == Claim.UNSTORED) {
             return Writes.unlessStale(() -> client.resource(resource).create()).map(ApiClaimStore::toClaim);
         }

@@ -127,7 +127,10 @@ final class Inventory implements AutoCloseable {
     }
 
     Surroundings surroundings(String namespace) {
-        return new Surroundings(pools.pools(), pools.isSettled(), namespaces.get(namespace), topology());
+        // Read before the topology, so that a speaker which arrives in between is in one or the other.
+        boolean speakersStarting = nodes.speakersStarting();
+        return new Surroundings(
+                pools.pools(), pools.isSettled(), speakersStarting, namespaces.get(namespace), topology());
     }
 
     @Override

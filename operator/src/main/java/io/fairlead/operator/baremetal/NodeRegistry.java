@@ -9,6 +9,7 @@ import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.operator.allocation.Ledger;
 import io.fairlead.operator.placement.Liveness;
 import io.fairlead.operator.placement.NodeFacts;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,12 +28,17 @@ final class NodeRegistry {
 
     private record Voice(List<Link> links, List<SpeakerStatus.Peer> peers) {}
 
+    /** For a speaker that was installed or rebooted together with the operator to be pulled and started. */
+    private static final Duration SPEAKERS_START = Duration.ofMinutes(2);
+
     final Liveness liveness = new Liveness();
 
     private final Map<String, Member> members = new HashMap<>();
     private final Map<String, Voice> voices = new HashMap<>();
     private final Map<String, String> leaseVersions = new HashMap<>();
+    private final long startedMs = nowMs();
     private Map<Ip, String> addresses = Map.of();
+    private volatile boolean speakersStarting;
     private volatile Map<String, NodeFacts> nodes = Map.of();
 
     static long nowMs() {
@@ -41,6 +47,10 @@ final class NodeRegistry {
 
     Map<String, NodeFacts> nodes() {
         return nodes;
+    }
+
+    boolean speakersStarting() {
+        return speakersStarting;
     }
 
     synchronized void nodeChanged(Node node) {
@@ -122,8 +132,12 @@ final class NodeRegistry {
             addresses = own;
             ledger.observeNodeAddresses(own);
         }
-        boolean changed = !fresh.equals(nodes);
+        boolean starting = now - startedMs < SPEAKERS_START.toMillis()
+                && members.keySet().stream()
+                        .anyMatch(node -> !voices.containsKey(node) || !liveness.hasLease(node, now));
+        boolean changed = !fresh.equals(nodes) || starting != speakersStarting;
         nodes = Map.copyOf(fresh);
+        speakersStarting = starting;
         return changed;
     }
 }

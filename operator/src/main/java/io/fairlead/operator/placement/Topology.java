@@ -27,6 +27,11 @@ public record Topology(
         this(nodes, advertisements, endpoints, service -> false);
     }
 
+    public boolean hasLease(String node) {
+        NodeFacts facts = nodes.get(node);
+        return facts != null && facts.hasLease();
+    }
+
     public boolean mayYetReport(String node) {
         NodeFacts facts = nodes.get(node);
         return facts != null && facts.mayYetReport();

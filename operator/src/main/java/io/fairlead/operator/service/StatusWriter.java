@@ -22,13 +22,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Writes a Service's address and conditions when they differ, and tells each change in the log and as an Event. */
-final class StatusWriter {
+public final class StatusWriter {
     private static final Logger LOG = LoggerFactory.getLogger(StatusWriter.class);
 
     private final KubernetesClient client;
     private final EventRecorder events;
 
-    StatusWriter(KubernetesClient client, EventRecorder events) {
+    public StatusWriter(KubernetesClient client, EventRecorder events) {
         this.client = client;
         this.events = events;
     }
@@ -47,7 +47,7 @@ final class StatusWriter {
     }
 
     /** Returns the Service as it is afterwards, or empty if someone else changed it first. */
-    Optional<Service> write(Service service, List<LoadBalancerIngress> ingress, List<Finding> findings) {
+    public Optional<Service> write(Service service, List<LoadBalancerIngress> ingress, List<Finding> findings) {
         // Without an address, whatever was said about announcing it or about its ports is stale.
         List<Condition> conditions = new ArrayList<>(Services.conditions(service));
         conditions.removeIf(each -> ingress.isEmpty()

@@ -30,6 +30,7 @@ class AllocatorTest {
 
     private final FakeApi api = new FakeApi();
     private final Map<Ip, String> strangers = new HashMap<>();
+    private boolean speakerReports = true;
     private FakeOperator operator = new FakeOperator(api, Pools.NONE, Topology.EMPTY);
 
     /** Each pool is "name: spec", with the spec in YAML. */
@@ -43,7 +44,7 @@ class AllocatorTest {
 
     private void settle() {
         operator.settle(() -> List.copyOf(api.claims.values()).stream()
-                .filter(claim -> claim.spec().placement().actor() != null)
+                .filter(claim -> speakerReports && claim.spec().placement().actor() != null)
                 .forEach(claim -> {
                     String mac = strangers.get(claim.address());
                     ClaimStatus status = new ClaimStatus(
@@ -315,9 +316,14 @@ class AllocatorTest {
     }
 
     private void withASpeaker() {
+        withASpeaker(NodeFacts.Health.RESPONSIVE);
+    }
+
+    private void withASpeaker(NodeFacts.Health health) {
+        speakerReports = health == NodeFacts.Health.RESPONSIVE;
         Link link = new Link("eth0", new Mac(2), List.of(), true);
         operator.topology = new Topology(
-                Map.of("n1", new NodeFacts("n1", Map.of(), false, List.of(link), NodeFacts.Health.RESPONSIVE)),
+                Map.of("n1", new NodeFacts("n1", Map.of(), false, List.of(link), health)),
                 List.of(),
                 service -> List.of());
     }
@@ -332,6 +338,73 @@ class AllocatorTest {
                 .noneMatch(change -> change.service().addresses.stream().anyMatch(strangers::containsKey));
         assertThat(api.claims).hasSize(1);
         assertThat(create("b", Names.ADDRESSES, "192.0.2.2")).isEqualTo("Assigned 192.0.2.2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"first install", "restart"})
+    void aChosenAddressWaitsForASpeakerThatIsOnItsWay(String occasion) {
+        if (occasion.equals("restart")) {
+            withASpeaker(NodeFacts.Health.OVERDUE);
+        } else {
+            operator.speakersStarting = true;
+        }
+        strangers.put(Ip.parse("192.0.2.1"), "02:aa:00:00:00:01");
+        pools("p: addresses: [192.0.2.1-192.0.2.2]", "q: addresses: [192.0.2.9], autoAssign: false");
+        assertThat(create("a")).isEqualTo("AwaitingSpeaker");
+        assertThat(create("b", Names.ADDRESSES, "192.0.2.9")).isEqualTo("Assigned 192.0.2.9");
+
+        withASpeaker();
+        operator.speakersStarting = false;
+        // The Service may be looked at before its claim has been given a node.
+        operator.reconcile("default/a");
+        assertThat(outcome("a")).isEqualTo("Assigned 192.0.2.2");
+        assertThat(api.serviceLog)
+                .noneMatch(change -> change.service().addresses.stream().anyMatch(strangers::containsKey));
+    }
+
+    @Test
+    void anAddressThatWasNeverCheckedIsNotFinalUnlessItWasRequestedOrAdopted() {
+        pools("p: addresses: [192.0.2.1-192.0.2.9]");
+        assertThat(create("chosen")).isEqualTo("Assigned 192.0.2.1");
+        assertThat(api.services.get("default/chosen").assigned.message()).contains("will get another address");
+        assertThat(create("free")).isEqualTo("Assigned 192.0.2.2");
+        create("requested", Names.ADDRESSES, "192.0.2.3");
+        create("adopted", service -> service.addresses = List.of(Ip.parse("192.0.2.4")));
+        IntStream.of(1, 3, 4).forEach(n -> strangers.put(Ip.parse("192.0.2." + n), "02:aa:00:00:00:0" + n));
+
+        withASpeaker();
+        restart();
+        assertThat(outcome("chosen")).matches("Assigned 192\\.0\\.2\\.[5-9]");
+        assertThat(Stream.of("free", "requested", "adopted").map(this::outcome))
+                .containsExactly("Assigned 192.0.2.2", "Assigned 192.0.2.3", "Assigned 192.0.2.4");
+        assertThat(api.claims.values()).hasSize(4).noneMatch(Claim::provisional);
+    }
+
+    @Test
+    void anUncheckedAddressWithNoAlternativeIsExchangedOnceThereIsOne() {
+        strangers.put(Ip.parse("192.0.2.1"), "02:aa:00:00:00:01");
+        pools("p: addresses: [192.0.2.1]");
+        create("a");
+        withASpeaker();
+        assertThat(outcome("a")).isEqualTo("AddressConflict 192.0.2.1");
+        pools("p: addresses: [192.0.2.1-192.0.2.2]");
+        assertThat(outcome("a")).isEqualTo("Assigned 192.0.2.2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true", "false"})
+    void servicesThatShareATakenAddressMoveOnTogether(boolean speakersStarting) {
+        operator.speakersStarting = speakersStarting;
+        strangers.put(Ip.parse("192.0.2.1"), "02:aa:00:00:00:01");
+        pools("p: addresses: [192.0.2.1-192.0.2.9]");
+        for (String port : List.of("80", "443")) {
+            create("on" + port, service -> {
+                service.annotations = Map.of(Names.SHARING_KEY, "web");
+                service.ports = List.of("TCP/" + port);
+            });
+        }
+        withASpeaker();
+        assertThat(outcome("on80")).matches("Assigned 192\\.0\\.2\\.[2-9]").isEqualTo(outcome("on443"));
     }
 
     @Test

@@ -138,7 +138,15 @@ final class FakeApi implements ClaimStore {
     }
 
     Claim put(Ip address, ClaimSpec spec, ClaimStatus status) {
-        Claim claim = new Claim(address, ++version, spec, status);
+        return put(
+                address,
+                spec,
+                status,
+                claims.containsKey(address) && claims.get(address).provisional());
+    }
+
+    private Claim put(Ip address, ClaimSpec spec, ClaimStatus status, boolean provisional) {
+        Claim claim = new Claim(address, ++version, spec, status, provisional);
         claims.put(address, claim);
         claimLog.add(new ClaimChange(address, version, claim));
         return claim;
@@ -168,8 +176,9 @@ final class FakeApi implements ClaimStore {
 
     @Override
     public Optional<Claim> write(Claim claim) {
-        return call(() ->
-                isCurrent(claim) ? Optional.of(put(claim.address(), claim.spec(), claim.status())) : Optional.empty());
+        return call(() -> isCurrent(claim)
+                ? Optional.of(put(claim.address(), claim.spec(), claim.status(), claim.provisional()))
+                : Optional.empty());
     }
 
     @Override

@@ -13,6 +13,7 @@ final class FakeOperator implements Ledger.Listener {
     Pools pools;
     Topology topology;
     boolean poolsSettled = true;
+    boolean speakersStarting;
     Map<String, String> namespaceLabels = Map.of();
 
     private final FakeApi api;
@@ -64,7 +65,8 @@ final class FakeOperator implements Ledger.Listener {
             api.writeStatus(
                     service,
                     allocator.ensure(
-                            service.request(), new Surroundings(pools, poolsSettled, namespaceLabels, topology)));
+                            service.request(),
+                            new Surroundings(pools, poolsSettled, speakersStarting, namespaceLabels, topology)));
         }
     }
 
