@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Guest;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Manifests;
 import java.io.IOException;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ImageTest extends LabTest {
     @Test
     void theImageServesAnAddressWithOnlyWhatTheChartGrants(@TempDir Path folder) throws IOException {
-        UnpackedImage image = UnpackedImage.into(folder);
+        UnpackedImage image = UnpackedImage.into(folder, Guest.OWN_ARCHITECTURE);
         // The sandbox has one real user, who owns every file, so the operator's run would not notice these.
         assertThat(Host.CONTROL.run(
                         "find",

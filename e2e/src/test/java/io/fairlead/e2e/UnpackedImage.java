@@ -21,11 +21,10 @@ import java.util.List;
 import java.util.Map;
 
 /** The image that the build made, run under bubblewrap as a container runtime would run one of the chart's pods. */
-record UnpackedImage(Path root, JsonNode config) {
-    private static final String ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
+public record UnpackedImage(Path root, JsonNode config) {
+    public static final String ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
 
-    static UnpackedImage into(Path folder) throws IOException {
-        String arch = System.getProperty("os.arch").replace("aarch64", "arm64");
+    public static UnpackedImage into(Path folder, String arch) throws IOException {
         Path archive = Lab.CHECKOUT.resolve("cli/target/image-" + arch + ".tar");
         assertThat(archive)
                 .as("the image, which ./dev test and ./dev image build")
@@ -66,18 +65,24 @@ record UnpackedImage(Path root, JsonNode config) {
         command.addAll(List.of(security.getReadOnlyRootFilesystem() ? "--ro-bind" : "--bind", root.toString(), "/"));
         command.addAll(List.of("--chdir", "/", "--dev", mountPoint("/dev")));
         command.addAll(List.of("--ro-bind", "/proc", mountPoint("/proc"), "--ro-bind", "/sys", mountPoint("/sys")));
-        command.addAll(List.of("--ro-bind", account(pod, name).toString(), mountPoint(ACCOUNT)));
+        command.addAll(
+                List.of("--ro-bind", account(pod, root.resolveSibling(name)).toString(), mountPoint(ACCOUNT)));
         for (VolumeMount volume : pod.container().getVolumeMounts()) {
             command.addAll(List.of("--tmpfs", mountPoint(volume.getMountPath())));
         }
         command.add("--clearenv");
         environment(pod).forEach((key, value) -> command.addAll(List.of("--setenv", key, value)));
-        if (pod.container().getCommand().isEmpty()) {
+        command.addAll(commandOf(pod));
+        return host.start(name, Map.of(), command);
+    }
+
+    public List<String> commandOf(Workload pod) {
+        List<String> command = new ArrayList<>(pod.container().getCommand());
+        if (command.isEmpty()) {
             config.get("Entrypoint").forEach(word -> command.add(word.asText()));
         }
-        command.addAll(pod.container().getCommand());
         command.addAll(pod.args());
-        return host.start(name, Map.of(), command);
+        return command;
     }
 
     private String mountPoint(String path) throws IOException {
@@ -85,15 +90,16 @@ record UnpackedImage(Path root, JsonNode config) {
         return path;
     }
 
-    private Path account(Workload pod, String name) throws IOException {
-        Path folder = Files.createDirectory(root.resolveSibling(name));
+    /** Makes the folder that a kubelet mounts at {@link #ACCOUNT}. */
+    public static Path account(Workload pod, Path folder) throws IOException {
+        Files.createDirectory(folder);
         Files.writeString(folder.resolve("token"), pod.token());
         Files.writeString(folder.resolve("namespace"), Names.DEFAULT_NAMESPACE);
         Files.copy(ControlPlane.CA_CERTIFICATE, folder.resolve("ca.crt"));
         return folder;
     }
 
-    private Map<String, String> environment(Workload pod) {
+    public Map<String, String> environment(Workload pod) {
         Map<String, String> all = new HashMap<>();
         for (JsonNode variable : config.get("Env")) {
             String[] pair = variable.asText().split("=", 2);

@@ -7,7 +7,6 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.Cluster;
-import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;

@@ -3,10 +3,9 @@ package io.fairlead.e2e.demo;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Guest;
 import io.fairlead.e2e.lab.Io;
-import java.util.List;
-
 import io.fairlead.e2e.lab.Lab;
 import java.io.Console;
+import java.util.List;
 import java.util.Optional;
 
 /** Shows the commands of the demo as a user would type them on the client, with their real output. */

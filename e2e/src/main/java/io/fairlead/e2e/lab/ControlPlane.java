@@ -1,7 +1,5 @@
 package io.fairlead.e2e.lab;
 
-import java.util.ArrayList;
-
 import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.client.Config;
@@ -11,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +39,8 @@ public final class ControlPlane {
 
     ControlPlane(boolean forKubelets) {
         String token = UUID.randomUUID().toString();
-        Path tokens = Io.get(() -> Files.writeString(Lab.WORK.resolve("tokens.csv"), """
+        Path tokens = Io.get(() -> Files.writeString(
+                Lab.WORK.resolve("tokens.csv"), """
                 %s,admin,admin,system:masters
                 %s,system:node:%s,kubelet,system:nodes
                 %s,system:kube-proxy,kube-proxy
@@ -60,9 +60,10 @@ public final class ControlPlane {
                 "--service-account-signing-key-file=" + key,
                 "--service-account-issuer=https://kubernetes.default.svc",
                 "--service-cluster-ip-range=10.96.0.0/16,fd00:96::/112"));
-        server.addAll(forKubelets
-                ? flagsForKubelets()
-                : List.of("--authorization-mode=RBAC", "--disable-admission-plugins=ServiceAccount"));
+        server.addAll(
+                forKubelets
+                        ? flagsForKubelets()
+                        : List.of("--authorization-mode=RBAC", "--disable-admission-plugins=ServiceAccount"));
         Host.CONTROL.start("kube-apiserver", Map.of(), server).awaitLog("Serving securely");
         writeKubeconfig(ADMIN_KUBECONFIG, token);
         await().alias("the API server's /readyz")

@@ -1,14 +1,13 @@
 package io.fairlead.e2e.lab;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import io.fairlead.api.net.Ip;
-import java.util.List;
 import io.fairlead.api.net.Mac;
-import java.util.Map;
+import java.nio.file.Files;
 import java.nio.file.Path;
-
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /** A virtual machine on the lab's LAN, with a kernel of its own. ./dev node builds its disk from e2e/guest. */
 public final class Guest implements AutoCloseable {
@@ -21,6 +20,9 @@ public final class Guest implements AutoCloseable {
     /** Its name and addresses. Commands go through {@link #sh}, since it is no namespace. */
     public final Host host;
 
+    /** What it sees as /logs. */
+    public final Path logs;
+
     private final Path folder;
     private final Daemon qemu;
 
@@ -28,6 +30,9 @@ public final class Guest implements AutoCloseable {
     public Guest(String name, int number, String architecture) {
         host = new Host(name, Ip.parse("198.18.0." + number), Ip.parse("fd00:18::" + number));
         folder = share(name).getParent();
+        logs = Lab.LOGS.resolve(name);
+        Host.CONTROL.run("rm", "-rf", logs.toString());
+        Io.run(() -> Files.createDirectory(logs));
         Host.CONTROL.sh("cd %s; mkfifo commands.in commands.out monitor.in monitor.out".formatted(folder));
         Host.CONTROL.run("cp", "--recursive", FILES.resolve("share").toString(), folder.toString());
         List<String> command = new ArrayList<>(machine(architecture));
@@ -58,7 +63,10 @@ public final class Guest implements AutoCloseable {
     private static boolean hasKvm() {
         return Files.isWritable(Path.of("/dev/kvm"))
                 && (OWN_ARCHITECTURE.equals("arm64")
-                        || Host.CONTROL.attempt("grep", "-qwE", "vmx|svm", "/proc/cpuinfo").exitCode() == 0);
+                        || Host.CONTROL
+                                        .attempt("grep", "-qwE", "vmx|svm", "/proc/cpuinfo")
+                                        .exitCode()
+                                == 0);
     }
 
     private List<String> boot(int number, String architecture) {
@@ -69,7 +77,9 @@ public final class Guest implements AutoCloseable {
                 "-initrd",
                 built.resolve("initramfs").toString(),
                 "-drive",
-                "if=virtio,format=raw,snapshot=on,file=" + built.resolve("disk").toString().replace(",", ",,"),
+                "if=virtio,format=raw,snapshot=on,file=" + escaped(built.resolve("disk")),
+                "-virtfs",
+                "local,mount_tag=logs,security_model=none,path=" + escaped(logs),
                 "-append",
                 "console=%s quiet mitigations=off NAME=%s NUMBER=%d"
                         .formatted(architecture.equals("arm64") ? "ttyAMA0" : "ttyS0", host.name(), number)));
@@ -91,6 +101,10 @@ public final class Guest implements AutoCloseable {
     /** The first is named after the guest, as {@link Lan} expects of any machine. */
     private String port(int nic) {
         return nic == 0 ? host.name() : host.name() + nic;
+    }
+
+    private static String escaped(Path path) {
+        return path.toString().replace(",", ",,");
     }
 
     private static List<String> words(String text) {
@@ -139,12 +153,9 @@ public final class Guest implements AutoCloseable {
         Io.run(() -> Files.writeString(folder.resolve("monitor.in"), monitorCommand + "\n"));
     }
 
-    /** Copies what its programs and pods have logged to the lab's logs. */
+    /** The kubelet deletes a pod's log with the pod, so this keeps copies of those that are there now. */
     public void saveLogs() {
-        sh("tail -n +1 /var/log/pods/*/*/*.log > /share/pods.log 2>&1 || true");
-        Host.CONTROL.run(
-                "sh", "-ec", "cd \"$1\"; for log in *.log; do cp \"$log\" \"$2-$log\"; done", "sh",
-                folder.resolve("share").toString(), Lab.LOGS.resolve(host.name()).toString());
+        sh("cp -r /var/log/pods /logs");
     }
 
     @Override

@@ -1,8 +1,8 @@
 package io.fairlead.e2e.lab;
 
-import java.util.function.Consumer;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** A lab in which one node is a {@link Guest} with a kubelet and containerd, beside the namespace node1. */
 public final class RealNode {
@@ -26,7 +26,10 @@ public final class RealNode {
         Cluster.eventually().alias("the guest to be Ready").until(this::isReady);
         // No registry is in reach, so the stand-in takes the name of the quick start's image.
         String image = lab.kubectl(
-                "create", "--dry-run=client", "--filename=examples/quick-start/web.yaml", "--output=jsonpath={..image}");
+                "create",
+                "--dry-run=client",
+                "--filename=examples/quick-start/web.yaml",
+                "--output=jsonpath={..image}");
         guest.sh("ctr --namespace k8s.io images tag lab.invalid/web:1 " + image);
     }
 

@@ -47,6 +47,14 @@ public record Workload(Container container, List<String> args, Map<String, Strin
         return new Workload(container, args, environment, token);
     }
 
+    /** With another value for a flag that it has. */
+    public Workload with(String flag, String value) {
+        List<String> changed = args.stream()
+                .map(arg -> arg.startsWith(flag + "=") ? flag + "=" + value : arg)
+                .toList();
+        return new Workload(container, changed, environment, token);
+    }
+
     /** In the kernel's lower-case spelling. */
     public List<String> capabilities() {
         return container.getSecurityContext().getCapabilities().getAdd().stream()

@@ -1,0 +1,55 @@
+package io.fairlead.e2e.node;
+
+import static io.fairlead.e2e.lab.Cluster.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fairlead.api.Names;
+import io.fairlead.api.net.Ip;
+import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Host;
+import io.fairlead.e2e.lab.Laptop;
+import java.util.List;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+
+/** The command's ways into the cluster, through the real kubelet and containerd. */
+@Order(2)
+class CommandsTest extends InstalledTest {
+    private final Laptop laptop = new Laptop(lab.client);
+
+    @Test
+    void explainHasTheSpeakerTryEveryPod() {
+        createPool();
+        create(service("web"));
+        awaitServed("web");
+        eventually().untilAsserted(() -> {
+            Host.Result report = laptop.run("explain", "svc/web", "--wait=50");
+            assertThat(report.output()).contains("healthy", "FROM guest").containsPattern("web-\\S+:8080 +guest +ok");
+            assertThat(report.exitCode()).isZero();
+        });
+        assertThat(lab.kubectl("get", "endpointprobes", "--output=name")).isEmpty();
+    }
+
+    @Test
+    void forwardReachesThePodsInTurn() {
+        create(service("web").edit().editSpec().withType("ClusterIP").endSpec().build());
+        try (Daemon _ = laptop.start("forward", "svc/web", "8080:80")) {
+            awaitRoundRobin("127.0.0.1:8080");
+        }
+    }
+
+    @Test
+    void theTunnelPublishesAnAddressThatReachesThePodsInTurn() {
+        Service service = service("web");
+        service.getSpec().setLoadBalancerClass(Names.TUNNEL_CLASS);
+        service.getSpec().getPorts().getFirst().setPort(8000);
+        create(service);
+        try (Daemon tunnel = laptop.start("tunnel", "--via", "api-server")) {
+            eventually().until(() -> cluster.addresses("web"), List.of(Ip.parse("127.0.0.1"))::equals);
+            awaitRoundRobin("127.0.0.1:8000");
+            tunnel.stop();
+            assertThat(cluster.addresses("web")).isEmpty();
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.fairlead.e2e.node;
+
+import static io.fairlead.e2e.lab.Cluster.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.SecurityContext;
+import io.fairlead.api.net.Mac;
+import io.fairlead.e2e.UnpackedImage;
+import io.fairlead.e2e.lab.Balancers;
+import io.fairlead.e2e.lab.Guest;
+import io.fairlead.e2e.lab.Host;
+import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.e2e.lab.Sniffer;
+import io.fairlead.e2e.lab.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * The arm64 image on a whole emulated machine, which has a Raspberry Pi 5's processor and page size. It has containerd
+ * and no kubelet, so each role is started by hand as the chart's pod would be.
+ */
+@Order(9)
+class RaspberryPiTest extends NodeTest {
+    private static final String NAME = "pi";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void everyRoleStartsAndTheSpeakerAnswers() throws IOException {
+        UnpackedImage image = UnpackedImage.into(folder, "arm64");
+        // The chart's objects are needed, and none of its pods on the other guest.
+        lab.fairlead.installChart(
+                "--reset-values",
+                "--set=operator.replicas=0,speaker.nodeSelector.model=pi,balancer.nodeSelector.model=pi");
+        try (Guest pi = new Guest(NAME, 31, "arm64");
+                Sniffer sniffer = new Sniffer(lab.client)) {
+            assertThat(pi.sh("uname -m; grep -m 1 KernelPageSize /proc/self/smaps"))
+                    .contains("aarch64", "16 kB");
+            pi.load(Lab.CHECKOUT.resolve("cli/target/image-arm64.tar"));
+            lab.register(pi.host);
+            start(pi, image, "speaker", lab.fairlead.speakerPod(pi.host), "Speaking for node");
+            start(pi, image, "operator", lab.fairlead.operatorPod("operator"), "Serving Services");
+
+            create(Manifests.advertisement(NAME));
+            createPool();
+            create(service("web"));
+            cluster.awaitAnnounced("web");
+            List<Mac> own = List.of(pi.mac("eth0"));
+            assertThat(cluster.addresses("web"))
+                    .hasSize(2)
+                    .allSatisfy(address -> eventually().until(() -> sniffer.whoHas(address), own::equals));
+
+            assertThat(start(
+                            pi, image, "balancer", new Balancers(lab).workload(pi.host, "balancer"), "Balancing, with"))
+                    .contains("on epoll");
+            assertThat(pi.sh("ctr --namespace k8s.io tasks list").split("RUNNING", -1))
+                    .hasSize(4);
+            assertThat(pi.sh("cd /logs; cat speaker.log operator.log balancer.log"))
+                    .doesNotContain("Exception");
+        }
+    }
+
+    /** Returns its log, once that has the text. */
+    private static String start(Guest pi, UnpackedImage image, String role, Workload pod, String text)
+            throws IOException {
+        UnpackedImage.account(pod, Guest.share(NAME).resolve(role));
+        SecurityContext security = pod.container().getSecurityContext();
+        List<String> command = new ArrayList<>(List.of(
+                "ctr",
+                "--namespace=k8s.io",
+                "run",
+                "--detach",
+                "--net-host",
+                "--read-only",
+                "--seccomp",
+                "--log-uri=file:///logs/" + role + ".log",
+                "--user=" + security.getRunAsUser() + ":" + security.getRunAsGroup(),
+                "--memory-limit="
+                        + pod.container()
+                                .getResources()
+                                .getLimits()
+                                .get("memory")
+                                .getNumericalAmount(),
+                "--mount=type=bind,options=rbind:ro,src=/share/" + role + ",dst=" + UnpackedImage.ACCOUNT));
+        pod.container()
+                .getVolumeMounts()
+                .forEach(volume -> command.add("--mount=type=tmpfs,src=tmpfs,dst=" + volume.getMountPath()));
+        image.environment(pod).forEach((key, value) -> command.add("--env=" + key + "=" + value));
+        command.add(pi.sh("ctr --namespace k8s.io images list --quiet | grep fairlead:")
+                .strip());
+        command.add(role);
+        command.addAll(image.commandOf(pod));
+        pi.sh("touch /etc/hosts; " + String.join(" ", command));
+        Path log = pi.logs.resolve(role + ".log");
+        return eventually()
+                .alias("the " + role + " to start")
+                .until(() -> Files.readString(log), all -> all.contains(text));
+    }
+
+    /** Debian has no such kernel, so QEMU's user mode tells the JVM that its pages are that large. */
+    @Test
+    void theJvmStartsWithPagesOf64KiB() throws IOException {
+        Path root = UnpackedImage.into(folder, "arm64").root();
+        String java = "qemu-aarch64 -p 65536 -L %1$s %1$s/opt/java/bin/java @%1$s/app/jvm.options %2$s -version";
+        String exports = "export LD_LIBRARY_PATH=%1$s/opt/java/lib:%1$s/usr/lib/aarch64-linux-gnu; ".formatted(root);
+        assertThat(Host.CONTROL.sh(exports + java.formatted(root, "-Xss256k") + " || true"))
+                .as("the emulation is true to such a kernel")
+                .contains("stack size specified is too small");
+        assertThat(Host.CONTROL.sh(exports + java.formatted(root, ""))).contains("openjdk version");
+    }
+}
