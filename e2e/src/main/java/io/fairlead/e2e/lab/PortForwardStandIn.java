@@ -34,22 +34,26 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Stands in for the one endpoint of each node's kubelet that port-forward uses, so that the real API server has
- * something to pass a WebSocket to. Like containerd, it dials localhost inside the pod.
+ * something to pass a WebSocket to. Like containerd, it dials localhost inside the pod, and when one direction ends
+ * it tells nobody until the other has ended too, or a second has passed.
  */
 public final class PortForwardStandIn implements AutoCloseable {
     private static final int KUBELET_PORT = 10250;
     private static final int DATA = 0;
     private static final int ERRORS = 1;
+    private static final Duration WAIT_FOR_OTHER_DIRECTION = Duration.ofSeconds(1);
 
     private final EventLoopGroup loops = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     private final AtomicInteger open = new AtomicInteger();
     private final Lab lab;
     private volatile Duration refusalDelay = Duration.ZERO;
+    private volatile CompletableFuture<Boolean> lateClosesAllowed = CompletableFuture.completedFuture(true);
 
     public PortForwardStandIn(Lab lab) {
         this.lab = lab;
@@ -92,12 +96,23 @@ public final class PortForwardStandIn implements AutoCloseable {
         refusalDelay = delay;
     }
 
+    /** Stretches the wait for the other direction until {@link #releaseLateCloses}. */
+    public void holdBackLateCloses() {
+        lateClosesAllowed = new CompletableFuture<>();
+    }
+
+    public void releaseLateCloses() {
+        lateClosesAllowed.complete(true);
+    }
+
     /** The connections to pods that are open now. */
     public int openConnections() {
         return open.get();
     }
 
     private final class Forwarding extends SimpleChannelInboundHandler<BinaryWebSocketFrame> {
+        private final CompletableFuture<Boolean> fromPodEnded = new CompletableFuture<>();
+        private final CompletableFuture<Boolean> toPodEnded = new CompletableFuture<>();
         private @Nullable Socket pod;
 
         @Override
@@ -126,6 +141,7 @@ public final class PortForwardStandIn implements AutoCloseable {
             } else {
                 open.incrementAndGet();
                 Thread.ofPlatform().daemon().start(() -> relay(connected, channel));
+                var _ = ending().thenRun(() -> hangUp(connected, channel));
             }
         }
 
@@ -139,15 +155,30 @@ public final class PortForwardStandIn implements AutoCloseable {
 
         private void relay(Socket from, Channel to) {
             byte[] buffer = new byte[16 << 10];
-            try (from) {
+            try {
                 for (int length; (length = from.getInputStream().read(buffer)) > 0; ) {
-                    send(to, DATA, buffer, length).awaitUninterruptibly();
+                    if (!send(to, DATA, buffer, length).awaitUninterruptibly().isSuccess()) {
+                        break;
+                    }
                 }
             } catch (IOException closed) {
                 // By either end.
             }
+            fromPodEnded.complete(true);
+        }
+
+        private CompletableFuture<?> ending() {
+            var waitedInVain = CompletableFuture.anyOf(fromPodEnded, toPodEnded)
+                    .thenComposeAsync(
+                            _ -> lateClosesAllowed,
+                            CompletableFuture.delayedExecutor(WAIT_FOR_OTHER_DIRECTION.toMillis(), MILLISECONDS));
+            return CompletableFuture.anyOf(waitedInVain, CompletableFuture.allOf(fromPodEnded, toPodEnded));
+        }
+
+        private void hangUp(Socket connected, Channel channel) {
+            Io.run(connected::close);
             open.decrementAndGet();
-            var _ = to.close();
+            var _ = channel.close();
         }
 
         private static ChannelFuture send(Channel channel, int stream, byte[] bytes, int length) {
@@ -156,18 +187,20 @@ public final class PortForwardStandIn implements AutoCloseable {
         }
 
         @Override
-        protected void channelRead0(ChannelHandlerContext context, BinaryWebSocketFrame frame) throws IOException {
+        protected void channelRead0(ChannelHandlerContext context, BinaryWebSocketFrame frame) {
             ByteBuf content = frame.content();
             if (pod != null && content.readByte() == DATA) {
-                content.readBytes(pod.getOutputStream(), content.readableBytes());
+                try {
+                    content.readBytes(pod.getOutputStream(), content.readableBytes());
+                } catch (IOException closedByPod) {
+                    toPodEnded.complete(true);
+                }
             }
         }
 
         @Override
-        public void channelInactive(ChannelHandlerContext context) throws IOException {
-            if (pod != null) {
-                pod.close();
-            }
+        public void channelInactive(ChannelHandlerContext context) {
+            toPodEnded.complete(true);
         }
 
         @Override
@@ -178,6 +211,7 @@ public final class PortForwardStandIn implements AutoCloseable {
 
     @Override
     public void close() {
+        releaseLateCloses();
         loops.shutdownGracefully(0, 5, SECONDS).syncUninterruptibly();
     }
 }
