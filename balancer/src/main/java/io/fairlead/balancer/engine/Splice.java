@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
 final class Splice {
     /** For a link without half-close, where nothing else would ever end the connection. */
     private static final Duration LAST_WORDS = Duration.ofSeconds(10);
-    /** The same once the pod has answered, when the client has most likely gone and the pod is wanted for the next. */
-    private static final Duration AFTERTHOUGHTS = Duration.ofSeconds(1);
+    /**
+     * The same if the pod had answered, when the client has most likely gone and the pod is wanted for the next. It
+     * outlasts the second for which containerd keeps a pod's close to itself, so that a whole reply ends in no reset.
+     */
+    private static final Duration AFTERTHOUGHTS = Duration.ofMillis(1250);
 
     private final Client client;
     private final Runnable onEnd;
@@ -106,6 +109,10 @@ final class Splice {
         public void channelRead(ChannelHandlerContext context, Object bytes) {
             spoke = true;
             answerDue = this == clientEnd;
+            if (clientEnd.endPassedOn && !(podEnd.channel instanceof DuplexChannel)) {
+                // The client's end did not follow the whole reply, so the pod is still at work.
+                idle = LAST_WORDS;
+            }
             outgoing.send(bytes);
             outgoing.flush();
             watchdog.expireIn(idle);
