@@ -164,7 +164,9 @@ class LateCloseTest extends LaptopLabTest {
             try (Peer next = connect()) {
                 outputShut.countDown();
                 assertThat(client.in().readLine()).isEqualTo("last");
-                forAWhile(Duration.ofSeconds(2), () -> assertThat(pod.connections()).isOne());
+                forAWhile(
+                        Duration.ofSeconds(2),
+                        () -> assertThat(pod.connections()).isOne());
 
                 kubelets.releaseLateCloses();
                 assertThat(client.in().readLine()).isNull();

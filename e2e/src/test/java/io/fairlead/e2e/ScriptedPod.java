@@ -30,7 +30,8 @@ final class ScriptedPod implements AutoCloseable {
 
         /** The lines up to an empty one, joined by {@code |}. */
         String head() {
-            return String.join("|", in.lines().takeWhile(line -> !line.isEmpty()).toList());
+            return String.join(
+                    "|", in.lines().takeWhile(line -> !line.isEmpty()).toList());
         }
 
         @Override

@@ -13,7 +13,8 @@ public interface Dialer {
     /**
      * Opens a byte stream to a backend, without blocking. The channel must be registered with {@code loop}, honour
      * auto-read, and deliver nothing before the future's listeners have run, since they add its handlers. Half-close
-     * works if it is a {@link DuplexChannel}. A failed future means that the pod saw nothing, so another is tried.
+     * works if it is a {@link DuplexChannel}. Any other is also taken to pass on closes late, so HTTP/1 reuses it only
+     * for requests that may be repeated. A failed future means that the pod saw nothing, so another is tried.
      *
      * @param service the name of the {@link BalancedService}
      */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a pod for one connection, flow or request: waits its turn, connects, and tries another pod if that fails.
- * Nothing is sent until a pod has accepted, so trying again is always safe.
+ * Nothing is sent until a pod has accepted, so trying another is always safe.
  *
  * @param <L> the link to the pod
  */
@@ -87,6 +87,11 @@ final class Dispatch<L> {
         if (!finished) {
             start();
         }
+    }
+
+    /** Keeps the place on the pod, and gets another link to it. */
+    void reconnect(Target target) {
+        connect(target, false);
     }
 
     private void follow(Verdict verdict) {

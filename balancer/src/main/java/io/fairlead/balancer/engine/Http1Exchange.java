@@ -22,7 +22,10 @@ import io.netty.util.concurrent.Future;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** One HTTP/1 request and its response. Once any of the request has been written, it is never sent again. */
+/**
+ * One HTTP/1 request and its response. Once any of the request has been written, it is never sent again, unless it is
+ * repeatable and its link {@linkplain Http1Link#mayBeStale may have been stale}.
+ */
 final class Http1Exchange implements Dispatch.Caller<Http1Link> {
     private enum Response {
         AWAITED,
@@ -35,16 +38,20 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
     private final Http1Session session;
     private final Client client;
     private final Dispatch<Http1Link> dispatch;
-    private final Pipe toPod;
     private final Pipe toClient;
     private final boolean head;
     private final boolean http11;
     private final boolean upgrade;
+    private boolean repeatable;
+    private Pipe toPod;
+    /** The request's head, for as long as it may have to be written. */
+    private @Nullable HttpRequest pending;
+
     private @Nullable Http1Link link;
     private Response response = Response.AWAITED;
     private boolean requestComplete;
     private boolean keepClient;
-    private boolean keepPod;
+    private boolean keepPod = true;
 
     Http1Exchange(Http1Session session, HttpRequest request) {
         this.session = session;
@@ -55,6 +62,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         head = request.method().equals(HttpMethod.HEAD);
         http11 = Http1Rules.isHttp11(request);
         upgrade = Http1Rules.asksForUpgrade(request);
+        repeatable = Http1Rules.repeatable(request);
     }
 
     void start(HttpRequest request, int costBytes) {
@@ -75,6 +83,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         } else {
             headers.add(Http1Rules.FORWARDED_FOR, session.clientAddress);
         }
+        pending = request;
         toPod.send(request, costBytes);
         dispatch.start();
     }
@@ -108,12 +117,22 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
 
     @Override
     public Future<Http1Link> connect(Target target, Duration timeout) {
-        return client.worker.http1.acquire(client, target, timeout);
+        return client.worker.http1.acquire(client, target, timeout, repeatable);
     }
 
     @Override
     public void connected(Http1Link acquired) {
         link = acquired;
+        if (acquired.closesLate()
+                && !upgrade
+                && (!repeatable || client.worker.http1.closesUnannounced(acquired.target))) {
+            // The next such request needs a new link, and the pod would learn late that this one is done with.
+            requireNonNull(pending).headers().set(CONNECTION, HttpHeaderValues.CLOSE);
+            keepPod = false;
+        }
+        if (!acquired.mayBeStale()) {
+            pending = null;
+        }
         acquired.carry(this, head);
         toClient.readFrom(acquired.channel);
         toPod.writeTo(acquired.channel);
@@ -135,6 +154,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
     }
 
     void responsePart(HttpObject part) {
+        pending = null;
         if (!client.channel.isActive()) {
             ReferenceCountUtil.release(part);
             end(false);
@@ -167,7 +187,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         response = Response.FLOWING;
         HttpHeaders headers = start.headers();
         boolean sized = head || status == 204 || status == 304 || headers.contains(HttpHeaderNames.CONTENT_LENGTH);
-        keepPod = Http1Rules.stripConnectionHeaders(start)
+        keepPod &= Http1Rules.stripConnectionHeaders(start)
                 && (sized || headers.contains(HttpHeaderNames.TRANSFER_ENCODING));
         keepClient &= requestComplete && !client.draining() && (sized || http11);
         start.setProtocolVersion(HttpVersion.HTTP_1_1);
@@ -212,7 +232,24 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         }
     }
 
-    void podFailed() {
+    void linkLost(Http1Link lost) {
+        HttpRequest unanswered = pending;
+        if (unanswered == null || !requestComplete || !client.channel.isActive()) {
+            podFailed();
+            return;
+        }
+        client.worker.http1.foundStale(lost);
+        repeatable = false;
+        link = null;
+        lost.release(false);
+        toPod = new Pipe(client, client.channel, null, 0);
+        toPod.send(unanswered);
+        toPod.send(LastHttpContent.EMPTY_LAST_CONTENT);
+        flushRequest();
+        dispatch.reconnect(lost.target);
+    }
+
+    private void podFailed() {
         fail(HttpResponseStatus.BAD_GATEWAY, Refusal.POD_FAILED);
     }
 

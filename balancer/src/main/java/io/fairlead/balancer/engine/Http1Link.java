@@ -5,6 +5,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.util.ReferenceCountUtil;
 import java.time.Duration;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** An HTTP/1 connection to a pod, which carries one exchange at a time. */
 final class Http1Link extends ChannelInboundHandlerAdapter {
     /**
-     * Shorter than servers keep idle connections. A request that crossed the pod's close would fail, as it may not be
+     * Shorter than servers keep idle connections. A request that crossed the pod's close would fail, as few may be
      * sent again.
      */
     private static final Duration KEPT_IDLE = Duration.ofSeconds(1);
@@ -27,6 +28,7 @@ final class Http1Link extends ChannelInboundHandlerAdapter {
     private final Watchdog watchdog;
     private @Nullable Http1Exchange exchange;
     private boolean abandoned;
+    private boolean reused;
 
     Http1Link(Channel channel, Target target, Http1Pool pool, LiveService service) {
         this.channel = channel;
@@ -42,6 +44,16 @@ final class Http1Link extends ChannelInboundHandlerAdapter {
         channel.pipeline().addLast(decoder, encoder, this);
     }
 
+    /** Whether each end learns late of the other's close, as through a port-forward. */
+    boolean closesLate() {
+        return !(channel instanceof DuplexChannel);
+    }
+
+    /** Whether the pod may have closed it after an earlier response, although it still looks open. */
+    boolean mayBeStale() {
+        return reused && closesLate();
+    }
+
     void carry(Http1Exchange next, boolean head) {
         exchange = next;
         decoder.answersHead = head;
@@ -52,6 +64,7 @@ final class Http1Link extends ChannelInboundHandlerAdapter {
         // Bytes beyond the response would be taken for the answer to another client's request.
         if (reusable && shareable && channel.isActive() && target.inUse() && !decoder.hasUnreadBytes()) {
             watchdog.expireIn(KEPT_IDLE);
+            reused = true;
             pool.add(this);
         } else {
             channel.close();
@@ -115,7 +128,7 @@ final class Http1Link extends ChannelInboundHandlerAdapter {
 
     private void failExchange() {
         if (exchange != null) {
-            exchange.podFailed();
+            exchange.linkLost(this);
         }
     }
 }

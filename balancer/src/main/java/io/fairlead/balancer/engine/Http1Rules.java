@@ -39,6 +39,8 @@ final class Http1Rules {
     private static final Set<String> NEVER_STRIPPED =
             Set.of("content-length", "transfer-encoding", "host", "upgrade", "te");
 
+    private static final Set<HttpMethod> SAFE_METHODS = Set.of(HttpMethod.GET, HttpMethod.HEAD, HttpMethod.OPTIONS);
+
     private Http1Rules() {}
 
     /** The status with which to refuse a request, or null if it may pass. */
@@ -112,6 +114,14 @@ final class Http1Rules {
                 && isHttp11(request)
                 && headers.containsValue(CONNECTION, HttpHeaderValues.UPGRADE, true)
                 && !headers.containsValue(UPGRADE, "h2c", true);
+    }
+
+    /** Whether the head is the whole request, and sending it twice changes nothing (RFC 9110 section 9.2). */
+    static boolean repeatable(HttpRequest request) {
+        HttpHeaders headers = request.headers();
+        return SAFE_METHODS.contains(request.method())
+                && !headers.contains(TRANSFER_ENCODING)
+                && headers.get(CONTENT_LENGTH, "0").equals("0");
     }
 
     /** The client's address comes last, after whatever the client itself claimed. */
