@@ -14,7 +14,7 @@ public final class InitCommand extends ClusterCommand {
             arity = "0..*",
             paramLabel = "FILE",
             description =
-                    "Translate MetalLB's pools and L2Advertisements: those in these files (- is standard input), or else the cluster's.")
+                    "Translate MetalLB's pools and L2Advertisements, or its old ConfigMap: those in these files (- is standard input), or else the cluster's.")
     private @Nullable List<String> metalLbFiles;
 
     @Option(names = "--apply", description = "Also apply the result to the cluster.")

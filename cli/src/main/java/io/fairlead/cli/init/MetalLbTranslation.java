@@ -1,10 +1,11 @@
 package io.fairlead.cli.init;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fairlead.api.Text;
-import io.fairlead.api.net.AddressRange;
-import io.fairlead.api.net.Subnet;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
@@ -26,6 +27,8 @@ final class MetalLbTranslation {
     private final Map<String, L2Advertisement> advertisements = new TreeMap<>();
     private final List<String> notes = new ArrayList<>();
     private final List<String> faults = new ArrayList<>();
+    private final List<JsonNode> configs = new ArrayList<>();
+    private boolean sawIpAddressPool;
 
     private MetalLbTranslation() {}
 
@@ -45,8 +48,8 @@ final class MetalLbTranslation {
         String kind = object.path("kind").asText().strip();
         String name = object.at("/metadata/name").asText("").strip().toLowerCase(Locale.ROOT);
         String title = Text.oneLine(kind, 60) + " " + Text.quote(name);
-        if (kind.equals("ConfigMap") && object.at("/data/config").asText().contains("address-pools")) {
-            faults.add(title + " is in the format of MetalLB 0.12 and older. Convert it to IPAddressPools first.");
+        if (MetalLbConfig.isIn(object)) {
+            configs.add(object);
             return;
         }
         boolean metalLbs = object.path("apiVersion")
@@ -60,6 +63,7 @@ final class MetalLbTranslation {
                     if (!metalLbs) {
                         notes.add(title + " is left out: its apiVersion is not " + GROUP + "/v1beta1.");
                     } else if (kind.equalsIgnoreCase("IPAddressPool")) {
+                        sawIpAddressPool = true;
                         put(pools, name, object, pool(title, object.path("spec")));
                     } else {
                         put(advertisements, name, object, advertisement(title, object.path("spec")));
@@ -88,11 +92,8 @@ final class MetalLbTranslation {
         if (entries < 1 || entries > PoolSpec.MAX_ENTRIES) {
             throw new IllegalArgumentException("spec.addresses must have 1 to " + PoolSpec.MAX_ENTRIES + " entries");
         }
-        List<String> addresses = spec.addresses().stream()
-                .map(entry -> entry.contains("/")
-                        ? Subnet.parse(entry).toString()
-                        : AddressRange.parse(entry).toString())
-                .toList();
+        List<String> addresses =
+                spec.addresses().stream().map(PoolEntry::normalise).toList();
         IPAddressPool pool = new IPAddressPool();
         pool.setSpec(new PoolSpec(
                 addresses, spec.autoAssign(), spec.avoidBuggyIPs(), spec.serviceAllocation(), null, null, null));
@@ -146,11 +147,55 @@ final class MetalLbTranslation {
                 silence(pool);
             }
         }
+        if (sawIpAddressPool) {
+            configs.forEach(this::passOver);
+        } else {
+            addConfigs();
+        }
         if (pools.isEmpty() && faults.isEmpty()) {
-            faults.add("Found no IPAddressPool of " + GROUP
-                    + ". \"kubectl get ipaddresspools.metallb.io --all-namespaces\" lists a cluster's.");
+            faults.add("Found no IPAddressPool of " + GROUP + ", and no ConfigMap with address-pools."
+                    + " \"kubectl get ipaddresspools.metallb.io --all-namespaces\" lists a cluster's."
+                    + " If MetalLB 0.12 or older has its ConfigMap in an unusual place, give that as a file.");
         }
         return new Draft(List.copyOf(pools.values()), List.copyOf(advertisements.values()), notes, faults);
+    }
+
+    /** No version of MetalLB reads both, and an upgrade leaves the ConfigMap behind. */
+    private void passOver(JsonNode config) {
+        notes.add(
+                "Left out %s, because there are IPAddressPools, and a MetalLB that reads those ignores it. If you run 0.12 or older, give it alone as a file."
+                        .formatted(MetalLbConfig.title(config)));
+    }
+
+    private void addConfigs() {
+        List<MetalLbConfig.Pool> listed = new ArrayList<>();
+        for (JsonNode config : configs) {
+            notes.add("Read " + MetalLbConfig.title(config) + ", in the format of MetalLB 0.12 and older.");
+            listed.addAll(MetalLbConfig.read(config, notes, faults));
+        }
+        Map<String, String> names =
+                PoolNames.of(listed.stream().map(MetalLbConfig.Pool::name).toList());
+        listed.forEach(each -> addListed(each, requireNonNull(names.get(each.name()))));
+    }
+
+    private void addListed(MetalLbConfig.Pool listed, String name) {
+        IPAddressPool pool = new IPAddressPool();
+        pool.setSpec(listed.spec());
+        try {
+            put(pools, name, MissingNode.getInstance(), pool);
+        } catch (IllegalArgumentException bad) {
+            faults.add(listed.title() + " is left out: " + bad.getMessage() + ".");
+            return;
+        }
+        // The operator ignores letter case in the annotation.
+        if (!name.equals(listed.name().toLowerCase(Locale.ROOT))) {
+            notes.add(
+                    "%s is named %s, because an object cannot have its name. Change the address-pool annotation of Services that ask for it."
+                            .formatted(listed.title(), Text.quote(name)));
+        }
+        if (Boolean.FALSE.equals(listed.spec().announce())) {
+            noteSilence(name, "its protocol is bgp");
+        }
     }
 
     /** MetalLB is silent about a pool that no L2Advertisement selects, whereas Fairlead would announce it. */
@@ -164,8 +209,12 @@ final class MetalLbTranslation {
                 null,
                 false,
                 null));
+        noteSilence(pool.getMetadata().getName(), "no L2Advertisement selects it");
+    }
+
+    private void noteSilence(String pool, String reason) {
         notes.add(
-                "IPAddressPool %s gets announce: false, because no L2Advertisement selects it. Its Services keep their addresses, but something else must route them to the nodes."
-                        .formatted(Text.quote(pool.getMetadata().getName())));
+                "IPAddressPool %s gets announce: false, because %s. Its Services keep their addresses, but something else must route them to the nodes."
+                        .formatted(Text.quote(pool), reason));
     }
 }

@@ -1,0 +1,208 @@
+package io.fairlead.cli.init;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fairlead.api.Text;
+import io.fairlead.api.v1beta1.PoolSpec;
+import io.fairlead.cli.UserError;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the configuration of MetalLB 0.12 and older: a ConfigMap, or the text of its key {@code config}. */
+final class MetalLbConfig {
+    static final String NAMESPACE = "metallb-system";
+    static final String NAME = "config";
+
+    private static final Pattern MENTIONS_POOLS = Pattern.compile("(?i)address[-_]?pools\\W*:");
+    private static final String POOLS = "addresspools";
+    private static final Set<String> BGP_SECTIONS = Set.of("peers", "bgpcommunities", "communities", "bfdprofiles");
+    private static final Set<String> POOL_FIELDS =
+            Set.of("name", "protocol", "addresses", "autoassign", "avoidbuggyips");
+
+    /** {@code name} is as typed, and need not be fit for an object. */
+    record Pool(String title, String name, PoolSpec spec) {}
+
+    private final String source;
+    private final List<String> notes;
+    private final List<String> faults;
+    private final List<Pool> pools = new ArrayList<>();
+
+    private MetalLbConfig(String source, List<String> notes, List<String> faults) {
+        this.source = source;
+        this.notes = notes;
+        this.faults = faults;
+    }
+
+    static boolean isIn(JsonNode document) {
+        if (!document.has("kind")) {
+            return document.propertyStream()
+                    .map(section -> plain(section.getKey()))
+                    .anyMatch(key -> key.equals(POOLS) || BGP_SECTIONS.contains(key));
+        }
+        JsonNode text = document.at("/data/config");
+        return document.path("kind").asText().strip().equalsIgnoreCase("ConfigMap")
+                && (path(document).equals(NAMESPACE + "/" + NAME)
+                        || MENTIONS_POOLS
+                                .matcher(text.isTextual() ? text.asText() : text.toString())
+                                .find());
+    }
+
+    static String title(JsonNode document) {
+        return document.has("kind") ? "ConfigMap " + Text.quote(path(document)) : "the config text";
+    }
+
+    /** Returns the pools that can be translated, and adds what there is to say to the two lists. */
+    static List<Pool> read(JsonNode document, List<String> notes, List<String> faults) {
+        MetalLbConfig config = new MetalLbConfig(title(document), notes, faults);
+        config.unwrap(document).forEach(config::readSections);
+        return config.pools;
+    }
+
+    private static String path(JsonNode configMap) {
+        String namespace = configMap.at("/metadata/namespace").asText("").strip();
+        String name = configMap.at("/metadata/name").asText("").strip();
+        return namespace.isEmpty() ? name : namespace + "/" + name;
+    }
+
+    private List<JsonNode> unwrap(JsonNode document) {
+        JsonNode config = document.has("kind") ? document.at("/data/config") : document;
+        if (config.isObject()) {
+            return List.of(config);
+        }
+        try {
+            return YamlDocuments.parse(
+                    "The key config of " + source, config.asText("").getBytes(UTF_8));
+        } catch (UserError broken) {
+            faults.add(String.valueOf(broken.getMessage()));
+            return List.of();
+        }
+    }
+
+    private void readSections(JsonNode config) {
+        int listed = 0;
+        for (var section : config.properties()) {
+            String title = "The section %s of %s".formatted(Text.quote(section.getKey()), source);
+            JsonNode content = section.getValue();
+            if (!plain(section.getKey()).equals(POOLS)) {
+                remarkOn(title, section.getKey(), content);
+            } else if (content.isArray()) {
+                for (JsonNode pool : content) {
+                    readPool(pool, ++listed);
+                }
+            } else if (!content.isNull()) {
+                faults.add(title + " is left out: it must be a list, with a dash before each pool.");
+            }
+        }
+        if (listed == 0) {
+            notes.add("There is no list of address-pools in " + source + ".");
+        }
+    }
+
+    private void remarkOn(String title, String key, JsonNode content) {
+        if (!BGP_SECTIONS.contains(plain(key)) && !plain(key).equals("bgpadvertisements")) {
+            notes.add(title + " is not supported, and is left out.");
+        } else if (!content.isEmpty()) {
+            notes.add(title + " is not supported: Fairlead announces by ARP and NDP, and has no BGP.");
+        }
+    }
+
+    private void readPool(JsonNode typed, int number) {
+        String title = "Pool %d of %s".formatted(number, source);
+        try {
+            JsonNode pool = withPlainKeys(typed);
+            String name = name(pool.path("name"));
+            title = "Pool %s of %s".formatted(Text.quote(name), source);
+            PoolSpec spec = new PoolSpec(
+                    addresses(pool.path("addresses")),
+                    flag(pool, "auto-assign"),
+                    flag(pool, "avoid-buggy-ips"),
+                    null,
+                    null,
+                    isLayer2(pool.path("protocol")) ? null : false,
+                    null);
+            for (var field : typed.properties()) {
+                if (!POOL_FIELDS.contains(plain(field.getKey()))) {
+                    remarkOn(title + ": the field " + Text.quote(field.getKey()), field.getKey(), field.getValue());
+                }
+            }
+            pools.add(new Pool(title, name, spec));
+        } catch (IllegalArgumentException bad) {
+            faults.add(title + " is left out: " + bad.getMessage() + ".");
+        }
+    }
+
+    private static JsonNode withPlainKeys(JsonNode typed) {
+        if (!typed.isObject()) {
+            throw new IllegalArgumentException("it needs the fields name, protocol and addresses");
+        }
+        ObjectNode fields = JsonNodeFactory.instance.objectNode();
+        for (var field : typed.properties()) {
+            if (fields.replace(plain(field.getKey()), field.getValue()) != null) {
+                throw new IllegalArgumentException("it has the field " + Text.quote(field.getKey()) + " twice");
+            }
+        }
+        return fields;
+    }
+
+    /** So that auto-assign, Auto-Assign and autoAssign are one key. */
+    private static String plain(String key) {
+        return key.toLowerCase(Locale.ROOT).replaceAll("[-_\\s]", "");
+    }
+
+    private static String name(JsonNode name) {
+        if (name.isBoolean() || name.isFloatingPointNumber()) {
+            throw new IllegalArgumentException("YAML does not read its name as text, so put that in quotes");
+        }
+        if (name.asText("").isBlank()) {
+            throw new IllegalArgumentException("it has no name");
+        }
+        return name.asText().strip();
+    }
+
+    private static boolean isLayer2(JsonNode protocol) {
+        return switch (plain(protocol.asText(""))) {
+            case "layer2" -> true;
+            case "bgp" -> false;
+            default -> throw new IllegalArgumentException("its protocol must be layer2 or bgp");
+        };
+    }
+
+    private static List<String> addresses(JsonNode entries) {
+        if (!entries.isArray() || entries.isEmpty() || entries.size() > PoolSpec.MAX_ENTRIES) {
+            throw new IllegalArgumentException("addresses must be a list of 1 to " + PoolSpec.MAX_ENTRIES + " entries");
+        }
+        return entries.valueStream().map(MetalLbConfig::address).toList();
+    }
+
+    private static String address(JsonNode entry) {
+        // Unquoted, a lone dash is a list with one empty item.
+        if (entry.asText().strip().equals("-")
+                || (entry.size() == 1 && entry.path(0).isNull())) {
+            throw new IllegalArgumentException("its range is just \"-\", as in a minikube add-on that was never"
+                    + " configured. It has no address to keep, and \"fairlead init\" proposes a pool");
+        }
+        if (!entry.isValueNode() || entry.isNull()) {
+            throw new IllegalArgumentException("each of addresses must be a CIDR, a range or one address");
+        }
+        return PoolEntry.normalise(entry.asText());
+    }
+
+    private static @Nullable Boolean flag(JsonNode pool, String field) {
+        JsonNode value = pool.path(plain(field));
+        if (value.isMissingNode() || value.isNull()) {
+            return null;
+        }
+        return switch (value.asText().strip().toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "y", "on" -> true;
+            case "false", "no", "n", "off" -> false;
+            default -> throw new IllegalArgumentException(field + " must be true or false");
+        };
+    }
+}

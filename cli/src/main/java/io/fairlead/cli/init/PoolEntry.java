@@ -1,0 +1,16 @@
+package io.fairlead.cli.init;
+
+import io.fairlead.api.net.AddressRange;
+import io.fairlead.api.net.Subnet;
+
+/** Spells one of a pool's addresses as the CRD accepts it. */
+final class PoolEntry {
+    private PoolEntry() {}
+
+    /** Throws {@link IllegalArgumentException} with a message for the user. */
+    static String normalise(String typed) {
+        return typed.contains("/")
+                ? Subnet.parse(typed).toString()
+                : AddressRange.parse(typed).toString();
+    }
+}
