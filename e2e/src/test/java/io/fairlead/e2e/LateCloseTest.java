@@ -6,6 +6,7 @@ import io.fairlead.e2e.ScriptedPod.Peer;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
@@ -44,7 +45,7 @@ class LateCloseTest extends LaptopLabTest {
     }
 
     private static Peer connect() throws IOException {
-        return Peer.of(lab.client.call(() -> new Socket("127.0.0.1", 9002)));
+        return Peer.of(lab.client.call(() -> new Socket(InetAddress.ofLiteral("127.0.0.1"), 9002)));
     }
 
     private static void assertAnswered(Peer client, String method) throws IOException {
