@@ -29,31 +29,24 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: ".spec.address"
       name: "Address"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.placement.holder"
       name: "Holder"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.placement.standbys"
       name: "Standbys"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.pool"
       name: "Pool"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.services[0].name"
       name: "Service"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.services[0].namespace"
       name: "Namespace"
-      priority: 0
       type: "string"
     - jsonPath: ".status.state"
       name: "State"
-      priority: 0
       type: "string"
     name: "v1beta1"
     schema:
@@ -252,7 +245,6 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: ".spec.service"
       name: "Service"
-      priority: 0
       type: "string"
     name: "v1beta1"
     schema:
@@ -355,23 +347,18 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: ".spec.addresses"
       name: "Addresses"
-      priority: 0
       type: "string"
     - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
       name: "Reason"
-      priority: 0
       type: "string"
     - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
       name: "Ready"
-      priority: 0
       type: "string"
     - jsonPath: ".status.free"
       name: "Free"
-      priority: 0
       type: "string"
     - jsonPath: ".status.used"
       name: "Used"
-      priority: 0
       type: "string"
     name: "v1beta1"
     schema:
@@ -632,15 +619,12 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: ".spec.interfaces"
       name: "Interfaces"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.ipAddressPools"
       name: "Pools"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.nodeSelectors"
       name: "Nodes"
-      priority: 0
       type: "string"
     name: "v1beta1"
     schema:
@@ -827,11 +811,9 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: ".status.summary.interfaces"
       name: "Interfaces"
-      priority: 0
       type: "string"
     - jsonPath: ".status.summary.peers"
       name: "Peers"
-      priority: 0
       type: "string"
     name: "v1beta1"
     schema:

@@ -12,6 +12,7 @@
   <properties>
     <!-- ./dev node runs these. -->
     <excludedGroups>node</excludedGroups>
+    <e2e.java>${project.basedir}/sandbox/bin/java</e2e.java>
     <e2e.mustRunTests>false</e2e.mustRunTests>
   </properties>
 
@@ -55,7 +56,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <jvm>${project.basedir}/sandbox/bin/java</jvm>
+          <jvm>${e2e.java}</jvm>
           <failIfNoTests>${e2e.mustRunTests}</failIfNoTests>
           <systemPropertyVariables>
             <junit.jupiter.testclass.order.default>org.junit.jupiter.api.ClassOrderer$OrderAnnotation</junit.jupiter.testclass.order.default>

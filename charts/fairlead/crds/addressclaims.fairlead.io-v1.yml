@@ -19,31 +19,24 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: ".spec.address"
       name: "Address"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.placement.holder"
       name: "Holder"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.placement.standbys"
       name: "Standbys"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.pool"
       name: "Pool"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.services[0].name"
       name: "Service"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.services[0].namespace"
       name: "Namespace"
-      priority: 0
       type: "string"
     - jsonPath: ".status.state"
       name: "State"
-      priority: 0
       type: "string"
     name: "v1beta1"
     schema:

@@ -19,7 +19,6 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: ".spec.service"
       name: "Service"
-      priority: 0
       type: "string"
     name: "v1beta1"
     schema:

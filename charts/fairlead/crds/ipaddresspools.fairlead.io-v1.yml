@@ -19,23 +19,18 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: ".spec.addresses"
       name: "Addresses"
-      priority: 0
       type: "string"
     - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
       name: "Reason"
-      priority: 0
       type: "string"
     - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
       name: "Ready"
-      priority: 0
       type: "string"
     - jsonPath: ".status.free"
       name: "Free"
-      priority: 0
       type: "string"
     - jsonPath: ".status.used"
       name: "Used"
-      priority: 0
       type: "string"
     name: "v1beta1"
     schema:

@@ -18,15 +18,12 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: ".spec.interfaces"
       name: "Interfaces"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.ipAddressPools"
       name: "Pools"
-      priority: 0
       type: "string"
     - jsonPath: ".spec.nodeSelectors"
       name: "Nodes"
-      priority: 0
       type: "string"
     name: "v1beta1"
     schema:

@@ -19,11 +19,9 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: ".status.summary.interfaces"
       name: "Interfaces"
-      priority: 0
       type: "string"
     - jsonPath: ".status.summary.peers"
       name: "Peers"
-      priority: 0
       type: "string"
     name: "v1beta1"
     schema:

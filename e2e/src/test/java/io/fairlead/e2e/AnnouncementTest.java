@@ -19,6 +19,7 @@ import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
 import io.fairlead.speaker.protocol.Frame;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -53,6 +54,27 @@ class AnnouncementTest extends LabTest {
                 .until(() -> sniffer.claims(address).stream()
                         .anyMatch(heard -> heard.frame().kind() == Frame.Kind.ANNOUNCE
                                 && heard.frame().from().equals(mac)));
+    }
+
+    @Test
+    void aQuestionWithAPriorityTagIsAnsweredAndOneOfAnotherVlanIsNot() {
+        create(dualStack(Manifests.service("web")));
+        cluster.awaitAnnounced("web");
+        assertThat(cluster.addresses("web")).hasSize(2).allSatisfy(address -> {
+            List<Mac> holder = List.of(cluster.holder(address).mac());
+            Cluster.eventually().until(() -> sniffer.whoHas(address, tagged(address, 0xa000)), holder::equals);
+            assertThat(sniffer.whoHas(address, tagged(address, 20))).isEmpty();
+        });
+    }
+
+    private byte[] tagged(Ip address, int priorityAndVlan) {
+        byte[] plain = sniffer.question(address);
+        return ByteBuffer.allocate(plain.length + 4)
+                .put(plain, 0, 12)
+                .putShort((short) 0x8100)
+                .putShort((short) priorityAndVlan)
+                .put(plain, 12, plain.length - 12)
+                .array();
     }
 
     @Test

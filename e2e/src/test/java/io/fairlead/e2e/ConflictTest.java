@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A released address is chosen last, so the tests that count on the order use ranges of their own. */
 class ConflictTest extends LabTest {
@@ -32,6 +35,33 @@ class ConflictTest extends LabTest {
             assertThat(cluster.addresses("web")).containsExactly(Ip.parse("198.18.8.2"), Ip.parse("fd00:18::8:2"));
             assertThat(sniffer.claims(Ip.parse("198.18.8.1"))).isEmpty();
             Cluster.eventually().until(() -> cluster.claims().size() == 2);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"first install, 10", "restart, 11"})
+    void aServiceWaitsForTheSpeakerThatWillCheckItsAddress(String occasion, int range) {
+        Host only = lab.nodes.getFirst();
+        Ip taken = Ip.parse("198.18." + range + ".1");
+        stranger.sh("ip address add " + taken + "/16 dev eth0");
+        create(Manifests.advertisement(only.name()));
+        if (occasion.equals("restart")) {
+            lab.fairlead.speaker(only).stop();
+        } else {
+            lab.fairlead.stop();
+            lab.fairlead.startOperator();
+        }
+        try (var _ = new AddressHistory(api);
+                Sniffer sniffer = new Sniffer(lab.client)) {
+            create(Manifests.pool("p", taken + "-" + taken.plus(1)));
+            create(Manifests.service("web"));
+            assertThat(cluster.awaitReason("web", Names.ADDRESS_ASSIGNED, Reason.AwaitingSpeaker))
+                    .contains(taken.toString(), "fairlead-speaker");
+            assertThat(cluster.addresses("web")).isEmpty();
+
+            lab.fairlead.start();
+            assertThat(cluster.awaitAnnounced("web")).isEqualTo(taken.plus(1));
+            assertThat(sniffer.claims(taken)).isEmpty();
         }
     }
 
@@ -81,13 +111,33 @@ class ConflictTest extends LabTest {
     }
 
     @Test
-    void withNoSpeakerTheAddressIsAssignedUnchecked() {
-        lab.nodes.forEach(node -> lab.fairlead.speaker(node).stop());
-        create(Manifests.pool("p", "198.18.1.1"));
+    void anAddressThatNoSpeakerCouldCheckIsExchangedIfItTurnsOutToBeTaken() {
+        Ip taken = Ip.parse("198.18.12.1");
+        stranger.sh("ip address add " + taken + "/16 dev eth0");
+        L2Advertisement nowhere = create(Manifests.advertisement("absent"));
+        create(Manifests.pool("p", taken + "-" + taken.plus(1)));
         create(Manifests.service("web"));
         assertThat(cluster.awaitReason("web", Names.ADDRESS_ASSIGNED, Reason.Assigned))
-                .contains("unchecked");
+                .contains(taken.toString(), "unchecked", "will get another address");
+
+        lab.fairlead.operator().stop();
+        api.resource(nowhere).delete();
+        lab.fairlead.startOperator();
+        assertThat(cluster.awaitAnnounced("web")).isEqualTo(taken.plus(1));
+        assertThat(cluster.awaitReason("web", Names.ADDRESS_ASSIGNED, Reason.Assigned))
+                .doesNotContain("unchecked");
+    }
+
+    @Test
+    void aRequestedAddressDoesNotWaitForASpeaker() {
+        lab.nodes.forEach(node -> lab.fairlead.speaker(node).stop());
+        create(Manifests.pool("p", "198.18.1.1"));
+        create(annotated("web", Names.ADDRESSES, "198.18.1.1"));
+        assertThat(cluster.awaitReason("web", Names.ADDRESS_ASSIGNED, Reason.Assigned))
+                .contains("unchecked")
+                .doesNotContain("another address");
         cluster.awaitReason("web", Names.ANNOUNCED, Reason.SpeakerSilent);
+
         lab.fairlead.start();
         cluster.awaitAnnounced("web");
         assertThat(cluster.awaitReason("web", Names.ADDRESS_ASSIGNED, Reason.Assigned))

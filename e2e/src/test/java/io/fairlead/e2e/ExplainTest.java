@@ -74,6 +74,10 @@ class ExplainTest extends LabTest {
                 "node1 cannot reach ",
                 "traffic between nodes is lost");
         assertThat(probes()).isEmpty();
+        assertThat(lab.fairlead.operator().log()
+                        + lab.fairlead.speaker(lab.node("node1")).log())
+                .as("the logs, once the first probe is long deleted")
+                .doesNotContain("Passing over EndpointProbe", "NullPointerException");
 
         create(Manifests.pool("lan", "198.18.1.1"));
         create(Manifests.advertisement("node2"));

@@ -7,9 +7,11 @@ import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Guest;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.e2e.lab.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,6 +60,28 @@ class ImageTest extends LabTest {
             assertThat(balancer.awaitLog("Balancing, with").log()).contains("on epoll");
             assertConfined(balancer, "65532", "0000000000000000");
         }
+    }
+
+    @Test
+    void theOperatorsPodWaitsForAnApiServerThatIsOutOfReach(@TempDir Path folder) throws IOException {
+        UnpackedImage image = UnpackedImage.into(folder, Guest.OWN_ARCHITECTURE);
+        Workload pod = lab.fairlead.operatorPod("operator");
+        lab.fairlead.operator().stop();
+        lab.lan.hideApiServer();
+        try (Daemon operator = image.run(pod, lab.client, "image-operator")) {
+            assertThat(operator.awaitLog("Cannot reach the API server").log())
+                    .contains("kube-proxy", "NetworkPolicy")
+                    .doesNotContain("KUBECONFIG");
+            assertThat(List.of(statusOf("/healthz"), statusOf("/readyz"))).containsExactly("200", "503");
+
+            lab.lan.heal();
+            operator.awaitLog("Serving Services");
+            assertThat(statusOf("/readyz")).isEqualTo("200");
+        }
+    }
+
+    private static String statusOf(String path) {
+        return lab.client.run("curl", "--silent", "--write-out", "%{http_code}", "http://127.0.0.1:7480" + path);
     }
 
     private static void assertConfined(Daemon sandbox, String user, String capabilities) throws IOException {

@@ -3,7 +3,9 @@ package io.fairlead.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
 import io.fairlead.api.net.Ip;
+import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Manifests;
 import java.io.IOException;
@@ -54,6 +56,44 @@ class InstallTest extends LabTest {
         return lab.fairlead.startOperator().log();
     }
 
+    /** There is no kubelet to run the hook's Job. */
+    private static void uninstallWithoutTheHook() {
+        Host.CONTROL.run("helm", "uninstall", "fairlead", "--namespace", Names.DEFAULT_NAMESPACE, "--no-hooks");
+    }
+
+    @Test
+    void theHookTakesBackWhatWasSaidAndANewInstallGivesTheSameAddress() {
+        create(Manifests.pool("default", "198.18.5.1-198.18.5.9"));
+        Ip address;
+        try (Balancers balancers = new Balancers(lab)) {
+            lab.pods.start("web", "web", lab.nodes.getFirst());
+            create(annotated("web", "fairlead.io/balance", "round-robin"));
+            balancers.startOn(lab.nodes);
+            address = balancers.awaitRoute("web");
+            assertThat(lab.fairlead.runCleanupHook()).contains("still installed");
+            assertThat(lab.client.run("bin/fairlead", "cleanup", "-n", "elsewhere"))
+                    .contains("still installed");
+            lab.fairlead.operator().stop();
+            lab.nodes.forEach(node -> lab.fairlead.speaker(node).stop());
+        }
+        uninstallWithoutTheHook();
+
+        assertThat(lab.fairlead.runCleanupHook()).contains("Shadow Services deleted: 1");
+        assertThat(lab.kubectl("get", "services,flspeakers", "--namespace", Names.DEFAULT_NAMESPACE, "--output=name"))
+                .isEmpty();
+        cluster.awaitReason("web", Names.ANNOUNCED, Reason.Uninstalled);
+        cluster.awaitReason("web", Names.BALANCED, Reason.Uninstalled);
+        assertThat(cluster.claim(address).getStatus()).isNull();
+        assertThat(lab.kubectl("describe", "service", "web")).contains("Uninstalled", address + " (VIP)");
+
+        // Helm must take the CRDs as an upgrade, or ./dev install, leaves them.
+        lab.kubectl("apply", "--server-side", "--force-conflicts", "--filename=charts/fairlead/crds");
+        lab.fairlead.installChart();
+        lab.fairlead.start();
+        assertThat(cluster.awaitAnnounced("web")).isEqualTo(address);
+        assertThat(cluster.awaitPage(address, 80)).isEqualTo("web");
+    }
+
     @Test
     void uninstallingStrandsNothingAndThePlainManifestInstallsAfresh() {
         create(Manifests.pool("default", "198.18.5.1-198.18.5.9"));
@@ -63,9 +103,12 @@ class InstallTest extends LabTest {
                 "wait", "service/shop", "--namespace=leaving", "--for=condition=" + Names.ANNOUNCED, "--timeout=60s");
 
         lab.fairlead.stop();
-        Host.CONTROL.run("helm", "uninstall", "fairlead", "--namespace", Names.DEFAULT_NAMESPACE);
+        uninstallWithoutTheHook();
         lab.kubectl("delete", "--filename=charts/fairlead/crds", "--timeout=90s");
-        lab.kubectl("delete", "namespace", "leaving", Names.DEFAULT_NAMESPACE, "--timeout=90s");
+        lab.kubectl("delete", "namespace", Names.DEFAULT_NAMESPACE, "--timeout=90s");
+        // As after the plain manifest has been deleted.
+        assertThat(lab.client.run("bin/fairlead", "cleanup")).contains("marked as not announced: 1");
+        lab.kubectl("delete", "namespace", "leaving", "--timeout=90s");
         assertThat(lab.kubectl("get", "crds,clusterroles,clusterrolebindings", "--output=name"))
                 .doesNotContain("fairlead");
 

@@ -21,8 +21,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 
 /** All lab tests share one lab. Each starts with Fairlead running, a whole LAN, and no pools, Services or pods. */
+@Tag("lab")
 abstract class LabTest {
     static final Lab lab = startLab();
     static final Cluster cluster = new Cluster(lab);

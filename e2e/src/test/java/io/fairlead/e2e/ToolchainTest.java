@@ -12,10 +12,12 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The route that ./dev takes on a machine without conda, against a file server on loopback. */
+@Tag("linux")
 class ToolchainTest {
     @TempDir
     Path folder;
@@ -81,6 +83,34 @@ class ToolchainTest {
         assertThat(withoutConda("need_programs kube-proxy; echo installed"))
                 .endsWith("does not match its published checksum, so it was not installed.");
         assertThat(folder.resolve("cache")).isEmptyDirectory();
+    }
+
+    @Test
+    void debiansPackagesAreCheckedWithTheShippedKeysAndNotTheMachines() throws Exception {
+        String prepare = """
+                source %s/scripts/debian.sh
+                export GNUPGHOME=$PWD/gnupg APT_CONFIG=$PWD/apt.conf
+                arch=amd64 work=$(mktemp -d -p "$PWD") FAIRLEAD_DEBIAN_MIRROR=$FAIRLEAD_MIRROR
+                """.formatted(Lab.CHECKOUT);
+        assertThat(bash(prepare + """
+                mkdir -m 700 gnupg trusted
+                gpg --batch --quiet --passphrase '' --quick-generate-key mirror@example.com rsa3072 sign
+                gpg --armor --export > trusted/mirror.asc
+                echo "Dir::Etc::TrustedParts \"$PWD/trusted\";" > apt.conf
+                for release in debian/dists/trixie debian-security/dists/trixie-security; do
+                  mkdir -p $release
+                  printf 'Suite: %s\\nSHA256:\\n %s 0 main/binary-amd64/Packages\\n' "${release##*/}" "$(sha256sum </dev/null | cut -c-64)" |
+                    gpg --clearsign > $release/InRelease
+                done
+                gpgconf --kill all
+                gpg --show-keys "$debian_keys"
+                """))
+                .contains("04B54C3CDCA79751B16BC6B5225629DF75B188BD", "5E04A1E3223A19A20706E20F9904613D4CCE68C6");
+        assertThat(bash(prepare + "read_package_lists || echo refused"))
+                .contains("is not signed")
+                .endsWith("refused");
+        assertThat(bash(prepare + "rm apt.conf; debian_keys=trusted/mirror.asc; read_package_lists; echo read"))
+                .endsWith("read");
     }
 
     @Test

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -136,6 +137,7 @@ class ConcurrencyLimitTest {
         return follower.report().getFirst().listening().get(Rig.PORT);
     }
 
+    @Tag("linux")
     @Test
     void theLimitHoldsAcrossBalancersAndThePodStillSeesTheClient() throws Exception {
         var viaFollower = follower(HTTP, slowPod("a"), "127.0.0.1");
@@ -161,6 +163,7 @@ class ConcurrencyLimitTest {
         assertThat(direct.rest()).isEqualTo("a\ntwo");
     }
 
+    @Tag("linux")
     @Test
     void onlyAKnownBalancerMayNameAClient() throws Exception {
         var viaStranger = follower(Protocol.TCP, rig.greeter("a"), "127.0.0.200");

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,6 +71,7 @@ class Http1Test {
                 .containsExactly("/1", "/2x", "/3", "");
     }
 
+    @Tag("linux")
     @Test
     void thePodSeesTheRequestAsSentButForTheConnectionsHeadersAndTheClientsAddress() throws Exception {
         var address = rig.serve(
@@ -278,6 +280,7 @@ class Http1Test {
         assertThat(List.of(response.status(), response.header("connection"))).containsExactly(413, "close");
     }
 
+    @Tag("linux")
     @Test
     void underTheProxyProtocolNoClientUsesAnothersConnection() throws Exception {
         var address = rig.serve(

@@ -7,9 +7,11 @@ import io.fairlead.balancer.model.Backend;
 import io.fairlead.balancer.model.Protocol;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("linux")
 class RollingUpdateTest {
     @RegisterExtension
     final Rig rig = new Rig();

@@ -32,6 +32,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -207,6 +208,7 @@ class TcpTest {
         eventually(() -> assertThatThrownBy(() -> rig.connect(address)).isInstanceOf(ConnectException.class));
     }
 
+    @Tag("linux")
     @Test
     void sourceRangesAndAffinityGoByTheClientsAddress() throws Exception {
         var policy = new Policy(policy().options(), List.of(Subnet.parse("127.0.0.2/31")), Duration.ofHours(1));
@@ -219,6 +221,7 @@ class TcpTest {
         assertThat(rig.refused(Refusal.SOURCE_RANGE)).isOne();
     }
 
+    @Tag("linux")
     @Test
     void theProxyProtocolNamesTheClientAndTheAddressItDialled() throws Exception {
         Port port = new Port(

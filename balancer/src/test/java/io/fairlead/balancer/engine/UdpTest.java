@@ -16,6 +16,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,6 +76,7 @@ class UdpTest {
         assertThat(second.receive()).isEqualTo("a 2");
     }
 
+    @Tag("linux")
     @Test
     void aClientOutsideTheSourceRangesReachesNoPod() throws Exception {
         var policy = new Policy(policy().options(), List.of(Subnet.parse("127.0.0.2/32")), Duration.ZERO);

@@ -95,6 +95,7 @@ public final class ControlPlane {
                         .formatted(KUBELET_CLIENT));
         return List.of(
                 "--authorization-mode=Node,RBAC",
+                "--allow-privileged",
                 "--enable-admission-plugins=NodeRestriction",
                 "--admission-control-config-file="
                         + Io.get(() -> Files.writeString(Lab.WORK.resolve("admission.yaml"), POD_SECURITY)),

@@ -52,11 +52,10 @@ public final class Guest implements AutoCloseable {
     private static List<String> machine(String architecture) {
         boolean arm = architecture.equals("arm64");
         String board = arm ? "qemu-system-aarch64 -machine virt,gic-version=max" : "qemu-system-x86_64 -machine q35";
-        // With two emulated processors, the JVM's compiled code now and then dies of an illegal instruction.
-        String emulated = " -accel tcg -smp 1 -cpu " + (arm ? "cortex-a76" : "Westmere");
+        String emulated = " -accel tcg -cpu " + (arm ? "cortex-a76" : "Westmere");
         boolean accelerated = architecture.equals(OWN_ARCHITECTURE) && hasKvm();
-        return words(board + (accelerated ? " -accel kvm -smp 2 -cpu host" : emulated)
-                + " -m 3072 -nodefaults -display none -serial stdio -device virtio-rng-pci");
+        return words(board + (accelerated ? " -accel kvm -cpu host" : emulated)
+                + " -smp 2 -m 3072 -nodefaults -display none -serial stdio -device virtio-rng-pci");
     }
 
     /** Some virtual machines have the device without the processor's support. */

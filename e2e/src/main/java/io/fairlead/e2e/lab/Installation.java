@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.Speaker;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -85,6 +87,38 @@ public final class Installation {
                 .withName("fairlead-speaker")
                 .require();
         return Workload.of(lab, daemonSet.getSpec().getTemplate().getSpec(), "speaker-" + node.name(), node.name());
+    }
+
+    /** Creates the chart's post-delete hook as Helm would, runs its pod to the end, and returns what that printed. */
+    public String runCleanupHook() {
+        Path hook = Io.get(() -> Files.writeString(
+                Lab.WORK.resolve("hook.yaml"),
+                Host.CONTROL.run(
+                        "helm",
+                        "template",
+                        CHART,
+                        "--namespace",
+                        Names.DEFAULT_NAMESPACE,
+                        "--show-only=templates/cleanup.yaml")));
+        lab.kubectl("apply", "--filename=" + hook);
+        try {
+            var job = lab.api
+                    .batch()
+                    .v1()
+                    .jobs()
+                    .inNamespace(Names.DEFAULT_NAMESPACE)
+                    .withName("fairlead-cleanup")
+                    .require();
+            Daemon pod = Workload.of(lab, job.getSpec().getTemplate().getSpec(), "cleanup", Host.CONTROL.name())
+                    .start(Host.CONTROL, "cleanup");
+            Cluster.eventually().alias("the hook to end").until(() -> !pod.isAlive());
+            if (pod.stop() != 0) {
+                throw new IllegalStateException("The hook failed:\n" + pod.log());
+            }
+            return pod.log();
+        } finally {
+            lab.kubectl("delete", "--filename=" + hook);
+        }
     }
 
     /** Returns at once. */

@@ -62,8 +62,12 @@ public final class Sniffer implements AutoCloseable {
 
     /** Asks once, and returns the sender of each answer. */
     public List<Mac> whoHas(Ip address) {
+        return whoHas(address, question(address));
+    }
+
+    public List<Mac> whoHas(Ip address, byte[] question) {
         long asked = System.nanoTime();
-        send(question(address));
+        send(question);
         Io.pause(Duration.ofMillis(250));
         return claims(address).stream()
                 .filter(each -> each.atNanos > asked

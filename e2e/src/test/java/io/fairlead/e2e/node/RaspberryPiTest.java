@@ -14,7 +14,6 @@ import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
 import io.fairlead.e2e.lab.Workload;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,8 +45,13 @@ class RaspberryPiTest extends NodeTest {
                     .contains("aarch64", "16 kB");
             pi.load(Lab.CHECKOUT.resolve("cli/target/image-arm64.tar"));
             lab.register(pi.host);
-            start(pi, image, "speaker", lab.fairlead.speakerPod(pi.host), "Speaking for node");
-            start(pi, image, "operator", lab.fairlead.operatorPod("operator"), "Serving Services");
+            // Each keeps to one processor, as the other guest's pods do.
+            start(pi, 0, image, "speaker", lab.fairlead.speakerPod(pi.host));
+            start(pi, 0, image, "balancer", new Balancers(lab).workload(pi.host, "balancer"));
+            start(pi, 1, image, "operator", lab.fairlead.operatorPod("operator"));
+            awaitLog(pi, "operator", "Serving Services");
+            awaitLog(pi, "speaker", "Speaking for node");
+            awaitLog(pi, "balancer", "on epoll");
 
             create(Manifests.advertisement(NAME));
             createPool();
@@ -58,9 +62,6 @@ class RaspberryPiTest extends NodeTest {
                     .hasSize(2)
                     .allSatisfy(address -> eventually().until(() -> sniffer.whoHas(address), own::equals));
 
-            assertThat(start(
-                            pi, image, "balancer", new Balancers(lab).workload(pi.host, "balancer"), "Balancing, with"))
-                    .contains("on epoll");
             assertThat(pi.sh("ctr --namespace k8s.io tasks list").split("RUNNING", -1))
                     .hasSize(4);
             assertThat(pi.sh("cd /logs; cat speaker.log operator.log balancer.log"))
@@ -68,8 +69,7 @@ class RaspberryPiTest extends NodeTest {
         }
     }
 
-    /** Returns its log, once that has the text. */
-    private static String start(Guest pi, UnpackedImage image, String role, Workload pod, String text)
+    private static void start(Guest pi, int processor, UnpackedImage image, String role, Workload pod)
             throws IOException {
         UnpackedImage.account(pod, Guest.share(NAME).resolve(role));
         SecurityContext security = pod.container().getSecurityContext();
@@ -81,6 +81,7 @@ class RaspberryPiTest extends NodeTest {
                 "--net-host",
                 "--read-only",
                 "--seccomp",
+                "--cpuset-cpus=" + processor,
                 "--log-uri=file:///logs/" + role + ".log",
                 "--user=" + security.getRunAsUser() + ":" + security.getRunAsGroup(),
                 "--memory-limit="
@@ -98,11 +99,13 @@ class RaspberryPiTest extends NodeTest {
                 .strip());
         command.add(role);
         command.addAll(image.commandOf(pod));
-        pi.sh("touch /etc/hosts; " + String.join(" ", command));
-        Path log = pi.logs.resolve(role + ".log");
-        return eventually()
-                .alias("the " + role + " to start")
-                .until(() -> Files.readString(log), all -> all.contains(text));
+        pi.sh(String.join(" ", command));
+    }
+
+    private static void awaitLog(Guest pi, String role, String text) {
+        eventually()
+                .untilAsserted(() ->
+                        assertThat(pi.logs.resolve(role + ".log")).content().contains(text));
     }
 
     /** Debian has no such kernel, so QEMU's user mode tells the JVM that its pages are that large. */
