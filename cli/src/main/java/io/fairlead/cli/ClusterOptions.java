@@ -3,8 +3,6 @@ package io.fairlead.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.client.Config;
-import io.fairlead.api.Text;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,14 +30,7 @@ public final class ClusterOptions {
     private @Nullable Path kubeconfig;
 
     public Config config() {
-        if (kubeconfig != null) {
-            if (!Files.isRegularFile(kubeconfig) || !Files.isReadable(kubeconfig)) {
-                throw new UserError("Cannot read the kubeconfig " + Text.quote(kubeconfig.toString()) + ".");
-            }
-            // The one way to have fabric8 read another file, and read it again when a token runs out.
-            System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig.toString());
-        }
-        return Clusters.configure(context == null ? null : context.strip());
+        return Clusters.configure(kubeconfig, context == null ? null : context.strip(), System.getenv());
     }
 
     /** Null unless -n was given. */

@@ -13,6 +13,9 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fairlead.api.Text;
+import io.fairlead.cli.kubeconfig.Kubeconfig;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,13 +27,14 @@ public final class Clusters {
     private Clusters() {}
 
     public static KubernetesClient connect() {
-        return connect(configure(null));
+        return connect(configure(null, null, System.getenv()));
     }
 
     public static KubernetesClient connect(Config config) {
         try {
             return new KubernetesClientBuilder()
                     .withConfig(config)
+                    .withHttpClientFactory(Kubeconfig.httpClients(config))
                     .withKubernetesSerialization(leanSerialization())
                     .build();
         } catch (KubernetesClientException unreadable) {
@@ -38,12 +42,10 @@ public final class Clusters {
         }
     }
 
-    static Config configure(@Nullable String context) {
+    /** From the kubeconfig, or where there is none, from the pod's ServiceAccount. */
+    public static Config configure(@Nullable Path kubeconfig, @Nullable String context, Map<String, String> environment) {
         try {
-            Config config = Kubeconfig.read(context);
-            if (config.getMasterUrl().startsWith(NO_CLUSTER) && config.getCurrentContext() == null) {
-                throw new UserError("No cluster is configured. Set KUBECONFIG, or run this inside a cluster.");
-            }
+            Config config = Kubeconfig.read(kubeconfig, context, environment).orElseGet(Clusters::ofThisPod);
             config.setUserAgent("fairlead");
             // HTTP/1.1 costs the JDK client less processor time for each request.
             config.setHttp2Disable(true);
@@ -56,6 +58,14 @@ public final class Clusters {
         } catch (RuntimeException unreadable) {
             throw unusable(unreadable);
         }
+    }
+
+    private static Config ofThisPod() {
+        Config config = Config.autoConfigure(null);
+        if (config.getMasterUrl().startsWith(NO_CLUSTER)) {
+            throw new UserError("No cluster is configured. Set KUBECONFIG, or run this inside a cluster.");
+        }
+        return config;
     }
 
     public static UserError unusable(RuntimeException failure) {

@@ -2,7 +2,6 @@ package io.fairlead.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabric8.kubernetes.client.Config;
 import io.fairlead.cli.route.PortRequest;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -13,7 +12,6 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,11 +27,6 @@ class CommandLineTest {
         StringWriter text = new StringWriter();
         PrintWriter both = new PrintWriter(text, true);
         return new Run(Fairlead.run(Fairlead.commandLine(args).setOut(both).setErr(both), args), text.toString());
-    }
-
-    @AfterEach
-    void forgetKubeconfig() {
-        System.clearProperty(Config.KUBERNETES_KUBECONFIG_FILE);
     }
 
     @ParameterizedTest

@@ -12,9 +12,9 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fairlead.api.Names;
 import io.fairlead.cli.Clusters;
+import io.fairlead.cli.kubeconfig.Kubeconfig;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.time.Instant;
@@ -73,7 +73,7 @@ public final class JsonApi implements AutoCloseable {
         server = config.getMasterUrl();
         try {
             http = CompletableFuture.supplyAsync(
-                            () -> new JdkHttpClientFactory().newBuilder(config).build(),
+                            () -> Kubeconfig.httpClients(config).newBuilder(config).build(),
                             Thread.ofPlatform().group(threads)::start)
                     .join();
         } catch (CompletionException badCertificate) {
