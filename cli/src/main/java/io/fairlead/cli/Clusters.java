@@ -43,7 +43,8 @@ public final class Clusters {
     }
 
     /** From the kubeconfig, or where there is none, from the pod's ServiceAccount. */
-    public static Config configure(@Nullable Path kubeconfig, @Nullable String context, Map<String, String> environment) {
+    public static Config configure(
+            @Nullable Path kubeconfig, @Nullable String context, Map<String, String> environment) {
         try {
             Config config = Kubeconfig.read(kubeconfig, context, environment).orElseGet(Clusters::ofThisPod);
             config.setUserAgent("fairlead");

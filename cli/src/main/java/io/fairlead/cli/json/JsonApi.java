@@ -73,7 +73,9 @@ public final class JsonApi implements AutoCloseable {
         server = config.getMasterUrl();
         try {
             http = CompletableFuture.supplyAsync(
-                            () -> Kubeconfig.httpClients(config).newBuilder(config).build(),
+                            () -> Kubeconfig.httpClients(config)
+                                    .newBuilder(config)
+                                    .build(),
                             Thread.ofPlatform().group(threads)::start)
                     .join();
         } catch (CompletionException badCertificate) {

@@ -29,11 +29,16 @@ record AuthProvider(String userName, Section user, Map<String, String> environme
             String[] parts = value.split("\\.", -1);
             try {
                 long seconds = parts.length == 3
-                        ? Json.MAPPER.readTree(Base64.getUrlDecoder().decode(parts[1])).path("exp").asLong()
+                        ? Json.MAPPER
+                                .readTree(Base64.getUrlDecoder().decode(parts[1]))
+                                .path("exp")
+                                .asLong()
                         : 0;
                 return seconds <= 0
                         ? Optional.empty()
-                        : Optional.of(Instant.EPOCH.plusSeconds(Math.min(seconds, Instant.MAX.getEpochSecond())).minus(RENEW_EARLY));
+                        : Optional.of(Instant.EPOCH
+                                .plusSeconds(Math.min(seconds, Instant.MAX.getEpochSecond()))
+                                .minus(RENEW_EARLY));
             } catch (IOException | IllegalArgumentException notAJwt) {
                 return Optional.empty();
             }
@@ -103,10 +108,13 @@ record AuthProvider(String userName, Section user, Map<String, String> environme
                 .filter(settings -> settings.has("refresh-token"))
                 .ifPresent(settings -> ((Map<Object, Object>) settings.fields()).putAll(tokens));
         try {
-            Files.writeString(user.file(), Documents.yaml(latest.files().getFirst().fields()));
+            Files.writeString(
+                    user.file(), Documents.yaml(latest.files().getFirst().fields()));
         } catch (IOException readOnly) {
             LoggerFactory.getLogger(AuthProvider.class)
-                    .warn("The renewed tokens cannot be saved in {}.", Text.quote(user.file().toString()));
+                    .warn(
+                            "The renewed tokens cannot be saved in {}.",
+                            Text.quote(user.file().toString()));
         }
     }
 }

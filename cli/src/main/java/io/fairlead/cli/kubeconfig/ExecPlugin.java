@@ -58,10 +58,15 @@ record ExecPlugin(Section exec, Section cluster, Map<String, String> environment
     /** Java's console needs standard output to be a terminal too, which in a pipeline it is not. */
     private static boolean inputIsTerminal() {
         try {
-            return new ProcessBuilder("/bin/sh", "-c", "test -t 0").redirectInput(INHERIT).start().onExit().join().exitValue() == 0;
+            return new ProcessBuilder("/bin/sh", "-c", "test -t 0")
+                            .redirectInput(INHERIT)
+                            .start()
+                            .onExit()
+                            .join()
+                            .exitValue()
+                    == 0;
         } catch (IOException noShell) {
-            Console console = System.console();
-            return console != null && console.isTerminal();
+            return Stream.ofNullable(System.console()).anyMatch(Console::isTerminal);
         }
     }
 
@@ -72,7 +77,9 @@ record ExecPlugin(Section exec, Section cluster, Map<String, String> environment
         }
         // On Windows, Java would find only an .exe, and many plugins are a .cmd.
         List<String> endings = List.of(environment.getOrDefault("PATHEXT", "").split(";"));
-        return Stream.of(environment.getOrDefault("PATH", environment.getOrDefault("Path", "")).split(File.pathSeparator))
+        return Stream.of(environment
+                        .getOrDefault("PATH", environment.getOrDefault("Path", ""))
+                        .split(File.pathSeparator))
                 .filter(folder -> !folder.isEmpty())
                 .flatMap(folder -> endings.stream().map(ending -> new File(folder, command + ending)))
                 .filter(file -> file.isFile() && file.canExecute())
@@ -82,7 +89,8 @@ record ExecPlugin(Section exec, Section cluster, Map<String, String> environment
     }
 
     private String execInfo(boolean interactive) {
-        ObjectNode info = Json.MAPPER.createObjectNode().put("kind", "ExecCredential").put("apiVersion", exec.text("apiVersion"));
+        ObjectNode info =
+                Json.MAPPER.createObjectNode().put("kind", "ExecCredential").put("apiVersion", exec.text("apiVersion"));
         ObjectNode spec = info.putObject("spec").put("interactive", interactive);
         if (exec.flag("provideClusterInfo")) {
             describeCluster(spec.putObject("cluster"));
@@ -98,7 +106,9 @@ record ExecPlugin(Section exec, Section cluster, Map<String, String> environment
                 .filter(cluster::flag)
                 .forEach(field -> info.put(field, true));
         if (cluster.hasPem("certificate-authority")) {
-            info.put("certificate-authority-data", cluster.pem("certificate-authority").bytes());
+            info.put(
+                    "certificate-authority-data",
+                    cluster.pem("certificate-authority").bytes());
         }
         info.putNull("config");
         cluster.sections("extensions").stream()
@@ -135,7 +145,9 @@ record ExecPlugin(Section exec, Section cluster, Map<String, String> environment
         }
         return new Credential(
                 status.has("token") ? "Bearer " + status.headerText("token") : null,
-                certified ? new ClientCertificate(pem(status, "clientCertificateData"), pem(status, "clientKeyData")) : null,
+                certified
+                        ? new ClientCertificate(pem(status, "clientCertificateData"), pem(status, "clientKeyData"))
+                        : null,
                 expiry(status));
     }
 

@@ -24,7 +24,8 @@ record Impersonation(List<Map.Entry<String, String>> headers) implements Interce
         }
         Section extra = user.section("as-user-extra");
         for (Object key : extra.fields().keySet()) {
-            String header = "Impersonate-Extra-" + URLEncoder.encode(String.valueOf(key), UTF_8).replace("+", "%20");
+            String header = "Impersonate-Extra-"
+                    + URLEncoder.encode(String.valueOf(key), UTF_8).replace("+", "%20");
             for (String value : extra.texts(String.valueOf(key))) {
                 headers.add(Map.entry(header, user.forHeader("as-user-extra", value)));
             }

@@ -24,7 +24,8 @@ public final class Kubeconfig extends Config {
     }
 
     /** Empty if there is no kubeconfig at all, as in a pod. An exec plugin has run by the time that this returns. */
-    public static Optional<Config> read(@Nullable Path file, @Nullable String context, Map<String, String> environment) {
+    public static Optional<Config> read(
+            @Nullable Path file, @Nullable String context, Map<String, String> environment) {
         KubeconfigFiles files = file == null ? KubeconfigFiles.find(environment) : KubeconfigFiles.of(file);
         if (files.files().isEmpty() && context == null) {
             return Optional.empty();
@@ -46,11 +47,13 @@ public final class Kubeconfig extends Config {
 
     private static Kubeconfig of(Section context, KubeconfigFiles files, Map<String, String> environment) {
         Section cluster = files.entry("cluster", context.text("cluster"))
-                .orElseThrow(() -> context.refuse("cluster", "there is none named " + Text.quote(context.text("cluster"))));
+                .orElseThrow(
+                        () -> context.refuse("cluster", "there is none named " + Text.quote(context.text("cluster"))));
         Url server = Url.parse(cluster.text("server"))
                 .filter(url -> url.isHttps() || url.scheme().equals("http"))
                 .orElseThrow(() -> cluster.refuse(
-                        "server", "it must be an http or https URL, with an address or a name of letters, digits and hyphens"));
+                        "server",
+                        "it must be an http or https URL, with an address or a name of letters, digits and hyphens"));
         Section empty = new Section(context.file(), "the kubeconfig", Map.of());
         String userName = context.text("user");
         Section user = files.entry("user", userName).orElse(empty);
@@ -60,9 +63,10 @@ public final class Kubeconfig extends Config {
         Impersonation impersonation = Impersonation.of(user);
         Login login = server.isHttps()
                 ? new UserCredentials(userName, cluster, server, environment).login(user)
-                : Login.fixed(server.login() == null
-                        ? Credential.NONE
-                        : new Credential(HttpClientUtils.basicCredentials(server.login()), null, Instant.MAX));
+                : Login.fixed(
+                        server.login() == null
+                                ? Credential.NONE
+                                : new Credential(HttpClientUtils.basicCredentials(server.login()), null, Instant.MAX));
         return new Kubeconfig(server, context.text("namespace"), new Transport(tls, route, login, impersonation));
     }
 }

@@ -50,7 +50,8 @@ record KubeconfigFiles(List<Section> files) {
                 .flatMap(file -> file.sections(kind + "s").reversed().stream())
                 .filter(entry -> entry.text("name").equals(name))
                 .findFirst()
-                .map(entry -> new Section(entry.file(), owner, entry.section(kind).fields()));
+                .map(entry ->
+                        new Section(entry.file(), owner, entry.section(kind).fields()));
     }
 
     private static byte[] read(Path file) {

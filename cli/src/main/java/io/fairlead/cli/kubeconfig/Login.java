@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.Interceptor;
-import io.fairlead.cli.UserError;
+import io.fairlead.api.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -37,7 +37,8 @@ final class Login implements Interceptor {
         return new Login(credential, () -> credential);
     }
 
-    @Nullable ClientCertificate certificate() {
+    @Nullable
+    ClientCertificate certificate() {
         return held.certificate();
     }
 
@@ -71,9 +72,9 @@ final class Login implements Interceptor {
         if (held == stale && Instant.now().isAfter(pausedUntil)) {
             try {
                 held = source.get();
-            } catch (UserError failure) {
+            } catch (RuntimeException failure) {
                 pausedUntil = Instant.now().plus(PAUSE_AFTER_FAILURE);
-                LoggerFactory.getLogger(Login.class).warn("The credentials were not renewed. {}", failure.getMessage());
+                LoggerFactory.getLogger(Login.class).warn("The credentials were not renewed. {}", Text.cause(failure));
             }
         }
         return held;

@@ -24,7 +24,8 @@ import java.util.regex.Pattern;
 
 /** A field's PEM text, in which certificates, keys, parameters and comments may come in any order. */
 final class Pem {
-    private static final Pattern BLOCK = Pattern.compile("-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END \\1-----", Pattern.DOTALL);
+    private static final Pattern BLOCK =
+            Pattern.compile("-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END \\1-----", Pattern.DOTALL);
 
     private final Section section;
     private final String field;
@@ -72,11 +73,7 @@ final class Pem {
         }
         String algorithm = certificate.getPublicKey().getAlgorithm();
         try {
-            try {
-                return KeyFactory.getInstance(algorithm).generatePrivate(new PKCS8EncodedKeySpec(der(block)));
-            } catch (InvalidKeySpecException notPkcs8) {
-                return pkcs1OrSec1(block, certificate, algorithm);
-            }
+            return key(block, certificate, algorithm);
         } catch (GeneralSecurityException | IOException | RuntimeException bad) {
             throw refuse("it is not the certificate's %s key in PKCS #1, PKCS #8 or SEC 1 form".formatted(algorithm));
         }
@@ -84,6 +81,15 @@ final class Pem {
 
     UserError refuse(String reason) {
         return section.refuse(field, reason);
+    }
+
+    private static PrivateKey key(MatchResult block, X509Certificate certificate, String algorithm)
+            throws GeneralSecurityException, IOException {
+        try {
+            return KeyFactory.getInstance(algorithm).generatePrivate(new PKCS8EncodedKeySpec(der(block)));
+        } catch (InvalidKeySpecException notPkcs8) {
+            return pkcs1OrSec1(block, certificate, algorithm);
+        }
     }
 
     /** fabric8 offers its parsers of these forms only by way of a key store. */

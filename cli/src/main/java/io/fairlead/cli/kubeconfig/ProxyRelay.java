@@ -1,6 +1,7 @@
 package io.fairlead.cli.kubeconfig;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.io.ByteArrayOutputStream;
@@ -47,7 +48,8 @@ final class ProxyRelay implements AutoCloseable {
         }
         String login = route.proxy.login();
         if (route.isSocks() && login != null) {
-            offerSocksLogin(login.split(":", 2), route.proxy.port());
+            // The JDK sends each character as one byte, where kubectl sends UTF-8.
+            offerSocksLogin(new String(login.getBytes(UTF_8), ISO_8859_1).split(":", 2), route.proxy.port());
         }
         Thread.startVirtualThread(this::acceptAll);
     }
@@ -87,7 +89,7 @@ final class ProxyRelay implements AutoCloseable {
             if (route.isSocks() && !knowsTheSecret(head)) {
                 return;
             }
-            try (Socket far = dial()) {
+            try (Socket far = dial(head)) {
                 if (route.isSocks() && head.startsWith("CONNECT ")) {
                     client.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(ISO_8859_1));
                 } else {
@@ -107,15 +109,14 @@ final class ProxyRelay implements AutoCloseable {
         return head.lines().anyMatch(line -> MessageDigest.isEqual(expected, line.getBytes(ISO_8859_1)));
     }
 
-    private Socket dial() throws IOException {
+    private Socket dial(String head) throws IOException {
         InetSocketAddress proxy = new InetSocketAddress(route.proxy.host(), route.proxy.port());
         Socket socket = new Socket(route.isSocks() ? new Proxy(Proxy.Type.SOCKS, proxy) : Proxy.NO_PROXY);
         try {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(true);
             if (route.isSocks()) {
-                // Unresolved, since perhaps only the proxy knows the name.
-                socket.connect(InetSocketAddress.createUnresolved(route.server.host(), route.server.port()), PATIENCE_MS);
+                socket.connect(target(head), PATIENCE_MS);
                 return socket;
             }
             socket.connect(proxy, PATIENCE_MS);
@@ -125,6 +126,12 @@ final class ProxyRelay implements AutoCloseable {
             socket.close();
             throw failure;
         }
+    }
+
+    /** Unresolved, since perhaps only the proxy knows the name. */
+    private static InetSocketAddress target(String head) throws IOException {
+        Url url = Url.parse(head.split(" ", 3)[1]).orElseThrow(() -> new IOException("the request names no host"));
+        return InetSocketAddress.createUnresolved(url.host(), url.port());
     }
 
     private Socket secure(Socket socket) throws IOException {

@@ -19,16 +19,14 @@ final class ProxyRoute implements Interceptor {
     private static final Set<String> SCHEMES = Set.of("http", "https", "socks5", "socks5h");
 
     final Url proxy;
-    final Url server;
     /** With SOCKS it is a secret for the {@link ProxyRelay}, which keeps this machine's other users out. */
     final @Nullable String authorization;
 
     private final String origin;
     private final AtomicBoolean warned = new AtomicBoolean();
 
-    private ProxyRoute(String url, String origin, Url server) {
+    private ProxyRoute(String url, String origin) {
         this.origin = origin;
-        this.server = server;
         proxy = Url.parse(url)
                 .filter(parsed -> SCHEMES.contains(parsed.scheme()))
                 .orElseThrow(() -> new UserError("Cannot use " + origin + ": it is not an http, https or socks5 URL."));
@@ -46,7 +44,7 @@ final class ProxyRoute implements Interceptor {
 
     static @Nullable ProxyRoute of(Section cluster, Url server, Map<String, String> environment) {
         return cluster.has("proxy-url")
-                ? new ProxyRoute(cluster.text("proxy-url"), cluster.describe("proxy-url"), server)
+                ? new ProxyRoute(cluster.text("proxy-url"), cluster.describe("proxy-url"))
                 : fromEnvironment(server, environment);
     }
 
@@ -55,7 +53,7 @@ final class ProxyRoute implements Interceptor {
         String url = inEitherCase(variable, environment);
         return url.isEmpty() || NoProxy.covers(inEitherCase("NO_PROXY", environment), server)
                 ? null
-                : new ProxyRoute(url, variable, server);
+                : new ProxyRoute(url, variable);
     }
 
     private static String inEitherCase(String variable, Map<String, String> environment) {

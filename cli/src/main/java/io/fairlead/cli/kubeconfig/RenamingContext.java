@@ -18,47 +18,48 @@ final class RenamingContext extends SSLContext {
     }
 
     private static final class Engines extends SSLContextSpi {
-    private final SSLContext context;
-    private final ServerTls.Name name;
+        private final SSLContext context;
+        private final ServerTls.Name name;
 
-    Engines(SSLContext context, ServerTls.Name name) {
-        this.context = context;
-        this.name = name;
-    }
+        Engines(SSLContext context, ServerTls.Name name) {
+            this.context = context;
+            this.name = name;
+        }
 
-    @Override
-    protected SSLEngine engineCreateSSLEngine(String host, int port) {
-        return new RenamingEngine(context.createSSLEngine(name.host(), port), name.indication());
-    }
+        @Override
+        protected SSLEngine engineCreateSSLEngine(String host, int port) {
+            return new RenamingEngine(context.createSSLEngine(name.host(), port), name.indication());
+        }
 
-    @Override
-    protected SSLEngine engineCreateSSLEngine() {
-        return engineCreateSSLEngine(name.host(), -1);
-    }
+        @Override
+        protected SSLEngine engineCreateSSLEngine() {
+            return engineCreateSSLEngine(name.host(), -1);
+        }
 
-    @Override
-    protected void engineInit(KeyManager[] keys, TrustManager[] trust, SecureRandom random) throws KeyManagementException {
-        context.init(keys, trust, random);
-    }
+        @Override
+        protected void engineInit(KeyManager[] keys, TrustManager[] trust, SecureRandom random)
+                throws KeyManagementException {
+            context.init(keys, trust, random);
+        }
 
-    @Override
-    protected SSLSocketFactory engineGetSocketFactory() {
-        return context.getSocketFactory();
-    }
+        @Override
+        protected SSLSocketFactory engineGetSocketFactory() {
+            return context.getSocketFactory();
+        }
 
-    @Override
-    protected SSLServerSocketFactory engineGetServerSocketFactory() {
-        return context.getServerSocketFactory();
-    }
+        @Override
+        protected SSLServerSocketFactory engineGetServerSocketFactory() {
+            return context.getServerSocketFactory();
+        }
 
-    @Override
-    protected SSLSessionContext engineGetServerSessionContext() {
-        return context.getServerSessionContext();
-    }
+        @Override
+        protected SSLSessionContext engineGetServerSessionContext() {
+            return context.getServerSessionContext();
+        }
 
-    @Override
-    protected SSLSessionContext engineGetClientSessionContext() {
-        return context.getClientSessionContext();
+        @Override
+        protected SSLSessionContext engineGetClientSessionContext() {
+            return context.getClientSessionContext();
+        }
     }
-}
 }

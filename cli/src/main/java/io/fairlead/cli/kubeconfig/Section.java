@@ -116,7 +116,8 @@ final class Section {
             return new Pem(this, inline, data);
         }
         try {
-            return new Pem(this, inline, new String(Base64.getDecoder().decode(data.replaceAll("\\s", "")), ISO_8859_1));
+            return new Pem(
+                    this, inline, new String(Base64.getDecoder().decode(data.replaceAll("\\s", "")), ISO_8859_1));
         } catch (IllegalArgumentException bad) {
             throw refuse(inline, "it is not base64");
         }

@@ -82,7 +82,8 @@ record ServerTls(List<TrustManager> trust, @Nullable Name name) {
                 .filter(bundle -> Files.isReadable(bundle) && bundle.toFile().length() > 0)
                 .findFirst()
                 .map(bundle -> new Section(bundle, "this machine", Map.of("SSL_CERT_FILE", bundle)))
-                .ifPresent(system -> authorities.addAll(system.pem("SSL_CERT_FILE").certificates()));
+                .ifPresent(
+                        system -> authorities.addAll(system.pem("SSL_CERT_FILE").certificates()));
         return authorities;
     }
 

@@ -27,7 +27,8 @@ record Transport(ServerTls tls, @Nullable ProxyRoute route, Login login, Imperso
 
     @Override
     public HttpClient.Builder newBuilder(Config config) {
-        HttpClient.Builder builder = newBuilder().addOrReplaceInterceptor("agent", new UserAgent(config.getUserAgent()));
+        HttpClient.Builder builder =
+                newBuilder().addOrReplaceInterceptor("agent", new UserAgent(config.getUserAgent()));
         builder.tag(config.getRequestConfig());
         return builder;
     }

@@ -39,7 +39,8 @@ record UserCredentials(String name, Section cluster, Url server, Map<String, Str
         }
         if (user.has("auth-provider")) {
             AuthProvider.Token token = new AuthProvider(name, user, environment).token();
-            return new Credential("Bearer " + token.value(), certificate, token.expiry().orElse(soon));
+            return new Credential(
+                    "Bearer " + token.value(), certificate, token.expiry().orElse(soon));
         }
         if (user.has("exec") && certificate == null) {
             return new ExecPlugin(user.section("exec"), cluster, environment).run();
