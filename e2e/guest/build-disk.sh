@@ -7,7 +7,7 @@ shift 2
 here=$(dirname "${BASH_SOURCE[0]}")
 # shellcheck source=scripts/debian.sh
 source "$here/../../scripts/debian.sh"
-packages=(busybox-static dash mount kmod iproute2 iptables nftables ipset conntrack containerd runc
+packages=(busybox-static dash mount kmod iproute2 iptables nftables ipset ipvsadm conntrack containerd runc
   containernetworking-plugins netbase)
 # The arm64 kernel has the 16 KiB pages of a Raspberry Pi 5.
 kernel=linux-image-${arch/arm64/arm64-16k}

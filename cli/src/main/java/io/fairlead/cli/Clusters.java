@@ -1,5 +1,6 @@
 package io.fairlead.cli;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Node;
@@ -75,7 +76,9 @@ public final class Clusters {
 
     /** By default fabric8 loads the class of every kind that Kubernetes has. Kinds not named here still work. */
     private static KubernetesSerialization leanSerialization() {
-        KubernetesSerialization serialization = new KubernetesSerialization(new ObjectMapper(), false);
+        // In the middle of an upgrade, a role meets objects with the next release's fields.
+        ObjectMapper json = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+        KubernetesSerialization serialization = new KubernetesSerialization(json, false);
         Stream.of(Status.class, Service.class, EndpointSlice.class, Node.class, Namespace.class, Lease.class)
                 .forEach(serialization::registerKubernetesResource);
         return serialization;

@@ -1,5 +1,8 @@
 package io.fairlead.api;
 
+import java.nio.channels.ClosedChannelException;
+import java.util.concurrent.TimeoutException;
+
 /** Makes text from users and servers safe to put in a message or a log line. */
 public final class Text {
     private static final int MAX_QUOTED = 100;
@@ -22,9 +25,14 @@ public final class Text {
             root = root.getCause();
         }
         String message = root.getMessage();
-        // fabric8 appends a dump of the server's Status object, which repeats the message.
-        return message == null
-                ? root.getClass().getSimpleName()
-                : oneLine(message.replaceFirst("(?s) Received status: .*", ""), 500);
+        if (message != null) {
+            // fabric8 appends a dump of the server's Status object, which repeats the message.
+            return oneLine(message.replaceFirst("(?s) Received status: .*", ""), 500);
+        }
+        return switch (root) {
+            case TimeoutException _ -> "no answer in time";
+            case ClosedChannelException _ -> "the connection was refused or closed";
+            default -> root.getClass().getSimpleName();
+        };
     }
 }

@@ -1,13 +1,18 @@
 package io.fairlead.operator;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfig;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;
 import io.fairlead.api.Names;
 import io.fairlead.api.Text;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,30 +26,63 @@ final class Leadership implements AutoCloseable {
     final CompletableFuture<Void> won = new CompletableFuture<>();
     final CompletableFuture<Void> lost = new CompletableFuture<>();
 
-    private final CompletableFuture<?> election;
+    private final KubernetesClient client;
+    private final LeaderElectionConfig config;
+    private @Nullable CompletableFuture<?> election;
+    private boolean starting = true;
+    private boolean closed;
 
-    Leadership(KubernetesClient client, String namespace, String identity) {
-        election = client.leaderElector()
-                .withConfig(new LeaderElectionConfigBuilder()
-                        .withName(Names.OPERATOR_LEASE)
-                        .withLock(new LeaseLock(namespace, Names.OPERATOR_LEASE, identity))
-                        .withLeaseDuration(Duration.ofSeconds(15))
-                        .withRenewDeadline(Duration.ofSeconds(10))
-                        .withRetryPeriod(Duration.ofSeconds(2))
-                        .withReleaseOnCancel(true)
-                        .withLeaderCallbacks(new LeaderCallbacks(
-                                () -> won.complete(null), () -> lost.complete(null), leader -> {
-                                    if (leader != null && !leader.isEmpty() && !leader.equals(identity)) {
-                                        LOG.info("Standing by: {} is the leader", Text.quote(leader));
-                                    }
-                                }))
-                        .build())
-                .build()
-                .start();
+    Leadership(KubernetesClient client, String namespace, String identity, Duration lease) {
+        this.client = client;
+        config = new LeaderElectionConfigBuilder()
+                .withName(Names.OPERATOR_LEASE)
+                .withLock(new LeaseLock(namespace, Names.OPERATOR_LEASE, identity))
+                .withLeaseDuration(lease)
+                .withRenewDeadline(lease.multipliedBy(2).dividedBy(3))
+                .withRetryPeriod(lease.multipliedBy(2).dividedBy(15))
+                .withReleaseOnCancel(true)
+                .withLeaderCallbacks(new LeaderCallbacks(() -> won.complete(null), () -> {}, leader -> {
+                    if (leader != null && !leader.isEmpty() && !leader.equals(identity)) {
+                        yieldTo(leader);
+                    }
+                }))
+                .build();
+        stand();
+    }
+
+    private synchronized void stand() {
+        if (closed || !starting) {
+            lost.complete(null);
+            return;
+        }
+        election = client.leaderElector().withConfig(config).build().start();
+        var _ = election.whenCompleteAsync((_, _) -> stand(), CompletableFuture.delayedExecutor(100, MILLISECONDS));
+    }
+
+    private void yieldTo(String leader) {
+        if (won.isDone()) {
+            lost.complete(null);
+        } else {
+            LOG.info("Standing by: {} is the leader", Text.quote(leader));
+        }
+    }
+
+    /**
+     * Until this is called, a late renewal only means standing again. On a slow node the start itself makes renewals
+     * late, and a new process would fare no better.
+     */
+    synchronized void started() {
+        starting = false;
     }
 
     @Override
     public void close() {
-        election.cancel(true);
+        CompletableFuture<?> running;
+        synchronized (this) {
+            closed = true;
+            running = election;
+        }
+        requireNonNull(running).cancel(true);
+        lost.complete(null);
     }
 }

@@ -9,6 +9,7 @@ import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.operator.service.ServiceController;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -20,6 +21,7 @@ import org.slf4j.LoggerFactory;
 /** The operator process: waits to lead, then serves Services with every provider on the class path. */
 public final class OperatorRole implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OperatorRole.class);
+    private static final Duration LEASE = Duration.ofSeconds(15);
 
     /**
      * How the operator is set up.
@@ -45,7 +47,7 @@ public final class OperatorRole implements AutoCloseable {
         this.metrics = metrics;
         this.probes = new ProbeResolver(client);
         this.providers = loadProviders(providerJars);
-        this.leadership = new Leadership(client, settings.namespace, settings.identity);
+        this.leadership = new Leadership(client, settings.namespace, settings.identity, LEASE);
         GaugeWithCallback.builder()
                 .name("fairlead_operator_leader")
                 .help("1 on the replica that is serving")
@@ -74,6 +76,7 @@ public final class OperatorRole implements AutoCloseable {
         probes.start();
         controller = new ServiceController(
                 client, settings.namespace, providers, settings.servesClassless ? Names.L2_CLASS : null, metrics);
+        leadership.started();
         LOG.info(
                 "Serving Services of class {}{}",
                 providers.stream().map(LoadBalancerProvider::loadBalancerClass).collect(joining(", ")),

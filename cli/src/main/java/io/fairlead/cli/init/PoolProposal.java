@@ -73,6 +73,10 @@ record PoolProposal(List<Ip> nodes, List<Subnet> interfaces, List<Ip> services, 
         Subnet subnet = interfaces.stream()
                 .filter(each -> each.address().equals(node))
                 .findFirst()
+                // A node without a speaker, such as a tainted one, is in its neighbour's subnet.
+                .or(() -> interfaces.stream()
+                        .filter(each -> each.contains(node) && nodes.contains(each.address()))
+                        .findFirst())
                 .orElse(new Subnet(node, node.family() == Family.IPv4 ? 24 : 64));
         return new Subnet(subnet.range().first(), subnet.prefix());
     }

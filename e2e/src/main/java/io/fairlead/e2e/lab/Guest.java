@@ -91,7 +91,7 @@ public final class Guest implements AutoCloseable {
     }
 
     private List<String> plugIn(int number, int nic) {
-        Host.CONTROL.sh("ip tuntap add %1$s mode tap; ip link set %1$s master lan up".formatted(port(nic)));
+        Host.CONTROL.sh("ip tuntap add dev %1$s mode tap; ip link set dev %1$s master lan up".formatted(port(nic)));
         return words("""
                 -netdev tap,id=eth%1$d,ifname=%2$s,script=no,downscript=no
                 -device virtio-net-pci,netdev=eth%1$d,romfile=,mac=02:00:00:00:%3$d:0%1$d""".formatted(nic, port(nic), number));

@@ -123,6 +123,7 @@ class InterfacesTest extends InstalledTest {
     @Test
     void aBondKeepsAnsweringWhenItsActiveMemberGoesDown() throws IOException {
         guest.sh("""
+                modprobe bonding max_bonds=0
                 ip link add bond0 type bond mode active-backup miimon 100
                 ip link set eth1 master bond0
                 ip link set eth2 master bond0

@@ -1,0 +1,81 @@
+package io.fairlead.operator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import io.fairlead.api.Names;
+import java.time.Duration;
+import java.time.ZonedDateTime;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class LeadershipTest {
+    private static final Duration LEASE = Duration.ofSeconds(3);
+
+    private final KubernetesClient client = MockCluster.start();
+    private volatile boolean stalled;
+    private final KubernetesClient stallable = new KubernetesClientBuilder()
+            .withConfig(client.getConfiguration())
+            .withHttpClientBuilderConsumer(builder -> builder.addOrReplaceInterceptor("stall", new Interceptor() {
+                @Override
+                public void before(BasicBuilder changed, HttpRequest request, RequestTags tags) {
+                    if (stalled) {
+                        throw new KubernetesClientException("too slow");
+                    }
+                }
+            }))
+            .build();
+    private final Leadership leadership = new Leadership(stallable, "default", "slow", LEASE);
+
+    @AfterEach
+    void close() {
+        leadership.close();
+        stallable.close();
+        client.close();
+    }
+
+    private LeaseSpec lease() {
+        return client.leases()
+                .inNamespace("default")
+                .withName(Names.OPERATOR_LEASE)
+                .require()
+                .getSpec();
+    }
+
+    private void stallOnceLeading() {
+        assertThat(leadership.won).succeedsWithin(Duration.ofMinutes(1));
+        stalled = true;
+    }
+
+    @Test
+    void lateRenewalsEndTheLeadershipOnlyAfterTheStart() throws InterruptedException {
+        stallOnceLeading();
+        Thread.sleep(LEASE.plusSeconds(1));
+        ZonedDateTime renewed = lease().getRenewTime();
+        stalled = false;
+        await().atMost(Duration.ofMinutes(1)).until(() -> lease().getRenewTime().isAfter(renewed));
+        assertThat(lease().getHolderIdentity()).isEqualTo("slow");
+        assertThat(leadership.lost).isNotDone();
+
+        leadership.started();
+        stalled = true;
+        assertThat(leadership.lost).succeedsWithin(Duration.ofMinutes(1));
+    }
+
+    @Test
+    void aReplicaThatIsStillStartingYieldsToOneThatHasTakenOver() {
+        stallOnceLeading();
+        try (Leadership other = new Leadership(client, "default", "other", LEASE)) {
+            assertThat(other.won).succeedsWithin(Duration.ofMinutes(1));
+            stalled = false;
+            assertThat(leadership.lost).succeedsWithin(Duration.ofMinutes(1));
+        }
+    }
+}
