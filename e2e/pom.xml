@@ -13,6 +13,8 @@
     <!-- ./dev node runs these. -->
     <excludedGroups>node</excludedGroups>
     <e2e.java>${project.basedir}/sandbox/bin/java</e2e.java>
+    <!-- The lab's tests share one lab, and so one JVM. -->
+    <e2e.forks>1</e2e.forks>
     <e2e.mustRunTests>false</e2e.mustRunTests>
   </properties>
 
@@ -57,6 +59,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <jvm>${e2e.java}</jvm>
+          <forkCount>${e2e.forks}</forkCount>
           <failIfNoTests>${e2e.mustRunTests}</failIfNoTests>
           <systemPropertyVariables>
             <junit.jupiter.testclass.order.default>org.junit.jupiter.api.ClassOrderer$OrderAnnotation</junit.jupiter.testclass.order.default>

@@ -1,5 +1,7 @@
 package io.fairlead.e2e.lab;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fairlead.api.net.Ip;
 import io.fairlead.api.net.Mac;
 import java.nio.file.Files;
@@ -29,7 +31,7 @@ public final class Guest implements AutoCloseable {
     /** Returns once it takes commands. What is in {@link #share} beforehand is there for its boot. */
     public Guest(String name, int number, String architecture) {
         host = new Host(name, Ip.parse("198.18.0." + number), Ip.parse("fd00:18::" + number));
-        folder = share(name).getParent();
+        folder = requireNonNull(share(name).getParent());
         logs = Lab.LOGS.resolve(name);
         Host.CONTROL.run("rm", "-rf", logs.toString());
         Io.run(() -> Files.createDirectory(logs));

@@ -29,6 +29,7 @@ import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +38,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each kubeconfig goes to the real kubectl and to Fairlead, and the server must not be able to tell them apart. */
+@Tag("linux")
 class KubectlParityTest {
     private static final String BEHIND_PROXY = "server: 'https://cluster.test:USUAL', certificate-authority: ca.crt";
     private static final String RENAMED = "server: 'https://127.0.0.1:RENAMED', certificate-authority: ca.crt";
