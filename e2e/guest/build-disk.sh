@@ -38,7 +38,7 @@ unpack_packages() {
 }
 
 make_initramfs() {
-  local version early=$work/initramfs module
+  local version early=$work/initramfs module name
   version=$(ls "$root/usr/lib/modules")
   depmod --basedir "$root" "$version"
   mv "$root/boot/vmlinuz-$version" "$made/kernel"
@@ -48,8 +48,9 @@ make_initramfs() {
   modprobe --dirname "$root" --set-version "$version" --config /dev/null --show-depends --all \
     virtio_pci virtio_blk crc32c_generic ext4 9pnet_virtio 9p | awk '$1 == "insmod" && !seen[$2]++ { print $2 }' |
     while read -r module; do
-      xz --decompress --stdout "$module" >"$early/modules/${module##*/}"
-      echo "${module##*/}" >>"$early/modules/order"
+      name=$(basename "$module" .xz)
+      xz --decompress --stdout "$module" >"$early/modules/$name"
+      echo "$name" >>"$early/modules/order"
     done
   (cd "$early" && find . | cpio --quiet --create --format=newc --owner=0:0) >"$made/initramfs"
 }

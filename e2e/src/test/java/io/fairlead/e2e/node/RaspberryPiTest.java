@@ -45,10 +45,9 @@ class RaspberryPiTest extends NodeTest {
                     .contains("aarch64", "16 kB");
             pi.load(Lab.CHECKOUT.resolve("cli/target/image-arm64.tar"));
             lab.register(pi.host);
-            // Each keeps to one processor, as the other guest's pods do.
-            start(pi, 0, image, "speaker", lab.fairlead.speakerPod(pi.host));
-            start(pi, 0, image, "balancer", new Balancers(lab).workload(pi.host, "balancer"));
-            start(pi, 1, image, "operator", lab.fairlead.operatorPod("operator"));
+            start(pi, image, "speaker", lab.fairlead.speakerPod(pi.host));
+            start(pi, image, "balancer", new Balancers(lab).workload(pi.host, "balancer"));
+            start(pi, image, "operator", lab.fairlead.operatorPod("operator"));
             awaitLog(pi, "operator", "Serving Services");
             awaitLog(pi, "speaker", "Speaking for node");
             awaitLog(pi, "balancer", "on epoll");
@@ -69,8 +68,7 @@ class RaspberryPiTest extends NodeTest {
         }
     }
 
-    private static void start(Guest pi, int processor, UnpackedImage image, String role, Workload pod)
-            throws IOException {
+    private static void start(Guest pi, UnpackedImage image, String role, Workload pod) throws IOException {
         UnpackedImage.account(pod, Guest.share(NAME).resolve(role));
         SecurityContext security = pod.container().getSecurityContext();
         List<String> command = new ArrayList<>(List.of(
@@ -81,7 +79,8 @@ class RaspberryPiTest extends NodeTest {
                 "--net-host",
                 "--read-only",
                 "--seccomp",
-                "--cpuset-cpus=" + processor,
+                "--runc-binary=/share/pinning-runc",
+                "--cpu-shares=1024",
                 "--log-uri=file:///logs/" + role + ".log",
                 "--user=" + security.getRunAsUser() + ":" + security.getRunAsGroup(),
                 "--memory-limit="
