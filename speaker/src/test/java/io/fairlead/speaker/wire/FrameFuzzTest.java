@@ -23,6 +23,8 @@ class FrameFuzzTest {
                         "com.code_intelligence.jazzer.Jazzer",
                         "--target_class=" + FrameFuzzTarget.class.getName(),
                         "--instrumentation_includes=io.fairlead.**",
+                        // Otherwise hooking every library takes longer than the fuzzing.
+                        "--custom_hook_includes=io.fairlead.**",
                         "-seed=1",
                         "-runs=" + Integer.getInteger("fuzzRuns", 200_000),
                         "-max_len=256",
