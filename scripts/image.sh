@@ -58,7 +58,12 @@ build_image() {
 
 # The arguments go to Helm.
 install_locally() {
-  local context arch tag load
+  local context arch tag load namespace=fairlead-system previous="" word
+  for word in "$@"; do
+    case $previous in -n | --namespace) namespace=$word ;; esac
+    case $word in -n=* | --namespace=*) namespace=${word#*=} ;; esac
+    previous=$word
+  done
   command -v kubectl >/dev/null || need_programs kubectl
   command -v helm >/dev/null || need_programs helm
   context=$(kubectl config current-context 2>/dev/null) || fail "No cluster is configured. Start one with kind or minikube."
@@ -77,13 +82,10 @@ install_locally() {
   step "Installing the chart"
   kubectl apply --server-side --force-conflicts --filename charts/fairlead/crds
   # Where Pod Security is enforced, speakers start only in a namespace that allows the node's network.
-  kubectl apply --server-side --field-manager=fairlead-install --force-conflicts --filename - <<'TEXT'
-apiVersion: v1
-kind: Namespace
-metadata: {name: fairlead-system, labels: {pod-security.kubernetes.io/enforce: privileged}}
-TEXT
+  kubectl get namespace "$namespace" >/dev/null 2>&1 || kubectl create namespace "$namespace"
+  kubectl label --overwrite namespace "$namespace" pod-security.kubernetes.io/enforce=privileged
   # The tag stays the same from build to build, so the image's id is what makes the pods restart.
   # Helm would forget the values of the last run, and with them the pools, since some are set here.
-  helm upgrade --install fairlead charts/fairlead --namespace fairlead-system --wait --timeout 15m \
+  helm upgrade --install fairlead charts/fairlead --namespace "$namespace" --wait --timeout 15m \
     --reset-then-reuse-values --set-string "image.tag=$tag,image.buildId=$(<cli/target/jib-image.id)" "$@"
 }

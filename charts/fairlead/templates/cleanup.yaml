@@ -1,7 +1,7 @@
 {{- include "fairlead.prepare" . -}}
 {{- if include "fairlead.on" (.Values.cleanup).enabled }}
 {{- /* It runs where and as the operator does. */}}
-{{- $inherited := pick .Values.operator "podSecurityContext" "securityContext" "resources" "tolerations" "nodeSelector" "runtimeClassName" }}
+{{- $inherited := pick .Values.operator "podSecurityContext" "securityContext" "resources" "tolerations" "nodeSelector" "runtimeClassName" "extraInitContainers" }}
 {{- $_ := set .Values "cleanup" (merge $inherited (.Values.cleanup | default dict)) }}
 {{- $cleanup := list . "cleanup" -}}
 # After an uninstall, removes what the roles wrote and Helm does not know of.
@@ -25,7 +25,8 @@ spec:
         - name: cleanup
           {{- include "fairlead.containerSettings" $cleanup | nindent 10 }}
           args: [cleanup, "--namespace={{ .Release.Namespace }}"]
-          {{- include "fairlead.fields" (dict "env" .Values.operator.extraEnv) | nindent 10 }}
+          {{- include "fairlead.fields" (dict "env" .Values.operator.extraEnv "volumeMounts" .Values.operator.extraVolumeMounts) | nindent 10 }}
+      {{- include "fairlead.fields" (dict "volumes" .Values.operator.extraVolumes) | nindent 6 }}
 {{- include "fairlead.account" $cleanup }}
 {{- if include "fairlead.on" (.Values.rbac).create }}
 {{- include "fairlead.bindings" $cleanup }}

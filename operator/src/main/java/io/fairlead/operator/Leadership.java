@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfig;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
@@ -40,7 +41,8 @@ final class Leadership implements AutoCloseable {
                 .withLeaseDuration(lease)
                 .withRenewDeadline(lease.multipliedBy(2).dividedBy(3))
                 .withRetryPeriod(lease.multipliedBy(2).dividedBy(15))
-                .withReleaseOnCancel(true)
+                // That would also give the Lease away after a late renewal.
+                .withReleaseOnCancel(false)
                 .withLeaderCallbacks(new LeaderCallbacks(() -> won.complete(null), () -> {}, leader -> {
                     if (leader != null && !leader.isEmpty() && !leader.equals(identity)) {
                         yieldTo(leader);
@@ -51,7 +53,10 @@ final class Leadership implements AutoCloseable {
     }
 
     private synchronized void stand() {
-        if (closed || !starting) {
+        if (closed) {
+            return;
+        }
+        if (!starting) {
             lost.complete(null);
             return;
         }
@@ -83,6 +88,17 @@ final class Leadership implements AutoCloseable {
             running = election;
         }
         requireNonNull(running).cancel(true);
+        if (won.isDone() && !lost.isDone()) {
+            release();
+        }
         lost.complete(null);
+    }
+
+    private void release() {
+        try {
+            client.leaderElector().withConfig(config).build().release();
+        } catch (KubernetesClientException failure) {
+            LOG.warn("Cannot give up the Lease, so the next operator waits for it to run out: {}", Text.cause(failure));
+        }
     }
 }

@@ -70,6 +70,13 @@ class LeadershipTest {
     }
 
     @Test
+    void closingGivesTheLeaseUp() {
+        assertThat(leadership.won).succeedsWithin(Duration.ofMinutes(1));
+        leadership.close();
+        assertThat(lease().getHolderIdentity()).isNullOrEmpty();
+    }
+
+    @Test
     void aReplicaThatIsStillStartingYieldsToOneThatHasTakenOver() {
         stallOnceLeading();
         try (Leadership other = new Leadership(client, "default", "other", LEASE)) {

@@ -29,7 +29,7 @@ public final class Guest implements AutoCloseable {
     private final Daemon qemu;
 
     /** Returns once it takes commands. What is in {@link #share} beforehand is there for its boot. */
-    public Guest(String name, int number, String architecture) {
+    public Guest(String name, int number, String architecture, int emulatedProcessors) {
         host = new Host(name, Ip.parse("198.18.0." + number), Ip.parse("fd00:18::" + number));
         folder = requireNonNull(share(name).getParent());
         logs = Lab.LOGS.resolve(name);
@@ -37,7 +37,7 @@ public final class Guest implements AutoCloseable {
         Io.run(() -> Files.createDirectory(logs));
         Host.CONTROL.sh("cd %s; mkfifo commands.in commands.out monitor.in monitor.out".formatted(folder));
         Host.CONTROL.run("cp", "--recursive", FILES.resolve("share").toString(), folder.toString());
-        List<String> command = new ArrayList<>(machine(architecture));
+        List<String> command = new ArrayList<>(machine(architecture, emulatedProcessors));
         command.addAll(boot(number, architecture));
         for (int nic = 0; nic < INTERFACES; nic++) {
             command.addAll(plugIn(number, nic));
@@ -51,13 +51,13 @@ public final class Guest implements AutoCloseable {
         return Io.get(() -> Files.createDirectories(Lab.WORK.resolve(name).resolve("share")));
     }
 
-    private static List<String> machine(String architecture) {
+    private static List<String> machine(String architecture, int emulatedProcessors) {
         boolean arm = architecture.equals("arm64");
         String board = arm ? "qemu-system-aarch64 -machine virt,gic-version=max" : "qemu-system-x86_64 -machine q35";
-        String emulated = " -accel tcg -cpu " + (arm ? "cortex-a76" : "Westmere");
+        String emulated = " -accel tcg -smp " + emulatedProcessors + " -cpu " + (arm ? "cortex-a76" : "Westmere");
         boolean accelerated = architecture.equals(OWN_ARCHITECTURE) && hasKvm();
-        return words(board + (accelerated ? " -accel kvm -cpu host" : emulated)
-                + " -smp 2 -m 3072 -nodefaults -display none -serial stdio -device virtio-rng-pci");
+        return words(board + (accelerated ? " -accel kvm -smp 2 -cpu host" : emulated)
+                + " -m 3072 -nodefaults -display none -serial stdio -device virtio-rng-pci");
     }
 
     /** Some virtual machines have the device without the processor's support. */

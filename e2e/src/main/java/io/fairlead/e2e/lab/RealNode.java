@@ -22,7 +22,9 @@ public final class RealNode {
                     .formatted(NUMBER));
         }
         progress.accept("Booting the guest, with containerd, a kubelet and kube-proxy");
-        guest = new Guest(NAME, NUMBER, Guest.OWN_ARCHITECTURE);
+        // With two emulated processors, the kernel or a JVM now and then dies when one patches code that the other is
+        // in.
+        guest = new Guest(NAME, NUMBER, Guest.OWN_ARCHITECTURE, 1);
         Cluster.eventually().alias("the guest to be Ready").until(this::isReady);
         // No registry is in reach, so the stand-in takes the name of the quick start's image.
         String image = lab.kubectl(

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
  * Interfaces that the lab's own kernel may lack. The visitor is a namespace of the guest with eth3 in it, so that a
  * client can tag its frames. They still cross the lab's bridge on their way to eth0.
  */
-@Order(6)
+@Order(5)
 class InterfacesTest extends InstalledTest {
     @BeforeEach
     void addTheVisitor() {
@@ -31,7 +31,7 @@ class InterfacesTest extends InstalledTest {
         guest.sh("""
                 ip -n visitor link set eth3 netns 1
                 ip netns delete visitor
-                for link in eth0.20 bond0; do ip link delete $link 2>/dev/null || true; done
+                for link in eth0.20 bond0 macvlan0; do ip link delete $link 2>/dev/null || true; done
                 """);
     }
 
@@ -103,6 +103,14 @@ class InterfacesTest extends InstalledTest {
         assertThat(cluster.awaitReason("web", Names.ANNOUNCED, Reason.Announced))
                 .contains("on interface eth0.20");
         awaitPageAtTheVisitor(Ip.parse("198.19.20.2"));
+    }
+
+    @Test
+    void aMacvlanWithNoAddressIsNotTakenForAPodsInterface() {
+        guest.sh("ip link add link eth0 name macvlan0 up type macvlan");
+        awaitLink("macvlan0");
+        assertThat(lab.kubectl("get", "flspeaker", RealNode.NAME, "--output=yaml"))
+                .doesNotContain("veth");
     }
 
     @Test

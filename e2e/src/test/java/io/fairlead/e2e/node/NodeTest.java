@@ -68,8 +68,7 @@ abstract class NodeTest {
                 .allSatisfy(pod -> assertThat(restarts(pod))
                         .as("restarts of " + name(pod))
                         .isEqualTo(restartsBefore.getOrDefault(name(pod), 0)));
-        assertThat(guest.sh("cat /var/log/pods/fairlead-system_*/*/*.log 2>/dev/null || true"))
-                .doesNotContain("Exception", "Passing over");
+        assertThat(guest.sh("cat /logs/pods/*/*/*.log")).doesNotContain("Exception", "Passing over");
     }
 
     static void ensureInstalled() {

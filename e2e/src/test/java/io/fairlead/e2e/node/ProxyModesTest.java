@@ -2,6 +2,7 @@ package io.fairlead.e2e.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.net.Ip;
@@ -9,7 +10,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
-@Order(5)
+@Order(7)
 class ProxyModesTest extends InstalledTest {
     @AfterEach
     void restoreIptables() {
@@ -18,6 +19,7 @@ class ProxyModesTest extends InstalledTest {
 
     @Test
     void plainAndBalancedServicesAnswerInEveryMode() {
+        keepTheBalancerForTheNextTest();
         createPool();
         create(balanced(service("balanced")));
         cluster.awaitReason("balanced", Names.BALANCED, Reason.Balanced);
@@ -25,6 +27,15 @@ class ProxyModesTest extends InstalledTest {
         assertServedUnder("ipvs", "--proxy-mode=ipvs", "ip address show kube-ipvs0");
         assertServedUnder("strict", "--proxy-mode=ipvs --ipvs-strict-arp", "ip address show kube-ipvs0");
         assertServedUnder("nftables", "--proxy-mode=nftables", "nft list table ip kube-proxy");
+    }
+
+    /** Its start takes over a minute. This Service asks for it, and gets no address. */
+    private static void keepTheBalancerForTheNextTest() {
+        lab.kubectl("create", "namespace", "keeper");
+        Service keeper = balanced(service("keeper"));
+        keeper.getMetadata().setNamespace("keeper");
+        keeper.getMetadata().getAnnotations().put(Names.POOL, "none");
+        create(keeper);
     }
 
     /** A new Service each time, so that the conflict check too meets the mode. */

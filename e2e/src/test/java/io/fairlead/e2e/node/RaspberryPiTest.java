@@ -39,15 +39,15 @@ class RaspberryPiTest extends NodeTest {
         lab.fairlead.installChart(
                 "--reset-values",
                 "--set=operator.replicas=0,speaker.nodeSelector.model=pi,balancer.nodeSelector.model=pi");
-        try (Guest pi = new Guest(NAME, 31, "arm64");
+        try (Guest pi = new Guest(NAME, 31, "arm64", 2);
                 Sniffer sniffer = new Sniffer(lab.client)) {
             assertThat(pi.sh("uname -m; grep -m 1 KernelPageSize /proc/self/smaps"))
                     .contains("aarch64", "16 kB");
             pi.load(Lab.CHECKOUT.resolve("cli/target/image-arm64.tar"));
             lab.register(pi.host);
-            start(pi, image, "speaker", lab.fairlead.speakerPod(pi.host));
-            start(pi, image, "balancer", new Balancers(lab).workload(pi.host, "balancer"));
-            start(pi, image, "operator", lab.fairlead.operatorPod("operator"));
+            start(pi, 0, image, "speaker", lab.fairlead.speakerPod(pi.host));
+            start(pi, 0, image, "balancer", new Balancers(lab).workload(pi.host, "balancer"));
+            start(pi, 1, image, "operator", lab.fairlead.operatorPod("operator"));
             awaitLog(pi, "operator", "Serving Services");
             awaitLog(pi, "speaker", "Speaking for node");
             awaitLog(pi, "balancer", "on epoll");
@@ -68,8 +68,12 @@ class RaspberryPiTest extends NodeTest {
         }
     }
 
-    private static void start(Guest pi, UnpackedImage image, String role, Workload pod) throws IOException {
+    private static void start(Guest pi, int processor, UnpackedImage image, String role, Workload pod)
+            throws IOException {
         UnpackedImage.account(pod, Guest.share(NAME).resolve(role));
+        // A JVM that patches its code is safe only on one emulated processor.
+        pi.sh("cd /sys/fs/cgroup; echo +cpuset > cgroup.subtree_control; mkdir %1$s; echo %2$d > %1$s/cpuset.cpus"
+                .formatted(role, processor));
         SecurityContext security = pod.container().getSecurityContext();
         List<String> command = new ArrayList<>(List.of(
                 "ctr",
@@ -79,8 +83,7 @@ class RaspberryPiTest extends NodeTest {
                 "--net-host",
                 "--read-only",
                 "--seccomp",
-                "--runc-binary=/share/pinning-runc",
-                "--cpu-shares=1024",
+                "--cgroup=/" + role + "/container",
                 "--log-uri=file:///logs/" + role + ".log",
                 "--user=" + security.getRunAsUser() + ":" + security.getRunAsGroup(),
                 "--memory-limit="

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
-@Order(7)
+@Order(6)
 class RebootTest extends InstalledTest {
     @Test
     void afterARebootTheSameAddressesAnswerAndNewOnesAreGiven() {

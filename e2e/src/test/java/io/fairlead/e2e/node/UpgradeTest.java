@@ -34,6 +34,7 @@ class UpgradeTest extends InstalledTest {
 
         upgradeUnderOpenConnections(plain, balanced);
 
+        guest.saveLogs();
         lab.kubectl("annotate", "service", "balanced", "fairlead.io/balance-");
         awaitParked();
         assertThat(awaitServed("balanced")).isEqualTo(balanced);
@@ -48,6 +49,7 @@ class UpgradeTest extends InstalledTest {
     private static void upgradeUnderOpenConnections(Ip plain, Ip balanced) throws IOException {
         List<String> before = pods(null).stream().map(NodeTest::name).toList();
         Pod oldBalancer = awaitPod("balancer");
+        guest.saveLogs();
         try (var direct = new EchoConnection(lab.client, plain);
                 var directV6 = new EchoConnection(
                         lab.client, cluster.addresses("plain").getLast());

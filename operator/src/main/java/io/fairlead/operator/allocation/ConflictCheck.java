@@ -18,7 +18,9 @@ record ConflictCheck(Request request, Wish wish, Ledger ledger, Surroundings sur
             return Optional.empty();
         }
         String checker = checkerOf(claim);
-        boolean restarting = checker != null && surroundings.topology().hasLease(checker);
+        boolean restarting = checker != null
+                && surroundings.topology().hasLease(checker)
+                && !surroundings.stuckSpeakers().contains(checker);
         if (!restarting && !surroundings.speakersStarting()) {
             return Optional.empty();
         }

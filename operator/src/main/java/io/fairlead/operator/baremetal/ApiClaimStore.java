@@ -51,7 +51,7 @@ final class ApiClaimStore implements ClaimStore {
         resource.getMetadata().setName(claim.address().resourceName());
         resource.setSpec(claim.spec());
         if (claim.provisional()) {
-            // Not a field: speakers of the first release cannot read a claim that has one they do not know.
+            // Not a field: older speakers cannot read a claim that has one they do not know.
             resource.getMetadata().getAnnotations().put(Names.PROVISIONAL, "true");
         }
         if (claim.version() == Claim.UNSTORED) {

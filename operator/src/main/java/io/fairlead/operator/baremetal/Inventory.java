@@ -130,7 +130,12 @@ final class Inventory implements AutoCloseable {
         // Read before the topology, so that a speaker which arrives in between is in one or the other.
         boolean speakersStarting = nodes.speakersStarting();
         return new Surroundings(
-                pools.pools(), pools.isSettled(), speakersStarting, namespaces.get(namespace), topology());
+                pools.pools(),
+                pools.isSettled(),
+                speakersStarting,
+                nodes.liveness.stuck(NodeRegistry.nowMs()),
+                namespaces.get(namespace),
+                topology());
     }
 
     @Override

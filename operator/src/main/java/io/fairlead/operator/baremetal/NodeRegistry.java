@@ -9,7 +9,6 @@ import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.operator.allocation.Ledger;
 import io.fairlead.operator.placement.Liveness;
 import io.fairlead.operator.placement.NodeFacts;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,9 +26,6 @@ final class NodeRegistry {
     private record Member(Map<String, String> labels, boolean cordoned, List<Ip> addresses) {}
 
     private record Voice(List<Link> links, List<SpeakerStatus.Peer> peers) {}
-
-    /** For a speaker that was installed or rebooted together with the operator to be pulled and started. */
-    private static final Duration SPEAKERS_START = Duration.ofMinutes(2);
 
     final Liveness liveness = new Liveness();
 
@@ -132,7 +128,7 @@ final class NodeRegistry {
             addresses = own;
             ledger.observeNodeAddresses(own);
         }
-        boolean starting = now - startedMs < SPEAKERS_START.toMillis()
+        boolean starting = now - startedMs < Liveness.START_MS
                 && members.keySet().stream()
                         .anyMatch(node -> !voices.containsKey(node) || !liveness.hasLease(node, now));
         boolean changed = !fresh.equals(nodes) || starting != speakersStarting;

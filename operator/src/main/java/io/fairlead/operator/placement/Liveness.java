@@ -1,5 +1,7 @@
 package io.fairlead.operator.placement;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import java.util.HashMap;
@@ -15,8 +17,14 @@ public final class Liveness {
     /** How long a speaker that owes a report may say nothing at all. */
     static final long REPORT_TIMEOUT_MS = 3_000;
 
+    /** How long a speaker may take to be pulled and started, on a slow node. */
+    public static final long START_MS = 120_000;
+
     private final Map<String, Long> renewedAtMs = new HashMap<>();
     private final Map<String, Long> owingSinceMs = new HashMap<>();
+    /** The same, but no renewal sets it back. */
+    private final Map<String, Long> unreportedSinceMs = new HashMap<>();
+
     private final Set<String> doubted = new HashSet<>();
     private final Set<String> overdue = new HashSet<>();
 
@@ -44,6 +52,7 @@ public final class Liveness {
     }
 
     public synchronized void reported(String node) {
+        unreportedSinceMs.remove(node);
         doubted.remove(node);
         overdue.remove(node);
         owingSinceMs.remove(node);
@@ -57,11 +66,21 @@ public final class Liveness {
     /** Takes the nodes that have an address to report on, and finds those that stay quiet overdue. */
     public synchronized void tick(Set<String> owing, long nowMs) {
         owingSinceMs.keySet().retainAll(owing);
+        unreportedSinceMs.keySet().retainAll(owing);
         for (String node : owing) {
+            unreportedSinceMs.putIfAbsent(node, nowMs);
             if (nowMs - owingSinceMs.computeIfAbsent(node, absent -> nowMs) >= REPORT_TIMEOUT_MS) {
                 overdue.add(node);
             }
         }
+    }
+
+    /** The nodes that have owed a report for longer than a restart takes, whatever their Leases say. */
+    public synchronized Set<String> stuck(long nowMs) {
+        return unreportedSinceMs.entrySet().stream()
+                .filter(since -> nowMs - since.getValue() >= START_MS)
+                .map(Map.Entry::getKey)
+                .collect(toSet());
     }
 
     public synchronized boolean hasLease(String node, long nowMs) {

@@ -17,6 +17,7 @@ import io.fairlead.operator.placement.Topology;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -360,6 +361,16 @@ class AllocatorTest {
         assertThat(outcome("a")).isEqualTo("Assigned 192.0.2.2");
         assertThat(api.serviceLog)
                 .noneMatch(change -> change.service().addresses.stream().anyMatch(strangers::containsKey));
+    }
+
+    @Test
+    void aSpeakerThatKeepsItsLeaseAndNeverReportsHoldsNoServiceUpForGood() {
+        withASpeaker(NodeFacts.Health.OVERDUE);
+        pools("p: addresses: [192.0.2.1-192.0.2.2]");
+        assertThat(create("a")).isEqualTo("AwaitingSpeaker");
+        operator.stuckSpeakers = Set.of("n1");
+        assertThat(outcome("a")).isEqualTo("Assigned 192.0.2.1");
+        assertThat(api.claims.values()).singleElement().matches(Claim::provisional);
     }
 
     @Test

@@ -4,6 +4,7 @@ import io.fairlead.api.net.Ip;
 import io.fairlead.operator.placement.Topology;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** The real allocator over a {@link FakeApi}, with watches that advance only when told to. */
@@ -14,6 +15,7 @@ final class FakeOperator implements Ledger.Listener {
     Topology topology;
     boolean poolsSettled = true;
     boolean speakersStarting;
+    Set<String> stuckSpeakers = Set.of();
     Map<String, String> namespaceLabels = Map.of();
 
     private final FakeApi api;
@@ -66,7 +68,8 @@ final class FakeOperator implements Ledger.Listener {
                     service,
                     allocator.ensure(
                             service.request(),
-                            new Surroundings(pools, poolsSettled, speakersStarting, namespaceLabels, topology)));
+                            new Surroundings(
+                                    pools, poolsSettled, speakersStarting, stuckSpeakers, namespaceLabels, topology)));
         }
     }
 

@@ -50,4 +50,17 @@ class LivenessTest {
         liveness.leaseRenewed("a", false, 60_000);
         assertThat(liveness.health("a", Set.of(), 60_000)).isEqualTo(NodeFacts.Health.DOUBTFUL);
     }
+
+    @Test
+    void renewalsDoNotExcuseASpeakerThatNeverReports() {
+        Liveness judge = new Liveness();
+        for (long nowMs = 0; nowMs < Liveness.START_MS; nowMs += 10_000) {
+            judge.leaseRenewed("mute", false, nowMs);
+            judge.tick(Set.of("mute"), nowMs);
+            assertThat(judge.stuck(nowMs)).isEmpty();
+        }
+        assertThat(judge.stuck(Liveness.START_MS)).containsExactly("mute");
+        judge.reported("mute");
+        assertThat(judge.stuck(Liveness.START_MS)).isEmpty();
+    }
 }

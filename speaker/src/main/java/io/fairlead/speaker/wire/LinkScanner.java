@@ -50,7 +50,7 @@ public final class LinkScanner {
                 .collect(toMap(NetworkInterface::getName, each -> each, (a, _) -> a));
         List<Scanned> found = new ArrayList<>();
         Set<Integer> pods = new HashSet<>();
-        for (String name : names()) {
+        for (String name : entries(SYS)) {
             NetworkInterface known = addressed.get(name);
             List<Subnet> subnets = known == null ? List.of() : subnets(known);
             boolean onLan = routed.contains(name) || subnets.stream().anyMatch(subnet -> subnet.hostBits() > 0);
@@ -70,8 +70,8 @@ public final class LinkScanner {
         return found;
     }
 
-    private static List<String> names() throws IOException {
-        try (Stream<Path> entries = Files.list(SYS)) {
+    private static List<String> entries(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
             return entries.map(entry -> entry.getFileName().toString()).sorted().toList();
         }
     }
@@ -84,9 +84,11 @@ public final class LinkScanner {
                 .toList();
     }
 
+    /** A macvlan too is linked to another interface and has no type, but it lies on top of that one. */
     private static boolean isVeth(String name, int index) throws IOException {
         return !attribute(name, "iflink").equals(Integer.toString(index))
-                && !attribute(name, "uevent").contains("DEVTYPE=");
+                && !attribute(name, "uevent").contains("DEVTYPE=")
+                && entries(SYS.resolve(name)).stream().noneMatch(entry -> entry.startsWith("lower_"));
     }
 
     /** A driver that does not report its state, as a tap's does not, counts as running. */
