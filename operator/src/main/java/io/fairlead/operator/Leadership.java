@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfig;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElector;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;
 import io.fairlead.api.Names;
 import io.fairlead.api.Text;
@@ -27,9 +28,11 @@ final class Leadership implements AutoCloseable {
     final CompletableFuture<Void> won = new CompletableFuture<>();
     final CompletableFuture<Void> lost = new CompletableFuture<>();
 
+    private record Election(LeaderElector elector, CompletableFuture<?> term) {}
+
     private final KubernetesClient client;
     private final LeaderElectionConfig config;
-    private @Nullable CompletableFuture<?> election;
+    private @Nullable Election election;
     private boolean starting = true;
     private boolean closed;
 
@@ -60,8 +63,10 @@ final class Leadership implements AutoCloseable {
             lost.complete(null);
             return;
         }
-        election = client.leaderElector().withConfig(config).build().start();
-        var _ = election.whenCompleteAsync((_, _) -> stand(), CompletableFuture.delayedExecutor(100, MILLISECONDS));
+        LeaderElector elector = client.leaderElector().withConfig(config).build();
+        election = new Election(elector, elector.start());
+        var _ = election.term.whenCompleteAsync(
+                (_, _) -> stand(), CompletableFuture.delayedExecutor(100, MILLISECONDS));
     }
 
     private void yieldTo(String leader) {
@@ -82,21 +87,21 @@ final class Leadership implements AutoCloseable {
 
     @Override
     public void close() {
-        CompletableFuture<?> running;
+        Election running;
         synchronized (this) {
             closed = true;
-            running = election;
+            running = requireNonNull(election);
         }
-        requireNonNull(running).cancel(true);
+        running.term.cancel(true);
         if (won.isDone() && !lost.isDone()) {
-            release();
+            release(running.elector);
         }
         lost.complete(null);
     }
 
-    private void release() {
+    private static void release(LeaderElector elector) {
         try {
-            client.leaderElector().withConfig(config).build().release();
+            elector.release();
         } catch (KubernetesClientException failure) {
             LOG.warn("Cannot give up the Lease, so the next operator waits for it to run out: {}", Text.cause(failure));
         }

@@ -72,8 +72,12 @@ class LeadershipTest {
     @Test
     void closingGivesTheLeaseUp() {
         assertThat(leadership.won).succeedsWithin(Duration.ofMinutes(1));
+        ZonedDateTime acquired = lease().getRenewTime();
+        await().atMost(Duration.ofMinutes(1)).until(() -> lease().getRenewTime().isAfter(acquired));
         leadership.close();
-        assertThat(lease().getHolderIdentity()).isNullOrEmpty();
+        assertThat(lease().getLeaseDurationSeconds())
+                .as("how long the next must wait")
+                .isOne();
     }
 
     @Test
