@@ -216,7 +216,7 @@ class FailoverTest extends LabTest {
     void afterTheWholeLanWasCutForAMinuteTheSameNodeAnswers() {
 
         // In one stroke; port by port, a standby would rightly take over from a holder that went first.
-        lab.lan.drop("meta length > 0");
+        lab.lan.dropEverything();
         Io.pause(Duration.ofMinutes(1));
         sniffer.clear();
         lab.lan.heal();

@@ -93,6 +93,14 @@ public final class Lan {
                         .formatted(ports, match));
     }
 
+    /** In one stroke. The gateway is the bridge itself, so its own ARP and NDP pass no port and need rules of their own. */
+    public void dropEverything() {
+        Host.CONTROL.run(
+                "nft", "add table arp faults; add chain arp faults output { type filter hook output priority 0; policy drop; }");
+        fault("output", "oifname lan drop");
+        drop("meta length > 0");
+    }
+
     private static void fault(String hook, String rule) {
         Host.CONTROL.run(
                 "nft",
