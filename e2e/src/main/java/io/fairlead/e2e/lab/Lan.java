@@ -96,7 +96,8 @@ public final class Lan {
     /** In one stroke. The gateway is the bridge itself, so its own ARP and NDP pass no port and need rules of their own. */
     public void dropEverything() {
         Host.CONTROL.run(
-                "nft", "add table arp faults; add chain arp faults output { type filter hook output priority 0; policy drop; }");
+                "nft",
+                "add table arp faults; add chain arp faults output { type filter hook output priority 0; policy drop; }");
         fault("output", "oifname lan drop");
         drop("meta length > 0");
     }
