@@ -1,5 +1,6 @@
 package io.fairlead.operator;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class OperatorRole implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OperatorRole.class);
     private static final Duration LEASE = Duration.ofSeconds(15);
+    private static final Duration WARM_UP = Duration.ofMinutes(2);
 
     /**
      * How the operator is set up.
@@ -76,7 +79,8 @@ public final class OperatorRole implements AutoCloseable {
         probes.start();
         controller = new ServiceController(
                 client, settings.namespace, providers, settings.servesClassless ? Names.L2_CLASS : null, metrics);
-        leadership.started();
+        // The first Services are served by cold code, which on a slow node holds renewals up as the start did.
+        CompletableFuture.delayedExecutor(WARM_UP.toMillis(), MILLISECONDS).execute(leadership::started);
         LOG.info(
                 "Serving Services of class {}{}",
                 providers.stream().map(LoadBalancerProvider::loadBalancerClass).collect(joining(", ")),
