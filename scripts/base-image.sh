@@ -27,6 +27,9 @@ unpack_libraries() {
     dpkg-deb --extract "$work/debs/$package"_*.deb "$root"
     record "$package"
   done
+  # On arm64, JNA finds the library only under this name, since the image has no ldconfig to ask.
+  local library
+  for library in "$root"/usr/lib/*/libpcap.so.0.8; do ln -s libpcap.so.0.8 "${library%.0.8}"; done
   rm -rf "$root"/usr/lib/*/gconv "$root"/usr/share/{gcc,gdb,lintian}
   find "$root/usr/share/doc" -type f ! -name copyright -delete
   printf '%s\n' root:x:0:0::/:/sbin/nologin fairlead:x:65532:65532::/:/sbin/nologin >"$root/etc/passwd"
