@@ -21,6 +21,7 @@ record() { dpkg-deb --field "$work/debs/$1"_*.deb >"$root/var/lib/dpkg/status.d/
 
 unpack_libraries() {
   mkdir -p "$root"/{etc,tmp,usr/lib,usr/lib64,var/lib/dpkg/status.d}
+  chmod 1777 "$root/tmp"
   ln -s usr/lib usr/lib64 "$root"
   local package
   for package in "${libraries[@]}"; do

@@ -11,9 +11,9 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A TCP connection to a pod's echo, which is used five times a second until it breaks or is closed. */
+/** A TCP connection to a pod's echo, which is used once a second until it breaks or is closed. */
 final class EchoConnection implements AutoCloseable {
-    private static final int MOST_ECHOES = 10_000;
+    private static final int MOST_ECHOES = 2_000;
 
     private final Socket socket;
     private final AtomicInteger echoes = new AtomicInteger();
@@ -34,7 +34,7 @@ final class EchoConnection implements AutoCloseable {
                     return;
                 }
                 echoes.incrementAndGet();
-                Io.pause(Duration.ofMillis(200));
+                Io.pause(Duration.ofSeconds(1));
             }
         } catch (IOException broken) {
             // The thread's end says so.

@@ -89,6 +89,7 @@ class UpgradeTest extends InstalledTest {
                             "curl", "--silent", "--show-error", "--fail", "--max-time", "120", "http://" + address))
                     .startsWith("web-");
         }
-        Io.pause(Duration.ofSeconds(2));
+        // Under emulation, more requests than this would leave the new pods no processor time to start.
+        Io.pause(Duration.ofSeconds(10));
     }
 }
