@@ -17,11 +17,16 @@
   </licenses>
 
   <modules>
+    <module>model</module>
     <module>crds</module>
+    <module>kube</module>
+    <module>provider</module>
     <module>operator</module>
     <module>speaker</module>
+    <module>proxy</module>
     <module>balancer</module>
     <module>cli</module>
+    <module>dist</module>
     <module>e2e</module>
   </modules>
 
@@ -37,6 +42,61 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>io.fairlead</groupId>
+        <artifactId>fairlead-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fairlead</groupId>
+        <artifactId>fairlead-crds</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fairlead</groupId>
+        <artifactId>fairlead-kube</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fairlead</groupId>
+        <artifactId>fairlead-provider</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fairlead</groupId>
+        <artifactId>fairlead-operator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fairlead</groupId>
+        <artifactId>fairlead-speaker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fairlead</groupId>
+        <artifactId>fairlead-proxy</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fairlead</groupId>
+        <artifactId>fairlead-balancer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fairlead</groupId>
+        <artifactId>fairlead-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fairlead</groupId>
+        <artifactId>fairlead-dist</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
+      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
@@ -146,6 +206,10 @@
             <archive>
               <manifest>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                <!-- Each jar names the jars that it needs, as they lie beside it in dist/target/lib. -->
+                <addClasspath>true</addClasspath>
+                <classpathLayoutType>custom</classpathLayoutType>
+                <customClasspathLayout>$${artifact.artifactId}$${dashClassifier?}.jar</customClasspathLayout>
               </manifest>
             </archive>
           </configuration>

@@ -7,66 +7,20 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>fairlead-balancer</artifactId>
-  <description>The TCP, UDP and HTTP proxy engine</description>
-
-  <properties>
-    <!-- Netty returns a future from every write and close; failures come back through the pipeline. -->
-    <errorprone.flags>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</errorprone.flags>
-    <grpc.version>1.85.1</grpc.version>
-  </properties>
+  <description>The proxy, fed from the cluster</description>
 
   <dependencies>
     <dependency>
       <groupId>io.fairlead</groupId>
-      <artifactId>fairlead-crds</artifactId>
-      <version>${project.version}</version>
+      <artifactId>fairlead-proxy</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-http2</artifactId>
+      <groupId>io.fairlead</groupId>
+      <artifactId>fairlead-kube</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-haproxy</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport-classes-epoll</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport-native-epoll</artifactId>
-      <classifier>linux-x86_64</classifier>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport-native-epoll</artifactId>
-      <classifier>linux-aarch_64</classifier>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.grpc</groupId>
-      <artifactId>grpc-netty-shaded</artifactId>
-      <version>${grpc.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.grpc</groupId>
-      <artifactId>grpc-services</artifactId>
-      <version>${grpc.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.grpc</groupId>
-      <artifactId>grpc-stub</artifactId>
-      <version>${grpc.version}</version>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-server-mock</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -80,39 +34,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <!-- Counts every buffer, so that a leak fails the test that made it, with no wait for the collector. -->
-            <io.netty.customResourceLeakDetector>io.netty.util.LeakPresenceDetector</io.netty.customResourceLeakDetector>
-            <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
-          </systemPropertyVariables>
-        </configuration>
-        <executions>
-          <!-- The transport that macOS and Windows get. -->
-          <execution>
-            <id>without-epoll</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>TcpTest</include>
-                <include>UdpTest</include>
-                <include>Http1Test</include>
-              </includes>
-              <reportNameSuffix>nio</reportNameSuffix>
-              <systemPropertyVariables>
-                <io.netty.transport.noNative>true</io.netty.transport.noNative>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -7,41 +7,27 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>fairlead-cli</artifactId>
-  <description>The fairlead command</description>
+  <description>The commands that people type</description>
 
   <dependencies>
     <dependency>
       <groupId>io.fairlead</groupId>
-      <artifactId>fairlead-operator</artifactId>
-      <version>${project.version}</version>
+      <artifactId>fairlead-provider</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fairlead</groupId>
-      <artifactId>fairlead-speaker</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.fairlead</groupId>
-      <artifactId>fairlead-balancer</artifactId>
-      <version>${project.version}</version>
+      <artifactId>fairlead-proxy</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-      <version>2.5</version>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
+      <groupId>io.fairlead</groupId>
+      <artifactId>fairlead-provider</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -49,161 +35,14 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>io.fairlead</groupId>
-      <artifactId>fairlead-operator</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>1.5.1</version>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <finalName>fairlead-cli</finalName>
-    <plugins>
-      <!-- bin/fairlead runs what is in target/lib. -->
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
-              <includeScope>runtime</includeScope>
-              <stripVersion>true</stripVersion>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>java</goal>
-            </goals>
-            <configuration>
-              <mainClass>io.fairlead.cli.packaging.ClassFileUpdate</mainClass>
-              <arguments>
-                <argument>${project.build.directory}/lib/picocli.jar</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <outputDirectory>${project.build.directory}/lib</outputDirectory>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.8.0</version>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>single</goal>
-            </goals>
-            <configuration>
-              <descriptors>
-                <descriptor>archive.xml</descriptor>
-              </descriptors>
-              <finalName>fairlead-${project.version}</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
-              <recompressZippedFiles>false</recompressZippedFiles>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
-
-  <profiles>
-    <!-- ./dev image and ./dev test name a base, which must have java on its PATH, and libpcap. -->
-    <profile>
-      <id>image</id>
-      <activation>
-        <property>
-          <name>image.base</name>
-        </property>
-      </activation>
-      <properties>
-        <image.goal>buildTar</image.goal>
-        <image.name>fairlead:${project.version}</image.name>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.google.cloud.tools</groupId>
-            <artifactId>jib-maven-plugin</artifactId>
-            <version>3.5.2</version>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>${image.goal}</goal>
-                </goals>
-              </execution>
-            </executions>
-            <configuration>
-              <from>
-                <image>${image.base}</image>
-                <platforms>
-                  <platform>
-                    <os>linux</os>
-                    <architecture>${image.arch}</architecture>
-                  </platform>
-                </platforms>
-              </from>
-              <to>
-                <image>${image.name}</image>
-              </to>
-              <containerizingMode>packaged</containerizingMode>
-              <container>
-                <user>65532:65532</user>
-                <mainClass>io.fairlead.cli.Fairlead</mainClass>
-                <environment>
-                  <MALLOC_ARENA_MAX>1</MALLOC_ARENA_MAX>
-                </environment>
-                <entrypoint>
-                  <arg>java</arg>
-                  <arg>@/app/jvm.options</arg>
-                  <arg>-Djna.tmpdir=/tmp</arg>
-                  <arg>-cp</arg>
-                  <arg>@/app/jib-classpath-file</arg>
-                  <arg>io.fairlead.cli.Fairlead</arg>
-                </entrypoint>
-              </container>
-              <extraDirectories>
-                <paths>
-                  <path>
-                    <from>${project.basedir}</from>
-                    <into>/app</into>
-                    <includes>*.options</includes>
-                  </path>
-                </paths>
-              </extraDirectories>
-              <outputPaths>
-                <tar>${project.build.directory}/image-${image.arch}.tar</tar>
-              </outputPaths>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

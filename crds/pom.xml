@@ -7,16 +7,16 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>fairlead-crds</artifactId>
-  <description>The API: resource classes, addresses, and the names of annotations and conditions</description>
+  <description>The resource classes, from which the CRDs are generated</description>
 
   <dependencies>
     <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-client</artifactId>
+      <groupId>io.fairlead</groupId>
+      <artifactId>fairlead-model</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <artifactId>kubernetes-client-api</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -26,11 +26,6 @@
       <groupId>io.fabric8</groupId>
       <artifactId>crd-generator-api-v2</artifactId>
       <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.github.seancfoley</groupId>
-      <artifactId>ipaddress</artifactId>
-      <version>5.6.2</version>
     </dependency>
   </dependencies>
 

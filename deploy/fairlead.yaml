@@ -1169,7 +1169,7 @@ spec:
             seccompProfile:
               type: RuntimeDefault
           # The image's entrypoint, with the balancer's own JVM options added.
-          command: ["java", "@/app/jvm.options", "@/app/balancer.options", "-Djna.tmpdir=/tmp", "-cp", "@/app/jib-classpath-file", "io.fairlead.cli.Fairlead"]
+          command: ["java", "@/app/jvm.options", "@/app/balancer.options", "-Djna.tmpdir=/tmp", "-cp", "@/app/jib-classpath-file", "io.fairlead.dist.Fairlead"]
           args:
             - balancer
             - --node-name=$(NODE_NAME)

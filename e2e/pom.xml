@@ -21,8 +21,27 @@
   <dependencies>
     <dependency>
       <groupId>io.fairlead</groupId>
+      <artifactId>fairlead-dist</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fairlead</groupId>
+      <artifactId>fairlead-operator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fairlead</groupId>
+      <artifactId>fairlead-speaker</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fairlead</groupId>
+      <artifactId>fairlead-balancer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fairlead</groupId>
       <artifactId>fairlead-cli</artifactId>
-      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
@@ -30,7 +49,7 @@
     </dependency>
     <dependency>
       <groupId>io.fairlead</groupId>
-      <artifactId>fairlead-operator</artifactId>
+      <artifactId>fairlead-provider</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

@@ -7,22 +7,19 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>fairlead-operator</artifactId>
-  <description>Allocation, placement, NodePorts, the provider interface and status</description>
+  <description>The bare-metal provider: allocation, placement, pools and shadows</description>
 
   <dependencies>
     <dependency>
       <groupId>io.fairlead</groupId>
-      <artifactId>fairlead-crds</artifactId>
+      <artifactId>fairlead-provider</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fairlead</groupId>
+      <artifactId>fairlead-provider</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.javaoperatorsdk</groupId>
-      <artifactId>operator-framework-core</artifactId>
-      <version>5.3.2</version>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -43,7 +40,7 @@
 
   <build>
     <plugins>
-      <!-- Publishes the provider contract test. -->
+      <!-- Providers written against the first release find the contract test here. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -52,6 +49,7 @@
               <goal>test-jar</goal>
             </goals>
             <configuration>
+              <testClassesDirectory>../provider/target/test-classes</testClassesDirectory>
               <includes>
                 <include>io/fairlead/operator/provider/*Contract*</include>
                 <include>io/fairlead/operator/MockCluster*</include>

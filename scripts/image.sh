@@ -51,9 +51,9 @@ build_image() {
   need_jdk
   [[ -n $base ]] || need_debian_base "$arch"
   step "Building the $arch image"
-  maven --quiet package -DskipTests --projects cli --also-make "-Dimage.base=${base:-$debian_base}" \
+  maven --quiet package -DskipTests --projects dist --also-make "-Dimage.base=${base:-$debian_base}" \
     "-Dimage.arch=$arch" "-Dimage.goal=$goal" "-Dimage.name=${target:-fairlead:$(product_version)}"
-  step "Made ${target:-cli/target/image-$arch.tar}"
+  step "Made ${target:-dist/target/image-$arch.tar}"
 }
 
 # The arguments go to Helm.
@@ -78,7 +78,7 @@ install_locally() {
   build_image --arch "$arch"
   tag=$(product_version)
   step "Loading the image into $context"
-  "${load[@]}" "cli/target/image-$arch.tar"
+  "${load[@]}" "dist/target/image-$arch.tar"
   step "Installing the chart"
   kubectl apply --server-side --force-conflicts --filename charts/fairlead/crds
   # Where Pod Security is enforced, speakers start only in a namespace that allows the node's network.
@@ -87,5 +87,5 @@ install_locally() {
   # The tag stays the same from build to build, so the image's id is what makes the pods restart.
   # Helm would forget the values of the last run, and with them the pools, since some are set here.
   helm upgrade --install fairlead charts/fairlead --namespace "$namespace" --wait --timeout 15m \
-    --reset-then-reuse-values --set-string "image.tag=$tag,image.buildId=$(<cli/target/jib-image.id)" "$@"
+    --reset-then-reuse-values --set-string "image.tag=$tag,image.buildId=$(<dist/target/jib-image.id)" "$@"
 }

@@ -12,8 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>io.fairlead</groupId>
-      <artifactId>fairlead-crds</artifactId>
-      <version>${project.version}</version>
+      <artifactId>fairlead-kube</artifactId>
     </dependency>
     <dependency>
       <groupId>org.pcap4j</groupId>
@@ -23,10 +22,6 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-core</artifactId>
     </dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId>

@@ -41,7 +41,7 @@ jobs:
           buildah manifest create both
           for arch in amd64 arm64; do
             ./dev image --arch "$arch"
-            buildah manifest add both "docker-archive:cli/target/image-$arch.tar"
+            buildah manifest add both "docker-archive:dist/target/image-$arch.tar"
           done
           buildah manifest push --all both "docker://$REGISTRY/fairlead:$VERSION"
       - name: Publish the chart and the manifest

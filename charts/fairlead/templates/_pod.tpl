@@ -68,3 +68,9 @@ enableServiceLinks: false
 {{- if ne ($strategy.type | default "RollingUpdate") "RollingUpdate" }}{{ $strategy = omit $strategy "rollingUpdate" }}{{ end }}
 {{- include "fairlead.fields" (dict (first .) $strategy) }}
 {{- end }}
+
+{{/* Starts a role on its own class path. Takes a list: the role, and then any more JVM flags. */}}
+{{- define "fairlead.command" -}}
+{{- $classPath := printf "/app/lib/fairlead-dist.jar:/app/lib/fairlead-%s.jar" (first .) -}}
+command: {{ concat (list "java" "@/app/jvm.options") (rest .) (list "-Djna.tmpdir=/tmp" "-cp" $classPath "io.fairlead.dist.Fairlead") | toJson }}
+{{- end }}

@@ -20,7 +20,7 @@ spec:
         - name: balancer
           {{- include "fairlead.containerSettings" (list . "balancer") | nindent 10 }}
           # The image's entrypoint, with the balancer's own JVM options added.
-          command: ["java", "@/app/jvm.options", "@/app/balancer.options", "-Djna.tmpdir=/tmp", "-cp", "@/app/jib-classpath-file", "io.fairlead.cli.Fairlead"]
+          {{- include "fairlead.command" (list "balancer" "@/app/balancer.options") | nindent 10 }}
           args:
             - balancer
             - --node-name=$(NODE_NAME)

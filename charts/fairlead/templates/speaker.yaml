@@ -18,6 +18,7 @@ spec:
       containers:
         - name: speaker
           {{- include "fairlead.containerSettings" (list . "speaker") | nindent 10 }}
+          {{- include "fairlead.command" (list "speaker") | nindent 10 }}
           args:
             - speaker
             - --node-name=$(NODE_NAME)

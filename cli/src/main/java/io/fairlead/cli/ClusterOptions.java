@@ -3,16 +3,14 @@ package io.fairlead.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.client.Config;
+import io.fairlead.kube.client.Clusters;
+import io.fairlead.model.text.UsageError;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** kubectl's flags for choosing a cluster and a namespace. */
 public final class ClusterOptions {
-    private static final Set<String> FLAGS = Set.of("-n", "--namespace", "--context", "--kubeconfig");
 
     @Option(
             names = {"-n", "--namespace"},
@@ -51,18 +49,5 @@ public final class ClusterOptions {
             throw new UsageError("Two namespaces are given, %s and %s. Leave one out.".formatted(prefixed, flagged));
         }
         return new ServiceName(prefixed == null ? namespace(config) : prefixed, service.name());
-    }
-
-    /** kubectl takes these flags before the command too, so they are moved behind it. */
-    static String[] afterCommand(String... args) {
-        int command = 0;
-        while (command < args.length && FLAGS.contains(args[command].split("=", 2)[0])) {
-            command += args[command].contains("=") ? 1 : 2;
-        }
-        List<String> moved = new ArrayList<>(List.of(args));
-        if (command < args.length) {
-            moved.addFirst(moved.remove(command));
-        }
-        return moved.toArray(String[]::new);
     }
 }

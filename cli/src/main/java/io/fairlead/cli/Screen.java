@@ -2,7 +2,7 @@ package io.fairlead.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.fairlead.api.Text;
+import io.fairlead.model.text.Text;
 import java.io.Console;
 import java.io.PrintWriter;
 import java.util.List;

@@ -1,6 +1,8 @@
 package io.fairlead.cli;
 
-import io.fairlead.api.Text;
+import io.fairlead.model.text.Text;
+import io.fairlead.model.text.UsageError;
+import io.fairlead.model.text.UserError;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-/** The fairlead command. */
+/** What the commands that people type have in common. */
 @NullMarked
 package io.fairlead.cli;
 

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ArchiveTest extends LabTest {
     private static Path unpack(Path into) throws IOException {
         Path archive;
-        try (var built = Files.newDirectoryStream(Lab.CHECKOUT.resolve("cli/target"), "fairlead-*.zip")) {
+        try (var built = Files.newDirectoryStream(Lab.CHECKOUT.resolve("dist/target"), "fairlead-*.zip")) {
             archive = built.iterator().next();
         }
         try (FileSystem zip = FileSystems.newFileSystem(archive, Map.of("enablePosixFileAttributes", true));

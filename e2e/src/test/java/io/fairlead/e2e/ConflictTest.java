@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
+import io.fairlead.model.addresses.Ip;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,8 +2,8 @@ package io.fairlead.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.api.net.AddressRange;
 import io.fairlead.e2e.demo.Demo;
+import io.fairlead.model.addresses.AddressRange;
 import org.junit.jupiter.api.Test;
 
 class DemoTest extends LabTest {

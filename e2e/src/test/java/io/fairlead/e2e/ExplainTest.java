@@ -4,7 +4,6 @@ import static io.fairlead.e2e.lab.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.EndpointProbe;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.e2e.lab.Balancers;
@@ -14,6 +13,7 @@ import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Laptop;
 import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.model.addresses.Ip;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

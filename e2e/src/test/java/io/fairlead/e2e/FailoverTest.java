@@ -2,7 +2,6 @@ package io.fairlead.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.e2e.lab.Cluster;
@@ -12,7 +11,8 @@ import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
 import io.fairlead.e2e.lab.Workload;
-import io.fairlead.speaker.protocol.Frame;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.speaker.l2.Frame;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

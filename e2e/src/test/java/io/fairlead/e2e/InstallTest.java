@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.model.addresses.Ip;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -37,14 +37,14 @@ class LauncherTest {
 
     @Test
     void theClassCacheComesFromAWholeRunAndFollowsAnUpgrade() throws Exception {
-        shell("mkdir cli; cp -r \"$CHECKOUT\"/{bin,scripts,cli/target/lib} .; cp \"$CHECKOUT\"/cli/*.options cli");
+        shell("mkdir dist; cp -r \"$CHECKOUT\"/{bin,scripts,dist/target/lib} .; cp \"$CHECKOUT\"/dist/*.options dist");
         assertThat(shell("bin/fairlead explain --kubeconfig=missing || echo \"ended with $?\""))
                 .contains("Cannot read the kubeconfig", "ended with 3");
         assertThat(cached()).isEmpty();
 
         shell("bin/fairlead --help");
         List<Path> before = cached();
-        shell("touch -t 202001010000 lib/fairlead-cli.jar; bin/fairlead --help");
+        shell("touch -t 202001010000 lib/fairlead-dist.jar; bin/fairlead --help");
 
         assertThat(cached()).hasSize(1).doesNotContainAnyElementsOf(before);
         assertThat(shell("FAIRLEAD_JAVA_OPTIONS=-Xlog:class+load bin/fairlead --help"))

@@ -25,7 +25,7 @@ public record UnpackedImage(Path root, JsonNode config) {
     public static final String ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
 
     public static UnpackedImage into(Path folder, String arch) throws IOException {
-        Path archive = Lab.CHECKOUT.resolve("cli/target/image-" + arch + ".tar");
+        Path archive = Lab.CHECKOUT.resolve("dist/target/image-" + arch + ".tar");
         assertThat(archive)
                 .as("the image, which ./dev test and ./dev image build")
                 .exists();

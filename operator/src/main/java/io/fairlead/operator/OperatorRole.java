@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
 import io.fairlead.operator.probe.ProbeResolver;
 import io.fairlead.operator.provider.LoadBalancerProvider;
-import io.fairlead.operator.service.ServiceController;
+import io.fairlead.provider.ServiceController;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.time.Duration;

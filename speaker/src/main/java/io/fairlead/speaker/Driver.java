@@ -2,11 +2,11 @@ package io.fairlead.speaker;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Link;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
 import io.fairlead.speaker.cluster.Sink;
-import io.fairlead.speaker.protocol.Assignment;
-import io.fairlead.speaker.protocol.SpeakerMachine;
+import io.fairlead.speaker.l2.Assignment;
+import io.fairlead.speaker.l2.SpeakerMachine;
 import io.netty.channel.EventLoop;
 import java.util.List;
 import java.util.concurrent.ScheduledFuture;

@@ -2,12 +2,12 @@ package io.fairlead.speaker;
 
 import static java.util.stream.Collectors.joining;
 
-import io.fairlead.api.Text;
-import io.fairlead.api.net.Link;
-import io.fairlead.speaker.protocol.Frame;
-import io.fairlead.speaker.wire.FrameCodec;
-import io.fairlead.speaker.wire.LinkScanner;
-import io.fairlead.speaker.wire.Port;
+import io.fairlead.model.addresses.Link;
+import io.fairlead.model.text.Text;
+import io.fairlead.speaker.l2.Frame;
+import io.fairlead.speaker.link.FrameCodec;
+import io.fairlead.speaker.link.LinkScanner;
+import io.fairlead.speaker.link.OpenLink;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
 final class OpenLinks implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OpenLinks.class);
 
-    private record Open(Port port, String incarnation) {}
+    private record Open(OpenLink port, String incarnation) {}
 
     private final LinkScanner scanner = new LinkScanner();
     private final Map<String, Open> open = new ConcurrentHashMap<>();
@@ -90,7 +90,7 @@ final class OpenLinks implements AutoCloseable {
             return true;
         }
         try {
-            Port port = new Port(scanned.link(), bytes -> {
+            OpenLink port = new OpenLink(scanned.link(), bytes -> {
                 Frame frame = FrameCodec.decode(bytes);
                 if (frame != null) {
                     driver.apply((machine, now) -> machine.received(name, frame, now));

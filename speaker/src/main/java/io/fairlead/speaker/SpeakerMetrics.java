@@ -3,8 +3,8 @@ package io.fairlead.speaker;
 import static java.util.Objects.requireNonNull;
 
 import io.fairlead.api.v1beta1.SpeakerStatus;
-import io.fairlead.speaker.protocol.Frame;
-import io.fairlead.speaker.protocol.SpeakerMachine;
+import io.fairlead.speaker.l2.Frame;
+import io.fairlead.speaker.l2.SpeakerMachine;
 import io.prometheus.metrics.core.datapoints.CounterDataPoint;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;

@@ -3,20 +3,20 @@ package io.fairlead.speaker;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fairlead.api.Text;
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Link;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.text.Text;
 import io.fairlead.speaker.cluster.ClusterFeed;
 import io.fairlead.speaker.cluster.Presence;
-import io.fairlead.speaker.probe.ProbeResponder;
-import io.fairlead.speaker.protocol.Effects;
-import io.fairlead.speaker.protocol.Frame;
-import io.fairlead.speaker.protocol.SpeakerMachine;
-import io.fairlead.speaker.protocol.Timing;
-import io.fairlead.speaker.wire.MulticastGroups;
+import io.fairlead.speaker.health.ProbeResponder;
+import io.fairlead.speaker.l2.Effects;
+import io.fairlead.speaker.l2.Frame;
+import io.fairlead.speaker.l2.SpeakerMachine;
+import io.fairlead.speaker.l2.Timing;
+import io.fairlead.speaker.link.MulticastGroups;
 import io.netty.channel.DefaultEventLoop;
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -101,7 +101,7 @@ public final class SpeakerRole implements AutoCloseable {
 
     private void showPresence() {
         presence.show(SpeakerStatus.of(
-                links.links().stream().map(Link::toResource).toList(), driver.read(SpeakerMachine::peers)));
+                links.links().stream().map(NodeInterface::of).toList(), driver.read(SpeakerMachine::peers)));
     }
 
     @Override

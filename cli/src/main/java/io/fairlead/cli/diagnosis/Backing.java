@@ -1,7 +1,7 @@
 package io.fairlead.cli.diagnosis;
 
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

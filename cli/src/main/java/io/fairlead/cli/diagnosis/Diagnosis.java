@@ -2,7 +2,7 @@ package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.ProbeStatus;
-import io.fairlead.operator.nodeports.PortFacts;
+import io.fairlead.provider.nodeports.PortFacts;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

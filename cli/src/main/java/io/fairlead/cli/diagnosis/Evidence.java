@@ -1,7 +1,7 @@
 package io.fairlead.cli.diagnosis;
 
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -3,10 +3,10 @@ package io.fairlead.cli.diagnosis;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.fairlead.api.Text;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.cli.diagnosis.Backing.Pod;
 import io.fairlead.cli.diagnosis.Problem.Hop;
+import io.fairlead.model.text.Text;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

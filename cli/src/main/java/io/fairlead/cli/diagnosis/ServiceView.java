@@ -2,9 +2,9 @@ package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
-import io.fairlead.cli.route.Signature;
-import io.fairlead.cli.route.StatusOwner;
-import io.fairlead.operator.nodeports.PortFacts;
+import io.fairlead.cli.tunnel.Signature;
+import io.fairlead.cli.tunnel.StatusAuthor;
+import io.fairlead.provider.nodeports.PortFacts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,7 +65,7 @@ public record ServiceView(
     public Optional<String> tunnelHost() {
         return condition(Names.ADDRESS_ASSIGNED)
                 .filter(said ->
-                        StatusOwner.of(addresses, said.message(), said.holds(), "") != StatusOwner.OTHER_ADDRESS)
+                        StatusAuthor.of(addresses, said.message(), said.holds(), "") != StatusAuthor.OTHER_ADDRESS)
                 .flatMap(said -> Signature.read(said.message()));
     }
 }

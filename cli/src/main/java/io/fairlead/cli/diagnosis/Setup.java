@@ -1,7 +1,7 @@
 package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.Finding;
-import io.fairlead.api.net.Link;
+import io.fairlead.model.addresses.Link;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,11 +3,11 @@ package io.fairlead.cli.diagnosis;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.fairlead.api.Names;
-import io.fairlead.api.balance.BalanceOptions;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.cli.diagnosis.Backing.Endpoint;
 import io.fairlead.cli.diagnosis.Backing.State;
-import io.fairlead.cli.route.Route;
+import io.fairlead.cli.tunnel.Entrance;
+import io.fairlead.model.annotations.BalanceOptions;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +33,7 @@ final class Shares {
     static boolean entersByNodePorts(ServiceView service) {
         return service.tunnelHost().isPresent()
                 && service.condition(Names.ADDRESS_ASSIGNED)
-                        .filter(said -> said.message().contains(Route.NODE_PORTS.phrase()))
+                        .filter(said -> said.message().contains(Entrance.NODE_PORTS.phrase()))
                         .isPresent();
     }
 

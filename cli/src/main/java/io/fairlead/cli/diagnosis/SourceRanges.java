@@ -1,6 +1,6 @@
 package io.fairlead.cli.diagnosis;
 
-import io.fairlead.api.net.Subnet;
+import io.fairlead.model.addresses.Subnet;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.Names;
-import io.fairlead.api.balance.BalanceOptions;
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Subnet;
 import io.fairlead.cli.diagnosis.Problem.Hop;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Subnet;
+import io.fairlead.model.annotations.BalanceOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -2,7 +2,6 @@ package io.fairlead.cli.explain;
 
 import static java.util.stream.Collectors.joining;
 
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.Screen.Cell;
@@ -13,6 +12,7 @@ import io.fairlead.cli.diagnosis.Problem;
 import io.fairlead.cli.diagnosis.Problem.Hop;
 import io.fairlead.cli.diagnosis.Problem.Severity;
 import io.fairlead.cli.diagnosis.SetupReport;
+import io.fairlead.model.addresses.Ip;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

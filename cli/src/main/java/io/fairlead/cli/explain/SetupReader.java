@@ -4,14 +4,14 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.api.Names;
-import io.fairlead.api.net.Link;
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.cli.diagnosis.Setup;
-import io.fairlead.cli.json.Json;
-import io.fairlead.cli.json.JsonApi;
-import io.fairlead.cli.json.JsonApi.Reply;
-import io.fairlead.cli.json.Leases;
+import io.fairlead.kube.client.Json;
+import io.fairlead.kube.client.JsonApi;
+import io.fairlead.kube.client.JsonApi.Reply;
+import io.fairlead.model.addresses.Link;
+import io.fairlead.model.claim.Announcers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -65,7 +65,7 @@ final class SetupReader {
     }
 
     private static List<Link> links(JsonNode speaker) {
-        return Link.parse(speaker.at("/status/interfaces")
+        return NodeInterface.links(speaker.at("/status/interfaces")
                 .valueStream()
                 .map(each -> new NodeInterface(
                         each.path("name").asText(),
@@ -92,10 +92,12 @@ final class SetupReader {
         JsonNode spec = claim.path("spec");
         JsonNode placement = spec.path("placement");
         JsonNode status = claim.path("status");
-        // After a takeover that the operator has yet to accept, the status is the newer.
-        String holder = status.path("term").asInt() > placement.path("term").asInt()
-                ? status.path("node").textValue()
-                : placement.path("holder").textValue();
+        Announcers announcers = new Announcers(
+                        placement.path("holder").textValue(),
+                        Json.strings(placement.path("standbys")),
+                        placement.path("term").asInt())
+                .afterReport(status.path("node").asText(), status.path("term").asInt());
+        String holder = announcers.holder();
         return new Setup.Claim(
                 spec.path("address").asText(),
                 spec.path("pool").asText(),
@@ -109,8 +111,6 @@ final class SetupReader {
                 status.path("node").asText().equals(holder)
                         ? status.path("interfaceName").textValue()
                         : null,
-                Json.strings(placement.path("standbys")).stream()
-                        .filter(node -> !node.equals(holder))
-                        .toList());
+                announcers.standbys());
     }
 }

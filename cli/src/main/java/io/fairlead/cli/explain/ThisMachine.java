@@ -1,9 +1,9 @@
 package io.fairlead.cli.explain;
 
-import io.fairlead.api.net.Ip;
-import io.fairlead.cli.HostName;
 import io.fairlead.cli.diagnosis.Evidence;
 import io.fairlead.cli.diagnosis.ServiceView;
+import io.fairlead.kube.client.HostName;
+import io.fairlead.model.addresses.Ip;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;

@@ -9,21 +9,20 @@ import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServicePortBuilder;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fairlead.api.client.SliceEntry;
-import io.fairlead.api.client.Watches;
-import io.fairlead.api.client.WorkQueue;
-import io.fairlead.balancer.engine.Balancer;
-import io.fairlead.balancer.engine.PodObserver;
-import io.fairlead.balancer.model.Backend;
-import io.fairlead.balancer.model.BalancedService;
-import io.fairlead.balancer.model.Port;
-import io.fairlead.balancer.model.Protocol;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.ServiceName;
-import io.fairlead.cli.UsageError;
-import io.fairlead.cli.UserError;
-import io.fairlead.cli.route.PortRequest;
-import io.fairlead.operator.service.Services;
+import io.fairlead.kube.client.Watches;
+import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.kube.readers.SliceEntry;
+import io.fairlead.model.balancing.Backend;
+import io.fairlead.model.balancing.BalancedPort;
+import io.fairlead.model.balancing.BalancedService;
+import io.fairlead.model.balancing.Protocol;
+import io.fairlead.model.text.UsageError;
+import io.fairlead.model.text.UserError;
+import io.fairlead.proxy.engine.Balancer;
+import io.fairlead.proxy.engine.PodObserver;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashSet;
@@ -85,7 +84,7 @@ final class Forwarder implements AutoCloseable {
         }
         Map<String, InetSocketAddress> bound = engine.report().getFirst().listening();
         for (int i = 0; i < served.ports().size(); i++) {
-            Port port = served.ports().get(i);
+            BalancedPort port = served.ports().get(i);
             screen.line("Forwarding %s -> %s:%s, balancing each %s"
                     .formatted(
                             listening
@@ -161,7 +160,7 @@ final class Forwarder implements AutoCloseable {
     /** A port that the Service loses stays open with no pods, since it may come back. */
     private BalancedService describe() {
         Service current = requireNonNull(service);
-        List<Port> ports = mappings.stream()
+        List<BalancedPort> ports = mappings.stream()
                 .map(mapping -> tcpPorts(current).stream()
                         .filter(port -> port.getPort() == mapping.port)
                         .findFirst()

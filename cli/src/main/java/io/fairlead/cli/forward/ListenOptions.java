@@ -1,7 +1,7 @@
 package io.fairlead.cli.forward;
 
-import io.fairlead.api.net.Ip;
-import io.fairlead.cli.UsageError;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.text.UsageError;
 import picocli.CommandLine.Option;
 
 /** The flags of the commands that listen on this machine. */

@@ -3,18 +3,18 @@ package io.fairlead.cli.forward;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fairlead.api.Text;
-import io.fairlead.api.net.Ip;
-import io.fairlead.balancer.engine.Balancer;
-import io.fairlead.balancer.engine.PodObserver;
-import io.fairlead.balancer.kube.ServiceSpecs;
-import io.fairlead.balancer.model.Backend;
-import io.fairlead.balancer.model.Limits;
-import io.fairlead.balancer.model.Policy;
-import io.fairlead.balancer.model.Port;
-import io.fairlead.balancer.model.Protocol;
-import io.fairlead.cli.UserError;
-import io.fairlead.operator.service.Services;
+import io.fairlead.kube.readers.ServiceSpecs;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.balancing.Backend;
+import io.fairlead.model.balancing.BalancedPort;
+import io.fairlead.model.balancing.Policy;
+import io.fairlead.model.balancing.Protocol;
+import io.fairlead.model.text.Text;
+import io.fairlead.model.text.UserError;
+import io.fairlead.proxy.engine.Balancer;
+import io.fairlead.proxy.engine.PodObserver;
+import io.fairlead.proxy.model.Limits;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -47,9 +47,9 @@ public record Listening(Ip address, boolean http) {
     }
 
     /** Empty for a protocol that the engine does not carry. */
-    public Optional<Port> port(ServicePort port, int local, List<Backend> backends) {
+    public Optional<BalancedPort> port(ServicePort port, int local, List<Backend> backends) {
         return Protocol.of(port.getProtocol(), http ? "http" : port.getAppProtocol())
-                .map(protocol -> new Port(
+                .map(protocol -> new BalancedPort(
                         Services.protocol(port) + "/" + local + "/" + port.getPort(),
                         protocol,
                         new InetSocketAddress(address.toInetAddress(), local),

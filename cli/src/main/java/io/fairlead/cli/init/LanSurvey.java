@@ -2,12 +2,12 @@ package io.fairlead.cli.init;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Link;
-import io.fairlead.api.net.Subnet;
 import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
-import io.fairlead.operator.service.Services;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Subnet;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ final class LanSurvey {
                         () -> client.resources(Speaker.class).list().getItems())
                 .stream()
                 .flatMap(speaker -> Stream.ofNullable(speaker.getStatus()))
-                .flatMap(status -> Link.parse(status.interfaces()).stream())
+                .flatMap(status -> NodeInterface.links(status.interfaces()).stream())
                 .flatMap(link -> link.subnets().stream())
                 .toList();
         List<Ip> services = client.services().inAnyNamespace().list().getItems().stream()

@@ -1,7 +1,7 @@
 package io.fairlead.cli.init;
 
-import io.fairlead.api.net.AddressRange;
-import io.fairlead.api.net.Subnet;
+import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.model.addresses.Subnet;
 
 /** Spells one of a pool's addresses as the CRD accepts it. */
 final class PoolEntry {

@@ -1,11 +1,11 @@
 package io.fairlead.cli.init;
 
-import io.fairlead.api.net.AddressRange;
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Subnet;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.PoolSpec;
+import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Subnet;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

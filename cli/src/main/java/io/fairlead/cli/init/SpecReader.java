@@ -12,7 +12,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
-import io.fairlead.api.Text;
+import io.fairlead.model.text.Text;
 import java.io.IOException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

@@ -2,8 +2,8 @@ package io.fairlead.cli.init;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fairlead.api.Text;
-import io.fairlead.cli.UserError;
+import io.fairlead.model.text.Text;
+import io.fairlead.model.text.UserError;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -2,12 +2,11 @@ package io.fairlead.cli.tunnel;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
-import io.fairlead.balancer.model.PodReport;
-import io.fairlead.balancer.model.ServiceReport;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.Screen.Cell;
 import io.fairlead.cli.Screen.Colour;
-import io.fairlead.cli.route.Route;
+import io.fairlead.proxy.model.PodReport;
+import io.fairlead.proxy.model.ServiceReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -70,10 +69,10 @@ final class LiveTable {
                                 backends.stream().mapToLong(PodReport::served).sum()))));
     }
 
-    private static Cell inUse(List<PodReport> backends, Route route) {
+    private static Cell inUse(List<PodReport> backends, Entrance route) {
         long up = backends.stream().filter(PodReport::reachable).count();
         return Cell.of(
-                "%d/%d %s".formatted(up, backends.size(), route == Route.NODE_PORTS ? "nodes" : "pods"),
+                "%d/%d %s".formatted(up, backends.size(), route == Entrance.NODE_PORTS ? "nodes" : "pods"),
                 up == 0 || up < backends.size() ? Colour.YELLOW : Colour.PLAIN);
     }
 

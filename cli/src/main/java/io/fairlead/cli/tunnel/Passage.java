@@ -6,14 +6,13 @@ import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.api.balance.BalanceOptions;
-import io.fairlead.api.net.Ip;
-import io.fairlead.balancer.model.Backend;
-import io.fairlead.balancer.model.Port;
 import io.fairlead.cli.forward.Listening;
 import io.fairlead.cli.forward.PortForwardDialer;
-import io.fairlead.cli.route.Route;
-import io.fairlead.operator.service.Services;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.BalanceOptions;
+import io.fairlead.model.balancing.Backend;
+import io.fairlead.model.balancing.BalancedPort;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +20,7 @@ import java.util.Optional;
 
 /** The way that one Service's traffic takes from this machine, and what lies at its end. */
 sealed interface Passage {
-    Route route();
+    Entrance route();
 
     /** Empty if this way cannot carry the port. */
     Optional<List<Backend>> backends(ServicePort port);
@@ -38,8 +37,8 @@ sealed interface Passage {
         }
 
         @Override
-        public Route route() {
-            return Route.NODE_PORTS;
+        public Entrance route() {
+            return Entrance.NODE_PORTS;
         }
 
         @Override
@@ -56,8 +55,8 @@ sealed interface Passage {
 
     record ByApiServer(List<EndpointSlice> slices) implements Passage {
         @Override
-        public Route route() {
-            return Route.API_SERVER;
+        public Entrance route() {
+            return Entrance.API_SERVER;
         }
 
         @Override
@@ -86,15 +85,15 @@ sealed interface Passage {
     }
 
     /** Those of the Service's ports that this way carries. */
-    default List<Port> ports(Service service, Listening listening) {
+    default List<BalancedPort> ports(Service service, Listening listening) {
         return service.getSpec().getPorts().stream()
                 .flatMap(port ->
                         backends(port).flatMap(backends -> listening.port(port, port.getPort(), backends)).stream())
                 .toList();
     }
 
-    default Optional<Finding> obstacle(Service service, List<Port> carried) {
-        if (route() == Route.NODE_PORTS && !hasNodePorts(service)) {
+    default Optional<Finding> obstacle(Service service, List<BalancedPort> carried) {
+        if (route() == Entrance.NODE_PORTS && !hasNodePorts(service)) {
             return Optional.of(
                     Finding.of(
                             Names.ADDRESS_ASSIGNED,
@@ -110,14 +109,14 @@ sealed interface Passage {
                 : Optional.empty();
     }
 
-    default String describe(Service service, String local, List<Port> carried) {
+    default String describe(Service service, String local, List<BalancedPort> carried) {
         return "Listening on %s, and reaching the pods %s.%s %s"
                 .formatted(
                         local,
                         route().phrase(),
                         carried.size() == service.getSpec().getPorts().size()
                                 ? ""
-                                : route() == Route.API_SERVER
+                                : route() == Entrance.API_SERVER
                                         ? " Only the TCP ports are carried that way."
                                         : " The SCTP ports are left out.",
                         doubt())

@@ -11,13 +11,11 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
-import io.fairlead.api.client.Writes;
 import io.fairlead.cli.diagnosis.Setup;
-import io.fairlead.cli.json.JsonApi;
-import io.fairlead.cli.json.Leases;
-import io.fairlead.cli.route.Signature;
-import io.fairlead.cli.route.StatusOwner;
-import io.fairlead.operator.service.Services;
+import io.fairlead.cli.explain.Leases;
+import io.fairlead.kube.client.JsonApi;
+import io.fairlead.kube.client.Writes;
+import io.fairlead.kube.readers.Services;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -44,17 +42,17 @@ final class Statuses {
     }
 
     /** Another user's tunnel on this machine signs alike, so only what this one has said counts as its own. */
-    StatusOwner owner(Service service, Set<String> said) {
-        StatusOwner owner = owner(service);
+    StatusAuthor owner(Service service, Set<String> said) {
+        StatusAuthor owner = owner(service);
         boolean ownWords = Services.condition(service, Names.ADDRESS_ASSIGNED)
                 .filter(each -> said.contains(each.getMessage()))
                 .isPresent();
-        return owner == StatusOwner.THIS_TUNNEL && !ownWords ? StatusOwner.OTHER_TUNNEL : owner;
+        return owner == StatusAuthor.THIS_TUNNEL && !ownWords ? StatusAuthor.OTHER_TUNNEL : owner;
     }
 
-    private StatusOwner owner(Service service) {
+    private StatusAuthor owner(Service service) {
         Optional<Condition> assigned = Services.condition(service, Names.ADDRESS_ASSIGNED);
-        return StatusOwner.of(
+        return StatusAuthor.of(
                 Services.ingress(service).stream()
                         .map(each -> requireNonNullElse(each.getIp(), ""))
                         .toList(),
@@ -105,7 +103,7 @@ final class Statuses {
                 .filter(each -> !each.getType().startsWith(Names.GROUP + "/"))
                 .toList();
         List<LoadBalancerIngress> ingress =
-                owner(service) == StatusOwner.OTHER_ADDRESS ? Services.ingress(service) : List.of();
+                owner(service) == StatusAuthor.OTHER_ADDRESS ? Services.ingress(service) : List.of();
         return service.edit()
                 .withStatus(new ServiceStatus(others, new LoadBalancerStatus(ingress)))
                 .build();

@@ -8,17 +8,16 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Names;
-import io.fairlead.api.Text;
 import io.fairlead.cli.ClusterCommand;
-import io.fairlead.cli.Clusters;
-import io.fairlead.cli.HostName;
 import io.fairlead.cli.Screen;
-import io.fairlead.cli.UsageError;
-import io.fairlead.cli.UserError;
 import io.fairlead.cli.forward.ListenOptions;
 import io.fairlead.cli.forward.Listening;
-import io.fairlead.cli.route.Route;
-import io.fairlead.operator.service.ServiceController;
+import io.fairlead.kube.client.Clusters;
+import io.fairlead.kube.client.HostName;
+import io.fairlead.model.text.Text;
+import io.fairlead.model.text.UsageError;
+import io.fairlead.model.text.UserError;
+import io.fairlead.provider.ServiceController;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -44,7 +43,7 @@ public final class TunnelCommand extends ClusterCommand {
             names = "--via",
             paramLabel = "WAY",
             description = "node-ports or api-server (default: NodePorts where they answer).")
-    private @Nullable Route via;
+    private @Nullable Entrance via;
 
     @Mixin
     private ListenOptions listen = new ListenOptions();

@@ -3,7 +3,7 @@ package io.fairlead.cli.tunnel;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.fairlead.cli.UserError;
+import io.fairlead.model.text.UserError;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

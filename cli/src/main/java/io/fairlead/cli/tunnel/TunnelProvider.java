@@ -12,20 +12,18 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.api.client.SliceEntry;
-import io.fairlead.api.client.Watches;
-import io.fairlead.api.net.Ip;
-import io.fairlead.balancer.model.BalancedService;
-import io.fairlead.balancer.model.PodReport;
-import io.fairlead.balancer.model.Port;
-import io.fairlead.balancer.model.ServiceReport;
 import io.fairlead.cli.forward.Listening;
-import io.fairlead.cli.route.Route;
-import io.fairlead.cli.route.Tenure;
+import io.fairlead.kube.client.Watches;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.kube.readers.SliceEntry;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.balancing.BalancedPort;
+import io.fairlead.model.balancing.BalancedService;
 import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.operator.provider.Outcome;
 import io.fairlead.operator.provider.ProviderContext;
-import io.fairlead.operator.service.Services;
+import io.fairlead.proxy.model.PodReport;
+import io.fairlead.proxy.model.ServiceReport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +51,7 @@ final class TunnelProvider implements LoadBalancerProvider {
     record Settings(
             Listening listening,
             @Nullable String namespace,
-            @Nullable Route via,
+            @Nullable Entrance via,
             String host) {}
 
     /**
@@ -64,18 +62,23 @@ final class TunnelProvider implements LoadBalancerProvider {
     record Row(
             String service,
             String local,
-            Route route,
+            Entrance route,
             boolean published,
             @Nullable Finding refusal,
             String trouble,
             @Nullable ServiceReport traffic) {}
 
     private record Result(
-            Route route, String local, LoadBalancerStatus status, Finding finding, boolean published, String doubt) {}
+            Entrance route,
+            String local,
+            LoadBalancerStatus status,
+            Finding finding,
+            boolean published,
+            String doubt) {}
 
     private static final class Served {
         final String uid;
-        final Tenure tenure = new Tenure();
+        final StatusOwnership tenure = new StatusOwnership();
         final Set<String> said = ConcurrentHashMap.newKeySet();
         final NodeSurvey survey;
         volatile @Nullable Result result;
@@ -155,7 +158,7 @@ final class TunnelProvider implements LoadBalancerProvider {
                         () -> parts().context.resync().accept(key)));
         services.put(key, served);
         Passage passage = choosePassage(service, nodes, served.survey);
-        List<Port> ports = passage.ports(service, settings.listening);
+        List<BalancedPort> ports = passage.ports(service, settings.listening);
         Optional<Finding> obstacle = passage.obstacle(service, ports);
         obstacle.ifPresent(_ -> parts().ports.close(key));
         Optional<Finding> refusal = obstacle.or(
@@ -192,18 +195,19 @@ final class TunnelProvider implements LoadBalancerProvider {
 
     private Passage choosePassage(Service service, List<Node> nodes, NodeSurvey survey) {
         String key = Services.key(service);
-        boolean wanted = settings.via == null ? !Passage.needsChoiceOfPod(service) : settings.via == Route.NODE_PORTS;
+        boolean wanted =
+                settings.via == null ? !Passage.needsChoiceOfPod(service) : settings.via == Entrance.NODE_PORTS;
         if (wanted && Passage.hasNodePorts(service)) {
             boolean allSkipped = parts().ports
                     .report(key)
                     .filter(report -> report.pods().stream().noneMatch(PodReport::reachable))
                     .isPresent();
             NodeSurvey.Answer answer = survey.latest(NodeSurvey.Question.of(service, nodes), allSkipped);
-            if (answer.reachable() || settings.via == Route.NODE_PORTS) {
+            if (answer.reachable() || settings.via == Entrance.NODE_PORTS) {
                 return new Passage.ByNodePorts(answer.usable(), answer.reachable());
             }
         }
-        return settings.via == Route.NODE_PORTS
+        return settings.via == Entrance.NODE_PORTS
                 ? new Passage.ByNodePorts(Map.of(), false)
                 : new Passage.ByApiServer(slices.values().stream()
                         .filter(slice -> serviceOf(slice).equals(key))
@@ -222,7 +226,7 @@ final class TunnelProvider implements LoadBalancerProvider {
     public boolean needsNodePorts(Service service) {
         return find(service)
                 .map(served -> served.result)
-                .filter(result -> result.route == Route.NODE_PORTS)
+                .filter(result -> result.route == Entrance.NODE_PORTS)
                 .isPresent();
     }
 

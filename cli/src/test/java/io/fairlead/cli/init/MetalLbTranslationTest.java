@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.api.v1beta1.ServiceAllocation;
-import io.fairlead.cli.UserError;
+import io.fairlead.model.text.UserError;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.junit.jupiter.api.Test;

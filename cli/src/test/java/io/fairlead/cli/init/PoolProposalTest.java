@@ -2,8 +2,8 @@ package io.fairlead.cli.init;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Subnet;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Subnet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;

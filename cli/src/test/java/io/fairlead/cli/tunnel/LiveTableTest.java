@@ -3,7 +3,6 @@ package io.fairlead.cli.tunnel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.cli.Screen;
-import io.fairlead.cli.route.Route;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
@@ -13,8 +12,8 @@ class LiveTableTest {
     private static final String CLEAR = "\033\\[H\033\\[J";
 
     private static List<TunnelProvider.Row> rows(String trouble) {
-        return List.of(
-                new TunnelProvider.Row("default/web", "127.0.0.1:8000", Route.API_SERVER, true, null, trouble, null));
+        return List.of(new TunnelProvider.Row(
+                "default/web", "127.0.0.1:8000", Entrance.API_SERVER, true, null, trouble, null));
     }
 
     @Test

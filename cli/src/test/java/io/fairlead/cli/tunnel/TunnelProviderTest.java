@@ -9,10 +9,9 @@ import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
-import io.fairlead.api.balance.BalanceOptions;
-import io.fairlead.api.net.Ip;
 import io.fairlead.cli.forward.Listening;
-import io.fairlead.cli.route.Route;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.operator.MockCluster;
 import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.operator.provider.LoadBalancerProviderContract;
@@ -36,7 +35,7 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
         return tunnel(null);
     }
 
-    private LoadBalancerProvider tunnel(Route via) {
+    private LoadBalancerProvider tunnel(Entrance via) {
         Listening loopback = new Listening(Ip.parse("127.0.0.1"), false);
         return MockCluster.started(
                 new TunnelProvider(new TunnelProvider.Settings(loopback, null, via, "laptop")), client);
@@ -134,7 +133,7 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
     @Test
     void nodePortsThatWereAskedForAndDoNotAnswerAreReported() throws IOException {
         try (Socket closed = new Socket();
-                LoadBalancerProvider insisting = tunnel(Route.NODE_PORTS)) {
+                LoadBalancerProvider insisting = tunnel(Entrance.NODE_PORTS)) {
             closed.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             Service service = service("web");
             service.getSpec().getPorts().getFirst().setNodePort(closed.getLocalPort());

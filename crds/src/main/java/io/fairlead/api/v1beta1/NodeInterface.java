@@ -5,6 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
+import io.fairlead.model.addresses.Link;
+import io.fairlead.model.addresses.Mac;
+import io.fairlead.model.addresses.Subnet;
+import java.util.ArrayList;
 import java.util.List;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -22,5 +26,24 @@ public record NodeInterface(
         boolean defaultRoute) {
     public NodeInterface {
         subnets = requireNonNullElse(subnets, List.of());
+    }
+
+    public static NodeInterface of(Link link) {
+        List<String> subnets = link.subnets().stream().map(Subnet::toString).toList();
+        return new NodeInterface(link.name(), link.mac().toString(), subnets, link.defaultRoute());
+    }
+
+    /** Leaves out entries that cannot be read, so that one bad Speaker object holds up nothing else. */
+    public static List<Link> links(List<NodeInterface> interfaces) {
+        List<Link> links = new ArrayList<>();
+        for (NodeInterface each : interfaces) {
+            try {
+                List<Subnet> subnets = each.subnets.stream().map(Subnet::parse).toList();
+                links.add(new Link(each.name, Mac.parse(each.mac), subnets, each.defaultRoute));
+            } catch (IllegalArgumentException unreadable) {
+                // The node is then reported as having no usable interface.
+            }
+        }
+        return List.copyOf(links);
     }
 }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fairlead.model.claim.Announcers;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -34,14 +34,26 @@ public record Placement(
         interfaces = requireNonNullElse(interfaces, Map.of());
     }
 
-    /** The holder, then the standbys. */
-    public List<String> candidates() {
-        return Stream.concat(Stream.ofNullable(holder), standbys.stream()).toList();
+    /** Who answers now. That is as placed, unless the status tells of a takeover. */
+    public Announcers announcers(@Nullable ClaimStatus status) {
+        Announcers placed = new Announcers(holder, standbys, term);
+        return status == null ? placed : placed.afterReport(status.node(), status.term());
     }
 
-    /** The node that must report on the address. */
-    public @Nullable String actor() {
-        return holder != null ? holder : checker;
+    /** The holder, then the standbys, as placed. */
+    public List<String> candidates() {
+        return announcers(null).inOrder();
+    }
+
+    /** The node that was told to report on the address: the holder, or else the checker. */
+    public @Nullable String reporter() {
+        return reporter(null);
+    }
+
+    /** The same, unless the status tells of a takeover. */
+    public @Nullable String reporter(@Nullable ClaimStatus status) {
+        String answering = announcers(status).holder();
+        return answering != null ? answering : checker;
     }
 
     /** Whether the status is about this placement or a later one. A takeover can happen to reach the same term. */
@@ -49,7 +61,7 @@ public record Placement(
         return status != null
                 && (status.term() > term
                         || (status.term() == term
-                                && (actor() == null || status.node().equals(actor()))));
+                                && (reporter() == null || status.node().equals(reporter()))));
     }
 
     public List<String> interfacesOf(String node) {

@@ -1,12 +1,12 @@
 package io.fairlead.e2e.bench;
 
-import io.fairlead.api.net.Family;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.model.addresses.Family;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -1,12 +1,12 @@
 package io.fairlead.e2e.bench;
 
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,14 +4,14 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.fairlead.api.client.Watches;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.IPAddressPool;
-import io.fairlead.cli.Clusters;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
-import io.fairlead.operator.service.Services;
+import io.fairlead.kube.client.Clusters;
+import io.fairlead.kube.client.Watches;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -64,7 +64,7 @@ public final class BareAllocator {
                         Map.of(),
                         List.of(
                                 System.getProperty("java.home") + "/bin/java",
-                                "@cli/jvm.options",
+                                "@dist/jvm.options",
                                 "-cp",
                                 System.getProperty("java.class.path"),
                                 BareAllocator.class.getName()))

@@ -3,13 +3,13 @@ package io.fairlead.e2e.bench;
 import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.api.model.Service;
-import io.fairlead.api.client.Watches;
-import io.fairlead.api.net.Family;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
-import io.fairlead.operator.service.Services;
+import io.fairlead.kube.client.Watches;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.model.addresses.Family;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

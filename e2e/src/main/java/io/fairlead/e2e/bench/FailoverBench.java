@@ -2,9 +2,6 @@ package io.fairlead.e2e.bench;
 
 import static java.util.stream.Collectors.toMap;
 
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Mac;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Host;
@@ -13,7 +10,10 @@ import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.OutageMeter;
 import io.fairlead.e2e.lab.Sniffer;
-import io.fairlead.speaker.protocol.Frame;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Mac;
+import io.fairlead.speaker.l2.Frame;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

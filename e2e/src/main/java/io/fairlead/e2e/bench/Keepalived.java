@@ -1,13 +1,13 @@
 package io.fairlead.e2e.bench;
 
 import io.fabric8.kubernetes.api.model.Service;
-import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.model.addresses.Ip;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

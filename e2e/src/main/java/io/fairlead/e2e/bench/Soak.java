@@ -2,14 +2,14 @@ package io.fairlead.e2e.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import io.fairlead.api.net.Family;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
-import io.fairlead.operator.service.Services;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.model.addresses.Family;
 import java.io.File;
 import java.time.Duration;
 import java.util.Map;

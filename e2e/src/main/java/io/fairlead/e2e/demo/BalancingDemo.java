@@ -1,10 +1,10 @@
 package io.fairlead.e2e.demo;
 
-import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.SlowCalls;
+import io.fairlead.model.addresses.Ip;
 
 /** The balancer beside kube-proxy, on the same pods: the Service's NodePort still goes by kube-proxy alone. */
 public final class BalancingDemo {

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Reason;
-import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Host;
@@ -12,6 +11,7 @@ import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.PortForwardStandIn;
 import io.fairlead.e2e.lab.SlowCalls;
+import io.fairlead.model.addresses.Ip;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

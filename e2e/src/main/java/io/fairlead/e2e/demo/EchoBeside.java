@@ -1,11 +1,11 @@
 package io.fairlead.e2e.demo;
 
 import io.fairlead.api.Names;
-import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.OutageMeter;
+import io.fairlead.model.addresses.Ip;
 import java.time.Duration;
 
 /** Measures an address's outage through a UDP echo Service that shares it. */

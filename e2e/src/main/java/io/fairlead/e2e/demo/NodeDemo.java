@@ -1,9 +1,9 @@
 package io.fairlead.e2e.demo;
 
-import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.RealNode;
+import io.fairlead.model.addresses.Ip;
 
 /** ./dev node --stay: Fairlead under a real kubelet, and a shell on its LAN. */
 public final class NodeDemo {

@@ -5,7 +5,7 @@ import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

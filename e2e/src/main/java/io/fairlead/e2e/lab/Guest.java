@@ -2,8 +2,8 @@ package io.fairlead.e2e.lab;
 
 import static java.util.Objects.requireNonNull;
 
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Mac;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Mac;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;

@@ -2,9 +2,9 @@ package io.fairlead.e2e.lab;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Mac;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Mac;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

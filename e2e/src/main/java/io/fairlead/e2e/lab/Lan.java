@@ -2,7 +2,7 @@ package io.fairlead.e2e.lab;
 
 import static java.util.stream.Collectors.joining;
 
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import java.util.stream.Stream;
 
 /** The bridge that every machine is plugged into, and the faults that it can have. */

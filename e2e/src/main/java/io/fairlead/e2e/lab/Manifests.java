@@ -2,12 +2,12 @@ package io.fairlead.e2e.lab;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
-import io.fairlead.api.net.Family;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.api.v1beta1.Selector;
+import io.fairlead.model.addresses.Family;
 import java.util.List;
 import java.util.Map;
 

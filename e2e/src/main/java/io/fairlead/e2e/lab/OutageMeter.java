@@ -2,7 +2,7 @@ package io.fairlead.e2e.lab;
 
 import static org.awaitility.Awaitility.await;
 
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;

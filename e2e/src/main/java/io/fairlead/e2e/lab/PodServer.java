@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;

@@ -14,7 +14,7 @@ import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodStatusBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -41,7 +41,7 @@ public final class RealNode {
 
     /** Loads the image that ./dev image has built. */
     public void loadImage() {
-        guest.load(Lab.CHECKOUT.resolve("cli/target/image-" + Guest.OWN_ARCHITECTURE + ".tar"));
+        guest.load(Lab.CHECKOUT.resolve("dist/target/image-" + Guest.OWN_ARCHITECTURE + ".tar"));
     }
 
     /** Installs the chart as docs/install.md says, and waits for its pods. */

@@ -3,7 +3,7 @@ package io.fairlead.e2e.lab;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpHandler;
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;

@@ -3,11 +3,11 @@ package io.fairlead.e2e.lab;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Mac;
-import io.fairlead.speaker.protocol.Frame;
-import io.fairlead.speaker.wire.Capture;
-import io.fairlead.speaker.wire.FrameCodec;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Mac;
+import io.fairlead.speaker.l2.Frame;
+import io.fairlead.speaker.link.Capture;
+import io.fairlead.speaker.link.FrameCodec;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;

@@ -3,9 +3,9 @@ package io.fairlead.e2e.kubeconfig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fabric8.kubernetes.client.Config;
-import io.fairlead.cli.Clusters;
-import io.fairlead.cli.Fairlead;
+import io.fairlead.dist.Fairlead;
 import io.fairlead.e2e.lab.Io;
+import io.fairlead.kube.client.Clusters;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

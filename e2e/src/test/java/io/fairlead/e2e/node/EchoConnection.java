@@ -3,9 +3,9 @@ package io.fairlead.e2e.node;
 import static io.fairlead.e2e.lab.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
+import io.fairlead.model.addresses.Ip;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;

@@ -2,12 +2,12 @@ package io.fairlead.e2e.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.ControlPlane;
 import io.fairlead.e2e.lab.Guest;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Sniffer;
+import io.fairlead.model.addresses.Ip;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.RealNode;
+import io.fairlead.model.addresses.Ip;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;

@@ -4,7 +4,6 @@ import static io.fairlead.e2e.lab.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.SecurityContext;
-import io.fairlead.api.net.Mac;
 import io.fairlead.e2e.UnpackedImage;
 import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.Guest;
@@ -13,6 +12,7 @@ import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
 import io.fairlead.e2e.lab.Workload;
+import io.fairlead.model.addresses.Mac;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ class RaspberryPiTest extends NodeTest {
                 Sniffer sniffer = new Sniffer(lab.client)) {
             assertThat(pi.sh("uname -m; grep -m 1 KernelPageSize /proc/self/smaps"))
                     .contains("aarch64", "16 kB");
-            pi.load(Lab.CHECKOUT.resolve("cli/target/image-arm64.tar"));
+            pi.load(Lab.CHECKOUT.resolve("dist/target/image-arm64.tar"));
             lab.register(pi.host);
             start(pi, 0, image, "speaker", lab.fairlead.speakerPod(pi.host));
             start(pi, 0, image, "balancer", new Balancers(lab).workload(pi.host, "balancer"));

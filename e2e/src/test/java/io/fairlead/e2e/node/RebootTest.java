@@ -4,7 +4,7 @@ import static io.fairlead.e2e.lab.Cluster.eventually;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Mac;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.RealNode;
 import io.fairlead.e2e.lab.Sniffer;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Mac;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;

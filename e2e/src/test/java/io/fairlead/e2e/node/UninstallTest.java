@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Host;
+import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;

@@ -2,7 +2,7 @@ package io.fairlead.operator.allocation;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;

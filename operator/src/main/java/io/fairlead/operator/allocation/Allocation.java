@@ -1,7 +1,7 @@
 package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Finding;
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Finding;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.placement.Topology;
 import java.util.HashMap;
 import java.util.List;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -1,10 +1,10 @@
 package io.fairlead.operator.allocation;
 
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.model.addresses.Ip;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -64,6 +64,6 @@ public record Claim(
     /** Whether the node that acts for the address has yet to report. */
     public boolean awaitsReport() {
         Placement placement = spec.placement();
-        return placement.actor() != null && !placement.isCarriedOutBy(status);
+        return placement.reporter() != null && !placement.isCarriedOutBy(status);
     }
 }

@@ -1,6 +1,6 @@
 package io.fairlead.operator.allocation;
 
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import java.util.Optional;
 
 /** The API server, as the allocator uses it. A write that loses to another writer returns empty or false. */

@@ -43,12 +43,12 @@ record ConflictCheck(Request request, Wish wish, Ledger ledger, Surroundings sur
 
     /** The stored placement may lag behind a speaker's arrival. */
     private @Nullable String checkerOf(Claim claim) {
-        String placed = claim.spec().placement().actor();
+        String placed = claim.spec().placement().reporter();
         return placed != null && surroundings.topology().mayYetReport(placed)
                 ? placed
                 : Governance.apply(claim, ledger, surroundings.pools(), surroundings.topology(), request.facts())
                         .spec()
                         .placement()
-                        .actor();
+                        .reporter();
     }
 }

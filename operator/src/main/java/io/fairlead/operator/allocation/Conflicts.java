@@ -1,6 +1,6 @@
 package io.fairlead.operator.allocation;
 
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;

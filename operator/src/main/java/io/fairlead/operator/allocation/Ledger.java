@@ -1,8 +1,8 @@
 package io.fairlead.operator.allocation;
 
-import io.fairlead.api.net.AddressRange;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.model.addresses.Ip;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -3,9 +3,9 @@ package io.fairlead.operator.allocation;
 import static java.util.Objects.requireNonNull;
 
 import io.fairlead.api.Finding;
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -2,11 +2,11 @@ package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
-import io.fairlead.api.net.AddressRange;
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.PoolStatus;
 import io.fairlead.api.v1beta1.StatusCondition;
+import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Reason;
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.fairlead.operator.allocation;
 
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.api.Text;
-import io.fairlead.api.net.AddressRange;
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.text.Text;
 import java.math.BigInteger;
 import java.util.Comparator;
 import java.util.List;

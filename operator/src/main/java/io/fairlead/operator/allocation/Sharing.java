@@ -2,8 +2,8 @@ package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

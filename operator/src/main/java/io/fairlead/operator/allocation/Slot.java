@@ -1,6 +1,6 @@
 package io.fairlead.operator.allocation;
 
-import io.fairlead.api.net.Family;
+import io.fairlead.model.addresses.Family;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Reason;
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.api.Text;
-import io.fairlead.api.net.AddressRange;
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.text.Text;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

@@ -3,7 +3,7 @@ package io.fairlead.operator.balancing;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.api.balance.BalanceOptions;
+import io.fairlead.model.annotations.BalanceOptions;
 import java.time.Duration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

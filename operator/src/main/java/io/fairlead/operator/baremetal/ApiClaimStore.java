@@ -2,9 +2,9 @@ package io.fairlead.operator.baremetal;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
-import io.fairlead.api.client.Writes;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.AddressClaim;
+import io.fairlead.kube.client.Writes;
+import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.allocation.Claim;
 import io.fairlead.operator.allocation.ClaimStore;
 import io.fairlead.operator.allocation.ServiceFacts;

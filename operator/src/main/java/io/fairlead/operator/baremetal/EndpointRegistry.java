@@ -1,10 +1,10 @@
 package io.fairlead.operator.baremetal;
 
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
-import io.fairlead.api.client.SliceEntry;
-import io.fairlead.api.net.Family;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.kube.readers.SliceEntry;
+import io.fairlead.model.addresses.Family;
 import io.fairlead.operator.placement.Endpoints;
-import io.fairlead.operator.service.Services;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

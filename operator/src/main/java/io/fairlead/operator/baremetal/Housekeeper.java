@@ -3,10 +3,9 @@ package io.fairlead.operator.baremetal;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.fairlead.api.client.WorkQueue;
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.allocation.Allocator;
 import io.fairlead.operator.allocation.Claim;
 import io.fairlead.operator.allocation.Conflicts;
@@ -126,7 +125,7 @@ final class Housekeeper implements Ledger.Listener, AutoCloseable {
 
     @Override
     public void claimChanged(Claim claim) {
-        String actor = claim.spec().placement().actor();
+        String actor = claim.spec().placement().reporter();
         if (actor != null
                 && claim.awaitsReport()
                 && ledger.claim(claim.address()).isPresent()) {
@@ -158,11 +157,9 @@ final class Housekeeper implements Ledger.Listener, AutoCloseable {
             return;
         }
         String holder = before.spec().placement().holder();
-        ClaimStatus report = before.status();
         if (holder != null
-                && report != null
-                && report.term() > before.spec().placement().term()
-                && !report.node().equals(holder)) {
+                && !holder.equals(
+                        before.spec().placement().announcers(before.status()).holder())) {
             inventory.nodes.liveness.doubt(holder);
             refreshNodes();
         }

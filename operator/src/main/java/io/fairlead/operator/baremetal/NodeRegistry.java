@@ -2,10 +2,11 @@ package io.fairlead.operator.baremetal;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Link;
+import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
 import io.fairlead.operator.allocation.Ledger;
 import io.fairlead.operator.placement.Liveness;
 import io.fairlead.operator.placement.NodeFacts;
@@ -66,7 +67,8 @@ final class NodeRegistry {
 
     synchronized void speakerChanged(Speaker speaker) {
         SpeakerStatus status = speaker.getStatus();
-        voices.put(speaker.getMetadata().getName(), new Voice(Link.parse(status.interfaces()), status.peers()));
+        voices.put(
+                speaker.getMetadata().getName(), new Voice(NodeInterface.links(status.interfaces()), status.peers()));
     }
 
     synchronized void speakerDeleted(Speaker speaker) {

@@ -2,12 +2,12 @@ package io.fairlead.operator.baremetal;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fairlead.api.client.EventRecorder;
-import io.fairlead.api.client.Writes;
-import io.fairlead.api.net.AddressRange;
-import io.fairlead.api.net.Family;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.PoolStatus;
 import io.fairlead.api.v1beta1.StatusCondition;
+import io.fairlead.kube.client.Writes;
+import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.model.addresses.Family;
 import io.fairlead.operator.allocation.Ledger;
 import io.fairlead.operator.allocation.Pool;
 import io.fairlead.operator.allocation.PoolReport;

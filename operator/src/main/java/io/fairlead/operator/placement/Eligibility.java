@@ -1,8 +1,8 @@
 package io.fairlead.operator.placement;
 
-import io.fairlead.api.net.Link;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.Selector;
+import io.fairlead.model.addresses.Link;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -2,7 +2,7 @@ package io.fairlead.operator.placement;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.fairlead.api.net.Family;
+import io.fairlead.model.addresses.Family;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;

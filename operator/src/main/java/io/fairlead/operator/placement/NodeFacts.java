@@ -1,7 +1,7 @@
 package io.fairlead.operator.placement;
 
 import io.fairlead.api.Names;
-import io.fairlead.api.net.Link;
+import io.fairlead.model.addresses.Link;
 import java.util.List;
 import java.util.Map;
 

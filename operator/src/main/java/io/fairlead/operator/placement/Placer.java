@@ -28,9 +28,8 @@ public final class Placer {
     /** Given how many addresses each node holds, returns the placement that the claim should have. */
     public Placement place(ToIntFunction<String> load) {
         ClaimStatus status = subject.status();
-        boolean takenOver = status != null && status.term() > current.term();
-        String incumbent = status != null && takenOver ? status.node() : current.actor();
-        int term = status != null && takenOver ? status.term() : current.term();
+        String incumbent = current.reporter(status);
+        int term = current.announcers(status).term();
         boolean reported = current.isCarriedOutBy(status);
         if (!subject.claim().announce()) {
             return new Placement(null, List.of(), null, term, Map.of());

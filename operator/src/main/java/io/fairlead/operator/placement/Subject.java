@@ -1,8 +1,8 @@
 package io.fairlead.operator.placement;
 
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

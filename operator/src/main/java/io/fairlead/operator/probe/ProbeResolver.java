@@ -4,13 +4,13 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fairlead.api.client.SliceEntry;
-import io.fairlead.api.client.Watches;
-import io.fairlead.api.client.WorkQueue;
-import io.fairlead.api.client.Writes;
 import io.fairlead.api.v1beta1.EndpointProbe;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.kube.client.Watches;
+import io.fairlead.kube.client.Writes;
+import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.kube.readers.SliceEntry;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;

@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.Names;
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Link;
-import io.fairlead.api.net.Mac;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.PoolSpec;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
+import io.fairlead.model.addresses.Mac;
 import io.fairlead.operator.placement.NodeFacts;
 import io.fairlead.operator.placement.Topology;
 import java.util.ArrayDeque;

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fairlead.api.Names;
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Link;
-import io.fairlead.api.net.Mac;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.PoolSpec;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
+import io.fairlead.model.addresses.Mac;
 import io.fairlead.operator.placement.NodeFacts;
 import io.fairlead.operator.placement.Topology;
 import java.util.HashMap;
@@ -45,7 +45,7 @@ class AllocatorTest {
 
     private void settle() {
         operator.settle(() -> List.copyOf(api.claims.values()).stream()
-                .filter(claim -> speakerReports && claim.spec().placement().actor() != null)
+                .filter(claim -> speakerReports && claim.spec().placement().reporter() != null)
                 .forEach(claim -> {
                     String mac = strangers.get(claim.address());
                     ClaimStatus status = new ClaimStatus(

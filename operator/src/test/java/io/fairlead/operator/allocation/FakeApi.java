@@ -1,10 +1,10 @@
 package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Finding;
-import io.fairlead.api.net.Family;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.fairlead.operator.allocation;
 
-import io.fairlead.api.net.Ip;
+import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.placement.Topology;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package io.fairlead.operator.allocation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.api.v1beta1.PoolStatus;
+import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.placement.Topology;
 import java.time.Instant;
 import java.util.BitSet;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
-import io.fairlead.api.balance.BalanceOptions;
+import io.fairlead.model.annotations.BalanceOptions;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;

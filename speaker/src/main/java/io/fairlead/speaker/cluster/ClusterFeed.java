@@ -3,18 +3,17 @@ package io.fairlead.speaker.cluster;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fairlead.api.client.Burst;
-import io.fairlead.api.client.Watches;
-import io.fairlead.api.client.WorkQueue;
-import io.fairlead.api.client.Writes;
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Link;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.StatusCondition;
-import io.fairlead.speaker.protocol.Assignment;
+import io.fairlead.kube.client.Watches;
+import io.fairlead.kube.client.Writes;
+import io.fairlead.kube.queue.Burst;
+import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.speaker.l2.Assignment;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -83,7 +82,7 @@ public final class ClusterFeed implements AutoCloseable {
         // Peers first, and only now: an answer from a node that is not known yet would pass for a conflict.
         synchronized (this) {
             delivering = true;
-            peers.forEach((name, interfaces) -> sink.setPeer(name, Link.parse(interfaces)));
+            peers.forEach((name, interfaces) -> sink.setPeer(name, NodeInterface.links(interfaces)));
             claims.values().forEach(known -> sink.assign(known.assignment));
         }
         var _ = synced.thenRun(() -> dropRestored(sink));
@@ -117,7 +116,7 @@ public final class ClusterFeed implements AutoCloseable {
     private synchronized void peerChanged(Sink sink, String name, List<NodeInterface> interfaces) {
         peersFromFile.remove(name);
         if (!interfaces.equals(interfaces.isEmpty() ? peers.remove(name) : peers.put(name, interfaces)) && delivering) {
-            sink.setPeer(name, Link.parse(interfaces));
+            sink.setPeer(name, NodeInterface.links(interfaces));
             unsaved.add(stateFile);
         }
     }

@@ -1,8 +1,8 @@
 package io.fairlead.speaker.cluster;
 
-import io.fairlead.api.net.Ip;
-import io.fairlead.api.net.Link;
-import io.fairlead.speaker.protocol.Assignment;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
+import io.fairlead.speaker.l2.Assignment;
 import java.util.List;
 
 /** Where news from the cluster goes, whether it comes from the API server or from the state file. */

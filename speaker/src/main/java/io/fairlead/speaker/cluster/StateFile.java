@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fairlead.api.Text;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Placement;
-import io.fairlead.speaker.protocol.Assignment;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.text.Text;
+import io.fairlead.speaker.l2.Assignment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

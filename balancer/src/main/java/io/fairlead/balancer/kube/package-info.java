@@ -1,5 +1,0 @@
-/** The balancer in a cluster: from shadow Services and EndpointSlices to the engine. */
-@NullMarked
-package io.fairlead.balancer.kube;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Who gets which pod, and who must wait or go. No I/O and no clock. */
-@NullMarked
-package io.fairlead.balancer.schedule;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,154 @@
+package io.fairlead.cli.cleanup;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.api.client.EventRecorder;
+import io.fairlead.api.v1beta1.AddressClaim;
+import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.kube.client.Writes;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.model.annotations.Shadow;
+import io.fairlead.provider.StatusWriter;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Takes back what the roles wrote and an uninstall leaves behind. Services keep their addresses and claims, so that a
+ * new install, or another load balancer, can give them the same ones.
+ */
+public final class Cleanup {
+    private static final int ATTEMPTS = 10;
+    private static final Finding UNANNOUNCED = Finding.of(
+            Names.ANNOUNCED,
+            Reason.Uninstalled,
+            "Fairlead is uninstalled, so no node answers for this Service's addresses. Install it again, or another load balancer.");
+    private static final Finding UNBALANCED =
+            Finding.of(Names.BALANCED, Reason.Uninstalled, "Fairlead is uninstalled, and its balancer with it.");
+
+    public record Result(int shadows, int services) {}
+
+    private final KubernetesClient client;
+    private final String namespace;
+
+    public Cleanup(KubernetesClient client, String namespace) {
+        this.client = client;
+        this.namespace = namespace;
+    }
+
+    public boolean isStillInstalled() {
+        return operators().anyMatch(operator -> !operator.isMarkedForDeletion());
+    }
+
+    /** Looks in every namespace where it may, since a person can name the wrong one. The chart's hook may not. */
+    private Stream<Deployment> operators() {
+        var deployments = client.resources(Deployment.class);
+        try {
+            return deployments
+                    .inAnyNamespace()
+                    .withField("metadata.name", Names.OPERATOR_DEPLOYMENT)
+                    .list()
+                    .getItems()
+                    .stream();
+        } catch (KubernetesClientException failure) {
+            if (failure.getCode() != 403) {
+                throw failure;
+            }
+            return Stream.ofNullable(deployments
+                    .inNamespace(namespace)
+                    .withName(Names.OPERATOR_DEPLOYMENT)
+                    .get());
+        }
+    }
+
+    /** It can be run again, and after the CRDs or the namespace have gone. */
+    public Result run() throws InterruptedException {
+        int shadows = 0;
+        int services = 0;
+        try (EventRecorder events = new EventRecorder(client, "fairlead")) {
+            StatusWriter status = new StatusWriter(client, events);
+            for (Service service : loadBalancers()) {
+                if (isShadow(service)) {
+                    client.resource(service).delete();
+                    shadows++;
+                } else if (Services.isServedBy(service, Names.L2_CLASS, true)
+                        && !corrections(service).isEmpty()) {
+                    persistently(service, latest -> status.write(latest, withoutBalancer(latest), corrections(latest)));
+                    services++;
+                }
+            }
+            for (AddressClaim claim : all(AddressClaim.class)) {
+                persistently(claim, this::forgetReport);
+            }
+            all(Speaker.class).forEach(speaker -> client.resource(speaker).delete());
+            // The speakers' Leases go with their Speakers.
+            client.leases()
+                    .inNamespace(namespace)
+                    .withName(Names.OPERATOR_LEASE)
+                    .delete();
+            events.awaitSent();
+        }
+        return new Result(shadows, services);
+    }
+
+    private List<Service> loadBalancers() {
+        return client.services()
+                .inAnyNamespace()
+                .withField("spec.type", "LoadBalancer")
+                .list()
+                .getItems();
+    }
+
+    private boolean isShadow(Service service) {
+        return service.getMetadata().getNamespace().equals(namespace)
+                && Shadow.CLASS.equals(service.getSpec().getLoadBalancerClass());
+    }
+
+    private static List<Finding> corrections(Service service) {
+        return Stream.of(UNANNOUNCED, UNBALANCED)
+                .filter(finding -> Services.condition(service, finding.type()).isPresent())
+                .toList();
+    }
+
+    /** With ipMode Proxy, kube-proxy would not even carry the pods' own traffic to the address. */
+    private static List<LoadBalancerIngress> withoutBalancer(Service service) {
+        return Services.ingress(service).stream()
+                .map(each -> each.getIp() == null
+                        ? each
+                        : each.edit().withIpMode("VIP").build())
+                .toList();
+    }
+
+    private Optional<AddressClaim> forgetReport(AddressClaim claim) {
+        claim.setStatus(null);
+        return Writes.unlessStale(() -> client.resource(claim).updateStatus());
+    }
+
+    /** Empty if the CRD is gone. */
+    private <T extends HasMetadata> List<T> all(Class<T> kind) {
+        return Writes.unlessStale(() -> client.resources(kind).list().getItems())
+                .orElse(List.of());
+    }
+
+    private <T extends HasMetadata> void persistently(T listed, Function<T, Optional<T>> write) {
+        T latest = listed;
+        for (int attempt = 1; latest != null && write.apply(latest).isEmpty(); attempt++) {
+            if (attempt == ATTEMPTS) {
+                throw new KubernetesClientException(
+                        "Something keeps changing " + listed.getKind() + " "
+                                + listed.getMetadata().getName(),
+                        409,
+                        null);
+            }
+            latest = client.resource(listed).get();
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package io.fairlead.cli.cleanup;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fairlead.api.Names;
+import io.fairlead.cli.ClusterCommand;
+import io.fairlead.kube.client.Clusters;
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "cleanup",
+        header = "Removes what an uninstall of Fairlead leaves behind.",
+        description = {
+            "Deletes the balancer's shadow Services, and marks each Service as no longer announced. helm uninstall runs it for you. -n names the namespace that Fairlead was in (default: "
+                    + Names.DEFAULT_NAMESPACE + ")."
+        })
+public final class CleanupCommand extends ClusterCommand {
+    @Override
+    public Integer call() throws InterruptedException {
+        String namespace = requireNonNullElse(cluster.typedNamespace(), Names.DEFAULT_NAMESPACE);
+        try (KubernetesClient client = Clusters.connect(cluster.config())) {
+            try {
+                out().println(cleanUp(new Cleanup(client, namespace)));
+                return 0;
+            } catch (KubernetesClientException failure) {
+                throw Clusters.explain(client, failure);
+            }
+        }
+    }
+
+    private static String cleanUp(Cleanup cleanup) throws InterruptedException {
+        // No error: "helm template | kubectl apply" starts the chart's hook along with everything else.
+        if (cleanup.isStillInstalled()) {
+            return "Fairlead is still installed, so nothing was changed.";
+        }
+        Cleanup.Result result = cleanup.run();
+        return "Shadow Services deleted: %d. Services marked as not announced: %d."
+                .formatted(result.shadows(), result.services());
+    }
+}

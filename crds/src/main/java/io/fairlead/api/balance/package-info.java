@@ -1,5 +1,0 @@
-/** What users, the operator and the balancer tell each other about balanced Services. */
-@NullMarked
-package io.fairlead.api.balance;
-
-import org.jspecify.annotations.NullMarked;

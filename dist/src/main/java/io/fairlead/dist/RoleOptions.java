@@ -1,0 +1,45 @@
+package io.fairlead.dist;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fairlead.api.Names;
+import io.fairlead.kube.health.HealthServer;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.text.UserError;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that every in-cluster role has. */
+final class RoleOptions {
+    @Option(
+            names = "--namespace",
+            paramLabel = "NAME",
+            defaultValue = "${env:POD_NAMESPACE:-" + Names.DEFAULT_NAMESPACE + "}",
+            description = "Fairlead's own namespace (default: ${DEFAULT-VALUE}).")
+    String namespace = Names.DEFAULT_NAMESPACE;
+
+    @Option(
+            names = "--http-address",
+            paramLabel = "ADDRESS",
+            description = "Where /healthz, /readyz and /metrics listen (default: 127.0.0.1).")
+    String httpAddress = "127.0.0.1";
+
+    @Option(
+            names = "--http-port",
+            paramLabel = "PORT",
+            description =
+                    "Their port; 0 turns them off (default: 7480 for the operator, 7481 for a speaker, 7482 for a balancer).")
+    @Nullable
+    Integer httpPort;
+
+    HealthServer serve(int defaultPort, PrometheusRegistry registry) {
+        int port = requireNonNullElse(httpPort, defaultPort);
+        try {
+            return new HealthServer(new InetSocketAddress(Ip.parse(httpAddress).toInetAddress(), port), registry);
+        } catch (IllegalArgumentException bad) {
+            throw new UserError("Check --http-address and --http-port: " + bad.getMessage());
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package io.fairlead.dist;
+
+import io.fairlead.kube.client.Clusters;
+import io.fairlead.kube.health.HealthServer;
+import io.fairlead.model.text.Text;
+import io.fairlead.model.text.UserError;
+import io.fairlead.speaker.SpeakerRole;
+import io.fairlead.speaker.l2.Timing;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "speaker",
+        description = "Answers ARP and NDP for this node's addresses, and takes over those of a node that fails.")
+public final class SpeakerCommand implements Callable<Integer> {
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,6}(?:\\.\\d{1,3})?) *(ms|s)");
+
+    @Mixin
+    private RoleOptions role = new RoleOptions();
+
+    @Option(
+            names = "--node-name",
+            required = true,
+            paramLabel = "NAME",
+            description = "This node's name in the cluster.")
+    private String node = "";
+
+    @Option(
+            names = "--failover-time",
+            paramLabel = "DURATION",
+            description =
+                    "From a node's last sign of life to the takeover, 50ms to 5s. Wi-Fi needs about 1s (default: 150ms).")
+    private String failoverTime = Timing.DEFAULT.failoverMs() + "ms";
+
+    @Option(
+            names = "--burst-rate",
+            paramLabel = "FRAMES",
+            description =
+                    "ARP and NDP frames a second when many addresses move at once. Switches that inspect ARP need about 8 (default: 2000).")
+    private int burstRate = Timing.DEFAULT.burstRate();
+
+    @Option(
+            names = "--state-dir",
+            paramLabel = "DIR",
+            description =
+                    "Where the last claims are kept for a restart without the API server (default: ~/.local/state/fairlead/NODE).")
+    private @Nullable Path stateFolder;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        String name = node.strip().toLowerCase(Locale.ROOT);
+        if (!name.matches("[a-z0-9]([a-z0-9.-]{0,230}[a-z0-9])?")) {
+            throw new UserError(Text.quote(node) + " is not a node's name. \"kubectl get nodes\" lists them.");
+        }
+        Path folder = stateFolder != null
+                ? stateFolder
+                : Path.of(System.getProperty("user.home"), ".local/state/fairlead", name);
+        var settings = new SpeakerRole.Settings(name, role.namespace, timing(failoverTime, burstRate), folder);
+        PrometheusRegistry registry = new PrometheusRegistry();
+        SpeakerRole speaker = new SpeakerRole(Clusters.connect(), settings, registry);
+        try (HealthServer endpoints = role.serve(7481, registry)) {
+            speaker.start();
+            Runtime.getRuntime().addShutdownHook(new Thread(speaker::close));
+            endpoints.markReady();
+            speaker.run();
+            return 0;
+        } catch (IOException cannotCapture) {
+            throw new UserError(String.valueOf(cannotCapture.getMessage()));
+        }
+    }
+
+    static Timing timing(String failoverTime, int burstRate) {
+        Matcher typed = DURATION.matcher(failoverTime.strip().toLowerCase(Locale.ROOT));
+        long ms = typed.matches()
+                ? Math.round(
+                        Double.parseDouble(typed.group(1)) * (typed.group(2).equals("s") ? 1000 : 1))
+                : -1;
+        if (ms < 50 || ms > 5_000) {
+            throw new UserError(
+                    "--failover-time must be from 50ms to 5s, with its unit, not " + Text.quote(failoverTime) + ".");
+        }
+        if (burstRate < 1 || burstRate > 100_000) {
+            throw new UserError("--burst-rate must be from 1 to 100000, not " + burstRate + ".");
+        }
+        return new Timing(ms, burstRate);
+    }
+}

@@ -1,0 +1,108 @@
+package io.fairlead.kube.client;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fairlead.kube.kubeconfig.Kubeconfig;
+import io.fairlead.model.text.Text;
+import io.fairlead.model.text.UserError;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the cluster as kubectl does, and words the ways in which that fails. */
+public final class Clusters {
+    /** What fabric8 falls back to when it finds no configuration. */
+    private static final String NO_CLUSTER = "https://kubernetes.default.svc";
+
+    private Clusters() {}
+
+    public static KubernetesClient connect() {
+        return connect(configure(null, null, System.getenv()));
+    }
+
+    public static KubernetesClient connect(Config config) {
+        try {
+            return new KubernetesClientBuilder()
+                    .withConfig(config)
+                    .withHttpClientFactory(Kubeconfig.httpClients(config))
+                    .withKubernetesSerialization(leanSerialization())
+                    .build();
+        } catch (KubernetesClientException unreadable) {
+            throw unusable(unreadable);
+        }
+    }
+
+    /** From the kubeconfig, or where there is none, from the pod's ServiceAccount. */
+    public static Config configure(
+            @Nullable Path kubeconfig, @Nullable String context, Map<String, String> environment) {
+        try {
+            Config config = Kubeconfig.read(kubeconfig, context, environment).orElseGet(Clusters::ofThisPod);
+            config.setUserAgent("fairlead");
+            // HTTP/1.1 costs the JDK client less processor time for each request.
+            config.setHttp2Disable(true);
+            // Each role retries in its own way, and a watch should be back within seconds of an outage ending.
+            config.setRequestRetryBackoffLimit(1);
+            config.setWatchReconnectInterval(100);
+            return config;
+        } catch (UserError worded) {
+            throw worded;
+        } catch (RuntimeException unreadable) {
+            throw unusable(unreadable);
+        }
+    }
+
+    private static Config ofThisPod() {
+        Config config = Config.autoConfigure(null);
+        if (config.getMasterUrl().startsWith(NO_CLUSTER)) {
+            throw new UserError("No cluster is configured. Set KUBECONFIG, or run this inside a cluster.");
+        }
+        return config;
+    }
+
+    public static UserError unusable(RuntimeException failure) {
+        return new UserError("Cannot use the kubeconfig: " + Text.cause(failure));
+    }
+
+    /** By default fabric8 loads the class of every kind that Kubernetes has. Kinds not named here still work. */
+    private static KubernetesSerialization leanSerialization() {
+        // In the middle of an upgrade, a role meets objects with the next release's fields.
+        ObjectMapper json = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+        KubernetesSerialization serialization = new KubernetesSerialization(json, false);
+        Stream.of(Status.class, Service.class, EndpointSlice.class, Node.class, Namespace.class, Lease.class)
+                .forEach(serialization::registerKubernetesResource);
+        return serialization;
+    }
+
+    public static UserError explain(KubernetesClient client, KubernetesClientException failure) {
+        return explain(client.getMasterUrl().toString(), failure);
+    }
+
+    public static UserError explain(String server, KubernetesClientException failure) {
+        String cause = Text.cause(failure);
+        return new UserError(
+                switch (failure.getCode()) {
+                    case 401 ->
+                        "The cluster at %s does not accept these credentials. Check the kubeconfig.".formatted(server);
+                    case 403 -> "A permission is missing: " + cause;
+                    case 404 ->
+                        "Fairlead's CRDs are not installed. Install the chart, or run: kubectl apply --server-side -f charts/fairlead/crds";
+                    default ->
+                        failure.getCode() > 0
+                                ? "The cluster refused: " + cause
+                                : "Cannot reach the cluster at %s (%s). Check that it runs, and that KUBECONFIG names the right one."
+                                        .formatted(server, cause);
+                });
+    }
+}

@@ -1,0 +1,35 @@
+package io.fairlead.kube.kubeconfig;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import org.jspecify.annotations.Nullable;
+
+/** Makes fabric8's HTTP clients for one server and user. */
+record ClientFactory(ServerTls tls, @Nullable OutboundProxy route, Login login, Impersonation impersonation)
+        implements HttpClient.Factory {
+    private record UserAgent(String name) implements Interceptor {
+        @Override
+        public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
+            builder.setHeader("User-Agent", name);
+        }
+    }
+
+    @Override
+    public HttpClient.Builder newBuilder() {
+        return new PooledClient.Assembly(this)
+                .addOrReplaceInterceptor("proxy", route)
+                .addOrReplaceInterceptor("impersonation", impersonation)
+                .addOrReplaceInterceptor("login", login);
+    }
+
+    @Override
+    public HttpClient.Builder newBuilder(Config config) {
+        HttpClient.Builder builder =
+                newBuilder().addOrReplaceInterceptor("agent", new UserAgent(config.getUserAgent()));
+        builder.tag(config.getRequestConfig());
+        return builder;
+    }
+}

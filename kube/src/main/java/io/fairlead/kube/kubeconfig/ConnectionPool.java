@@ -1,0 +1,82 @@
+package io.fairlead.kube.kubeconfig;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.StandardHttpClient;
+import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
+import java.net.InetSocketAddress;
+import java.util.Objects;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The JDK client for the present certificate. Open connections and TLS sessions would go on showing the one that they
+ * began with, and the JDK cannot be told to drop them, so each new certificate gets a new client.
+ */
+final class ConnectionPool implements AutoCloseable {
+    private static final int CONNECT_TIMEOUT_MS = 10_000;
+
+    private final ClientFactory transport;
+    private @Nullable ClientCertificate certificate;
+    private @Nullable ProxyRelay relay;
+    private StandardHttpClient<?, ?, ?> client;
+
+    ConnectionPool(ClientFactory transport) {
+        this.transport = transport;
+        certificate = transport.login().certificate();
+        client = open();
+    }
+
+    synchronized StandardHttpClient<?, ?, ?> client() {
+        ClientCertificate latest = transport.login().certificate();
+        if (!Objects.equals(latest, certificate) && !client.isClosed()) {
+            certificate = latest;
+            closeRelay();
+            // The old client is left to finish its watches and streams. It ends once nothing refers to it.
+            client = open();
+        }
+        return client;
+    }
+
+    private StandardHttpClient<?, ?, ?> open() {
+        SSLContext context = transport.tls().context(certificate);
+        HttpClient.Factory jdk = new JdkHttpClientFactory() {
+            @Override
+            protected void additionalConfig(java.net.http.HttpClient.Builder builder) {
+                builder.sslContext(context);
+            }
+        };
+        HttpClient.Builder builder = jdk.newBuilder()
+                .connectTimeout(CONNECT_TIMEOUT_MS, MILLISECONDS)
+                .followAllRedirects()
+                .preferHttp11();
+        OutboundProxy route = transport.route();
+        if (route != null) {
+            builder.proxyAddress(entrance(route, context));
+        }
+        return (StandardHttpClient<?, ?, ?>) builder.build();
+    }
+
+    private InetSocketAddress entrance(OutboundProxy route, SSLContext context) {
+        if (route.proxy.scheme().equals("http")) {
+            return InetSocketAddress.createUnresolved(route.proxy.host(), route.proxy.port());
+        }
+        // kubectl holds an HTTPS proxy to the cluster's authority, and even to its tls-server-name.
+        ServerTls.Name name = transport.tls().name();
+        relay = new ProxyRelay(route, context.getSocketFactory(), name == null ? route.proxy.host() : name.host());
+        return relay.address();
+    }
+
+    private void closeRelay() {
+        if (relay != null) {
+            relay.close();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        client.close();
+        closeRelay();
+    }
+}

@@ -1,0 +1,61 @@
+package io.fairlead.kube.kubeconfig;
+
+import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.http.StandardHttpClient;
+import io.fabric8.kubernetes.client.http.StandardHttpClientBuilder;
+import io.fabric8.kubernetes.client.http.StandardHttpRequest;
+import io.fabric8.kubernetes.client.http.StandardWebSocketBuilder;
+import io.fabric8.kubernetes.client.http.WebSocket;
+import io.fabric8.kubernetes.client.http.WebSocketResponse;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Puts fabric8's retries and interceptors in front of a {@link ConnectionPool}. */
+final class PooledClient extends StandardHttpClient<PooledClient, ClientFactory, PooledClient.Assembly> {
+    static final class Assembly extends StandardHttpClientBuilder<PooledClient, ClientFactory, Assembly> {
+        Assembly(ClientFactory transport) {
+            super(transport);
+        }
+
+        /** A builder that was derived from a client shares that one's connections. */
+        @Override
+        public HttpClient build() {
+            return client == null
+                    ? new PooledClient(this, new ConnectionPool(clientFactory), new AtomicBoolean())
+                    : new PooledClient(this, client.pool, client.getClosed());
+        }
+
+        @Override
+        protected Assembly newInstance(ClientFactory transport) {
+            return new Assembly(transport);
+        }
+    }
+
+    private final ConnectionPool pool;
+
+    private PooledClient(Assembly builder, ConnectionPool pool, AtomicBoolean closed) {
+        super(builder, closed);
+        this.pool = pool;
+    }
+
+    @Override
+    public CompletableFuture<HttpResponse<AsyncBody>> consumeBytesDirect(
+            StandardHttpRequest request, AsyncBody.Consumer<List<ByteBuffer>> consumer) {
+        return pool.client().consumeBytesDirect(request, consumer);
+    }
+
+    @Override
+    public CompletableFuture<WebSocketResponse> buildWebSocketDirect(
+            StandardWebSocketBuilder request, WebSocket.Listener listener) {
+        return pool.client().buildWebSocketDirect(request, listener);
+    }
+
+    @Override
+    protected void doClose() {
+        pool.close();
+    }
+}

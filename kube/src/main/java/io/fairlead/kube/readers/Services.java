@@ -1,0 +1,52 @@
+package io.fairlead.kube.readers;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServicePort;
+import io.fabric8.kubernetes.api.model.ServiceStatus;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the parts of a Service that may be absent. */
+public final class Services {
+    private Services() {}
+
+    public static String key(HasMetadata resource) {
+        return resource.getMetadata().getNamespace() + "/"
+                + resource.getMetadata().getName();
+    }
+
+    public static boolean isLoadBalancer(Service service) {
+        return "LoadBalancer".equals(service.getSpec().getType());
+    }
+
+    public static boolean isServedBy(Service service, String loadBalancerClass, boolean servesClassless) {
+        String wanted = service.getSpec().getLoadBalancerClass();
+        return isLoadBalancer(service) && (wanted == null ? servesClassless : wanted.equals(loadBalancerClass));
+    }
+
+    public static List<LoadBalancerIngress> ingress(Service service) {
+        ServiceStatus status = service.getStatus();
+        return status == null || status.getLoadBalancer() == null
+                ? List.of()
+                : status.getLoadBalancer().getIngress();
+    }
+
+    public static List<Condition> conditions(Service service) {
+        return service.getStatus() == null ? List.of() : service.getStatus().getConditions();
+    }
+
+    public static Optional<Condition> condition(Service service, String type) {
+        return conditions(service).stream()
+                .filter(condition -> type.equals(condition.getType()))
+                .findFirst();
+    }
+
+    public static String protocol(ServicePort port) {
+        return requireNonNullElse(port.getProtocol(), "TCP");
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads Services and EndpointSlices, filling in what they leave unsaid. */
+@NullMarked
+package io.fairlead.kube.readers;
+
+import org.jspecify.annotations.NullMarked;

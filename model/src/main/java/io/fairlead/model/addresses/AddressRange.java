@@ -1,0 +1,56 @@
+package io.fairlead.model.addresses;
+
+import io.fairlead.model.text.Text;
+import java.math.BigInteger;
+
+/** The addresses from {@code first} to {@code last}, both included. */
+public record AddressRange(Ip first, Ip last) {
+    /**
+     * Reads a pool entry: a CIDR, a range or one address. Throws {@link IllegalArgumentException} with a message for
+     * the user.
+     */
+    public static AddressRange parse(String typed) {
+        String[] ends = typed.split("-", -1);
+        if (ends.length == 1) {
+            return typed.contains("/") ? Subnet.parse(typed).range() : of(Ip.parse(typed));
+        }
+        if (ends.length != 2) {
+            throw new IllegalArgumentException(Text.quote(typed) + " has more than one dash");
+        }
+        Ip first = Ip.parse(ends[0]);
+        Ip last = Ip.parse(ends[1]);
+        if (first.family() != last.family()) {
+            throw new IllegalArgumentException(Text.quote(typed) + " mixes IPv4 and IPv6; give each its own entry");
+        }
+        if (first.compareTo(last) > 0) {
+            throw new IllegalArgumentException(
+                    Text.quote(typed) + " ends before it starts; write " + last + "-" + first);
+        }
+        return new AddressRange(first, last);
+    }
+
+    public static AddressRange of(Ip only) {
+        return new AddressRange(only, only);
+    }
+
+    public Family family() {
+        return first.family();
+    }
+
+    public BigInteger size() {
+        return last.value().subtract(first.value()).add(BigInteger.ONE);
+    }
+
+    public boolean contains(Ip address) {
+        return first.compareTo(address) <= 0 && address.compareTo(last) <= 0;
+    }
+
+    public boolean overlaps(AddressRange other) {
+        return contains(other.first) || other.contains(first);
+    }
+
+    @Override
+    public String toString() {
+        return first.equals(last) ? first.toString() : first + "-" + last;
+    }
+}

@@ -1,0 +1,41 @@
+package io.fairlead.model.addresses;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** A node's interface, parsed. The operator and every speaker choose among links by the one rule here. */
+public record Link(String name, Mac mac, List<Subnet> subnets, boolean defaultRoute) {
+    /**
+     * The one link that announces the address: in its subnet if any is, otherwise one that was named or has a default
+     * route.
+     *
+     * @param allowed names from L2Advertisements; empty allows all
+     */
+    public static Optional<Link> choose(List<Link> links, Ip address, List<String> allowed) {
+        return links.stream()
+                .filter(link ->
+                        allowed.isEmpty() ? link.reaches(address) || link.defaultRoute : allowed.contains(link.name))
+                .min(Comparator.comparing((Link link) -> !link.reaches(address))
+                        .thenComparing(link -> !link.defaultRoute)
+                        .thenComparing(Link::name));
+    }
+
+    /** Whether the address is in one of the link's subnets. */
+    public boolean reaches(Ip address) {
+        for (Subnet subnet : subnets) {
+            if (subnet.hostBits() > 0 && subnet.contains(address)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The link's own address to send from: in the target's subnet, or else any of its family. */
+    public Optional<Ip> sourceFor(Ip target) {
+        return subnets.stream()
+                .filter(subnet -> subnet.address().family() == target.family())
+                .min(Comparator.comparing(subnet -> !subnet.contains(target)))
+                .map(Subnet::address);
+    }
+}

@@ -1,0 +1,5 @@
+/** Who announces an address. */
+@NullMarked
+package io.fairlead.model.claim;
+
+import org.jspecify.annotations.NullMarked;

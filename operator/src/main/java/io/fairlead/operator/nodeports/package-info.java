@@ -1,5 +1,0 @@
-/** Decides what happens to a Service's NodePorts. No I/O and no clock. */
-@NullMarked
-package io.fairlead.operator.nodeports;
-
-import org.jspecify.annotations.NullMarked;

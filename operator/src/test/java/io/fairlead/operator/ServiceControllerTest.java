@@ -1,0 +1,76 @@
+package io.fairlead.operator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.operator.baremetal.BareMetalProvider;
+import io.fairlead.provider.ServiceController;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class ServiceControllerTest {
+    private final KubernetesClient client = MockCluster.start();
+    private ServiceController controller;
+
+    private void start(String defaultClass) {
+        controller = new ServiceController(
+                client,
+                Names.DEFAULT_NAMESPACE,
+                List.of(new BareMetalProvider()),
+                defaultClass,
+                new PrometheusRegistry());
+    }
+
+    @AfterEach
+    void stop() {
+        controller.close();
+    }
+
+    private void awaitReason(Service service, Reason reason) {
+        await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> {
+            assertThat(Services.condition(client.resource(service).get(), Names.ADDRESS_ASSIGNED))
+                    .map(Condition::getReason)
+                    .contains(reason.name());
+            assertThat(client.v1().events().inNamespace("default").list().getItems())
+                    .anyMatch(event -> event.getReason().equals(reason.name())
+                            && event.getInvolvedObject()
+                                    .getName()
+                                    .equals(service.getMetadata().getName()));
+        });
+    }
+
+    @Test
+    void aServiceWaitsWithAReasonAndIsServedAsSoonAsAnAddressExists() {
+        start(Names.L2_CLASS);
+        Service first = MockCluster.addService(client, "first", null);
+        awaitReason(first, Reason.NoPool);
+        MockCluster.addPool(client, "192.0.2.1");
+        awaitReason(first, Reason.Assigned);
+        Service second = MockCluster.addService(client, "second", Names.L2_CLASS);
+        awaitReason(second, Reason.PoolExhausted);
+        client.resource(first).delete();
+        awaitReason(second, Reason.Assigned);
+        assertThat(Services.ingress(client.resource(second).get()))
+                .extracting(LoadBalancerIngress::getIp)
+                .containsExactly("192.0.2.1");
+    }
+
+    @Test
+    void classlessServicesCanBeLeftToAnotherBalancer() {
+        MockCluster.addPool(client, "192.0.2.0/28");
+        Service classless = MockCluster.addService(client, "classless", null);
+        start(null);
+        awaitReason(MockCluster.addService(client, "ours", Names.L2_CLASS), Reason.Assigned);
+        assertThat(client.resource(classless).get()).isEqualTo(classless);
+    }
+}

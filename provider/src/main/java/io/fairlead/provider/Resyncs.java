@@ -1,0 +1,47 @@
+package io.fairlead.provider;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fairlead.kube.readers.Services;
+import io.javaoperatorsdk.operator.api.reconciler.IndexedResourceCache;
+import io.javaoperatorsdk.operator.processing.event.Event;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Has a Service reconciled although it has not changed. Before the start this does nothing, as all are then due. */
+final class Resyncs extends AbstractEventSource<Void, Service> {
+    private volatile @Nullable IndexedResourceCache<Service> cache;
+
+    Resyncs() {
+        super(Void.class, "resyncs");
+    }
+
+    void attach(IndexedResourceCache<Service> services) {
+        cache = services;
+    }
+
+    Stream<Service> services() {
+        IndexedResourceCache<Service> services = cache;
+        return services == null || !isRunning() ? Stream.empty() : services.list();
+    }
+
+    void one(String key) {
+        int slash = key.indexOf('/');
+        ResourceID id = new ResourceID(key.substring(slash + 1), key.substring(0, slash));
+        IndexedResourceCache<Service> services = cache;
+        if (services != null && isRunning() && services.contains(id)) {
+            getEventHandler().handleEvent(new Event(id));
+        }
+    }
+
+    void all() {
+        services().filter(Services::isLoadBalancer).map(Services::key).forEach(this::one);
+    }
+
+    @Override
+    public Set<Void> getSecondaryResources(Service primary) {
+        return Set.of();
+    }
+}

@@ -1,0 +1,78 @@
+package io.fairlead.provider;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.client.EventRecorder;
+import io.fairlead.kube.client.Watches;
+import io.fairlead.operator.provider.LoadBalancerProvider;
+import io.fairlead.operator.provider.ProviderContext;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.Cloner;
+import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Starts providers, and drives them from the cluster's Services until it is closed. */
+public final class ServiceController implements AutoCloseable {
+    private static final int WORKERS = 8;
+
+    private final List<LoadBalancerProvider> providers;
+    private final EventRecorder events;
+    private final Watches watches;
+    private final Operator operator;
+
+    /** The provider of {@code defaultClass}, if one is named, also serves Services without a class. */
+    public ServiceController(
+            KubernetesClient client,
+            String namespace,
+            List<LoadBalancerProvider> providers,
+            @Nullable String defaultClass,
+            PrometheusRegistry metrics) {
+        this.providers = List.copyOf(providers);
+        events = new EventRecorder(client, "fairlead");
+        Resyncs resyncs = new Resyncs();
+        BackendNodes nodes = new BackendNodes(resyncs::all);
+        watches = new Watches(client);
+        watches.add(Node.class, nodes::changed, nodes::deleted);
+        for (LoadBalancerProvider provider : providers) {
+            boolean classless = provider.loadBalancerClass().equals(defaultClass);
+            provider.start(new ProviderContext(client, namespace, classless, events, metrics, resyncs::one));
+        }
+        watches.synced().join();
+
+        operator = new Operator(config -> config.withKubernetesClient(client)
+                .withCloseClientOnStop(false)
+                .withConcurrentReconciliationThreads(WORKERS)
+                .withCacheSyncTimeout(Duration.ofMinutes(10))
+                .withResourceCloner(new Cloner() {
+                    // Nothing modifies a cached Service, so a copy for each reconciliation would be waste.
+                    @Override
+                    public <R extends HasMetadata> R clone(R unmodified) {
+                        return unmodified;
+                    }
+                }));
+        ServiceMetrics counters = new ServiceMetrics(metrics, resyncs::services);
+        operator.register(
+                new ServiceReconciler(client, this.providers, defaultClass, nodes, resyncs, events, counters),
+                config -> config.withGenerationAware(false)
+                        .withTriggerReconcilerOnAllEvents(true)
+                        .withInformerListLimit(500L)
+                        .withRetry(new GenericRetry()
+                                .setInitialInterval(Duration.ofSeconds(1))
+                                .setIntervalMultiplier(2)
+                                .setMaxInterval(Duration.ofMinutes(5).toMillis())
+                                .withoutMaxAttempts()));
+        operator.start();
+    }
+
+    @Override
+    public void close() {
+        operator.stop();
+        watches.close();
+        providers.forEach(LoadBalancerProvider::close);
+        events.close();
+    }
+}

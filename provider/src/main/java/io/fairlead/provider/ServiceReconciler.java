@@ -1,0 +1,261 @@
+package io.fairlead.provider;
+
+import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.api.client.EventRecorder;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.model.text.Text;
+import io.fairlead.operator.provider.LoadBalancerProvider;
+import io.fairlead.operator.provider.Outcome;
+import io.fairlead.provider.nodeports.NodePortManager;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Hands each Service to the provider of its class, and writes down what came of it. */
+@ControllerConfiguration(name = "services")
+final class ServiceReconciler implements Reconciler<Service> {
+    private static final Logger LOG = LoggerFactory.getLogger(ServiceReconciler.class);
+    private static final Duration NODE_PORT_RETRY = Duration.ofSeconds(2);
+
+    private final KubernetesClient client;
+    private final List<LoadBalancerProvider> providers;
+    private final @Nullable String defaultClass;
+    private final BackendNodes nodes;
+    private final Resyncs resyncs;
+    private final EventRecorder events;
+    private final ServiceMetrics metrics;
+    private final StatusWriter status;
+    private final NodePortManager nodePorts;
+    private final Map<String, Memo> memos = new ConcurrentHashMap<>();
+
+    ServiceReconciler(
+            KubernetesClient client,
+            List<LoadBalancerProvider> providers,
+            @Nullable String defaultClass,
+            BackendNodes nodes,
+            Resyncs resyncs,
+            EventRecorder events,
+            ServiceMetrics metrics) {
+        this.client = client;
+        this.providers = providers;
+        this.defaultClass = defaultClass;
+        this.nodes = nodes;
+        this.resyncs = resyncs;
+        this.events = events;
+        this.metrics = metrics;
+        this.status = new StatusWriter(client, events);
+        this.nodePorts = new NodePortManager(client, resyncs::services);
+    }
+
+    @Override
+    public List<EventSource<?, Service>> prepareEventSources(EventSourceContext<Service> context) {
+        resyncs.attach(context.getPrimaryCache());
+        return List.of(resyncs);
+    }
+
+    @Override
+    public UpdateControl<Service> reconcile(Service service, Context<Service> context) {
+        boolean gone = context.isPrimaryResourceDeleted();
+        LoadBalancerProvider provider = gone ? null : providerOf(service);
+        if (provider == null) {
+            memos.remove(Services.key(service));
+            cleanUp(service, gone, providers);
+            return UpdateControl.noUpdate();
+        }
+        String uid = service.getMetadata().getUid();
+        Memo memo = memos.compute(
+                Services.key(service), (key, old) -> old != null && old.uid.equals(uid) ? old : new Memo(uid));
+        if (memo.overwrittenVersion.equals(service.getMetadata().getResourceVersion())) {
+            return UpdateControl.noUpdate();
+        }
+        UpdateControl<Service> control = UpdateControl.noUpdate();
+        cleanUp(
+                        service,
+                        false,
+                        providers.stream()
+                                .filter(other -> !other.equals(provider))
+                                .toList())
+                .flatMap(clean -> Finalizers.set(client, clean, provider, provider.holdsOutsideResources()))
+                .flatMap(guarded -> serve(guarded, provider, memo))
+                .ifPresent(control::rescheduleAfter);
+        return control;
+    }
+
+    /** A Service that is being deleted keeps its address to the end, unless a finalizer of ours is what holds it. */
+    private @Nullable LoadBalancerProvider providerOf(Service service) {
+        return providers.stream()
+                .filter(each -> Services.isServedBy(
+                        service,
+                        each.loadBalancerClass(),
+                        each.loadBalancerClass().equals(defaultClass)))
+                .filter(each -> !(service.isMarkedForDeletion() && each.holdsOutsideResources()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Returns when to look again, if ever. */
+    private Optional<Duration> serve(Service service, LoadBalancerProvider provider, Memo memo) {
+        List<Node> backends = nodes.current();
+        if (memo.nodes != null
+                && !memo.nodes.equals(backends)
+                && call(service, "UpdateLoadBalancerFailed", () -> provider.update(service, backends))) {
+            events.record(service, false, "UpdatedLoadBalancer", "Updated load balancer with new hosts");
+        }
+        memo.nodes = backends;
+        // Building something outside may take long. Any other provider may yet leave the Service to someone else.
+        if (provider.holdsOutsideResources()) {
+            sayEnsuring(service, memo);
+        }
+        Outcome outcome = call(service, "SyncLoadBalancerFailed", () -> provider.ensure(service, backends));
+        if (outcome.status() == null) {
+            return Optional.ofNullable(outcome.retryAfter());
+        }
+        sayEnsuring(service, memo);
+        List<LoadBalancerIngress> ingress = StatusWriter.defaulted(outcome.status());
+        boolean needed = provider.needsNodePorts(service);
+        boolean minding = !ingress.isEmpty();
+        Optional<Finding> hops = minding || needed
+                ? nodePorts.describe(service, ingress, outcome.nodePorts(), needed)
+                : Optional.empty();
+        List<Finding> findings = Stream.concat(
+                        outcome.findings().stream(), hops.filter(each -> minding || !each.holds()).stream())
+                .toList();
+        Service written = status.write(service, ingress, findings).orElse(null);
+        if (written == null) {
+            return Optional.empty();
+        }
+        if (!ingress.isEmpty() && !ingress.equals(Services.ingress(service))) {
+            events.record(service, false, "EnsuredLoadBalancer", "Ensured load balancer");
+        }
+        boolean changed = !written.getMetadata()
+                .getResourceVersion()
+                .equals(service.getMetadata().getResourceVersion());
+        if (changed) {
+            memo.overwrittenVersion = service.getMetadata().getResourceVersion();
+        }
+
+        boolean portsUnsettled = (minding && hops.isEmpty())
+                ? nodePorts.change(written, outcome.nodePorts(), needed)
+                : hops.filter(each -> each.reason().equals(Reason.NodePortRangeExhausted.name()))
+                        .isPresent();
+        if (hops.isPresent()) {
+            nodePorts.disown(written);
+        }
+        return Stream.of(
+                        outcome.retryAfter(),
+                        portsUnsettled ? NODE_PORT_RETRY : null,
+                        renewFaults(service, findings, memo))
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder());
+    }
+
+    private void sayEnsuring(Service service, Memo memo) {
+        if (!memo.saidEnsuring
+                && Services.condition(service, Names.ADDRESS_ASSIGNED).isEmpty()) {
+            memo.saidEnsuring = true;
+            events.record(service, false, "EnsuringLoadBalancer", "Ensuring load balancer");
+        }
+    }
+
+    /** Returns the time until the next renewal, or null if no fault stands. */
+    private @Nullable Duration renewFaults(Service before, List<Finding> findings, Memo memo) {
+        List<Finding> faults = findings.stream().filter(Finding::warning).toList();
+        if (faults.isEmpty()) {
+            return null;
+        }
+        Instant now = Instant.now();
+        if (!now.isBefore(memo.renewFaultsAt)) {
+            memo.renewFaultsAt = now.plus(EventRecorder.RENEWAL);
+            faults.stream()
+                    .filter(fault -> Services.condition(before, fault.type())
+                            .filter(old -> old.getMessage().equals(fault.message()))
+                            .isPresent())
+                    .forEach(standing -> events.record(before, standing));
+        }
+        return Duration.between(now, memo.renewFaultsAt);
+    }
+
+    /** Returns the Service as it is afterwards, or empty if it is gone or someone else changed it. */
+    private Optional<Service> cleanUp(Service service, boolean gone, List<LoadBalancerProvider> former) {
+        Optional<Service> current = gone ? Optional.empty() : Optional.of(service);
+        for (LoadBalancerProvider provider : former) {
+            // A type change wipes the class, so only the finalizer or the provider can tell whose the Service was.
+            boolean suspect = provider.holdsOutsideResources()
+                    ? !gone && service.hasFinalizer(Finalizers.of(provider))
+                    : gone || !Services.isLoadBalancer(service);
+            if (suspect
+                    && call(
+                            service,
+                            "DeleteLoadBalancerFailed",
+                            () -> provider.get(service).isPresent())) {
+                tell(service, gone, "DeletingLoadBalancer", "Deleting load balancer");
+                call(service, "DeleteLoadBalancerFailed", () -> {
+                    provider.ensureDeleted(service);
+                    return true;
+                });
+                tell(service, gone, "DeletedLoadBalancer", "Deleted load balancer");
+                LOG.info("{}: no longer served by {}", Services.key(service), provider.loadBalancerClass());
+            }
+            current = current.flatMap(latest -> Finalizers.set(client, latest, provider, false));
+        }
+        return Services.isLoadBalancer(service) ? current : current.flatMap(status::clear);
+    }
+
+    private void tell(Service service, boolean gone, String reason, String message) {
+        if (!gone) {
+            events.record(service, false, reason, message);
+        }
+    }
+
+    private <T> T call(Service service, String failureReason, Supplier<T> provider) {
+        try {
+            return provider.get();
+        } catch (RuntimeException failure) {
+            events.record(service, true, failureReason, Text.cause(failure));
+            throw failure;
+        }
+    }
+
+    @Override
+    public ErrorStatusUpdateControl<Service> updateErrorStatus(
+            Service service, Context<Service> context, Exception failure) {
+        metrics.failed();
+        LOG.warn("{}: failed, and will be tried again: {}", Services.key(service), Text.cause(failure));
+        // Written once only: each write brings the next attempt forward, which would undo the back-off.
+        if (!context.isPrimaryResourceDeleted()
+                && providerOf(service) != null
+                && Services.condition(service, Names.ADDRESS_ASSIGNED).isEmpty()) {
+            status.write(
+                    service,
+                    Services.ingress(service),
+                    List.of(Finding.of(
+                            Names.ADDRESS_ASSIGNED,
+                            Reason.ProviderFailed,
+                            "The provider failed, and is being tried again: " + Text.cause(failure))));
+        }
+        return ErrorStatusUpdateControl.noStatusUpdate();
+    }
+}

@@ -1,0 +1,169 @@
+package io.fairlead.provider.nodeports;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
+import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServicePort;
+import io.fabric8.kubernetes.api.model.ServiceSpec;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.api.v1beta1.NodePortPolicy;
+import io.fairlead.kube.client.Writes;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.model.text.Text;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carries out {@link NodePortPlan}s. */
+public final class NodePortManager {
+    private static final Logger LOG = LoggerFactory.getLogger(NodePortManager.class);
+    private static final int MAX_REFUSED_PORTS = 16;
+
+    private final KubernetesClient client;
+    private final Supplier<Stream<Service>> services;
+    /** Ranges that the API server has said are outside its own, with its words. */
+    private final Map<PortRange, String> outsideCluster = new ConcurrentHashMap<>();
+
+    public NodePortManager(KubernetesClient client, Supplier<Stream<Service>> services) {
+        this.client = client;
+        this.services = services;
+    }
+
+    /** The condition, or empty if the ports have to change first. */
+    public Optional<Finding> describe(
+            Service service, List<LoadBalancerIngress> ingress, @Nullable NodePortPolicy policy, boolean needed) {
+        PortFacts facts = PortOwnership.read(service);
+        List<String> hosts = ingress.stream()
+                .map(each -> each.getIp() != null ? each.getIp() : each.getHostname())
+                .toList();
+        return plan(facts, policy, needed, Set.of()) instanceof NodePortPlan.Settled settled
+                ? Optional.of(Hops.describe(hosts, facts, needed, settled))
+                : Optional.empty();
+    }
+
+    private NodePortPlan plan(PortFacts facts, @Nullable NodePortPolicy policy, boolean needed, Set<Integer> refused) {
+        AtomicBoolean moving = new AtomicBoolean();
+        NodePortPlan plan = NodePortPlan.of(facts, policy, needed, () -> {
+            moving.set(true);
+            return Stream.concat(refused.stream(), services.get().flatMap(NodePortManager::nodePorts))
+                    .collect(toSet());
+        });
+        String complaint = PortRange.of(policy).map(outsideCluster::get).orElse(null);
+        return moving.get() && complaint != null
+                ? new NodePortPlan.Settled(
+                        Reason.NodePortRangeExhausted,
+                        "The pool's nodePorts.range reaches outside the cluster's NodePort range, so the ports stay where they are. "
+                                + complaint)
+                : plan;
+    }
+
+    private static Stream<Integer> nodePorts(Service service) {
+        ServiceSpec spec = service.getSpec();
+        return Stream.concat(
+                        spec.getPorts().stream().map(ServicePort::getNodePort),
+                        Stream.of(spec.getHealthCheckNodePort()))
+                .filter(Objects::nonNull);
+    }
+
+    /** One at a time, because two Services would choose the same free port. Returns whether to look again soon. */
+    public synchronized boolean change(Service service, @Nullable NodePortPolicy policy, boolean needed) {
+        PortFacts facts = PortOwnership.read(service);
+        Set<Integer> refused = new HashSet<>();
+        while (refused.size() < MAX_REFUSED_PORTS
+                && plan(facts, policy, needed, refused) instanceof NodePortPlan.Change change) {
+            try {
+                Writes.unlessStale(() -> patch(service, change)).ifPresent(this::disown);
+                return false;
+            } catch (KubernetesClientException failure) {
+                String cause = Text.cause(failure);
+                if (cause.contains("not in the valid range")) {
+                    String valid = cause.replaceFirst(".*(The range of valid ports is [0-9-]+).*", "$1.");
+                    PortRange.of(policy).ifPresent(range -> outsideCluster.put(range, valid));
+                } else if (cause.contains("already allocated")) {
+                    change.ports().stream()
+                            .flatMap(port -> Stream.ofNullable(port.nodePort()))
+                            .forEach(refused::add);
+                } else {
+                    throw failure;
+                }
+            }
+        }
+        return true;
+    }
+
+    private Service patch(Service service, NodePortPlan.Change change) {
+        List<ServicePort> ports = IntStream.range(0, change.ports().size())
+                .mapToObj(i -> service.getSpec()
+                        .getPorts()
+                        .get(i)
+                        .edit()
+                        .withNodePort(change.ports().get(i).nodePort())
+                        .build())
+                .toList();
+        String moved = change.ports().stream()
+                .filter(port -> port.chooser() == PortFacts.Chooser.FAIRLEAD && port.nodePort() != null)
+                .map(port -> String.valueOf(port.nodePort()))
+                .collect(joining(","));
+        KubernetesSerialization json = client.getKubernetesSerialization();
+        var patch = JsonNodeFactory.instance.objectNode();
+        patch.putObject("metadata")
+                .put("resourceVersion", service.getMetadata().getResourceVersion())
+                .putObject("annotations")
+                .put(Names.NODE_PORTS_RELEASED, change.turnedOff() ? "true" : null)
+                .put(Names.NODE_PORTS_MOVED, moved.isEmpty() ? null : moved);
+        patch.putObject("spec")
+                .put("allocateLoadBalancerNodePorts", change.allocate())
+                .set("ports", json.convertValue(ports, JsonNode.class));
+        // A JSON merge patch replaces the list whole. A strategic one would mix up TCP and UDP on one port.
+        PatchContext context = new PatchContext.Builder()
+                .withPatchType(PatchType.JSON_MERGE)
+                .withFieldManager(PortOwnership.FIELD_MANAGER)
+                .build();
+        Service patched = client.resource(service).patch(context, patch.toString());
+        LOG.info(
+                "{}: NodePorts changed from {} to {}",
+                Services.key(service),
+                nodePorts(service).toList(),
+                nodePorts(patched).toList());
+        return patched;
+    }
+
+    /** Gives up ownership of what was changed, so that no later server-side apply of the user's meets a conflict. */
+    public void disown(Service service) {
+        List<ManagedFieldsEntry> all = service.getMetadata().getManagedFields();
+        List<ManagedFieldsEntry> others = all.stream()
+                .filter(entry -> !PortOwnership.FIELD_MANAGER.equals(entry.getManager()))
+                .toList();
+        if (others.size() < all.size() && !others.isEmpty()) {
+            Service disowned = service.edit()
+                    .editMetadata()
+                    .withManagedFields(others)
+                    .endMetadata()
+                    .build();
+            Writes.unlessStale(() -> client.resource(disowned).update());
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package io.fairlead.proxy.engine;
+
+import io.fairlead.model.balancing.BalancedPort;
+import io.fairlead.model.balancing.BalancedService;
+import io.fairlead.proxy.model.Limits;
+import io.fairlead.proxy.model.ServiceReport;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
+
+/**
+ * The proxy engine. Tell it what to serve with {@link #apply}, as often as that changes. All methods may be called
+ * from any thread but the engine's own.
+ */
+public final class Balancer implements AutoCloseable {
+    private final Engine engine;
+    private final Relay relay;
+    private final Map<String, LiveService> services = new ConcurrentSkipListMap<>();
+    private final Listeners listeners;
+
+    /** Reaches pods at their addresses, with one thread for each processor. */
+    public Balancer(PodObserver observer) {
+        this(Limits.DEFAULT, Runtime.getRuntime().availableProcessors(), Dialer.DIRECT, observer);
+    }
+
+    public Balancer(Limits limits, int threads, Dialer dialer, PodObserver observer) {
+        engine = new Engine(limits, threads, dialer, observer);
+        relay = new Relay(engine);
+        listeners = new Listeners(engine, relay);
+    }
+
+    /** The name of the system's I/O mechanism that is in use. */
+    public static String transport() {
+        return Transport.EPOLL ? "epoll" : "NIO";
+    }
+
+    /** A port that could not be opened. The cause is a {@link java.net.BindException} or another I/O failure. */
+    public record BindFailure(String service, BalancedPort port, Throwable cause) {}
+
+    /**
+     * Serves exactly these Services from now on. Work under way is never cut off, whether its pod, its port or its
+     * Service is gone. A port that cannot be opened holds up no other, and the next call tries it again.
+     */
+    public synchronized List<BindFailure> apply(Collection<BalancedService> wanted) {
+        Set<String> names = wanted.stream().map(BalancedService::name).collect(Collectors.toSet());
+        services.values().stream()
+                .filter(service -> !names.contains(service.name))
+                .forEach(LiveService::retire);
+        services.keySet().retainAll(names);
+        for (BalancedService spec : wanted) {
+            services.computeIfAbsent(spec.name(), _ -> new LiveService(engine, spec))
+                    .update(spec);
+        }
+        engine.connections.shareAmong(services.size());
+        relay.watch(
+                wanted.stream().flatMap(spec -> spec.peers().ahead().stream()).collect(Collectors.toSet()));
+        return listeners.match(services.values());
+    }
+
+    /** Opens the port on which {@link Peers} hand over their clients, and returns its address. */
+    public InetSocketAddress acceptRelays(InetSocketAddress address) throws IOException {
+        return listeners.openRelayPort(address, services);
+    }
+
+    /** A snapshot of every Service, by name. */
+    public List<ServiceReport> report() {
+        return services.values().stream()
+                .map(service -> service.report(listeners.addresses(service)))
+                .toList();
+    }
+
+    /** The bytes now held for slow readers and unfinished requests. */
+    public long bufferedBytes() {
+        return engine.buffers.heldBytes();
+    }
+
+    /** Stops accepting, asks HTTP clients to leave, and waits for the rest. Returns how many are still open. */
+    public int drain(Duration patience) throws InterruptedException {
+        listeners.closeRelayPort();
+        apply(List.of());
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (engine.connections.total() > 0 && deadline - System.nanoTime() > 0) {
+            Thread.sleep(20);
+        }
+        return engine.connections.total();
+    }
+
+    /** Closes every connection at once. */
+    @Override
+    public void close() {
+        engine.close();
+    }
+}

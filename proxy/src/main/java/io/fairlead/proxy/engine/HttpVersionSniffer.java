@@ -1,0 +1,62 @@
+package io.fairlead.proxy.engine;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.fairlead.proxy.model.Rejection;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import java.util.List;
+
+/** Tells HTTP/2 from HTTP/1 by the first bytes, and makes way for the right session. */
+final class HttpVersionSniffer extends ByteToMessageDecoder {
+    private static final byte[] HTTP2_START = "PRI * HTTP/2".getBytes(US_ASCII);
+
+    private final Client client;
+    private final Watchdog watchdog;
+
+    HttpVersionSniffer(Client client) {
+        this.client = client;
+        watchdog = new Watchdog(client.worker.loop, () -> {
+            client.service.count(Rejection.TIMEOUT);
+            client.channel.close();
+        });
+        watchdog.expireIn(client.timeouts().requestHead());
+    }
+
+    @Override
+    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
+        int matched = 0;
+        int available = Math.min(in.readableBytes(), HTTP2_START.length);
+        while (matched < available && in.getByte(in.readerIndex() + matched) == HTTP2_START[matched]) {
+            matched++;
+        }
+        if (matched == HTTP2_START.length) {
+            Http2Session.start(client);
+        } else if (matched < available) {
+            Http1Session.start(client);
+        } else {
+            return;
+        }
+        context.pipeline().remove(this);
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            context.close();
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+        Handlers.logIfUnexpected(failure);
+        context.close();
+    }
+
+    @Override
+    protected void handlerRemoved0(ChannelHandlerContext context) {
+        watchdog.stop();
+    }
+}

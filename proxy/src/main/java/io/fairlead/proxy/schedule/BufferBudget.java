@@ -1,0 +1,62 @@
+package io.fairlead.proxy.schedule;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Bounds the bytes held for all connections together. When it is spent, the Service that holds most pays, with the
+ * connections that have held bytes for longest.
+ *
+ * @param <T> a connection
+ */
+public final class BufferBudget<T> {
+    private static final class Account<T> {
+        final LinkedHashMap<T, Long> holders = new LinkedHashMap<>();
+        long bytes;
+    }
+
+    private final long limitBytes;
+    private final Map<String, Account<T>> accounts = new HashMap<>();
+    private long totalBytes;
+
+    public BufferBudget(long limitBytes) {
+        this.limitBytes = limitBytes;
+    }
+
+    /** Records what a connection now holds, and returns those that must be closed to make room. */
+    public synchronized List<T> hold(String service, T holder, long bytes) {
+        record(service, holder, bytes);
+        if (totalBytes <= limitBytes) {
+            return List.of();
+        }
+        List<T> evicted = new ArrayList<>();
+        while (totalBytes > limitBytes) {
+            var largest =
+                    Collections.max(accounts.entrySet(), Comparator.comparingLong(entry -> entry.getValue().bytes));
+            T oldest = largest.getValue().holders.sequencedKeySet().getFirst();
+            record(largest.getKey(), oldest, 0);
+            evicted.add(oldest);
+        }
+        return evicted;
+    }
+
+    private void record(String service, T holder, long bytes) {
+        Account<T> account = accounts.computeIfAbsent(service, _ -> new Account<>());
+        Long before = bytes == 0 ? account.holders.remove(holder) : account.holders.put(holder, bytes);
+        long change = bytes - (before == null ? 0 : before);
+        account.bytes += change;
+        totalBytes += change;
+        if (account.holders.isEmpty()) {
+            accounts.remove(service);
+        }
+    }
+
+    public synchronized long heldBytes() {
+        return totalBytes;
+    }
+}

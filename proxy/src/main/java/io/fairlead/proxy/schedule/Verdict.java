@@ -1,0 +1,13 @@
+package io.fairlead.proxy.schedule;
+
+import io.fairlead.proxy.model.Rejection;
+
+/** The scheduler's answer to a ticket. */
+public sealed interface Verdict {
+    /** The ticket holds one of the pod's places until it is released. */
+    record Granted(Target target, boolean lastChance) implements Verdict {}
+
+    record Queued() implements Verdict {}
+
+    record Refused(Rejection why) implements Verdict {}
+}

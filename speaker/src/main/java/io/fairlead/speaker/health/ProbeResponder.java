@@ -1,0 +1,72 @@
+package io.fairlead.speaker.health;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fairlead.api.v1beta1.EndpointProbe;
+import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.kube.client.Watches;
+import io.fairlead.kube.client.Writes;
+import io.fairlead.kube.queue.WorkQueue;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Answers each EndpointProbe once, one at a time, so that no number of them can take much from the speaker. */
+public final class ProbeResponder implements AutoCloseable {
+    private final KubernetesClient client;
+    private final String node;
+    private final Watches watches;
+    private final Map<String, EndpointProbe> waiting = new ConcurrentHashMap<>();
+    private final Set<String> taken = ConcurrentHashMap.newKeySet();
+    private final WorkQueue<String> queue = new WorkQueue<>("answer a probe", Duration.ofMillis(50), this::answer);
+
+    public ProbeResponder(KubernetesClient client, String node) {
+        this.client = client;
+        this.node = node;
+        watches = new Watches(client);
+    }
+
+    public void start() {
+        queue.start();
+        watches.add(EndpointProbe.class, this::changed, gone -> {
+            waiting.remove(gone.getMetadata().getUid());
+            taken.remove(gone.getMetadata().getUid());
+        });
+    }
+
+    private void changed(EndpointProbe probe) {
+        ProbeStatus status = probe.getStatus();
+        String uid = probe.getMetadata().getUid();
+        if (status != null && status.unanswered().contains(node) && taken.add(uid)) {
+            waiting.put(uid, probe);
+            queue.add(uid);
+        }
+    }
+
+    private void answer(String uid) {
+        EndpointProbe probe = waiting.get(uid);
+        if (probe == null) {
+            return;
+        }
+        List<ProbeStatus.Result> results =
+                Knock.all(requireNonNull(probe.getStatus()).targets());
+        // A merge patch of this node's key alone, so that speakers never lose a write to each other.
+        String patch =
+                client.getKubernetesSerialization().asJson(Map.of("status", Map.of("results", Map.of(node, results))));
+        Writes.unlessStale(
+                () -> client.resource(probe).subresource("status").patch(PatchContext.of(PatchType.JSON_MERGE), patch));
+        // Only now, so that a failed write is tried again.
+        waiting.remove(uid);
+    }
+
+    @Override
+    public void close() {
+        watches.close();
+        queue.close();
+    }
+}

@@ -1,0 +1,50 @@
+package io.fairlead.speaker.l2;
+
+import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.model.addresses.Ip;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A claim, as far as a speaker needs it. */
+public record Assignment(
+        Ip address,
+        Placement placement,
+        boolean conflictCheck,
+        @Nullable ClaimStatus status) {
+    public boolean involves(String node) {
+        return placement.candidates().contains(node) || node.equals(placement.checker());
+    }
+
+    int term() {
+        return placement.announcers(status).term();
+    }
+
+    /** The node that the API server believes to act for the address. */
+    @Nullable
+    String owner() {
+        return placement.reporter(status);
+    }
+
+    /** Whether the operator's latest order has been carried out. */
+    boolean isAcknowledged() {
+        return placement.isCarriedOutBy(status);
+    }
+
+    boolean wasAnnounced() {
+        return status != null && status.state() == ClaimStatus.State.Announced;
+    }
+
+    /** Whether the report is newer than the stored status, and so may replace it. */
+    public boolean isUpdatedBy(ClaimStatus report) {
+        if (!placement.isCarriedOutBy(report)) {
+            return false;
+        }
+        return status == null
+                || !isAcknowledged()
+                || report.term() > status.term()
+                || (report.term() == status.term()
+                        && report.node().equals(status.node())
+                        && !report.equals(status.withConditions(List.of())));
+    }
+}

@@ -1,0 +1,52 @@
+package io.fairlead.speaker.l2;
+
+import io.fairlead.model.addresses.Ip;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A node's addresses: found in constant time for an answer, and in order for going round them. */
+final class Holdings {
+    private final Map<Ip, Holding> byAddress = new HashMap<>();
+    private final NavigableMap<Ip, Holding> ordered = new TreeMap<>();
+
+    @Nullable
+    Holding get(@Nullable Ip address) {
+        return address == null ? null : byAddress.get(address);
+    }
+
+    void add(Holding holding) {
+        byAddress.put(holding.address, holding);
+        ordered.put(holding.address, holding);
+    }
+
+    @Nullable
+    Holding remove(Ip address) {
+        ordered.remove(address);
+        return byAddress.remove(address);
+    }
+
+    Collection<Holding> values() {
+        return ordered.values();
+    }
+
+    /** The next match in address order, wrapping around. */
+    @Nullable
+    Holding nextAfter(@Nullable Ip last, Predicate<Holding> wanted) {
+        Collection<Holding> later =
+                last == null ? List.of() : ordered.tailMap(last, false).values();
+        for (Collection<Holding> part : List.of(later, ordered.values())) {
+            for (Holding holding : part) {
+                if (wanted.test(holding)) {
+                    return holding;
+                }
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,190 @@
+package io.fairlead.speaker.l2;
+
+import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Mac;
+
+/**
+ * Watches another node with probes that its kernel answers, so that a paused or restarting speaker is no failure.
+ *
+ * <p>Silence is measured in rounds, not in time, so a pause of this node's own proves nothing. A round counts against
+ * the peer only if a witness replied in it.
+ */
+final class PeerWatch {
+    private static final int ROUNDS_TO_FALL = 6;
+    private static final int CONFIRMATIONS_TO_FALL = 3;
+    private static final int FIRST_CONFIRMING_ROUND = 4;
+    private static final int FAST_ROUNDS = 10;
+    private static final int DEAF_ROUNDS = 7;
+    private static final int ARP_ONLY_REPLIES_TO_SLOW_DOWN = 3;
+    private static final long SLOW_ASK_MS = 400;
+    private static final long SETTLING_MS = 3_000;
+
+    final String node;
+    final Mac mac;
+    final Segment segment;
+    final SpeakerAudit audit;
+    Ip address;
+    /** When another standby was last heard taking one of this peer's addresses. */
+    long rescueHeardMs = Long.MIN_VALUE;
+
+    private long dueMs;
+    private boolean everHeard;
+    private boolean down;
+    private int arpOnlyReplies;
+    private long strandedUntilMs = Long.MIN_VALUE;
+    private Silence silence = new Silence();
+
+    /** The rounds since the last reply. */
+    private static final class Silence {
+        int rounds;
+        int witnessed;
+        int confirmed;
+        int withOutsiders;
+        int hearingNothing;
+        boolean asked;
+        long askedAtMs = Long.MIN_VALUE;
+        long repliesBefore;
+        long outsiderRepliesBefore;
+    }
+
+    PeerWatch(Segment segment, String node, Mac mac, Ip address, long nowMs) {
+        this.segment = segment;
+        this.node = node;
+        this.mac = mac;
+        this.address = address;
+        this.dueMs = nowMs;
+        this.audit = new SpeakerAudit(this, nowMs);
+    }
+
+    long dueMs() {
+        return dueMs;
+    }
+
+    boolean everHeard() {
+        return everHeard;
+    }
+
+    boolean isDown() {
+        return down;
+    }
+
+    boolean isUp() {
+        return everHeard && !isSilent();
+    }
+
+    private boolean isSilent() {
+        return silence.rounds > ROUNDS_TO_FALL;
+    }
+
+    /** Whether it fell while this node was listening, so that nobody else can have taken over yet. */
+    boolean fellJustNow() {
+        return down && silence.rounds <= FAST_ROUNDS;
+    }
+
+    /** Whether this node is just back from a split in which it had no clients. */
+    boolean leftStranded(long nowMs) {
+        return nowMs < strandedUntilMs;
+    }
+
+    private boolean dropsPings() {
+        return arpOnlyReplies >= ARP_ONLY_REPLIES_TO_SLOW_DOWN;
+    }
+
+    SpeakerStatus.PeerState state() {
+        if (!isUp()) {
+            return down ? SpeakerStatus.PeerState.Down : SpeakerStatus.PeerState.Unheard;
+        }
+        if (audit.foundSilent()) {
+            return SpeakerStatus.PeerState.SpeakerSilent;
+        }
+        return dropsPings() ? SpeakerStatus.PeerState.UpWithoutPing : SpeakerStatus.PeerState.Up;
+    }
+
+    void round(long nowMs) {
+        if (silence.rounds > 0 && !down) {
+            judgeLastRound(nowMs);
+        }
+        boolean fast = silence.rounds < FAST_ROUNDS && !dropsPings() && !down;
+        long silentPeers =
+                segment.watches().stream().filter(PeerWatch::isSilent).count();
+        boolean ask = fast
+                ? silence.rounds >= FIRST_CONFIRMING_ROUND
+                : nowMs >= silence.askedAtMs + SLOW_ASK_MS * Math.max(1, silentPeers);
+
+        silence.asked = ask;
+        silence.repliesBefore = segment.replies();
+        silence.outsiderRepliesBefore = segment.outsiderReplies();
+
+        segment.ping(mac, address);
+        if (ask) {
+            silence.askedAtMs = nowMs;
+            segment.send(Frame.ask(segment.link(), mac, address, null));
+        }
+        // After the peer's probes: once a witness's reply has been read, the peer's would have been too.
+        if (silence.rounds > 0 && !down && (everHeard || fast)) {
+            // Witnesses may drop pings too.
+            segment.callWitnesses(mac, ask && silence.witnessed < silence.rounds - 1);
+        }
+        silence.rounds++;
+        dueMs = nowMs
+                + (fast
+                        ? segment.timing.retryIntervalMs()
+                        : dropsPings() && !down ? SLOW_ASK_MS : segment.timing.pingIntervalMs());
+    }
+
+    private void judgeLastRound(long nowMs) {
+        if (segment.outsiderReplies() > silence.outsiderRepliesBefore) {
+            silence.withOutsiders++;
+        }
+        if (segment.replies() == silence.repliesBefore) {
+            if (++silence.hearingNothing == DEAF_ROUNDS && everHeard) {
+                segment.setDeaf(true, nowMs);
+            }
+            return;
+        }
+        silence.hearingNothing = 0;
+        // The first round calls no witness, and a reply to another peer's ping may be older than it.
+        silence.witnessed += silence.rounds > 1 ? 1 : 0;
+        silence.confirmed += silence.asked ? 1 : 0;
+        if (everHeard && silence.witnessed >= ROUNDS_TO_FALL && silence.confirmed >= CONFIRMATIONS_TO_FALL) {
+            down = true;
+            segment.log("node " + node + " has stopped answering");
+            segment.listener.peerFell(this, nowMs);
+        }
+    }
+
+    /** Any frame from the peer. After a silence it may be the start of a dispute, which needs this node's standing. */
+    void stir(long nowMs) {
+        if (isSilent() && silence.withOutsiders < 2) {
+            strandedUntilMs = nowMs + SETTLING_MS;
+        }
+    }
+
+    void replied(boolean toPing, long nowMs) {
+        boolean returned = isSilent();
+        boolean droppedPings = dropsPings();
+        if (toPing || returned) {
+            arpOnlyReplies = 0;
+        } else if (silence.rounds > 0) {
+            arpOnlyReplies = Math.min(arpOnlyReplies + 1, ARP_ONLY_REPLIES_TO_SLOW_DOWN);
+        }
+        if (down) {
+            segment.log("node " + node + " answers again");
+        } else if (dropsPings() && !droppedPings) {
+            segment.log(
+                    "node " + node
+                            + " drops pings, so it is watched by slow ARP or NDP and failover from it takes seconds; allow ICMP echo between the nodes");
+        }
+        everHeard = true;
+        down = false;
+        silence = new Silence();
+        // On a common grid, so that one wake-up serves all peers.
+        long interval = dropsPings() ? Math.max(2, segment.watches().size()) * 1000L : segment.timing.pingIntervalMs();
+        dueMs = dropsPings() ? nowMs + interval : nowMs - Math.floorMod(nowMs, interval) + interval;
+        if (returned) {
+            audit.restart(nowMs);
+            segment.listener.peerReturned(this, nowMs);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package io.fairlead.speaker.l2;
+
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
+import io.fairlead.model.addresses.Mac;
+import io.fairlead.model.addresses.Subnet;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One of this node's links, with the peers that it watches there and what it can hear. */
+final class Segment {
+    /** What the addresses on a segment need to hear of. */
+    interface Listener {
+        void peerFell(PeerWatch watch, long nowMs);
+
+        void peerReturned(PeerWatch watch, long nowMs);
+
+        void hearingChanged(Segment segment, long nowMs);
+    }
+
+    final Timing timing;
+    final Listener listener;
+
+    private final Effects effects;
+    private final Map<Mac, PeerWatch> watches = new LinkedHashMap<>();
+    private final Witnesses nodes = new Witnesses();
+    private final Witnesses outsiders = new Witnesses();
+    private Link link;
+    private boolean deaf;
+    // Counted rather than timed, since a reply often comes in the millisecond of its probe.
+    private long replies;
+    private long outsiderReplies;
+
+    Segment(Link link, Timing timing, Effects effects, Listener listener) {
+        this.link = link;
+        this.timing = timing;
+        this.effects = effects;
+        this.listener = listener;
+    }
+
+    Link link() {
+        return link;
+    }
+
+    void relink(Link changed) {
+        link = changed;
+    }
+
+    boolean isDeaf() {
+        return deaf;
+    }
+
+    long replies() {
+        return replies;
+    }
+
+    long outsiderReplies() {
+        return outsiderReplies;
+    }
+
+    Collection<PeerWatch> watches() {
+        return watches.values();
+    }
+
+    /** Empty if the two links have no family in common to ping with. */
+    Optional<PeerWatch> watch(String node, Link theirs, long nowMs) {
+        return pingable(theirs).map(address -> {
+            nodes.offer(theirs.mac(), address);
+            PeerWatch watch = watches.compute(
+                    theirs.mac(),
+                    (mac, known) -> known != null && known.node.equals(node)
+                            ? known
+                            : new PeerWatch(this, node, mac, address, nowMs));
+            watch.address = address;
+            return watch;
+        });
+    }
+
+    private Optional<Ip> pingable(Link theirs) {
+        return theirs.subnets().stream()
+                .map(Subnet::address)
+                .filter(address -> link.sourceFor(address).isPresent())
+                .min(Comparator.comparing((Ip address) -> !link.reaches(address))
+                        .thenComparing(Ip::family));
+    }
+
+    void offerNode(Link theirs) {
+        // It may have been heard before it was known to be a node.
+        outsiders.remove(theirs.mac());
+        pingable(theirs).filter(link::reaches).ifPresent(address -> nodes.offer(theirs.mac(), address));
+    }
+
+    void offerOutsider(Mac mac, Ip address) {
+        if (link.reaches(address)) {
+            outsiders.offer(mac, address);
+        }
+    }
+
+    /**
+     * Any frame ends deafness, but only replies to this node's own probes count as evidence against a peer. A flood,
+     * which may crowd those replies out, therefore proves nothing.
+     */
+    void heard(Frame frame, long nowMs) {
+        PeerWatch watch = watches.get(frame.from());
+        if (watch != null) {
+            watch.stir(nowMs);
+        }
+        if (frame.kind() == Frame.Kind.PONG || frame.kind() == Frame.Kind.ANSWER) {
+            boolean fromPeer = watch != null && watch.address.equals(frame.subject());
+            boolean fromOutsider = outsiders.replied(frame.from(), frame.subject());
+            if (nodes.replied(frame.from(), frame.subject()) || fromPeer || fromOutsider) {
+                replies++;
+                outsiderReplies += fromOutsider ? 1 : 0;
+            }
+            if (watch != null && fromPeer) {
+                watch.replied(frame.kind() == Frame.Kind.PONG, nowMs);
+            }
+        }
+        setDeaf(false, nowMs);
+    }
+
+    void setDeaf(boolean nowDeaf, long nowMs) {
+        if (deaf != nowDeaf) {
+            deaf = nowDeaf;
+            log(
+                    deaf
+                            ? "hears no peer or neighbour, and will check the segment before it answers again"
+                            : "hears the segment again");
+            listener.hearingChanged(this, nowMs);
+        }
+    }
+
+    @Nullable
+    PeerWatch watchOf(Mac mac) {
+        return watches.get(mac);
+    }
+
+    void callWitnesses(Mac suspect, boolean alsoAsk) {
+        List<Witnesses.Witness> called = new ArrayList<>(outsiders.call(suspect));
+        called.addAll(nodes.call(suspect));
+        called.forEach(witness -> ping(witness.mac, witness.address));
+        if (alsoAsk && !called.isEmpty()) {
+            Witnesses.Witness best = Collections.min(called, Comparator.comparingInt(witness -> witness.misses));
+            send(Frame.ask(link, best.mac, best.address, null));
+        }
+    }
+
+    void ping(Mac mac, Ip address) {
+        link.sourceFor(address).ifPresent(own -> send(new Frame(Frame.Kind.PING, link.mac(), mac, address, own, null)));
+    }
+
+    void send(Frame frame) {
+        effects.send(link.name(), frame);
+    }
+
+    void log(String decision) {
+        effects.log(link.name() + ": " + decision);
+    }
+}

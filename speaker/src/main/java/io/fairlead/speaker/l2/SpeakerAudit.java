@@ -1,0 +1,68 @@
+package io.fairlead.speaker.l2;
+
+import io.fairlead.model.addresses.Ip;
+import org.jspecify.annotations.Nullable;
+
+/** Asks a live node for one of its addresses now and then, which only its speaker can answer. */
+final class SpeakerAudit {
+    private static final long INTERVAL_MS = 3_000;
+    private static final long RETRY_MS = 1_000;
+    private static final int MISSES_TO_FAIL = (int) (Timing.RESTART_ALLOWANCE_MS / RETRY_MS);
+
+    private final PeerWatch watch;
+    private @Nullable Ip asked;
+    private int misses;
+    private boolean foundSilent;
+    private long dueMs;
+
+    SpeakerAudit(PeerWatch watch, long nowMs) {
+        this.watch = watch;
+        this.dueMs = nowMs + INTERVAL_MS;
+    }
+
+    long dueMs() {
+        return dueMs;
+    }
+
+    boolean foundSilent() {
+        return foundSilent;
+    }
+
+    /** Returns whether the speaker has just used up its allowance. */
+    boolean step(Holdings holdings, long nowMs) {
+        Holding current = holdings.get(asked);
+        if (misses == 0 || current == null || !current.reliesOn(watch)) {
+            current = holdings.nextAfter(asked, holding -> holding.reliesOn(watch));
+        }
+        if (current == null || !watch.isUp()) {
+            restart(nowMs);
+            return false;
+        }
+        if (misses >= MISSES_TO_FAIL) {
+            restart(nowMs);
+            foundSilent = true;
+            watch.segment.log("node " + watch.node + " is up, but its speaker does not answer");
+            return true;
+        }
+        asked = current.address;
+        misses++;
+        dueMs = nowMs + RETRY_MS;
+        watch.segment.send(Frame.ask(watch.segment.link(), watch.mac, asked, null));
+        return false;
+    }
+
+    /** A speaker that is busy checking or announcing other addresses is alive too. */
+    void heard(Frame frame, long nowMs) {
+        boolean answered = frame.kind() != Frame.Kind.ASK && frame.subject().equals(asked);
+        boolean busy = frame.mark() != null && frame.to().isGroup();
+        if (misses > 0 && (answered || busy)) {
+            restart(nowMs);
+        }
+    }
+
+    void restart(long nowMs) {
+        misses = 0;
+        foundSilent = false;
+        dueMs = nowMs + INTERVAL_MS;
+    }
+}

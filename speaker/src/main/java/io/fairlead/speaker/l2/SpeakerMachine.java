@@ -1,0 +1,277 @@
+package io.fairlead.speaker.l2;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
+import io.fairlead.model.addresses.Mac;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One node's speaker. It reads no clock and is not thread-safe; after any call, ask {@link #dueMs} when to tick. */
+public final class SpeakerMachine {
+    private static final long HOUSEKEEPING_MS = 1_000;
+    private static final int HOUSEKEEPINGS_PER_INSPECTION = 5;
+    /** How long a node goes on answering for an address that the next holder has not picked up. */
+    private static final long HANDOVER_MS = 10_000;
+
+    private final Station station;
+    private final Holdings holdings = new Holdings();
+    private final Map<Ip, Long> leavingUntilMs = new HashMap<>();
+    private final Map<String, Segment> segments = new TreeMap<>();
+    private final Segment.Listener listener = new SegmentEvents();
+    private List<Link> links = List.of();
+    private long housekeepingMs = Long.MIN_VALUE;
+    private long housekeepings;
+    private boolean watchesMayBeUnused;
+    private @Nullable Holding inspected;
+    private @Nullable Holding inspectedForConflict;
+
+    public SpeakerMachine(String node, Timing timing, Effects effects) {
+        station = new Station(node, timing, effects, new Peers(), new Agenda(timing));
+    }
+
+    /** Takes all links, and the names of those that went down and up or were made anew since the last call. */
+    public void setLinks(List<Link> current, Set<String> reset, long nowMs) {
+        links = List.copyOf(current);
+        segments.values()
+                .removeIf(segment -> reset.contains(segment.link().name())
+                        || current.stream()
+                                .noneMatch(link -> link.name()
+                                                .equals(segment.link().name())
+                                        && link.mac().equals(segment.link().mac())));
+        for (Link link : current) {
+            Segment segment = segments.computeIfAbsent(
+                    link.name(), name -> new Segment(link, station.timing(), station.effects(), listener));
+            segment.relink(link);
+            station.peers().links().forEach(segment::offerNode);
+        }
+        holdings.values().forEach(holding -> attach(holding, nowMs));
+    }
+
+    /** An empty list forgets the node. */
+    public void setPeer(String node, List<Link> theirs, long nowMs) {
+        if (!node.equals(station.node()) && station.peers().set(node, theirs)) {
+            segments.values().forEach(segment -> theirs.forEach(segment::offerNode));
+            holdings.values().stream()
+                    .filter(holding -> holding.assignment().involves(node))
+                    .forEach(holding -> attach(holding, nowMs));
+        }
+    }
+
+    /** A machine that the kernel knows of, such as the gateway. */
+    public void offerNeighbour(String link, Mac mac, Ip address) {
+        Segment segment = segments.get(link);
+        if (segment != null && station.peers().nodeWith(mac) == null) {
+            segment.offerOutsider(mac, address);
+        }
+    }
+
+    public void assign(Assignment assignment, long nowMs) {
+        Ip address = assignment.address();
+        Holding holding = holdings.get(address);
+        if (assignment.involves(station.node())) {
+            leavingUntilMs.remove(address);
+            if (holding == null) {
+                holding = new Holding(station, assignment);
+                holdings.add(holding);
+            }
+            holding.assign(assignment, nowMs);
+            attach(holding, nowMs);
+        } else if (holding != null) {
+            holding.assign(assignment, nowMs);
+            if (holding.isAnswering() && !(holding.isOverruled() && assignment.isAcknowledged())) {
+                leavingUntilMs.putIfAbsent(address, nowMs + HANDOVER_MS);
+            } else {
+                unassign(address, nowMs);
+            }
+        }
+    }
+
+    public void unassign(Ip address, long nowMs) {
+        leavingUntilMs.remove(address);
+        Holding holding = holdings.remove(address);
+        if (holding != null) {
+            holding.drop(nowMs);
+            watchesMayBeUnused = true;
+        }
+    }
+
+    private void attach(Holding holding, long nowMs) {
+        List<String> allowed = holding.assignment().placement().interfacesOf(station.node());
+        holding.attach(
+                Link.choose(links, holding.address, allowed)
+                        .map(link -> segments.get(link.name()))
+                        .orElse(null),
+                nowMs);
+        watchesMayBeUnused = true;
+    }
+
+    public void received(String link, Frame frame, long nowMs) {
+        Segment segment = segments.get(link);
+        if (segment == null || !isForUs(frame, segment.link())) {
+            return;
+        }
+        segment.heard(frame, nowMs);
+        if (frame.kind() == Frame.Kind.PONG || frame.kind() == Frame.Kind.PING) {
+            return;
+        }
+        Holding holding = holdingOn(segment, frame.subject());
+        if (frame.kind() != Frame.Kind.ASK) {
+            if (holding != null) {
+                holding.claimed(frame, nowMs);
+            }
+        } else {
+            if (holding != null) {
+                holding.asked(frame, nowMs);
+            }
+            if (frame.other() != null) {
+                noteAsker(segment, frame, frame.other(), nowMs);
+            }
+        }
+        PeerWatch watch = segment.watchOf(frame.from());
+        if (watch != null) {
+            watch.audit.heard(frame, nowMs);
+        }
+    }
+
+    private void noteAsker(Segment segment, Frame ask, Ip asker, long nowMs) {
+        Holding used = holdingOn(segment, asker);
+        if (used != null) {
+            used.claimed(ask, nowMs);
+        } else {
+            offerNeighbour(segment.link().name(), ask.from(), asker);
+        }
+    }
+
+    /** A node with two interfaces on one LAN hears its own frames, and a bridge floods those meant for others. */
+    private boolean isForUs(Frame frame, Link link) {
+        for (Link own : links) {
+            if (own.mac().equals(frame.from())) {
+                return false;
+            }
+        }
+        return !frame.from().isGroup() && (frame.to().isGroup() || frame.to().equals(link.mac()));
+    }
+
+    private @Nullable Holding holdingOn(Segment segment, Ip address) {
+        Holding holding = holdings.get(address);
+        return holding != null && segment.equals(holding.segment()) ? holding : null;
+    }
+
+    /** The kernel has dropped ARP or NDP frames, so an unanswered question proves nothing, here or to this node's standbys. */
+    public void overloaded(String link, long nowMs) {
+        Segment segment = segments.get(link);
+        if (segment != null) {
+            segment.watches().forEach(watch -> watch.audit.restart(nowMs));
+            Holding any =
+                    holdings.nextAfter(null, holding -> holding.isAnswering() && segment.equals(holding.segment()));
+            if (any != null) {
+                any.showLife(nowMs);
+            }
+        }
+    }
+
+    public void tick(long nowMs) {
+        for (Segment segment : segments.values()) {
+            for (PeerWatch watch : List.copyOf(segment.watches())) {
+                if (watch.dueMs() <= nowMs) {
+                    watch.round(nowMs);
+                }
+                if (watch.audit.dueMs() <= nowMs && watch.audit.step(holdings, nowMs)) {
+                    listener.peerFell(watch, nowMs);
+                }
+            }
+        }
+        if (housekeepingMs <= nowMs) {
+            housekeepingMs = nowMs + HOUSEKEEPING_MS;
+            keepHouse(nowMs);
+        }
+        station.agenda().run(nowMs);
+    }
+
+    public long dueMs() {
+        long due = Math.min(housekeepingMs, station.agenda().dueMs());
+        for (Segment segment : segments.values()) {
+            for (PeerWatch watch : segment.watches()) {
+                due = Math.min(due, Math.min(watch.dueMs(), watch.audit.dueMs()));
+            }
+        }
+        return due;
+    }
+
+    private void keepHouse(long nowMs) {
+        for (Ip address : List.copyOf(leavingUntilMs.keySet())) {
+            if (leavingUntilMs.getOrDefault(address, nowMs) <= nowMs) {
+                unassign(address, nowMs);
+            }
+        }
+        if (watchesMayBeUnused) {
+            watchesMayBeUnused = false;
+            Set<PeerWatch> used = holdings.values().stream()
+                    .flatMap(holding -> holding.watches().stream())
+                    .collect(toSet());
+            segments.values().forEach(segment -> segment.watches().retainAll(used));
+        }
+        // Conflicts are looked at one a second. When one has cleared, the others probably have too.
+        if (inspectedForConflict != null && inspectedForConflict.isAnswering() && !inspectedForConflict.hasConflict()) {
+            holdings.values().stream().filter(Holding::hasConflict).forEach(holding -> holding.inspect(nowMs));
+        }
+        inspectedForConflict = inspectNext(inspectedForConflict, Holding::hasConflict, nowMs);
+        if (++housekeepings % HOUSEKEEPINGS_PER_INSPECTION == 0) {
+            inspected = inspectNext(inspected, holding -> holding.isAnswering() && !holding.hasConflict(), nowMs);
+        }
+    }
+
+    private @Nullable Holding inspectNext(@Nullable Holding last, Predicate<Holding> wanted, long nowMs) {
+        Holding next = holdings.nextAfter(last == null ? null : last.address, wanted);
+        if (next != null) {
+            next.inspect(nowMs);
+        }
+        return next;
+    }
+
+    public boolean isAnswering(Ip address) {
+        Holding holding = holdings.get(address);
+        return holding != null && holding.isAnswering();
+    }
+
+    public long addressesAnswered() {
+        return holdings.values().stream().filter(Holding::isAnswering).count();
+    }
+
+    public List<SpeakerStatus.Peer> peers() {
+        return segments.values().stream()
+                .flatMap(segment -> segment.watches().stream())
+                .map(watch -> new SpeakerStatus.Peer(watch.node, watch.state()))
+                .distinct()
+                .sorted(Comparator.comparing(SpeakerStatus.Peer::node).thenComparing(SpeakerStatus.Peer::state))
+                .toList();
+    }
+
+    private final class SegmentEvents implements Segment.Listener {
+        @Override
+        public void peerFell(PeerWatch watch, long nowMs) {
+            holdings.values().forEach(holding -> holding.peerFell(watch, nowMs));
+        }
+
+        @Override
+        public void peerReturned(PeerWatch watch, long nowMs) {
+            holdings.values().forEach(holding -> holding.peerReturned(watch, nowMs));
+        }
+
+        @Override
+        public void hearingChanged(Segment segment, long nowMs) {
+            holdings.values().stream()
+                    .filter(holding -> segment.equals(holding.segment()))
+                    .forEach(holding -> holding.recheck(nowMs));
+        }
+    }
+}

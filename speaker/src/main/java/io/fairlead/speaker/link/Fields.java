@@ -1,0 +1,71 @@
+package io.fairlead.speaker.link;
+
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Mac;
+import io.fairlead.speaker.l2.Mark;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that several protocols have in common. */
+final class Fields {
+    static final int MARK_BYTES = 6;
+    private static final int MARK_TAG = 0xf1;
+    private static final List<Mark.Standing> STANDINGS = List.of(Mark.Standing.values());
+
+    private Fields() {}
+
+    static Mac mac(ByteBuf in, int at) {
+        return new Mac((long) in.getUnsignedShort(at) << 32 | in.getUnsignedInt(at + 2));
+    }
+
+    static void write(ByteBuf out, Mac mac) {
+        out.writeShort((int) (mac.bits() >>> 32)).writeInt((int) mac.bits());
+    }
+
+    static void writeEthernet(ByteBuf out, Mac from, Mac to, int type) {
+        write(out, to);
+        write(out, from);
+        out.writeShort(type);
+    }
+
+    static Ip ip(ByteBuf in, int at, Family family) {
+        return Ip.of(ByteBufUtil.getBytes(in, at, family.bytes()));
+    }
+
+    /** Null stands for the unspecified address. */
+    static @Nullable Ip specified(Ip address) {
+        return address.value().signum() == 0 ? null : address;
+    }
+
+    static void write(ByteBuf out, @Nullable Ip address, Family family) {
+        out.writeBytes(address == null ? new byte[family.bytes()] : address.bytes());
+    }
+
+    static @Nullable Mark mark(ByteBuf in, int at) {
+        if (in.capacity() < at + MARK_BYTES || in.getUnsignedByte(at) != MARK_TAG) {
+            return null;
+        }
+        int standing = in.getUnsignedByte(at + 1);
+        int term = in.getInt(at + 2);
+        return standing < STANDINGS.size() && term >= 0 ? new Mark(STANDINGS.get(standing), term) : null;
+    }
+
+    static void write(ByteBuf out, Mark mark) {
+        out.writeByte(MARK_TAG).writeByte(STANDINGS.indexOf(mark.standing())).writeInt(mark.term());
+    }
+
+    /** RFC 1071. It is 0 over data that holds its own correct checksum. */
+    static int checksum(ByteBuf in, int from, int to, long seed) {
+        long sum = seed;
+        for (int at = from; at < to; at += 2) {
+            sum += at + 1 < to ? in.getUnsignedShort(at) : in.getUnsignedByte(at) << 8;
+        }
+        while (sum > 0xffff) {
+            sum = (sum & 0xffff) + (sum >> 16);
+        }
+        return (int) (~sum & 0xffff);
+    }
+}

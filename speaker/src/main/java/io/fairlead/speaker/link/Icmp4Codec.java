@@ -1,0 +1,53 @@
+package io.fairlead.speaker.link;
+
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Mac;
+import io.fairlead.speaker.l2.Frame;
+import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
+
+/** ICMP echo (RFC 792), in an IPv4 packet without options. */
+final class Icmp4Codec {
+    private static final int IP_BYTES = 20;
+    private static final int BYTES = IP_BYTES + 8;
+    private static final int VERSION_AND_LENGTH = 0x45;
+    private static final int ICMP = 1;
+    private static final int ECHO_REPLY = 0;
+    private static final int ECHO_REQUEST = 8;
+    private static final int DONT_FRAGMENT = 0x4000;
+
+    private Icmp4Codec() {}
+
+    static @Nullable Frame decode(Mac from, Mac to, ByteBuf ip) {
+        boolean isOurReply = ip.capacity() >= BYTES
+                && ip.getUnsignedByte(0) == VERSION_AND_LENGTH
+                && ip.getUnsignedByte(9) == ICMP
+                && ip.getUnsignedByte(IP_BYTES) == ECHO_REPLY
+                && ip.getUnsignedShort(IP_BYTES + 4) == FrameCodec.ECHO_ID;
+        return isOurReply
+                ? new Frame(
+                        Frame.Kind.PONG, from, to, Fields.ip(ip, 12, Family.IPv4), Fields.ip(ip, 16, Family.IPv4), null)
+                : null;
+    }
+
+    static void encode(Frame frame, ByteBuf out) {
+        boolean request = frame.kind() == Frame.Kind.PING;
+        Fields.writeEthernet(out, frame.from(), frame.to(), FrameCodec.IPV4);
+        int ip = out.writerIndex();
+        out.writeByte(VERSION_AND_LENGTH)
+                .writeByte(0)
+                .writeShort(BYTES)
+                .writeShort(0)
+                .writeShort(DONT_FRAGMENT);
+        out.writeByte(64).writeByte(ICMP).writeShort(0);
+        Fields.write(out, request ? frame.other() : frame.subject(), Family.IPv4);
+        Fields.write(out, request ? frame.subject() : frame.other(), Family.IPv4);
+        out.setShort(ip + 10, Fields.checksum(out, ip, ip + IP_BYTES, 0));
+        out.writeByte(request ? ECHO_REQUEST : ECHO_REPLY)
+                .writeByte(0)
+                .writeShort(0)
+                .writeShort(FrameCodec.ECHO_ID)
+                .writeShort(0);
+        out.setShort(ip + IP_BYTES + 2, Fields.checksum(out, ip + IP_BYTES, ip + BYTES, 0));
+    }
+}

@@ -1,0 +1,130 @@
+package io.fairlead.speaker.link;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
+import io.fairlead.model.addresses.Mac;
+import io.fairlead.model.addresses.Subnet;
+import java.io.IOException;
+import java.net.NetworkInterface;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads the node's interfaces, routes and neighbours from the kernel. */
+public final class LinkScanner {
+    private static final Path SYS = Path.of("/sys/class/net");
+    private static final Path PROC = Path.of("/proc/self/net");
+    private static final Pattern SPACES = Pattern.compile("\\s+");
+    private static final int IFF_UP = 0x1;
+    private static final int IFF_NOARP = 0x80;
+    private static final String ARPHRD_ETHER = "1";
+
+    /** The incarnation differs after the link has lost its carrier, changed its MAC or been made anew, however briefly. */
+    public record Scanned(Link link, String incarnation) {}
+
+    public record Neighbour(String link, Mac mac, Ip address) {}
+
+    /** Index numbers are not reused, so a pod's interface is looked into only once. */
+    private Set<Integer> podInterfaces = Set.of();
+
+    public List<Scanned> scan() throws IOException {
+        Set<String> routed = new HashSet<>();
+        rows("route")
+                .filter(row -> row[1].equals("00000000") && row[7].equals("00000000"))
+                .forEach(row -> routed.add(row[0]));
+        rows("ipv6_route").filter(row -> row[1].equals("00")).forEach(row -> routed.add(row[9]));
+        // Java lists only the interfaces that have an address.
+        Map<String, NetworkInterface> addressed = NetworkInterface.networkInterfaces()
+                .collect(toMap(NetworkInterface::getName, each -> each, (a, _) -> a));
+        List<Scanned> found = new ArrayList<>();
+        Set<Integer> pods = new HashSet<>();
+        for (String name : entries(SYS)) {
+            NetworkInterface known = addressed.get(name);
+            List<Subnet> subnets = known == null ? List.of() : subnets(known);
+            boolean onLan = routed.contains(name) || subnets.stream().anyMatch(subnet -> subnet.hostBits() > 0);
+            try {
+                int index = known == null ? Integer.parseInt(attribute(name, "ifindex")) : known.getIndex();
+                if (!onLan && (podInterfaces.contains(index) || isVeth(name, index))) {
+                    pods.add(index);
+                } else if (canAnnounce(name)) {
+                    Link link = new Link(name, Mac.parse(attribute(name, "address")), subnets, routed.contains(name));
+                    found.add(new Scanned(link, index + "/" + link.mac() + "/" + attribute(name, "carrier_changes")));
+                }
+            } catch (IOException vanished) {
+                // It went away during the scan, or is a file such as bonding_masters.
+            }
+        }
+        podInterfaces = pods;
+        return found;
+    }
+
+    private static List<String> entries(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.map(entry -> entry.getFileName().toString()).sorted().toList();
+        }
+    }
+
+    private static List<Subnet> subnets(NetworkInterface each) {
+        return each.getInterfaceAddresses().stream()
+                .filter(own -> !own.getAddress().isLinkLocalAddress())
+                .map(own -> new Subnet(Ip.of(own.getAddress().getAddress()), own.getNetworkPrefixLength()))
+                .sorted(Comparator.comparing(Subnet::address))
+                .toList();
+    }
+
+    /** A macvlan too is linked to another interface and has no type, but it lies on top of that one. */
+    private static boolean isVeth(String name, int index) throws IOException {
+        return !attribute(name, "iflink").equals(Integer.toString(index))
+                && !attribute(name, "uevent").contains("DEVTYPE=")
+                && entries(SYS.resolve(name)).stream().noneMatch(entry -> entry.startsWith("lower_"));
+    }
+
+    /** A driver that does not report its state, as a tap's does not, counts as running. */
+    private static boolean canAnnounce(String name) throws IOException {
+        return (Integer.decode(attribute(name, "flags")) & (IFF_UP | IFF_NOARP)) == IFF_UP
+                && attribute(name, "type").equals(ARPHRD_ETHER)
+                && Set.of("up", "unknown").contains(attribute(name, "operstate"))
+                && !Files.exists(SYS.resolve(name).resolve("master"));
+    }
+
+    private static String attribute(String name, String attribute) throws IOException {
+        return Files.readString(SYS.resolve(name).resolve(attribute)).strip();
+    }
+
+    /** The IPv4 neighbours that the kernel has resolved, gateways first. */
+    public static List<Neighbour> neighbours() throws IOException {
+        Set<Ip> gateways = rows("route")
+                .map(row -> Ip.of(ByteBuffer.allocate(4)
+                        .order(ByteOrder.nativeOrder())
+                        .putInt(Integer.parseUnsignedInt(row[2], 16))
+                        .array()))
+                .collect(toSet());
+        return rows("arp")
+                .filter(row -> row[1].equals("0x1") && !row[2].equals("0x0"))
+                .map(row -> new Neighbour(row[5], Mac.parse(row[3]), Ip.parse(row[0])))
+                .sorted(Comparator.comparing(neighbour -> !gateways.contains(neighbour.address)))
+                .toList();
+    }
+
+    private static Stream<String[]> rows(String table) throws IOException {
+        Path file = PROC.resolve(table);
+        // ipv6_route has no heading, and is missing where IPv6 is off.
+        return Files.exists(file)
+                ? Files.readAllLines(file).stream()
+                        .skip(table.equals("ipv6_route") ? 0 : 1)
+                        .map(line -> SPACES.split(line.strip(), -1))
+                : Stream.empty();
+    }
+}

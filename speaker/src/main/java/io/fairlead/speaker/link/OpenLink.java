@@ -1,0 +1,50 @@
+package io.fairlead.speaker.link;
+
+import io.fairlead.model.addresses.Link;
+import io.fairlead.speaker.l2.Frame;
+import java.io.IOException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** One open link. Replies to pings have a socket of their own, so that no flood of ARP can crowd them out. */
+public final class OpenLink implements AutoCloseable {
+    private final Capture neighbours;
+    private final Capture pongs;
+    private long droppedBefore;
+
+    public OpenLink(Link link, Consumer<byte[]> onFrame) throws IOException {
+        neighbours = new Capture(link.name(), link.mac(), Capture.NEIGHBOUR_FILTER, 1 << 20, onFrame);
+        try {
+            pongs = new Capture(link.name(), link.mac(), Capture.PONG_FILTER, 1 << 17, onFrame);
+        } catch (IOException failure) {
+            neighbours.close();
+            throw failure;
+        }
+    }
+
+    public boolean isAlive() {
+        return neighbours.isAlive() && pongs.isAlive();
+    }
+
+    public boolean send(Frame frame) {
+        return neighbours.send(FrameCodec.encode(frame));
+    }
+
+    /** Returns a test that holds once the ARP and NDP frames that have arrived by now have been handled. */
+    public BooleanSupplier catchUp() {
+        return neighbours.catchUp();
+    }
+
+    /** Since the last call. */
+    public long framesDropped() {
+        long before = droppedBefore;
+        droppedBefore = neighbours.dropped();
+        return Math.max(0, droppedBefore - before);
+    }
+
+    @Override
+    public void close() {
+        neighbours.close();
+        pongs.close();
+    }
+}

@@ -1,5 +1,0 @@
-/** Who answers for an address, as a state machine: events and the time go in, effects come out. */
-@NullMarked
-package io.fairlead.speaker.protocol;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Frames as bytes, packet capture, and the node's interfaces. */
-@NullMarked
-package io.fairlead.speaker.wire;
-
-import org.jspecify.annotations.NullMarked;

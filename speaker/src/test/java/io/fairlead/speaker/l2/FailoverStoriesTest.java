@@ -1,0 +1,284 @@
+package io.fairlead.speaker.l2;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Mac;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FailoverStoriesTest {
+    private static final Ip ADDRESS = Ip.parse("10.0.1.1");
+    private static final Mac STRANGER = Mac.parse("02:aa:aa:aa:aa:aa");
+
+    private SimulatedLan lan;
+
+    private void start(int nodes, boolean apiUp) {
+        lan = new SimulatedLan(1, nodes, Timing.DEFAULT);
+        lan.place(ADDRESS, 0);
+        lan.run(5_000);
+        lan.apiUp = apiUp;
+        assertHeldBy(0);
+        lan.sent.clear();
+    }
+
+    private boolean isHeldBy(int node) {
+        return lan.answering(ADDRESS).equals(List.of(lan.node(node)))
+                && lan.node(node).link.mac().equals(lan.clientCache.get(ADDRESS));
+    }
+
+    private void assertHeldBy(int node) {
+        assertThat(isHeldBy(node))
+                .as("held by node %d alone, not %s; log: %s", node, lan.answering(ADDRESS), lan.log)
+                .isTrue();
+    }
+
+    private List<SimulatedLan.Node> claimants() {
+        return lan.sent.stream()
+                .filter(sent ->
+                        sent.frame().subject().equals(ADDRESS) && sent.frame().kind() != Frame.Kind.ASK)
+                .map(SimulatedLan.Sent::node)
+                .distinct()
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, true", "2, false", "3, true", "3, false", "8, false"})
+    void theFirstStandbyTakesOverWithinTheFailoverTimeAndKeepsIt(int nodes, boolean apiUp) {
+        start(nodes, apiUp);
+        lan.node(0).crash();
+        assertThat(lan.runUntil(1_000, () -> isHeldBy(1))).isLessThanOrEqualTo(Timing.DEFAULT.failoverMs());
+        lan.run(5_000);
+        lan.node(0).startSpeaker();
+        lan.run(30_000);
+        assertHeldBy(1);
+        assertThat(claimants()).containsExactly(lan.node(1));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0", "100", "3000"})
+    void aCheckWaitsForTheAnswersThatHaveYetToBeRead(long readLagMs) {
+        Ip free = ADDRESS.plus(1);
+        lan = new SimulatedLan(1, 1, Timing.DEFAULT);
+        lan.node(0).readLagMs = readLagMs;
+        lan.strangers.put(ADDRESS, STRANGER);
+        lan.place(ADDRESS, 0);
+        lan.place(free, 0);
+        lan.run(20_000);
+        assertThat(claimants()).isEmpty();
+        assertThat(lan.claims.get(ADDRESS).status().state()).isEqualTo(ClaimStatus.State.Blocked);
+        assertThat(lan.answering(free)).containsExactly(lan.node(0));
+    }
+
+    @Test
+    void theSecondStandbyTakesOverWhenTheFirstDiesToo() {
+        start(4, false);
+        lan.node(0).crash();
+        lan.node(1).crash();
+        lan.runUntil(400, () -> isHeldBy(2));
+        lan.run(5_000);
+        assertThat(claimants()).containsExactly(lan.node(2));
+    }
+
+    @Test
+    void theSecondStandbyTakesOverWhenTheFirstHasNoSpeaker() {
+        start(3, false);
+        lan.node(1).stopSpeaker();
+        lan.node(0).crash();
+        lan.runUntil(700, () -> isHeldBy(2));
+    }
+
+    @Test
+    void aHolderThatWasCutOffSendsNothingForTheAddressOnItsReturn() {
+        start(3, false);
+        lan.split(lan.node(0));
+        lan.run(3_000);
+        lan.sent.clear();
+        lan.heal();
+        lan.run(10_000);
+        assertHeldBy(1);
+        assertThat(claimants()).containsExactly(lan.node(1));
+    }
+
+    @Test
+    void aStandbyThatIsCutOffTakesNothing() {
+        start(2, false);
+        lan.split(lan.node(1));
+        lan.run(60_000);
+        lan.heal();
+        lan.run(20_000);
+        assertThat(claimants()).containsExactly(lan.node(0));
+    }
+
+    @Test
+    void aStandbyThatNeverHeardTheHolderTakesNothing() {
+        lan = new SimulatedLan(1, 2, Timing.DEFAULT);
+        lan.blocked.addAll(List.of(
+                List.of(lan.node(0).link.mac(), lan.node(1).link.mac()),
+                List.of(lan.node(1).link.mac(), lan.node(0).link.mac())));
+        lan.place(ADDRESS, 0);
+        lan.run(60_000);
+        assertThat(claimants()).containsExactly(lan.node(0));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 3, 1", "1, 2, 0"})
+    void afterASplitTheSideWithTheClientsKeepsTheAddress(int islander, int otherIslander, int keeper) {
+        start(4, false);
+        lan.split(lan.node(islander), lan.node(otherIslander));
+        lan.run(20_000);
+        assertThat(lan.answering(ADDRESS)).hasSize(2);
+        lan.heal();
+        lan.runUntil(500, () -> isHeldBy(keeper));
+        lan.run(20_000);
+        assertHeldBy(keeper);
+    }
+
+    @Test
+    void restartsAndPausesMoveNothing() {
+        start(3, false);
+        for (SimulatedLan.Node node : lan.nodes) {
+            node.stopSpeaker();
+            lan.run(9_000);
+            node.startSpeaker();
+            lan.run(1_000);
+            node.pause(2_000);
+            lan.run(3_000);
+        }
+        assertHeldBy(0);
+        assertThat(claimants()).containsExactly(lan.node(0));
+    }
+
+    @Test
+    void aSpeakerThatStaysDeadLosesItsAddressWithin15Seconds() {
+        for (int phaseMs = 0; phaseMs < 3_000; phaseMs += 250) {
+            start(3, false);
+            lan.run(phaseMs);
+            lan.node(0).stopSpeaker();
+            assertThat(lan.runUntil(15_000, () -> isHeldBy(1))).isGreaterThanOrEqualTo(Timing.RESTART_ALLOWANCE_MS);
+        }
+    }
+
+    @Test
+    void aHandoverLeavesNoGap() {
+        start(3, true);
+        lan.place(ADDRESS, lan.node(2).name, List.of());
+        lan.runUntil(500, () -> {
+            assertThat(lan.answering(ADDRESS)).isNotEmpty();
+            return isHeldBy(2);
+        });
+    }
+
+    @Test
+    void wherePingsAreDroppedWatchingFallsBackToSlowArp() {
+        start(3, false);
+        lan.pingsDropped = true;
+        lan.run(5_000);
+        assertThat(lan.node(1).machine.peers())
+                .extracting(SpeakerStatus.Peer::state)
+                .containsOnly(SpeakerStatus.PeerState.UpWithoutPing);
+        assertQuiet();
+        assertHeldBy(0);
+        lan.node(0).crash();
+        lan.runUntil(8_000, () -> isHeldBy(1));
+    }
+
+    @Test
+    void atAHundredNodesEachPingsSixPeersAndSendsUnderFiveArpFramesASecond() {
+        lan = new SimulatedLan(1, 100, Timing.DEFAULT);
+        IntStream.range(0, 500).forEach(n -> lan.place(ADDRESS.plus(n), n % 100));
+        lan.run(5_000);
+        assertQuiet();
+        Map<SimulatedLan.Node, Long> pings = lan.sent.stream()
+                .filter(sent -> sent.frame().kind() == Frame.Kind.PING)
+                .collect(groupingBy(SimulatedLan.Sent::node, counting()));
+        assertThat(pings.values())
+                .hasSize(100)
+                .allSatisfy(count -> assertThat(count / 12).isEqualTo(100));
+    }
+
+    private void assertQuiet() {
+        lan.sent.clear();
+        lan.run(12_000);
+        Map<SimulatedLan.Node, Long> frames = lan.sent.stream()
+                .filter(sent -> sent.frame().kind() != Frame.Kind.PING)
+                .collect(groupingBy(SimulatedLan.Sent::node, counting()));
+        assertThat(frames.values())
+                .isNotEmpty()
+                .allSatisfy(count -> assertThat(count / 12.0).isLessThan(4));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2000, 1000, 700", "8, 100, 13000"})
+    void aTakeoverOfManyAddressesKeepsToTheBurstRate(int rate, int addresses, long limitMs) {
+        lan = new SimulatedLan(1, 3, new Timing(150, rate));
+        IntStream.range(0, addresses).forEach(n -> lan.place(ADDRESS.plus(n), 0));
+        lan.run(5_000 + 8_000L * addresses / rate);
+        lan.sent.clear();
+        lan.node(0).crash();
+        lan.run(limitMs);
+        assertThat(lan.clientCache.values())
+                .hasSize(addresses)
+                .containsOnly(lan.node(1).link.mac());
+        assertThat(lan.node(2).machine.addressesAnswered()).isZero();
+        Map<Long, Long> bySecond = lan.sent.stream()
+                .filter(sent -> sent.frame().to().isGroup())
+                .collect(groupingBy(sent -> sent.atMs() / 1000, counting()));
+        assertThat(bySecond.values()).allSatisfy(count -> assertThat(count).isLessThanOrEqualTo(rate + 1 + rate / 50));
+    }
+
+    @Test
+    void aNewAddressThatAStrangerHasIsBlockedUntilItIsFree() {
+        lan = new SimulatedLan(1, 3, Timing.DEFAULT);
+        lan.strangers.put(ADDRESS, STRANGER);
+        lan.place(ADDRESS, 0);
+        lan.run(20_000);
+        assertThat(claimants()).isEmpty();
+        assertThat(lan.claims.get(ADDRESS).status())
+                .extracting(ClaimStatus::state, ClaimStatus::conflictMac)
+                .containsExactly(ClaimStatus.State.Blocked, STRANGER.toString());
+        lan.strangers.clear();
+        lan.runUntil(2_000, () -> isHeldBy(0));
+    }
+
+    @Test
+    void aLongHeldAddressIsKeptAndTheConflictReportedWhileItLasts() {
+        start(3, true);
+        lan.strangers.put(ADDRESS, STRANGER);
+        lan.runUntil(
+                6_000,
+                () -> STRANGER.toString()
+                        .equals(lan.claims.get(ADDRESS).status().conflictMac()));
+        for (int i = 0; i < 100; i++) {
+            lan.run(100);
+            assertThat(lan.claims.get(ADDRESS).status().conflictMac()).isNotNull();
+        }
+        assertHeldBy(0);
+        lan.strangers.clear();
+        lan.runUntil(2_000, () -> lan.claims.get(ADDRESS).status().conflictMac() == null);
+    }
+
+    @Test
+    void marksFromStrangersMoveNothing() {
+        start(3, true);
+        lan.transmit(new Frame(
+                Frame.Kind.ANNOUNCE, STRANGER, Mac.BROADCAST, ADDRESS, null, new Mark(Mark.Standing.SERVING, 99)));
+        lan.transmit(new Frame(
+                Frame.Kind.ANNOUNCE,
+                lan.node(1).link.mac(),
+                Mac.BROADCAST,
+                ADDRESS,
+                null,
+                new Mark(Mark.Standing.SERVING, Integer.MAX_VALUE)));
+        lan.run(1_000);
+        assertThat(lan.answering(ADDRESS)).containsExactly(lan.node(0));
+    }
+}
