@@ -32,12 +32,19 @@ final class Leadership implements AutoCloseable {
 
     private final KubernetesClient client;
     private final LeaderElectionConfig config;
+    private final Duration patience;
+    private volatile CompletableFuture<Void> confirmed = new CompletableFuture<>();
     private @Nullable Election election;
-    private boolean starting = true;
     private boolean closed;
 
-    Leadership(KubernetesClient client, String namespace, String identity, Duration lease) {
+    /**
+     * A late renewal only means standing again, since on a slow or busy node a new process would fare no better.
+     *
+     * @param patience how long it then goes on without hearing that it still leads
+     */
+    Leadership(KubernetesClient client, String namespace, String identity, Duration lease, Duration patience) {
         this.client = client;
+        this.patience = patience;
         config = new LeaderElectionConfigBuilder()
                 .withName(Names.OPERATOR_LEASE)
                 .withLock(new LeaseLock(namespace, Names.OPERATOR_LEASE, identity))
@@ -46,7 +53,7 @@ final class Leadership implements AutoCloseable {
                 .withRetryPeriod(lease.multipliedBy(2).dividedBy(15))
                 // That would also give the Lease away after a late renewal.
                 .withReleaseOnCancel(false)
-                .withLeaderCallbacks(new LeaderCallbacks(() -> won.complete(null), () -> {}, leader -> {
+                .withLeaderCallbacks(new LeaderCallbacks(this::confirm, () -> {}, leader -> {
                     if (leader != null && !leader.isEmpty() && !leader.equals(identity)) {
                         yieldTo(leader);
                     }
@@ -59,14 +66,23 @@ final class Leadership implements AutoCloseable {
         if (closed) {
             return;
         }
-        if (!starting) {
-            lost.complete(null);
-            return;
+        if (confirmed.isDone()) {
+            confirmed = new CompletableFuture<>();
+            var _ = confirmed.orTimeout(patience.toMillis(), MILLISECONDS).whenComplete((_, tooLate) -> {
+                if (tooLate != null) {
+                    lost.complete(null);
+                }
+            });
         }
         LeaderElector elector = client.leaderElector().withConfig(config).build();
         election = new Election(elector, elector.start());
         var _ = election.term.whenCompleteAsync(
                 (_, _) -> stand(), CompletableFuture.delayedExecutor(100, MILLISECONDS));
+    }
+
+    private void confirm() {
+        confirmed.complete(null);
+        won.complete(null);
     }
 
     private void yieldTo(String leader) {
@@ -75,14 +91,6 @@ final class Leadership implements AutoCloseable {
         } else {
             LOG.info("Standing by: {} is the leader", Text.quote(leader));
         }
-    }
-
-    /**
-     * Until this is called, a late renewal only means standing again. On a slow node the start itself makes renewals
-     * late, and a new process would fare no better.
-     */
-    synchronized void started() {
-        starting = false;
     }
 
     @Override

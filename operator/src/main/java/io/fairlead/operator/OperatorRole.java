@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class OperatorRole implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OperatorRole.class);
     private static final Duration LEASE = Duration.ofSeconds(15);
-    private static final Duration WARM_UP = Duration.ofMinutes(2);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     /**
      * How the operator is set up.
@@ -50,7 +50,7 @@ public final class OperatorRole implements AutoCloseable {
         this.metrics = metrics;
         this.probes = new ProbeResolver(client);
         this.providers = loadProviders(providerJars);
-        this.leadership = new Leadership(client, settings.namespace, settings.identity, LEASE);
+        this.leadership = new Leadership(client, settings.namespace, settings.identity, LEASE, PATIENCE);
         GaugeWithCallback.builder()
                 .name("fairlead_operator_leader")
                 .help("1 on the replica that is serving")
@@ -79,8 +79,6 @@ public final class OperatorRole implements AutoCloseable {
         probes.start();
         controller = new ServiceController(
                 client, settings.namespace, providers, settings.servesClassless ? Names.L2_CLASS : null, metrics);
-        // The first Services are served by cold code, which on a slow node holds renewals up as the start did.
-        CompletableFuture.delayedExecutor(WARM_UP.toMillis(), MILLISECONDS).execute(leadership::started);
         LOG.info(
                 "Serving Services of class {}{}",
                 providers.stream().map(LoadBalancerProvider::loadBalancerClass).collect(joining(", ")),

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 
 class LeadershipTest {
     private static final Duration LEASE = Duration.ofSeconds(3);
+    private static final Duration PATIENCE = Duration.ofSeconds(8);
 
     private final KubernetesClient client = MockCluster.start();
     private volatile boolean stalled;
@@ -32,7 +33,7 @@ class LeadershipTest {
                 }
             }))
             .build();
-    private final Leadership leadership = new Leadership(stallable, "default", "slow", LEASE);
+    private final Leadership leadership = new Leadership(stallable, "default", "slow", LEASE, PATIENCE);
 
     @AfterEach
     void close() {
@@ -55,7 +56,7 @@ class LeadershipTest {
     }
 
     @Test
-    void lateRenewalsEndTheLeadershipOnlyAfterTheStart() throws InterruptedException {
+    void lateRenewalsEndTheLeadershipOnlyOnceThePatienceIsOver() throws InterruptedException {
         stallOnceLeading();
         Thread.sleep(LEASE.plusSeconds(1));
         ZonedDateTime renewed = lease().getRenewTime();
@@ -64,7 +65,6 @@ class LeadershipTest {
         assertThat(lease().getHolderIdentity()).isEqualTo("slow");
         assertThat(leadership.lost).isNotDone();
 
-        leadership.started();
         stalled = true;
         assertThat(leadership.lost).succeedsWithin(Duration.ofMinutes(1));
     }
@@ -81,9 +81,9 @@ class LeadershipTest {
     }
 
     @Test
-    void aReplicaThatIsStillStartingYieldsToOneThatHasTakenOver() {
+    void aReplicaThatIsLateYieldsToOneThatHasTakenOver() {
         stallOnceLeading();
-        try (Leadership other = new Leadership(client, "default", "other", LEASE)) {
+        try (Leadership other = new Leadership(client, "default", "other", LEASE, PATIENCE)) {
             assertThat(other.won).succeedsWithin(Duration.ofMinutes(1));
             stalled = false;
             assertThat(leadership.lost).succeedsWithin(Duration.ofMinutes(1));

@@ -1,5 +1,6 @@
 package io.fairlead.cli.diagnosis;
 
+import io.fairlead.model.addresses.SourceRanges;
 import io.fairlead.api.Names;
 import io.fairlead.cli.diagnosis.Problem.Hop;
 import io.fairlead.model.addresses.Ip;

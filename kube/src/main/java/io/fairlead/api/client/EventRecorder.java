@@ -1,5 +1,7 @@
 package io.fairlead.api.client;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,6 +9,7 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.ObjectReference;
 import io.fabric8.kubernetes.api.model.ObjectReferenceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -113,12 +116,17 @@ public final class EventRecorder implements AutoCloseable {
         try {
             send(note);
         } catch (KubernetesClientException failure) {
-            String cause = Text.cause(failure);
-            // A namespace that is being deleted takes no Events, and nobody would read them.
-            if (!cause.contains("being terminated") && !thread.isInterrupted()) {
-                LOG.warn("Cannot record the Event {} about {}: {}", note.reason, note.about.getName(), cause);
+            if (!isNamespaceTerminating(failure.getStatus()) && !thread.isInterrupted()) {
+                LOG.warn("Cannot record the Event {} about {}: {}", note.reason, note.about.getName(), Text.cause(failure));
             }
         }
+    }
+
+    /** Such a namespace takes no Events, and nobody would read them. */
+    private static boolean isNamespaceTerminating(@Nullable Status status) {
+        return status != null
+                && status.getDetails() != null
+                && status.getDetails().getCauses().stream().anyMatch(cause -> "NamespaceTerminating".equals(cause.getReason()));
     }
 
     private void send(Note note) {

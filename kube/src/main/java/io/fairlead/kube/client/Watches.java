@@ -1,5 +1,7 @@
 package io.fairlead.kube.client;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -16,13 +18,18 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Informers that keep only names, UIDs and versions, so that each role stores just the facts that it uses. */
+import io.fabric8.kubernetes.api.model.KubernetesResourceList;
+import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
+
+/** Watches that keep only names, UIDs and versions, so that each role stores just the facts that it uses. */
 public final class Watches implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Watches.class);
 
+    /** The API server sends a bookmark each minute, so a watch that says nothing for longer is opened anew. */
+    private static final Duration SILENCE_LIMIT = Duration.ofSeconds(70);
+
     private final KubernetesClient client;
-    private final List<SharedIndexInformer<?>> informers = new ArrayList<>();
-    private final List<CompletableFuture<Void>> syncs = new ArrayList<>();
+    private final List<ListWatch<?>> all = new CopyOnWriteArrayList<>();
 
     public Watches(KubernetesClient client) {
         this.client = client;
@@ -34,63 +41,32 @@ public final class Watches implements AutoCloseable {
 
     /**
      * Starts a watch that outlasts any outage. The callbacks run one at a time, and {@code changed} has seen every
-     * existing object by the time {@link #synced} completes. {@code deleted} can rely on the name, namespace, version and UID alone.
+     * existing object by the time {@link #synced} completes. {@code deleted} gets the name, namespace, UID and last
+     * version alone.
      */
     public <T extends HasMetadata> void add(
-            Class<T> type, Informable<T> source, Consumer<T> changed, Consumer<T> deleted) {
-        String kind = HasMetadata.getPlural(type);
-        AtomicBoolean failing = new AtomicBoolean();
-        var keys = ReducedStateItemStore.NAME_KEY_STATE;
-        SharedIndexInformer<T> informer = source.withLimit(500L).runnableInformer(0);
-        informer.removeNamespaceIndex();
-        // The store is called in step with the watch; event handlers would lag behind the sync.
-        informer.itemStore(
-                new ReducedStateItemStore<T>(keys, type, client.getKubernetesSerialization(), "metadata.uid") {
-                    @Override
-                    public T put(String key, T item) {
-                        failing.set(false);
-                        deliver(changed, item);
-                        return super.put(key, item);
-                    }
-
-                    @Override
-                    public @Nullable T remove(String key) {
-                        T last = super.remove(key);
-                        if (last != null) {
-                            deliver(deleted, last);
-                        }
-                        return last;
-                    }
-                });
-        informer.exceptionHandler((started, failure) -> {
-            if (!failing.getAndSet(true)) {
-                boolean unknown = failure instanceof KubernetesClientException refused && refused.getCode() == 404;
-                LOG.warn(
-                        "Cannot watch {}, and will keep trying: {}",
-                        kind,
-                        unknown ? "the CRD is not installed; apply charts/fairlead/crds" : Text.cause(failure));
-            }
-            return true;
-        });
-        informers.add(informer);
-        syncs.add(informer.start().toCompletableFuture());
+            Class<T> type,
+            FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source,
+            Consumer<T> changed,
+            Consumer<T> deleted) {
+        all.add(new ListWatch<>(type, source, changed, deleted, SILENCE_LIMIT));
     }
 
-    private static <T extends HasMetadata> void deliver(Consumer<T> callback, T item) {
+    /** Runs a callback in such a way that one bad object holds up no other. */
+    public static <T extends HasMetadata> void deliver(Consumer<T> callback, T item) {
         try {
             callback.accept(item);
         } catch (RuntimeException unreadable) {
-            LOG.warn(
-                    "Passing over {} {}: {}", item.getKind(), item.getMetadata().getName(), Text.cause(unreadable));
+            LOG.warn("Passing over {} {}: {}", item.getKind(), item.getMetadata().getName(), Text.cause(unreadable));
         }
     }
 
     public CompletableFuture<Void> synced() {
-        return CompletableFuture.allOf(syncs.toArray(CompletableFuture[]::new));
+        return CompletableFuture.allOf(all.stream().map(each -> each.synced).toArray(CompletableFuture[]::new));
     }
 
     @Override
     public void close() {
-        informers.forEach(SharedIndexInformer::stop);
+        all.forEach(ListWatch::close);
     }
 }

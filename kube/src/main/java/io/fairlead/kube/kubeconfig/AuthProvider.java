@@ -71,7 +71,7 @@ record AuthProvider(String userName, Section user, Map<String, String> environme
                 .forEach(field -> request.put(field, settings.text(field)));
         // fabric8 fails without this, though the trust that counts is the transport's.
         request.put("idp-certificate-authority-data", "");
-        ClientFactory transport = new ClientFactory(
+        ClientFactory clients = new ClientFactory(
                 new ServerTls(ServerTls.trust(settings, "idp-certificate-authority", environment), null),
                 OutboundProxy.fromEnvironment(issuer, environment),
                 Login.fixed(Credential.NONE),
@@ -81,7 +81,7 @@ record AuthProvider(String userName, Section user, Map<String, String> environme
         Config receiver = Config.empty();
         receiver.setAuthProvider(new AuthProviderConfig(renewed, "oidc"));
         try {
-            OpenIDConnectionUtils.resolveOIDCTokenFromAuthConfig(receiver, request, transport.newBuilder())
+            OpenIDConnectionUtils.resolveOIDCTokenFromAuthConfig(receiver, request, clients.newBuilder())
                     .orTimeout(30, SECONDS)
                     .join();
         } catch (CompletionException | IllegalArgumentException failure) {

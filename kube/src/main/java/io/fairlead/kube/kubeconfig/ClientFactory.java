@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.client.http.Interceptor;
 import org.jspecify.annotations.Nullable;
 
 /** Makes fabric8's HTTP clients for one server and user. */
-record ClientFactory(ServerTls tls, @Nullable OutboundProxy route, Login login, Impersonation impersonation)
+record ClientFactory(ServerTls tls, @Nullable OutboundProxy outbound, Login login, Impersonation impersonation)
         implements HttpClient.Factory {
     private record UserAgent(String name) implements Interceptor {
         @Override
@@ -20,7 +20,7 @@ record ClientFactory(ServerTls tls, @Nullable OutboundProxy route, Login login, 
     @Override
     public HttpClient.Builder newBuilder() {
         return new PooledClient.Assembly(this)
-                .addOrReplaceInterceptor("proxy", route)
+                .addOrReplaceInterceptor("proxy", outbound)
                 .addOrReplaceInterceptor("impersonation", impersonation)
                 .addOrReplaceInterceptor("login", login);
     }

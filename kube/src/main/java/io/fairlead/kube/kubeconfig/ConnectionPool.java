@@ -17,19 +17,19 @@ import org.jspecify.annotations.Nullable;
 final class ConnectionPool implements AutoCloseable {
     private static final int CONNECT_TIMEOUT_MS = 10_000;
 
-    private final ClientFactory transport;
+    private final ClientFactory clients;
     private @Nullable ClientCertificate certificate;
     private @Nullable ProxyRelay relay;
     private StandardHttpClient<?, ?, ?> client;
 
-    ConnectionPool(ClientFactory transport) {
-        this.transport = transport;
-        certificate = transport.login().certificate();
+    ConnectionPool(ClientFactory clients) {
+        this.clients = clients;
+        certificate = clients.login().certificate();
         client = open();
     }
 
     synchronized StandardHttpClient<?, ?, ?> client() {
-        ClientCertificate latest = transport.login().certificate();
+        ClientCertificate latest = clients.login().certificate();
         if (!Objects.equals(latest, certificate) && !client.isClosed()) {
             certificate = latest;
             closeRelay();
@@ -40,7 +40,7 @@ final class ConnectionPool implements AutoCloseable {
     }
 
     private StandardHttpClient<?, ?, ?> open() {
-        SSLContext context = transport.tls().context(certificate);
+        SSLContext context = clients.tls().context(certificate);
         HttpClient.Factory jdk = new JdkHttpClientFactory() {
             @Override
             protected void additionalConfig(java.net.http.HttpClient.Builder builder) {
@@ -51,20 +51,20 @@ final class ConnectionPool implements AutoCloseable {
                 .connectTimeout(CONNECT_TIMEOUT_MS, MILLISECONDS)
                 .followAllRedirects()
                 .preferHttp11();
-        OutboundProxy route = transport.route();
-        if (route != null) {
-            builder.proxyAddress(entrance(route, context));
+        OutboundProxy outbound = clients.outbound();
+        if (outbound != null) {
+            builder.proxyAddress(proxyAddress(outbound, context));
         }
         return (StandardHttpClient<?, ?, ?>) builder.build();
     }
 
-    private InetSocketAddress entrance(OutboundProxy route, SSLContext context) {
-        if (route.proxy.scheme().equals("http")) {
-            return InetSocketAddress.createUnresolved(route.proxy.host(), route.proxy.port());
+    private InetSocketAddress proxyAddress(OutboundProxy outbound, SSLContext context) {
+        if (outbound.proxy.scheme().equals("http")) {
+            return InetSocketAddress.createUnresolved(outbound.proxy.host(), outbound.proxy.port());
         }
         // kubectl holds an HTTPS proxy to the cluster's authority, and even to its tls-server-name.
-        ServerTls.Name name = transport.tls().name();
-        relay = new ProxyRelay(route, context.getSocketFactory(), name == null ? route.proxy.host() : name.host());
+        ServerTls.Name name = clients.tls().name();
+        relay = new ProxyRelay(outbound, context.getSocketFactory(), name == null ? outbound.proxy.host() : name.host());
         return relay.address();
     }
 

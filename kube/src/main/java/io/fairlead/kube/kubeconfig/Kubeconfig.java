@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A context of a kubeconfig. fabric8's settings hold its server and namespace, and its HTTP clients know the rest. */
 public final class Kubeconfig extends Config {
-    private final ClientFactory transport;
+    private final ClientFactory clients;
 
-    private Kubeconfig(Url server, String namespace, ClientFactory transport) {
+    private Kubeconfig(Url server, String namespace, ClientFactory clients) {
         super(false);
-        this.transport = transport;
+        this.clients = clients;
         setMasterUrl(server.toString());
         setNamespace(namespace.isEmpty() ? null : namespace);
     }
@@ -42,7 +42,7 @@ public final class Kubeconfig extends Config {
 
     /** fabric8's own for a configuration that is not from a kubeconfig. */
     public static HttpClient.Factory httpClients(Config config) {
-        return config instanceof Kubeconfig kubeconfig ? kubeconfig.transport : new JdkHttpClientFactory();
+        return config instanceof Kubeconfig kubeconfig ? kubeconfig.clients : new JdkHttpClientFactory();
     }
 
     private static Kubeconfig of(Section context, KubeconfigFiles files, Map<String, String> environment) {
@@ -59,7 +59,7 @@ public final class Kubeconfig extends Config {
         Section user = files.entry("user", userName).orElse(empty);
         // Over plain HTTP, kubectl reads neither the TLS settings nor the user's credentials.
         ServerTls tls = ServerTls.of(server.isHttps() ? cluster : empty, environment);
-        OutboundProxy route = OutboundProxy.of(cluster, server, environment);
+        OutboundProxy outbound = OutboundProxy.of(cluster, server, environment);
         Impersonation impersonation = Impersonation.of(user);
         Login login = server.isHttps()
                 ? new UserCredentials(userName, cluster, server, environment).login(user)
@@ -67,6 +67,6 @@ public final class Kubeconfig extends Config {
                         server.login() == null
                                 ? Credential.NONE
                                 : new Credential(HttpClientUtils.basicCredentials(server.login()), null, Instant.MAX));
-        return new Kubeconfig(server, context.text("namespace"), new ClientFactory(tls, route, login, impersonation));
+        return new Kubeconfig(server, context.text("namespace"), new ClientFactory(tls, outbound, login, impersonation));
     }
 }

@@ -17,8 +17,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** Puts fabric8's retries and interceptors in front of a {@link ConnectionPool}. */
 final class PooledClient extends StandardHttpClient<PooledClient, ClientFactory, PooledClient.Assembly> {
     static final class Assembly extends StandardHttpClientBuilder<PooledClient, ClientFactory, Assembly> {
-        Assembly(ClientFactory transport) {
-            super(transport);
+        Assembly(ClientFactory clients) {
+            super(clients);
         }
 
         /** A builder that was derived from a client shares that one's connections. */
@@ -30,8 +30,8 @@ final class PooledClient extends StandardHttpClient<PooledClient, ClientFactory,
         }
 
         @Override
-        protected Assembly newInstance(ClientFactory transport) {
-            return new Assembly(transport);
+        protected Assembly newInstance(ClientFactory clients) {
+            return new Assembly(clients);
         }
     }
 

@@ -32,13 +32,13 @@ final class ProxyRelay implements AutoCloseable {
     private static final int LONGEST_HEAD = 65_536;
     private static final int BLANK_LINE = 0x0d0a0d0a;
 
-    private final OutboundProxy route;
+    private final OutboundProxy outbound;
     private final SSLSocketFactory tls;
     private final String tlsName;
     private final ServerSocket listener;
 
-    ProxyRelay(OutboundProxy route, SSLSocketFactory tls, String tlsName) {
-        this.route = route;
+    ProxyRelay(OutboundProxy outbound, SSLSocketFactory tls, String tlsName) {
+        this.outbound = outbound;
         this.tls = tls;
         this.tlsName = tlsName;
         try {
@@ -46,10 +46,10 @@ final class ProxyRelay implements AutoCloseable {
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
-        String login = route.proxy.login();
-        if (route.isSocks() && login != null) {
+        String login = outbound.proxy.login();
+        if (outbound.isSocks() && login != null) {
             // The JDK sends each character as one byte, where kubectl sends UTF-8.
-            offerSocksLogin(new String(login.getBytes(UTF_8), ISO_8859_1).split(":", 2), route.proxy.port());
+            offerSocksLogin(new String(login.getBytes(UTF_8), ISO_8859_1).split(":", 2), outbound.proxy.port());
         }
         Thread.startVirtualThread(this::acceptAll);
     }
@@ -86,11 +86,11 @@ final class ProxyRelay implements AutoCloseable {
             client.setTcpNoDelay(true);
             client.setSoTimeout(PATIENCE_MS);
             String head = readHead(client.getInputStream());
-            if (route.isSocks() && !knowsTheSecret(head)) {
+            if (outbound.isSocks() && !knowsTheSecret(head)) {
                 return;
             }
             try (Socket far = dial(head)) {
-                if (route.isSocks() && head.startsWith("CONNECT ")) {
+                if (outbound.isSocks() && head.startsWith("CONNECT ")) {
                     client.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(ISO_8859_1));
                 } else {
                     far.getOutputStream().write(head.getBytes(ISO_8859_1));
@@ -105,24 +105,24 @@ final class ProxyRelay implements AutoCloseable {
     }
 
     private boolean knowsTheSecret(String head) {
-        byte[] expected = ("Proxy-Authorization: " + route.authorization).getBytes(ISO_8859_1);
+        byte[] expected = ("Proxy-Authorization: " + outbound.authorization).getBytes(ISO_8859_1);
         return head.lines().anyMatch(line -> MessageDigest.isEqual(expected, line.getBytes(ISO_8859_1)));
     }
 
     private Socket dial(String head) throws IOException {
-        InetSocketAddress proxy = new InetSocketAddress(route.proxy.host(), route.proxy.port());
-        Socket socket = new Socket(route.isSocks() ? new Proxy(Proxy.Type.SOCKS, proxy) : Proxy.NO_PROXY);
+        InetSocketAddress proxy = new InetSocketAddress(outbound.proxy.host(), outbound.proxy.port());
+        Socket socket = new Socket(outbound.isSocks() ? new Proxy(Proxy.Type.SOCKS, proxy) : Proxy.NO_PROXY);
         try {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(true);
-            if (route.isSocks()) {
+            if (outbound.isSocks()) {
                 socket.connect(target(head), PATIENCE_MS);
                 return socket;
             }
             socket.connect(proxy, PATIENCE_MS);
             return secure(socket);
         } catch (IOException failure) {
-            route.warnOnce(failure);
+            outbound.warnOnce(failure);
             socket.close();
             throw failure;
         }

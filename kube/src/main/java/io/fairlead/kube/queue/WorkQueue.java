@@ -1,5 +1,9 @@
 package io.fairlead.kube.queue;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.HashMap;
+import java.util.Map;
+
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fairlead.model.text.Text;
@@ -14,16 +18,19 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Handles keys one at a time on a thread of its own. A key that is added again while it waits is handled once, and a
- * key whose handling fails is tried again after a second.
+ * key whose handling fails is tried again, with back-off.
  */
 public final class WorkQueue<K> implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WorkQueue.class);
-    private static final Duration RETRY = Duration.ofSeconds(1);
+
+    private record Failure(int inARow, String cause) {}
 
     private final String job;
     private final Duration pause;
     private final Consumer<K> handler;
     private final LinkedHashSet<K> waiting = new LinkedHashSet<>();
+    private final Map<K, Failure> failing = new HashMap<>();
+    private final Set<K> awaitingRetry = ConcurrentHashMap.newKeySet();
     private final Thread thread;
     private volatile boolean closed;
 
@@ -63,27 +70,35 @@ public final class WorkQueue<K> implements AutoCloseable {
     }
 
     private void work() {
-        // Keys that failed once go to the back without a rest, so that one bad key holds up no other.
-        Set<K> failed = new HashSet<>();
         try {
             while (!closed) {
                 K key = take();
                 try {
                     handler.accept(key);
-                    failed.remove(key);
+                    failing.remove(key);
                     Thread.sleep(pause);
                 } catch (RuntimeException failure) {
-                    if (failed.isEmpty() && !closed) {
-                        LOG.warn("Cannot {}, and will keep trying: {}", job, Text.cause(failure));
-                    }
-                    failed.add(key);
-                    CompletableFuture.delayedExecutor(RETRY.toMillis(), MILLISECONDS)
-                            .execute(() -> add(key));
-                    Thread.sleep(Math.min(failed.size(), 100));
+                    retry(key, Text.cause(failure));
+                    // One bad key holds up no other, and an outage is met with ten tries a second at most.
+                    Thread.sleep(Math.min(failing.size(), 100));
                 }
             }
         } catch (InterruptedException stopped) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private void retry(K key, String cause) {
+        // An outage fails every key alike, and is worth one line.
+        if (!closed && failing.values().stream().noneMatch(other -> other.cause.equals(cause))) {
+            LOG.warn("Cannot {}, and will keep trying: {}", job, cause);
+        }
+        int inARow = failing.merge(key, new Failure(1, cause), (old, _) -> new Failure(old.inARow + 1, cause)).inARow;
+        if (awaitingRetry.add(key)) {
+            CompletableFuture.delayedExecutor(Backoff.after(inARow).toMillis(), MILLISECONDS).execute(() -> {
+                awaitingRetry.remove(key);
+                add(key);
+            });
         }
     }
 

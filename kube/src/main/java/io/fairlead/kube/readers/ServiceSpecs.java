@@ -1,5 +1,7 @@
 package io.fairlead.kube.readers;
 
+import io.fairlead.model.addresses.SourceRanges;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ClientIPConfig;
@@ -34,7 +36,7 @@ public final class ServiceSpecs {
                 .orElse(DEFAULT_AFFINITY_SECONDS);
         return new Policy(
                 BalanceOptions.read(service.getMetadata().getAnnotations()).options(),
-                spec.getLoadBalancerSourceRanges().stream().map(Subnet::parse).toList(),
+                SourceRanges.parse(spec.getLoadBalancerSourceRanges()),
                 Duration.ofSeconds("ClientIP".equals(spec.getSessionAffinity()) ? affinitySeconds : 0));
     }
 

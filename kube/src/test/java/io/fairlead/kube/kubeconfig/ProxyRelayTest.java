@@ -18,10 +18,10 @@ class ProxyRelayTest {
     @Test
     void onlyThisProcessGetsToUseTheSocksProxy() throws IOException {
         try (ServerSocket socks = new ServerSocket(0, 0, InetAddress.ofLiteral("127.0.0.1"))) {
-            OutboundProxy route = requireNonNull(OutboundProxy.fromEnvironment(
+            OutboundProxy outbound = requireNonNull(OutboundProxy.fromEnvironment(
                     Url.parse("https://cluster.test").orElseThrow(),
                     Map.of("HTTPS_PROXY", "socks5://127.0.0.1:" + socks.getLocalPort())));
-            try (ProxyRelay relay = new ProxyRelay(route, (SSLSocketFactory) SSLSocketFactory.getDefault(), "")) {
+            try (ProxyRelay relay = new ProxyRelay(outbound, (SSLSocketFactory) SSLSocketFactory.getDefault(), "")) {
                 try (Socket stranger = connect(relay, "Bearer wrong")) {
                     assertThat(stranger.getInputStream().read()).isEqualTo(-1);
                 }
@@ -29,7 +29,7 @@ class ProxyRelayTest {
                 assertThatThrownBy(socks::accept).isInstanceOf(SocketTimeoutException.class);
 
                 socks.setSoTimeout(60_000);
-                try (Socket _ = connect(relay, route.authorization);
+                try (Socket _ = connect(relay, outbound.authorization);
                         Socket relayed = socks.accept()) {
                     assertThat(relayed.getInputStream().read())
                             .as("the SOCKS version")
