@@ -1169,7 +1169,7 @@ spec:
             seccompProfile:
               type: RuntimeDefault
           # The image's entrypoint, with the balancer's own JVM options added.
-          command: ["java", "@/app/jvm.options", "@/app/balancer.options", "-Djna.tmpdir=/tmp", "-cp", "@/app/jib-classpath-file", "io.fairlead.dist.Fairlead"]
+          command: ["java","@/app/jvm.options","@/app/balancer.options","-Djna.tmpdir=/tmp","-cp","/app/lib/fairlead-dist.jar:/app/lib/fairlead-balancer.jar","io.fairlead.dist.Fairlead"]
           args:
             - balancer
             - --node-name=$(NODE_NAME)
@@ -1248,6 +1248,7 @@ spec:
             runAsUser: 0
             seccompProfile:
               type: RuntimeDefault
+          command: ["java","@/app/jvm.options","-Djna.tmpdir=/tmp","-cp","/app/lib/fairlead-dist.jar:/app/lib/fairlead-speaker.jar","io.fairlead.dist.Fairlead"]
           args:
             - speaker
             - --node-name=$(NODE_NAME)
@@ -1339,6 +1340,7 @@ spec:
             runAsUser: 65532
             seccompProfile:
               type: RuntimeDefault
+          command: ["java","@/app/jvm.options","-Djna.tmpdir=/tmp","-cp","/app/lib/fairlead-dist.jar:/app/lib/fairlead-operator.jar","io.fairlead.dist.Fairlead"]
           args:
             - operator
             - --serve-classless=true

@@ -1,55 +1,97 @@
 package io.fairlead.dist;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.time.Instant;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.fairlead");
+    private static final Pattern MODULE = Pattern.compile(".*/(\\w+)/target/.*");
+
+    /** The classes in a package of decisions that do its I/O. */
+    private static final String ADAPTERS =
+            ".*\\.(\\w+(Cache|Reconciler)|ApiClaimStore|BalancerSwitch|NodePortManager|PortOwnership|ShadowSpec|ShadowWriter)(\\$.*)?";
+
+    private static String moduleOf(JavaClass type) {
+        return MODULE.matcher(type.getSource().orElseThrow().getUri().toString())
+                .replaceFirst("$1");
+    }
+
+    private static Stream<JavaClass> usedBy(String module) {
+        return PRODUCT.stream()
+                .filter(type -> moduleOf(type).equals(module))
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .map(dependency -> dependency.getTargetClass().getBaseComponentType());
+    }
 
     @ParameterizedTest
-    @ValueSource(strings = {"api", "operator", "speaker", "balancer"})
-    void aModuleUsesNoOtherButTheApi(String module) {
-        String[] others = Stream.of("operator", "speaker", "balancer", "cli")
-                .filter(other -> !other.equals(module))
-                .map(other -> "io.fairlead." + other + "..")
-                .toArray(String[]::new);
-        noClasses()
-                .that()
-                .resideInAPackage("io.fairlead." + module + "..")
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(others)
-                .check(PRODUCT);
+    @CsvSource({
+        "model, ''",
+        "crds, model",
+        "kube, model crds",
+        "provider, model crds kube",
+        "operator, model crds kube provider",
+        "speaker, model crds kube",
+        "proxy, model",
+        "balancer, model crds kube proxy",
+        "cli, model crds kube provider proxy"
+    })
+    void aModuleUsesOnlyThoseBelowIt(String module, String below) {
+        assertThat(usedBy(module)
+                        .filter(resideInAPackage("io.fairlead.."))
+                        .map(ArchitectureTest::moduleOf)
+                        .distinct())
+                .contains(module)
+                .isSubsetOf((module + " " + below).split(" "));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"model", "proxy"})
+    void knowsNoKubernetes(String module) {
+        assertThat(usedBy(module)).isNotEmpty().noneMatch(resideInAPackage("io.fabric8.."));
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("io.fairlead.(**)").should().beFreeOfCycles().check(PRODUCT);
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "api.net",
-                "cli.diagnosis",
-                "cli.route",
+                "model..",
+                "provider.nodeports",
                 "operator.allocation",
+                "operator.cluster",
                 "operator.placement",
-                "operator.nodeports",
-                "speaker.protocol",
-                "api.balance",
-                "operator.balancing",
-                "balancer.model",
-                "balancer.schedule"
+                "operator.pool",
+                "operator.shadow",
+                "speaker.l2",
+                "proxy.schedule",
+                "cli.diagnosis"
             })
     void decisionsHaveNoIoAndNoClock(String decisions) {
         noClasses()
                 .that()
                 .resideInAPackage("io.fairlead." + decisions)
+                .and()
+                .haveNameNotMatching(ADAPTERS)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
@@ -59,12 +101,11 @@ class ArchitectureTest {
                         "org.pcap4j..",
                         "org.slf4j..",
                         "java.nio.file..",
-                        "java.nio.channels..",
-                        "java.util.concurrent..",
-                        "io.fairlead.api.client..")
+                        "io.fairlead.api.client..",
+                        "io.fairlead.kube..")
                 .orShould()
                 .dependOnClassesThat()
-                .belongToAnyOf(Thread.class)
+                .haveNameMatching("java\\.(util\\.concurrent|nio\\.channels)\\..*(?<!Exception)|java\\.lang\\.Thread")
                 .orShould()
                 .callMethod(System.class, "nanoTime")
                 .orShould()
@@ -72,5 +113,37 @@ class ArchitectureTest {
                 .orShould()
                 .callMethod(Instant.class, "now")
                 .check(PRODUCT);
+    }
+
+    private static Stream<String> callersOf(String methodPattern) {
+        return PRODUCT.stream()
+                .flatMap(type -> type.getMethodCallsFromSelf().stream())
+                .filter(call -> (call.getTargetOwner().getName() + "." + call.getName()).matches(methodPattern))
+                .map(call -> call.getOriginOwner().getName().replaceAll(".*\\.|\\$.*", ""))
+                .distinct();
+    }
+
+    @Test
+    void thereIsOneWayToWatch() {
+        assertThat(callersOf("io\\.fabric8\\..*\\.(watch|inform|runnableInformer)"))
+                .containsExactly("ListWatch");
+    }
+
+    @Test
+    void onlyTheGuardAgainstNettysFaultReachesIntoALibrary() {
+        assertThat(callersOf("java\\.lang\\..*\\.(setAccessible|privateLookupIn)"))
+                .containsExactly("HalfCloseGuard");
+    }
+
+    @Test
+    void noSynchronizedMethodCallsTheApiServer() {
+        assertThat(PRODUCT.stream()
+                        .flatMap(type -> type.getMethods().stream())
+                        .filter(method -> method.getModifiers().contains(JavaModifier.SYNCHRONIZED))
+                        .flatMap(method -> method.getMethodCallsFromSelf().stream()))
+                .isNotEmpty()
+                .noneMatch(call -> call.getTargetOwner()
+                        .getName()
+                        .matches(".*\\.(client\\.dsl\\..*|Writes|ClaimStore|ClaimWriter)"));
     }
 }

@@ -1,5 +1,7 @@
 package io.fairlead.api;
 
+import java.util.stream.Stream;
+
 /**
  * A condition without its time stamp: what is so, and why.
  *
@@ -8,6 +10,21 @@ package io.fairlead.api;
 public record Finding(String type, boolean holds, String reason, String message, boolean warning) {
     public static Finding of(String type, Reason reason, String message) {
         return new Finding(type, reason.holds(), reason.name(), message, reason.warns());
+    }
+
+    /** Reads a condition. Whether it needs attention is not stored, but follows from its reason. */
+    public static Finding stored(String type, String status, String reason, String message) {
+        boolean holds = "True".equals(status);
+        boolean warning = Stream.of(Reason.values())
+                .filter(each -> each.name().equals(reason))
+                .findFirst()
+                .map(Reason::warns)
+                .orElse(!holds);
+        return new Finding(type, holds, reason, message, warning);
+    }
+
+    public Finding withMessage(String other) {
+        return new Finding(type, holds, reason, other, warning);
     }
 
     public String status() {

@@ -35,4 +35,9 @@ public final class Names {
     public static final String EXCLUDE_NODE_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";
 
     private Names() {}
+
+    /** Whether it is one of the conditions that Fairlead writes for people. */
+    public static boolean isOwnCondition(String type) {
+        return type.startsWith(GROUP + "/");
+    }
 }

@@ -1,4 +1,4 @@
-/** Starts the operator: leader election, the providers and the Service controller. */
+/** The operator process, and the provider that joins its view of the cluster to its reconcilers. */
 @NullMarked
 package io.fairlead.operator;
 

@@ -10,7 +10,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.kube.readers.Services;
-import io.fairlead.operator.baremetal.BareMetalProvider;
 import io.fairlead.provider.ServiceController;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.time.Duration;

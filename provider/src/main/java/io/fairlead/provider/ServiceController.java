@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.client.EventRecorder;
 import io.fairlead.kube.client.Watches;
+import io.fairlead.operator.provider.ClusterObserver;
 import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.operator.provider.ProviderContext;
 import io.javaoperatorsdk.operator.Operator;
@@ -12,6 +13,7 @@ import io.javaoperatorsdk.operator.api.config.Cloner;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +37,23 @@ public final class ServiceController implements AutoCloseable {
         events = new EventRecorder(client, "fairlead");
         Resyncs resyncs = new Resyncs();
         BackendNodes nodes = new BackendNodes(resyncs::all);
-        watches = new Watches(client);
-        watches.add(Node.class, nodes::changed, nodes::deleted);
+        List<ClusterObserver> observers = new ArrayList<>();
         for (LoadBalancerProvider provider : providers) {
             boolean classless = provider.loadBalancerClass().equals(defaultClass);
             provider.start(new ProviderContext(client, namespace, classless, events, metrics, resyncs::one));
+            observers.add(provider.clusterObserver());
         }
+        watches = new Watches(client);
+        watches.add(
+                Node.class,
+                node -> {
+                    nodes.changed(node);
+                    observers.forEach(observer -> observer.nodeChanged(node));
+                },
+                node -> {
+                    nodes.deleted(node);
+                    observers.forEach(observer -> observer.nodeDeleted(node));
+                });
         watches.synced().join();
 
         operator = new Operator(config -> config.withKubernetesClient(client)
@@ -59,6 +72,7 @@ public final class ServiceController implements AutoCloseable {
                 new ServiceReconciler(client, this.providers, defaultClass, nodes, resyncs, events, counters),
                 config -> config.withGenerationAware(false)
                         .withTriggerReconcilerOnAllEvents(true)
+                        .withItemStore(new ServiceStore(observers))
                         .withInformerListLimit(500L)
                         .withRetry(new GenericRetry()
                                 .setInitialInterval(Duration.ofSeconds(1))
@@ -66,6 +80,7 @@ public final class ServiceController implements AutoCloseable {
                                 .setMaxInterval(Duration.ofMinutes(5).toMillis())
                                 .withoutMaxAttempts()));
         operator.start();
+        observers.forEach(ClusterObserver::caughtUp);
     }
 
     @Override

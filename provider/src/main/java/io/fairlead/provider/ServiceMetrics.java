@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.fabric8.kubernetes.api.model.Service;
+import io.fairlead.api.Names;
 import io.fairlead.kube.readers.Services;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
@@ -27,7 +28,7 @@ final class ServiceMetrics {
                 .labelNames("type", "status", "reason")
                 .callback(gauge -> services.get()
                         .flatMap(service -> Services.conditions(service).stream())
-                        .filter(StatusWriter::isFairleads)
+                        .filter(each -> Names.isOwnCondition(each.getType()))
                         .collect(groupingBy(
                                 each -> List.of(each.getType(), each.getStatus(), each.getReason()), counting()))
                         .forEach((labels, count) -> gauge.call(count.doubleValue(), labels.toArray(String[]::new))))

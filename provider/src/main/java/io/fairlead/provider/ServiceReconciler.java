@@ -221,7 +221,9 @@ final class ServiceReconciler implements Reconciler<Service> {
             }
             current = current.flatMap(latest -> Finalizers.set(client, latest, provider, false));
         }
-        return Services.isLoadBalancer(service) ? current : current.flatMap(status::clear);
+        return Services.isLoadBalancer(service)
+                ? current
+                : current.flatMap(latest -> StatusWriter.clear(client, latest, List.of()));
     }
 
     private void tell(Service service, boolean gone, String reason, String message) {

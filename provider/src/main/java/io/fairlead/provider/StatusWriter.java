@@ -1,5 +1,7 @@
 package io.fairlead.provider;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
@@ -13,12 +15,14 @@ import io.fairlead.api.Names;
 import io.fairlead.api.client.EventRecorder;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.readers.Services;
+import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.model.text.Text;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,10 +38,6 @@ public final class StatusWriter {
         this.events = events;
     }
 
-    static boolean isFairleads(Condition condition) {
-        return condition.getType().startsWith(Names.GROUP + "/");
-    }
-
     /** As the API server will store them; comparing with anything else would rewrite the status for ever. */
     static List<LoadBalancerIngress> defaulted(LoadBalancerStatus status) {
         return status.getIngress().stream()
@@ -49,15 +49,16 @@ public final class StatusWriter {
 
     /** Returns the Service as it is afterwards, or empty if someone else changed it first. */
     public Optional<Service> write(Service service, List<LoadBalancerIngress> ingress, List<Finding> findings) {
-        // Without an address, whatever was said about announcing it or about its ports is stale.
+        Set<String> told = findings.stream().map(Finding::type).collect(toSet());
+        boolean retagged =
+                told.stream().anyMatch(type -> type.equals(Names.ADDRESS_ASSIGNED) || StatusTags.isTag(type));
         List<Condition> conditions = new ArrayList<>(Services.conditions(service));
-        conditions.removeIf(each -> ingress.isEmpty()
-                && isFairleads(each)
-                && !each.getType().equals(Names.ADDRESS_ASSIGNED)
-                && findings.stream().noneMatch(finding -> finding.type().equals(each.getType())));
-        List<Finding> news =
-                findings.stream().filter(finding -> put(conditions, finding)).toList();
-        Optional<Service> written = replace(service, ingress, conditions);
+        conditions.removeIf(each -> !told.contains(each.getType())
+                && (StatusTags.isTag(each.getType()) ? retagged : ingress.isEmpty() && needsAnAddress(each.getType())));
+        List<Finding> news = findings.stream()
+                .filter(finding -> put(conditions, finding) && !StatusTags.isTag(finding.type()))
+                .toList();
+        Optional<Service> written = replace(client, service, ingress, conditions);
         if (written.isPresent()) {
             for (Finding finding : news) {
                 LOG.info("{}: {}: {}", Services.key(service), finding.reason(), Text.oneLine(finding.message(), 1000));
@@ -67,16 +68,24 @@ public final class StatusWriter {
         return written;
     }
 
-    Optional<Service> clear(Service service) {
+    /** Without an address, whatever was said about announcing it or about its ports is stale. */
+    private static boolean needsAnAddress(String type) {
+        return Names.isOwnCondition(type) && !type.equals(Names.ADDRESS_ASSIGNED);
+    }
+
+    /** Takes back all of Fairlead's conditions and tags, and leaves these addresses. */
+    public static Optional<Service> clear(KubernetesClient client, Service service, List<LoadBalancerIngress> ingress) {
         return replace(
+                client,
                 service,
-                List.of(),
+                ingress,
                 Services.conditions(service).stream()
-                        .filter(each -> !isFairleads(each))
+                        .filter(each -> !Names.isOwnCondition(each.getType()) && !StatusTags.isTag(each.getType()))
                         .toList());
     }
 
-    private Optional<Service> replace(Service service, List<LoadBalancerIngress> ingress, List<Condition> conditions) {
+    private static Optional<Service> replace(
+            KubernetesClient client, Service service, List<LoadBalancerIngress> ingress, List<Condition> conditions) {
         if (ingress.equals(Services.ingress(service)) && conditions.equals(Services.conditions(service))) {
             return Optional.of(service);
         }

@@ -14,7 +14,6 @@ import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.readers.Services;
-import io.fairlead.model.annotations.Shadow;
 import io.fairlead.provider.StatusWriter;
 import java.util.List;
 import java.util.Optional;
@@ -76,7 +75,7 @@ public final class Cleanup {
         try (EventRecorder events = new EventRecorder(client, "fairlead")) {
             StatusWriter status = new StatusWriter(client, events);
             for (Service service : loadBalancers()) {
-                if (isShadow(service)) {
+                if (Services.isShadow(service, namespace)) {
                     client.resource(service).delete();
                     shadows++;
                 } else if (Services.isServedBy(service, Names.L2_CLASS, true)
@@ -105,11 +104,6 @@ public final class Cleanup {
                 .withField("spec.type", "LoadBalancer")
                 .list()
                 .getItems();
-    }
-
-    private boolean isShadow(Service service) {
-        return service.getMetadata().getNamespace().equals(namespace)
-                && Shadow.CLASS.equals(service.getSpec().getLoadBalancerClass());
     }
 
     private static List<Finding> corrections(Service service) {

@@ -3,6 +3,7 @@ package io.fairlead.cli.diagnosis;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
+import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Problem.Hop;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
@@ -30,7 +31,7 @@ final class AddressChecks {
         }
         service.tunnelHost().flatMap(host -> tunnelOutOfReach(host, evidence)).ifPresent(problems::add);
         List<Setup.Claim> claims = evidence.setup().claimsOf(service);
-        if (!claims.isEmpty() && evidence.setup().operator() == Setup.Operator.Stopped) {
+        if (!claims.isEmpty() && evidence.setup().operator() == OperatorState.Stopped) {
             problems.add(Problem.warning(Hop.Installation, "OperatorStopped", SetupReport.OPERATOR_STOPPED));
         }
         for (Setup.Claim claim : claims) {

@@ -1,9 +1,8 @@
 package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.Finding;
-import io.fairlead.api.Names;
-import io.fairlead.cli.tunnel.Signature;
-import io.fairlead.cli.tunnel.StatusAuthor;
+import io.fairlead.cli.StatusAuthor;
+import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.provider.nodeports.PortFacts;
 import java.util.List;
 import java.util.Map;
@@ -61,11 +60,13 @@ public record ServiceView(
                 .findFirst();
     }
 
-    /** The machine whose fairlead tunnel wrote the status, unless another controller has replaced its address. */
+    /** The tunnel that wrote the status, unless another controller has replaced its address. */
+    Optional<StatusTags.Tunnel> tunnel() {
+        return Optional.ofNullable(StatusTags.in(conditions).tunnel())
+                .filter(_ -> StatusAuthor.of(addresses, conditions, "") != StatusAuthor.OTHER_ADDRESS);
+    }
+
     public Optional<String> tunnelHost() {
-        return condition(Names.ADDRESS_ASSIGNED)
-                .filter(said ->
-                        StatusAuthor.of(addresses, said.message(), said.holds(), "") != StatusAuthor.OTHER_ADDRESS)
-                .flatMap(said -> Signature.read(said.message()));
+        return tunnel().map(StatusTags.Tunnel::host);
     }
 }

@@ -1,6 +1,7 @@
 package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.Finding;
+import io.fairlead.cli.OperatorState;
 import io.fairlead.model.addresses.Link;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,20 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param unread the kinds that the user may not list
  */
 public record Setup(
-        Operator operator,
+        OperatorState operator,
         boolean hasCrds,
         List<Pool> pools,
         List<SpeakerView> speakers,
         List<String> nodes,
         List<Claim> claims,
         List<String> unread) {
-
-    public enum Operator {
-        Running,
-        Stopped,
-        Absent,
-        Unknown
-    }
 
     public record Pool(
             String name, long used, long free, @Nullable Finding ready) {}

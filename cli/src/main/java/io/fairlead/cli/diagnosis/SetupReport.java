@@ -2,6 +2,7 @@ package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
+import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Problem.Hop;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.List;
 /** The installation's state and each LoadBalancer Service's. This too is printed as JSON. */
 public record SetupReport(
         boolean healthy,
-        Setup.Operator operator,
+        OperatorState operator,
         List<String> speakers,
         List<PoolUse> pools,
         List<Problem> problems,
@@ -45,7 +46,7 @@ public record SetupReport(
                             "Fairlead is not installed in this cluster. Install its chart; \"fairlead forward\" and \"fairlead tunnel\" work without it."));
         }
         List<Problem> problems = new ArrayList<>();
-        if (setup.operator() == Setup.Operator.Stopped || setup.operator() == Setup.Operator.Absent) {
+        if (setup.operator() == OperatorState.Stopped || setup.operator() == OperatorState.Absent) {
             problems.add(fault("OperatorStopped", OPERATOR_STOPPED));
         }
         if (!setup.unread().isEmpty()) {

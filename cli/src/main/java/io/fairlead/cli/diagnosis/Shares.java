@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.cli.Entrance;
 import io.fairlead.cli.diagnosis.Backing.Endpoint;
 import io.fairlead.cli.diagnosis.Backing.State;
-import io.fairlead.cli.tunnel.Entrance;
 import io.fairlead.model.annotations.BalanceOptions;
 import java.util.Collection;
 import java.util.HashMap;
@@ -31,10 +31,9 @@ final class Shares {
     }
 
     static boolean entersByNodePorts(ServiceView service) {
-        return service.tunnelHost().isPresent()
-                && service.condition(Names.ADDRESS_ASSIGNED)
-                        .filter(said -> said.message().contains(Entrance.NODE_PORTS.phrase()))
-                        .isPresent();
+        return service.tunnel()
+                .filter(tunnel -> tunnel.via().equals(Entrance.NODE_PORTS.toString()))
+                .isPresent();
     }
 
     List<Diagnosis.PodShare> behind(ServiceView.Port port) {

@@ -1,9 +1,9 @@
 package io.fairlead.cli.diagnosis;
 
-import io.fairlead.model.addresses.SourceRanges;
 import io.fairlead.api.Names;
 import io.fairlead.cli.diagnosis.Problem.Hop;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.SourceRanges;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.annotations.BalanceOptions;
 import java.util.ArrayList;

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.ServiceName;
-import io.fairlead.cli.diagnosis.Setup;
-import io.fairlead.kube.client.Json;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
+import io.fairlead.kube.readers.Json;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -50,11 +50,11 @@ final class Prober implements AutoCloseable {
         }
     }
 
-    Answer answer(Setup.Operator operator, Duration patience) {
+    Answer answer(OperatorState operator, Duration patience) {
         if (path == null) {
             return new Answer(null, whyNotAsked);
         }
-        return operator == Setup.Operator.Stopped || operator == Setup.Operator.Absent
+        return operator == OperatorState.Stopped || operator == OperatorState.Absent
                 ? new Answer(null, "That needs a running operator.")
                 : new Answer(await(path, patience), "The operator did not answer in time.");
     }

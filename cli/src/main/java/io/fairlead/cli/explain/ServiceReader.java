@@ -12,11 +12,12 @@ import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fairlead.api.Names;
 import io.fairlead.cli.diagnosis.Backing;
 import io.fairlead.cli.diagnosis.ServiceView;
-import io.fairlead.kube.client.Json;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
+import io.fairlead.kube.readers.Json;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.kube.readers.SliceEntry;
+import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.provider.nodeports.PortFacts;
 import io.fairlead.provider.nodeports.PortOwnership;
 import java.util.List;
@@ -59,7 +60,7 @@ final class ServiceReader {
                 json.at("/status/conditions")
                         .valueStream()
                         .map(Json::finding)
-                        .filter(each -> each.type().startsWith(Names.GROUP + "/"))
+                        .filter(each -> Names.isOwnCondition(each.type()) || StatusTags.isTag(each.type()))
                         .toList());
     }
 

@@ -3,7 +3,7 @@ package io.fairlead.cli.explain;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fairlead.api.v1beta1.ProbeStatus;
-import io.fairlead.kube.client.Json;
+import io.fairlead.kube.readers.Json;
 import io.fairlead.model.addresses.Ip;
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;

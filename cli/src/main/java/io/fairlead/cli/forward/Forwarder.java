@@ -62,11 +62,12 @@ final class Forwarder implements AutoCloseable {
     }
 
     void start(List<PortRequest> requests) {
-        var named = client.services().inNamespace(name.namespace()).withName(name.name());
+        var services = client.services().inNamespace(name.namespace());
         var itsSlices = client.resources(EndpointSlice.class)
                 .inNamespace(name.namespace())
                 .withLabel(SliceEntry.SERVICE_LABEL, name.name());
-        Service first = Optional.ofNullable(named.get()).orElseThrow(name::notFound);
+        Service first =
+                Optional.ofNullable(services.withName(name.name()).get()).orElseThrow(name::notFound);
         service = first;
         mappings = resolve(first, requests);
         // A watch would wait for ever on a missing permission.
@@ -76,7 +77,7 @@ final class Forwarder implements AutoCloseable {
                 itsSlices,
                 slice -> sliceChanged(slice, true),
                 slice -> sliceChanged(slice, false));
-        watches.add(Service.class, named, this::serviceChanged, _ -> {});
+        watches.add(Service.class, services.withField("metadata.name", name.name()), this::serviceChanged, _ -> {});
         watches.synced().join();
         BalancedService served = describe();
         for (Balancer.BindFailure failure : engine.apply(List.of(served))) {

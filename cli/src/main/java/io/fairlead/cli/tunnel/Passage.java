@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
+import io.fairlead.cli.Entrance;
 import io.fairlead.cli.forward.Listening;
 import io.fairlead.cli.forward.PortForwardDialer;
 import io.fairlead.kube.readers.Services;
@@ -20,7 +21,7 @@ import java.util.Optional;
 
 /** The way that one Service's traffic takes from this machine, and what lies at its end. */
 sealed interface Passage {
-    Entrance route();
+    Entrance entrance();
 
     /** Empty if this way cannot carry the port. */
     Optional<List<Backend>> backends(ServicePort port);
@@ -37,7 +38,7 @@ sealed interface Passage {
         }
 
         @Override
-        public Entrance route() {
+        public Entrance entrance() {
             return Entrance.NODE_PORTS;
         }
 
@@ -55,7 +56,7 @@ sealed interface Passage {
 
     record ByApiServer(List<EndpointSlice> slices) implements Passage {
         @Override
-        public Entrance route() {
+        public Entrance entrance() {
             return Entrance.API_SERVER;
         }
 
@@ -93,7 +94,7 @@ sealed interface Passage {
     }
 
     default Optional<Finding> obstacle(Service service, List<BalancedPort> carried) {
-        if (route() == Entrance.NODE_PORTS && !hasNodePorts(service)) {
+        if (entrance() == Entrance.NODE_PORTS && !hasNodePorts(service)) {
             return Optional.of(
                     Finding.of(
                             Names.ADDRESS_ASSIGNED,
@@ -113,10 +114,10 @@ sealed interface Passage {
         return "Listening on %s, and reaching the pods %s.%s %s"
                 .formatted(
                         local,
-                        route().phrase(),
+                        entrance().phrase(),
                         carried.size() == service.getSpec().getPorts().size()
                                 ? ""
-                                : route() == Entrance.API_SERVER
+                                : entrance() == Entrance.API_SERVER
                                         ? " Only the TCP ports are carried that way."
                                         : " The SCTP ports are left out.",
                         doubt())

@@ -2,6 +2,7 @@ package io.fairlead.cli.tunnel;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.fairlead.cli.StatusAuthor;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +19,12 @@ public final class StatusOwnership {
     private @Nullable Long vacantSinceMs;
 
     /** {@code operatorRuns} is asked only when it matters. */
-    public boolean mayWrite(StatusAuthor owner, boolean classless, BooleanSupplier operatorRuns, long nowMs) {
+    public boolean mayWrite(StatusAuthor author, boolean classless, BooleanSupplier operatorRuns, long nowMs) {
         long since = requireNonNullElse(vacantSinceMs, nowMs);
-        vacantSinceMs = owner == StatusAuthor.NOBODY || owner == StatusAuthor.ERASED ? Long.valueOf(since) : null;
-        held |= owner == StatusAuthor.THIS_TUNNEL;
+        vacantSinceMs = author == StatusAuthor.NOBODY || author == StatusAuthor.ERASED ? Long.valueOf(since) : null;
+        held |= author == StatusAuthor.THIS_TUNNEL;
         BooleanSupplier free = () -> !classless || nowMs - since >= OPERATOR_FIRST_MS || !operatorRuns.getAsBoolean();
-        return switch (owner) {
+        return switch (author) {
             case THIS_TUNNEL -> true;
             case NOBODY -> free.getAsBoolean();
             case ERASED -> {

@@ -2,23 +2,23 @@ package io.fairlead.cli.tunnel;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.api.model.Condition;
-import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
-import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Finding;
-import io.fairlead.api.Names;
-import io.fairlead.cli.diagnosis.Setup;
-import io.fairlead.cli.explain.Leases;
+import io.fairlead.cli.Entrance;
+import io.fairlead.cli.Leases;
+import io.fairlead.cli.OperatorState;
+import io.fairlead.cli.StatusAuthor;
 import io.fairlead.kube.client.JsonApi;
-import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.readers.Services;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.conditions.StatusTags;
+import io.fairlead.provider.StatusWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.Random;
 
 /** Tells this tunnel's writing in Services' status from that of others, and takes it back. */
 final class Statuses {
@@ -27,45 +27,39 @@ final class Statuses {
     private final KubernetesClient client;
     private final String host;
 
+    /** Another user's tunnel on this machine has the same host. */
+    private final String run = Long.toHexString(new Random().nextLong());
+
     Statuses(KubernetesClient client, String host) {
         this.client = client;
         this.host = host;
     }
 
-    Finding sign(Finding finding) {
-        return new Finding(
-                finding.type(),
-                finding.holds(),
-                finding.reason(),
-                Signature.sign(finding.message(), host),
-                finding.warning());
+    /** The condition, which tells people whose it is, and the tags that tell programs. */
+    List<Finding> sign(Finding finding, Ip address, Entrance entrance) {
+        List<Finding> signed = new ArrayList<>();
+        signed.add(finding.withMessage(finding.message() + " (fairlead tunnel on " + host + ")"));
+        signed.addAll(new StatusTags.Tunnel(host, run, entrance.toString()).tags(finding));
+        if (finding.holds()) {
+            signed.add(StatusTags.assigned(address));
+        }
+        return signed;
     }
 
-    /** Another user's tunnel on this machine signs alike, so only what this one has said counts as its own. */
-    StatusAuthor owner(Service service, Set<String> said) {
-        StatusAuthor owner = owner(service);
-        boolean ownWords = Services.condition(service, Names.ADDRESS_ASSIGNED)
-                .filter(each -> said.contains(each.getMessage()))
-                .isPresent();
-        return owner == StatusAuthor.THIS_TUNNEL && !ownWords ? StatusAuthor.OTHER_TUNNEL : owner;
-    }
-
-    private StatusAuthor owner(Service service) {
-        Optional<Condition> assigned = Services.condition(service, Names.ADDRESS_ASSIGNED);
+    StatusAuthor author(Service service) {
         return StatusAuthor.of(
                 Services.ingress(service).stream()
                         .map(each -> requireNonNullElse(each.getIp(), ""))
                         .toList(),
-                assigned.map(Condition::getMessage).orElse(null),
-                assigned.filter(each -> each.getStatus().equals("True")).isPresent(),
-                host);
+                Services.findings(service),
+                run);
     }
 
     /** When that cannot be told, the answer is yes, which is the careful one. */
     boolean operatorRuns() {
         try {
-            Setup.Operator operator = Leases.operator(new JsonApi(client));
-            return operator == Setup.Operator.Running || operator == Setup.Operator.Unknown;
+            OperatorState operator = Leases.operator(new JsonApi(client));
+            return operator == OperatorState.Running || operator == OperatorState.Unknown;
         } catch (KubernetesClientException unknown) {
             return true;
         }
@@ -81,31 +75,19 @@ final class Statuses {
             if (signed.isEmpty()) {
                 break;
             }
-            cleared += (int) signed.stream()
-                    .flatMap(service ->
-                            Writes.unlessStale(
-                                    () -> client.resource(unsigned(service)).updateStatus())
-                                    .stream())
-                    .count();
+            cleared += (int)
+                    signed.stream().flatMap(service -> clear(service).stream()).count();
         }
         return cleared;
     }
 
     private boolean isSigned(Service service) {
-        return Services.condition(service, Names.ADDRESS_ASSIGNED)
-                .flatMap(said -> Signature.read(said.getMessage()))
-                .filter(host::equals)
-                .isPresent();
+        StatusTags.Tunnel tunnel = StatusTags.in(Services.findings(service)).tunnel();
+        return tunnel != null && tunnel.host().equals(host);
     }
 
-    private Service unsigned(Service service) {
-        List<Condition> others = Services.conditions(service).stream()
-                .filter(each -> !each.getType().startsWith(Names.GROUP + "/"))
-                .toList();
-        List<LoadBalancerIngress> ingress =
-                owner(service) == StatusAuthor.OTHER_ADDRESS ? Services.ingress(service) : List.of();
-        return service.edit()
-                .withStatus(new ServiceStatus(others, new LoadBalancerStatus(ingress)))
-                .build();
+    private Optional<Service> clear(Service service) {
+        return StatusWriter.clear(
+                client, service, author(service) == StatusAuthor.OTHER_ADDRESS ? Services.ingress(service) : List.of());
     }
 }

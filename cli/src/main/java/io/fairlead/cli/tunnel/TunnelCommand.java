@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Names;
 import io.fairlead.cli.ClusterCommand;
+import io.fairlead.cli.Entrance;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.forward.ListenOptions;
 import io.fairlead.cli.forward.Listening;

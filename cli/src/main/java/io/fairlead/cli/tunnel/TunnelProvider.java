@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
+import io.fairlead.cli.Entrance;
 import io.fairlead.cli.forward.Listening;
 import io.fairlead.kube.client.Watches;
 import io.fairlead.kube.readers.Services;
@@ -30,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
@@ -62,14 +62,14 @@ final class TunnelProvider implements LoadBalancerProvider {
     record Row(
             String service,
             String local,
-            Entrance route,
+            Entrance entrance,
             boolean published,
             @Nullable Finding refusal,
             String trouble,
             @Nullable ServiceReport traffic) {}
 
     private record Result(
-            Entrance route,
+            Entrance entrance,
             String local,
             LoadBalancerStatus status,
             Finding finding,
@@ -78,8 +78,7 @@ final class TunnelProvider implements LoadBalancerProvider {
 
     private static final class Served {
         final String uid;
-        final StatusOwnership tenure = new StatusOwnership();
-        final Set<String> said = ConcurrentHashMap.newKeySet();
+        final StatusOwnership ownership = new StatusOwnership();
         final NodeSurvey survey;
         volatile @Nullable Result result;
 
@@ -179,18 +178,17 @@ final class TunnelProvider implements LoadBalancerProvider {
                                 .withIpMode("Proxy")
                                 .build()));
         Statuses statuses = parts().statuses;
-        boolean publish = served.tenure.mayWrite(
-                statuses.owner(service, served.said),
+        boolean publish = served.ownership.mayWrite(
+                statuses.author(service),
                 service.getSpec().getLoadBalancerClass() == null,
                 statuses::operatorRuns,
                 System.nanoTime() / 1_000_000);
-        served.result = new Result(passage.route(), local, status, finding, publish, passage.doubt());
+        served.result = new Result(passage.entrance(), local, status, finding, publish, passage.doubt());
         if (!publish) {
             return Outcome.implementedElsewhere().retryingAfter(TICK);
         }
-        Finding signed = statuses.sign(finding);
-        served.said.add(signed.message());
-        return Outcome.of(status, List.of(signed)).retryingAfter(TICK);
+        return Outcome.of(status, statuses.sign(finding, address, passage.entrance()))
+                .retryingAfter(TICK);
     }
 
     private Passage choosePassage(Service service, List<Node> nodes, NodeSurvey survey) {
@@ -226,7 +224,7 @@ final class TunnelProvider implements LoadBalancerProvider {
     public boolean needsNodePorts(Service service) {
         return find(service)
                 .map(served -> served.result)
-                .filter(result -> result.route == Entrance.NODE_PORTS)
+                .filter(result -> result.entrance == Entrance.NODE_PORTS)
                 .isPresent();
     }
 
@@ -243,7 +241,7 @@ final class TunnelProvider implements LoadBalancerProvider {
                 rows.add(new Row(
                         key,
                         result.local,
-                        result.route,
+                        result.entrance,
                         result.published,
                         result.finding.holds() ? null : result.finding,
                         result.doubt.isEmpty() ? parts().ports.whySkipped(key) : result.doubt,

@@ -8,14 +8,16 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.api.v1beta1.ProbeStatus.Result;
+import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Backing.State;
-import io.fairlead.cli.tunnel.Signature;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.annotations.BalanceOptions;
+import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.provider.nodeports.PortFacts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,12 +48,12 @@ class DiagnosisTest {
         Map<String, String> annotations = Map.of();
         Map<String, String> selector = Map.of("app", "web");
         List<Finding> conditions = List.of(Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, ""));
-        Setup.Operator operator = Setup.Operator.Running;
+        OperatorState operator = OperatorState.Running;
         List<State> states = List.of(State.Ready, State.Ready, State.Ready);
         String fromNode1 = "CCC";
         String fromNode2 = "CCC";
 
-        void pending(String wantedClass, Setup.Operator state) {
+        void pending(String wantedClass, OperatorState state) {
             addresses = List.of();
             conditions = List.of();
             loadBalancerClass = wantedClass;
@@ -66,8 +68,9 @@ class DiagnosisTest {
 
         void tunnelled(String host, String address) {
             addresses = List.of(address);
-            conditions = List.of(Finding.of(
-                    Names.ADDRESS_ASSIGNED, Reason.Assigned, Signature.sign("Listening on 127.0.0.1:80.", host)));
+            Finding said = Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, "");
+            conditions = new ArrayList<>(new StatusTags.Tunnel(host, "1", "api-server").tags(said));
+            conditions.addAll(List.of(said, StatusTags.assigned(Ip.parse("127.0.0.1"))));
             claimed = false;
         }
 
@@ -168,15 +171,15 @@ class DiagnosisTest {
                 row(
                         "Fault ClassNotServed",
                         "\"example.com/lb\"",
-                        c -> c.pending("example.com/lb", Setup.Operator.Running)),
+                        c -> c.pending("example.com/lb", OperatorState.Running)),
                 row(
                         "Fault ClassNotServed",
                         "only while \"fairlead tunnel\" runs",
-                        c -> c.pending(Names.TUNNEL_CLASS, Setup.Operator.Running)),
-                row("Fault ClassNotServed", "Install Fairlead's chart", c -> c.pending(null, Setup.Operator.Absent)),
-                row("Fault ClassNotServed", "without a class", c -> c.pending(null, Setup.Operator.Running)),
-                row("Fault OperatorStopped", "fairlead-operator", c -> c.pending(null, Setup.Operator.Stopped)),
-                row("Warning OperatorStopped", "fairlead-operator", c -> c.operator = Setup.Operator.Stopped),
+                        c -> c.pending(Names.TUNNEL_CLASS, OperatorState.Running)),
+                row("Fault ClassNotServed", "Install Fairlead's chart", c -> c.pending(null, OperatorState.Absent)),
+                row("Fault ClassNotServed", "without a class", c -> c.pending(null, OperatorState.Running)),
+                row("Fault OperatorStopped", "fairlead-operator", c -> c.pending(null, OperatorState.Stopped)),
+                row("Warning OperatorStopped", "fairlead-operator", c -> c.operator = OperatorState.Stopped),
                 row(
                         "Fault AddressConflict",
                         "02:aa",
@@ -326,7 +329,7 @@ class DiagnosisTest {
     @Test
     void checksTheInstallation() {
         var setup = new Setup(
-                Setup.Operator.Stopped,
+                OperatorState.Stopped,
                 true,
                 List.of(),
                 List.of(new Setup.SpeakerView("node1", List.of(), true)),
@@ -337,13 +340,13 @@ class DiagnosisTest {
                 .extracting(Problem::reason)
                 .containsExactly("OperatorStopped", "NoPool", "SpeakerSilent", "NoSpeaker");
 
-        var bare = new Setup(Setup.Operator.Absent, false, List.of(), List.of(), List.of(), List.of(), List.of());
+        var bare = new Setup(OperatorState.Absent, false, List.of(), List.of(), List.of(), List.of(), List.of());
         assertThat(SetupReport.of(bare, List.of()).problems())
                 .extracting(Problem::reason)
                 .containsExactly("NotInstalled");
 
         var hidden = new Setup(
-                Setup.Operator.Unknown,
+                OperatorState.Unknown,
                 true,
                 List.of(),
                 List.of(),

@@ -2,6 +2,7 @@ package io.fairlead.cli.tunnel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fairlead.cli.Entrance;
 import io.fairlead.cli.Screen;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -2,28 +2,41 @@ package io.fairlead.cli.tunnel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.cli.StatusAuthor;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.conditions.StatusTags;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class StatusOwnershipTest {
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "          |                                                     | false | NOBODY",
-                "192.0.2.1 |                                                     | false | OTHER_ADDRESS",
-                "          | There is no pool.                                   | false | OPERATOR_REFUSAL",
-                "127.0.0.1 | Listening on 127.0.0.1:80. (fairlead tunnel on me)  | true  | THIS_TUNNEL",
-                "::1       | Listening on [::1]:80. (fairlead tunnel on me)      | true  | THIS_TUNNEL",
-                "          | The port is taken. (fairlead tunnel on me)          | false | THIS_TUNNEL",
-                "127.0.0.1 | Listening on 127.0.0.1:80. (fairlead tunnel on you) | true  | OTHER_TUNNEL",
-                "27.0.0.1  | Listening on 127.0.0.1:80. (fairlead tunnel on me)  | true  | OTHER_ADDRESS",
-                "          | Listening on 127.0.0.1:80. (fairlead tunnel on me)  | true  | ERASED"
-            })
-    void tellsWhoWroteAStatus(String address, String message, boolean assigned, StatusAuthor owner) {
-        assertThat(StatusAuthor.of(Stream.ofNullable(address).toList(), message, assigned, "me"))
-                .isEqualTo(owner);
+    @CsvSource(delimiter = '|', textBlock = """
+                      |          |           | NOBODY
+            192.0.2.1 |          |           | OTHER_ADDRESS
+                      | operator |           | OPERATOR_REFUSAL
+            127.0.0.1 | me       | 127.0.0.1 | THIS_TUNNEL
+            ::1       | me       | ::1       | THIS_TUNNEL
+                      | me       |           | THIS_TUNNEL
+            127.0.0.1 | you      | 127.0.0.1 | OTHER_TUNNEL
+            27.0.0.1  | me       | 127.0.0.1 | OTHER_ADDRESS
+                      | me       | 127.0.0.1 | ERASED
+            """)
+    void tellsWhoWroteAStatus(String address, String writer, String published, StatusAuthor author) {
+        Finding said = Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, "");
+        List<Finding> conditions = new ArrayList<>(writer == null ? List.of() : List.of(said));
+        if (writer != null && !writer.equals("operator")) {
+            conditions.addAll(new StatusTags.Tunnel("laptop", writer, "api-server").tags(said));
+            Ip.tryParse(published).map(StatusTags::assigned).ifPresent(conditions::add);
+        }
+
+        assertThat(StatusAuthor.of(Stream.ofNullable(address).toList(), conditions, "me"))
+                .isEqualTo(author);
     }
 
     @ParameterizedTest(name = "{3}")
@@ -41,11 +54,11 @@ class StatusOwnershipTest {
                 "false | true  | OTHER_TUNNEL+ THIS_TUNNEL+ OTHER_TUNNEL- NOBODY+ | another tunnel is replaced only once"
             })
     void neverFights(boolean classless, boolean operatorRuns, String steps, String story) {
-        StatusOwnership tenure = new StatusOwnership();
+        StatusOwnership ownership = new StatusOwnership();
         long nowMs = 0;
         for (String step : steps.split(" ", -1)) {
             StatusAuthor seen = StatusAuthor.valueOf(step.substring(0, step.length() - 1));
-            assertThat(tenure.mayWrite(seen, classless, () -> operatorRuns, nowMs))
+            assertThat(ownership.mayWrite(seen, classless, () -> operatorRuns, nowMs))
                     .as("%s, at %d ms", story, nowMs)
                     .isEqualTo(step.endsWith("+"));
             nowMs += StatusOwnership.OPERATOR_FIRST_MS / 2;

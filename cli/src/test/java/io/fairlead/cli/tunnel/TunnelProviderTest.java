@@ -7,8 +7,8 @@ import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
+import io.fairlead.cli.Entrance;
 import io.fairlead.cli.forward.Listening;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.BalanceOptions;
@@ -24,6 +24,7 @@ import java.net.Socket;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 class TunnelProviderTest extends LoadBalancerProviderContract {
@@ -42,14 +43,15 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
     }
 
     private static Service after(Outcome outcome, Service service) {
-        Finding said = outcome.findings().getFirst();
-        Condition condition = new ConditionBuilder()
-                .withType(said.type())
-                .withStatus(said.holds() ? "True" : "False")
-                .withMessage(said.message())
-                .build();
+        List<Condition> conditions = outcome.findings().stream()
+                .map(said -> new ConditionBuilder()
+                        .withType(said.type())
+                        .withStatus(said.status())
+                        .withReason(said.reason())
+                        .build())
+                .toList();
         return service.edit()
-                .withStatus(new ServiceStatus(List.of(condition), outcome.status()))
+                .withStatus(new ServiceStatus(conditions, outcome.status()))
                 .build();
     }
 
@@ -61,7 +63,10 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
                 port = free.getLocalPort();
             }
         } while (!given.add(port));
-        return MockCluster.addService(client, name, Names.TUNNEL_CLASS, port);
+        Service service = MockCluster.addService(client, name, Names.TUNNEL_CLASS, port);
+        // The mock server counts UIDs up, so two may differ only in the digit that a name leaves out.
+        service.getMetadata().setUid(UUID.randomUUID().toString());
+        return service;
     }
 
     @Test
@@ -70,15 +75,13 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
         Service second = service("second");
         second.getSpec().setPorts(first.getSpec().getPorts());
         provider.ensure(first, NODES);
-        assertThat(provider.ensure(second, NODES).findings())
-                .extracting(Finding::reason)
-                .containsExactly("PortConflict");
+        assertThat(provider.ensure(second, NODES).findings().getFirst().reason())
+                .isEqualTo("PortConflict");
 
         provider.ensureDeleted(first);
 
-        assertThat(provider.ensure(second, NODES).findings())
-                .extracting(Finding::reason)
-                .containsExactly("Assigned");
+        assertThat(provider.ensure(second, NODES).findings().getFirst().reason())
+                .isEqualTo("Assigned");
     }
 
     @Test
@@ -86,7 +89,7 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
         Service dns = service("dns");
         dns.getSpec().getPorts().getFirst().setProtocol("UDP");
 
-        assertThat(provider.ensure(dns, NODES).findings()).singleElement().satisfies(finding -> {
+        assertThat(provider.ensure(dns, NODES).findings()).first().satisfies(finding -> {
             assertThat(finding.reason()).isEqualTo("UnsupportedProtocol");
             assertThat(finding.message()).contains("UDP needs NodePorts").endsWith("(fairlead tunnel on laptop)");
         });
@@ -96,7 +99,9 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
     void twoUsersTunnelsOnOneMachineDoNotFight() throws IOException {
         Service service = service("web");
         service = after(provider.ensure(service, NODES), service);
-        assertThat(provider.ensure(service, NODES).status()).as("its own words").isNotNull();
+        assertThat(provider.ensure(service, NODES).status())
+                .as("its own status")
+                .isNotNull();
 
         try (LoadBalancerProvider asRoot = tunnel(null)) {
             service = after(asRoot.ensure(service, NODES), service);

@@ -1,7 +1,5 @@
 package io.fairlead.api.client;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,9 +7,9 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.ObjectReference;
 import io.fabric8.kubernetes.api.model.ObjectReferenceBuilder;
+import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Finding;
@@ -27,6 +25,7 @@ import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -117,7 +116,11 @@ public final class EventRecorder implements AutoCloseable {
             send(note);
         } catch (KubernetesClientException failure) {
             if (!isNamespaceTerminating(failure.getStatus()) && !thread.isInterrupted()) {
-                LOG.warn("Cannot record the Event {} about {}: {}", note.reason, note.about.getName(), Text.cause(failure));
+                LOG.warn(
+                        "Cannot record the Event {} about {}: {}",
+                        note.reason,
+                        note.about.getName(),
+                        Text.cause(failure));
             }
         }
     }
@@ -126,7 +129,8 @@ public final class EventRecorder implements AutoCloseable {
     private static boolean isNamespaceTerminating(@Nullable Status status) {
         return status != null
                 && status.getDetails() != null
-                && status.getDetails().getCauses().stream().anyMatch(cause -> "NamespaceTerminating".equals(cause.getReason()));
+                && status.getDetails().getCauses().stream()
+                        .anyMatch(cause -> "NamespaceTerminating".equals(cause.getReason()));
     }
 
     private void send(Note note) {

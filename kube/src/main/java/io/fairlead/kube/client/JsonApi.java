@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fairlead.api.Names;
 import io.fairlead.kube.kubeconfig.Kubeconfig;
+import io.fairlead.kube.readers.Json;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.time.Instant;

@@ -1,25 +1,17 @@
 package io.fairlead.kube.client;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.Informable;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.fabric8.kubernetes.client.informers.cache.ReducedStateItemStore;
+import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
 import io.fairlead.model.text.Text;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-
-import io.fabric8.kubernetes.api.model.KubernetesResourceList;
-import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
 
 /** Watches that keep only names, UIDs and versions, so that each role stores just the facts that it uses. */
 public final class Watches implements AutoCloseable {
@@ -57,7 +49,8 @@ public final class Watches implements AutoCloseable {
         try {
             callback.accept(item);
         } catch (RuntimeException unreadable) {
-            LOG.warn("Passing over {} {}: {}", item.getKind(), item.getMetadata().getName(), Text.cause(unreadable));
+            LOG.warn(
+                    "Passing over {} {}: {}", item.getKind(), item.getMetadata().getName(), Text.cause(unreadable));
         }
     }
 

@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.fabric8.kubernetes.api.model.AuthProviderConfig;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.utils.OpenIDConnectionUtils;
-import io.fairlead.kube.client.Json;
+import io.fairlead.kube.readers.Json;
 import io.fairlead.model.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -64,7 +64,8 @@ final class ConnectionPool implements AutoCloseable {
         }
         // kubectl holds an HTTPS proxy to the cluster's authority, and even to its tls-server-name.
         ServerTls.Name name = clients.tls().name();
-        relay = new ProxyRelay(outbound, context.getSocketFactory(), name == null ? outbound.proxy.host() : name.host());
+        relay = new ProxyRelay(
+                outbound, context.getSocketFactory(), name == null ? outbound.proxy.host() : name.host());
         return relay.address();
     }
 

@@ -1,6 +1,6 @@
 package io.fairlead.kube.kubeconfig;
 
-import io.fairlead.kube.client.Json;
+import io.fairlead.kube.readers.Json;
 import io.fairlead.model.text.UserError;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import static java.lang.ProcessBuilder.Redirect.INHERIT;
 import static java.lang.ProcessBuilder.Redirect.PIPE;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fairlead.kube.client.Json;
+import io.fairlead.kube.readers.Json;
 import io.fairlead.model.text.Text;
 import java.io.Console;
 import java.io.File;

@@ -67,6 +67,7 @@ public final class Kubeconfig extends Config {
                         server.login() == null
                                 ? Credential.NONE
                                 : new Credential(HttpClientUtils.basicCredentials(server.login()), null, Instant.MAX));
-        return new Kubeconfig(server, context.text("namespace"), new ClientFactory(tls, outbound, login, impersonation));
+        return new Kubeconfig(
+                server, context.text("namespace"), new ClientFactory(tls, outbound, login, impersonation));
     }
 }

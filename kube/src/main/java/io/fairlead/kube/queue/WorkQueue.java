@@ -1,17 +1,15 @@
 package io.fairlead.kube.queue;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.HashMap;
-import java.util.Map;
-
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fairlead.model.text.Text;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -95,10 +93,11 @@ public final class WorkQueue<K> implements AutoCloseable {
         }
         int inARow = failing.merge(key, new Failure(1, cause), (old, _) -> new Failure(old.inARow + 1, cause)).inARow;
         if (awaitingRetry.add(key)) {
-            CompletableFuture.delayedExecutor(Backoff.after(inARow).toMillis(), MILLISECONDS).execute(() -> {
-                awaitingRetry.remove(key);
-                add(key);
-            });
+            CompletableFuture.delayedExecutor(Backoff.after(inARow).toMillis(), MILLISECONDS)
+                    .execute(() -> {
+                        awaitingRetry.remove(key);
+                        add(key);
+                    });
         }
     }
 

@@ -1,7 +1,5 @@
 package io.fairlead.kube.readers;
 
-import io.fairlead.model.addresses.SourceRanges;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ClientIPConfig;
@@ -11,7 +9,7 @@ import io.fabric8.kubernetes.api.model.ServiceSpec;
 import io.fabric8.kubernetes.api.model.SessionAffinityConfig;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.Subnet;
+import io.fairlead.model.addresses.SourceRanges;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.balancing.BalancedPort;
 import io.fairlead.model.balancing.Policy;

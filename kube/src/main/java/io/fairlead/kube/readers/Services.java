@@ -8,6 +8,8 @@ import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServiceStatus;
+import io.fairlead.api.Finding;
+import io.fairlead.model.annotations.Shadow;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,6 +31,12 @@ public final class Services {
         return isLoadBalancer(service) && (wanted == null ? servesClassless : wanted.equals(loadBalancerClass));
     }
 
+    /** Only those in Fairlead's own namespace count, since anyone can write the class elsewhere. */
+    public static boolean isShadow(Service service, String ownNamespace) {
+        return service.getMetadata().getNamespace().equals(ownNamespace)
+                && Shadow.CLASS.equals(service.getSpec().getLoadBalancerClass());
+    }
+
     public static List<LoadBalancerIngress> ingress(Service service) {
         ServiceStatus status = service.getStatus();
         return status == null || status.getLoadBalancer() == null
@@ -44,6 +52,17 @@ public final class Services {
         return conditions(service).stream()
                 .filter(condition -> type.equals(condition.getType()))
                 .findFirst();
+    }
+
+    /** Its conditions, for code that knows no fabric8. */
+    public static List<Finding> findings(Service service) {
+        return conditions(service).stream()
+                .map(each -> Finding.stored(
+                        each.getType(),
+                        each.getStatus(),
+                        requireNonNullElse(each.getReason(), ""),
+                        requireNonNullElse(each.getMessage(), "")))
+                .toList();
     }
 
     public static String protocol(ServicePort port) {

@@ -1,24 +1,24 @@
 package io.fairlead.kube.client;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.net.InetAddress;
-import java.util.List;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
-import io.fairlead.kube.readers.Services;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static java.util.concurrent.TimeUnit.SECONDS;
-
-import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.api.model.ServiceListBuilder;
+import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.api.model.WatchEvent;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
+import io.fairlead.kube.readers.Services;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Against a server that answers just the requests that each test expects. */
 class ListWatchTest {
@@ -97,7 +97,8 @@ class ListWatchTest {
     }
 
     private void awaitHeard(String... all) {
-        await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> assertThat(heard).containsExactly(all));
+        await().atMost(Duration.ofSeconds(30))
+                .untilAsserted(() -> assertThat(heard).containsExactly(all));
     }
 
     @Test
@@ -115,7 +116,8 @@ class ListWatchTest {
     @Test
     void afterItsVersionHasGoneItListsAgainAndTellsOnlyWhatItMissed() {
         expectList("limit=500", 5, "", service("same", "s", 1), service("gone", "g", 2), service("reborn", "old", 3));
-        expectWatch(5, bookmark(6), new WatchEvent(new StatusBuilder().withCode(410).build(), "ERROR"));
+        expectWatch(
+                5, bookmark(6), new WatchEvent(new StatusBuilder().withCode(410).build(), "ERROR"));
         expectList("limit=500", 9, "", service("same", "s", 1), service("reborn", "new", 8));
         expectWatch(9, bookmark(10), new WatchEvent(service("same", "s", 11), "DELETED"));
 

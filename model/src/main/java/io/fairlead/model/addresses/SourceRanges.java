@@ -1,4 +1,5 @@
 package io.fairlead.model.addresses;
+
 import java.util.ArrayList;
 import java.util.List;
 

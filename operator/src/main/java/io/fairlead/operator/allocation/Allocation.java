@@ -2,6 +2,8 @@ package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Finding;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.conditions.StatusTags;
+import io.fairlead.operator.cluster.Claim;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Allocation(
         List<Claim> claims, List<Ip> inherited, @Nullable Finding assigned, boolean complete) {
+    /** The condition, and a tag for each address that Fairlead gave, which outlives a claim deleted by hand. */
+    public List<Finding> findings() {
+        return Stream.concat(
+                        Stream.ofNullable(assigned), claims.stream().map(claim -> StatusTags.assigned(claim.address())))
+                .toList();
+    }
+
     public List<Ip> addresses() {
         return Stream.concat(claims.stream().map(Claim::address), inherited.stream())
                 .toList();

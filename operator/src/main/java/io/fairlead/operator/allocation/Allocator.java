@@ -3,11 +3,18 @@ package io.fairlead.operator.allocation;
 import io.fairlead.api.Finding;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.operator.placement.Topology;
+import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.ClaimWriter;
+import io.fairlead.operator.cluster.ClusterView;
+import io.fairlead.operator.cluster.Ledger;
+import io.fairlead.operator.cluster.ServiceFacts;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,59 +32,68 @@ public final class Allocator {
     private static final int MAX_ATTEMPTS = 20;
 
     private final Ledger ledger;
-    private final ClaimStore store;
+    private final ClaimWriter claims;
     private final Conflicts conflicts;
-    /** Services with a sharing key take turns, so that two which arrive together end up on one address. */
-    private final Object sharingTurn = new Object();
+    /** Services with one sharing key take turns, so that two which arrive together end up on one address. */
+    private final Set<String> keysInTurn = Collections.synchronizedSet(new HashSet<>());
 
-    public Allocator(Ledger ledger, ClaimStore store, Conflicts conflicts) {
-        this.ledger = ledger;
-        this.store = store;
+    public Allocator(ClaimWriter claims, Conflicts conflicts) {
+        this.ledger = claims.ledger();
+        this.claims = claims;
         this.conflicts = conflicts;
     }
 
-    /** The caller must write the result to the same version of the Service, or not at all. */
-    public Allocation ensure(Request request, Surroundings surroundings) {
-        ledger.claimsOf(request.facts().key()).forEach(claim -> releaseDeparted(claim, request.facts()));
-        synchronized (Wish.of(request).sharingKey() == null ? new Object() : sharingTurn) {
+    /**
+     * The caller must write the result to the same version of the Service, or not at all. It is empty while another
+     * Service with the same sharing key has its turn.
+     */
+    public Optional<Allocation> ensure(Applicant applicant, ClusterView view) {
+        String sharingKey = AddressRequest.of(applicant).sharingKey();
+        if (sharingKey != null && !keysInTurn.add(sharingKey)) {
+            return Optional.empty();
+        }
+        try {
+            ledger.claimsOf(applicant.facts().key()).forEach(claim -> releaseDeparted(claim, applicant.facts()));
             for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-                Optional<Allocation> allocation = attempt(request, surroundings);
+                Optional<Allocation> allocation = attempt(applicant, view);
                 if (allocation.isPresent()) {
-                    return allocation.get();
+                    return allocation;
                 }
             }
+        } finally {
+            keysInTurn.remove(sharingKey);
         }
         throw new IllegalStateException("another writer keeps changing the claims; is a second operator running?");
     }
 
-    private Optional<Allocation> attempt(Request request, Surroundings surroundings) {
+    private Optional<Allocation> attempt(Applicant applicant, ClusterView view) {
         Plan plan;
         List<Claim> changed;
         Map<Ip, Optional<Claim>> losing = new HashMap<>();
         synchronized (ledger) {
-            plan = Plan.of(request, ledger, surroundings, conflicts);
+            plan = Plan.of(applicant, ledger, view, conflicts);
             changed = plan.wanted().stream()
                     .filter(claim -> claim.version() == Claim.UNSTORED
                             || !ledger.claim(claim.address()).equals(Optional.of(claim)))
                     .toList();
             changed.forEach(ledger::reserve);
-            request.facts().addresses().stream()
+            applicant.facts().addresses().stream()
                     .filter(address -> !plan.allocation().addresses().contains(address))
                     .forEach(address -> losing.put(address, ledger.claim(address)));
         }
         try {
             for (var lost : losing.entrySet()) {
-                if (!refresh(lost.getKey()).equals(lost.getValue())) {
+                if (!claims.refresh(lost.getKey()).equals(lost.getValue())) {
                     return Optional.empty();
                 }
             }
-            if (!changed.stream().allMatch(this::write)) {
+            if (!changed.stream().allMatch(claims::write)) {
                 return Optional.empty();
             }
         } finally {
             changed.forEach(ledger::unreserve);
         }
-        return Optional.of(releaseSurplus(request.facts(), plan));
+        return Optional.of(releaseSurplus(applicant.facts(), plan));
     }
 
     private Allocation releaseSurplus(ServiceFacts service, Plan plan) {
@@ -98,29 +114,15 @@ public final class Allocator {
                 String message = "%s Giving back %s, granted at version %s."
                         .formatted(finding.message(), claim.address(), service.version());
                 allocation = new Allocation(
-                        allocation.claims(),
-                        allocation.inherited(),
-                        new Finding(finding.type(), finding.holds(), finding.reason(), message, finding.warning()),
-                        false);
+                        allocation.claims(), allocation.inherited(), finding.withMessage(message), false);
             }
         }
         return allocation;
     }
 
-    /** Releases Services that are gone or no longer served, then follows the pool and the nodes. */
-    public void tend(Ip address, Pools pools, Topology topology) {
+    /** Takes Services that are gone, or no longer served, off the claim. */
+    public void releaseDeparted(Ip address) {
         ledger.claim(address).ifPresent(claim -> releaseDeparted(claim, null));
-        Claim claim = ledger.claim(address).orElse(null);
-        if (claim == null
-                || claim.version() == Claim.UNSTORED
-                || claim.spec().services().stream()
-                        .anyMatch(member -> ledger.service(member.key()).isEmpty())) {
-            return;
-        }
-        Claim governed = Governance.apply(claim, ledger, pools, topology, null);
-        if (!governed.equals(claim)) {
-            write(governed);
-        }
     }
 
     /** For a Service that was deleted or is no longer a LoadBalancer. */
@@ -147,7 +149,8 @@ public final class Allocator {
     /** Rule 2. The claim was read before the Service, so a grant made in between fails the write. */
     private void release(Claim claim, ClaimMember member, Predicate<ServiceFacts> unwanted) {
         long version = ledger.versionOf(claim.address());
-        boolean stays = store.readService(member.namespace(), member.name())
+        boolean stays = claims.store()
+                .readService(member.namespace(), member.name())
                 .filter(live -> live.uid().equals(member.uid()))
                 .filter(live -> live.addresses().contains(claim.address())
                         || live.version().equals(member.grantedAt())
@@ -158,27 +161,15 @@ public final class Allocator {
         }
         List<ClaimMember> others = claim.othersThan(member.uid());
         if (!others.isEmpty()) {
-            write(claim.with(claim.spec().withServices(others)));
+            claims.write(claim.with(claim.spec().withServices(others)));
         } else if (claim.version() == Claim.UNSTORED) {
-            if (refresh(claim.address()).equals(Optional.of(claim))) {
+            if (claims.refresh(claim.address()).equals(Optional.of(claim))) {
                 ledger.forget(claim.address(), version);
             }
-        } else if (store.delete(claim)) {
+        } else if (claims.store().delete(claim)) {
             ledger.forget(claim.address(), claim.version());
         } else {
-            refresh(claim.address());
+            claims.refresh(claim.address());
         }
-    }
-
-    private boolean write(Claim claim) {
-        Optional<Claim> written = store.write(claim);
-        written.ifPresentOrElse(ledger::observe, () -> refresh(claim.address()));
-        return written.isPresent();
-    }
-
-    private Optional<Claim> refresh(Ip address) {
-        long known = ledger.versionOf(address);
-        store.read(address).ifPresentOrElse(ledger::observe, () -> ledger.observeDeleted(address, known));
-        return ledger.claim(address);
     }
 }

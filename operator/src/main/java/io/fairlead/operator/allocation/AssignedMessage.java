@@ -5,29 +5,20 @@ import static java.util.stream.Collectors.joining;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.model.addresses.Ip;
+import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.Pool;
+import io.fairlead.operator.cluster.Pools;
+import io.fairlead.operator.cluster.Refusal;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Words the AddressAssigned condition. */
-public final class AssignedMessage {
+final class AssignedMessage {
     private static final String KEEPS = " Meanwhile it keeps ";
-    private static final Pattern OWN_ADDRESS =
-            Pattern.compile("(?:Assigned|Meanwhile it keeps) ([0-9a-f:.]+[0-9a-f:])[ ,.]");
 
     private AssignedMessage() {}
-
-    /** The addresses that an earlier message says Fairlead gave. That outlives a claim which is deleted by hand. */
-    public static List<Ip> addressesIn(String message) {
-        return OWN_ADDRESS
-                .matcher(message)
-                .results()
-                .flatMap(match -> Ip.tryParse(match.group(1)).stream())
-                .toList();
-    }
 
     /**
      * @param decisive the refusal that makes the condition false

@@ -1,33 +1,39 @@
 package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Reason;
-import java.util.Optional;
+import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.ClusterView;
+import io.fairlead.operator.cluster.Ledger;
+import io.fairlead.operator.cluster.Refusal;
+import io.fairlead.operator.placement.Governance;
 import org.jspecify.annotations.Nullable;
 
 /** Decides how long a Service waits for a speaker to check the address that it is about to get. */
-record ConflictCheck(Request request, Wish wish, Ledger ledger, Surroundings surroundings) {
-    /** Whether the report is due in a moment, so that the wait needs no word. */
-    boolean isUnderWay(Claim claim) {
-        String checker = checkerOf(claim);
-        return checker != null && surroundings.topology().mayYetReport(checker);
+record ConflictCheck(Applicant applicant, AddressRequest request, Ledger ledger, ClusterView view) {
+    enum Wait {
+        NONE,
+        /** The report is due in a moment, so the wait needs no word. */
+        BRIEF,
+        FOR_A_SPEAKER
     }
 
-    /** Why the Service waits for longer. A requested address is given whatever the check finds, so it does not wait. */
-    Optional<Refusal> delay(Claim claim) {
-        if (isRequested(claim) || isUnderWay(claim)) {
-            return Optional.empty();
-        }
+    /** A requested address is given whatever the check finds, so it waits for no speaker to start. */
+    Wait waitFor(Claim claim) {
         String checker = checkerOf(claim);
-        boolean restarting = checker != null
-                && surroundings.topology().hasLease(checker)
-                && !surroundings.stuckSpeakers().contains(checker);
-        if (!restarting && !surroundings.speakersStarting()) {
-            return Optional.empty();
+        if (checker != null && view.topology().mayYetReport(checker)) {
+            return Wait.BRIEF;
         }
-        return Optional.of(new Refusal(
+        boolean restarting = checker != null
+                && view.topology().hasLease(checker)
+                && !view.stuckSpeakers().contains(checker);
+        return !isRequested(claim) && (restarting || view.speakersStarting()) ? Wait.FOR_A_SPEAKER : Wait.NONE;
+    }
+
+    static Refusal awaitingSpeaker(Claim claim) {
+        return new Refusal(
                 Reason.AwaitingSpeaker,
                 "Waiting for a speaker to check that no other machine uses %s. If this lasts, check the pods of the fairlead-speaker DaemonSet."
-                        .formatted(claim.address())));
+                        .formatted(claim.address()));
     }
 
     /** A Service that joins an address does not put it in doubt for those that have it already. */
@@ -38,15 +44,15 @@ record ConflictCheck(Request request, Wish wish, Ledger ledger, Surroundings sur
     }
 
     private boolean isRequested(Claim claim) {
-        return wish.addressOf(claim.address().family()).isPresent();
+        return request.addressOf(claim.address().family()).isPresent();
     }
 
     /** The stored placement may lag behind a speaker's arrival. */
     private @Nullable String checkerOf(Claim claim) {
         String placed = claim.spec().placement().reporter();
-        return placed != null && surroundings.topology().mayYetReport(placed)
+        return placed != null && view.topology().mayYetReport(placed)
                 ? placed
-                : Governance.apply(claim, ledger, surroundings.pools(), surroundings.topology(), request.facts())
+                : Governance.apply(claim, ledger, view, applicant.facts())
                         .spec()
                         .placement()
                         .reporter();

@@ -1,13 +1,22 @@
 package io.fairlead.operator.allocation;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.operator.allocation.ConflictCheck.Wait;
+import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.ClusterView;
+import io.fairlead.operator.cluster.Ledger;
+import io.fairlead.operator.cluster.Pool;
+import io.fairlead.operator.cluster.Refusal;
+import io.fairlead.operator.placement.Governance;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -18,41 +27,41 @@ import java.util.stream.Stream;
  * @param wanted every claim that is to list the Service, as it should be stored
  */
 record Plan(List<Claim> wanted, Allocation allocation) {
-    static Plan of(Request request, Ledger ledger, Surroundings surroundings, Conflicts conflicts) {
-        Wish wish = Wish.of(request);
-        SlotPlanner planner = new SlotPlanner(request, wish, ledger, surroundings, conflicts);
-        List<Slot> planned = plan(request, planner);
-        List<Ip> strangers = request.facts().addresses().stream()
+    static Plan of(Applicant applicant, Ledger ledger, ClusterView view, Conflicts conflicts) {
+        AddressRequest request = AddressRequest.of(applicant);
+        SlotPlanner planner = new SlotPlanner(applicant, request, ledger, view, conflicts);
+        List<Slot> planned = plan(applicant, planner);
+        List<Ip> strangers = applicant.facts().addresses().stream()
                 .filter(address ->
-                        planner.isStrangers(address) && request.families().contains(address.family()))
+                        planner.isStrangers(address) && applicant.families().contains(address.family()))
                 .toList();
-        boolean tooEarly = planned.stream().anyMatch(Slot::isGaining) && isTooEarly(surroundings, strangers);
-        Optional<Refusal> refusal = refusal(request, wish, planned);
-        boolean gainsNothing = tooEarly || (refusal.isPresent() && request.needsEveryFamily());
-        UnaryOperator<Claim> place = claim -> claim.version() == Claim.UNSTORED
-                ? Governance.apply(claim, ledger, surroundings.pools(), surroundings.topology(), request.facts())
-                : claim;
+        boolean tooEarly = planned.stream().anyMatch(Slot::isGaining) && isTooEarly(applicant, view, strangers);
+        Optional<Refusal> refusal = refusal(applicant, request, planned);
+        boolean gainsNothing = tooEarly || (refusal.isPresent() && applicant.needsEveryFamily());
+        UnaryOperator<Claim> place = claim ->
+                claim.version() == Claim.UNSTORED ? Governance.apply(claim, ledger, view, applicant.facts()) : claim;
         List<Slot> slots = planned.stream()
                 .map(slot -> gainsNothing && slot.isGaining() ? slot.withoutNext() : slot)
                 .map(slot -> placed(slot, place))
                 .toList();
-        List<Claim> unchecked = slots.stream()
+        ConflictCheck check = new ConflictCheck(applicant, request, ledger, view);
+        Map<Wait, Claim> waits = slots.stream()
                 .filter(Slot::isGaining)
                 .map(slot -> requireNonNull(slot.next()))
                 .filter(Claim::isUnchecked)
-                .toList();
-        ConflictCheck check = new ConflictCheck(request, wish, ledger, surroundings);
+                .collect(toMap(check::waitFor, claim -> claim, (first, _) -> first));
         Optional<Refusal> delay =
-                unchecked.stream().flatMap(claim -> check.delay(claim).stream()).findFirst();
-        boolean waiting = tooEarly || delay.isPresent() || unchecked.stream().anyMatch(check::isUnderWay);
+                Optional.ofNullable(waits.get(Wait.FOR_A_SPEAKER)).map(ConflictCheck::awaitingSpeaker);
+        boolean waiting = tooEarly || delay.isPresent() || waits.containsKey(Wait.BRIEF);
 
         List<Claim> wanted = new ArrayList<>();
         List<Claim> shown = new ArrayList<>();
         for (Slot slot : slots) {
             if (slot.isGaining() && !waiting) {
                 Claim next = requireNonNull(slot.next());
-                ClaimMember member = next.member(request.facts().uid()).orElseThrow();
-                Claim granted = next.withMember(member.grantedAt(request.facts().version()))
+                ClaimMember member = next.member(applicant.facts().uid()).orElseThrow();
+                Claim granted = next.withMember(
+                                member.grantedAt(applicant.facts().version()))
                         .withProvisional(next.provisional() || check.leavesProvisional(next));
                 wanted.add(granted);
                 shown.add(granted);
@@ -70,31 +79,31 @@ record Plan(List<Claim> wanted, Allocation allocation) {
                 .toList();
         Finding finding = waiting && delay.isEmpty()
                 ? null
-                : AssignedMessage.of(shown, delay.or(() -> refusal).orElse(null), all, surroundings.pools());
+                : AssignedMessage.of(shown, delay.or(() -> refusal).orElse(null), all, view.pools());
         return new Plan(wanted, new Allocation(List.copyOf(shown), inherited, finding, all.isEmpty() && !tooEarly));
     }
 
     /** Each family is planned knowing the pool of the one before it. */
-    private static List<Slot> plan(Request request, SlotPlanner planner) {
+    private static List<Slot> plan(Applicant applicant, SlotPlanner planner) {
         List<Slot> slots = new ArrayList<>();
-        for (Family family : request.families()) {
-            String partnerPool = slots.stream()
+        for (Family family : applicant.families()) {
+            String siblingPool = slots.stream()
                     .flatMap(Slot::claims)
                     .map(claim -> claim.spec().pool())
                     .reduce((a, b) -> b)
                     .orElse(null);
-            slots.add(planner.plan(family, partnerPool));
+            slots.add(planner.plan(family, siblingPool));
         }
         return slots;
     }
 
     /** Under PreferDualStack a family may be missing, unless the Service asked for an address in it. */
-    private static Optional<Refusal> refusal(Request request, Wish wish, List<Slot> slots) {
+    private static Optional<Refusal> refusal(Applicant applicant, AddressRequest request, List<Slot> slots) {
         return slots.stream()
-                .filter(slot -> request.needsEveryFamily()
-                        || wish.fault() != null
+                .filter(slot -> applicant.needsEveryFamily()
+                        || request.fault() != null
                         || slot.held() != null
-                        || wish.addressOf(slot.family()).isPresent()
+                        || request.addressOf(slot.family()).isPresent()
                         || slots.stream().allMatch(each -> each.refusal() != null))
                 .flatMap(slot -> Stream.ofNullable(slot.refusal()))
                 .findFirst();
@@ -109,9 +118,9 @@ record Plan(List<Claim> wanted, Allocation allocation) {
     }
 
     /** A grant is meant to last, so it waits for facts that are about to arrive and would change it. */
-    private static boolean isTooEarly(Surroundings surroundings, List<Ip> strangers) {
-        return (!strangers.isEmpty() && !surroundings.poolsSettled())
-                || (surroundings.namespaceLabels() == null
-                        && surroundings.pools().usable().anyMatch(Pool::selectsNamespacesByLabel));
+    private static boolean isTooEarly(Applicant applicant, ClusterView view, List<Ip> strangers) {
+        return (!strangers.isEmpty() && !view.poolsSettled())
+                || (!view.namespaceLabels().containsKey(applicant.namespace())
+                        && view.pools().usable().anyMatch(Pool::selectsNamespacesByLabel));
     }
 }

@@ -1,7 +1,6 @@
 package io.fairlead.operator.allocation;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.fairlead.api.Names;
@@ -11,6 +10,12 @@ import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.text.Text;
+import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.ClusterView;
+import io.fairlead.operator.cluster.Ledger;
+import io.fairlead.operator.cluster.Pool;
+import io.fairlead.operator.cluster.Pools;
+import io.fairlead.operator.cluster.Refusal;
 import java.math.BigInteger;
 import java.util.Comparator;
 import java.util.List;
@@ -20,7 +25,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a new address for one Service, or the reason why there is none. */
-record Search(Request request, Wish wish, ClaimMember member, Ledger ledger, Surroundings surroundings) {
+record Search(Applicant applicant, AddressRequest request, ClaimMember member, Ledger ledger, ClusterView view) {
     sealed interface Result {}
 
     record Found(Ip address, Pool pool) implements Result {}
@@ -31,13 +36,13 @@ record Search(Request request, Wish wish, ClaimMember member, Ledger ledger, Sur
         return new NotFound(new Refusal(reason, message));
     }
 
-    /** @param partner the pool of the Service's other address, which is tried first */
-    Result find(Family family, @Nullable String partner) {
-        Optional<Ip> asked = wish.addressOf(family);
+    /** @param siblingPool the pool of the Service's other address, which is tried first */
+    Result find(Family family, @Nullable String siblingPool) {
+        Optional<Ip> asked = request.addressOf(family);
         if (asked.isPresent()) {
             return exactly(asked.get());
         }
-        List<Pool> pools = poolsFor(family, partner);
+        List<Pool> pools = poolsFor(family, siblingPool);
         return shared(family, pools)
                 .or(() -> firstOf(
                         pools,
@@ -76,29 +81,31 @@ record Search(Request request, Wish wish, ClaimMember member, Ledger ledger, Sur
     }
 
     private boolean admitted(Pool pool) {
-        return pool.admits(request, requireNonNullElse(surroundings.namespaceLabels(), Map.of()));
+        return pool.admits(
+                applicant.namespace(),
+                view.namespaceLabels().getOrDefault(applicant.namespace(), Map.of()),
+                applicant.facts().labels());
     }
 
-    private List<Pool> poolsFor(Family family, @Nullable String partner) {
-        return surroundings
-                .pools()
+    private List<Pool> poolsFor(Family family, @Nullable String siblingPool) {
+        return view.pools()
                 .usable()
-                .filter(pool -> wish.pool() == null
-                        ? pool.autoAssign() || pool.name().equals(partner)
-                        : pool.name().equals(wish.pool()))
+                .filter(pool -> request.pool() == null
+                        ? pool.autoAssign() || pool.name().equals(siblingPool)
+                        : pool.name().equals(request.pool()))
                 .filter(pool -> admitted(pool) && !pool.rangesOf(family).isEmpty())
-                .sorted(Comparator.comparing((Pool pool) -> !pool.name().equals(partner))
+                .sorted(Comparator.comparing((Pool pool) -> !pool.name().equals(siblingPool))
                         .thenComparingLong(Pool::rank)
-                        .thenComparing(pool -> request.families().stream()
+                        .thenComparing(pool -> applicant.families().stream()
                                 .anyMatch(each -> pool.rangesOf(each).isEmpty())))
                 .toList();
     }
 
     private Optional<Found> shared(Family family, List<Pool> pools) {
-        if (wish.sharingKey() == null) {
+        if (request.sharingKey() == null) {
             return Optional.empty();
         }
-        List<Claim> sameKey = ledger.claimsSharing(wish.sharingKey());
+        List<Claim> sameKey = ledger.claimsSharing(request.sharingKey());
         return firstOf(
                 pools,
                 pool -> sameKey.stream()
@@ -125,9 +132,9 @@ record Search(Request request, Wish wish, ClaimMember member, Ledger ledger, Sur
     }
 
     private Result exactly(Ip address) {
-        Pool pool = surroundings.pools().covering(address).orElse(null);
+        Pool pool = view.pools().covering(address).orElse(null);
         if (pool == null) {
-            return surroundings.pools().all().stream()
+            return view.pools().all().stream()
                     .filter(invalid -> invalid.covers(address))
                     .findFirst()
                     .map(Search::invalid)
@@ -135,11 +142,11 @@ record Search(Request request, Wish wish, ClaimMember member, Ledger ledger, Sur
                             Reason.AddressOutsidePools,
                             address + " is in no valid IPAddressPool. Add it to one, or ask for another address."));
         }
-        if (wish.pool() != null && !wish.pool().equals(pool.name())) {
+        if (request.pool() != null && !request.pool().equals(pool.name())) {
             return refuse(
                     Reason.AddressOutsidePools,
                     "%s is in pool %s, but the Service asks for pool %s. Remove one of the two requests."
-                            .formatted(address, pool.name(), Text.quote(wish.pool())));
+                            .formatted(address, pool.name(), Text.quote(request.pool())));
         }
         if (pool.skips(address)) {
             return refuse(
@@ -171,15 +178,15 @@ record Search(Request request, Wish wish, ClaimMember member, Ledger ledger, Sur
     }
 
     private NotFound whyNone(Family family, List<Pool> tried) {
-        Pools pools = surroundings.pools();
+        Pools pools = view.pools();
         if (!tried.isEmpty()) {
             return refuse(
                     Reason.PoolExhausted,
                     "No %s address is free in pool %s. Add a range to spec.addresses, or delete a Service that no longer needs its address."
                             .formatted(family, tried.stream().map(Pool::name).collect(joining(" or "))));
         }
-        if (wish.pool() != null) {
-            return whyNotNamed(wish.pool(), family);
+        if (request.pool() != null) {
+            return whyNotNamed(request.pool(), family);
         }
         if (pools.all().isEmpty()) {
             return refuse(
@@ -206,7 +213,7 @@ record Search(Request request, Wish wish, ClaimMember member, Ledger ledger, Sur
     }
 
     private NotFound whyNotNamed(String name, Family family) {
-        Pool pool = surroundings.pools().named(name).orElse(null);
+        Pool pool = view.pools().named(name).orElse(null);
         if (pool == null) {
             return refuse(
                     Reason.PoolNotFound,

@@ -4,6 +4,8 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.Refusal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -6,6 +6,11 @@ import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.ClusterView;
+import io.fairlead.operator.cluster.Ledger;
+import io.fairlead.operator.cluster.Pool;
+import io.fairlead.operator.cluster.Refusal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -14,46 +19,46 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides, for one Service and one family, whether its address stays and which one comes next. */
 final class SlotPlanner {
-    private final Request request;
-    private final Wish wish;
+    private final Applicant applicant;
+    private final AddressRequest request;
     private final Ledger ledger;
-    private final Surroundings surroundings;
+    private final ClusterView view;
     private final Conflicts conflicts;
     private final ClaimMember member;
     private final Search search;
 
-    SlotPlanner(Request request, Wish wish, Ledger ledger, Surroundings surroundings, Conflicts conflicts) {
+    SlotPlanner(Applicant applicant, AddressRequest request, Ledger ledger, ClusterView view, Conflicts conflicts) {
+        this.applicant = applicant;
         this.request = request;
-        this.wish = wish;
         this.ledger = ledger;
-        this.surroundings = surroundings;
+        this.view = view;
         this.conflicts = conflicts;
-        this.member = memberFor(wish.pool(), request.facts().version());
-        this.search = new Search(request, wish, member, ledger, surroundings);
+        this.member = memberFor(request.pool(), applicant.facts().version());
+        this.search = new Search(applicant, request, member, ledger, view);
     }
 
     private ClaimMember memberFor(@Nullable String pool, String grantedAt) {
         return new ClaimMember(
-                request.namespace(),
-                request.name(),
-                request.facts().uid(),
+                applicant.namespace(),
+                applicant.name(),
+                applicant.facts().uid(),
                 grantedAt,
                 pool,
-                wish.sharingKey(),
-                request.ports(),
-                request.localTo());
+                request.sharingKey(),
+                applicant.ports(),
+                applicant.localTo());
     }
 
-    Slot plan(Family family, @Nullable String partnerPool) {
-        List<Ip> inStatus = request.facts().addresses().stream()
+    Slot plan(Family family, @Nullable String siblingPool) {
+        List<Ip> inStatus = applicant.facts().addresses().stream()
                 .filter(address -> address.family() == family)
                 .toList();
         Claim held = inStatus.stream()
                 .flatMap(address -> hold(address).stream())
                 .findFirst()
                 .orElse(null);
-        if (wish.fault() != null) {
-            return new Slot(family, held, null, wish.fault());
+        if (request.fault() != null) {
+            return new Slot(family, held, null, request.fault());
         }
         if (held != null && satisfies(held)) {
             return held.provisional() && isTaken(held) ? exchange(family, held) : new Slot(family, held, null, null);
@@ -61,8 +66,8 @@ final class SlotPlanner {
         Optional<Ip> metalLbs = inStatus.stream().filter(this::isStrangers).findFirst();
         if (held == null
                 && metalLbs.isPresent()
-                && Wish.servedByMetalLb(request)
-                && wish.addressOf(family).isEmpty()) {
+                && AddressRequest.servedByMetalLb(applicant)
+                && request.addressOf(family).isEmpty()) {
             return new Slot(
                     family,
                     null,
@@ -74,7 +79,7 @@ final class SlotPlanner {
         }
         return underWay(family)
                 .map(claim -> passOverIfTaken(family, held, claim))
-                .orElseGet(() -> switch (search.find(family, partnerPool)) {
+                .orElseGet(() -> switch (search.find(family, siblingPool)) {
                     case Search.Found found -> new Slot(family, held, join(found.address(), found.pool()), null);
                     case Search.NotFound(Refusal refusal) -> new Slot(family, held, null, refusal);
                 });
@@ -84,20 +89,20 @@ final class SlotPlanner {
     boolean isStrangers(Ip address) {
         return ledger.claim(address).isEmpty()
                 && ledger.nodeAt(address).isEmpty()
-                && !request.assignedEarlier().contains(address)
-                && surroundings.pools().covering(address).isEmpty();
+                && !applicant.assignedEarlier().contains(address)
+                && view.pools().covering(address).isEmpty();
     }
 
     /** The claim that backs an address in the status: kept, restored or adopted. */
     private Optional<Claim> hold(Ip address) {
         Optional<Claim> existing = ledger.claim(address);
         Optional<ClaimMember> recorded = existing.flatMap(claim -> claim.member(member.uid()));
-        if (recorded.isPresent() && wish.fault() != null && wish.fault().reason() == Reason.InvalidAnnotation) {
+        if (recorded.isPresent() && request.fault() != null && request.fault().reason() == Reason.InvalidAnnotation) {
             return existing;
         }
-        Optional<Pool> pool = surroundings.pools().covering(address);
+        Optional<Pool> pool = view.pools().covering(address);
         boolean adoptable = pool.isPresent() && ledger.nodeAt(address).isEmpty();
-        if (recorded.isEmpty() && !adoptable && !request.assignedEarlier().contains(address)) {
+        if (recorded.isEmpty() && !adoptable && !applicant.assignedEarlier().contains(address)) {
             return Optional.empty();
         }
         Claim claim = existing.orElseGet(() -> blank(address, pool.orElse(null)));
@@ -105,17 +110,17 @@ final class SlotPlanner {
             return Optional.empty();
         }
         // A request for another pool stays unrecorded, and so unsatisfied, until the Service has moved there.
-        boolean moving = wish.pool() != null && !pool.map(Pool::name).equals(Optional.of(wish.pool()));
-        String requestedPool = moving && recorded.isPresent() ? recorded.get().requestedPool() : wish.pool();
+        boolean moving = request.pool() != null && !pool.map(Pool::name).equals(Optional.of(request.pool()));
+        String requestedPool = moving && recorded.isPresent() ? recorded.get().requestedPool() : request.pool();
         String grantedAt = recorded.map(ClaimMember::grantedAt).orElse(member.grantedAt());
         return Optional.of(claim.withMember(memberFor(requestedPool, grantedAt)));
     }
 
     private boolean satisfies(Claim claim) {
-        return wish.addressOf(claim.address().family())
+        return request.addressOf(claim.address().family())
                 .map(claim.address()::equals)
                 .orElseGet(() ->
-                        Objects.equals(claim.member(member.uid()).orElseThrow().requestedPool(), wish.pool()));
+                        Objects.equals(claim.member(member.uid()).orElseThrow().requestedPool(), request.pool()));
     }
 
     /** An address that was granted but has not reached the status yet. */
@@ -123,21 +128,21 @@ final class SlotPlanner {
         return ledger.claimsOf(member.key()).stream()
                 .filter(claim -> claim.address().family() == family
                         && claim.member(member.uid()).isPresent())
-                .filter(claim -> !request.facts().addresses().contains(claim.address()))
+                .filter(claim -> !applicant.facts().addresses().contains(claim.address()))
                 .filter(claim ->
                         satisfies(claim) && Sharing.obstacle(claim, member).isEmpty())
-                .filter(claim -> surroundings.pools().covering(claim.address()).isPresent())
+                .filter(claim -> view.pools().covering(claim.address()).isPresent())
                 .min(Comparator.comparing((Claim claim) -> claim.blockedBy().isPresent())
                         .thenComparing(Claim::version, Comparator.reverseOrder()))
                 .map(claim -> claim.withMember(memberFor(
-                        wish.pool(), claim.member(member.uid()).orElseThrow().grantedAt())));
+                        request.pool(), claim.member(member.uid()).orElseThrow().grantedAt())));
     }
 
     /** Whether another machine had an address that the Service did not ask for by name. */
     private boolean isTaken(Claim claim) {
         return claim.blockedBy().isPresent()
                 && claim.spec().conflictCheck()
-                && wish.addressOf(claim.address().family()).isEmpty();
+                && request.addressOf(claim.address().family()).isEmpty();
     }
 
     /** The Service shows the address until the next has been checked. No node has ever announced it. */

@@ -1,4 +1,4 @@
-/** Decides which Service has which address. No I/O and no clock. */
+/** Decides which Service has which address. */
 @NullMarked
 package io.fairlead.operator.allocation;
 

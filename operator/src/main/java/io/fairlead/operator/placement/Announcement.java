@@ -8,6 +8,8 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.operator.cluster.NodeFacts;
+import io.fairlead.operator.cluster.Topology;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -21,30 +23,29 @@ public final class Announcement {
     private Announcement() {}
 
     /** The worst of the addresses' findings, or empty while a node's report is on its way. */
-    public static Optional<Finding> of(Topology topology, List<Subject> subjects) {
-        List<Finding> findings = subjects.stream()
-                .flatMap(subject -> Stream.ofNullable(of(topology, subject)))
+    public static Optional<Finding> of(Topology topology, List<PlacementInput> inputs) {
+        List<Finding> findings = inputs.stream()
+                .flatMap(input -> Stream.ofNullable(of(topology, input)))
                 .toList();
         Optional<Finding> worst =
                 findings.stream().min(Comparator.comparing(Finding::holds).thenComparing(each -> !each.warning()));
         String message = findings.stream().map(Finding::message).distinct().collect(joining(" "));
-        return worst.filter(finding -> findings.size() == subjects.size() || !finding.holds())
-                .map(finding ->
-                        new Finding(finding.type(), finding.holds(), finding.reason(), message, finding.warning()));
+        return worst.filter(finding -> findings.size() == inputs.size() || !finding.holds())
+                .map(finding -> finding.withMessage(message));
     }
 
-    private static @Nullable Finding of(Topology topology, Subject subject) {
-        Placement placement = subject.claim().placement();
-        ClaimStatus status = subject.status();
-        if (!subject.claim().announce()) {
+    private static @Nullable Finding of(Topology topology, PlacementInput input) {
+        Placement placement = input.claim().placement();
+        ClaimStatus status = input.status();
+        if (!input.claim().announce()) {
             return finding(
                     Reason.AnnouncementOff,
                     "Pool %s has announce false, so no node answers for %s."
-                            .formatted(subject.claim().pool(), subject.address()));
+                            .formatted(input.claim().pool(), input.address()));
         }
-        Eligibility eligibility = new Eligibility(topology, subject);
+        Eligibility eligibility = new Eligibility(topology, input);
         if (placement.holder() == null) {
-            return whyNoHolder(topology, subject, eligibility);
+            return whyNoHolder(topology, input, eligibility);
         }
         boolean reported = placement.isCarriedOutBy(status);
         NodeFacts node = topology.nodes().get(status != null && reported ? status.node() : placement.holder());
@@ -55,12 +56,12 @@ public final class Announcement {
             return finding(
                     Reason.SpeakerSilent,
                     "The speaker on node %s is silent, and no other node can take %s. %s"
-                            .formatted(node.name(), subject.address(), CHECK_SPEAKERS));
+                            .formatted(node.name(), input.address(), CHECK_SPEAKERS));
         }
         if (status == null || !reported || node.health() == NodeFacts.Health.DOUBTFUL) {
             return null;
         }
-        Finding report = status.describe(Names.ANNOUNCED, subject.address().toString());
+        Finding report = status.describe(Names.ANNOUNCED, input.address().toString());
         if (!report.holds()) {
             return report;
         }
@@ -76,11 +77,11 @@ public final class Announcement {
                 : finding(Reason.Announced, message);
     }
 
-    private static @Nullable Finding whyNoHolder(Topology topology, Subject subject, Eligibility eligibility) {
-        Ip address = subject.address();
+    private static @Nullable Finding whyNoHolder(Topology topology, PlacementInput input, Eligibility eligibility) {
+        Ip address = input.address();
         if (topology.nodes().isEmpty()) {
             String unchecked =
-                    subject.status() == null && subject.claim().conflictCheck() ? " and unchecked for conflicts" : "";
+                    input.status() == null && input.claim().conflictCheck() ? " and unchecked for conflicts" : "";
             return finding(
                     Reason.NoEligibleNode,
                     "No node runs a speaker, so %s is unannounced%s. %s".formatted(address, unchecked, CHECK_SPEAKERS));
@@ -89,7 +90,7 @@ public final class Announcement {
             return finding(
                     Reason.NoEligibleNode,
                     "The L2Advertisements of pool %s allow no node to announce %s. Check their nodeSelectors and serviceSelectors."
-                            .formatted(subject.claim().pool(), address));
+                            .formatted(input.claim().pool(), address));
         }
         if (eligibility.connected.isEmpty()) {
             return finding(
@@ -98,7 +99,7 @@ public final class Announcement {
                             .formatted(address));
         }
         if (eligibility.eligible.isEmpty()
-                && subject.claim().services().stream()
+                && input.claim().services().stream()
                         .anyMatch(member -> topology.balanced().test(member.key()))) {
             return finding(
                     Reason.NoEligibleNode,

@@ -3,6 +3,9 @@ package io.fairlead.operator.placement;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.Selector;
 import io.fairlead.model.addresses.Link;
+import io.fairlead.operator.cluster.Endpoints;
+import io.fairlead.operator.cluster.NodeFacts;
+import io.fairlead.operator.cluster.Topology;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -13,31 +16,31 @@ final class Eligibility {
     final List<NodeFacts> connected;
     final List<NodeFacts> eligible;
 
-    private final Subject subject;
+    private final PlacementInput input;
     private final List<AdvertisementSpec> advertisements;
 
-    Eligibility(Topology topology, Subject subject) {
-        this.subject = subject;
+    Eligibility(Topology topology, PlacementInput input) {
+        this.input = input;
         List<AdvertisementSpec> ofPool = topology.advertisements().stream()
-                .filter(each -> each.selects(subject.claim().pool(), subject.poolLabels()))
+                .filter(each -> each.selects(input.claim().pool(), input.poolLabels()))
                 .toList();
         advertisements = ofPool.isEmpty()
                 ? List.of(AdvertisementSpec.EVERYTHING)
                 : ofPool.stream()
                         .filter(each -> each.serviceSelectors().isEmpty()
-                                || subject.serviceLabels().stream()
+                                || input.serviceLabels().stream()
                                         .anyMatch(labels -> Selector.anyMatches(each.serviceSelectors(), labels)))
                         .toList();
         advertised = topology.nodes().values().stream()
                 .filter(node -> !advertisementsOf(node).isEmpty())
                 .toList();
         connected = advertised.stream().filter(node -> link(node).isPresent()).toList();
-        List<Set<String>> withPods = subject.claim().services().stream()
+        List<Set<String>> withPods = input.claim().services().stream()
                 .filter(member ->
                         member.localTo() != null || topology.balanced().test(member.key()))
                 .map(member -> Endpoints.nodes(
                         topology.endpoints().apply(member.key()),
-                        subject.address().family()))
+                        input.address().family()))
                 .toList();
         eligible = connected.stream()
                 .filter(node -> withPods.stream().allMatch(nodes -> nodes.contains(node.name())))
@@ -64,11 +67,11 @@ final class Eligibility {
     }
 
     private Optional<Link> link(NodeFacts node) {
-        return Link.choose(node.links(), subject.address(), interfaces(node));
+        return Link.choose(node.links(), input.address(), interfaces(node));
     }
 
     boolean inSubnet(NodeFacts node) {
-        return link(node).filter(link -> link.reaches(subject.address())).isPresent();
+        return link(node).filter(link -> link.reaches(input.address())).isPresent();
     }
 
     /** Lower is better. An excluded node beats a cordoned one, which is probably about to reboot. */

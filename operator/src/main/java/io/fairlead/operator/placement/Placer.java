@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.toMap;
 
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.operator.cluster.NodeFacts;
+import io.fairlead.operator.cluster.Topology;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -15,32 +17,32 @@ import org.jspecify.annotations.Nullable;
 public final class Placer {
     private static final int STANDBYS = 3;
 
-    private final Subject subject;
+    private final PlacementInput input;
     private final Eligibility eligibility;
     private final Placement current;
 
-    public Placer(Topology topology, Subject subject) {
-        this.subject = subject;
-        this.eligibility = new Eligibility(topology, subject);
-        this.current = subject.claim().placement();
+    public Placer(Topology topology, PlacementInput input) {
+        this.input = input;
+        this.eligibility = new Eligibility(topology, input);
+        this.current = input.claim().placement();
     }
 
     /** Given how many addresses each node holds, returns the placement that the claim should have. */
     public Placement place(ToIntFunction<String> load) {
-        ClaimStatus status = subject.status();
-        String incumbent = current.reporter(status);
+        ClaimStatus status = input.status();
+        String present = current.reporter(status);
         int term = current.announcers(status).term();
         boolean reported = current.isCarriedOutBy(status);
-        if (!subject.claim().announce()) {
+        if (!input.claim().announce()) {
             return new Placement(null, List.of(), null, term, Map.of());
         }
 
-        NodeFacts holder = choose(eligibility.eligible, current.holder() == null ? null : incumbent, reported, load);
+        NodeFacts holder = choose(eligibility.eligible, current.holder() == null ? null : present, reported, load);
         if (holder == null) {
             // A Service whose pods are not up yet still needs its conflict check.
             boolean needsCheck =
-                    subject.claim().conflictCheck() && (status == null || status.state() == ClaimStatus.State.Blocked);
-            NodeFacts checker = needsCheck ? choose(eligibility.connected, incumbent, reported, load) : null;
+                    input.claim().conflictCheck() && (status == null || status.state() == ClaimStatus.State.Blocked);
+            NodeFacts checker = needsCheck ? choose(eligibility.connected, present, reported, load) : null;
             return checker == null
                     ? new Placement(null, List.of(), null, term, Map.of())
                     : new Placement(
@@ -51,7 +53,7 @@ public final class Placer {
                             interfaces(List.of(checker)));
         }
         List<NodeFacts> standbys = standbysOf(holder);
-        boolean stays = current.holder() != null && holder.name().equals(incumbent);
+        boolean stays = current.holder() != null && holder.name().equals(present);
         return new Placement(
                 holder.name(),
                 standbys.stream().map(NodeFacts::name).toList(),
@@ -61,7 +63,7 @@ public final class Placer {
     }
 
     private @Nullable NodeFacts choose(
-            List<NodeFacts> nodes, @Nullable String incumbentName, boolean reported, ToIntFunction<String> load) {
+            List<NodeFacts> nodes, @Nullable String presentName, boolean reported, ToIntFunction<String> load) {
         Comparator<NodeFacts> preference = Comparator.comparingInt(eligibility::tier)
                 .thenComparingInt(node -> load.applyAsInt(node.name()))
                 .thenComparing(NodeFacts::name);
@@ -69,26 +71,26 @@ public final class Placer {
                 .filter(node -> node.health() == NodeFacts.Health.RESPONSIVE)
                 .min(preference)
                 .orElse(null);
-        NodeFacts incumbent = nodes.stream()
-                .filter(node -> node.name().equals(incumbentName))
+        NodeFacts present = nodes.stream()
+                .filter(node -> node.name().equals(presentName))
                 .findFirst()
                 .orElse(null);
-        if (incumbent == null) {
+        if (present == null) {
             return best != null
                     ? best
                     : nodes.stream().filter(NodeFacts::hasLease).min(preference).orElse(null);
         }
         if (best == null) {
-            return incumbent;
+            return present;
         }
-        boolean failed = switch (incumbent.health()) {
+        boolean failed = switch (present.health()) {
             case RESPONSIVE -> false;
             case DOUBTFUL, OVERDUE, CUT_FROM_API -> !reported;
             case SILENT -> true;
         };
         // A standby that just took over knows more about the old holder than its Lease does.
-        boolean fellFromBest = best.name().equals(current.holder()) && !best.equals(incumbent);
-        return failed || (eligibility.tier(best) < eligibility.tier(incumbent) && !fellFromBest) ? best : incumbent;
+        boolean fellFromBest = best.name().equals(current.holder()) && !best.equals(present);
+        return failed || (eligibility.tier(best) < eligibility.tier(present) && !fellFromBest) ? best : present;
     }
 
     /** The nodes that follow the holder by name, so that each node watches the same few however many addresses there are. */

@@ -1,4 +1,4 @@
-/** Decides which nodes announce an address. No I/O and no clock. */
+/** Decides which nodes announce an address. */
 @NullMarked
 package io.fairlead.operator.placement;
 

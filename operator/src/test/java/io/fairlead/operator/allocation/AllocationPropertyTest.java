@@ -10,8 +10,11 @@ import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
-import io.fairlead.operator.placement.NodeFacts;
-import io.fairlead.operator.placement.Topology;
+import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.NodeFacts;
+import io.fairlead.operator.cluster.Pool;
+import io.fairlead.operator.cluster.Pools;
+import io.fairlead.operator.cluster.Topology;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collection;
@@ -109,7 +112,8 @@ class AllocationPropertyTest {
                         .ifPresent(this::deleteByHand);
             case 11, 12 ->
                 anyOf(operator.ledger.claims()).ifPresent(claim -> work(n, () -> operator.tend(claim.address())));
-            default -> work(n, () -> operator.reconcile(key));
+            case 13, 14 -> work(n, () -> operator.reconcile(key));
+            default -> work(n, () -> IntStream.range(0, 4).forEach(_ -> operator.doNextJob()));
         }
     }
 

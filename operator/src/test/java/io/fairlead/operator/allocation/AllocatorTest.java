@@ -12,12 +12,18 @@ import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
-import io.fairlead.operator.placement.NodeFacts;
-import io.fairlead.operator.placement.Topology;
+import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.NodeFacts;
+import io.fairlead.operator.cluster.Pool;
+import io.fairlead.operator.cluster.Pools;
+import io.fairlead.operator.cluster.Topology;
+import io.fairlead.operator.pool.PoolReport;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -143,6 +149,38 @@ class AllocatorTest {
                 .isEqualTo("InvalidAddress 192.0.2.7");
         assertThat(edit("a", service -> service.loadBalancerIP = null)).isEqualTo("Assigned 192.0.2.8");
         assertThat(api.claims.keySet()).containsExactly(Ip.parse("192.0.2.8"));
+    }
+
+    @Test
+    void anAnnotationCannotPassAnInheritedAddressOffAsFairleads() {
+        pools("p: addresses: [192.0.2.1]");
+        create("a", service -> {
+            service.addresses = List.of(Ip.parse("203.0.113.1"));
+            service.annotations = pairs(Names.ADDRESSES, "Assigned 203.0.113.1 x");
+        });
+
+        assertThat(outcome("a")).isEqualTo("InvalidAddress 203.0.113.1");
+        assertThat(api.claims).isEmpty();
+    }
+
+    @Test
+    void aServiceThatArrivesDuringAnotherSharersWriteWaitsWithoutALockAndJoinsIt() {
+        pools("p: addresses: [192.0.2.0/28]");
+        api.create("a", service -> service.annotations = pairs(Names.SHARING_KEY, "k"));
+        api.create("b", service -> {
+            service.annotations = pairs(Names.SHARING_KEY, "k");
+            service.ports = List.of("UDP/80");
+        });
+        operator.catchUp();
+        api.interlude = () -> {
+            api.interlude = () -> {};
+            assertThat(CompletableFuture.runAsync(() -> operator.reconcile("default/b")))
+                    .succeedsWithin(Duration.ofSeconds(30));
+        };
+
+        operator.reconcile("default/a");
+
+        assertThat(outcome("b")).startsWith("Assigned").isEqualTo(outcome("a"));
     }
 
     @Test

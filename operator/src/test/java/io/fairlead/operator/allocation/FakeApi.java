@@ -5,6 +5,10 @@ import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.conditions.StatusTags;
+import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.ClaimStore;
+import io.fairlead.operator.cluster.ServiceFacts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +18,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Services and claims with resource versions and a log of changes, as an API server keeps them. */
 final class FakeApi implements ClaimStore {
@@ -33,6 +38,7 @@ final class FakeApi implements ClaimStore {
         String localTo;
         List<Ip> addresses = List.of();
         Finding assigned;
+        List<Finding> tags = List.of();
 
         String key() {
             return namespace + "/" + name;
@@ -42,8 +48,8 @@ final class FakeApi implements ClaimStore {
             return new ServiceFacts(key(), uid, Long.toString(version), loadBalancer, labels, addresses);
         }
 
-        Request request() {
-            return new Request(
+        Applicant applicant() {
+            return new Applicant(
                     namespace,
                     name,
                     facts(),
@@ -53,7 +59,9 @@ final class FakeApi implements ClaimStore {
                     needsEveryFamily,
                     ports,
                     localTo,
-                    assigned == null ? List.of() : AssignedMessage.addressesIn(assigned.message()));
+                    StatusTags.in(Stream.concat(Stream.ofNullable(assigned), tags.stream())
+                                    .toList())
+                            .assigned());
         }
 
         Stored copy() {
@@ -72,6 +80,7 @@ final class FakeApi implements ClaimStore {
             copy.localTo = localTo;
             copy.addresses = addresses;
             copy.assigned = assigned;
+            copy.tags = tags;
             return copy;
         }
     }
@@ -104,6 +113,7 @@ final class FakeApi implements ClaimStore {
         if (!service.loadBalancer) {
             service.addresses = List.of();
             service.assigned = null;
+            service.tags = List.of();
         }
         return store(service);
     }
@@ -122,7 +132,12 @@ final class FakeApi implements ClaimStore {
 
     void writeStatus(Stored seen, Allocation allocation) {
         Finding assigned = allocation.assigned() != null ? allocation.assigned() : seen.assigned;
-        if (seen.addresses.equals(allocation.addresses()) && Objects.equals(seen.assigned, assigned)) {
+        List<Finding> tags = allocation.findings().stream()
+                .filter(each -> StatusTags.isTag(each.type()))
+                .toList();
+        if (seen.addresses.equals(allocation.addresses())
+                && seen.tags.equals(tags)
+                && Objects.equals(seen.assigned, assigned)) {
             return;
         }
         call(() -> {
@@ -131,6 +146,7 @@ final class FakeApi implements ClaimStore {
                 onStatusWrite.accept(live, edit(seen.key(), service -> {
                     service.addresses = allocation.addresses();
                     service.assigned = assigned;
+                    service.tags = tags;
                 }));
             }
             return true;
@@ -162,9 +178,9 @@ final class FakeApi implements ClaimStore {
         return claim.version() == (live == null ? Claim.UNSTORED : live.version());
     }
 
-    private <T> T call(Supplier<T> request) {
+    private <T> T call(Supplier<T> applicant) {
         interlude.run();
-        T response = request.get();
+        T response = applicant.get();
         interlude.run();
         return response;
     }

@@ -1,15 +1,27 @@
 package io.fairlead.operator.allocation;
 
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.operator.placement.Topology;
-import java.util.List;
+import io.fairlead.operator.cluster.ClaimWriter;
+import io.fairlead.operator.cluster.ClusterView;
+import io.fairlead.operator.cluster.Job;
+import io.fairlead.operator.cluster.Job.Round;
+import io.fairlead.operator.cluster.Ledger;
+import io.fairlead.operator.cluster.Liveness;
+import io.fairlead.operator.cluster.Pools;
+import io.fairlead.operator.cluster.Topology;
+import io.fairlead.operator.cluster.Wakeups;
+import io.fairlead.operator.placement.PlacementReconciler;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The real allocator over a {@link FakeApi}, with watches that advance only when told to. */
-final class FakeOperator implements Ledger.Listener {
-    final Ledger ledger = new Ledger(this);
+/**
+ * The real allocation, placement and wake-ups over a {@link FakeApi}, with watches that advance only when told to. It
+ * settles by doing just the jobs that were called for, so a lost wake-up leaves work undone.
+ */
+final class FakeOperator {
+    final Ledger ledger = new Ledger();
     final Map<String, FakeApi.Stored> cache = new TreeMap<>();
     Pools pools;
     Topology topology;
@@ -20,6 +32,10 @@ final class FakeOperator implements Ledger.Listener {
 
     private final FakeApi api;
     private final Allocator allocator;
+    private final PlacementReconciler placement;
+    private final LinkedHashSet<Job> due = new LinkedHashSet<>();
+    private final Wakeups wakeups = new Wakeups(ledger, new Liveness(), () -> {}, due::add);
+    private ClusterView lastView;
     private int servicesSeen;
     private int claimsSeen;
 
@@ -28,16 +44,36 @@ final class FakeOperator implements Ledger.Listener {
         this.api = api;
         this.pools = pools;
         this.topology = topology;
-        this.allocator = new Allocator(ledger, api, new Conflicts());
+        ClaimWriter claims = new ClaimWriter(ledger, api);
+        allocator = new Allocator(claims, new Conflicts());
+        placement = new PlacementReconciler(claims);
+        lastView = view();
         api.claims.values().forEach(ledger::observe);
         api.services.forEach(this::see);
         servicesSeen = api.serviceLog.size();
         claimsSeen = api.claimLog.size();
     }
 
+    private ClusterView view() {
+        var namespaces =
+                namespaceLabels == null ? Map.<String, Map<String, String>>of() : Map.of("default", namespaceLabels);
+        return new ClusterView(pools, poolsSettled, namespaces, speakersStarting, stuckSpeakers, topology);
+    }
+
+    /** Tests change the view by setting fields, which stands for a watch event. */
+    private ClusterView noticeView() {
+        if (!view().equals(lastView)) {
+            lastView = view();
+            due.add(Round.REVISIT_ALL);
+        }
+        return lastView;
+    }
+
     private void see(String key, FakeApi.Stored service) {
         cache.compute(key, (same, old) -> service);
         ledger.observeService(key, service != null && service.loadBalancer ? service.facts() : null);
+        wakeups.serviceChanged(key);
+        due.add(new Job.Serve(key));
     }
 
     void watch(int serviceEvents, int claimEvents) {
@@ -53,6 +89,7 @@ final class FakeOperator implements Ledger.Listener {
                 ledger.observe(change.claim());
             }
         }
+        wakeups.ledgerChanged();
     }
 
     void catchUp() {
@@ -60,44 +97,53 @@ final class FakeOperator implements Ledger.Listener {
     }
 
     void reconcile(String key) {
+        due.remove(new Job.Serve(key));
         FakeApi.Stored service = cache.get(key);
         if (service == null || !service.loadBalancer) {
             allocator.releaseAll(key);
         } else {
-            api.writeStatus(
-                    service,
-                    allocator.ensure(
-                            service.request(),
-                            new Surroundings(
-                                    pools, poolsSettled, speakersStarting, stuckSpeakers, namespaceLabels, topology)));
+            wakeups.setWaiting(key, true);
+            allocator
+                    .ensure(service.applicant(), noticeView())
+                    .ifPresentOrElse(
+                            allocation -> {
+                                wakeups.setWaiting(key, !allocation.complete());
+                                api.writeStatus(service, allocation);
+                            },
+                            () -> due.add(new Job.Serve(key)));
         }
+        wakeups.ledgerChanged();
     }
 
     void tend(Ip address) {
-        allocator.tend(address, pools, topology);
+        due.remove(new Job.Tend(address));
+        allocator.releaseDeparted(address);
+        placement.reconcile(address, noticeView());
+        wakeups.ledgerChanged();
     }
 
-    /** Works until a whole pass writes nothing. */
+    /** Does the job that has waited longest, if there is one. */
+    void doNextJob() {
+        switch (due.isEmpty() ? Round.REPORT_POOLS : due.removeFirst()) {
+            case Job.Serve(String service) -> reconcile(service);
+            case Job.Tend(Ip address) -> tend(address);
+            case Job.ReviewShadow _ -> {}
+            case Round.REPORT_POOLS -> {}
+            case Round round -> wakeups.expand(round);
+        }
+    }
+
+    /** Works until no job is left. */
     void settle(Runnable speakers) {
-        for (int pass = 0; pass < 50; pass++) {
-            long before = api.version;
+        for (int step = 0; step < 10_000; step++) {
             speakers.run();
             catchUp();
-            ledger.claims().forEach(claim -> tend(claim.address()));
-            for (String key : List.copyOf(cache.keySet())) {
-                reconcile(key);
-                catchUp();
-            }
-            if (api.version == before) {
+            noticeView();
+            if (due.isEmpty()) {
                 return;
             }
+            doNextJob();
         }
-        throw new AssertionError("the operator never stops writing: " + api.claims);
+        throw new AssertionError("the operator never stops working: " + api.claims);
     }
-
-    @Override
-    public void claimChanged(Claim claim) {}
-
-    @Override
-    public void addressFreed() {}
 }

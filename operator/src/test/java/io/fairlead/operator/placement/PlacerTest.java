@@ -15,6 +15,9 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
+import io.fairlead.operator.cluster.Endpoints;
+import io.fairlead.operator.cluster.NodeFacts;
+import io.fairlead.operator.cluster.Topology;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -65,10 +68,10 @@ class PlacerTest {
         return new Topology(nodes, advertisements, service -> List.of(endpoints));
     }
 
-    private Subject subject() {
+    private PlacementInput input() {
         ClaimMember member =
                 new ClaimMember("default", "web", "uid", "1", null, null, List.of(), endpoints == null ? null : "web");
-        return new Subject(
+        return new PlacementInput(
                 ADDRESS,
                 new ClaimSpec(ADDRESS.toString(), "p", List.of(member), true, true, placement),
                 status,
@@ -77,7 +80,7 @@ class PlacerTest {
     }
 
     private String place() {
-        placement = new Placer(topology(), subject()).place(node -> load.getOrDefault(node, 0));
+        placement = new Placer(topology(), input()).place(node -> load.getOrDefault(node, 0));
         return String.join(" ", placement.candidates());
     }
 
@@ -86,7 +89,7 @@ class PlacerTest {
     }
 
     private String reason() {
-        return Announcement.of(topology(), List.of(subject()))
+        return Announcement.of(topology(), List.of(input()))
                 .map(Finding::reason)
                 .orElse("no news");
     }

@@ -20,6 +20,11 @@ public interface LoadBalancerProvider extends AutoCloseable {
     /** Called once, before any call about a Service, when this operator becomes the leader. */
     default void start(ProviderContext context) {}
 
+    /** For a provider that must know of all Services or Nodes. Called once, after {@link #start}. */
+    default ClusterObserver clusterObserver() {
+        return ClusterObserver.NONE;
+    }
+
     /** The balancer's status, or empty if nothing exists. A half-built balancer exists. */
     Optional<LoadBalancerStatus> get(Service service);
 

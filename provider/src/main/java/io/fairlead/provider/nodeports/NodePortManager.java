@@ -22,6 +22,7 @@ import io.fairlead.api.v1beta1.NodePortPolicy;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.text.Text;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,9 @@ public final class NodePortManager {
     private final Supplier<Stream<Service>> services;
     /** Ranges that the API server has said are outside its own, with its words. */
     private final Map<PortRange, String> outsideCluster = new ConcurrentHashMap<>();
+
+    /** The ports of the changes that are being written, so that two Services do not choose the same free one. */
+    private final List<Integer> underWay = new ArrayList<>();
 
     public NodePortManager(KubernetesClient client, Supplier<Stream<Service>> services) {
         this.client = client;
@@ -80,6 +84,12 @@ public final class NodePortManager {
                 : plan;
     }
 
+    private static List<Integer> nodePorts(NodePortPlan.Change change) {
+        return change.ports().stream()
+                .flatMap(port -> Stream.ofNullable(port.nodePort()))
+                .toList();
+    }
+
     private static Stream<Integer> nodePorts(Service service) {
         ServiceSpec spec = service.getSpec();
         return Stream.concat(
@@ -88,12 +98,12 @@ public final class NodePortManager {
                 .filter(Objects::nonNull);
     }
 
-    /** One at a time, because two Services would choose the same free port. Returns whether to look again soon. */
-    public synchronized boolean change(Service service, @Nullable NodePortPolicy policy, boolean needed) {
+    /** Returns whether to look again soon. */
+    public boolean change(Service service, @Nullable NodePortPolicy policy, boolean needed) {
         PortFacts facts = PortOwnership.read(service);
         Set<Integer> refused = new HashSet<>();
         while (refused.size() < MAX_REFUSED_PORTS
-                && plan(facts, policy, needed, refused) instanceof NodePortPlan.Change change) {
+                && reserve(facts, policy, needed, refused) instanceof NodePortPlan.Change change) {
             try {
                 Writes.unlessStale(() -> patch(service, change)).ifPresent(this::disown);
                 return false;
@@ -103,15 +113,30 @@ public final class NodePortManager {
                     String valid = cause.replaceFirst(".*(The range of valid ports is [0-9-]+).*", "$1.");
                     PortRange.of(policy).ifPresent(range -> outsideCluster.put(range, valid));
                 } else if (cause.contains("already allocated")) {
-                    change.ports().stream()
-                            .flatMap(port -> Stream.ofNullable(port.nodePort()))
-                            .forEach(refused::add);
+                    refused.addAll(nodePorts(change));
                 } else {
                     throw failure;
                 }
+            } finally {
+                unreserve(change);
             }
         }
         return true;
+    }
+
+    private synchronized NodePortPlan reserve(
+            PortFacts facts, @Nullable NodePortPolicy policy, boolean needed, Set<Integer> refused) {
+        Set<Integer> unavailable = new HashSet<>(refused);
+        unavailable.addAll(underWay);
+        NodePortPlan plan = plan(facts, policy, needed, unavailable);
+        if (plan instanceof NodePortPlan.Change change) {
+            underWay.addAll(nodePorts(change));
+        }
+        return plan;
+    }
+
+    private synchronized void unreserve(NodePortPlan.Change change) {
+        nodePorts(change).forEach(underWay::remove);
     }
 
     private Service patch(Service service, NodePortPlan.Change change) {

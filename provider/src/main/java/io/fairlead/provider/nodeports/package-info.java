@@ -1,4 +1,4 @@
-/** Decides what happens to a Service's NodePorts. No I/O and no clock. */
+/** Decides what happens to a Service's NodePorts, and carries that out. */
 @NullMarked
 package io.fairlead.provider.nodeports;
 

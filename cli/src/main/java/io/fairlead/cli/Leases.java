@@ -1,0 +1,40 @@
+package io.fairlead.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fairlead.api.Names;
+import io.fairlead.kube.client.JsonApi;
+import io.fairlead.kube.client.JsonApi.Reply;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.Stream;
+
+/** Tells from their Leases which of Fairlead's roles run. */
+public final class Leases {
+    public static final String PATH = "apis/coordination.k8s.io/v1/leases";
+    /** A Lease's time stamps are by its holder's clock. */
+    private static final Duration CLOCK_SLACK = Duration.ofSeconds(15);
+
+    private Leases() {}
+
+    public static OperatorState operator(JsonApi api) {
+        Reply leases = api.list(PATH, "fieldSelector", "metadata.name=" + Names.OPERATOR_LEASE);
+        if (!leases.ok()) {
+            return OperatorState.Unknown;
+        }
+        return held(leases).findAny().isPresent()
+                ? OperatorState.Running
+                : leases.items().findAny().isPresent() ? OperatorState.Stopped : OperatorState.Absent;
+    }
+
+    public static Stream<JsonNode> held(Reply leases) {
+        Instant earliestEnd = leases.sentAt().minus(CLOCK_SLACK);
+        return leases.items().filter(lease -> {
+            JsonNode spec = lease.path("spec");
+            return !spec.path("holderIdentity").asText("").isEmpty()
+                    && spec.hasNonNull("renewTime")
+                    && Instant.parse(spec.path("renewTime").asText())
+                            .plusSeconds(spec.path("leaseDurationSeconds").asInt())
+                            .isAfter(earliestEnd);
+        });
+    }
+}

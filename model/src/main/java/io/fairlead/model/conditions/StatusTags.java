@@ -1,0 +1,89 @@
+package io.fairlead.model.conditions;
+
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.model.addresses.Ip;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The facts that Fairlead keeps in a Service's status. Each is a condition whose type carries the value, such as
+ * {@code assigned.fairlead.io/192.0.2.1}, so no message is ever parsed and nobody who edits only the Service can forge one.
+ *
+ * @param assigned the addresses that Fairlead gave
+ * @param tunnel the tunnel that wrote the status, if one did
+ */
+public record StatusTags(List<Ip> assigned, @Nullable Tunnel tunnel) {
+    public static final StatusTags NONE = new StatusTags(List.of(), null);
+
+    private static final String DOMAIN = "." + Names.GROUP + "/";
+    private static final String ASSIGNED = "assigned" + DOMAIN;
+    private static final String TUNNEL_HOST = "tunnel-host" + DOMAIN;
+    private static final String TUNNEL_RUN = "tunnel-run" + DOMAIN;
+    private static final String TUNNEL_VIA = "tunnel-via" + DOMAIN;
+
+    /**
+     * A run of fairlead tunnel.
+     *
+     * @param run tells two tunnels on one machine apart
+     * @param via the way to the pods, as {@code --via} spells it
+     */
+    public record Tunnel(String host, String run, String via) {
+        /** The tags that go with what the tunnel says in AddressAssigned. */
+        public List<Finding> tags(Finding said) {
+            return List.of(
+                    new Finding(
+                            TUNNEL_HOST + host,
+                            true,
+                            said.reason(),
+                            "The machine whose tunnel wrote this status.",
+                            false),
+                    new Finding(TUNNEL_RUN + run, true, said.reason(), "The run of that tunnel.", false),
+                    new Finding(TUNNEL_VIA + via, true, said.reason(), "Its way to the pods.", false));
+        }
+    }
+
+    public static Finding assigned(Ip address) {
+        return Finding.of(ASSIGNED + address.resourceName(), Reason.Assigned, "Fairlead gave this address.");
+    }
+
+    public static boolean isTag(String conditionType) {
+        return conditionType.contains(DOMAIN);
+    }
+
+    /** Reads them from all of a Service's conditions. */
+    public static StatusTags in(List<Finding> conditions) {
+        Optional<Finding> said = conditions.stream()
+                .filter(each -> each.type().equals(Names.ADDRESS_ASSIGNED))
+                .findFirst();
+        if (conditions.stream().noneMatch(each -> isTag(each.type()))) {
+            return said.map(FirstReleaseMigration::tagsOf).orElse(NONE);
+        }
+        // The first release's operator leaves tags in place when it writes over a tunnel, but gives another reason.
+        List<Finding> current = conditions.stream()
+                .filter(each -> said.map(Finding::reason).equals(Optional.of(each.reason())))
+                .toList();
+        Tunnel tunnel = values(current, TUNNEL_HOST)
+                .findFirst()
+                .map(host -> new Tunnel(
+                        host,
+                        values(current, TUNNEL_RUN).findFirst().orElse(""),
+                        values(current, TUNNEL_VIA).findFirst().orElse("")))
+                .orElse(null);
+        return new StatusTags(
+                values(conditions, ASSIGNED)
+                        .flatMap(name -> Ip.tryParse(name.replace('-', ':')).stream())
+                        .toList(),
+                tunnel);
+    }
+
+    private static Stream<String> values(List<Finding> conditions, String prefix) {
+        return conditions.stream()
+                .map(Finding::type)
+                .filter(type -> type.startsWith(prefix))
+                .map(type -> type.substring(prefix.length()));
+    }
+}

@@ -1,0 +1,103 @@
+package io.fairlead.operator;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.LoadBalancerIngressBuilder;
+import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceSpec;
+import io.fairlead.api.Finding;
+import io.fairlead.api.v1beta1.NodePortPolicy;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.conditions.StatusTags;
+import io.fairlead.operator.allocation.Allocation;
+import io.fairlead.operator.allocation.Allocator;
+import io.fairlead.operator.allocation.Applicant;
+import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.ClusterCache;
+import io.fairlead.operator.cluster.ClusterView;
+import io.fairlead.operator.placement.Announcement;
+import io.fairlead.operator.placement.Governance;
+import io.fairlead.operator.placement.PlacementInput;
+import io.fairlead.operator.provider.Outcome;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Works out one Service's addresses and conditions, which the Service controller then writes. */
+record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean servesClassless) {
+    private static final NodePortPolicy KEEP = new NodePortPolicy(NodePortPolicy.Policy.Keep, null);
+
+    /** Empty while it is another Service's turn. */
+    Optional<Result> reconcile(Service service) {
+        Applicant applicant = applicant(service);
+        String key = applicant.facts().key();
+        cluster.wakeups.setWaiting(key, true);
+        ClusterView view = cluster.view();
+        return allocator.ensure(applicant, view).map(allocation -> {
+            cluster.wakeups.setWaiting(key, !allocation.complete());
+            return new Result(allocation.claims(), outcome(service, applicant, allocation, view));
+        });
+    }
+
+    record Result(List<Claim> claims, Outcome outcome) {}
+
+    private Outcome outcome(Service service, Applicant applicant, Allocation allocation, ClusterView view) {
+        List<PlacementInput> placed = allocation.claims().stream()
+                .map(claim -> Governance.input(claim, cluster.ledger, view.pools(), applicant.facts()))
+                .toList();
+        List<Finding> findings = Stream.concat(
+                        allocation.findings().stream(), Announcement.of(view.topology(), placed).stream())
+                .toList();
+        NodePortPolicy policy = allocation.claims().stream()
+                .flatMap(claim -> view.pools().covering(claim.address()).stream())
+                .map(pool -> requireNonNullElse(pool.spec().nodePorts(), KEEP))
+                .findFirst()
+                .orElse(null);
+        Outcome outcome =
+                Outcome.of(status(allocation.addresses(), service), findings).withNodePorts(policy);
+        boolean settled = allocation.inherited().isEmpty() || view.poolsSettled();
+        return settled ? outcome : outcome.retryingAfter(ClusterView.POOLS_SETTLING);
+    }
+
+    static LoadBalancerStatus status(List<Ip> addresses, Service service) {
+        // A Service that has nothing from Fairlead yet keeps whatever host name another balancer gave it.
+        if (addresses.isEmpty() && Services.ingress(service).stream().allMatch(each -> each.getIp() == null)) {
+            return new LoadBalancerStatus(Services.ingress(service));
+        }
+        return new LoadBalancerStatus(addresses.stream()
+                .map(address -> new LoadBalancerIngressBuilder()
+                        .withIp(address.toString())
+                        .withIpMode("VIP")
+                        .build())
+                .toList());
+    }
+
+    private Applicant applicant(Service service) {
+        ObjectMeta meta = service.getMetadata();
+        ServiceSpec spec = service.getSpec();
+        List<Family> families =
+                spec.getIpFamilies().stream().map(Family::valueOf).toList();
+        String localTo = "Local".equals(spec.getExternalTrafficPolicy())
+                ? meta.getNamespace() + "/"
+                        + (spec.getSelector().isEmpty() ? meta.getName() : new TreeMap<>(spec.getSelector()).toString())
+                : null;
+        return new Applicant(
+                meta.getNamespace(),
+                meta.getName(),
+                ClusterCache.facts(service, servesClassless),
+                meta.getAnnotations(),
+                spec.getLoadBalancerIP(),
+                families.isEmpty() ? List.of(Family.IPv4) : families,
+                !"PreferDualStack".equals(spec.getIpFamilyPolicy()),
+                spec.getPorts().stream()
+                        .map(port -> Services.protocol(port) + "/" + port.getPort())
+                        .toList(),
+                localTo,
+                StatusTags.in(Services.findings(service)).assigned());
+    }
+}

@@ -1,0 +1,147 @@
+package io.fairlead.operator;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.operator.allocation.Allocator;
+import io.fairlead.operator.allocation.Conflicts;
+import io.fairlead.operator.cluster.ClusterCache;
+import io.fairlead.operator.cluster.Job;
+import io.fairlead.operator.cluster.Job.Round;
+import io.fairlead.operator.placement.PlacementReconciler;
+import io.fairlead.operator.pool.PoolReconciler;
+import io.fairlead.operator.provider.Outcome;
+import io.fairlead.operator.provider.ProviderContext;
+import io.fairlead.operator.shadow.BalancerSwitch;
+import io.fairlead.operator.shadow.ShadowReconciler;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Hands each job that the cluster's cache calls for to its reconciler, through a queue. */
+final class Reconcilers implements AutoCloseable {
+    private static final Duration TURN = Duration.ofMillis(50);
+
+    final ClusterCache cluster;
+
+    private final ProviderContext context;
+    private final Conflicts conflicts = new Conflicts();
+    private final Allocator allocator;
+    private final AddressReconciler addresses;
+    private final PlacementReconciler placement;
+    private final ShadowReconciler shadows;
+    private final BalancerSwitch balancers;
+    private final WorkQueue<Ip> claimQueue = new WorkQueue<>("update a claim", Duration.ZERO, this::tend);
+    private final WorkQueue<String> speakerQueue =
+            new WorkQueue<>("delete a Speaker", Duration.ZERO, this::deleteSpeaker);
+    private final WorkQueue<String> shadowQueue;
+    private final WorkQueue<Round> roundQueue;
+    private final WorkQueue<Round> poolQueue;
+    private final List<WorkQueue<?>> queues;
+
+    /** The counts change with every grant, so they are written on the clock. */
+    private final AtomicBoolean poolsStale = new AtomicBoolean();
+
+    private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().daemon().name("clock").factory());
+
+    Reconcilers(ProviderContext context) {
+        this.context = context;
+        cluster = new ClusterCache(context, this::submit, this::start);
+        allocator = new Allocator(cluster.claims, conflicts);
+        addresses = new AddressReconciler(cluster, allocator, context.servesClassless());
+        placement = new PlacementReconciler(cluster.claims);
+        shadows = new ShadowReconciler(context, cluster);
+        balancers = new BalancerSwitch(context, () -> !cluster.shadows.all().isEmpty());
+        PoolReconciler pools = new PoolReconciler(context, cluster.pools, cluster.ledger);
+        shadowQueue = new WorkQueue<>("delete a shadow Service", Duration.ZERO, shadows::deleteIfOrphaned);
+        roundQueue = new WorkQueue<>("wake Services", Duration.ofMillis(10), cluster.wakeups::expand);
+        poolQueue = new WorkQueue<>("update a pool", Duration.ZERO, _ -> pools.reconcile());
+        queues = List.of(claimQueue, speakerQueue, shadowQueue, roundQueue, poolQueue);
+    }
+
+    private void submit(Job job) {
+        switch (job) {
+            case Job.Serve(String service) -> context.resync().accept(service);
+            case Job.Tend(Ip address) -> claimQueue.add(address);
+            case Job.ReviewShadow(String origin) -> {
+                cluster.shadows.of(origin).ifPresent(_ -> shadowQueue.add(origin));
+                balancers.review();
+            }
+            case Round.REPORT_POOLS -> poolsStale.set(true);
+            case Round round -> roundQueue.add(round);
+        }
+    }
+
+    /** Only once every Service has been read, or the claims and shadows of the rest would look orphaned. */
+    private void start() {
+        queues.forEach(WorkQueue::start);
+        balancers.start();
+        every(Duration.ofMillis(500), () -> {
+            cluster.refreshNodes();
+            if (poolsStale.getAndSet(false)) {
+                poolQueue.add(Round.REPORT_POOLS);
+            }
+        });
+        every(Duration.ofMinutes(1), () -> {
+            submit(Round.REPORT_POOLS);
+            cluster.leftoverSpeakers().forEach(speakerQueue::add);
+        });
+        every(Duration.ofHours(1), () -> {
+            conflicts.forget();
+            submit(Round.SERVE_WAITING);
+        });
+    }
+
+    private void every(Duration period, Runnable task) {
+        var _ = clock.scheduleWithFixedDelay(task, period.toMillis(), period.toMillis(), MILLISECONDS);
+    }
+
+    Outcome serve(Service service) {
+        try {
+            return addresses
+                    .reconcile(service)
+                    .map(result -> shadows.reconcile(service, result.claims(), result.outcome()))
+                    .orElseGet(() -> Outcome.implementedElsewhere().retryingAfter(TURN));
+        } finally {
+            cluster.wakeups.ledgerChanged();
+        }
+    }
+
+    void release(Service service) {
+        try {
+            allocator.releaseAll(Services.key(service));
+        } finally {
+            cluster.wakeups.ledgerChanged();
+        }
+    }
+
+    private void tend(Ip address) {
+        try {
+            allocator.releaseDeparted(address);
+            placement.reconcile(address, cluster.view());
+        } finally {
+            cluster.wakeups.ledgerChanged();
+        }
+    }
+
+    private void deleteSpeaker(String node) {
+        if (cluster.leftoverSpeakers().contains(node)) {
+            context.client().resources(Speaker.class).withName(node).delete();
+        }
+    }
+
+    @Override
+    public void close() {
+        cluster.close();
+        clock.shutdownNow();
+        queues.forEach(WorkQueue::close);
+        balancers.close();
+    }
+}

@@ -1,0 +1,131 @@
+package io.fairlead.operator.allocation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.text.Text;
+import io.fairlead.operator.cluster.Refusal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a Service asks for in its annotations, Fairlead's or MetalLB's, and in {@code spec.loadBalancerIP}.
+ *
+ * @param fault why part of it cannot be read; the Service then keeps what it has and gains nothing
+ */
+record AddressRequest(
+        List<Ip> addresses,
+        @Nullable String pool,
+        @Nullable String sharingKey,
+        @Nullable Refusal fault) {
+    static final int MAX_ANNOTATION_LENGTH = 253;
+
+    static AddressRequest of(Applicant applicant) {
+        Map<String, String> annotations = applicant.annotations();
+        String pool = annotation(annotations, Names.POOL, "address-pool");
+        String sharingKey = annotation(annotations, Names.SHARING_KEY, "allow-shared-ip");
+        String listed = annotation(annotations, Names.ADDRESSES, "loadBalancerIPs");
+        if (Stream.of(pool, sharingKey, listed)
+                .anyMatch(text -> text != null && text.length() > MAX_ANNOTATION_LENGTH)) {
+            return new AddressRequest(
+                    List.of(),
+                    null,
+                    null,
+                    new Refusal(
+                            Reason.InvalidAnnotation,
+                            "The annotations %s, %s and %s hold at most %d characters each. Shorten the one that is longer."
+                                    .formatted(Names.ADDRESSES, Names.POOL, Names.SHARING_KEY, MAX_ANNOTATION_LENGTH)));
+        }
+        pool = pool == null ? null : pool.toLowerCase(Locale.ROOT);
+        try {
+            List<Ip> addresses = addresses(listed, applicant.loadBalancerIP());
+            return new AddressRequest(addresses, pool, sharingKey, wrongFamily(addresses, applicant.families()));
+        } catch (IllegalArgumentException unreadable) {
+            return new AddressRequest(
+                    List.of(),
+                    pool,
+                    sharingKey,
+                    new Refusal(
+                            Reason.InvalidAddress,
+                            "%s. Correct the annotation %s or spec.loadBalancerIP."
+                                    .formatted(unreadable.getMessage(), Names.ADDRESSES)));
+        }
+    }
+
+    static boolean servedByMetalLb(Applicant applicant) {
+        return annotation(applicant.annotations(), "", "ip-allocated-from-pool") != null;
+    }
+
+    Optional<Ip> addressOf(Family family) {
+        return addresses.stream().filter(address -> address.family() == family).findFirst();
+    }
+
+    /** The first name that is present wins, even when its value is empty, as in MetalLB. */
+    private static @Nullable String annotation(Map<String, String> annotations, String name, String metalLbName) {
+        return Stream.of(name, "metallb.io/" + metalLbName, "metallb.universe.tf/" + metalLbName)
+                .map(annotations::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(String::strip)
+                .filter(value -> !value.isEmpty())
+                .orElse(null);
+    }
+
+    private static List<Ip> addresses(@Nullable String listed, @Nullable String field) {
+        List<Ip> annotated = parse(listed);
+        List<Ip> inSpec = parse(field);
+        if (annotated.isEmpty()) {
+            return inSpec;
+        }
+        if (!annotated.containsAll(inSpec)) {
+            throw new IllegalArgumentException(
+                    "The annotation asks for %s but spec.loadBalancerIP for %s".formatted(annotated, inSpec));
+        }
+        return annotated;
+    }
+
+    private static List<Ip> parse(@Nullable String text) {
+        if (text != null && text.length() > MAX_ANNOTATION_LENGTH) {
+            throw new IllegalArgumentException(Text.quote(text) + " is not an IP address");
+        }
+        List<Ip> addresses = Arrays.stream(requireNonNullElse(text, "").split(",", -1))
+                .filter(part -> !part.isBlank())
+                .map(AddressRequest::oneAddress)
+                .distinct()
+                .toList();
+        if (addresses.stream().map(Ip::family).distinct().count() < addresses.size()) {
+            throw new IllegalArgumentException(
+                    "A Service has one address per family, but this one asks for " + addresses);
+        }
+        return addresses;
+    }
+
+    private static Ip oneAddress(String text) {
+        AddressRange range = AddressRange.parse(text);
+        if (!range.first().equals(range.last())) {
+            throw new IllegalArgumentException(Text.quote(text.strip()) + " is a range, not one address");
+        }
+        return range.first();
+    }
+
+    private static @Nullable Refusal wrongFamily(List<Ip> addresses, List<Family> families) {
+        return addresses.stream()
+                .filter(address -> !families.contains(address.family()))
+                .findFirst()
+                .map(address -> new Refusal(
+                        Reason.FamilyUnavailable,
+                        "%s is an %s address, but the Service's ipFamilies are %s. Change the address or ipFamilyPolicy."
+                                .formatted(address, address.family(), families)))
+                .orElse(null);
+    }
+}

@@ -1,0 +1,28 @@
+package io.fairlead.operator.allocation;
+
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.operator.cluster.ServiceFacts;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One version of a Service that wants addresses.
+ *
+ * @param needsEveryFamily false under PreferDualStack
+ * @param ports such as TCP/80
+ * @param localTo its pod selector under externalTrafficPolicy Local, otherwise null
+ * @param assignedEarlier the addresses in its status that Fairlead itself put there
+ */
+public record Applicant(
+        String namespace,
+        String name,
+        ServiceFacts facts,
+        Map<String, String> annotations,
+        @Nullable String loadBalancerIP,
+        List<Family> families,
+        boolean needsEveryFamily,
+        List<String> ports,
+        @Nullable String localTo,
+        List<Ip> assignedEarlier) {}

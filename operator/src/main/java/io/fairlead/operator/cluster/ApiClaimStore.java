@@ -1,0 +1,81 @@
+package io.fairlead.operator.cluster;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Names;
+import io.fairlead.api.v1beta1.AddressClaim;
+import io.fairlead.kube.client.Writes;
+import io.fairlead.model.addresses.Ip;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The allocator's reads and writes, on the API server. */
+final class ApiClaimStore implements ClaimStore {
+    private static final Logger LOG = LoggerFactory.getLogger(ApiClaimStore.class);
+
+    private final KubernetesClient client;
+    private final boolean servesClassless;
+
+    ApiClaimStore(KubernetesClient client, boolean servesClassless) {
+        this.client = client;
+        this.servesClassless = servesClassless;
+    }
+
+    static Claim toClaim(AddressClaim resource) {
+        boolean provisional = resource.getMetadata().getAnnotations().containsKey(Names.PROVISIONAL);
+        return new Claim(address(resource), version(resource), resource.getSpec(), resource.getStatus(), provisional);
+    }
+
+    static Ip address(AddressClaim resource) {
+        return Ip.fromResourceName(resource.getMetadata().getName());
+    }
+
+    static long version(AddressClaim resource) {
+        return Long.parseLong(resource.getMetadata().getResourceVersion());
+    }
+
+    @Override
+    public Optional<Claim> read(Ip address) {
+        return Optional.ofNullable(client.resources(AddressClaim.class)
+                        .withName(address.resourceName())
+                        .get())
+                .map(ApiClaimStore::toClaim);
+    }
+
+    @Override
+    public Optional<Claim> write(Claim claim) {
+        AddressClaim resource = new AddressClaim();
+        resource.getMetadata().setName(claim.address().resourceName());
+        resource.setSpec(claim.spec());
+        if (claim.provisional()) {
+            // Not a field: older speakers cannot read a claim that has one they do not know.
+            resource.getMetadata().getAnnotations().put(Names.PROVISIONAL, "true");
+        }
+        if (claim.version() == Claim.UNSTORED) {
+            return Writes.unlessStale(() -> client.resource(resource).create()).map(ApiClaimStore::toClaim);
+        }
+        resource.getMetadata().setResourceVersion(Long.toString(claim.version()));
+        return Writes.unlessStale(() -> client.resource(resource).update()).map(ApiClaimStore::toClaim);
+    }
+
+    @Override
+    public boolean delete(Claim claim) {
+        boolean deleted = Writes.unlessStale(() -> client.resources(AddressClaim.class)
+                        .withName(claim.address().resourceName())
+                        .lockResourceVersion(Long.toString(claim.version()))
+                        .delete())
+                .filter(details -> !details.isEmpty())
+                .isPresent();
+        if (deleted) {
+            LOG.info("{}: released {}", claim.spec().services().getFirst().key(), claim.address());
+        }
+        return deleted;
+    }
+
+    @Override
+    public Optional<ServiceFacts> readService(String namespace, String name) {
+        return Optional.ofNullable(
+                        client.services().inNamespace(namespace).withName(name).get())
+                .map(service -> ClusterCache.facts(service, servesClassless));
+    }
+}

@@ -1,0 +1,285 @@
+package io.fairlead.operator.cluster;
+
+import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.model.addresses.Ip;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cache of claims, and of everything else that makes an address unavailable. It may lag behind the API server:
+ * a stale entry costs a retry, never a wrong grant.
+ */
+public final class Ledger {
+    private static final int MAX_REMEMBERED_RELEASES = 4096;
+
+    /** What has happened since the last {@link #takeChanges}. */
+    static final class Changes {
+        final List<Claim> claims = new ArrayList<>();
+
+        /** The nodes that have delivered a report which they owed. */
+        final Set<String> reported = new HashSet<>();
+
+        /** The holders that a standby has taken over from. */
+        final Set<String> displaced = new HashSet<>();
+
+        /** Whether something that a waiting Service wants may have become possible. */
+        boolean freed;
+    }
+
+    private Changes changes = new Changes();
+    private final Map<Ip, Claim> claims = new HashMap<>();
+    /** Claims deleted by someone else. They hold their address until it is certain that no Service has it. */
+    private final Set<Ip> vanished = new HashSet<>();
+    /** Claims being created, so that workers side by side choose different addresses. */
+    private final Map<Ip, Claim> reserved = new HashMap<>();
+
+    private final Map<String, ServiceFacts> services = new HashMap<>();
+    private Map<Ip, String> nodeByAddress = Map.of();
+    /** Each released address with its last Service, oldest first. */
+    private final LinkedHashMap<Ip, String> released = new LinkedHashMap<>();
+
+    private final Index<String, Ip> byService = new Index<>();
+    private final Index<String, Ip> bySharingKey = new Index<>();
+    private final Index<String, Ip> byHolder = new Index<>();
+    private final Index<String, Ip> owedBy = new Index<>();
+    private final Index<String, Ip> releasedBy = new Index<>();
+    private final Index<Ip, String> inStatusOf = new Index<>();
+    private final TreeSet<Ip> taken = new TreeSet<>();
+    private final AddressSet takenOrReleased = new AddressSet();
+
+    synchronized Changes takeChanges() {
+        Changes past = changes;
+        changes = new Changes();
+        return past;
+    }
+
+    public synchronized void observe(Claim claim) {
+        Claim known = claims.get(claim.address());
+        if (known != null && known.version() >= claim.version()) {
+            return;
+        }
+        vanished.remove(claim.address());
+        claims.put(claim.address(), claim);
+        if (known != null) {
+            index(known, false);
+        }
+        index(claim, true);
+        recount(claim.address());
+        note(known, claim);
+    }
+
+    private void note(@Nullable Claim before, Claim after) {
+        changes.claims.add(after);
+        changes.freed |= before == null
+                ? after.spec().services().getFirst().sharingKey() != null
+                : !before.spec().services().equals(after.spec().services());
+        Placement placement = after.spec().placement();
+        String holder = placement.holder();
+        if (holder != null
+                && !holder.equals(placement.announcers(after.status()).holder())) {
+            changes.displaced.add(holder);
+        }
+        String reporter = placement.reporter();
+        if (before != null
+                && before.awaitsReport()
+                && !after.awaitsReport()
+                && reporter != null
+                && reporter.equals(before.spec().placement().reporter())) {
+            changes.reported.add(reporter);
+        }
+    }
+
+    public synchronized void observeDeleted(Ip address, long version) {
+        Claim known = claims.get(address);
+        if (known != null && known.version() <= version && vanished.add(address)) {
+            changes.claims.add(known);
+        }
+    }
+
+    /** The version that {@link #observeDeleted} and {@link #forget} compare with, even for a vanished claim. */
+    public synchronized long versionOf(Ip address) {
+        Claim known = claims.get(address);
+        return known == null ? Claim.UNSTORED : known.version();
+    }
+
+    public synchronized void forget(Ip address, long version) {
+        Claim known = claims.get(address);
+        if (known == null || known.version() != version) {
+            return;
+        }
+        claims.remove(address);
+        vanished.remove(address);
+        index(known, false);
+        String lastUser = known.blockedBy().isPresent()
+                ? ""
+                : known.spec().services().getFirst().key();
+        released.put(address, lastUser);
+        releasedBy.set(lastUser, address, true);
+        recount(address);
+        if (released.size() > MAX_REMEMBERED_RELEASES) {
+            Ip oldest = released.firstEntry().getKey();
+            unrelease(oldest);
+            recount(oldest);
+        }
+        changes.claims.add(known);
+    }
+
+    public synchronized void reserve(Claim claim) {
+        if (!claims.containsKey(claim.address())) {
+            reserved.put(claim.address(), claim);
+            recount(claim.address());
+        }
+    }
+
+    public synchronized void unreserve(Claim claim) {
+        if (reserved.remove(claim.address(), claim)) {
+            recount(claim.address());
+        }
+    }
+
+    public synchronized void observeService(String key, @Nullable ServiceFacts facts) {
+        ServiceFacts known = facts == null ? services.remove(key) : services.put(key, facts);
+        List<Ip> before = known == null ? List.of() : known.addresses();
+        List<Ip> after = facts == null ? List.of() : facts.addresses();
+        Stream.concat(before.stream(), after.stream()).forEach(address -> {
+            inStatusOf.set(address, key, after.contains(address));
+            recount(address);
+        });
+    }
+
+    public synchronized void observeNodeAddresses(Map<Ip, String> current) {
+        Set<Ip> before = nodeByAddress.keySet();
+        nodeByAddress = Map.copyOf(current);
+        before.forEach(this::recount);
+        current.keySet().forEach(this::recount);
+    }
+
+    private void index(Claim claim, boolean present) {
+        for (ClaimMember member : claim.spec().services()) {
+            byService.set(member.key(), claim.address(), present);
+            if (member.sharingKey() != null) {
+                bySharingKey.set(member.sharingKey(), claim.address(), present);
+            }
+        }
+        String holder = claim.spec().placement().holder();
+        if (holder != null) {
+            byHolder.set(holder, claim.address(), present);
+        }
+        String reporter = claim.spec().placement().reporter();
+        if (reporter != null && claim.awaitsReport()) {
+            owedBy.set(reporter, claim.address(), present);
+        }
+    }
+
+    private void recount(Ip address) {
+        if (claims.containsKey(address)) {
+            unrelease(address);
+        }
+        if (claims.containsKey(address)
+                || reserved.containsKey(address)
+                || nodeByAddress.containsKey(address)
+                || !inStatusOf.get(address).isEmpty()) {
+            taken.add(address);
+        } else if (taken.remove(address)) {
+            changes.freed = true;
+        }
+        if (taken.contains(address) || released.containsKey(address)) {
+            takenOrReleased.add(address);
+        } else {
+            takenOrReleased.remove(address);
+        }
+    }
+
+    private void unrelease(Ip address) {
+        String lastUser = released.remove(address);
+        if (lastUser != null) {
+            releasedBy.set(lastUser, address, false);
+        }
+    }
+
+    /** A vanished claim comes back unstored and without its report, so that writing it creates it again. */
+    public synchronized Optional<Claim> claim(Ip address) {
+        return Optional.ofNullable(claims.get(address))
+                .map(claim -> vanished.contains(address)
+                        ? new Claim(address, Claim.UNSTORED, claim.spec(), null, claim.provisional())
+                        : claim);
+    }
+
+    private List<Claim> claimsAt(Collection<Ip> addresses) {
+        return addresses.stream().flatMap(address -> claim(address).stream()).toList();
+    }
+
+    public synchronized List<Claim> claims() {
+        return claimsAt(claims.keySet());
+    }
+
+    public synchronized List<Claim> claimsOf(String service) {
+        return claimsAt(byService.get(service));
+    }
+
+    public synchronized List<Claim> claimsSharing(String sharingKey) {
+        return claimsAt(bySharingKey.get(sharingKey));
+    }
+
+    public synchronized int addressesHeldBy(String node) {
+        long coming = reserved.values().stream()
+                .filter(claim -> node.equals(claim.spec().placement().holder()))
+                .count();
+        return byHolder.get(node).size() + (int) coming;
+    }
+
+    synchronized Set<String> nodesOwingReports() {
+        return owedBy.keys();
+    }
+
+    public synchronized Optional<ServiceFacts> service(String key) {
+        return Optional.ofNullable(services.get(key));
+    }
+
+    public synchronized List<String> servicesShowing(Ip address) {
+        return List.copyOf(inStatusOf.get(address));
+    }
+
+    public synchronized Optional<String> nodeAt(Ip address) {
+        return Optional.ofNullable(nodeByAddress.get(address));
+    }
+
+    public synchronized Set<Ip> nodeAddresses() {
+        return nodeByAddress.keySet();
+    }
+
+    public synchronized List<Ip> takenIn(AddressRange range) {
+        return List.copyOf(taken.subSet(range.first(), true, range.last(), true));
+    }
+
+    /** The first address from {@code start} on that is free and has not been used lately. */
+    public synchronized Ip firstUnusedFrom(Ip start) {
+        return takenOrReleased.firstGapFrom(start);
+    }
+
+    /** The free address that was released longest ago. */
+    public synchronized Optional<Ip> oldestReleased(Predicate<Ip> wanted) {
+        return released.keySet().stream()
+                .filter(address -> !taken.contains(address) && wanted.test(address))
+                .findFirst();
+    }
+
+    public synchronized List<Ip> freeSinceReleasedBy(String service) {
+        return releasedBy.get(service).stream()
+                .filter(address -> !taken.contains(address))
+                .toList();
+    }
+}

@@ -1,0 +1,33 @@
+package io.fairlead.operator.cluster;
+
+import io.fairlead.api.Names;
+import io.fairlead.model.addresses.Link;
+import java.util.List;
+import java.util.Map;
+
+/** A node that has a Speaker object. */
+public record NodeFacts(String name, Map<String, String> labels, boolean cordoned, List<Link> links, Health health) {
+    public enum Health {
+        /** May be given more addresses. */
+        RESPONSIVE,
+        /** Its Lease holds, but its partners lost it or it is only just back. It keeps its roles and gains none. */
+        DOUBTFUL,
+        /** Its Lease holds, but it has left an address unreported. */
+        OVERDUE,
+        /** Its Lease ran out, but its partners hear it: it has only lost the API server, and keeps its addresses. */
+        CUT_FROM_API,
+        SILENT
+    }
+
+    public boolean excluded() {
+        return labels.containsKey(Names.EXCLUDE_NODE_LABEL);
+    }
+
+    public boolean hasLease() {
+        return mayYetReport() || health == Health.OVERDUE;
+    }
+
+    public boolean mayYetReport() {
+        return health == Health.RESPONSIVE || health == Health.DOUBTFUL;
+    }
+}

@@ -1,0 +1,160 @@
+package io.fairlead.operator.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fairlead.api.Reason;
+import io.fairlead.api.v1beta1.ClaimSpec;
+import io.fairlead.api.v1beta1.PoolSpec;
+import io.fairlead.api.v1beta1.Selector;
+import io.fairlead.api.v1beta1.ServiceAllocation;
+import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Subnet;
+import io.fairlead.model.text.Text;
+import io.fairlead.provider.nodeports.PortRange;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An IPAddressPool, parsed.
+ *
+ * @param ranges in the order written; empty if an entry cannot be read
+ * @param fault why it cannot be used
+ */
+public record Pool(
+        String name,
+        Map<String, String> labels,
+        PoolSpec spec,
+        List<AddressRange> ranges,
+        List<String> warnings,
+        @Nullable Refusal fault) {
+    private static final List<AddressRange> UNROUTABLE = Stream.of(
+                    "0.0.0.0/8", "127.0.0.0/8", "224.0.0.0/4", "255.255.255.255", "::/127", "fe80::/10", "ff00::/8")
+            .map(AddressRange::parse)
+            .toList();
+
+    public static Pool parse(String name, Map<String, String> labels, PoolSpec spec) {
+        List<AddressRange> ranges = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
+        try {
+            if (spec.addresses().isEmpty() || spec.addresses().size() > PoolSpec.MAX_ENTRIES) {
+                throw new IllegalArgumentException("A pool has 1 to " + PoolSpec.MAX_ENTRIES + " entries");
+            }
+            for (String entry : spec.addresses()) {
+                AddressRange range = parseEntry(entry);
+                if (entry.contains("/") && !Subnet.parse(entry).address().equals(range.first())) {
+                    warnings.add("%s has host bits set, so it covers %s.".formatted(Text.quote(entry), range));
+                }
+                addMerged(ranges, range);
+            }
+            PortRange.of(spec.nodePorts());
+        } catch (IllegalArgumentException unreadable) {
+            Refusal fault = new Refusal(Reason.InvalidEntry, unreadable.getMessage() + ".");
+            return new Pool(name, labels, spec, List.of(), List.of(), fault);
+        }
+        return new Pool(name, labels, spec, List.copyOf(ranges), List.copyOf(warnings), null);
+    }
+
+    private static AddressRange parseEntry(String entry) {
+        AddressRange range = AddressRange.parse(entry);
+        if (UNROUTABLE.stream().anyMatch(range::overlaps)) {
+            throw new IllegalArgumentException(
+                    Text.quote(entry)
+                            + " covers loopback, link-local, multicast or unspecified addresses; use addresses of the nodes' LAN");
+        }
+        return range;
+    }
+
+    private static void addMerged(List<AddressRange> ranges, AddressRange added) {
+        List<AddressRange> touched = Stream.concat(ranges.stream().filter(added::overlaps), Stream.of(added))
+                .toList();
+        ranges.removeAll(touched);
+        ranges.add(new AddressRange(
+                Collections.min(touched.stream().map(AddressRange::first).toList()),
+                Collections.max(touched.stream().map(AddressRange::last).toList())));
+    }
+
+    Pool withFault(Refusal found) {
+        return new Pool(name, labels, spec, ranges, warnings, found);
+    }
+
+    public boolean covers(Ip address) {
+        return ranges.stream().anyMatch(range -> range.contains(address));
+    }
+
+    public List<AddressRange> rangesOf(Family family) {
+        return ranges.stream().filter(range -> range.family() == family).toList();
+    }
+
+    public boolean skips(Ip address) {
+        int lastByte = address.value().intValue() & 0xff;
+        return avoidsBuggy(address.family()) && (lastByte == 0 || lastByte == 0xff);
+    }
+
+    private boolean avoidsBuggy(Family family) {
+        return family == Family.IPv4 && requireNonNullElse(spec.avoidBuggyIPs(), false);
+    }
+
+    public BigInteger capacity(Family family) {
+        BigInteger total = BigInteger.ZERO;
+        for (AddressRange range : rangesOf(family)) {
+            total = total.add(range.size());
+            if (avoidsBuggy(family)) {
+                long first = range.first().value().longValue();
+                long last = range.last().value().longValue();
+                long endingIn0 = last / 256 - (first - 1) / 256;
+                long endingIn255 = (last + 1) / 256 - first / 256;
+                total = total.subtract(BigInteger.valueOf(endingIn0 + endingIn255));
+            }
+        }
+        return total;
+    }
+
+    public boolean autoAssign() {
+        return requireNonNullElse(spec.autoAssign(), true);
+    }
+
+    /** The claim, with this pool's name and settings. */
+    public ClaimSpec govern(ClaimSpec claim) {
+        return new ClaimSpec(
+                claim.address(),
+                name,
+                claim.services(),
+                requireNonNullElse(spec.announce(), true),
+                requireNonNullElse(spec.conflictCheck(), true),
+                claim.placement());
+    }
+
+    /** Lower comes first: numbered priorities, then other restricted pools, then unrestricted ones. */
+    public long rank() {
+        ServiceAllocation limits = spec.serviceAllocation();
+        if (limits == null) {
+            return Long.MAX_VALUE;
+        }
+        int priority = requireNonNullElse(limits.priority(), 0);
+        return priority > 0 ? priority : Long.MAX_VALUE - 1;
+    }
+
+    public boolean selectsNamespacesByLabel() {
+        return spec.serviceAllocation() != null
+                && !spec.serviceAllocation().namespaceSelectors().isEmpty();
+    }
+
+    public boolean admits(String namespace, Map<String, String> namespaceLabels, Map<String, String> serviceLabels) {
+        ServiceAllocation limits = spec.serviceAllocation();
+        if (limits == null) {
+            return true;
+        }
+        boolean namespaceFits = (limits.namespaces().isEmpty()
+                        && limits.namespaceSelectors().isEmpty())
+                || limits.namespaces().stream().anyMatch(each -> each.strip().equalsIgnoreCase(namespace))
+                || Selector.anyMatches(limits.namespaceSelectors(), namespaceLabels);
+        return namespaceFits && Selector.allows(limits.serviceSelectors(), serviceLabels);
+    }
+}

@@ -1,0 +1,15 @@
+package io.fairlead.operator.cluster;
+
+import io.fairlead.model.addresses.Ip;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the ledger needs to know about any Service, Fairlead's or not.
+ *
+ * @param key namespace/name
+ * @param served whether it is a LoadBalancer that takes its address from the pools
+ * @param addresses those in its status
+ */
+public record ServiceFacts(
+        String key, String uid, String version, boolean served, Map<String, String> labels, List<Ip> addresses) {}

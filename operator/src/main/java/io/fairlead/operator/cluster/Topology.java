@@ -1,0 +1,39 @@
+package io.fairlead.operator.cluster;
+
+import io.fairlead.api.v1beta1.AdvertisementSpec;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * The cluster, as placement sees it.
+ *
+ * @param endpoints by the Service's namespace/name; for a balanced Service, those of the balancer
+ * @param balanced whether a Service's traffic goes through the balancer
+ */
+public record Topology(
+        Map<String, NodeFacts> nodes,
+        List<AdvertisementSpec> advertisements,
+        Function<String, Collection<Endpoints>> endpoints,
+        Predicate<String> balanced) {
+    public static final Topology EMPTY = new Topology(Map.of(), List.of(), service -> List.of());
+
+    public Topology(
+            Map<String, NodeFacts> nodes,
+            List<AdvertisementSpec> advertisements,
+            Function<String, Collection<Endpoints>> endpoints) {
+        this(nodes, advertisements, endpoints, service -> false);
+    }
+
+    public boolean hasLease(String node) {
+        NodeFacts facts = nodes.get(node);
+        return facts != null && facts.hasLease();
+    }
+
+    public boolean mayYetReport(String node) {
+        NodeFacts facts = nodes.get(node);
+        return facts != null && facts.mayYetReport();
+    }
+}

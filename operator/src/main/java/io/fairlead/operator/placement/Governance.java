@@ -1,0 +1,43 @@
+package io.fairlead.operator.placement;
+
+import io.fairlead.api.v1beta1.ClaimSpec;
+import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.ClusterView;
+import io.fairlead.operator.cluster.Ledger;
+import io.fairlead.operator.cluster.Pool;
+import io.fairlead.operator.cluster.Pools;
+import io.fairlead.operator.cluster.ServiceFacts;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a claim in line with its pool and with the nodes. */
+public final class Governance {
+    private Governance() {}
+
+    /** Returns the claim as it should be. {@code fresher} is a Service that the caller knows better than the ledger may. */
+    public static Claim apply(Claim claim, Ledger ledger, ClusterView view, @Nullable ServiceFacts fresher) {
+        ClaimSpec spec = view.pools()
+                .covering(claim.address())
+                .map(pool -> pool.govern(claim.spec()))
+                .orElse(claim.spec());
+        Placement placement = new Placer(view.topology(), input(claim.with(spec), ledger, view.pools(), fresher))
+                .place(ledger::addressesHeldBy);
+        boolean confirmed = claim.status() != null && claim.blockedBy().isEmpty();
+        return claim.with(spec.withPlacement(placement)).withProvisional(claim.provisional() && !confirmed);
+    }
+
+    public static PlacementInput input(Claim claim, Ledger ledger, Pools pools, @Nullable ServiceFacts fresher) {
+        List<Map<String, String>> serviceLabels = claim.spec().services().stream()
+                .flatMap(member -> fresher != null && fresher.uid().equals(member.uid())
+                        ? Stream.of(fresher)
+                        : ledger.service(member.key()).stream())
+                .map(ServiceFacts::labels)
+                .toList();
+        Map<String, String> poolLabels =
+                pools.named(claim.spec().pool()).map(Pool::labels).orElse(Map.of());
+        return new PlacementInput(claim.address(), claim.spec(), claim.status(), poolLabels, serviceLabels);
+    }
+}

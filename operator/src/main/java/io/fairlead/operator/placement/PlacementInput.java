@@ -1,0 +1,16 @@
+package io.fairlead.operator.placement;
+
+import io.fairlead.api.v1beta1.ClaimSpec;
+import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.model.addresses.Ip;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An address to place, with the labels that L2Advertisements select by. */
+public record PlacementInput(
+        Ip address,
+        ClaimSpec claim,
+        @Nullable ClaimStatus status,
+        Map<String, String> poolLabels,
+        List<Map<String, String>> serviceLabels) {}

@@ -1,0 +1,65 @@
+package io.fairlead.operator.shadow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fairlead.api.Finding;
+import io.fairlead.api.Reason;
+import io.fairlead.model.annotations.BalanceOptions;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TrafficPathTest {
+    private static final BalanceOptions.Reading READING =
+            BalanceOptions.read(Map.of(BalanceOptions.BALANCE, "round-robin"));
+
+    @ParameterizedTest(name = "switched {0}, {1} s old, balancer on {2}: {3}")
+    @CsvSource({
+        "false, 0, holder, BalancerStarting, PT1S",
+        "false, 1, holder, Balanced, ",
+        "false, 5, , BalancerStarting, PT1M55S",
+        "false, 5, other, BalancerStarting, PT1M55S",
+        "false, 120, other, Balanced, ",
+        "false, 120, , BalancerUnavailable, ",
+        "true, 0, other, Balanced, ",
+        "true, 5, , BalancerUnavailable, "
+    })
+    void trafficSwitchesOnlyToABalancerThatCanTakeIt(
+            boolean switched, int age, String node, Reason reason, Duration review) {
+        TrafficPath path = TrafficPath.of(new TrafficPath.Facts(
+                READING, switched, Duration.ofSeconds(age), Set.of("holder"), node == null ? Set.of() : Set.of(node)));
+        assertThat(path.finding().reason()).isEqualTo(reason.name());
+        assertThat(path.throughBalancer()).isEqualTo(reason == Reason.Balanced);
+        assertThat(path.reviewIn()).isEqualTo(review);
+    }
+
+    @Test
+    void aBadValueBesideAGoodOneIsAWarning() {
+        var reading = BalanceOptions.read(
+                Map.of(BalanceOptions.BALANCE, "round-robin", BalanceOptions.MAX_CONCURRENCY, "one"));
+        TrafficPath path =
+                TrafficPath.of(new TrafficPath.Facts(reading, true, Duration.ZERO, Set.of(), Set.of("node")));
+        assertThat(path.throughBalancer()).isTrue();
+        assertThat(path.finding())
+                .matches(Finding::warning)
+                .extracting(Finding::message)
+                .asString()
+                .contains("\"one\", which is ignored");
+    }
+
+    @Test
+    void noListenPortIsGivenTwice() {
+        Set<Integer> taken = IntStream.range(20_000, 30_000)
+                .filter(port -> port != 20_007)
+                .boxed()
+                .collect(Collectors.toSet());
+        assertThat(ListenPorts.free("any", taken)).hasValue(20_007);
+        taken.add(20_007);
+        assertThat(ListenPorts.free("any", taken)).isEmpty();
+    }
+}
