@@ -19,11 +19,6 @@ import org.junit.jupiter.api.Test;
 
 /** What the chart grants, and how it fits the running roles. */
 class ChartTest extends LabTest {
-    private static Host.Result template(String... flags) {
-        return Host.CONTROL.attempt(Stream.concat(Stream.of("helm", "template", Installation.CHART), Stream.of(flags))
-                .toArray(String[]::new));
-    }
-
     private static boolean may(String role, String request) {
         String account = "system:serviceaccount:fairlead-system:fairlead-" + role;
         String answer = Host.CONTROL
@@ -91,19 +86,12 @@ class ChartTest extends LabTest {
 
     @Test
     void theServiceMonitorLeadsToEveryRolesPort() {
-        assertThat(template().output()).doesNotContain("monitoring.coreos.com").contains("--http-address=127.0.0.1");
-        List<JsonNode> objects = api
-                .load(new ByteArrayInputStream(template("--set=metrics.serviceMonitor.enabled=true")
-                        .output()
-                        .getBytes(UTF_8)))
-                .items()
-                .stream()
-                .map(each -> api.getKubernetesSerialization().convertValue(each, JsonNode.class))
-                .toList();
-        JsonNode monitor = ofKind(objects, "ServiceMonitor").getFirst();
-        assertThat(ofKind(objects, "Deployment|DaemonSet")).isNotEmpty().allSatisfy(workload -> {
+        assertThat(Chart.attempt(Chart.FOLDER).output()).doesNotContain("monitoring.coreos.com").contains("--http-address=127.0.0.1");
+        Chart chart = Chart.render("--set=metrics.serviceMonitor.enabled=true");
+        JsonNode monitor = chart.ofKind("ServiceMonitor").getFirst();
+        assertThat(chart.ofKind("Deployment|DaemonSet")).isNotEmpty().allSatisfy(workload -> {
             JsonNode pod = workload.at("/spec/template");
-            assertThat(ofKind(objects, "Service")).anySatisfy(service -> {
+            assertThat(chart.ofKind("Service")).anySatisfy(service -> {
                 assertThat(service.at("/metadata/labels").properties())
                         .containsAll(monitor.at("/spec/selector/matchLabels").properties());
                 assertThat(pod.at("/metadata/labels").properties())
@@ -116,15 +104,9 @@ class ChartTest extends LabTest {
         });
     }
 
-    private static List<JsonNode> ofKind(List<JsonNode> objects, String kinds) {
-        return objects.stream()
-                .filter(each -> each.path("kind").asText().matches(kinds))
-                .toList();
-    }
-
     @Test
     void theAlertsUseMetricsThatTheRolesExport() {
-        String rules = template("--set=metrics.alerts.enabled=true", "--show-only=templates/alerts.yaml")
+        String rules = Chart.attempt(Chart.FOLDER, "--set=metrics.alerts.enabled=true", "--show-only=templates/alerts.yaml")
                 .output();
         List<String> metrics = Pattern.compile("fairlead_\\w+")
                 .matcher(rules)

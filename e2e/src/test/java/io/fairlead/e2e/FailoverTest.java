@@ -227,8 +227,5 @@ class FailoverTest extends LabTest {
         cluster.awaitGuarded(address, 2);
         awaitBothFamiliesOn(holder);
         assertOnlyClaimant(holder);
-
-        // TCP has backed off on their watches, and a later test's cut could keep one stale for two minutes.
-        lab.nodes.forEach(node -> lab.fairlead.speaker(node).stop());
     }
 }
