@@ -1,5 +1,7 @@
 package io.fairlead.cli.cleanup;
 
+import io.fairlead.kube.client.Clusters;
+
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
 import io.fabric8.kubernetes.api.model.Service;
@@ -84,10 +86,10 @@ public final class Cleanup {
                     services++;
                 }
             }
-            for (AddressClaim claim : all(AddressClaim.class)) {
+            for (AddressClaim claim : Clusters.listIfDefined(client.resources(AddressClaim.class))) {
                 persistently(claim, this::forgetReport);
             }
-            all(Speaker.class).forEach(speaker -> client.resource(speaker).delete());
+            Clusters.listIfDefined(client.resources(Speaker.class)).forEach(speaker -> client.resource(speaker).delete());
             // The speakers' Leases go with their Speakers.
             client.leases()
                     .inNamespace(namespace)
@@ -124,12 +126,6 @@ public final class Cleanup {
     private Optional<AddressClaim> forgetReport(AddressClaim claim) {
         claim.setStatus(null);
         return Writes.unlessStale(() -> client.resource(claim).updateStatus());
-    }
-
-    /** Empty if the CRD is gone. */
-    private <T extends HasMetadata> List<T> all(Class<T> kind) {
-        return Writes.unlessStale(() -> client.resources(kind).list().getItems())
-                .orElse(List.of());
     }
 
     private <T extends HasMetadata> void persistently(T listed, Function<T, Optional<T>> write) {

@@ -1,5 +1,7 @@
 package io.fairlead.cli.init;
 
+import io.fairlead.kube.client.Clusters;
+
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.v1beta1.IPAddressPool;
@@ -23,8 +25,7 @@ final class LanSurvey {
                 .filter(address -> address.getType().equals("InternalIP"))
                 .flatMap(address -> Ip.tryParse(address.getAddress()).stream())
                 .toList();
-        List<Subnet> interfaces = listIfDefined(
-                        () -> client.resources(Speaker.class).list().getItems())
+        List<Subnet> interfaces = Clusters.listIfDefined(client.resources(Speaker.class))
                 .stream()
                 .flatMap(speaker -> Stream.ofNullable(speaker.getStatus()))
                 .flatMap(status -> NodeInterface.links(status.interfaces()).stream())
@@ -34,23 +35,10 @@ final class LanSurvey {
                 .flatMap(service -> Services.ingress(service).stream())
                 .flatMap(ingress -> Ip.tryParse(ingress.getIp()).stream())
                 .toList();
-        List<String> pools = listIfDefined(
-                        () -> client.resources(IPAddressPool.class).list().getItems())
+        List<String> pools = Clusters.listIfDefined(client.resources(IPAddressPool.class))
                 .stream()
                 .map(pool -> pool.getMetadata().getName())
                 .toList();
         return new PoolProposal(nodes, interfaces, services, pools);
-    }
-
-    /** A kind whose CRD is not installed has no objects. */
-    static <T> List<T> listIfDefined(Supplier<List<T>> list) {
-        try {
-            return list.get();
-        } catch (KubernetesClientException failure) {
-            if (failure.getCode() == 404) {
-                return List.of();
-            }
-            throw failure;
-        }
     }
 }

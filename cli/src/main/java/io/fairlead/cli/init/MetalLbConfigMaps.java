@@ -1,5 +1,7 @@
 package io.fairlead.cli.init;
 
+import io.fairlead.kube.readers.Services;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -36,8 +38,7 @@ record MetalLbConfigMaps(List<JsonNode> found, boolean forbidden) {
             try {
                 for (ConfigMap each : place.get()) {
                     byPath.put(
-                            each.getMetadata().getNamespace() + "/"
-                                    + each.getMetadata().getName(),
+                            Services.key(each),
                             each);
                 }
             } catch (KubernetesClientException failure) {

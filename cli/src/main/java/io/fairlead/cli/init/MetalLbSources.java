@@ -1,5 +1,7 @@
 package io.fairlead.cli.init;
 
+import io.fairlead.kube.client.Clusters;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -54,10 +56,7 @@ final class MetalLbSources {
                 .withNamespaced(true)
                 .build();
         try {
-            return LanSurvey.listIfDefined(() -> client.genericKubernetesResources(definition)
-                            .inAnyNamespace()
-                            .list()
-                            .getItems())
+            return Clusters.listIfDefined(client.genericKubernetesResources(definition).inAnyNamespace())
                     .stream()
                     .map(each -> client.getKubernetesSerialization().convertValue(each, JsonNode.class))
                     .toList();

@@ -52,7 +52,7 @@ public final class TunnelCommand extends ClusterCommand {
     @Override
     public Integer call() throws InterruptedException {
         // The table says what the controller's log would.
-        System.setProperty("org.slf4j.simpleLogger.log.io.fairlead.operator", "warn");
+        System.setProperty("org.slf4j.simpleLogger.log." + ServiceController.class.getPackageName(), "warn");
         Listening listening = listen.read();
         if (listening.address().toInetAddress().isAnyLocalAddress()) {
             throw new UsageError("--address becomes the EXTERNAL-IP, so it must be one address of this machine.");

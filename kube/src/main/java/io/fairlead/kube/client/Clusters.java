@@ -1,5 +1,9 @@
 package io.fairlead.kube.client;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.KubernetesResourceList;
+import java.util.List;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -9,6 +13,7 @@ import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.dsl.Listable;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -83,6 +88,11 @@ public final class Clusters {
         Stream.of(Status.class, Service.class, EndpointSlice.class, Node.class, Namespace.class, Lease.class)
                 .forEach(serialization::registerKubernetesResource);
         return serialization;
+    }
+
+    /** A kind whose CRD is not installed has no objects. */
+    public static <T extends HasMetadata> List<T> listIfDefined(Listable<? extends KubernetesResourceList<T>> source) {
+        return Writes.unlessStale(source::list).map(list -> list.getItems()).orElse(List.of());
     }
 
     public static UserError explain(KubernetesClient client, KubernetesClientException failure) {
