@@ -167,7 +167,7 @@ public final class BalancerRole {
         originsByShadow.forEach((shadowName, origin) -> {
             try {
                 if (origin.watches.synced().isDone()) {
-                    services.add(origin.toService(() -> peers(shadowName, origin)));
+                    services.add(origin.toService(() -> relays(shadowName, origin)));
                 }
             } catch (RuntimeException unreadable) {
                 LOG.warn("Passing over {}: {}", Text.quote(origin.key), Text.cause(unreadable));
@@ -185,7 +185,7 @@ public final class BalancerRole {
         }
     }
 
-    private Relays peers(String shadowName, Origin origin) {
+    private Relays relays(String shadowName, Origin origin) {
         List<EndpointSlice> slices = balancerSlices.values().stream()
                 .filter(slice ->
                         shadowName.equals(slice.getMetadata().getLabels().get(SliceEntry.SERVICE_LABEL)))

@@ -58,7 +58,7 @@ final class Origin implements AutoCloseable {
                 .toList();
     }
 
-    BalancedService toService(Supplier<Relays> peers) {
+    BalancedService toService(Supplier<Relays> relays) {
         Service current = shadow;
         Policy policy = ServiceSpecs.policy(current);
         List<BalancedPort> ports = current.getSpec().getPorts().stream()
@@ -66,7 +66,7 @@ final class Origin implements AutoCloseable {
                         port, new InetSocketAddress(port.getTargetPort().getIntVal()), addresses(), slices.values())
                         .stream())
                 .toList();
-        return new BalancedService(key, policy, ports, policy.options().limited() ? peers.get() : Relays.NONE);
+        return new BalancedService(key, policy, ports, policy.options().limited() ? relays.get() : Relays.NONE);
     }
 
     /** Enough of the Service to hang an Event on. */

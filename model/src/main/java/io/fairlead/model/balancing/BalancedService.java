@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param name unique in one engine, such as {@code shop/web}
  */
-public record BalancedService(String name, Policy policy, List<BalancedPort> ports, Relays peers) {
+public record BalancedService(String name, Policy policy, List<BalancedPort> ports, Relays relays) {
     public BalancedService {
         ports = List.copyOf(ports);
     }

@@ -59,11 +59,11 @@ public final class Balancer implements AutoCloseable {
         }
         engine.connections.shareAmong(services.size());
         relay.watch(
-                wanted.stream().flatMap(spec -> spec.peers().ahead().stream()).collect(Collectors.toSet()));
+                wanted.stream().flatMap(spec -> spec.relays().ahead().stream()).collect(Collectors.toSet()));
         return listeners.match(services.values());
     }
 
-    /** Opens the port on which {@link Peers} hand over their clients, and returns its address. */
+    /** Opens the port on which other balancers hand over their clients, and returns its address. */
     public InetSocketAddress acceptRelays(InetSocketAddress address) throws IOException {
         return listeners.openRelayPort(address, services);
     }

@@ -23,7 +23,7 @@ public final class BalancerMetrics implements MultiCollector {
     public MetricSnapshots collect() {
         var open = gauge("open_connections", "Client connections, HTTP/2 streams and UDP flows");
         var queued = gauge("queued", "Connections or requests that wait for a pod");
-        var refused = counter("refused", "Connections or requests that were not served, by reason");
+        var rejected = counter("refused", "Connections or requests that were not served, by reason");
         var active = gauge("pod_active", "Connections or requests that a pod has now");
         var reachable = gauge("pod_reachable", "0 while a pod is being skipped");
         var served = counter("pod_served", "Connections or requests given to a pod");
@@ -32,9 +32,9 @@ public final class BalancerMetrics implements MultiCollector {
             Labels ofService = Labels.of("service", service.name());
             add(open, ofService, service.open());
             add(queued, ofService, service.queued());
-            service.refused()
+            service.rejected()
                     .forEach((why, count) ->
-                            add(refused, ofService.add("reason", why.name().toLowerCase(Locale.ROOT)), count));
+                            add(rejected, ofService.add("reason", why.name().toLowerCase(Locale.ROOT)), count));
             for (PodReport pod : service.pods()) {
                 Labels ofPod = ofService.add("pod", pod.pod()).add("node", pod.node());
                 add(active, ofPod, pod.active());
@@ -48,7 +48,7 @@ public final class BalancerMetrics implements MultiCollector {
         return MetricSnapshots.of(
                 open.build(),
                 queued.build(),
-                refused.build(),
+                rejected.build(),
                 active.build(),
                 reachable.build(),
                 served.build(),

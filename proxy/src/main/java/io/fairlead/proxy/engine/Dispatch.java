@@ -31,7 +31,7 @@ final class Dispatch<L> {
         /** The link came after the caller had finished. */
         void discard(L link);
 
-        void refused(Rejection why);
+        void rejected(Rejection why);
     }
 
     private final LiveService service;
@@ -101,7 +101,7 @@ final class Dispatch<L> {
         waiting = verdict instanceof Verdict.Queued;
         switch (verdict) {
             case Verdict.Granted(Target target, boolean lastChance) -> connect(target, lastChance);
-            case Verdict.Refused(Rejection why) -> refuse(why);
+            case Verdict.Rejected(Rejection why) -> reject(why);
             case Verdict.Queued() -> {
                 if (queueTimer == null || queueTimer.isDone()) {
                     queueTimer = loop.schedule(
@@ -113,14 +113,14 @@ final class Dispatch<L> {
 
     private void timeOut() {
         if (waiting) {
-            refuse(Rejection.QUEUE_TIMEOUT);
+            reject(Rejection.QUEUE_TIMEOUT);
         }
     }
 
-    private void refuse(Rejection why) {
+    private void reject(Rejection why) {
         finish();
         service.count(why);
-        caller.refused(why);
+        caller.rejected(why);
     }
 
     private void connect(Target target, boolean lastChance) {

@@ -148,7 +148,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
     }
 
     @Override
-    public void refused(Rejection why) {
+    public void rejected(Rejection why) {
         end(false);
         session.answer(HttpResponseStatus.SERVICE_UNAVAILABLE, why);
     }
@@ -284,7 +284,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         boolean unanswered = response == Response.AWAITED || (response == Response.INTERIM && !http11);
         end(false);
         if (unanswered) {
-            session.refuse(status, why);
+            session.reject(status, why);
         } else {
             client.service.count(why);
             toClient.flush();

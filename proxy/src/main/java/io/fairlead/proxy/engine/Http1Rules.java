@@ -28,7 +28,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a proxy must refuse, remove and add in HTTP/1 messages (RFC 9110 section 7.6, RFC 9112 section 6). */
+/** What a proxy must reject, remove and add in HTTP/1 messages (RFC 9110 section 7.6, RFC 9112 section 6). */
 final class Http1Rules {
     static final AsciiString FORWARDED_FOR = AsciiString.cached("x-forwarded-for");
 
@@ -43,7 +43,7 @@ final class Http1Rules {
 
     private Http1Rules() {}
 
-    /** The status with which to refuse a request, or null if it may pass. */
+    /** The status with which to reject a request, or null if it may pass. */
     static @Nullable HttpResponseStatus objection(HttpRequest request) {
         if (request.decoderResult().isFailure()) {
             return switch (request.decoderResult().cause()) {

@@ -78,7 +78,7 @@ final class Http1Session extends ChannelInboundHandlerAdapter {
             HttpResponseStatus objection = Http1Rules.objection(request);
             if (objection != null) {
                 ReferenceCountUtil.release(request);
-                refuse(objection, Rejection.BAD_REQUEST);
+                reject(objection, Rejection.BAD_REQUEST);
                 return;
             }
             exchange = new Http1Exchange(this, request);
@@ -155,7 +155,7 @@ final class Http1Session extends ChannelInboundHandlerAdapter {
     }
 
     /** Answers in the pod's place, and ends the connection. */
-    void refuse(HttpResponseStatus status, Rejection why) {
+    void reject(HttpResponseStatus status, Rejection why) {
         client.service.count(why);
         answer(status, why);
     }
@@ -203,7 +203,7 @@ final class Http1Session extends ChannelInboundHandlerAdapter {
         if (exchange != null) {
             exchange.timeOut();
         } else if (readingHead && !closing) {
-            refuse(HttpResponseStatus.REQUEST_TIMEOUT, Rejection.TIMEOUT);
+            reject(HttpResponseStatus.REQUEST_TIMEOUT, Rejection.TIMEOUT);
         } else {
             client.channel.close();
         }

@@ -72,7 +72,7 @@ final class Http2Exchange implements Dispatch.Caller<Http2StreamChannel> {
         if (admitted) {
             dispatch.start();
         } else {
-            refused(Rejection.CONNECTION_LIMIT);
+            rejected(Rejection.CONNECTION_LIMIT);
         }
     }
 
@@ -118,7 +118,7 @@ final class Http2Exchange implements Dispatch.Caller<Http2StreamChannel> {
     }
 
     @Override
-    public void refused(Rejection why) {
+    public void rejected(Rejection why) {
         answer(HttpResponseStatus.SERVICE_UNAVAILABLE, why);
     }
 

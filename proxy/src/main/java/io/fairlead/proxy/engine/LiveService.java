@@ -33,7 +33,7 @@ final class LiveService {
     final Engine engine;
     final String name;
     final Scheduler<Dispatch<?>> scheduler;
-    private final AtomicLongArray refused = new AtomicLongArray(Rejection.values().length);
+    private final AtomicLongArray rejected = new AtomicLongArray(Rejection.values().length);
     private final Set<Target> probed = ConcurrentHashMap.newKeySet();
     private volatile BalancedService spec;
     private volatile boolean listening = true;
@@ -72,7 +72,7 @@ final class LiveService {
         listening = false;
     }
 
-    /** Checks the source ranges, unless a peer has, and takes a place in the connection budget. */
+    /** Checks the source ranges, unless a relay has, and takes a place in the connection budget. */
     boolean admit(InetAddress source, boolean vouchedFor) {
         if (!vouchedFor && !spec.policy().admits(source)) {
             count(Rejection.SOURCE_RANGE);
@@ -92,7 +92,7 @@ final class LiveService {
 
     @SuppressWarnings("EnumOrdinal")
     void count(Rejection why) {
-        refused.incrementAndGet(why.ordinal());
+        rejected.incrementAndGet(why.ordinal());
     }
 
     ChannelFuture dial(Target target, EventLoop loop, Duration timeout) {
@@ -152,7 +152,7 @@ final class LiveService {
     ServiceReport report(Map<String, InetSocketAddress> addresses) {
         Map<Rejection, Long> counts = new EnumMap<>(Rejection.class);
         for (Rejection why : Rejection.values()) {
-            counts.put(why, refused.get(why.ordinal()));
+            counts.put(why, rejected.get(why.ordinal()));
         }
         return new ServiceReport(
                 name, addresses, engine.connections.open(name), scheduler.queued(), counts, scheduler.report());

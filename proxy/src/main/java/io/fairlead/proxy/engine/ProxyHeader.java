@@ -36,13 +36,13 @@ final class ProxyHeader {
     }
 
     /** To another balancer, with the Service and the port that the client came for. */
-    static void handOver(Client client, Channel peer) {
-        ByteBuf route = Unpooled.copiedBuffer(client.service.name + " " + client.port.name(), UTF_8);
+    static void handOver(Client client, Channel relay) {
+        ByteBuf destination = Unpooled.copiedBuffer(client.service.name + " " + client.port.name(), UTF_8);
         write(
                 client,
-                peer,
+                relay,
                 HAProxyProtocolVersion.V2,
-                List.of(new HAProxyTLV(HAProxyTLV.Type.PP2_TYPE_AUTHORITY, route)));
+                List.of(new HAProxyTLV(HAProxyTLV.Type.PP2_TYPE_AUTHORITY, destination)));
     }
 
     private static void write(Client client, Channel to, HAProxyProtocolVersion version, List<HAProxyTLV> extras) {

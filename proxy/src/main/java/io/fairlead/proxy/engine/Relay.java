@@ -28,7 +28,7 @@ final class Relay {
     private static final Logger log = LoggerFactory.getLogger(Balancer.class);
     private static final long PROBE_INTERVAL_MS = 500;
 
-    /** A busy peer's kernel answers as fast as an idle one's, but its acceptance may be slow. */
+    /** A busy relay's kernel answers as fast as an idle one's, but its acceptance may be slow. */
     private static final Duration ACCEPTANCE = Duration.ofSeconds(5);
 
     private final Engine engine;
@@ -39,25 +39,25 @@ final class Relay {
         this.engine = engine;
     }
 
-    void watch(Set<InetSocketAddress> peers) {
+    void watch(Set<InetSocketAddress> relays) {
         probes.entrySet()
                 .removeIf(probe ->
-                        !peers.contains(probe.getKey()) && probe.getValue().cancel(false));
-        silent.retainAll(peers);
+                        !relays.contains(probe.getKey()) && probe.getValue().cancel(false));
+        silent.retainAll(relays);
         EventLoop loop = engine.firstWorker().loop;
-        for (InetSocketAddress peer : peers) {
+        for (InetSocketAddress relay : relays) {
             probes.computeIfAbsent(
-                    peer,
-                    _ -> loop.scheduleWithFixedDelay(() -> probe(peer, loop), 0, PROBE_INTERVAL_MS, MILLISECONDS));
+                    relay,
+                    _ -> loop.scheduleWithFixedDelay(() -> probe(relay, loop), 0, PROBE_INTERVAL_MS, MILLISECONDS));
         }
     }
 
-    /** The peers to try, in order. */
+    /** The relays to try, in order. */
     List<InetSocketAddress> leaders(LiveService service) {
-        List<InetSocketAddress> ahead = service.spec().peers().ahead();
+        List<InetSocketAddress> ahead = service.spec().relays().ahead();
         return ahead.isEmpty()
                 ? ahead
-                : ahead.stream().filter(peer -> !silent.contains(peer)).toList();
+                : ahead.stream().filter(relay -> !silent.contains(relay)).toList();
     }
 
     void forwardOrServe(Client client) {
@@ -92,22 +92,23 @@ final class Relay {
         });
     }
 
-    private void probe(InetSocketAddress peer, EventLoop loop) {
-        dial(peer, loop).addListener(ChannelFutureListener.CLOSE);
+    private void probe(InetSocketAddress relay, EventLoop loop) {
+        dial(relay, loop).addListener(ChannelFutureListener.CLOSE);
     }
 
-    private ChannelFuture dial(InetSocketAddress peer, EventLoop loop) {
-        return Transport.connect(peer, loop, engine.limits.timeouts().connect()).addListener(dialled -> {
-            String name = NetUtil.toAddressString(peer.getAddress());
-            if (dialled.isSuccess() && silent.remove(peer)) {
-                log.info("Relaying to the balancer at {} again", name);
-            } else if (!dialled.isSuccess() && !loop.isShuttingDown() && silent.add(peer)) {
-                log.warn("Not relaying to the balancer at {}: {}", name, Transport.describe(dialled.cause()));
-            }
-        });
+    private ChannelFuture dial(InetSocketAddress relay, EventLoop loop) {
+        return Transport.connect(relay, loop, engine.limits.timeouts().connect())
+                .addListener(dialled -> {
+                    String name = NetUtil.toAddressString(relay.getAddress());
+                    if (dialled.isSuccess() && silent.remove(relay)) {
+                        log.info("Relaying to the balancer at {} again", name);
+                    } else if (!dialled.isSuccess() && !loop.isShuttingDown() && silent.add(relay)) {
+                        log.warn("Not relaying to the balancer at {}: {}", name, Transport.describe(dialled.cause()));
+                    }
+                });
     }
 
-    /** Waits for the byte by which the peer accepts. Until then the client can still go elsewhere. */
+    /** Waits for the byte by which the relay accepts. Until then the client can still go elsewhere. */
     private static final class Offer extends RelayHandshake {
         private final Client client;
         private final Holdback holdback;

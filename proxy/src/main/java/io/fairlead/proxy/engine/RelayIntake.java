@@ -14,7 +14,7 @@ import java.util.Map;
 
 /** Takes over a client from another balancer. It is served here and never relayed again, so there are no loops. */
 final class RelayIntake extends RelayHandshake {
-    private static final int LONGEST_ROUTE_BYTES = 512;
+    private static final int LONGEST_DESTINATION_BYTES = 512;
 
     private final Worker worker;
     private final Map<String, LiveService> services;
@@ -34,14 +34,14 @@ final class RelayIntake extends RelayHandshake {
                 return;
             }
             RelayIntake intake = new RelayIntake(channel, worker, services);
-            channel.pipeline().addLast(new HAProxyMessageDecoder(LONGEST_ROUTE_BYTES), intake);
+            channel.pipeline().addLast(new HAProxyMessageDecoder(LONGEST_DESTINATION_BYTES), intake);
             intake.watchdog.expireIn(engine.limits.timeouts().requestHead());
         });
     }
 
     private static boolean trusts(LiveService service, Channel channel) {
-        return channel.remoteAddress() instanceof InetSocketAddress peer
-                && service.spec().peers().trusted().contains(peer.getAddress());
+        return channel.remoteAddress() instanceof InetSocketAddress relay
+                && service.spec().relays().trusted().contains(relay.getAddress());
     }
 
     @Override
@@ -52,15 +52,16 @@ final class RelayIntake extends RelayHandshake {
             context.close();
             return;
         }
-        String[] route = header.tlvs().getFirst().content().toString(UTF_8).split(" ", 2);
-        LiveService service = services.get(route[0]);
-        BalancedPort port = service == null || route.length < 2 ? null : service.port(route[1]);
+        String[] destination =
+                header.tlvs().getFirst().content().toString(UTF_8).split(" ", 2);
+        LiveService service = services.get(destination[0]);
+        BalancedPort port = service == null || destination.length < 2 ? null : service.port(destination[1]);
         if (service == null || port == null || !trusts(service, context.channel())) {
             context.close();
             return;
         }
         var source = new InetSocketAddress(InetAddress.ofLiteral(header.sourceAddress()), header.sourcePort());
-        // Accepted even when it is then refused, or the peer would serve it beyond the limit.
+        // Accepted even when it is then rejected, or the relay would serve it beyond the limit.
         context.writeAndFlush(Unpooled.wrappedBuffer(new byte[1]));
         if (service.admit(source.getAddress(), true)) {
             context.pipeline().remove(this);

@@ -41,7 +41,7 @@ final class TcpSession implements Dispatch.Caller<Channel> {
     }
 
     @Override
-    public void refused(Rejection why) {
+    public void rejected(Rejection why) {
         splice.abort();
     }
 }

@@ -165,11 +165,11 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     }
 
     @Override
-    public void refused(Rejection why) {
+    public void rejected(Rejection why) {
         close();
     }
 
-    /** An ICMP error came back. If one datagram was sent, that is the one it refused, and another pod may have it. */
+    /** An ICMP error came back. If one datagram was sent, that is the one it rejected, and another pod may have it. */
     private void bounced(Channel channel, Throwable failure) {
         if (closed || channel != pod) {
             return;

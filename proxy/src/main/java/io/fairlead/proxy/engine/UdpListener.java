@@ -27,8 +27,8 @@ final class UdpListener extends ChannelInboundHandlerAdapter {
     public void channelRead(ChannelHandlerContext context, Object message) {
         DatagramPacket packet = (DatagramPacket) message;
         InetSocketAddress source = packet.sender();
-        boolean fromPeer = service.spec().peers().trusted().contains(source.getAddress());
-        InetSocketAddress leader = fromPeer ? null : leader(context.channel());
+        boolean fromRelay = service.spec().relays().trusted().contains(source.getAddress());
+        InetSocketAddress leader = fromRelay ? null : leader(context.channel());
         UdpFlow flow = flows.get(source);
         if (flow != null && !flow.stillLeadsTo(leader)) {
             flow.close();
@@ -36,7 +36,7 @@ final class UdpListener extends ChannelInboundHandlerAdapter {
         }
         if (flow != null) {
             flow.send(packet.content());
-        } else if (service.admit(source.getAddress(), fromPeer)) {
+        } else if (service.admit(source.getAddress(), fromRelay)) {
             flow = new UdpFlow(service, port, context.channel(), source, leader, () -> {
                 flows.remove(source);
                 service.leave();

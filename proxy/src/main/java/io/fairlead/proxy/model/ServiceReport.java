@@ -15,5 +15,5 @@ public record ServiceReport(
         Map<String, InetSocketAddress> listening,
         int open,
         int queued,
-        Map<Rejection, Long> refused,
+        Map<Rejection, Long> rejected,
         List<PodReport> pods) {}

@@ -25,10 +25,10 @@ final class Rotation {
 
     Verdict choose(Ticket<?> ticket, Policy policy, long nowNanos) {
         if (targets.isEmpty()) {
-            return new Verdict.Refused(Rejection.NO_PODS);
+            return new Verdict.Rejected(Rejection.NO_PODS);
         }
         if (ticket.tried.size() >= Limits.PODS_TRIED) {
-            return new Verdict.Refused(Rejection.PODS_UNREACHABLE);
+            return new Verdict.Rejected(Rejection.PODS_UNREACHABLE);
         }
         Target usual = policy.affinity().isZero() ? null : usualTarget(ticket, policy, nowNanos);
         Verdict verdict;
@@ -36,8 +36,8 @@ final class Rotation {
             verdict = hasRoom(usual, policy) ? grant(usual, ticket) : QUEUED;
         } else {
             verdict = among(true, ticket, policy);
-            if (verdict instanceof Verdict.Refused) {
-                // A pod that failed a moment ago is a better bet than a certain refusal.
+            if (verdict instanceof Verdict.Rejected) {
+                // A pod that failed a moment ago is a better bet than a certain rejection.
                 verdict = among(false, ticket, policy);
             }
         }
@@ -79,7 +79,7 @@ final class Rotation {
             }
         }
         if (best < 0) {
-            return anyBusy ? QUEUED : new Verdict.Refused(Rejection.PODS_UNREACHABLE);
+            return anyBusy ? QUEUED : new Verdict.Rejected(Rejection.PODS_UNREACHABLE);
         }
         next = best + 1;
         return grant(targets.get(best), ticket);

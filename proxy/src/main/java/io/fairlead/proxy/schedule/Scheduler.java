@@ -89,7 +89,7 @@ public final class Scheduler<T> {
         Verdict verdict = decide(ticket, nowNanos);
         if (verdict instanceof Verdict.Queued) {
             if (queue.size() >= queueLength && ticket.tried.isEmpty()) {
-                return new Verdict.Refused(Rejection.QUEUE_FULL);
+                return new Verdict.Rejected(Rejection.QUEUE_FULL);
             }
             ticket.queued = queue.add(ticket);
         }
@@ -132,7 +132,7 @@ public final class Scheduler<T> {
     private Verdict decide(Ticket<T> ticket, long nowNanos) {
         Lanes both = lanes.get(ticket.port);
         if (both == null) {
-            return new Verdict.Refused(Rejection.NO_PODS);
+            return new Verdict.Rejected(Rejection.NO_PODS);
         }
         Rotation rotation = ticket.client instanceof Inet6Address ? both.ipv6() : both.ipv4();
         Verdict verdict = rotation.choose(ticket, policy, nowNanos);

@@ -9,5 +9,5 @@ public sealed interface Verdict {
 
     record Queued() implements Verdict {}
 
-    record Refused(Rejection why) implements Verdict {}
+    record Rejected(Rejection why) implements Verdict {}
 }

@@ -208,7 +208,7 @@ class GrpcTest {
     }
 
     @Test
-    void aRefusalIsUnavailableWithTheCause() throws Exception {
+    void aRejectionIsUnavailableWithTheCause() throws Exception {
         assertThat(new Talk(channel(rig.serve(HTTP))).say("hi").next())
                 .isEqualTo("UNAVAILABLE Fairlead: the Service has no ready pod");
     }

@@ -205,7 +205,7 @@ class Http1Test {
 
     @ParameterizedTest(name = "{index}: {0}")
     @MethodSource("badRequests")
-    void anAmbiguousOrOversizedRequestIsRefusedWithAllThatFollowsIt(int status, String request) throws Exception {
+    void anAmbiguousOrOversizedRequestIsRejectedWithAllThatFollowsIt(int status, String request) throws Exception {
         AtomicInteger served = new AtomicInteger();
         Wire client = clientOf(FakePod.answering(_ -> "" + served.incrementAndGet()));
         assertThat(client.send(request + "GET /smuggled HTTP/1.1|Host: s||")

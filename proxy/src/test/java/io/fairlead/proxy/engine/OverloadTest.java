@@ -107,7 +107,7 @@ class OverloadTest {
             assertThat(rig.connect(addresses.get("flooded")).get("/").body()).isEqualTo("a");
         }
         assertThatThrownBy(() -> rig.connect(addresses.get("flooded")).get("/")).isInstanceOf(SocketException.class);
-        assertThat(rig.refused(Rejection.CONNECTION_LIMIT)).isOne();
+        assertThat(rig.rejected(Rejection.CONNECTION_LIMIT)).isOne();
         assertThat(rig.connect(addresses.get("quiet")).get("/").body()).isEqualTo("b");
     }
 
@@ -121,7 +121,7 @@ class OverloadTest {
         for (int i = 0; i < 30; i++) {
             rig.connect(addresses.get("flooded")).send(unfinished);
         }
-        eventually(() -> assertThat(rig.refused(Rejection.BUFFER_LIMIT)).isGreaterThanOrEqualTo(25));
+        eventually(() -> assertThat(rig.rejected(Rejection.BUFFER_LIMIT)).isGreaterThanOrEqualTo(25));
         assertThat(rig.balancer().bufferedBytes()).isLessThanOrEqualTo(200_000);
         assertThat(innocent.send("||").message().body()).isEqualTo("b");
     }

@@ -99,8 +99,8 @@ final class Rig implements AfterEachCallback {
         return balancer().report().getFirst();
     }
 
-    long refused(Rejection why) {
-        return report().refused().get(why);
+    long rejected(Rejection why) {
+        return report().rejected().get(why);
     }
 
     void awaitQueued(int count) {

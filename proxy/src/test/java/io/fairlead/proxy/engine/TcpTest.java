@@ -169,7 +169,7 @@ class TcpTest {
         assertThatThrownBy(() -> rig.connect(address).rest()).isInstanceOf(SocketException.class);
         rig.serve(TCP);
         assertThatThrownBy(() -> rig.connect(address).rest()).isInstanceOf(SocketException.class);
-        assertThat(rig.report().refused())
+        assertThat(rig.report().rejected())
                 .containsEntry(Rejection.PODS_UNREACHABLE, 1L)
                 .containsEntry(Rejection.NO_PODS, 1L);
     }
@@ -219,7 +219,7 @@ class TcpTest {
         }
         assertThat(rig.connect(address, "127.0.0.3").line()).isEqualTo("b");
         assertThatThrownBy(() -> rig.connect(address, "127.0.0.4").line()).isInstanceOf(SocketException.class);
-        assertThat(rig.refused(Rejection.SOURCE_RANGE)).isOne();
+        assertThat(rig.rejected(Rejection.SOURCE_RANGE)).isOne();
     }
 
     @Tag("linux")
@@ -250,7 +250,7 @@ class TcpTest {
         rig.timeouts(Duration.ofMinutes(1), Duration.ofMinutes(1), Duration.ofMillis(200));
         Wire client = rig.connect(rig.serve(TCP, rig.greeter("a")));
         assertThatThrownBy(client::rest).isInstanceOf(SocketException.class);
-        assertThat(rig.refused(Rejection.TIMEOUT)).isOne();
+        assertThat(rig.rejected(Rejection.TIMEOUT)).isOne();
     }
 
     @Test

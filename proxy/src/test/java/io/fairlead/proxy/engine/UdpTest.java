@@ -84,7 +84,7 @@ class UdpTest {
         var address = rig.serve(UDP, policy, udp.pod("a"));
         udp.client(address, "127.0.0.3").send("no");
         assertThat(udp.client(address, "127.0.0.2").ask("yes")).isEqualTo("a yes");
-        eventually(() -> assertThat(rig.refused(Rejection.SOURCE_RANGE)).isOne());
+        eventually(() -> assertThat(rig.rejected(Rejection.SOURCE_RANGE)).isOne());
         assertThat(rig.report().pods().getFirst().served()).isOne();
     }
 }

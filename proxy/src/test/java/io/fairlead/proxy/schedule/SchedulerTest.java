@@ -55,7 +55,7 @@ class SchedulerTest {
         return switch (verdict) {
             case Verdict.Granted granted -> granted.target().backend().pod();
             case Verdict.Queued _ -> "waits";
-            case Verdict.Refused refused -> refused.why().name();
+            case Verdict.Rejected rejected -> rejected.why().name();
         };
     }
 
