@@ -10,7 +10,7 @@ import io.fabric8.kubernetes.client.http.WebSocketHandshakeException;
 import io.fairlead.kube.readers.SliceEntry;
 import io.fairlead.model.balancing.Backend;
 import io.fairlead.model.text.Text;
-import io.fairlead.proxy.engine.Dialer;
+import io.fairlead.proxy.core.Dialer;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.EventLoop;
 import java.io.IOException;

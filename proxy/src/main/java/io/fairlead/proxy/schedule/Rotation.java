@@ -2,8 +2,6 @@ package io.fairlead.proxy.schedule;
 
 import io.fairlead.model.annotations.BalanceOptions.Algorithm;
 import io.fairlead.model.balancing.Policy;
-import io.fairlead.proxy.model.Limits;
-import io.fairlead.proxy.model.Rejection;
 import java.net.InetAddress;
 import java.util.LinkedHashMap;
 import java.util.List;

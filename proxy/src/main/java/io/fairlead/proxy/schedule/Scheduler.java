@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.fairlead.model.balancing.Backend;
 import io.fairlead.model.balancing.BalancedPort;
 import io.fairlead.model.balancing.Policy;
-import io.fairlead.proxy.model.PodReport;
-import io.fairlead.proxy.model.Rejection;
 import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;

@@ -1,7 +1,5 @@
 package io.fairlead.proxy.schedule;
 
-import io.fairlead.proxy.model.Rejection;
-
 /** The scheduler's answer to a ticket. */
 public sealed interface Verdict {
     /** The ticket holds one of the pod's places until it is released. */

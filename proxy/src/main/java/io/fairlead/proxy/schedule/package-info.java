@@ -1,4 +1,4 @@
-/** Who gets which pod, and who must wait or go. No I/O and no clock. */
+/** Who gets which pod and who must wait or go, with the limits and the reports, free of I/O and clocks. */
 @NullMarked
 package io.fairlead.proxy.schedule;
 

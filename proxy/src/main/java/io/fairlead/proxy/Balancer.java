@@ -1,0 +1,111 @@
+package io.fairlead.proxy;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.fairlead.model.balancing.BalancedPort;
+import io.fairlead.model.balancing.BalancedService;
+import io.fairlead.proxy.core.Dialer;
+import io.fairlead.proxy.core.Engine;
+import io.fairlead.proxy.core.LiveService;
+import io.fairlead.proxy.core.PodObserver;
+import io.fairlead.proxy.core.Transport;
+import io.fairlead.proxy.relay.Leaders;
+import io.fairlead.proxy.schedule.Limits;
+import io.fairlead.proxy.schedule.ServiceReport;
+import io.netty.channel.EventLoopGroup;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
+
+/**
+ * The proxy engine. Tell it what to serve with {@link #apply}, as often as that changes. All methods may be called
+ * from any thread but the engine's own.
+ */
+public final class Balancer implements AutoCloseable {
+    private final Engine engine;
+    private final EventLoopGroup loops;
+    private final Leaders leaders;
+    private final Map<String, LiveService> services = new ConcurrentSkipListMap<>();
+    private final Listeners listeners;
+
+    /** Reaches pods at their addresses, with one thread for each processor. */
+    public Balancer(PodObserver observer) {
+        this(Limits.DEFAULT, Runtime.getRuntime().availableProcessors(), Dialer.DIRECT, observer);
+    }
+
+    public Balancer(Limits limits, int threads, Dialer dialer, PodObserver observer) {
+        engine = new Engine(limits, dialer, observer);
+        loops = Transport.newLoops(threads);
+        leaders = new Leaders(loops.next(), limits.timeouts().connect());
+        listeners = new Listeners(loops, leaders);
+    }
+
+    /** The name of the system's I/O mechanism that is in use. */
+    public static String transport() {
+        return Transport.EPOLL ? "epoll" : "NIO";
+    }
+
+    /** A port that could not be opened. The cause is a {@link java.net.BindException} or another I/O failure. */
+    public record BindFailure(String service, BalancedPort port, Throwable cause) {}
+
+    /**
+     * Serves exactly these Services from now on. Work under way is never cut off, whether its pod, its port or its
+     * Service is gone. A port that cannot be opened holds up no other, and the next call tries it again.
+     */
+    public synchronized List<BindFailure> apply(Collection<BalancedService> wanted) {
+        Set<String> names = wanted.stream().map(BalancedService::name).collect(Collectors.toSet());
+        services.values().stream()
+                .filter(service -> !names.contains(service.name))
+                .forEach(LiveService::retire);
+        services.keySet().retainAll(names);
+        for (BalancedService spec : wanted) {
+            services.computeIfAbsent(spec.name(), _ -> new LiveService(engine, spec))
+                    .update(spec);
+        }
+        engine.connections().shareAmong(services.size());
+        leaders.watch(
+                wanted.stream().flatMap(spec -> spec.relays().ahead().stream()).collect(Collectors.toSet()));
+        return listeners.match(services.values());
+    }
+
+    /** Opens the port on which other balancers hand over their clients, and returns its address. */
+    public InetSocketAddress acceptRelays(InetSocketAddress address) throws IOException {
+        return listeners.openRelayPort(
+                address, services, engine.limits().timeouts().requestHead());
+    }
+
+    /** A snapshot of every Service, by name. */
+    public List<ServiceReport> report() {
+        return services.values().stream()
+                .map(service -> service.report(listeners.addresses(service)))
+                .toList();
+    }
+
+    /** The bytes now held for slow readers and unfinished requests. */
+    public long bufferedBytes() {
+        return engine.buffers().heldBytes();
+    }
+
+    /** Stops accepting, asks HTTP clients to leave, and waits for the rest. Returns how many are still open. */
+    public int drain(Duration patience) throws InterruptedException {
+        listeners.closeRelayPort();
+        apply(List.of());
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (engine.connections().total() > 0 && deadline - System.nanoTime() > 0) {
+            Thread.sleep(20);
+        }
+        return engine.connections().total();
+    }
+
+    /** Closes every connection at once. */
+    @Override
+    public void close() {
+        loops.shutdownGracefully(0, 5, SECONDS).syncUninterruptibly();
+    }
+}

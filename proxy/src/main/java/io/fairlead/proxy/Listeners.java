@@ -1,0 +1,150 @@
+package io.fairlead.proxy;
+
+import io.fairlead.model.balancing.BalancedPort;
+import io.fairlead.model.balancing.Protocol;
+import io.fairlead.proxy.core.Client;
+import io.fairlead.proxy.core.LiveService;
+import io.fairlead.proxy.core.Transport;
+import io.fairlead.proxy.relay.Handover;
+import io.fairlead.proxy.relay.Leaders;
+import io.fairlead.proxy.relay.RelayIntake;
+import io.fairlead.proxy.udp.UdpListener;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one socket open for each port, and gives each connection to a worker. */
+final class Listeners {
+
+    private record Key(LiveService service, String port, boolean udp, InetSocketAddress address) {}
+
+    private final Leaders leaders;
+    private final List<Worker> workers = new ArrayList<>();
+    private final AtomicInteger turn = new AtomicInteger();
+    private final Map<Key, Channel> open = new ConcurrentHashMap<>();
+    private volatile @Nullable Channel relayPort;
+
+    Listeners(EventLoopGroup loops, Leaders leaders) {
+        this.leaders = leaders;
+        loops.forEach(loop -> workers.add(new Worker((EventLoop) loop)));
+    }
+
+    List<Balancer.BindFailure> match(Collection<LiveService> services) {
+        Map<Key, BalancedPort> wanted = new LinkedHashMap<>();
+        for (LiveService service : services) {
+            for (BalancedPort port : service.spec().ports()) {
+                wanted.put(new Key(service, port.name(), port.protocol() == Protocol.UDP, port.listen()), port);
+            }
+        }
+        // Closing comes first, because a port may be passing from one Service to another.
+        open.forEach((key, channel) -> {
+            if (!wanted.containsKey(key)) {
+                open.remove(key);
+                channel.close().awaitUninterruptibly();
+                workers.forEach(worker -> worker.drain(key.service(), key.port()));
+            }
+        });
+        List<Balancer.BindFailure> failures = new ArrayList<>();
+        wanted.forEach((key, port) -> {
+            if (!open.containsKey(key)) {
+                ChannelFuture bound = bind(key).awaitUninterruptibly();
+                if (bound.isSuccess()) {
+                    open.put(key, bound.channel());
+                } else {
+                    failures.add(new Balancer.BindFailure(key.service().name, port, bound.cause()));
+                }
+            }
+        });
+        return failures;
+    }
+
+    Map<String, InetSocketAddress> addresses(LiveService service) {
+        Map<String, InetSocketAddress> addresses = new TreeMap<>();
+        open.forEach((key, channel) -> {
+            if (key.service() == service) {
+                addresses.put(key.port(), (InetSocketAddress) channel.localAddress());
+            }
+        });
+        return addresses;
+    }
+
+    InetSocketAddress openRelayPort(InetSocketAddress address, Map<String, LiveService> services, Duration patience)
+            throws IOException {
+        Worker worker = countingWorker();
+        Consumer<Channel> intake = accepted -> worker.adopt(
+                accepted,
+                () -> RelayIntake.start(accepted, services, patience, client -> worker.serve(worker.enrol(client))));
+        ChannelFuture bound =
+                Transport.listen(address, nextWorker().loop, intake).awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            throw new IOException("port " + address.getPort() + ": " + Transport.describe(bound.cause()));
+        }
+        Channel channel = bound.channel();
+        relayPort = channel;
+        return (InetSocketAddress) channel.localAddress();
+    }
+
+    void closeRelayPort() {
+        Channel channel = relayPort;
+        if (channel != null) {
+            channel.close().awaitUninterruptibly();
+        }
+    }
+
+    private ChannelFuture bind(Key key) {
+        EventLoop loop = nextWorker().loop;
+        return key.udp()
+                ? Transport.datagrams(loop, new UdpListener(key.service(), key.port(), leaders))
+                        .bind(key.address())
+                : Transport.listen(key.address(), loop, accepted -> accept(accepted, key.service(), key.port()));
+    }
+
+    private void accept(Channel channel, LiveService service, String portName) {
+        Worker worker = service.options().limited() ? countingWorker() : nextWorker();
+        BalancedPort port = service.port(portName);
+        if (port == null
+                || !(channel.remoteAddress() instanceof InetSocketAddress source)
+                || !service.admit(source.getAddress(), false)) {
+            worker.adopt(channel, () -> Transport.abort(channel));
+            return;
+        }
+        worker.adopt(channel, () -> {
+            if (!channel.isOpen()) {
+                service.leave();
+                return;
+            }
+            Client client = worker.enrol(new Client(channel, source, service, port));
+            if (leaders.of(service).isEmpty()) {
+                worker.serve(client);
+            } else {
+                Handover.start(client, leaders, () -> worker.serve(client));
+            }
+        });
+    }
+
+    /**
+     * Serves all Services that have a concurrency limit. One thread has one pool of idle connections, so a pod that
+     * takes one connection at a time is never kept waiting by an idle one from another thread.
+     */
+    private Worker countingWorker() {
+        return workers.getFirst();
+    }
+
+    private Worker nextWorker() {
+        return workers.get(Math.floorMod(turn.getAndIncrement(), workers.size()));
+    }
+}

@@ -1,0 +1,58 @@
+package io.fairlead.proxy;
+
+import io.fairlead.model.balancing.Protocol;
+import io.fairlead.proxy.core.Client;
+import io.fairlead.proxy.core.LiveService;
+import io.fairlead.proxy.http.HttpVersionSniffer;
+import io.fairlead.proxy.http1.Http1Pool;
+import io.fairlead.proxy.http1.Http1Session;
+import io.fairlead.proxy.http2.Http2Pool;
+import io.fairlead.proxy.http2.Http2Session;
+import io.fairlead.proxy.tcp.TcpSession;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One event loop, and what only that loop touches. A client and its pod are always on the same one. */
+final class Worker {
+    final EventLoop loop;
+    private final Set<Client> clients = new HashSet<>();
+    private final Http1Pool http1 = new Http1Pool();
+    private final Http2Pool http2 = new Http2Pool();
+
+    Worker(EventLoop loop) {
+        this.loop = loop;
+    }
+
+    /** All in one task, so that nothing is read from the channel before {@code then} has given it handlers. */
+    void adopt(Channel accepted, Runnable then) {
+        loop.execute(() -> loop.register(accepted).addListener(_ -> then.run()));
+    }
+
+    /** Remembers a client, so that it can be asked to leave. */
+    Client enrol(Client client) {
+        clients.add(client);
+        client.channel.closeFuture().addListener(_ -> clients.remove(client));
+        return client;
+    }
+
+    void serve(Client client) {
+        if (client.port.protocol() == Protocol.HTTP) {
+            client.channel
+                    .pipeline()
+                    .addLast(new HttpVersionSniffer(
+                            client, () -> Http1Session.start(client, http1), () -> Http2Session.start(client, http2)));
+        } else {
+            TcpSession.start(client);
+        }
+    }
+
+    void drain(LiveService service, String port) {
+        loop.execute(() -> List.copyOf(clients).stream()
+                .filter(client ->
+                        client.service == service && client.port.name().equals(port))
+                .forEach(Client::drain));
+    }
+}

@@ -1,0 +1,101 @@
+package io.fairlead.proxy.core;
+
+import io.fairlead.model.balancing.BalancedPort;
+import io.fairlead.proxy.schedule.Rejection;
+import io.fairlead.proxy.schedule.Target;
+import io.fairlead.proxy.schedule.Timeouts;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.EventLoop;
+import io.netty.handler.codec.haproxy.HAProxyProtocolVersion;
+import io.netty.util.concurrent.Future;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+
+/** One accepted connection: who it is, what it came for, and how many bytes are held on its behalf. */
+public final class Client {
+    /** What a connection may hold without being entered in the shared budget, which takes a lock. */
+    private static final int ALLOWANCE_BYTES = 2048;
+
+    public final Channel channel;
+    public final InetSocketAddress source;
+    public final LiveService service;
+    public final BalancedPort port;
+    public final EventLoop loop;
+    private long heldBytes;
+    private boolean inBudget;
+    private boolean draining;
+    private boolean evicted;
+    private Runnable onEviction = () -> {};
+
+    /** Takes charge of a connection that the Service has admitted, and that has its loop. */
+    public Client(Channel channel, InetSocketAddress source, LiveService service, BalancedPort port) {
+        this.channel = channel;
+        this.source = source;
+        this.service = service;
+        this.port = port;
+        loop = channel.eventLoop();
+        channel.closeFuture().addListener(_ -> service.leave());
+    }
+
+    public void drain() {
+        draining = true;
+        channel.pipeline().fireUserEventTriggered(ConnectionHandler.Event.DRAIN);
+    }
+
+    public boolean draining() {
+        return draining;
+    }
+
+    public Timeouts timeouts() {
+        return service.timeouts();
+    }
+
+    public <L> Dispatch<L> newDispatch(Dispatch.Caller<L> caller) {
+        return new Dispatch<>(service, port.name(), source.getAddress(), loop, caller);
+    }
+
+    /** Dials a pod, and tells it who the client is if the Service asks for the PROXY protocol. */
+    public Future<Channel> dial(Target target, Duration timeout) {
+        ChannelFuture dialled = service.dial(target, loop, timeout);
+        return Transport.after(dialled, loop, () -> {
+            introduceTo(dialled.channel());
+            return dialled.channel();
+        });
+    }
+
+    private void introduceTo(Channel pod) {
+        switch (service.options().proxyProtocol()) {
+            case NONE -> {}
+            case V1 -> ProxyHeader.write(this, pod, HAProxyProtocolVersion.V1, List.of());
+            case V2 -> ProxyHeader.write(this, pod, HAProxyProtocolVersion.V2, List.of());
+        }
+    }
+
+    /** Records that more, or fewer, bytes are held. Whoever adds bytes takes them off again. */
+    public void hold(long changeBytes) {
+        heldBytes += changeBytes;
+        boolean large = heldBytes > ALLOWANCE_BYTES;
+        if (changeBytes != 0 && (large || inBudget)) {
+            inBudget = large;
+            service.hold(this, large ? heldBytes : 0).forEach(Client::evict);
+        }
+    }
+
+    /** Tells whatever still holds bytes for this client, even after the client has gone, to let go. */
+    private void evict() {
+        loop.execute(() -> {
+            if (!evicted) {
+                evicted = true;
+                service.count(Rejection.BUFFER_LIMIT);
+                onEviction.run();
+                Transport.abort(channel);
+            }
+        });
+    }
+
+    public void onEviction(Runnable action) {
+        onEviction = action;
+    }
+}

@@ -1,0 +1,155 @@
+package io.fairlead.proxy.core;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.fairlead.proxy.schedule.Rejection;
+import io.fairlead.proxy.schedule.Scheduler;
+import io.fairlead.proxy.schedule.Target;
+import io.fairlead.proxy.schedule.Ticket;
+import io.fairlead.proxy.schedule.Timeouts;
+import io.fairlead.proxy.schedule.Verdict;
+import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.Future;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a pod for one connection, flow or request: waits its turn, connects, and tries another pod if that fails.
+ * Nothing is sent until a pod has accepted, so trying another is always safe.
+ *
+ * @param <L> the link to the pod
+ */
+public final class Dispatch<L> {
+    /** The protocol's part. All calls are on the caller's loop, and may come before {@link #start} returns. */
+    public interface Caller<L> {
+        Future<L> connect(Target target, Duration timeout);
+
+        void connected(L link);
+
+        /** The link came after the caller had finished. */
+        void discard(L link);
+
+        void rejected(Rejection why);
+    }
+
+    private final LiveService service;
+    private final EventLoop loop;
+    private final Caller<L> caller;
+    private final Ticket<Dispatch<?>> ticket;
+    private @Nullable Future<?> queueTimer;
+    private boolean waiting;
+    private boolean connecting;
+    private boolean finished;
+
+    public Dispatch(LiveService service, String port, InetAddress client, EventLoop loop, Caller<L> caller) {
+        this.service = service;
+        this.loop = loop;
+        this.caller = caller;
+        ticket = new Ticket<>(this, port, client);
+    }
+
+    static void wake(List<Scheduler.Settled<Dispatch<?>>> settled) {
+        for (int i = 0; i < settled.size(); i++) {
+            Dispatch<?> dispatch = settled.get(i).ticket().owner();
+            Verdict verdict = settled.get(i).verdict();
+            if (!dispatch.loop.isShuttingDown()) {
+                dispatch.loop.execute(() -> dispatch.follow(verdict));
+            }
+        }
+    }
+
+    public void start() {
+        follow(service.scheduler.request(ticket, System.nanoTime()));
+    }
+
+    public boolean waiting() {
+        return waiting;
+    }
+
+    /** Leaves the queue, or frees the place on the pod. A dial under way keeps the place until it has ended. */
+    public void finish() {
+        if (queueTimer != null) {
+            queueTimer.cancel(false);
+        }
+        finished = true;
+        waiting = false;
+        if (!connecting) {
+            wake(service.scheduler.release(ticket, System.nanoTime()));
+        }
+    }
+
+    /** Marks the pod, and asks for another. */
+    public void tryAnother(Target failed, Throwable cause) {
+        service.foundUnreachable(failed, Transport.describe(cause), loop);
+        wake(service.scheduler.giveBack(ticket, System.nanoTime()));
+        if (!finished) {
+            start();
+        }
+    }
+
+    /** Keeps the place on the pod, and gets another link to it. */
+    public void reconnect(Target target) {
+        connect(target, false);
+    }
+
+    private void follow(Verdict verdict) {
+        if (finished) {
+            return;
+        }
+        waiting = verdict instanceof Verdict.Queued;
+        switch (verdict) {
+            case Verdict.Granted(Target target, boolean lastChance) -> connect(target, lastChance);
+            case Verdict.Rejected(Rejection why) -> reject(why);
+            case Verdict.Queued() -> {
+                if (queueTimer == null || queueTimer.isDone()) {
+                    queueTimer = loop.schedule(
+                            this::timeOut, service.options().queueTimeout().toNanos(), NANOSECONDS);
+                }
+            }
+        }
+    }
+
+    private void timeOut() {
+        if (waiting) {
+            reject(Rejection.QUEUE_TIMEOUT);
+        }
+    }
+
+    private void reject(Rejection why) {
+        finish();
+        service.count(why);
+        caller.rejected(why);
+    }
+
+    private void connect(Target target, boolean lastChance) {
+        Timeouts timeouts = service.timeouts();
+        connecting = true;
+        Future<L> link = caller.connect(target, lastChance ? timeouts.lastConnect() : timeouts.connect());
+        if (link.isDone()) {
+            arrived(target, link);
+        } else {
+            link.addListener(_ -> {
+                if (link.isSuccess()) {
+                    service.foundReachable(target);
+                }
+                arrived(target, link);
+            });
+        }
+    }
+
+    private void arrived(Target target, Future<L> link) {
+        connecting = false;
+        if (!link.isSuccess()) {
+            if (!loop.isShuttingDown()) {
+                tryAnother(target, link.cause());
+            }
+        } else if (finished) {
+            caller.discard(link.getNow());
+            finish();
+        } else {
+            caller.connected(link.getNow());
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package io.fairlead.proxy.core;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.fairlead.model.annotations.BalanceOptions;
+import io.fairlead.model.balancing.BalancedPort;
+import io.fairlead.model.balancing.BalancedService;
+import io.fairlead.model.balancing.Protocol;
+import io.fairlead.proxy.schedule.Rejection;
+import io.fairlead.proxy.schedule.Scheduler;
+import io.fairlead.proxy.schedule.ServiceReport;
+import io.fairlead.proxy.schedule.Target;
+import io.fairlead.proxy.schedule.Timeouts;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.EventLoop;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One Service at work: its scheduler, its counters, and the search for pods that have come back. */
+public final class LiveService {
+    private static final Logger log = LoggerFactory.getLogger(LiveService.class);
+    private static final Duration PROBE_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration UDP_PAUSE = Duration.ofSeconds(5);
+
+    public final String name;
+    private final Engine engine;
+    final Scheduler<Dispatch<?>> scheduler;
+    private final Map<Rejection, Long> rejected = new ConcurrentHashMap<>();
+    private final Set<Target> probed = ConcurrentHashMap.newKeySet();
+    private volatile BalancedService spec;
+    private volatile boolean listening = true;
+
+    public LiveService(Engine engine, BalancedService spec) {
+        this.engine = engine;
+        this.name = spec.name();
+        this.spec = spec;
+        scheduler = new Scheduler<>(spec.policy(), engine.limits().queueLength());
+    }
+
+    public BalancedService spec() {
+        return spec;
+    }
+
+    public BalanceOptions options() {
+        return spec.policy().options();
+    }
+
+    public Timeouts timeouts() {
+        return engine.limits().timeouts();
+    }
+
+    public @Nullable BalancedPort port(String portName) {
+        for (BalancedPort port : spec.ports()) {
+            if (port.name().equals(portName)) {
+                return port;
+            }
+        }
+        return null;
+    }
+
+    public void update(BalancedService changed) {
+        spec = changed;
+        Dispatch.wake(scheduler.update(changed.policy(), changed.ports(), System.nanoTime()));
+    }
+
+    public void retire() {
+        listening = false;
+    }
+
+    /** Checks the source ranges, unless a relay has, and takes a place in the connection budget. */
+    public boolean admit(InetAddress source, boolean vouchedFor) {
+        if (!vouchedFor && !spec.policy().admits(source)) {
+            count(Rejection.SOURCE_RANGE);
+            return false;
+        }
+        if (!engine.connections().tryOpen(name)) {
+            count(Rejection.CONNECTION_LIMIT);
+            return false;
+        }
+        return true;
+    }
+
+    /** Gives back what {@link #admit} took. */
+    public void leave() {
+        engine.connections().closed(name);
+    }
+
+    /** Records what a client holds in the budget of all Services, and returns the clients that must make room. */
+    List<Client> hold(Client client, long bytes) {
+        return engine.buffers().hold(name, client, bytes);
+    }
+
+    public void count(Rejection why) {
+        rejected.merge(why, 1L, Long::sum);
+    }
+
+    ChannelFuture dial(Target target, EventLoop loop, Duration timeout) {
+        return engine.dialer().dial(name, target.backend(), loop, timeout);
+    }
+
+    public void foundUnreachable(Target target, String cause, EventLoop loop) {
+        if (mark(target, false)) {
+            log.warn("{}: skipping pod {}: {}", name, target.backend().describe(), cause);
+            engine.observer().unreachable(name, target.backend(), cause);
+            if (probed.add(target)) {
+                probeLater(target, loop);
+            }
+        }
+    }
+
+    void foundReachable(Target target) {
+        if (!target.reachable() && mark(target, true)) {
+            log.info("{}: using pod {} again", name, target.backend().describe());
+            engine.observer().reachable(name, target.backend());
+        }
+    }
+
+    private boolean mark(Target target, boolean reachable) {
+        var marked = scheduler.mark(target, reachable, System.nanoTime());
+        Dispatch.wake(marked.settled());
+        return marked.changed();
+    }
+
+    private void probeLater(Target target, EventLoop loop) {
+        BalancedPort port = port(target.port());
+        boolean udp = port != null && port.protocol() == Protocol.UDP;
+        loop.schedule(() -> probe(target, udp, loop), (udp ? UDP_PAUSE : PROBE_INTERVAL).toNanos(), NANOSECONDS);
+    }
+
+    private void probe(Target target, boolean udp, EventLoop loop) {
+        probed.remove(target);
+        if (!listening || !target.inUse() || target.reachable()) {
+            return;
+        }
+        if (udp) {
+            // UDP has no harmless probe, so the next flow is the test.
+            foundReachable(target);
+            return;
+        }
+        ChannelFuture dialled = dial(target, loop, timeouts().connect());
+        dialled.addListener(_ -> {
+            if (dialled.isSuccess()) {
+                dialled.channel().close().addListener(_ -> foundReachable(target));
+            } else if (!loop.isShuttingDown() && probed.add(target)) {
+                probeLater(target, loop);
+            }
+        });
+    }
+
+    public ServiceReport report(Map<String, InetSocketAddress> addresses) {
+        Map<Rejection, Long> counts = new EnumMap<>(Rejection.class);
+        for (Rejection why : Rejection.values()) {
+            counts.put(why, rejected.getOrDefault(why, 0L));
+        }
+        return new ServiceReport(
+                name, addresses, engine.connections().open(name), scheduler.queued(), counts, scheduler.report());
+    }
+}

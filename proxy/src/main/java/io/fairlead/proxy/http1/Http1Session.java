@@ -1,0 +1,262 @@
+package io.fairlead.proxy.http1;
+
+import io.fairlead.proxy.core.Client;
+import io.fairlead.proxy.core.ConnectionHandler;
+import io.fairlead.proxy.core.Pipe;
+import io.fairlead.proxy.core.Watchdog;
+import io.fairlead.proxy.schedule.Rejection;
+import io.fairlead.proxy.tcp.Splice;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.util.AsciiString;
+import io.netty.util.NetUtil;
+import io.netty.util.ReferenceCountUtil;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** One HTTP/1 client. Its requests are served one after another, each by whichever pod's turn it is. */
+public final class Http1Session extends ConnectionHandler {
+    /** Closing with input unread would reset the connection, and might destroy the last response on its way. */
+    private static final Duration LINGER = Duration.ofSeconds(2);
+
+    private record Pipelined(HttpObject message, int costBytes) {}
+
+    final Client client;
+    final Http1Pool pool;
+    final AsciiString clientAddress;
+    final Http1Codecs.ResponseEncoder encoder = new Http1Codecs.ResponseEncoder();
+    private final Http1Codecs.RequestDecoder decoder = new Http1Codecs.RequestDecoder();
+    private final Watchdog watchdog;
+    private final Queue<Pipelined> pipelined = new ArrayDeque<>(0);
+    private @Nullable Http1Exchange exchange;
+    private int decoderHeldBytes;
+    private boolean readingHead = true;
+    private boolean inputEnded;
+    private boolean closing;
+    private boolean replaying;
+
+    private Http1Session(Client client, Http1Pool pool) {
+        this.client = client;
+        this.pool = pool;
+        clientAddress = new AsciiString(NetUtil.toAddressString(client.source.getAddress()));
+        watchdog = new Watchdog(client.loop, this::timeOut);
+    }
+
+    public static void start(Client client, Http1Pool pool) {
+        Http1Session session = new Http1Session(client, pool);
+        client.channel.pipeline().addLast(session.decoder, session.encoder, session);
+        session.watchdog.expireIn(client.timeouts().requestHead());
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        if (closing || !(message instanceof HttpObject part)) {
+            ReferenceCountUtil.release(message);
+            return;
+        }
+        int cost = part instanceof HttpRequest ? decoder.lastHeadBytes() : Pipe.cost(part);
+        if (pipelined.isEmpty() && wantsInput()) {
+            take(part, cost);
+        } else {
+            pipelined.add(new Pipelined(part, cost));
+            client.hold(cost);
+            client.channel.config().setAutoRead(false);
+        }
+    }
+
+    private boolean wantsInput() {
+        return exchange == null || !exchange.requestComplete();
+    }
+
+    private void take(HttpObject part, int costBytes) {
+        if (part instanceof HttpRequest request) {
+            readingHead = false;
+            encoder.answersHead = request.method().equals(HttpMethod.HEAD);
+            HttpResponseStatus objection = Http1Rules.objection(request);
+            if (objection != null) {
+                ReferenceCountUtil.release(request);
+                reject(objection, Rejection.BAD_REQUEST);
+                return;
+            }
+            exchange = new Http1Exchange(this, request);
+            exchange.start(request, costBytes);
+        } else if (exchange != null) {
+            exchange.requestContent((HttpContent) part);
+        } else {
+            ReferenceCountUtil.release(part);
+        }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        if (closing) {
+            return;
+        }
+        holdForDecoder(decoder.retainedBytes());
+        if (exchange != null) {
+            exchange.flushRequest();
+        } else if (!readingHead && decoder.midMessage()) {
+            awaitRequest();
+        }
+    }
+
+    /** The time for a head is set once, so a client gains nothing by sending it a byte at a time. */
+    private void awaitRequest() {
+        readingHead = decoder.midMessage();
+        watchdog.expireIn(
+                readingHead
+                        ? client.timeouts().requestHead()
+                        : client.timeouts().clientSilence());
+    }
+
+    void expireIn(Duration delay) {
+        if (!closing) {
+            watchdog.expireIn(delay);
+        }
+    }
+
+    /** The response has been written in full. */
+    void exchangeEnded(boolean keepOpen) {
+        exchange = null;
+        if (!keepOpen || !client.channel.isActive()) {
+            closeGently();
+        } else if (!replaying) {
+            takePipelined();
+        }
+    }
+
+    private void takePipelined() {
+        replaying = true;
+        while (!closing && !pipelined.isEmpty() && wantsInput()) {
+            Pipelined next = pipelined.remove();
+            client.hold(-next.costBytes());
+            take(next.message(), next.costBytes());
+        }
+        replaying = false;
+        if (closing) {
+            return;
+        }
+        if (pipelined.isEmpty()) {
+            client.channel.config().setAutoRead(true);
+        }
+        if (exchange != null) {
+            exchange.flushRequest();
+            if (inputEnded && exchange != null) {
+                exchange.clientStoppedSending();
+            }
+        } else if (inputEnded) {
+            closeGently();
+        } else {
+            awaitRequest();
+        }
+    }
+
+    /** Answers in the pod's place, and ends the connection. */
+    void reject(HttpResponseStatus status, Rejection why) {
+        client.service.count(why);
+        answer(status, why);
+    }
+
+    void answer(HttpResponseStatus status, Rejection why) {
+        exchange = null;
+        client.channel.write(Http1Rules.ownResponse(status, why));
+        closeGently();
+    }
+
+    private void closeGently() {
+        if (closing) {
+            return;
+        }
+        closing = true;
+        dropPipelined();
+        watchdog.expireIn(LINGER);
+        client.channel.config().setAutoRead(true);
+        client.channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(_ -> {
+            if (!inputEnded && client.channel.isActive() && client.channel instanceof DuplexChannel duplex) {
+                duplex.shutdownOutput();
+            } else {
+                client.channel.close();
+            }
+        });
+    }
+
+    /** Leaves the connection to a protocol that the pod has agreed to. False if the client spoke out of turn. */
+    boolean makeWayFor(Splice splice) {
+        if (!pipelined.isEmpty() || inputEnded || !client.channel.isActive()) {
+            return false;
+        }
+        exchange = null;
+        client.channel.pipeline().replace(this, null, splice.clientHandler());
+        client.channel.pipeline().remove(encoder);
+        return true;
+    }
+
+    /** Once both sides are joined, since it passes on whatever it had not yet read. */
+    void removeDecoder() {
+        client.channel.pipeline().remove(decoder);
+    }
+
+    private void timeOut() {
+        if (exchange != null) {
+            exchange.timeOut();
+        } else if (readingHead && !closing) {
+            reject(HttpResponseStatus.REQUEST_TIMEOUT, Rejection.TIMEOUT);
+        } else {
+            client.channel.close();
+        }
+    }
+
+    @Override
+    protected void inputEnded(ChannelHandlerContext context) {
+        inputEnded = true;
+        if (exchange != null) {
+            exchange.clientStoppedSending();
+        } else {
+            context.close();
+        }
+    }
+
+    @Override
+    protected void drain() {
+        if (exchange == null && !readingHead) {
+            // A busy client is about to send again, and is better told in the answer to that.
+            expireIn(LINGER);
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        closing = true;
+        if (exchange != null) {
+            exchange.clientGone();
+        }
+    }
+
+    @Override
+    public void handlerRemoved(ChannelHandlerContext context) {
+        watchdog.stop();
+        dropPipelined();
+        holdForDecoder(0);
+    }
+
+    private void holdForDecoder(int bytes) {
+        client.hold(bytes - decoderHeldBytes);
+        decoderHeldBytes = bytes;
+    }
+
+    private void dropPipelined() {
+        while (!pipelined.isEmpty()) {
+            Pipelined dropped = pipelined.remove();
+            client.hold(-dropped.costBytes());
+            ReferenceCountUtil.release(dropped.message());
+        }
+    }
+}

@@ -1,0 +1,259 @@
+package io.fairlead.proxy.http2;
+
+import static io.fairlead.proxy.http.HttpRules.FORWARDED_FOR;
+
+import io.fairlead.proxy.core.Client;
+import io.fairlead.proxy.core.ConnectionHandler;
+import io.fairlead.proxy.core.Dispatch;
+import io.fairlead.proxy.core.Pipe;
+import io.fairlead.proxy.core.Watchdog;
+import io.fairlead.proxy.http.HttpRules;
+import io.fairlead.proxy.schedule.Rejection;
+import io.fairlead.proxy.schedule.Target;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http2.DefaultHttp2DataFrame;
+import io.netty.handler.codec.http2.DefaultHttp2Headers;
+import io.netty.handler.codec.http2.DefaultHttp2HeadersFrame;
+import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
+import io.netty.handler.codec.http2.Http2CodecUtil;
+import io.netty.handler.codec.http2.Http2DataFrame;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2GoAwayFrame;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.handler.codec.http2.Http2HeadersFrame;
+import io.netty.handler.codec.http2.Http2ResetFrame;
+import io.netty.handler.codec.http2.Http2StreamChannel;
+import io.netty.util.NetUtil;
+import io.netty.util.ReferenceCountUtil;
+import io.netty.util.concurrent.Future;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One HTTP/2 stream from a client, and the stream to the pod that serves it. */
+final class Http2Exchange implements Dispatch.Caller<Http2StreamChannel> {
+    private static final int WINDOW_BYTES = Http2CodecUtil.DEFAULT_WINDOW_SIZE;
+    private static final String GRPC_UNAVAILABLE = "14";
+
+    private final Client client;
+    private final Http2Pool pool;
+    private final Http2StreamChannel stream;
+    private final Dispatch<Http2StreamChannel> dispatch;
+    private final Watchdog watchdog;
+    private final Pipe toPod;
+    private final Pipe toClient;
+    private @Nullable Http2StreamChannel pod;
+    private @Nullable Long podsError;
+    private boolean begun;
+    private boolean admitted;
+    private boolean grpc;
+    private boolean requestComplete;
+    private boolean responding;
+    private boolean over;
+
+    private Http2Exchange(Client client, Http2Pool pool, Http2StreamChannel stream) {
+        this.client = client;
+        this.pool = pool;
+        this.stream = stream;
+        dispatch = client.newDispatch(this);
+        watchdog = new Watchdog(client.loop, () -> fail(HttpResponseStatus.GATEWAY_TIMEOUT, Rejection.TIMEOUT));
+        toPod = new Pipe(client, stream, null, WINDOW_BYTES);
+        toClient = new Pipe(client, null, stream, WINDOW_BYTES);
+    }
+
+    static void start(Client client, Http2Pool pool, Http2StreamChannel stream) {
+        stream.pipeline().addLast(new Http2Exchange(client, pool, stream).new ClientSide());
+    }
+
+    private void begin(Http2HeadersFrame frame) {
+        begun = true;
+        Http2Headers headers = frame.headers();
+        CharSequence type = headers.get(HttpHeaderNames.CONTENT_TYPE);
+        grpc = type != null && type.toString().startsWith("application/grpc");
+        String address = NetUtil.toAddressString(client.source.getAddress());
+        headers.set(FORWARDED_FOR, HttpRules.forwardedFor(headers.getAll(FORWARDED_FOR), address));
+        requestComplete = forward(frame, toPod);
+        admitted = client.service.admit(client.source.getAddress(), true);
+        if (admitted) {
+            dispatch.start();
+        } else {
+            rejected(Rejection.CONNECTION_LIMIT);
+        }
+    }
+
+    /** A frame belongs to its stream, so its content goes on in a new one. Returns whether it is the last. */
+    private static boolean forward(Object frame, Pipe pipe) {
+        switch (frame) {
+            case Http2HeadersFrame headers -> {
+                int cost = 0;
+                for (Map.Entry<CharSequence, CharSequence> header : headers.headers()) {
+                    cost += header.getKey().length() + header.getValue().length() + HttpRules.BYTES_PER_HEADER;
+                }
+                pipe.send(new DefaultHttp2HeadersFrame(headers.headers(), headers.isEndStream()), cost + 1);
+                return headers.isEndStream();
+            }
+            case Http2DataFrame data -> {
+                pipe.send(new DefaultHttp2DataFrame(data.content(), data.isEndStream()));
+                return data.isEndStream();
+            }
+            default -> {
+                ReferenceCountUtil.release(frame);
+                return false;
+            }
+        }
+    }
+
+    @Override
+    public Future<Http2StreamChannel> connect(Target target, Duration timeout) {
+        return pool.openStream(client, target, timeout);
+    }
+
+    @Override
+    public void connected(Http2StreamChannel opened) {
+        pod = opened;
+        opened.pipeline().addLast(new PodSide());
+        toClient.readFrom(opened);
+        toPod.writeTo(opened);
+        toPod.flush();
+    }
+
+    @Override
+    public void discard(Http2StreamChannel unused) {
+        unused.close();
+    }
+
+    @Override
+    public void rejected(Rejection why) {
+        answer(HttpResponseStatus.SERVICE_UNAVAILABLE, why);
+    }
+
+    private void fail(HttpResponseStatus status, Rejection why) {
+        client.service.count(why);
+        if (responding) {
+            reset(Http2Error.INTERNAL_ERROR.code());
+        } else {
+            answer(status, why);
+        }
+    }
+
+    private void answer(HttpResponseStatus status, Rejection why) {
+        Http2Headers headers = new DefaultHttp2Headers().status(status.codeAsText());
+        if (grpc) {
+            headers.status(HttpResponseStatus.OK.codeAsText())
+                    .set(HttpHeaderNames.CONTENT_TYPE, "application/grpc")
+                    .set("grpc-status", GRPC_UNAVAILABLE)
+                    .set("grpc-message", "Fairlead: " + why.explanation());
+        }
+        toClient.send(new DefaultHttp2HeadersFrame(headers, true));
+        responseEnded();
+    }
+
+    private void responseEnded() {
+        responding = true;
+        end();
+        toClient.whenWritten(() -> {
+            if (!requestComplete) {
+                reset(Http2Error.NO_ERROR.code());
+            }
+        });
+    }
+
+    private void reset(long code) {
+        end();
+        if (stream.isActive()) {
+            stream.writeAndFlush(new DefaultHttp2ResetFrame(code));
+        }
+    }
+
+    private void end() {
+        if (!over) {
+            over = true;
+            toPod.discard();
+            if (pod != null) {
+                // Later, when the codec has finished with the pod's last frame, and no reset is needed.
+                client.loop.execute(pod::close);
+            }
+            dispatch.finish();
+        }
+    }
+
+    private final class ClientSide extends ChannelInboundHandlerAdapter {
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object frame) {
+            if (!begun && frame instanceof Http2HeadersFrame headers) {
+                begin(headers);
+            } else {
+                requestComplete |= forward(frame, toPod);
+            }
+        }
+
+        @Override
+        public void channelReadComplete(ChannelHandlerContext context) {
+            toPod.flush();
+            watchdog.expireIn(client.timeouts().idle());
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            watchdog.stop();
+            end();
+            if (admitted) {
+                client.service.leave();
+            }
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+            ConnectionHandler.logIfUnexpected(failure);
+            client.service.count(Rejection.BAD_REQUEST);
+            reset(Http2Error.PROTOCOL_ERROR.code());
+        }
+    }
+
+    private final class PodSide extends ConnectionHandler {
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object frame) {
+            if (over) {
+                ReferenceCountUtil.release(frame);
+                return;
+            }
+            responding = true;
+            if (forward(frame, toClient)) {
+                responseEnded();
+            }
+        }
+
+        @Override
+        public void channelReadComplete(ChannelHandlerContext context) {
+            toClient.flush();
+            watchdog.expireIn(client.timeouts().idle());
+        }
+
+        /** These overtake frames that are still to be read, so they are acted on when the stream has closed. */
+        @Override
+        public void userEventTriggered(ChannelHandlerContext context, Object event) {
+            if (event instanceof Http2ResetFrame reset) {
+                podsError = reset.errorCode();
+            } else if (event instanceof Http2GoAwayFrame) {
+                // The pod says that it never began this stream, so the client may safely send it again.
+                podsError = Http2Error.REFUSED_STREAM.code();
+            }
+            ReferenceCountUtil.release(event);
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            if (over) {
+                return;
+            }
+            if (podsError != null) {
+                reset(podsError);
+            } else {
+                fail(HttpResponseStatus.BAD_GATEWAY, Rejection.POD_FAILED);
+            }
+        }
+    }
+}

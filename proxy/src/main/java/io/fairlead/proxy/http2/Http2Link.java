@@ -1,0 +1,129 @@
+package io.fairlead.proxy.http2;
+
+import io.fairlead.proxy.core.ConnectionHandler;
+import io.fairlead.proxy.core.LiveService;
+import io.fairlead.proxy.core.Transport;
+import io.fairlead.proxy.core.Watchdog;
+import io.fairlead.proxy.http.SilenceWatch;
+import io.fairlead.proxy.schedule.Limits;
+import io.fairlead.proxy.schedule.Target;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.EventLoop;
+import io.netty.handler.codec.http2.Http2FrameCodec;
+import io.netty.handler.codec.http2.Http2FrameCodecBuilder;
+import io.netty.handler.codec.http2.Http2GoAwayFrame;
+import io.netty.handler.codec.http2.Http2MultiplexHandler;
+import io.netty.handler.codec.http2.Http2SettingsFrame;
+import io.netty.handler.codec.http2.Http2StreamChannel;
+import io.netty.handler.codec.http2.Http2StreamChannelBootstrap;
+import io.netty.util.ReferenceCountUtil;
+import io.netty.util.concurrent.Future;
+import io.netty.util.concurrent.Promise;
+import java.io.IOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** An HTTP/2 connection to a pod. It is ready once the pod has sent its settings. */
+final class Http2Link extends ConnectionHandler {
+    private static final Duration SETTINGS_WAIT = Duration.ofSeconds(5);
+    private static final Duration KEPT_IDLE = Duration.ofSeconds(5);
+
+    final Promise<Channel> ready;
+    private final LiveService service;
+    private final Target target;
+    private final Watchdog watchdog;
+    private @Nullable Channel channel;
+    private long podsStreamLimit = Limits.STREAMS_PER_CONNECTION;
+    private int streams;
+    private int streamIdsLeft = Integer.MAX_VALUE / 4;
+    private boolean retired;
+
+    Http2Link(LiveService service, Target target, EventLoop loop) {
+        this.service = service;
+        this.target = target;
+        ready = loop.newPromise();
+        watchdog = new Watchdog(loop, () -> {
+            if (streams == 0 && channel != null) {
+                channel.close();
+            }
+        });
+    }
+
+    void connect(Future<Channel> dialled, Runnable onClose) {
+        dialled.addListener(_ -> {
+            if (!dialled.isSuccess()) {
+                onClose.run();
+                ready.setFailure(dialled.cause());
+                return;
+            }
+            Channel connection = dialled.getNow();
+            channel = connection;
+            connection.closeFuture().addListener(_ -> {
+                retired = true;
+                watchdog.stop();
+                onClose.run();
+                if (!ready.isDone()) {
+                    ready.setFailure(new IOException("it does not speak HTTP/2 in clear text"));
+                }
+            });
+            SilenceWatch.add(connection, service, target);
+            Http2FrameCodec codec = Http2FrameCodecBuilder.forClient()
+                    .initialSettings(Http2Session.settings().pushEnabled(false))
+                    .gracefulShutdownTimeoutMillis(0)
+                    .build();
+            connection.pipeline().addLast(codec, new Http2MultiplexHandler(Transport.NO_HANDLER), this);
+            Http2Session.widenWindow(connection);
+            watchdog.expireIn(SETTINGS_WAIT);
+        });
+    }
+
+    boolean hasRoom() {
+        return !retired && streamIdsLeft > 0 && streams < podsStreamLimit;
+    }
+
+    void openStream(Promise<Http2StreamChannel> opened) {
+        streams++;
+        streamIdsLeft--;
+        opened.addListener(_ -> {
+            if (opened.isSuccess()) {
+                opened.getNow().closeFuture().addListener(_ -> streamClosed());
+            } else {
+                streamClosed();
+            }
+        });
+        new Http2StreamChannelBootstrap(ready.getNow()).open(opened);
+    }
+
+    private void streamClosed() {
+        if (--streams == 0) {
+            watchdog.expireIn(retired ? Duration.ZERO : KEPT_IDLE);
+        }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object frame) {
+        if (frame instanceof Http2SettingsFrame settings) {
+            Long limit = settings.settings().maxConcurrentStreams();
+            if (limit != null) {
+                podsStreamLimit = Math.clamp(limit, 1, Limits.STREAMS_PER_CONNECTION);
+            }
+            ready.trySuccess(context.channel());
+        } else if (frame instanceof Http2GoAwayFrame) {
+            retired = true;
+        }
+        ReferenceCountUtil.release(frame);
+    }
+
+    @Override
+    protected void inputEnded(ChannelHandlerContext context) {
+        retired = true;
+        context.close();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+        retired = true;
+        super.exceptionCaught(context, failure);
+    }
+}

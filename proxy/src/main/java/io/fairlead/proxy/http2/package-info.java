@@ -1,0 +1,5 @@
+/** Balances HTTP/2 streams. */
+@NullMarked
+package io.fairlead.proxy.http2;
+
+import org.jspecify.annotations.NullMarked;

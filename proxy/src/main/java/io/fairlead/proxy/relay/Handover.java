@@ -1,0 +1,141 @@
+package io.fairlead.proxy.relay;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.fairlead.proxy.core.Client;
+import io.fairlead.proxy.core.ConnectionHandler;
+import io.fairlead.proxy.core.ProxyHeader;
+import io.fairlead.proxy.core.Transport;
+import io.fairlead.proxy.tcp.Splice;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.codec.haproxy.HAProxyProtocolVersion;
+import io.netty.util.ReferenceCountUtil;
+import io.netty.util.concurrent.Future;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
+
+/**
+ * Offers a client to each leader in turn. It stops reading until it is known who serves the client, and keeps what
+ * the transport delivers all the same.
+ */
+public final class Handover extends ConnectionHandler {
+    /** A busy relay's kernel answers as fast as an idle one's, but its acceptance may be slow. */
+    private static final Duration ACCEPTANCE = Duration.ofSeconds(5);
+
+    private final Client client;
+    private final Leaders leaders;
+    private final Iterator<InetSocketAddress> untried;
+    private final Runnable serveHere;
+    private final Queue<Object> held = new ArrayDeque<>();
+    private boolean inputEnded;
+
+    private Handover(Client client, Leaders leaders, Runnable serveHere) {
+        this.client = client;
+        this.leaders = leaders;
+        this.serveHere = serveHere;
+        untried = leaders.of(client.service).iterator();
+    }
+
+    /** {@code serveHere} runs if no leader takes the client. */
+    public static void start(Client client, Leaders leaders, Runnable serveHere) {
+        Handover handover = new Handover(client, leaders, serveHere);
+        client.channel.config().setAutoRead(false);
+        client.channel.pipeline().addLast(handover);
+        handover.offer();
+    }
+
+    private void offer() {
+        if (!client.channel.isActive()) {
+            return;
+        }
+        if (!untried.hasNext()) {
+            release(serveHere);
+            return;
+        }
+        ChannelFuture dialled = leaders.dial(untried.next(), client.loop);
+        dialled.addListener(_ -> {
+            if (dialled.isSuccess()) {
+                ProxyHeader.write(
+                        client, dialled.channel(), HAProxyProtocolVersion.V2, List.of(RelayIntake.destination(client)));
+                dialled.channel().pipeline().addLast(new Offer(dialled.channel()));
+            } else {
+                offer();
+            }
+        });
+    }
+
+    /** Passes everything on to the handlers that {@code successor} adds behind this one. */
+    private void release(Runnable successor) {
+        ChannelHandlerContext context = client.channel.pipeline().context(this);
+        successor.run();
+        client.channel.config().setAutoRead(true);
+        while (!held.isEmpty()) {
+            context.fireChannelRead(held.remove()).fireChannelReadComplete();
+        }
+        if (inputEnded) {
+            context.fireUserEventTriggered(ChannelInputShutdownEvent.INSTANCE);
+        }
+        if (!context.isRemoved()) {
+            context.pipeline().remove(this);
+        }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) {
+        held.add(bytes);
+    }
+
+    @Override
+    protected void inputEnded(ChannelHandlerContext context) {
+        inputEnded = true;
+    }
+
+    @Override
+    public void handlerRemoved(ChannelHandlerContext context) {
+        held.forEach(ReferenceCountUtil::release);
+        held.clear();
+    }
+
+    /** Waits for the byte by which the leader accepts. Until then the client can still go elsewhere. */
+    private final class Offer extends ConnectionHandler {
+        private final Future<?> timer;
+
+        Offer(Channel leader) {
+            timer = client.loop.schedule(() -> leader.close(), ACCEPTANCE.toNanos(), NANOSECONDS);
+        }
+
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object bytes) {
+            if (!client.channel.isActive()) {
+                ReferenceCountUtil.release(bytes);
+                Transport.abort(context.channel());
+                return;
+            }
+            release(() -> {
+                Splice splice = new Splice(client, () -> {});
+                context.pipeline().replace(this, null, splice.podHandler());
+                client.channel.pipeline().addLast(splice.clientHandler());
+                splice.join(context.channel());
+            });
+            context.fireChannelRead(((ByteBuf) bytes).skipBytes(1));
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            offer();
+        }
+
+        @Override
+        public void handlerRemoved(ChannelHandlerContext context) {
+            timer.cancel(false);
+        }
+    }
+}

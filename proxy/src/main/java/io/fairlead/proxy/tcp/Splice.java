@@ -1,0 +1,161 @@
+package io.fairlead.proxy.tcp;
+
+import io.fairlead.proxy.core.Client;
+import io.fairlead.proxy.core.ConnectionHandler;
+import io.fairlead.proxy.core.Pipe;
+import io.fairlead.proxy.core.Transport;
+import io.fairlead.proxy.core.Watchdog;
+import io.fairlead.proxy.schedule.Rejection;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.socket.DuplexChannel;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a client's bytes to a pod's. Each direction ends by itself, and a reset on one side resets the other. */
+public final class Splice {
+    /** For a link without half-close, where nothing else would ever end the connection. */
+    private static final Duration LAST_WORDS = Duration.ofSeconds(10);
+    /**
+     * The same if the pod had answered, when the client has most likely gone and the pod is wanted for the next. It
+     * outlasts the second for which containerd keeps a pod's close to itself, so that a whole reply ends in no reset.
+     */
+    private static final Duration AFTERTHOUGHTS = Duration.ofMillis(1250);
+
+    private final Client client;
+    private final Runnable onEnd;
+    private final Watchdog watchdog;
+    private final End clientEnd;
+    private final End podEnd;
+    private Duration idle;
+    private boolean answerDue;
+    private boolean ended;
+
+    /** {@code onEnd} runs once, when the pod has nothing more to do for this client. */
+    public Splice(Client client, Runnable onEnd) {
+        this.client = client;
+        this.onEnd = onEnd;
+        idle = client.timeouts().idle();
+        watchdog = new Watchdog(client.loop, this::timeOut);
+        clientEnd = new End(new Pipe(client, client.channel, null, 0));
+        podEnd = new End(new Pipe(client, null, client.channel, 0));
+        clientEnd.channel = client.channel;
+        client.onEviction(this::abort);
+    }
+
+    public ChannelHandler clientHandler() {
+        return clientEnd;
+    }
+
+    public ChannelHandler podHandler() {
+        return podEnd;
+    }
+
+    /** Starts the flow. Both handlers must be in their pipelines. */
+    public void join(Channel pod) {
+        podEnd.channel = pod;
+        podEnd.outgoing.readFrom(pod);
+        clientEnd.outgoing.writeTo(pod);
+        clientEnd.outgoing.flush();
+        watchdog.expireIn(idle);
+        if (clientEnd.inputEnded) {
+            clientEnd.passOnEnd();
+        }
+    }
+
+    void abort() {
+        Transport.abort(client.channel);
+        if (podEnd.channel != null) {
+            Transport.abort(podEnd.channel);
+        }
+        end();
+    }
+
+    private void timeOut() {
+        client.service.count(Rejection.TIMEOUT);
+        abort();
+    }
+
+    private void end() {
+        if (!ended) {
+            ended = true;
+            watchdog.stop();
+            clientEnd.outgoing.discard();
+            client.channel.close();
+            if (podEnd.channel != null) {
+                podEnd.channel.close();
+            }
+            onEnd.run();
+        }
+    }
+
+    private final class End extends ConnectionHandler {
+        final Pipe outgoing;
+
+        @Nullable
+        Channel channel;
+
+        boolean spoke;
+        boolean inputEnded;
+        boolean endPassedOn;
+
+        End(Pipe outgoing) {
+            this.outgoing = outgoing;
+        }
+
+        private End other() {
+            return this == clientEnd ? podEnd : clientEnd;
+        }
+
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object bytes) {
+            spoke = true;
+            answerDue = this == clientEnd;
+            if (clientEnd.endPassedOn && !(podEnd.channel instanceof DuplexChannel)) {
+                // The client's end did not follow the whole reply, so the pod is still at work.
+                idle = LAST_WORDS;
+            }
+            outgoing.send(bytes);
+            outgoing.flush();
+            watchdog.expireIn(idle);
+        }
+
+        @Override
+        protected void inputEnded(ChannelHandlerContext context) {
+            if (!inputEnded) {
+                inputEnded = true;
+                if (other().channel != null) {
+                    passOnEnd();
+                } else if (!spoke && client.service.options().limited()) {
+                    // Most likely it gave up waiting, and a pod's turn would be wasted on it.
+                    end();
+                }
+            }
+        }
+
+        void passOnEnd() {
+            outgoing.whenWritten(() -> {
+                endPassedOn = true;
+                if (other().endPassedOn) {
+                    end();
+                } else if (other().channel instanceof DuplexChannel duplex) {
+                    duplex.shutdownOutput();
+                } else {
+                    idle = answerDue ? LAST_WORDS : AFTERTHOUGHTS;
+                    watchdog.expireIn(idle);
+                }
+            });
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            if (ended) {
+                return;
+            }
+            boolean finished = inputEnded || !(channel instanceof DuplexChannel);
+            other().outgoing.discard();
+            outgoing.whenWritten(finished ? Splice.this::end : Splice.this::abort);
+        }
+    }
+}

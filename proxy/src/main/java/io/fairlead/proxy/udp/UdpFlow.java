@@ -1,0 +1,201 @@
+package io.fairlead.proxy.udp;
+
+import io.fairlead.proxy.core.ConnectionHandler;
+import io.fairlead.proxy.core.Dispatch;
+import io.fairlead.proxy.core.LiveService;
+import io.fairlead.proxy.core.Pipe;
+import io.fairlead.proxy.core.Transport;
+import io.fairlead.proxy.core.Watchdog;
+import io.fairlead.proxy.schedule.Rejection;
+import io.fairlead.proxy.schedule.Target;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.DatagramPacket;
+import io.netty.util.ReferenceCountUtil;
+import io.netty.util.concurrent.Future;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The datagrams between one client and its pod. What cannot be sent at once is dropped, as a network would. */
+final class UdpFlow implements Dispatch.Caller<Channel> {
+    /** What a flow may keep while it waits for a pod, and what it remembers in case the pod's port is closed. */
+    private static final int KEPT_BYTES = 4096;
+
+    private final LiveService service;
+    private final Channel listener;
+    private final InetSocketAddress source;
+    private final @Nullable InetSocketAddress leader;
+    private final Runnable onClose;
+    private final Dispatch<Channel> dispatch;
+    private final Watchdog watchdog;
+    private final List<ByteBuf> waiting = new ArrayList<>(1);
+    private @Nullable Target target;
+    private @Nullable Channel pod;
+    private byte @Nullable [] onlyDatagram;
+    private boolean sentAny;
+    private boolean closed;
+
+    /** With a {@code leader}, the flow goes to that balancer instead of a pod. */
+    UdpFlow(
+            LiveService service,
+            String port,
+            Channel listener,
+            InetSocketAddress source,
+            @Nullable InetSocketAddress leader,
+            Runnable onClose) {
+        this.service = service;
+        this.listener = listener;
+        this.source = source;
+        this.leader = leader;
+        this.onClose = onClose;
+        dispatch = new Dispatch<>(service, port, source.getAddress(), listener.eventLoop(), this);
+        watchdog = new Watchdog(listener.eventLoop(), this::close);
+    }
+
+    void start(ByteBuf first) {
+        waiting.add(first);
+        if (leader == null) {
+            dispatch.start();
+        } else {
+            Future<Channel> opened = open(leader);
+            opened.addListener(_ -> {
+                if (!opened.isSuccess()) {
+                    close();
+                } else if (closed) {
+                    discard(opened.getNow());
+                } else {
+                    connected(opened.getNow());
+                }
+            });
+        }
+        if (dispatch.waiting()) {
+            waiting.clear();
+            keep(first);
+        }
+    }
+
+    boolean stillLeadsTo(@Nullable InetSocketAddress currentLeader) {
+        return Objects.equals(leader, currentLeader) && (target == null || target.inUse());
+    }
+
+    void send(ByteBuf datagram) {
+        if (pod == null) {
+            keep(datagram);
+            return;
+        }
+        onlyDatagram = sentAny || datagram.readableBytes() > KEPT_BYTES ? null : ByteBufUtil.getBytes(datagram);
+        sentAny = true;
+        write(pod, datagram);
+    }
+
+    /** As a copy, since the buffer that it was read into has room for the largest datagram. */
+    private void keep(ByteBuf datagram) {
+        if (waiting.stream().mapToInt(Pipe::cost).sum() + datagram.readableBytes() <= KEPT_BYTES) {
+            waiting.add(Unpooled.wrappedBuffer(ByteBufUtil.getBytes(datagram)));
+        }
+        datagram.release();
+    }
+
+    private void write(Channel to, Object datagram) {
+        watchdog.expireIn(service.timeouts().udpIdle());
+        if (to.isWritable()) {
+            to.writeAndFlush(datagram, to.voidPromise());
+        } else {
+            ReferenceCountUtil.release(datagram);
+        }
+    }
+
+    void close() {
+        if (!closed) {
+            closed = true;
+            watchdog.stop();
+            waiting.forEach(ByteBuf::release);
+            waiting.clear();
+            if (pod != null) {
+                pod.close();
+            }
+            dispatch.finish();
+            onClose.run();
+        }
+    }
+
+    @Override
+    public Future<Channel> connect(Target chosen, Duration timeout) {
+        target = chosen;
+        return open(chosen.backend().address());
+    }
+
+    private Future<Channel> open(InetSocketAddress address) {
+        ChannelFuture opened =
+                Transport.datagrams(listener.eventLoop(), new Replies()).connect(address);
+        return Transport.after(opened, listener.eventLoop(), opened::channel);
+    }
+
+    @Override
+    public void connected(Channel channel) {
+        pod = channel;
+        sentAny = false;
+        watchdog.expireIn(service.timeouts().udpIdle());
+        List<ByteBuf> kept = List.copyOf(waiting);
+        waiting.clear();
+        for (ByteBuf datagram : kept) {
+            if (closed) {
+                datagram.release();
+            } else {
+                send(datagram);
+            }
+        }
+    }
+
+    @Override
+    public void discard(Channel channel) {
+        channel.close();
+    }
+
+    @Override
+    public void rejected(Rejection why) {
+        close();
+    }
+
+    /** An ICMP error came back. If one datagram was sent, that is the one it rejected, and another pod may have it. */
+    private void bounced(Channel channel, Throwable failure) {
+        if (closed || channel != pod) {
+            return;
+        }
+        if (target == null) {
+            close();
+            return;
+        }
+        channel.close();
+        pod = null;
+        if (onlyDatagram != null) {
+            waiting.add(Unpooled.wrappedBuffer(onlyDatagram));
+        }
+        Target failed = target;
+        target = null;
+        dispatch.tryAnother(failed, failure);
+    }
+
+    private final class Replies extends ChannelInboundHandlerAdapter {
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object message) {
+            onlyDatagram = null;
+            write(listener, new DatagramPacket(((DatagramPacket) message).content(), source));
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+            ConnectionHandler.logIfUnexpected(failure);
+            bounced(context.channel(), failure);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package io.fairlead.proxy;
+
+import static io.fairlead.model.balancing.Protocol.UDP;
+import static io.fairlead.proxy.Rig.eventually;
+import static io.fairlead.proxy.Rig.policy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fairlead.model.addresses.Subnet;
+import io.fairlead.model.balancing.Backend;
+import io.fairlead.model.balancing.BalancedPort;
+import io.fairlead.model.balancing.BalancedService;
+import io.fairlead.model.balancing.Policy;
+import io.fairlead.proxy.schedule.Rejection;
+import java.net.DatagramSocket;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class UdpTest {
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    private final Datagrams udp = new Datagrams(rig);
+
+    @AfterEach
+    void endTheFlows() throws InterruptedException {
+        assertThat(rig.balancer().drain(Duration.ofSeconds(20))).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"127.0.0.1", "::1"})
+    void flowsTakeTurnsAndEachKeepsItsPod(String ip) throws Exception {
+        BalancedPort port =
+                new BalancedPort("p", UDP, new InetSocketAddress(ip, 0), List.of(udp.pod("a", ip), udp.pod("b", ip)));
+        rig.balancer().apply(List.of(new BalancedService("s", policy(), List.of(port))));
+        var address = rig.report().listening().get("p");
+        var first = udp.client(address, ip);
+        var second = udp.client(address, ip);
+        String large = "x".repeat(9_000);
+        assertThat(List.of(first.ask("1"), second.ask("2"), second.ask("3"), first.ask(large)))
+                .containsExactly("a 1", "b 2", "b 3", "a " + large);
+    }
+
+    @Test
+    void aDatagramThatAClosedPortRefusedGoesToAnotherPod() throws Exception {
+        // Connected elsewhere, so the port is taken and yet refuses.
+        DatagramSocket closed = rig.closing(new DatagramSocket(0, Rig.LOOPBACK));
+        closed.connect(closed.getLocalSocketAddress());
+        var address =
+                rig.serve(UDP, new Backend("a", "n", (InetSocketAddress) closed.getLocalSocketAddress()), udp.pod("b"));
+        assertThat(udp.client(address).ask("once")).isEqualTo("b once");
+        assertThat(rig.events.getFirst()).startsWith("a on n is unreachable");
+    }
+
+    @Test
+    void aFlowMovesWhenItsPodIsRemoved() throws Exception {
+        var client = udp.client(rig.serve(UDP, udp.pod("old")));
+        assertThat(client.ask("1")).isEqualTo("old 1");
+        rig.serve(UDP, udp.pod("new"));
+        assertThat(client.ask("2")).isEqualTo("new 2");
+    }
+
+    @Test
+    void underALimitAFlowWaitsUntilAnotherHasGoneIdle() throws Exception {
+        rig.timeouts(Duration.ofMinutes(1), Duration.ofMinutes(1), Duration.ofSeconds(2));
+        var address = rig.serve(UDP, policy("max-concurrency", "1"), udp.pod("a"));
+        assertThat(udp.client(address).ask("1")).isEqualTo("a 1");
+        var second = udp.client(address);
+        second.send("2");
+        rig.awaitQueued(1);
+        assertThat(second.receive()).isEqualTo("a 2");
+    }
+
+    @Tag("linux")
+    @Test
+    void aClientOutsideTheSourceRangesReachesNoPod() throws Exception {
+        var policy = new Policy(policy().options(), List.of(Subnet.parse("127.0.0.2/32")), Duration.ZERO);
+        var address = rig.serve(UDP, policy, udp.pod("a"));
+        udp.client(address, "127.0.0.3").send("no");
+        assertThat(udp.client(address, "127.0.0.2").ask("yes")).isEqualTo("a yes");
+        eventually(() -> assertThat(rig.rejected(Rejection.SOURCE_RANGE)).isOne());
+        assertThat(rig.report().pods().getFirst().served()).isOne();
+    }
+}
