@@ -10,6 +10,8 @@ import io.fairlead.proxy.core.LiveService;
 import io.fairlead.proxy.core.PodObserver;
 import io.fairlead.proxy.core.Transport;
 import io.fairlead.proxy.relay.Leaders;
+import io.fairlead.proxy.schedule.BufferBudget;
+import io.fairlead.proxy.schedule.ConnectionBudget;
 import io.fairlead.proxy.schedule.Limits;
 import io.fairlead.proxy.schedule.ServiceReport;
 import io.netty.channel.EventLoopGroup;
@@ -40,7 +42,8 @@ public final class Balancer implements AutoCloseable {
     }
 
     public Balancer(Limits limits, int threads, Dialer dialer, PodObserver observer) {
-        engine = new Engine(limits, dialer, observer);
+        var connections = new ConnectionBudget(limits.sharedConnections(), limits.reservedConnections());
+        engine = new Engine(limits, dialer, observer, connections, new BufferBudget<>(limits.bufferBytes()));
         loops = Transport.newLoops(threads);
         leaders = new Leaders(loops.next(), limits.timeouts().connect());
         listeners = new Listeners(loops, leaders);
@@ -76,8 +79,7 @@ public final class Balancer implements AutoCloseable {
 
     /** Opens the port on which other balancers hand over their clients, and returns its address. */
     public InetSocketAddress acceptRelays(InetSocketAddress address) throws IOException {
-        return listeners.openRelayPort(
-                address, services, engine.limits().timeouts().requestHead());
+        return listeners.openRelayPort(address, services);
     }
 
     /** A snapshot of every Service, by name. */

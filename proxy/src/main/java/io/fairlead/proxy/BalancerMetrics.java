@@ -65,16 +65,10 @@ public final class BalancerMetrics implements MultiCollector {
     }
 
     private static void add(GaugeSnapshot.Builder gauge, Labels labels, long value) {
-        gauge.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder()
-                .labels(labels)
-                .value((double) value)
-                .build());
+        gauge.dataPoint(new GaugeSnapshot.GaugeDataPointSnapshot((double) value, labels, null));
     }
 
     private static void add(CounterSnapshot.Builder counter, Labels labels, long value) {
-        counter.dataPoint(CounterSnapshot.CounterDataPointSnapshot.builder()
-                .labels(labels)
-                .value((double) value)
-                .build());
+        counter.dataPoint(new CounterSnapshot.CounterDataPointSnapshot((double) value, labels, null, 0));
     }
 }

@@ -15,7 +15,6 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps one socket open for each port, and gives each connection to a worker. */
 final class Listeners {
-
     private record Key(LiveService service, String port, boolean udp, InetSocketAddress address) {}
 
     private final Leaders leaders;
@@ -82,12 +80,10 @@ final class Listeners {
         return addresses;
     }
 
-    InetSocketAddress openRelayPort(InetSocketAddress address, Map<String, LiveService> services, Duration patience)
-            throws IOException {
+    InetSocketAddress openRelayPort(InetSocketAddress address, Map<String, LiveService> services) throws IOException {
         Worker worker = countingWorker();
-        Consumer<Channel> intake = accepted -> worker.adopt(
-                accepted,
-                () -> RelayIntake.start(accepted, services, patience, client -> worker.serve(worker.enrol(client))));
+        Consumer<Client> serve = client -> worker.serve(worker.enrol(client));
+        Consumer<Channel> intake = relay -> worker.adopt(relay, () -> new RelayIntake(services, serve).start(relay));
         ChannelFuture bound =
                 Transport.listen(address, nextWorker().loop, intake).awaitUninterruptibly();
         if (!bound.isSuccess()) {
@@ -131,7 +127,7 @@ final class Listeners {
             if (leaders.of(service).isEmpty()) {
                 worker.serve(client);
             } else {
-                Handover.start(client, leaders, () -> worker.serve(client));
+                new Handover(client, leaders, () -> worker.serve(client)).start();
             }
         });
     }

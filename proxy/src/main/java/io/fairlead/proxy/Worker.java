@@ -40,12 +40,11 @@ final class Worker {
 
     void serve(Client client) {
         if (client.port.protocol() == Protocol.HTTP) {
-            client.channel
-                    .pipeline()
-                    .addLast(new HttpVersionSniffer(
-                            client, () -> Http1Session.start(client, http1), () -> Http2Session.start(client, http2)));
+            Runnable startHttp1 = () -> new Http1Session(client, http1).start();
+            Runnable startHttp2 = () -> new Http2Session(client, http2).start();
+            new HttpVersionSniffer(client, startHttp1, startHttp2).start();
         } else {
-            TcpSession.start(client);
+            new TcpSession(client).start();
         }
     }
 

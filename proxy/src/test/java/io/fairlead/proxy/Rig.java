@@ -39,13 +39,18 @@ final class Rig implements AfterEachCallback {
     static final String PORT = "web";
 
     /** Long enough that a busy machine never looks like a dead pod. */
-    static final Limits PATIENT = Limits.DEFAULT.withTimeouts(Timeouts.DEFAULT.withConnect(Duration.ofSeconds(10)));
+    private static final Duration PATIENT_CONNECT = Duration.ofSeconds(10);
 
     final List<String> events = new CopyOnWriteArrayList<>();
     private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
     private final List<Balancer> balancers = new ArrayList<>();
-    Limits limits = PATIENT;
+    Limits limits = Limits.DEFAULT;
     Dialer dialer = Dialer.DIRECT;
+
+    Rig() {
+        Timeouts usual = Timeouts.DEFAULT;
+        use(new Timeouts(PATIENT_CONNECT, usual.requestHead(), usual.clientSilence(), usual.idle(), usual.udpIdle()));
+    }
 
     static Policy policy(String... annotations) {
         Map<String, String> typed = new HashMap<>();
@@ -84,7 +89,16 @@ final class Rig implements AfterEachCallback {
     }
 
     void timeouts(Duration requestHead, Duration clientSilence, Duration idle) {
-        limits = limits.withTimeouts(new Timeouts(limits.timeouts().connect(), requestHead, clientSilence, idle, idle));
+        use(new Timeouts(PATIENT_CONNECT, requestHead, clientSilence, idle, idle));
+    }
+
+    private void use(Timeouts timeouts) {
+        limits = new Limits(
+                limits.sharedConnections(),
+                limits.reservedConnections(),
+                limits.bufferBytes(),
+                limits.queueLength(),
+                timeouts);
     }
 
     InetSocketAddress serve(Protocol protocol, Backend... pods) {

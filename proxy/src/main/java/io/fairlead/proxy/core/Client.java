@@ -23,7 +23,9 @@ public final class Client {
     public final LiveService service;
     public final BalancedPort port;
     public final EventLoop loop;
+    public final Timeouts timeouts;
     private long heldBytes;
+    private long sessionBytes;
     private boolean inBudget;
     private boolean draining;
     private boolean evicted;
@@ -36,20 +38,19 @@ public final class Client {
         this.service = service;
         this.port = port;
         loop = channel.eventLoop();
+        timeouts = service.timeouts;
         channel.closeFuture().addListener(_ -> service.leave());
     }
 
     public void drain() {
         draining = true;
-        channel.pipeline().fireUserEventTriggered(ConnectionHandler.Event.DRAIN);
+        if (channel.pipeline().last() instanceof ConnectionHandler session) {
+            session.drain();
+        }
     }
 
     public boolean draining() {
         return draining;
-    }
-
-    public Timeouts timeouts() {
-        return service.timeouts();
     }
 
     public <L> Dispatch<L> newDispatch(Dispatch.Caller<L> caller) {
@@ -81,6 +82,12 @@ public final class Client {
             inBudget = large;
             service.hold(this, large ? heldBytes : 0).forEach(Client::evict);
         }
+    }
+
+    /** Records what the session itself holds now, apart from its exchanges. */
+    public void holdForSession(long bytes) {
+        hold(bytes - sessionBytes);
+        sessionBytes = bytes;
     }
 
     /** Tells whatever still holds bytes for this client, even after the client has gone, to let go. */

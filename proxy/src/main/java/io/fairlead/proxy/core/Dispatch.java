@@ -6,7 +6,6 @@ import io.fairlead.proxy.schedule.Rejection;
 import io.fairlead.proxy.schedule.Scheduler;
 import io.fairlead.proxy.schedule.Target;
 import io.fairlead.proxy.schedule.Ticket;
-import io.fairlead.proxy.schedule.Timeouts;
 import io.fairlead.proxy.schedule.Verdict;
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.Future;
@@ -52,7 +51,7 @@ public final class Dispatch<L> {
 
     static void wake(List<Scheduler.Settled<Dispatch<?>>> settled) {
         for (int i = 0; i < settled.size(); i++) {
-            Dispatch<?> dispatch = settled.get(i).ticket().owner();
+            Dispatch<?> dispatch = settled.get(i).owner();
             Verdict verdict = settled.get(i).verdict();
             if (!dispatch.loop.isShuttingDown()) {
                 dispatch.loop.execute(() -> dispatch.follow(verdict));
@@ -124,9 +123,10 @@ public final class Dispatch<L> {
     }
 
     private void connect(Target target, boolean lastChance) {
-        Timeouts timeouts = service.timeouts();
+
         connecting = true;
-        Future<L> link = caller.connect(target, lastChance ? timeouts.lastConnect() : timeouts.connect());
+        Future<L> link =
+                caller.connect(target, lastChance ? service.timeouts.lastConnect() : service.timeouts.connect());
         if (link.isDone()) {
             arrived(target, link);
         } else {

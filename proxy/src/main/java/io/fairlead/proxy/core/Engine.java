@@ -10,13 +10,4 @@ public record Engine(
         Dialer dialer,
         PodObserver observer,
         ConnectionBudget connections,
-        BufferBudget<Client> buffers) {
-    public Engine(Limits limits, Dialer dialer, PodObserver observer) {
-        this(
-                limits,
-                dialer,
-                observer,
-                new ConnectionBudget(limits.sharedConnections(), limits.reservedConnections()),
-                new BufferBudget<>(limits.bufferBytes()));
-    }
-}
+        BufferBudget<Client> buffers) {}

@@ -32,6 +32,7 @@ public final class LiveService {
     private static final Duration UDP_PAUSE = Duration.ofSeconds(5);
 
     public final String name;
+    public final Timeouts timeouts;
     private final Engine engine;
     final Scheduler<Dispatch<?>> scheduler;
     private final Map<Rejection, Long> rejected = new ConcurrentHashMap<>();
@@ -43,6 +44,7 @@ public final class LiveService {
         this.engine = engine;
         this.name = spec.name();
         this.spec = spec;
+        timeouts = engine.limits().timeouts();
         scheduler = new Scheduler<>(spec.policy(), engine.limits().queueLength());
     }
 
@@ -52,10 +54,6 @@ public final class LiveService {
 
     public BalanceOptions options() {
         return spec.policy().options();
-    }
-
-    public Timeouts timeouts() {
-        return engine.limits().timeouts();
     }
 
     public @Nullable BalancedPort port(String portName) {
@@ -146,7 +144,7 @@ public final class LiveService {
             foundReachable(target);
             return;
         }
-        ChannelFuture dialled = dial(target, loop, timeouts().connect());
+        ChannelFuture dialled = dial(target, loop, timeouts.connect());
         dialled.addListener(_ -> {
             if (dialled.isSuccess()) {
                 dialled.channel().close().addListener(_ -> foundReachable(target));

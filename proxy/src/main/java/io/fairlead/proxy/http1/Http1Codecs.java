@@ -23,7 +23,6 @@ import java.util.List;
 
 /** Netty's HTTP/1 codecs, made strict about framing and told which responses answer HEAD. */
 final class Http1Codecs {
-
     private static final int LARGEST_CHUNK = 64 << 10;
 
     private Http1Codecs() {}
@@ -33,11 +32,8 @@ final class Http1Codecs {
                 .setMaxInitialLineLength(Limits.REQUEST_LINE_BYTES)
                 .setMaxHeaderSize(Limits.HEADER_BYTES)
                 .setMaxChunkSize(LARGEST_CHUNK)
-                .setStrictLineParsing(true);
-    }
-
-    private static IllegalArgumentException twoLengths() {
-        return new IllegalArgumentException("both Content-Length and Transfer-Encoding");
+                .setStrictLineParsing(true)
+                .setUseRfc9112TransferEncoding(true);
     }
 
     static final class RequestDecoder extends HttpRequestDecoder {
@@ -86,11 +82,6 @@ final class Http1Codecs {
             }
             return super.splitHeaderName(line, start, length);
         }
-
-        @Override
-        protected void handleTransferEncodingChunkedWithContentLength(HttpMessage message) {
-            throw twoLengths();
-        }
     }
 
     static final class RequestEncoder extends HttpRequestEncoder {
@@ -126,11 +117,6 @@ final class Http1Codecs {
             return answersHead
                     || isSwitchingToNonHttp1Protocol((HttpResponse) message)
                     || super.isContentAlwaysEmpty(message);
-        }
-
-        @Override
-        protected void handleTransferEncodingChunkedWithContentLength(HttpMessage message) {
-            throw twoLengths();
         }
     }
 

@@ -110,10 +110,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
 
     private void renewDeadline() {
         boolean clientsTurn = link != null && !requestComplete && response == Response.AWAITED;
-        session.expireIn(
-                clientsTurn
-                        ? client.timeouts().clientSilence()
-                        : client.timeouts().idle());
+        session.expireIn(clientsTurn ? client.timeouts.clientSilence() : client.timeouts.idle());
     }
 
     @Override
@@ -220,12 +217,12 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
     private void switchProtocols(Http1Link pod) {
         toClient.readFrom(null);
         toClient.flush();
-        Splice splice = new Splice(client, dispatch::finish);
-        if (session.makeWayFor(splice)) {
+        boolean switched = session.makeWayFor(() -> {
             response = Response.OVER;
-            pod.makeWayFor(splice);
-            session.removeDecoder();
-        } else {
+            pod.makeWay();
+            new Splice(client, dispatch::finish).join(pod.channel);
+        });
+        if (!switched) {
             end(false);
             Transport.abort(client.channel);
         }
@@ -273,7 +270,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
                 && response == Response.AWAITED
                 && client.service.options().limited()
                 && toPod.allWritten()) {
-            link.closeAfter(client.timeouts().idle());
+            link.closeAfter(client.timeouts.idle());
         } else {
             end(false);
         }

@@ -2,11 +2,9 @@ package io.fairlead.proxy.http1;
 
 import io.fairlead.proxy.core.ConnectionHandler;
 import io.fairlead.proxy.core.LiveService;
-import io.fairlead.proxy.core.Watchdog;
 import io.fairlead.proxy.http.HttpRules;
 import io.fairlead.proxy.http.SilenceWatch;
 import io.fairlead.proxy.schedule.Target;
-import io.fairlead.proxy.tcp.Splice;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.DuplexChannel;
@@ -29,7 +27,7 @@ final class Http1Link extends ConnectionHandler {
     private final boolean shareable;
     private final Http1Codecs.ResponseDecoder decoder = new Http1Codecs.ResponseDecoder();
     private final Http1Codecs.RequestEncoder encoder = new Http1Codecs.RequestEncoder();
-    private final Watchdog watchdog;
+
     private @Nullable Http1Exchange exchange;
     private boolean abandoned;
     private boolean reused;
@@ -39,11 +37,7 @@ final class Http1Link extends ConnectionHandler {
         this.target = target;
         this.pool = pool;
         shareable = HttpRules.sharesLinks(service);
-        watchdog = new Watchdog(channel.eventLoop(), () -> {
-            if (exchange == null || abandoned) {
-                channel.close();
-            }
-        });
+
         SilenceWatch.add(channel, service, target);
         channel.pipeline().addLast(decoder, encoder, this);
     }
@@ -67,7 +61,7 @@ final class Http1Link extends ConnectionHandler {
         exchange = null;
         // Bytes beyond the response would be taken for the answer to another client's request.
         if (reusable && shareable && channel.isActive() && target.inUse() && !decoder.hasUnreadBytes()) {
-            watchdog.expireIn(KEPT_IDLE);
+            expireIn(KEPT_IDLE);
             reused = true;
             pool.add(this);
         } else {
@@ -77,14 +71,20 @@ final class Http1Link extends ConnectionHandler {
 
     void closeAfter(Duration delay) {
         abandoned = true;
-        watchdog.expireIn(delay);
+        expireIn(delay);
     }
 
-    void makeWayFor(Splice splice) {
+    /** Leaves the connection to another protocol. The decoder stays, and passes bytes on as they are. */
+    void makeWay() {
         exchange = null;
-        channel.pipeline().replace(this, null, splice.podHandler());
-        channel.pipeline().remove(encoder);
-        splice.join(channel);
+        channel.pipeline().remove(this).remove(encoder);
+    }
+
+    @Override
+    protected void timeOut(ChannelHandlerContext context) {
+        if (exchange == null || abandoned) {
+            context.close();
+        }
     }
 
     @Override
@@ -108,11 +108,6 @@ final class Http1Link extends ConnectionHandler {
     public void channelInactive(ChannelHandlerContext context) {
         pool.remove(this);
         failExchange();
-    }
-
-    @Override
-    public void handlerRemoved(ChannelHandlerContext context) {
-        watchdog.stop();
     }
 
     @Override

@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a proxy must reject, remove and add in HTTP/1 messages (RFC 9110 section 7.6, RFC 9112 section 6). */
 final class Http1Rules {
-
     private static final AsciiString KEEP_ALIVE = AsciiString.cached("keep-alive");
     private static final AsciiString PROXY_CONNECTION = AsciiString.cached("proxy-connection");
 

@@ -3,9 +3,7 @@ package io.fairlead.proxy.http1;
 import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.ConnectionHandler;
 import io.fairlead.proxy.core.Pipe;
-import io.fairlead.proxy.core.Watchdog;
 import io.fairlead.proxy.schedule.Rejection;
-import io.fairlead.proxy.tcp.Splice;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.DuplexChannel;
@@ -34,26 +32,24 @@ public final class Http1Session extends ConnectionHandler {
     final AsciiString clientAddress;
     final Http1Codecs.ResponseEncoder encoder = new Http1Codecs.ResponseEncoder();
     private final Http1Codecs.RequestDecoder decoder = new Http1Codecs.RequestDecoder();
-    private final Watchdog watchdog;
+
     private final Queue<Pipelined> pipelined = new ArrayDeque<>(0);
     private @Nullable Http1Exchange exchange;
-    private int decoderHeldBytes;
+
     private boolean readingHead = true;
     private boolean inputEnded;
     private boolean closing;
     private boolean replaying;
 
-    private Http1Session(Client client, Http1Pool pool) {
+    public Http1Session(Client client, Http1Pool pool) {
         this.client = client;
         this.pool = pool;
         clientAddress = new AsciiString(NetUtil.toAddressString(client.source.getAddress()));
-        watchdog = new Watchdog(client.loop, this::timeOut);
     }
 
-    public static void start(Client client, Http1Pool pool) {
-        Http1Session session = new Http1Session(client, pool);
-        client.channel.pipeline().addLast(session.decoder, session.encoder, session);
-        session.watchdog.expireIn(client.timeouts().requestHead());
+    public void start() {
+        client.channel.pipeline().addLast(decoder, encoder, this);
+        expireIn(client.timeouts.requestHead());
     }
 
     @Override
@@ -100,7 +96,7 @@ public final class Http1Session extends ConnectionHandler {
         if (closing) {
             return;
         }
-        holdForDecoder(decoder.retainedBytes());
+        client.holdForSession(decoder.retainedBytes());
         if (exchange != null) {
             exchange.flushRequest();
         } else if (!readingHead && decoder.midMessage()) {
@@ -111,15 +107,13 @@ public final class Http1Session extends ConnectionHandler {
     /** The time for a head is set once, so a client gains nothing by sending it a byte at a time. */
     private void awaitRequest() {
         readingHead = decoder.midMessage();
-        watchdog.expireIn(
-                readingHead
-                        ? client.timeouts().requestHead()
-                        : client.timeouts().clientSilence());
+        expireIn(readingHead ? client.timeouts.requestHead() : client.timeouts.clientSilence());
     }
 
-    void expireIn(Duration delay) {
+    @Override
+    public void expireIn(Duration delay) {
         if (!closing) {
-            watchdog.expireIn(delay);
+            super.expireIn(delay);
         }
     }
 
@@ -175,9 +169,9 @@ public final class Http1Session extends ConnectionHandler {
         if (closing) {
             return;
         }
+        expireIn(LINGER);
         closing = true;
         dropPipelined();
-        watchdog.expireIn(LINGER);
         client.channel.config().setAutoRead(true);
         client.channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(_ -> {
             if (!inputEnded && client.channel.isActive() && client.channel instanceof DuplexChannel duplex) {
@@ -189,22 +183,20 @@ public final class Http1Session extends ConnectionHandler {
     }
 
     /** Leaves the connection to a protocol that the pod has agreed to. False if the client spoke out of turn. */
-    boolean makeWayFor(Splice splice) {
+    boolean makeWayFor(Runnable splice) {
         if (!pipelined.isEmpty() || inputEnded || !client.channel.isActive()) {
             return false;
         }
         exchange = null;
-        client.channel.pipeline().replace(this, null, splice.clientHandler());
-        client.channel.pipeline().remove(encoder);
+        client.channel.pipeline().remove(this).remove(encoder);
+        splice.run();
+        // Once both sides are joined, since it passes on whatever it had not yet read.
+        client.channel.pipeline().remove(decoder);
         return true;
     }
 
-    /** Once both sides are joined, since it passes on whatever it had not yet read. */
-    void removeDecoder() {
-        client.channel.pipeline().remove(decoder);
-    }
-
-    private void timeOut() {
+    @Override
+    protected void timeOut(ChannelHandlerContext context) {
         if (exchange != null) {
             exchange.timeOut();
         } else if (readingHead && !closing) {
@@ -242,14 +234,9 @@ public final class Http1Session extends ConnectionHandler {
 
     @Override
     public void handlerRemoved(ChannelHandlerContext context) {
-        watchdog.stop();
+        super.handlerRemoved(context);
         dropPipelined();
-        holdForDecoder(0);
-    }
-
-    private void holdForDecoder(int bytes) {
-        client.hold(bytes - decoderHeldBytes);
-        decoderHeldBytes = bytes;
+        client.holdForSession(0);
     }
 
     private void dropPipelined() {

@@ -6,12 +6,10 @@ import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.ConnectionHandler;
 import io.fairlead.proxy.core.Dispatch;
 import io.fairlead.proxy.core.Pipe;
-import io.fairlead.proxy.core.Watchdog;
 import io.fairlead.proxy.http.HttpRules;
 import io.fairlead.proxy.schedule.Rejection;
 import io.fairlead.proxy.schedule.Target;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http2.DefaultHttp2DataFrame;
@@ -34,7 +32,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP/2 stream from a client, and the stream to the pod that serves it. */
-final class Http2Exchange implements Dispatch.Caller<Http2StreamChannel> {
+final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<Http2StreamChannel> {
     private static final int WINDOW_BYTES = Http2CodecUtil.DEFAULT_WINDOW_SIZE;
     private static final String GRPC_UNAVAILABLE = "14";
 
@@ -42,7 +40,7 @@ final class Http2Exchange implements Dispatch.Caller<Http2StreamChannel> {
     private final Http2Pool pool;
     private final Http2StreamChannel stream;
     private final Dispatch<Http2StreamChannel> dispatch;
-    private final Watchdog watchdog;
+
     private final Pipe toPod;
     private final Pipe toClient;
     private @Nullable Http2StreamChannel pod;
@@ -54,18 +52,14 @@ final class Http2Exchange implements Dispatch.Caller<Http2StreamChannel> {
     private boolean responding;
     private boolean over;
 
-    private Http2Exchange(Client client, Http2Pool pool, Http2StreamChannel stream) {
+    Http2Exchange(Client client, Http2Pool pool, Http2StreamChannel stream) {
         this.client = client;
         this.pool = pool;
         this.stream = stream;
         dispatch = client.newDispatch(this);
-        watchdog = new Watchdog(client.loop, () -> fail(HttpResponseStatus.GATEWAY_TIMEOUT, Rejection.TIMEOUT));
+
         toPod = new Pipe(client, stream, null, WINDOW_BYTES);
         toClient = new Pipe(client, null, stream, WINDOW_BYTES);
-    }
-
-    static void start(Client client, Http2Pool pool, Http2StreamChannel stream) {
-        stream.pipeline().addLast(new Http2Exchange(client, pool, stream).new ClientSide());
     }
 
     private void begin(Http2HeadersFrame frame) {
@@ -180,37 +174,40 @@ final class Http2Exchange implements Dispatch.Caller<Http2StreamChannel> {
         }
     }
 
-    private final class ClientSide extends ChannelInboundHandlerAdapter {
-        @Override
-        public void channelRead(ChannelHandlerContext context, Object frame) {
-            if (!begun && frame instanceof Http2HeadersFrame headers) {
-                begin(headers);
-            } else {
-                requestComplete |= forward(frame, toPod);
-            }
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object frame) {
+        if (!begun && frame instanceof Http2HeadersFrame headers) {
+            begin(headers);
+        } else {
+            requestComplete |= forward(frame, toPod);
         }
+    }
 
-        @Override
-        public void channelReadComplete(ChannelHandlerContext context) {
-            toPod.flush();
-            watchdog.expireIn(client.timeouts().idle());
-        }
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        toPod.flush();
+        expireIn(client.timeouts.idle());
+    }
 
-        @Override
-        public void channelInactive(ChannelHandlerContext context) {
-            watchdog.stop();
-            end();
-            if (admitted) {
-                client.service.leave();
-            }
-        }
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
 
-        @Override
-        public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
-            ConnectionHandler.logIfUnexpected(failure);
-            client.service.count(Rejection.BAD_REQUEST);
-            reset(Http2Error.PROTOCOL_ERROR.code());
+        end();
+        if (admitted) {
+            client.service.leave();
         }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+        ConnectionHandler.logIfUnexpected(failure);
+        client.service.count(Rejection.BAD_REQUEST);
+        reset(Http2Error.PROTOCOL_ERROR.code());
+    }
+
+    @Override
+    protected void timeOut(ChannelHandlerContext context) {
+        fail(HttpResponseStatus.GATEWAY_TIMEOUT, Rejection.TIMEOUT);
     }
 
     private final class PodSide extends ConnectionHandler {
@@ -229,7 +226,7 @@ final class Http2Exchange implements Dispatch.Caller<Http2StreamChannel> {
         @Override
         public void channelReadComplete(ChannelHandlerContext context) {
             toClient.flush();
-            watchdog.expireIn(client.timeouts().idle());
+            Http2Exchange.this.expireIn(client.timeouts.idle());
         }
 
         /** These overtake frames that are still to be read, so they are acted on when the stream has closed. */

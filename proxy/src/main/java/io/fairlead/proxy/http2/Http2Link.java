@@ -1,9 +1,8 @@
 package io.fairlead.proxy.http2;
 
+import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.ConnectionHandler;
-import io.fairlead.proxy.core.LiveService;
 import io.fairlead.proxy.core.Transport;
-import io.fairlead.proxy.core.Watchdog;
 import io.fairlead.proxy.http.SilenceWatch;
 import io.fairlead.proxy.schedule.Limits;
 import io.fairlead.proxy.schedule.Target;
@@ -22,7 +21,6 @@ import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.Promise;
 import java.io.IOException;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /** An HTTP/2 connection to a pod. It is ready once the pod has sent its settings. */
 final class Http2Link extends ConnectionHandler {
@@ -30,27 +28,17 @@ final class Http2Link extends ConnectionHandler {
     private static final Duration KEPT_IDLE = Duration.ofSeconds(5);
 
     final Promise<Channel> ready;
-    private final LiveService service;
-    private final Target target;
-    private final Watchdog watchdog;
-    private @Nullable Channel channel;
     private long podsStreamLimit = Limits.STREAMS_PER_CONNECTION;
     private int streams;
     private int streamIdsLeft = Integer.MAX_VALUE / 4;
     private boolean retired;
 
-    Http2Link(LiveService service, Target target, EventLoop loop) {
-        this.service = service;
-        this.target = target;
+    Http2Link(EventLoop loop) {
         ready = loop.newPromise();
-        watchdog = new Watchdog(loop, () -> {
-            if (streams == 0 && channel != null) {
-                channel.close();
-            }
-        });
     }
 
-    void connect(Future<Channel> dialled, Runnable onClose) {
+    void connect(Client client, Target target, Duration timeout, Runnable onClose) {
+        Future<Channel> dialled = client.dial(target, timeout);
         dialled.addListener(_ -> {
             if (!dialled.isSuccess()) {
                 onClose.run();
@@ -58,23 +46,23 @@ final class Http2Link extends ConnectionHandler {
                 return;
             }
             Channel connection = dialled.getNow();
-            channel = connection;
+
             connection.closeFuture().addListener(_ -> {
                 retired = true;
-                watchdog.stop();
+
                 onClose.run();
                 if (!ready.isDone()) {
                     ready.setFailure(new IOException("it does not speak HTTP/2 in clear text"));
                 }
             });
-            SilenceWatch.add(connection, service, target);
+            SilenceWatch.add(connection, client.service, target);
             Http2FrameCodec codec = Http2FrameCodecBuilder.forClient()
                     .initialSettings(Http2Session.settings().pushEnabled(false))
                     .gracefulShutdownTimeoutMillis(0)
                     .build();
             connection.pipeline().addLast(codec, new Http2MultiplexHandler(Transport.NO_HANDLER), this);
             Http2Session.widenWindow(connection);
-            watchdog.expireIn(SETTINGS_WAIT);
+            expireIn(SETTINGS_WAIT);
         });
     }
 
@@ -97,7 +85,7 @@ final class Http2Link extends ConnectionHandler {
 
     private void streamClosed() {
         if (--streams == 0) {
-            watchdog.expireIn(retired ? Duration.ZERO : KEPT_IDLE);
+            expireIn(retired ? Duration.ZERO : KEPT_IDLE);
         }
     }
 
@@ -113,6 +101,13 @@ final class Http2Link extends ConnectionHandler {
             retired = true;
         }
         ReferenceCountUtil.release(frame);
+    }
+
+    @Override
+    protected void timeOut(ChannelHandlerContext context) {
+        if (streams == 0) {
+            context.close();
+        }
     }
 
     @Override

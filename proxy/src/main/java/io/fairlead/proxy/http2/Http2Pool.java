@@ -48,14 +48,13 @@ public final class Http2Pool {
                 return link;
             }
         }
-        Http2Link link = new Http2Link(client.service, key.target(), client.loop);
+        Http2Link link = new Http2Link(client.loop);
         links.computeIfAbsent(key, _ -> new ArrayList<>()).add(link);
-        link.connect(
-                client.dial(key.target(), timeout),
-                () -> links.computeIfPresent(key, (_, open) -> {
-                    open.remove(link);
-                    return open.isEmpty() ? null : open;
-                }));
+        Runnable onClose = () -> links.computeIfPresent(key, (_, open) -> {
+            open.remove(link);
+            return open.isEmpty() ? null : open;
+        });
+        link.connect(client, key.target(), timeout, onClose);
         return link;
     }
 }

@@ -2,7 +2,6 @@ package io.fairlead.proxy.http2;
 
 import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.ConnectionHandler;
-import io.fairlead.proxy.core.Watchdog;
 import io.fairlead.proxy.schedule.Limits;
 import io.fairlead.proxy.schedule.Rejection;
 import io.netty.channel.Channel;
@@ -29,37 +28,31 @@ public final class Http2Session extends ConnectionHandler {
 
     private final Client client;
     private final Http2Pool pool;
-    private final Watchdog watchdog;
+
     private int streams;
-    private int heldBytes;
+
     private boolean leaving;
 
-    private Http2Session(Client client, Http2Pool pool) {
+    public Http2Session(Client client, Http2Pool pool) {
         this.client = client;
         this.pool = pool;
-        watchdog = new Watchdog(client.loop, () -> {
-            if (streams == 0) {
-                client.channel.close();
-            }
-        });
     }
 
-    public static void start(Client client, Http2Pool pool) {
-        Http2Session session = new Http2Session(client, pool);
+    public void start() {
         Http2FrameCodec codec = Http2FrameCodecBuilder.forServer()
                 .initialSettings(settings().maxConcurrentStreams(Limits.STREAMS_PER_CONNECTION))
                 .decoderEnforceMaxRstFramesPerWindow(RESETS_PER_SECOND * 10, 10)
                 .gracefulShutdownTimeoutMillis(0)
                 .build();
-        var streams = new Http2MultiplexHandler(new ChannelInitializer<Http2StreamChannel>() {
+        var multiplexer = new Http2MultiplexHandler(new ChannelInitializer<Http2StreamChannel>() {
             @Override
             protected void initChannel(Http2StreamChannel stream) {
-                session.open(stream);
+                open(stream);
             }
         });
-        client.channel.pipeline().addLast(codec, streams, session);
+        client.channel.pipeline().addLast(codec, multiplexer, this);
         widenWindow(client.channel);
-        session.watchdog.expireIn(client.timeouts().requestHead());
+        expireIn(client.timeouts.requestHead());
     }
 
     static Http2Settings settings() {
@@ -76,11 +69,10 @@ public final class Http2Session extends ConnectionHandler {
         streams++;
         stream.closeFuture().addListener(_ -> {
             if (--streams == 0) {
-                watchdog.expireIn(
-                        leaving ? Duration.ofSeconds(1) : client.timeouts().clientSilence());
+                expireIn(leaving ? Duration.ofSeconds(1) : client.timeouts.clientSilence());
             }
         });
-        Http2Exchange.start(client, pool, stream);
+        stream.pipeline().addLast(new Http2Exchange(client, pool, stream));
         if (client.draining()) {
             // Later, so that this stream counts among those that will be answered.
             client.loop.execute(this::drain);
@@ -92,7 +84,7 @@ public final class Http2Session extends ConnectionHandler {
         if (!leaving) {
             leaving = true;
             client.channel.writeAndFlush(new DefaultHttp2GoAwayFrame(Http2Error.NO_ERROR));
-            watchdog.expireIn(Duration.ofSeconds(1));
+            expireIn(Duration.ofSeconds(1));
         }
     }
 
@@ -106,18 +98,20 @@ public final class Http2Session extends ConnectionHandler {
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         boolean writable = context.channel().isWritable();
         context.channel().config().setAutoRead(writable);
-        hold(writable || !context.channel().isActive() ? 0 : UNWRITABLE_BYTES);
+        client.holdForSession(writable || !context.channel().isActive() ? 0 : UNWRITABLE_BYTES);
     }
 
-    private void hold(int bytes) {
-        client.hold(bytes - heldBytes);
-        heldBytes = bytes;
+    @Override
+    protected void timeOut(ChannelHandlerContext context) {
+        if (streams == 0) {
+            context.close();
+        }
     }
 
     @Override
     public void handlerRemoved(ChannelHandlerContext context) {
-        watchdog.stop();
-        hold(0);
+        super.handlerRemoved(context);
+        client.holdForSession(0);
     }
 
     @Override

@@ -1,20 +1,16 @@
 package io.fairlead.proxy.relay;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.ConnectionHandler;
 import io.fairlead.proxy.core.ProxyHeader;
 import io.fairlead.proxy.core.Transport;
 import io.fairlead.proxy.tcp.Splice;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.haproxy.HAProxyProtocolVersion;
 import io.netty.util.ReferenceCountUtil;
-import io.netty.util.concurrent.Future;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -37,19 +33,18 @@ public final class Handover extends ConnectionHandler {
     private final Queue<Object> held = new ArrayDeque<>();
     private boolean inputEnded;
 
-    private Handover(Client client, Leaders leaders, Runnable serveHere) {
+    /** {@code serveHere} runs if no leader takes the client. */
+    public Handover(Client client, Leaders leaders, Runnable serveHere) {
         this.client = client;
         this.leaders = leaders;
         this.serveHere = serveHere;
         untried = leaders.of(client.service).iterator();
     }
 
-    /** {@code serveHere} runs if no leader takes the client. */
-    public static void start(Client client, Leaders leaders, Runnable serveHere) {
-        Handover handover = new Handover(client, leaders, serveHere);
+    public void start() {
         client.channel.config().setAutoRead(false);
-        client.channel.pipeline().addLast(handover);
-        handover.offer();
+        client.channel.pipeline().addLast(this);
+        offer();
     }
 
     private void offer() {
@@ -65,7 +60,9 @@ public final class Handover extends ConnectionHandler {
             if (dialled.isSuccess()) {
                 ProxyHeader.write(
                         client, dialled.channel(), HAProxyProtocolVersion.V2, List.of(RelayIntake.destination(client)));
-                dialled.channel().pipeline().addLast(new Offer(dialled.channel()));
+                Offer offer = new Offer();
+                dialled.channel().pipeline().addLast(offer);
+                offer.expireIn(ACCEPTANCE);
             } else {
                 offer();
             }
@@ -100,18 +97,13 @@ public final class Handover extends ConnectionHandler {
 
     @Override
     public void handlerRemoved(ChannelHandlerContext context) {
+        super.handlerRemoved(context);
         held.forEach(ReferenceCountUtil::release);
         held.clear();
     }
 
     /** Waits for the byte by which the leader accepts. Until then the client can still go elsewhere. */
     private final class Offer extends ConnectionHandler {
-        private final Future<?> timer;
-
-        Offer(Channel leader) {
-            timer = client.loop.schedule(() -> leader.close(), ACCEPTANCE.toNanos(), NANOSECONDS);
-        }
-
         @Override
         public void channelRead(ChannelHandlerContext context, Object bytes) {
             if (!client.channel.isActive()) {
@@ -119,23 +111,13 @@ public final class Handover extends ConnectionHandler {
                 Transport.abort(context.channel());
                 return;
             }
-            release(() -> {
-                Splice splice = new Splice(client, () -> {});
-                context.pipeline().replace(this, null, splice.podHandler());
-                client.channel.pipeline().addLast(splice.clientHandler());
-                splice.join(context.channel());
-            });
-            context.fireChannelRead(((ByteBuf) bytes).skipBytes(1));
+            release(() -> new Splice(client, () -> {}).join(context.channel()));
+            context.fireChannelRead(((ByteBuf) bytes).skipBytes(1)).pipeline().remove(this);
         }
 
         @Override
         public void channelInactive(ChannelHandlerContext context) {
             offer();
-        }
-
-        @Override
-        public void handlerRemoved(ChannelHandlerContext context) {
-            timer.cancel(false);
         }
     }
 }

@@ -6,7 +6,6 @@ import io.fairlead.model.balancing.BalancedPort;
 import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.ConnectionHandler;
 import io.fairlead.proxy.core.LiveService;
-import io.fairlead.proxy.core.Watchdog;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -16,7 +15,6 @@ import io.netty.handler.codec.haproxy.HAProxyTLV;
 import io.netty.util.ReferenceCountUtil;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -26,23 +24,22 @@ public final class RelayIntake extends ConnectionHandler {
 
     private final Map<String, LiveService> services;
     private final Consumer<Client> serve;
-    private final Watchdog watchdog;
 
-    private RelayIntake(Channel channel, Map<String, LiveService> services, Consumer<Client> serve) {
+    public RelayIntake(Map<String, LiveService> services, Consumer<Client> serve) {
         this.services = services;
         this.serve = serve;
-        watchdog = new Watchdog(channel.eventLoop(), channel::close);
     }
 
-    public static void start(
-            Channel channel, Map<String, LiveService> services, Duration patience, Consumer<Client> serve) {
-        if (services.values().stream().noneMatch(service -> trusts(service, channel))) {
-            channel.close();
-            return;
+    /** A stranger's connection is closed unread. */
+    public void start(Channel channel) {
+        for (LiveService service : services.values()) {
+            if (trusts(service, channel)) {
+                channel.pipeline().addLast(new HAProxyMessageDecoder(LONGEST_DESTINATION_BYTES), this);
+                expireIn(service.timeouts.requestHead());
+                return;
+            }
         }
-        RelayIntake intake = new RelayIntake(channel, services, serve);
-        channel.pipeline().addLast(new HAProxyMessageDecoder(LONGEST_DESTINATION_BYTES), intake);
-        intake.watchdog.expireIn(patience);
+        channel.close();
     }
 
     /** The Service and the port that a client came for, as the PROXY header of a handover names them. */
@@ -90,10 +87,5 @@ public final class RelayIntake extends ConnectionHandler {
         } else {
             context.close();
         }
-    }
-
-    @Override
-    public void handlerRemoved(ChannelHandlerContext context) {
-        watchdog.stop();
     }
 }

@@ -18,8 +18,4 @@ public record Limits(
     public static final int STREAMS_PER_CONNECTION = 100;
     public static final int PODS_TRIED = 5;
     public static final int AFFINITY_CLIENTS = 10_000;
-
-    public Limits withTimeouts(Timeouts other) {
-        return new Limits(sharedConnections, reservedConnections, bufferBytes, queueLength, other);
-    }
 }

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  */
 public final class Scheduler<T> {
     /** The answer to a ticket that had to wait. */
-    public record Settled<T>(Ticket<T> ticket, Verdict verdict) {}
+    public record Settled<T>(T owner, Verdict verdict) {}
 
     /** The outcome of marking a target. Only a change is worth telling anybody. */
     public record Marked<T>(boolean changed, List<Settled<T>> settled) {}
@@ -89,17 +89,14 @@ public final class Scheduler<T> {
             if (queue.size() >= queueLength && ticket.tried.isEmpty()) {
                 return new Verdict.Rejected(Rejection.QUEUE_FULL);
             }
-            ticket.queued = queue.add(ticket);
+            queue.add(ticket);
         }
         return verdict;
     }
 
     /** Ends a ticket, whether it waits or holds a place. Doing so twice is harmless. */
     public synchronized List<Settled<T>> release(Ticket<T> ticket, long nowNanos) {
-        if (ticket.queued) {
-            ticket.queued = false;
-            queue.remove(ticket);
-        }
+        queue.remove(ticket);
         Target held = ticket.held;
         if (held == null) {
             return List.of();
@@ -153,8 +150,8 @@ public final class Scheduler<T> {
             Verdict verdict = decide(ticket, nowNanos);
             if (!(verdict instanceof Verdict.Queued)) {
                 waiting.remove();
-                ticket.queued = false;
-                settled.add(new Settled<>(ticket, verdict));
+
+                settled.add(new Settled<>(ticket.owner, verdict));
                 left -= verdict instanceof Verdict.Granted ? 1 : 0;
             }
         }

@@ -10,12 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param <T> whoever waits for the answer
  */
 public final class Ticket<T> {
-    private final T owner;
+    final T owner;
     final String port;
     final InetAddress client;
     long arrival;
     List<Pod> tried = List.of();
-    boolean queued;
 
     @Nullable
     Target held;
@@ -24,9 +23,5 @@ public final class Ticket<T> {
         this.owner = owner;
         this.port = port;
         this.client = client;
-    }
-
-    public T owner() {
-        return owner;
     }
 }

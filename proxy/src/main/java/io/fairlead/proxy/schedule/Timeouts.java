@@ -20,10 +20,6 @@ public record Timeouts(
             Duration.ofHours(1),
             Duration.ofSeconds(30));
 
-    public Timeouts withConnect(Duration other) {
-        return new Timeouts(other, requestHead, clientSilence, idle, udpIdle);
-    }
-
     /** The last pod that is left gets long enough for a lost SYN to be sent again. */
     public Duration lastConnect() {
         return connect.plusSeconds(2);

@@ -7,7 +7,6 @@ import io.fairlead.proxy.core.Transport;
 import io.fairlead.proxy.core.Watchdog;
 import io.fairlead.proxy.schedule.Rejection;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.DuplexChannel;
 import java.time.Duration;
@@ -32,28 +31,22 @@ public final class Splice {
     private boolean answerDue;
     private boolean ended;
 
-    /** {@code onEnd} runs once, when the pod has nothing more to do for this client. */
+    /** Takes over the client's connection. {@code onEnd} runs once, when the pod has nothing more to do for this client. */
     public Splice(Client client, Runnable onEnd) {
         this.client = client;
         this.onEnd = onEnd;
-        idle = client.timeouts().idle();
+        idle = client.timeouts.idle();
         watchdog = new Watchdog(client.loop, this::timeOut);
         clientEnd = new End(new Pipe(client, client.channel, null, 0));
         podEnd = new End(new Pipe(client, null, client.channel, 0));
         clientEnd.channel = client.channel;
         client.onEviction(this::abort);
+        client.channel.pipeline().addLast(clientEnd);
     }
 
-    public ChannelHandler clientHandler() {
-        return clientEnd;
-    }
-
-    public ChannelHandler podHandler() {
-        return podEnd;
-    }
-
-    /** Starts the flow. Both handlers must be in their pipelines. */
+    /** Starts the flow. */
     public void join(Channel pod) {
+        pod.pipeline().addLast(podEnd);
         podEnd.channel = pod;
         podEnd.outgoing.readFrom(pod);
         clientEnd.outgoing.writeTo(pod);

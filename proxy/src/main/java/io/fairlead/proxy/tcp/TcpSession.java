@@ -14,16 +14,14 @@ public final class TcpSession implements Dispatch.Caller<Channel> {
     private final Dispatch<Channel> dispatch;
     private final Splice splice;
 
-    private TcpSession(Client client) {
+    public TcpSession(Client client) {
         this.client = client;
         dispatch = client.newDispatch(this);
         splice = new Splice(client, dispatch::finish);
     }
 
-    public static void start(Client client) {
-        TcpSession session = new TcpSession(client);
-        client.channel.pipeline().addLast(session.splice.clientHandler());
-        session.dispatch.start();
+    public void start() {
+        dispatch.start();
     }
 
     @Override
@@ -33,7 +31,7 @@ public final class TcpSession implements Dispatch.Caller<Channel> {
 
     @Override
     public void connected(Channel pod) {
-        pod.pipeline().addLast(splice.podHandler());
+
         splice.join(pod);
     }
 

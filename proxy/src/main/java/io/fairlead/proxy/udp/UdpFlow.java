@@ -106,7 +106,7 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     }
 
     private void write(Channel to, Object datagram) {
-        watchdog.expireIn(service.timeouts().udpIdle());
+        watchdog.expireIn(service.timeouts.udpIdle());
         if (to.isWritable()) {
             to.writeAndFlush(datagram, to.voidPromise());
         } else {
@@ -144,7 +144,7 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     public void connected(Channel channel) {
         pod = channel;
         sentAny = false;
-        watchdog.expireIn(service.timeouts().udpIdle());
+        watchdog.expireIn(service.timeouts.udpIdle());
         List<ByteBuf> kept = List.copyOf(waiting);
         waiting.clear();
         for (ByteBuf datagram : kept) {

@@ -61,7 +61,7 @@ class SchedulerTest {
 
     private static List<String> said(List<Scheduler.Settled<String>> settled) {
         return settled.stream()
-                .map(one -> one.ticket().owner() + ":" + said(one.verdict()))
+                .map(one -> one.owner() + ":" + said(one.verdict()))
                 .toList();
     }
 
