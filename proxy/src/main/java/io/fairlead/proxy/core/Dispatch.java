@@ -33,14 +33,22 @@ public final class Dispatch<L> {
         void rejected(Rejection why);
     }
 
+    private enum State {
+        /** It is about to ask, or the caller has its link. */
+        IDLE,
+        QUEUED,
+        CONNECTING,
+        /** The caller finished while a dial was under way. */
+        ABANDONED,
+        FINISHED
+    }
+
     private final LiveService service;
     private final EventLoop loop;
     private final Caller<L> caller;
     private final Ticket<Dispatch<?>> ticket;
     private @Nullable Future<?> queueTimer;
-    private boolean waiting;
-    private boolean connecting;
-    private boolean finished;
+    private State state = State.IDLE;
 
     public Dispatch(LiveService service, String port, InetAddress client, EventLoop loop, Caller<L> caller) {
         this.service = service;
@@ -64,7 +72,7 @@ public final class Dispatch<L> {
     }
 
     public boolean waiting() {
-        return waiting;
+        return state == State.QUEUED;
     }
 
     /** Leaves the queue, or frees the place on the pod. A dial under way keeps the place until it has ended. */
@@ -72,9 +80,10 @@ public final class Dispatch<L> {
         if (queueTimer != null) {
             queueTimer.cancel(false);
         }
-        finished = true;
-        waiting = false;
-        if (!connecting) {
+        if (state == State.CONNECTING) {
+            state = State.ABANDONED;
+        } else if (state != State.ABANDONED) {
+            state = State.FINISHED;
             wake(service.scheduler.release(ticket, System.nanoTime()));
         }
     }
@@ -83,7 +92,7 @@ public final class Dispatch<L> {
     public void tryAnother(Target failed, Throwable cause) {
         service.foundUnreachable(failed, Transport.describe(cause), loop);
         wake(service.scheduler.giveBack(ticket, System.nanoTime()));
-        if (!finished) {
+        if (state != State.FINISHED) {
             start();
         }
     }
@@ -94,14 +103,14 @@ public final class Dispatch<L> {
     }
 
     private void follow(Verdict verdict) {
-        if (finished) {
+        if (state == State.FINISHED) {
             return;
         }
-        waiting = verdict instanceof Verdict.Queued;
         switch (verdict) {
             case Verdict.Granted(Target target, boolean lastChance) -> connect(target, lastChance);
             case Verdict.Rejected(Rejection why) -> reject(why);
             case Verdict.Queued() -> {
+                state = State.QUEUED;
                 if (queueTimer == null || queueTimer.isDone()) {
                     queueTimer = loop.schedule(
                             this::timeOut, service.options().queueTimeout().toNanos(), NANOSECONDS);
@@ -111,7 +120,7 @@ public final class Dispatch<L> {
     }
 
     private void timeOut() {
-        if (waiting) {
+        if (waiting()) {
             reject(Rejection.QUEUE_TIMEOUT);
         }
     }
@@ -124,7 +133,7 @@ public final class Dispatch<L> {
 
     private void connect(Target target, boolean lastChance) {
 
-        connecting = true;
+        state = State.CONNECTING;
         Future<L> link =
                 caller.connect(target, lastChance ? service.timeouts.lastConnect() : service.timeouts.connect());
         if (link.isDone()) {
@@ -140,12 +149,12 @@ public final class Dispatch<L> {
     }
 
     private void arrived(Target target, Future<L> link) {
-        connecting = false;
+        state = state == State.ABANDONED ? State.FINISHED : State.IDLE;
         if (!link.isSuccess()) {
             if (!loop.isShuttingDown()) {
                 tryAnother(target, link.cause());
             }
-        } else if (finished) {
+        } else if (state == State.FINISHED) {
             caller.discard(link.getNow());
             finish();
         } else {

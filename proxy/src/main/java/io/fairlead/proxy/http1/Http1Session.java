@@ -25,6 +25,13 @@ public final class Http1Session extends ConnectionHandler {
     /** Closing with input unread would reset the connection, and might destroy the last response on its way. */
     private static final Duration LINGER = Duration.ofSeconds(2);
 
+    private enum State {
+        READING_HEAD,
+        /** In an exchange, or between two. */
+        OPEN,
+        CLOSING
+    }
+
     private record Pipelined(HttpObject message, int costBytes) {}
 
     final Client client;
@@ -36,9 +43,9 @@ public final class Http1Session extends ConnectionHandler {
     private final Queue<Pipelined> pipelined = new ArrayDeque<>(0);
     private @Nullable Http1Exchange exchange;
 
-    private boolean readingHead = true;
+    private State state = State.READING_HEAD;
     private boolean inputEnded;
-    private boolean closing;
+
     private boolean replaying;
 
     public Http1Session(Client client, Http1Pool pool) {
@@ -54,7 +61,7 @@ public final class Http1Session extends ConnectionHandler {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-        if (closing || !(message instanceof HttpObject part)) {
+        if (state == State.CLOSING || !(message instanceof HttpObject part)) {
             ReferenceCountUtil.release(message);
             return;
         }
@@ -74,7 +81,7 @@ public final class Http1Session extends ConnectionHandler {
 
     private void take(HttpObject part, int costBytes) {
         if (part instanceof HttpRequest request) {
-            readingHead = false;
+            state = State.OPEN;
             encoder.answersHead = request.method().equals(HttpMethod.HEAD);
             HttpResponseStatus objection = Http1Rules.objection(request);
             if (objection != null) {
@@ -93,26 +100,26 @@ public final class Http1Session extends ConnectionHandler {
 
     @Override
     public void channelReadComplete(ChannelHandlerContext context) {
-        if (closing) {
+        if (state == State.CLOSING) {
             return;
         }
         client.holdForSession(decoder.retainedBytes());
         if (exchange != null) {
             exchange.flushRequest();
-        } else if (!readingHead && decoder.midMessage()) {
+        } else if (state == State.OPEN && decoder.midMessage()) {
             awaitRequest();
         }
     }
 
     /** The time for a head is set once, so a client gains nothing by sending it a byte at a time. */
     private void awaitRequest() {
-        readingHead = decoder.midMessage();
-        expireIn(readingHead ? client.timeouts.requestHead() : client.timeouts.clientSilence());
+        state = decoder.midMessage() ? State.READING_HEAD : State.OPEN;
+        expireIn(state == State.OPEN ? client.timeouts.clientSilence() : client.timeouts.requestHead());
     }
 
     @Override
     public void expireIn(Duration delay) {
-        if (!closing) {
+        if (state != State.CLOSING) {
             super.expireIn(delay);
         }
     }
@@ -129,13 +136,13 @@ public final class Http1Session extends ConnectionHandler {
 
     private void takePipelined() {
         replaying = true;
-        while (!closing && !pipelined.isEmpty() && wantsInput()) {
+        while (state != State.CLOSING && !pipelined.isEmpty() && wantsInput()) {
             Pipelined next = pipelined.remove();
             client.hold(-next.costBytes());
             take(next.message(), next.costBytes());
         }
         replaying = false;
-        if (closing) {
+        if (state == State.CLOSING) {
             return;
         }
         if (pipelined.isEmpty()) {
@@ -166,11 +173,11 @@ public final class Http1Session extends ConnectionHandler {
     }
 
     private void closeGently() {
-        if (closing) {
+        if (state == State.CLOSING) {
             return;
         }
         expireIn(LINGER);
-        closing = true;
+        state = State.CLOSING;
         dropPipelined();
         client.channel.config().setAutoRead(true);
         client.channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(_ -> {
@@ -199,7 +206,7 @@ public final class Http1Session extends ConnectionHandler {
     protected void timeOut(ChannelHandlerContext context) {
         if (exchange != null) {
             exchange.timeOut();
-        } else if (readingHead && !closing) {
+        } else if (state == State.READING_HEAD) {
             reject(HttpResponseStatus.REQUEST_TIMEOUT, Rejection.TIMEOUT);
         } else {
             client.channel.close();
@@ -218,7 +225,7 @@ public final class Http1Session extends ConnectionHandler {
 
     @Override
     protected void drain() {
-        if (exchange == null && !readingHead) {
+        if (exchange == null && state == State.OPEN) {
             // A busy client is about to send again, and is better told in the answer to that.
             expireIn(LINGER);
         }
@@ -226,7 +233,7 @@ public final class Http1Session extends ConnectionHandler {
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        closing = true;
+        state = State.CLOSING;
         if (exchange != null) {
             exchange.clientGone();
         }

@@ -36,6 +36,23 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
     private static final int WINDOW_BYTES = Http2CodecUtil.DEFAULT_WINDOW_SIZE;
     private static final String GRPC_UNAVAILABLE = "14";
 
+    /** In order, though any may lead straight to the last. The request's body ends by itself, in any of them. */
+    private sealed interface State {
+        record AwaitingHeaders() implements State {}
+
+        record SeekingPod() implements State {}
+
+        sealed interface Linked extends State {
+            Http2StreamChannel pod();
+        }
+
+        record AwaitingResponse(Http2StreamChannel pod) implements Linked {}
+
+        record Responding(Http2StreamChannel pod) implements Linked {}
+
+        record Over() implements State {}
+    }
+
     private final Client client;
     private final Http2Pool pool;
     private final Http2StreamChannel stream;
@@ -43,14 +60,9 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
 
     private final Pipe toPod;
     private final Pipe toClient;
-    private @Nullable Http2StreamChannel pod;
-    private @Nullable Long podsError;
-    private boolean begun;
-    private boolean admitted;
+    private State state = new State.AwaitingHeaders();
     private boolean grpc;
     private boolean requestComplete;
-    private boolean responding;
-    private boolean over;
 
     Http2Exchange(Client client, Http2Pool pool, Http2StreamChannel stream) {
         this.client = client;
@@ -63,15 +75,15 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
     }
 
     private void begin(Http2HeadersFrame frame) {
-        begun = true;
+        state = new State.SeekingPod();
         Http2Headers headers = frame.headers();
         CharSequence type = headers.get(HttpHeaderNames.CONTENT_TYPE);
         grpc = type != null && type.toString().startsWith("application/grpc");
         String address = NetUtil.toAddressString(client.source.getAddress());
         headers.set(FORWARDED_FOR, HttpRules.forwardedFor(headers.getAll(FORWARDED_FOR), address));
         requestComplete = forward(frame, toPod);
-        admitted = client.service.admit(client.source.getAddress(), true);
-        if (admitted) {
+        if (client.service.admit(client.source.getAddress(), true)) {
+            stream.closeFuture().addListener(_ -> client.service.leave());
             dispatch.start();
         } else {
             rejected(Rejection.CONNECTION_LIMIT);
@@ -107,7 +119,7 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
 
     @Override
     public void connected(Http2StreamChannel opened) {
-        pod = opened;
+        state = new State.AwaitingResponse(opened);
         opened.pipeline().addLast(new PodSide());
         toClient.readFrom(opened);
         toPod.writeTo(opened);
@@ -126,7 +138,7 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
 
     private void fail(HttpResponseStatus status, Rejection why) {
         client.service.count(why);
-        if (responding) {
+        if (state instanceof State.Responding || state instanceof State.Over) {
             reset(Http2Error.INTERNAL_ERROR.code());
         } else {
             answer(status, why);
@@ -146,7 +158,6 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
     }
 
     private void responseEnded() {
-        responding = true;
         end();
         toClient.whenWritten(() -> {
             if (!requestComplete) {
@@ -163,20 +174,21 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
     }
 
     private void end() {
-        if (!over) {
-            over = true;
-            toPod.discard();
-            if (pod != null) {
-                // Later, when the codec has finished with the pod's last frame, and no reset is needed.
-                client.loop.execute(pod::close);
-            }
-            dispatch.finish();
+        if (state instanceof State.Over) {
+            return;
         }
+        if (state instanceof State.Linked linked) {
+            // Later, when the codec has finished with the pod's last frame, and no reset is needed.
+            client.loop.execute(linked.pod()::close);
+        }
+        state = new State.Over();
+        toPod.discard();
+        dispatch.finish();
     }
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object frame) {
-        if (!begun && frame instanceof Http2HeadersFrame headers) {
+        if (state instanceof State.AwaitingHeaders && frame instanceof Http2HeadersFrame headers) {
             begin(headers);
         } else {
             requestComplete |= forward(frame, toPod);
@@ -193,9 +205,6 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
     public void channelInactive(ChannelHandlerContext context) {
 
         end();
-        if (admitted) {
-            client.service.leave();
-        }
     }
 
     @Override
@@ -211,14 +220,16 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
     }
 
     private final class PodSide extends ConnectionHandler {
+        private @Nullable Long podsError;
+
         @Override
         public void channelRead(ChannelHandlerContext context, Object frame) {
-            if (over) {
-                ReferenceCountUtil.release(frame);
-                return;
+            if (state instanceof State.AwaitingResponse(var pod)) {
+                state = new State.Responding(pod);
             }
-            responding = true;
-            if (forward(frame, toClient)) {
+            if (state instanceof State.Over) {
+                ReferenceCountUtil.release(frame);
+            } else if (forward(frame, toClient)) {
                 responseEnded();
             }
         }
@@ -243,7 +254,7 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
 
         @Override
         public void channelInactive(ChannelHandlerContext context) {
-            if (over) {
+            if (state instanceof State.Over) {
                 return;
             }
             if (podsError != null) {

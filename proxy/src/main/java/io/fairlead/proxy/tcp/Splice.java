@@ -22,6 +22,14 @@ public final class Splice {
      */
     private static final Duration AFTERTHOUGHTS = Duration.ofMillis(1250);
 
+    /** How far one direction has come. */
+    private enum Flow {
+        SILENT,
+        FLOWING,
+        ENDED,
+        END_PASSED_ON
+    }
+
     private final Client client;
     private final Runnable onEnd;
     private final Watchdog watchdog;
@@ -52,7 +60,7 @@ public final class Splice {
         clientEnd.outgoing.writeTo(pod);
         clientEnd.outgoing.flush();
         watchdog.expireIn(idle);
-        if (clientEnd.inputEnded) {
+        if (clientEnd.flow == Flow.ENDED) {
             clientEnd.passOnEnd();
         }
     }
@@ -89,12 +97,14 @@ public final class Splice {
         @Nullable
         Channel channel;
 
-        boolean spoke;
-        boolean inputEnded;
-        boolean endPassedOn;
+        Flow flow = Flow.SILENT;
 
         End(Pipe outgoing) {
             this.outgoing = outgoing;
+        }
+
+        private boolean open() {
+            return flow == Flow.SILENT || flow == Flow.FLOWING;
         }
 
         private End other() {
@@ -103,9 +113,9 @@ public final class Splice {
 
         @Override
         public void channelRead(ChannelHandlerContext context, Object bytes) {
-            spoke = true;
+            flow = open() ? Flow.FLOWING : flow;
             answerDue = this == clientEnd;
-            if (clientEnd.endPassedOn && !(podEnd.channel instanceof DuplexChannel)) {
+            if (clientEnd.flow == Flow.END_PASSED_ON && !(podEnd.channel instanceof DuplexChannel)) {
                 // The client's end did not follow the whole reply, so the pod is still at work.
                 idle = LAST_WORDS;
             }
@@ -116,11 +126,12 @@ public final class Splice {
 
         @Override
         protected void inputEnded(ChannelHandlerContext context) {
-            if (!inputEnded) {
-                inputEnded = true;
+            if (open()) {
+                boolean silent = flow == Flow.SILENT;
+                flow = Flow.ENDED;
                 if (other().channel != null) {
                     passOnEnd();
-                } else if (!spoke && client.service.options().limited()) {
+                } else if (silent && client.service.options().limited()) {
                     // Most likely it gave up waiting, and a pod's turn would be wasted on it.
                     end();
                 }
@@ -129,8 +140,8 @@ public final class Splice {
 
         void passOnEnd() {
             outgoing.whenWritten(() -> {
-                endPassedOn = true;
-                if (other().endPassedOn) {
+                flow = Flow.END_PASSED_ON;
+                if (other().flow == Flow.END_PASSED_ON) {
                     end();
                 } else if (other().channel instanceof DuplexChannel duplex) {
                     duplex.shutdownOutput();
@@ -146,7 +157,7 @@ public final class Splice {
             if (ended) {
                 return;
             }
-            boolean finished = inputEnded || !(channel instanceof DuplexChannel);
+            boolean finished = !open() || !(channel instanceof DuplexChannel);
             other().outgoing.discard();
             outgoing.whenWritten(finished ? Splice.this::end : Splice.this::abort);
         }

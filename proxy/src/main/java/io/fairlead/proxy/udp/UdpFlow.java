@@ -30,6 +30,15 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     /** What a flow may keep while it waits for a pod, and what it remembers in case the pod's port is closed. */
     private static final int KEPT_BYTES = 4096;
 
+    private sealed interface State {
+        record Waiting() implements State {}
+
+        /** {@code used} once a datagram has been sent to this pod. */
+        record Linked(Channel pod, boolean used) implements State {}
+
+        record Closed() implements State {}
+    }
+
     private final LiveService service;
     private final Channel listener;
     private final InetSocketAddress source;
@@ -39,10 +48,8 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     private final Watchdog watchdog;
     private final List<ByteBuf> waiting = new ArrayList<>(1);
     private @Nullable Target target;
-    private @Nullable Channel pod;
     private byte @Nullable [] onlyDatagram;
-    private boolean sentAny;
-    private boolean closed;
+    private State state = new State.Waiting();
 
     /** With a {@code leader}, the flow goes to that balancer instead of a pod. */
     UdpFlow(
@@ -70,7 +77,7 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
             opened.addListener(_ -> {
                 if (!opened.isSuccess()) {
                     close();
-                } else if (closed) {
+                } else if (state instanceof State.Closed) {
                     discard(opened.getNow());
                 } else {
                     connected(opened.getNow());
@@ -88,13 +95,15 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     }
 
     void send(ByteBuf datagram) {
-        if (pod == null) {
-            keep(datagram);
-            return;
+        switch (state) {
+            case State.Waiting() -> keep(datagram);
+            case State.Closed() -> datagram.release();
+            case State.Linked(Channel pod, boolean used) -> {
+                onlyDatagram = used || datagram.readableBytes() > KEPT_BYTES ? null : ByteBufUtil.getBytes(datagram);
+                state = used ? state : new State.Linked(pod, true);
+                write(pod, datagram);
+            }
         }
-        onlyDatagram = sentAny || datagram.readableBytes() > KEPT_BYTES ? null : ByteBufUtil.getBytes(datagram);
-        sentAny = true;
-        write(pod, datagram);
     }
 
     /** As a copy, since the buffer that it was read into has room for the largest datagram. */
@@ -115,17 +124,19 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     }
 
     void close() {
-        if (!closed) {
-            closed = true;
-            watchdog.stop();
-            waiting.forEach(ByteBuf::release);
-            waiting.clear();
-            if (pod != null) {
-                pod.close();
-            }
-            dispatch.finish();
-            onClose.run();
+        State last = state;
+        if (last instanceof State.Closed) {
+            return;
         }
+        state = new State.Closed();
+        if (last instanceof State.Linked linked) {
+            linked.pod().close();
+        }
+        watchdog.stop();
+        waiting.forEach(ByteBuf::release);
+        waiting.clear();
+        dispatch.finish();
+        onClose.run();
     }
 
     @Override
@@ -142,18 +153,11 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
 
     @Override
     public void connected(Channel channel) {
-        pod = channel;
-        sentAny = false;
+        state = new State.Linked(channel, false);
         watchdog.expireIn(service.timeouts.udpIdle());
         List<ByteBuf> kept = List.copyOf(waiting);
         waiting.clear();
-        for (ByteBuf datagram : kept) {
-            if (closed) {
-                datagram.release();
-            } else {
-                send(datagram);
-            }
-        }
+        kept.forEach(this::send);
     }
 
     @Override
@@ -166,9 +170,9 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
         close();
     }
 
-    /** An ICMP error came back. If one datagram was sent, that is the one it rejected, and another pod may have it. */
+    /** An ICMP error came back. If one datagram was sent, that is the one it refused, and another pod may have it. */
     private void bounced(Channel channel, Throwable failure) {
-        if (closed || channel != pod) {
+        if (!(state instanceof State.Linked linked && linked.pod() == channel)) {
             return;
         }
         if (target == null) {
@@ -176,7 +180,7 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
             return;
         }
         channel.close();
-        pod = null;
+        state = new State.Waiting();
         if (onlyDatagram != null) {
             waiting.add(Unpooled.wrappedBuffer(onlyDatagram));
         }
