@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.fairlead.model.balancing.BalancedPort;
 import io.fairlead.model.balancing.BalancedService;
 import io.fairlead.proxy.core.Dialer;
-import io.fairlead.proxy.core.Engine;
 import io.fairlead.proxy.core.LiveService;
 import io.fairlead.proxy.core.PodObserver;
 import io.fairlead.proxy.core.Transport;
@@ -30,7 +29,7 @@ import java.util.stream.Collectors;
  * from any thread but the engine's own.
  */
 public final class Balancer implements AutoCloseable {
-    private final Engine engine;
+    private final LiveService.Shared shared;
     private final EventLoopGroup loops;
     private final Leaders leaders;
     private final Map<String, LiveService> services = new ConcurrentSkipListMap<>();
@@ -43,7 +42,8 @@ public final class Balancer implements AutoCloseable {
 
     public Balancer(Limits limits, int threads, Dialer dialer, PodObserver observer) {
         var connections = new ConnectionBudget(limits.sharedConnections(), limits.reservedConnections());
-        engine = new Engine(limits, dialer, observer, connections, new BufferBudget<>(limits.bufferBytes()));
+        shared =
+                new LiveService.Shared(limits, dialer, observer, connections, new BufferBudget<>(limits.bufferBytes()));
         loops = Transport.newLoops(threads);
         leaders = new Leaders(loops.next(), limits.timeouts().connect());
         listeners = new Listeners(loops, leaders);
@@ -68,10 +68,10 @@ public final class Balancer implements AutoCloseable {
                 .forEach(LiveService::retire);
         services.keySet().retainAll(names);
         for (BalancedService spec : wanted) {
-            services.computeIfAbsent(spec.name(), _ -> new LiveService(engine, spec))
+            services.computeIfAbsent(spec.name(), _ -> new LiveService(shared, spec))
                     .update(spec);
         }
-        engine.connections().shareAmong(services.size());
+        shared.connections().shareAmong(services.size());
         leaders.watch(
                 wanted.stream().flatMap(spec -> spec.relays().ahead().stream()).collect(Collectors.toSet()));
         return listeners.match(services.values());
@@ -91,7 +91,7 @@ public final class Balancer implements AutoCloseable {
 
     /** The bytes now held for slow readers and unfinished requests. */
     public long bufferedBytes() {
-        return engine.buffers().heldBytes();
+        return shared.buffers().heldBytes();
     }
 
     /** Stops accepting, asks HTTP clients to leave, and waits for the rest. Returns how many are still open. */
@@ -99,10 +99,10 @@ public final class Balancer implements AutoCloseable {
         listeners.closeRelayPort();
         apply(List.of());
         long deadline = System.nanoTime() + patience.toNanos();
-        while (engine.connections().total() > 0 && deadline - System.nanoTime() > 0) {
+        while (shared.connections().total() > 0 && deadline - System.nanoTime() > 0) {
             Thread.sleep(20);
         }
-        return engine.connections().total();
+        return shared.connections().total();
     }
 
     /** Closes every connection at once. */

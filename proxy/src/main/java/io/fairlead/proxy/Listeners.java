@@ -22,9 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps one socket open for each port, and gives each connection to a worker. */
 final class Listeners {
@@ -34,7 +34,7 @@ final class Listeners {
     private final List<Worker> workers = new ArrayList<>();
     private final AtomicInteger turn = new AtomicInteger();
     private final Map<Key, Channel> open = new ConcurrentHashMap<>();
-    private volatile @Nullable Channel relayPort;
+    private final List<Channel> relayPorts = new CopyOnWriteArrayList<>();
 
     Listeners(EventLoopGroup loops, Leaders leaders) {
         this.leaders = leaders;
@@ -89,16 +89,12 @@ final class Listeners {
         if (!bound.isSuccess()) {
             throw new IOException("port " + address.getPort() + ": " + Transport.describe(bound.cause()));
         }
-        Channel channel = bound.channel();
-        relayPort = channel;
-        return (InetSocketAddress) channel.localAddress();
+        relayPorts.add(bound.channel());
+        return (InetSocketAddress) bound.channel().localAddress();
     }
 
     void closeRelayPort() {
-        Channel channel = relayPort;
-        if (channel != null) {
-            channel.close().awaitUninterruptibly();
-        }
+        relayPorts.forEach(port -> port.close().awaitUninterruptibly());
     }
 
     private ChannelFuture bind(Key key) {

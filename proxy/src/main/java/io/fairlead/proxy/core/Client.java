@@ -12,6 +12,7 @@ import io.netty.util.concurrent.Future;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** One accepted connection: who it is, what it came for, and how many bytes are held on its behalf. */
 public final class Client {
@@ -53,8 +54,8 @@ public final class Client {
         return draining;
     }
 
-    public <L> Dispatch<L> newDispatch(Dispatch.Caller<L> caller) {
-        return new Dispatch<>(service, port.name(), source.getAddress(), loop, caller);
+    public <L> Dispatch<L> newDispatch(Dispatch.Caller<L> caller, Consumer<L> discard) {
+        return new Dispatch<>(service, port.name(), source.getAddress(), loop, caller, discard);
     }
 
     /** Dials a pod, and tells it who the client is if the Service asks for the PROXY protocol. */

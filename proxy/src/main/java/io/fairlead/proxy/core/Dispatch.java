@@ -12,6 +12,7 @@ import io.netty.util.concurrent.Future;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +27,6 @@ public final class Dispatch<L> {
         Future<L> connect(Target target, Duration timeout);
 
         void connected(L link);
-
-        /** The link came after the caller had finished. */
-        void discard(L link);
 
         void rejected(Rejection why);
     }
@@ -46,14 +44,23 @@ public final class Dispatch<L> {
     private final LiveService service;
     private final EventLoop loop;
     private final Caller<L> caller;
+    private final Consumer<L> discard;
     private final Ticket<Dispatch<?>> ticket;
     private @Nullable Future<?> queueTimer;
     private State state = State.IDLE;
 
-    public Dispatch(LiveService service, String port, InetAddress client, EventLoop loop, Caller<L> caller) {
+    /** {@code discard} gets a link that came after the caller had finished. */
+    public Dispatch(
+            LiveService service,
+            String port,
+            InetAddress client,
+            EventLoop loop,
+            Caller<L> caller,
+            Consumer<L> discard) {
         this.service = service;
         this.loop = loop;
         this.caller = caller;
+        this.discard = discard;
         ticket = new Ticket<>(this, port, client);
     }
 
@@ -155,7 +162,7 @@ public final class Dispatch<L> {
                 tryAnother(target, link.cause());
             }
         } else if (state == State.FINISHED) {
-            caller.discard(link.getNow());
+            discard.accept(link.getNow());
             finish();
         } else {
             caller.connected(link.getNow());

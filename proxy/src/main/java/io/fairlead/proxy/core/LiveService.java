@@ -6,6 +6,9 @@ import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.balancing.BalancedPort;
 import io.fairlead.model.balancing.BalancedService;
 import io.fairlead.model.balancing.Protocol;
+import io.fairlead.proxy.schedule.BufferBudget;
+import io.fairlead.proxy.schedule.ConnectionBudget;
+import io.fairlead.proxy.schedule.Limits;
 import io.fairlead.proxy.schedule.Rejection;
 import io.fairlead.proxy.schedule.Scheduler;
 import io.fairlead.proxy.schedule.ServiceReport;
@@ -31,21 +34,29 @@ public final class LiveService {
     private static final Duration PROBE_INTERVAL = Duration.ofSeconds(1);
     private static final Duration UDP_PAUSE = Duration.ofSeconds(5);
 
+    /** What all Services have in common. */
+    public record Shared(
+            Limits limits,
+            Dialer dialer,
+            PodObserver observer,
+            ConnectionBudget connections,
+            BufferBudget<Client> buffers) {}
+
     public final String name;
     public final Timeouts timeouts;
-    private final Engine engine;
+    private final Shared shared;
     final Scheduler<Dispatch<?>> scheduler;
     private final Map<Rejection, Long> rejected = new ConcurrentHashMap<>();
     private final Set<Target> probed = ConcurrentHashMap.newKeySet();
     private volatile BalancedService spec;
     private volatile boolean listening = true;
 
-    public LiveService(Engine engine, BalancedService spec) {
-        this.engine = engine;
+    public LiveService(Shared shared, BalancedService spec) {
+        this.shared = shared;
         this.name = spec.name();
         this.spec = spec;
-        timeouts = engine.limits().timeouts();
-        scheduler = new Scheduler<>(spec.policy(), engine.limits().queueLength());
+        timeouts = shared.limits().timeouts();
+        scheduler = new Scheduler<>(spec.policy(), shared.limits().queueLength());
     }
 
     public BalancedService spec() {
@@ -80,7 +91,7 @@ public final class LiveService {
             count(Rejection.SOURCE_RANGE);
             return false;
         }
-        if (!engine.connections().tryOpen(name)) {
+        if (!shared.connections().tryOpen(name)) {
             count(Rejection.CONNECTION_LIMIT);
             return false;
         }
@@ -89,12 +100,12 @@ public final class LiveService {
 
     /** Gives back what {@link #admit} took. */
     public void leave() {
-        engine.connections().closed(name);
+        shared.connections().closed(name);
     }
 
     /** Records what a client holds in the budget of all Services, and returns the clients that must make room. */
     List<Client> hold(Client client, long bytes) {
-        return engine.buffers().hold(name, client, bytes);
+        return shared.buffers().hold(name, client, bytes);
     }
 
     public void count(Rejection why) {
@@ -102,23 +113,21 @@ public final class LiveService {
     }
 
     ChannelFuture dial(Target target, EventLoop loop, Duration timeout) {
-        return engine.dialer().dial(name, target.backend(), loop, timeout);
+        return shared.dialer().dial(name, target.backend, loop, timeout);
     }
 
     public void foundUnreachable(Target target, String cause, EventLoop loop) {
         if (mark(target, false)) {
-            log.warn("{}: skipping pod {}: {}", name, target.backend().describe(), cause);
-            engine.observer().unreachable(name, target.backend(), cause);
-            if (probed.add(target)) {
-                probeLater(target, loop);
-            }
+            log.warn("{}: skipping pod {}: {}", name, target.backend.describe(), cause);
+            shared.observer().unreachable(name, target.backend, cause);
+            probeLater(target, loop);
         }
     }
 
     void foundReachable(Target target) {
         if (!target.reachable() && mark(target, true)) {
-            log.info("{}: using pod {} again", name, target.backend().describe());
-            engine.observer().reachable(name, target.backend());
+            log.info("{}: using pod {} again", name, target.backend.describe());
+            shared.observer().reachable(name, target.backend);
         }
     }
 
@@ -129,9 +138,11 @@ public final class LiveService {
     }
 
     private void probeLater(Target target, EventLoop loop) {
-        BalancedPort port = port(target.port());
+        BalancedPort port = port(target.port);
         boolean udp = port != null && port.protocol() == Protocol.UDP;
-        loop.schedule(() -> probe(target, udp, loop), (udp ? UDP_PAUSE : PROBE_INTERVAL).toNanos(), NANOSECONDS);
+        if (probed.add(target)) {
+            loop.schedule(() -> probe(target, udp, loop), (udp ? UDP_PAUSE : PROBE_INTERVAL).toNanos(), NANOSECONDS);
+        }
     }
 
     private void probe(Target target, boolean udp, EventLoop loop) {
@@ -148,7 +159,7 @@ public final class LiveService {
         dialled.addListener(_ -> {
             if (dialled.isSuccess()) {
                 dialled.channel().close().addListener(_ -> foundReachable(target));
-            } else if (!loop.isShuttingDown() && probed.add(target)) {
+            } else if (!loop.isShuttingDown()) {
                 probeLater(target, loop);
             }
         });
@@ -160,6 +171,6 @@ public final class LiveService {
             counts.put(why, rejected.getOrDefault(why, 0L));
         }
         return new ServiceReport(
-                name, addresses, engine.connections().open(name), scheduler.queued(), counts, scheduler.report());
+                name, addresses, shared.connections().open(name), scheduler.queued(), counts, scheduler.report());
     }
 }

@@ -63,7 +63,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
     Http1Exchange(Http1Session session, HttpRequest request) {
         this.session = session;
         client = session.client;
-        dispatch = client.newDispatch(this);
+        dispatch = client.newDispatch(this, unused -> unused.release(true));
         toPod = new Pipe(client, client.channel, null, 0);
         toClient = new Pipe(client, null, client.channel, 0);
         head = request.method().equals(HttpMethod.HEAD);
@@ -136,11 +136,6 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         if (toPod.hasWaited()) {
             flushRequest();
         }
-    }
-
-    @Override
-    public void discard(Http1Link unused) {
-        unused.release(true);
     }
 
     @Override

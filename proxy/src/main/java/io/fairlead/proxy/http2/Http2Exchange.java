@@ -68,7 +68,7 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
         this.client = client;
         this.pool = pool;
         this.stream = stream;
-        dispatch = client.newDispatch(this);
+        dispatch = client.newDispatch(this, Http2StreamChannel::close);
 
         toPod = new Pipe(client, stream, null, WINDOW_BYTES);
         toClient = new Pipe(client, null, stream, WINDOW_BYTES);
@@ -124,11 +124,6 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
         toClient.readFrom(opened);
         toPod.writeTo(opened);
         toPod.flush();
-    }
-
-    @Override
-    public void discard(Http2StreamChannel unused) {
-        unused.close();
     }
 
     @Override

@@ -51,9 +51,7 @@ final class Http2Link extends ConnectionHandler {
                 retired = true;
 
                 onClose.run();
-                if (!ready.isDone()) {
-                    ready.setFailure(new IOException("it does not speak HTTP/2 in clear text"));
-                }
+                ready.tryFailure(new IOException("it does not speak HTTP/2 in clear text"));
             });
             SilenceWatch.add(connection, client.service, target);
             Http2FrameCodec codec = Http2FrameCodecBuilder.forClient()

@@ -16,7 +16,6 @@ import io.netty.handler.codec.http2.Http2FrameCodecBuilder;
 import io.netty.handler.codec.http2.Http2MultiplexHandler;
 import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.handler.codec.http2.Http2StreamChannel;
-import io.netty.util.ReferenceCountUtil;
 import java.time.Duration;
 
 /** One HTTP/2 client. Each of its streams is balanced by itself. */
@@ -86,11 +85,6 @@ public final class Http2Session extends ConnectionHandler {
             client.channel.writeAndFlush(new DefaultHttp2GoAwayFrame(Http2Error.NO_ERROR));
             expireIn(Duration.ofSeconds(1));
         }
-    }
-
-    @Override
-    public void channelRead(ChannelHandlerContext context, Object connectionFrame) {
-        ReferenceCountUtil.release(connectionFrame);
     }
 
     /** A client that does not read gets no more answers queued for it, such as those to its pings. */

@@ -5,8 +5,8 @@ import io.fairlead.model.balancing.Backend;
 /** A backend of one port. It keeps its identity through updates, so it can be the key of a connection pool. */
 public final class Target {
     final Pod pod;
-    private final String port;
-    private final Backend backend;
+    public final String port;
+    public final Backend backend;
     volatile boolean reachable = true;
     volatile boolean inUse = true;
 
@@ -14,14 +14,6 @@ public final class Target {
         this.port = port;
         this.backend = backend;
         this.pod = pod;
-    }
-
-    public String port() {
-        return port;
-    }
-
-    public Backend backend() {
-        return backend;
     }
 
     public boolean reachable() {

@@ -16,7 +16,7 @@ public final class TcpSession implements Dispatch.Caller<Channel> {
 
     public TcpSession(Client client) {
         this.client = client;
-        dispatch = client.newDispatch(this);
+        dispatch = client.newDispatch(this, Channel::close);
         splice = new Splice(client, dispatch::finish);
     }
 
@@ -33,11 +33,6 @@ public final class TcpSession implements Dispatch.Caller<Channel> {
     public void connected(Channel pod) {
 
         splice.join(pod);
-    }
-
-    @Override
-    public void discard(Channel pod) {
-        pod.close();
     }
 
     @Override

@@ -64,7 +64,7 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
         this.source = source;
         this.leader = leader;
         this.onClose = onClose;
-        dispatch = new Dispatch<>(service, port, source.getAddress(), listener.eventLoop(), this);
+        dispatch = new Dispatch<>(service, port, source.getAddress(), listener.eventLoop(), this, Channel::close);
         watchdog = new Watchdog(listener.eventLoop(), this::close);
     }
 
@@ -78,7 +78,7 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
                 if (!opened.isSuccess()) {
                     close();
                 } else if (state instanceof State.Closed) {
-                    discard(opened.getNow());
+                    opened.getNow().close();
                 } else {
                     connected(opened.getNow());
                 }
@@ -142,7 +142,7 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     @Override
     public Future<Channel> connect(Target chosen, Duration timeout) {
         target = chosen;
-        return open(chosen.backend().address());
+        return open(chosen.backend.address());
     }
 
     private Future<Channel> open(InetSocketAddress address) {
@@ -158,11 +158,6 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
         List<ByteBuf> kept = List.copyOf(waiting);
         waiting.clear();
         kept.forEach(this::send);
-    }
-
-    @Override
-    public void discard(Channel channel) {
-        channel.close();
     }
 
     @Override

@@ -10,7 +10,6 @@ import io.fairlead.model.balancing.Policy;
 import io.fairlead.model.balancing.Protocol;
 import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.Dialer;
-import io.fairlead.proxy.core.Engine;
 import io.fairlead.proxy.core.LiveService;
 import io.fairlead.proxy.core.PodObserver;
 import io.fairlead.proxy.schedule.BufferBudget;
@@ -38,12 +37,12 @@ class HttpVersionSnifferTest {
         "P|RI * HTTP/|2|.0, 2"
     })
     void theRightSessionGetsEveryByteHoweverTheyArrive(String reads, int version) {
-        var engine = new Engine(
+        var shared = new LiveService.Shared(
                 Limits.DEFAULT, Dialer.DIRECT, PodObserver.NONE, new ConnectionBudget(1, 0), new BufferBudget<>(0));
         var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         var port = new BalancedPort("p", Protocol.HTTP, address, List.of());
         var policy = new Policy(BalanceOptions.read(Map.of()).options());
-        var service = new LiveService(engine, new BalancedService("s", policy, List.of(port)));
+        var service = new LiveService(shared, new BalancedService("s", policy, List.of(port)));
         EmbeddedChannel channel = new EmbeddedChannel();
         List<Integer> started = new ArrayList<>();
         new HttpVersionSniffer(new Client(channel, address, service, port), () -> started.add(1), () -> started.add(2))

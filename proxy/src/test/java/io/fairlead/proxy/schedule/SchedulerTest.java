@@ -53,7 +53,7 @@ class SchedulerTest {
 
     private static String said(Verdict verdict) {
         return switch (verdict) {
-            case Verdict.Granted granted -> granted.target().backend().pod();
+            case Verdict.Granted granted -> granted.target().backend.pod();
             case Verdict.Queued _ -> "waits";
             case Verdict.Rejected rejected -> rejected.why().name();
         };
@@ -195,8 +195,7 @@ class SchedulerTest {
             }
             Map<String, Long> held = tickets.values().stream()
                     .filter(ticket -> ticket.held != null)
-                    .collect(Collectors.groupingBy(
-                            ticket -> ticket.held.backend().pod(), Collectors.counting()));
+                    .collect(Collectors.groupingBy(ticket -> ticket.held.backend.pod(), Collectors.counting()));
             assertThat(held.values()).allMatch(count -> count <= 2);
             if (scheduler.queued() > 0) {
                 assertThat(pods.chars()).allMatch(pod -> held.getOrDefault(Character.toString(pod), 0L) == 2);
