@@ -11,7 +11,6 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http2.Http2FrameCodec;
 import io.netty.handler.codec.http2.Http2FrameCodecBuilder;
-import io.netty.handler.codec.http2.Http2GoAwayFrame;
 import io.netty.handler.codec.http2.Http2MultiplexHandler;
 import io.netty.handler.codec.http2.Http2SettingsFrame;
 import io.netty.handler.codec.http2.Http2StreamChannel;
@@ -28,10 +27,13 @@ final class Http2Link extends ConnectionHandler {
     private static final Duration KEPT_IDLE = Duration.ofSeconds(5);
 
     final Promise<Channel> ready;
+    private final Http2FrameCodec codec = Http2FrameCodecBuilder.forClient()
+            .initialSettings(Http2Session.settings().pushEnabled(false))
+            .gracefulShutdownTimeoutMillis(0)
+            .build();
     private long podsStreamLimit = Limits.STREAMS_PER_CONNECTION;
     private int streams;
     private int streamIdsLeft = Integer.MAX_VALUE / 4;
-    private boolean retired;
 
     Http2Link(EventLoop loop) {
         ready = loop.newPromise();
@@ -48,24 +50,24 @@ final class Http2Link extends ConnectionHandler {
             Channel connection = dialled.getNow();
 
             connection.closeFuture().addListener(_ -> {
-                retired = true;
-
                 onClose.run();
                 ready.tryFailure(new IOException("it does not speak HTTP/2 in clear text"));
             });
             SilenceWatch.add(connection, client.service, target);
-            Http2FrameCodec codec = Http2FrameCodecBuilder.forClient()
-                    .initialSettings(Http2Session.settings().pushEnabled(false))
-                    .gracefulShutdownTimeoutMillis(0)
-                    .build();
+
             connection.pipeline().addLast(codec, new Http2MultiplexHandler(Transport.NO_HANDLER), this);
             Http2Session.widenWindow(connection);
             expireIn(SETTINGS_WAIT);
         });
     }
 
+    /** Either end has said that the connection is to close. */
+    private boolean retired() {
+        return codec.connection().goAwaySent() || codec.connection().goAwayReceived();
+    }
+
     boolean hasRoom() {
-        return !retired && streamIdsLeft > 0 && streams < podsStreamLimit;
+        return !retired() && streamIdsLeft > 0 && streams < podsStreamLimit;
     }
 
     void openStream(Promise<Http2StreamChannel> opened) {
@@ -83,7 +85,7 @@ final class Http2Link extends ConnectionHandler {
 
     private void streamClosed() {
         if (--streams == 0) {
-            expireIn(retired ? Duration.ZERO : KEPT_IDLE);
+            expireIn(retired() ? Duration.ZERO : KEPT_IDLE);
         }
     }
 
@@ -95,8 +97,6 @@ final class Http2Link extends ConnectionHandler {
                 podsStreamLimit = Math.clamp(limit, 1, Limits.STREAMS_PER_CONNECTION);
             }
             ready.trySuccess(context.channel());
-        } else if (frame instanceof Http2GoAwayFrame) {
-            retired = true;
         }
         ReferenceCountUtil.release(frame);
     }
@@ -106,17 +106,5 @@ final class Http2Link extends ConnectionHandler {
         if (streams == 0) {
             context.close();
         }
-    }
-
-    @Override
-    protected void inputEnded(ChannelHandlerContext context) {
-        retired = true;
-        context.close();
-    }
-
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
-        retired = true;
-        super.exceptionCaught(context, failure);
     }
 }
