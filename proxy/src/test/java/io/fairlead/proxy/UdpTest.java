@@ -4,17 +4,21 @@ import static io.fairlead.model.balancing.Protocol.UDP;
 import static io.fairlead.proxy.Rig.eventually;
 import static io.fairlead.proxy.Rig.policy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.balancing.Backend;
 import io.fairlead.model.balancing.BalancedPort;
 import io.fairlead.model.balancing.BalancedService;
 import io.fairlead.model.balancing.Policy;
+import io.fairlead.model.balancing.Relays;
 import io.fairlead.proxy.schedule.Rejection;
 import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -75,6 +79,44 @@ class UdpTest {
         second.send("2");
         rig.awaitQueued(1);
         assertThat(second.receive()).isEqualTo("a 2");
+    }
+
+    /** All balancers listen on one port, so each has an address of its own. */
+    private static InetSocketAddress serve(Balancer balancer, InetSocketAddress listen, Relays relays, Backend pod) {
+        var policy = new Policy(
+                policy("max-concurrency", "1").options(), List.of(Subnet.parse("127.0.0.8/31")), Duration.ZERO);
+        var port = new BalancedPort("p", UDP, listen, List.of(pod));
+        assertThat(balancer.apply(List.of(new BalancedService("s", policy, List.of(port), relays))))
+                .isEmpty();
+        return balancer.report().getFirst().listening().get("p");
+    }
+
+    @Tag("linux")
+    @Test
+    void aFlowIsRelayedToTheLeaderUntilThatHasGone() throws Exception {
+        // The follower sends from 127.0.0.1, which is trusted although it is outside the source ranges.
+        var trusting = new Relays(List.of(), Set.of(Rig.LOOPBACK));
+        var leader = serve(rig.balancer(), new InetSocketAddress("127.0.0.2", 0), trusting, udp.pod("leader's"));
+        var relayPort = rig.balancer().acceptRelays(new InetSocketAddress("127.0.0.2", 0));
+        Balancer follower = rig.anotherBalancer();
+        var viaFollower = serve(
+                follower,
+                new InetSocketAddress("127.0.0.3", leader.getPort()),
+                new Relays(List.of(relayPort), Set.of()),
+                udp.pod("follower's"));
+
+        var client = udp.client(viaFollower, "127.0.0.8");
+        assertThat(List.of(client.ask("1"), client.ask("2"))).containsExactly("leader's 1", "leader's 2");
+        udp.client(leader, "127.0.0.9").send("beyond the limit");
+        rig.awaitQueued(1);
+
+        assertThat(rig.balancer().drain(Duration.ofSeconds(20))).isZero();
+        // Datagrams are lost until the follower's probe has failed.
+        client.socket().setSoTimeout(200);
+        await().atMost(Duration.ofSeconds(20))
+                .ignoreException(SocketTimeoutException.class)
+                .until(() -> client.ask("3").equals("follower's 3"));
+        assertThat(follower.drain(Duration.ofSeconds(20))).isZero();
     }
 
     @Tag("linux")
