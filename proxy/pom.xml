@@ -100,6 +100,7 @@
             </goals>
             <configuration>
               <includes>
+                <include>TransportTest</include>
                 <include>TcpTest</include>
                 <include>UdpTest</include>
                 <include>Http1Test</include>

@@ -41,6 +41,7 @@ public final class Client {
         loop = channel.eventLoop();
         timeouts = service.timeouts;
         channel.closeFuture().addListener(_ -> service.leave());
+        SilenceWatch.addSlow(channel);
     }
 
     public void drain() {
@@ -62,6 +63,7 @@ public final class Client {
     public Future<Channel> dial(Target target, Duration timeout) {
         ChannelFuture dialled = service.dial(target, loop, timeout);
         return Transport.after(dialled, loop, () -> {
+            SilenceWatch.addSlow(dialled.channel());
             introduceTo(dialled.channel());
             return dialled.channel();
         });

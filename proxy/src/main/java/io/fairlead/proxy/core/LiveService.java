@@ -116,7 +116,7 @@ public final class LiveService {
         return shared.dialer().dial(name, target.backend, loop, timeout);
     }
 
-    public void foundUnreachable(Target target, String cause, EventLoop loop) {
+    void foundUnreachable(Target target, String cause, EventLoop loop) {
         if (mark(target, false)) {
             log.warn("{}: skipping pod {}: {}", name, target.backend.describe(), cause);
             shared.observer().unreachable(name, target.backend, cause);

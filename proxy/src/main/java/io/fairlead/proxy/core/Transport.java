@@ -6,7 +6,6 @@ import io.netty.bootstrap.ChannelFactory;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
@@ -27,16 +26,21 @@ import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.channel.socket.nio.NioDatagramChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.channel.unix.IntegerUnixChannelOption;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.Promise;
 import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import jdk.net.ExtendedSocketOptions;
 
 /** Sockets by epoll where the system has it, and by NIO elsewhere. */
 public final class Transport {
@@ -55,6 +59,23 @@ public final class Transport {
     private static final RecvByteBufAllocator STREAM_READS =
             new AdaptiveRecvByteBufAllocator(512, 2048, LARGEST_READ).maxMessagesPerRead(1);
 
+    /** Gives up on a vanished end after 45 s. Linux's go by number, as Netty has no names for them on a listener. */
+    private static final Map<ChannelOption<?>, ?> KEEPALIVE = EPOLL
+            ? Map.of(
+                    new IntegerUnixChannelOption("SO_KEEPALIVE", 1, 9), 1,
+                    new IntegerUnixChannelOption("TCP_KEEPIDLE", 6, 4), 25,
+                    new IntegerUnixChannelOption("TCP_KEEPINTVL", 6, 5), 5,
+                    new IntegerUnixChannelOption("TCP_KEEPCNT", 6, 6), 4)
+            : Map.of(
+                    NioChannelOption.of(StandardSocketOptions.SO_KEEPALIVE),
+                    true,
+                    NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE),
+                    25,
+                    NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL),
+                    5,
+                    NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPCOUNT),
+                    4);
+
     private Transport() {}
 
     public static EventLoopGroup newLoops(int threads) {
@@ -67,7 +88,7 @@ public final class Transport {
     /** The bootstrap's own acceptor is passed by, because it cannot choose a loop by Service. */
     public static ChannelFuture listen(InetSocketAddress address, EventLoop loop, Consumer<Channel> onAccept) {
         ChannelFactory<ServerChannel> sockets =
-                () -> EPOLL ? new EpollServerSocketChannel() : new NioServerSocketChannel();
+                () -> EPOLL ? set(new EpollServerSocketChannel(), KEEPALIVE) : new NioServerSocketChannel();
         return new ServerBootstrap()
                 .group(loop)
                 .channelFactory(sockets)
@@ -75,7 +96,8 @@ public final class Transport {
                 .handler(new ChannelInboundHandlerAdapter() {
                     @Override
                     public void channelRead(ChannelHandlerContext context, Object accepted) {
-                        onAccept.accept(tuned((Channel) accepted));
+                        // With epoll it inherits the listener's keepalive. Java's listeners take no SO_KEEPALIVE.
+                        onAccept.accept(tuned((Channel) accepted, EPOLL ? Map.of() : KEEPALIVE));
                     }
                 })
                 .childHandler(NO_HANDLER)
@@ -83,20 +105,20 @@ public final class Transport {
     }
 
     public static ChannelFuture connect(InetSocketAddress address, EventLoop loop, Duration timeout) {
-        return bootstrap(loop, () -> tuned(EPOLL ? new EpollSocketChannel() : new NioSocketChannel()), NO_HANDLER)
+        ChannelFactory<Channel> sockets =
+                () -> tuned(EPOLL ? new EpollSocketChannel() : new NioSocketChannel(), KEEPALIVE);
+        return bootstrap(loop, sockets, NO_HANDLER)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) timeout.toMillis())
                 .connect(address);
     }
 
-    private static Channel tuned(Channel stream) {
-        ChannelConfig config = stream.config();
-        config.setRecvByteBufAllocator(STREAM_READS);
-        config.setOption(ChannelOption.TCP_NODELAY, true);
-        config.setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+    /** Netty has set TCP_NODELAY already. */
+    private static Channel tuned(Channel stream, Map<ChannelOption<?>, ?> options) {
+        stream.config().setRecvByteBufAllocator(STREAM_READS).setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
         if (EPOLL) {
             stream.pipeline().addLast(HalfCloseGuard.INSTANCE);
         }
-        return stream;
+        return set(stream, options);
     }
 
     public static Bootstrap datagrams(EventLoop loop, ChannelHandler handler) {
@@ -129,14 +151,18 @@ public final class Transport {
 
     /** Closes with a reset, so that the other end cannot take a broken stream for a finished one. */
     public static void abort(Channel channel) {
+        set(channel, Map.of(ChannelOption.SO_LINGER, 0)).close();
+    }
+
+    private static <C extends Channel> C set(C channel, Map<ChannelOption<?>, ?> options) {
         try {
             if (channel.isOpen()) {
-                channel.config().setOption(ChannelOption.SO_LINGER, 0);
+                channel.config().setOptions(options);
             }
         } catch (ChannelException alreadyReset) {
             // Some systems refuse options on a connection that the other end has reset.
         }
-        channel.close();
+        return channel;
     }
 
     /** A failure in a few words, without the address and the system call that Netty adds. */

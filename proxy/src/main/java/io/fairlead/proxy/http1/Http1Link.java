@@ -2,8 +2,8 @@ package io.fairlead.proxy.http1;
 
 import io.fairlead.proxy.core.ConnectionHandler;
 import io.fairlead.proxy.core.LiveService;
+import io.fairlead.proxy.core.SilenceWatch;
 import io.fairlead.proxy.http.HttpRules;
-import io.fairlead.proxy.http.SilenceWatch;
 import io.fairlead.proxy.schedule.Target;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;

@@ -2,8 +2,8 @@ package io.fairlead.proxy.http2;
 
 import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.ConnectionHandler;
+import io.fairlead.proxy.core.SilenceWatch;
 import io.fairlead.proxy.core.Transport;
-import io.fairlead.proxy.http.SilenceWatch;
 import io.fairlead.proxy.schedule.Limits;
 import io.fairlead.proxy.schedule.Target;
 import io.netty.channel.Channel;

@@ -1,8 +1,7 @@
-package io.fairlead.proxy.http;
+package io.fairlead.proxy.core;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.fairlead.proxy.core.LiveService;
 import io.fairlead.proxy.schedule.Target;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -12,13 +11,16 @@ import io.netty.channel.epoll.EpollTcpInfo;
 import java.net.SocketTimeoutException;
 
 /**
- * Notices that a pod has vanished behind an open connection, where no dial would fail. A slow pod's kernel still
- * acknowledges what it is sent; a vanished one's does not. Only epoll shows that.
+ * Notices that the other end has vanished while bytes are on their way to it, when no dial would fail and keepalive
+ * does not probe. A slow end's kernel still acknowledges what it is sent; a vanished one's does not. Only epoll shows
+ * that.
  */
 public final class SilenceWatch extends ChannelOutboundHandlerAdapter {
     private static final long CHECK_INTERVAL_MS = 250;
     private static final int CHECKS_TO_SKIP = 2;
     private static final int CHECKS_TO_CLOSE = 12;
+    private static final long SLOW_CHECK_INTERVAL_MS = 10_000;
+    private static final long LONGEST_SILENCE_MS = 40_000;
 
     private final EpollSocketChannel channel;
     private final LiveService service;
@@ -32,6 +34,22 @@ public final class SilenceWatch extends ChannelOutboundHandlerAdapter {
         this.target = target;
     }
 
+    /** For any connection. TCP_USER_TIMEOUT would do this, but also ends one whose reader has only paused. */
+    static void addSlow(Channel channel) {
+        if (channel instanceof EpollSocketChannel socket) {
+            Runnable check = () -> {
+                EpollTcpInfo tcp = socket.tcpInfo();
+                if (tcp.retransmits() > 0 && tcp.lastAckRecv() >= LONGEST_SILENCE_MS) {
+                    socket.pipeline().fireExceptionCaught(new SocketTimeoutException());
+                }
+            };
+            var checks = socket.eventLoop()
+                    .scheduleAtFixedRate(check, LONGEST_SILENCE_MS, SLOW_CHECK_INTERVAL_MS, MILLISECONDS);
+            socket.closeFuture().addListener(_ -> checks.cancel(false));
+        }
+    }
+
+    /** For a link that later requests would share, so that its pod is skipped at once. */
     public static void add(Channel channel, LiveService service, Target target) {
         if (channel instanceof EpollSocketChannel socket) {
             channel.pipeline().addLast(new SilenceWatch(socket, service, target));
