@@ -8,7 +8,7 @@ import io.fairlead.proxy.core.Dialer;
 import io.fairlead.proxy.core.LiveService;
 import io.fairlead.proxy.core.PodObserver;
 import io.fairlead.proxy.core.Transport;
-import io.fairlead.proxy.relay.Leaders;
+import io.fairlead.proxy.relay.RelayWatch;
 import io.fairlead.proxy.schedule.BufferBudget;
 import io.fairlead.proxy.schedule.ConnectionBudget;
 import io.fairlead.proxy.schedule.Limits;
@@ -31,7 +31,7 @@ import java.util.stream.Collectors;
 public final class Balancer implements AutoCloseable {
     private final LiveService.Shared shared;
     private final EventLoopGroup loops;
-    private final Leaders leaders;
+    private final RelayWatch relayWatch;
     private final Map<String, LiveService> services = new ConcurrentSkipListMap<>();
     private final Listeners listeners;
 
@@ -45,8 +45,8 @@ public final class Balancer implements AutoCloseable {
         shared =
                 new LiveService.Shared(limits, dialer, observer, connections, new BufferBudget<>(limits.bufferBytes()));
         loops = Transport.newLoops(threads);
-        leaders = new Leaders(loops.next(), limits.timeouts().connect());
-        listeners = new Listeners(loops, leaders);
+        relayWatch = new RelayWatch(loops.next(), limits.timeouts().connect());
+        listeners = new Listeners(loops, relayWatch);
     }
 
     /** The name of the system's I/O mechanism that is in use. */
@@ -72,7 +72,7 @@ public final class Balancer implements AutoCloseable {
                     .update(spec);
         }
         shared.connections().shareAmong(services.size());
-        leaders.watch(
+        relayWatch.watch(
                 wanted.stream().flatMap(spec -> spec.relays().ahead().stream()).collect(Collectors.toSet()));
         return listeners.match(services.values());
     }

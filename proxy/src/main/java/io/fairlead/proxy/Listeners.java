@@ -6,7 +6,7 @@ import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.LiveService;
 import io.fairlead.proxy.core.Transport;
 import io.fairlead.proxy.relay.Handover;
-import io.fairlead.proxy.relay.Leaders;
+import io.fairlead.proxy.relay.RelayWatch;
 import io.fairlead.proxy.relay.RelayIntake;
 import io.fairlead.proxy.udp.UdpListener;
 import io.netty.channel.Channel;
@@ -30,14 +30,14 @@ import java.util.function.Consumer;
 final class Listeners {
     private record Key(LiveService service, String port, boolean udp, InetSocketAddress address) {}
 
-    private final Leaders leaders;
+    private final RelayWatch relayWatch;
     private final List<Worker> workers = new ArrayList<>();
     private final AtomicInteger turn = new AtomicInteger();
     private final Map<Key, Channel> open = new ConcurrentHashMap<>();
     private final List<Channel> relayPorts = new CopyOnWriteArrayList<>();
 
-    Listeners(EventLoopGroup loops, Leaders leaders) {
-        this.leaders = leaders;
+    Listeners(EventLoopGroup loops, RelayWatch relayWatch) {
+        this.relayWatch = relayWatch;
         loops.forEach(loop -> workers.add(new Worker((EventLoop) loop)));
     }
 
@@ -100,7 +100,7 @@ final class Listeners {
     private ChannelFuture bind(Key key) {
         EventLoop loop = nextWorker().loop;
         return key.udp()
-                ? Transport.datagrams(loop, new UdpListener(key.service(), key.port(), leaders))
+                ? Transport.datagrams(loop, new UdpListener(key.service(), key.port(), relayWatch))
                         .bind(key.address())
                 : Transport.listen(key.address(), loop, accepted -> accept(accepted, key.service(), key.port()));
     }
@@ -120,10 +120,10 @@ final class Listeners {
                 return;
             }
             Client client = worker.enrol(new Client(channel, source, service, port));
-            if (leaders.of(service).isEmpty()) {
+            if (relayWatch.of(service).isEmpty()) {
                 worker.serve(client);
             } else {
-                new Handover(client, leaders, () -> worker.serve(client)).start();
+                new Handover(client, relayWatch, () -> worker.serve(client)).start();
             }
         });
     }

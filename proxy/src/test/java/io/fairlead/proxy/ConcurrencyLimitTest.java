@@ -141,25 +141,25 @@ class ConcurrencyLimitTest {
     @Tag("linux")
     @Test
     void theLimitHoldsAcrossBalancersAndThePodStillSeesTheClient() throws Exception {
-        var viaFollower = follower(HTTP, slowPod("a"), "127.0.0.1");
+        var viaBalancer = follower(HTTP, slowPod("a"), "127.0.0.1");
         rig.connect(rig.report().listening().get(Rig.PORT)).request("/");
         eventually(() -> assertThat(started).hasSize(1));
-        Wire relayed = rig.connect(viaFollower, "127.0.0.9").request("/");
+        Wire relayed = rig.connect(viaBalancer, "127.0.0.9").request("/");
         rig.awaitQueued(1);
         mayAnswer.release(2);
         assertThat(relayed.message().body()).isEqualTo("127.0.0.9");
     }
 
     @Test
-    void aFollowerServesByItselfWhenTheLeaderHasGone() throws Exception {
-        var viaFollower = follower(Protocol.TCP, rig.greeter("a"), "127.0.0.1");
-        Wire relayed = rig.connect(viaFollower).send("one");
+    void aBalancerServesByItselfWhenTheRelayHasGone() throws Exception {
+        var viaBalancer = follower(Protocol.TCP, rig.greeter("a"), "127.0.0.1");
+        Wire relayed = rig.connect(viaBalancer).send("one");
         relayed.socket.shutdownOutput();
         assertThat(relayed.rest()).isEqualTo("a\none");
         assertThat(rig.report().pods().getFirst().served()).isOne();
 
         assertThat(rig.balancer().drain(Duration.ofSeconds(20))).isZero();
-        Wire direct = rig.connect(viaFollower).send("two");
+        Wire direct = rig.connect(viaBalancer).send("two");
         direct.socket.shutdownOutput();
         assertThat(direct.rest()).isEqualTo("a\ntwo");
     }

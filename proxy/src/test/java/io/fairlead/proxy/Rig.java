@@ -1,5 +1,7 @@
 package io.fairlead.proxy;
 
+import io.fairlead.proxy.core.Transport;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -76,8 +78,8 @@ final class Rig implements AfterEachCallback {
     Balancer anotherBalancer() {
         balancers.add(new Balancer(limits, 2, dialer, new PodObserver() {
             @Override
-            public void unreachable(String service, Backend backend, String cause) {
-                events.add(backend.pod() + " on " + backend.node() + " is unreachable: " + cause);
+            public void unreachable(String service, Backend backend, Throwable cause) {
+                events.add(backend.pod() + " on " + backend.node() + " is unreachable: " + Transport.describe(cause));
             }
 
             @Override

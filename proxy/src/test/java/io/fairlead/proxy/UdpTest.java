@@ -93,21 +93,21 @@ class UdpTest {
 
     @Tag("linux")
     @Test
-    void aFlowIsRelayedToTheLeaderUntilThatHasGone() throws Exception {
+    void aFlowIsRelayedToTheRelayUntilThatHasGone() throws Exception {
         // The follower sends from 127.0.0.1, which is trusted although it is outside the source ranges.
         var trusting = new Relays(List.of(), Set.of(Rig.LOOPBACK));
-        var leader = serve(rig.balancer(), new InetSocketAddress("127.0.0.2", 0), trusting, udp.pod("leader's"));
+        var relay = serve(rig.balancer(), new InetSocketAddress("127.0.0.2", 0), trusting, udp.pod("relay's"));
         var relayPort = rig.balancer().acceptRelays(new InetSocketAddress("127.0.0.2", 0));
         Balancer follower = rig.anotherBalancer();
-        var viaFollower = serve(
+        var viaBalancer = serve(
                 follower,
-                new InetSocketAddress("127.0.0.3", leader.getPort()),
+                new InetSocketAddress("127.0.0.3", relay.getPort()),
                 new Relays(List.of(relayPort), Set.of()),
                 udp.pod("follower's"));
 
-        var client = udp.client(viaFollower, "127.0.0.8");
-        assertThat(List.of(client.ask("1"), client.ask("2"))).containsExactly("leader's 1", "leader's 2");
-        udp.client(leader, "127.0.0.9").send("beyond the limit");
+        var client = udp.client(viaBalancer, "127.0.0.8");
+        assertThat(List.of(client.ask("1"), client.ask("2"))).containsExactly("relay's 1", "relay's 2");
+        udp.client(relay, "127.0.0.9").send("beyond the limit");
         rig.awaitQueued(1);
 
         assertThat(rig.balancer().drain(Duration.ofSeconds(20))).isZero();

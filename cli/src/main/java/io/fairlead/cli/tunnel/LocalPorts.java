@@ -1,5 +1,7 @@
 package io.fairlead.cli.tunnel;
 
+import io.fairlead.proxy.core.Transport;
+
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
@@ -27,8 +29,8 @@ final class LocalPorts implements AutoCloseable {
         this.listening = listening;
         engine = Listening.newEngine(client, new PodObserver() {
             @Override
-            public void unreachable(String service, Backend backend, String cause) {
-                lastSkips.put(service, "Skipping %s: %s".formatted(backend.pod(), cause));
+            public void unreachable(String service, Backend backend, Throwable cause) {
+                lastSkips.put(service, "Skipping %s: %s".formatted(backend.pod(), Transport.describe(cause)));
             }
         });
     }

@@ -97,7 +97,7 @@ public final class Dispatch<L> {
 
     /** Marks the pod, and asks for another. */
     public void tryAnother(Target failed, Throwable cause) {
-        service.foundUnreachable(failed, Transport.describe(cause), loop);
+        service.foundUnreachable(failed, cause, loop);
         wake(service.scheduler.giveBack(ticket, System.nanoTime()));
         if (state != State.FINISHED) {
             start();

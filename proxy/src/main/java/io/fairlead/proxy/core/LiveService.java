@@ -116,9 +116,9 @@ public final class LiveService {
         return shared.dialer().dial(name, target.backend, loop, timeout);
     }
 
-    void foundUnreachable(Target target, String cause, EventLoop loop) {
+    void foundUnreachable(Target target, Throwable cause, EventLoop loop) {
         if (mark(target, false)) {
-            log.warn("{}: skipping pod {}: {}", name, target.backend.describe(), cause);
+            log.warn("{}: skipping pod {}: {}", name, target.backend.describe(), Transport.describe(cause));
             shared.observer().unreachable(name, target.backend, cause);
             probeLater(target, loop);
         }

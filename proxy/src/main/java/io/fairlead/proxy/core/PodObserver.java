@@ -6,7 +6,7 @@ import io.fairlead.model.balancing.Backend;
 public interface PodObserver {
     PodObserver NONE = new PodObserver() {};
 
-    default void unreachable(String service, Backend backend, String cause) {}
+    default void unreachable(String service, Backend backend, Throwable cause) {}
 
     default void reachable(String service, Backend backend) {}
 }

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Queue;
 
 /**
- * Offers a client to each leader in turn. It stops reading until it is known who serves the client, and keeps what
+ * Offers a client to each relay in turn. It stops reading until it is known who serves the client, and keeps what
  * the transport delivers all the same.
  */
 public final class Handover extends ConnectionHandler {
@@ -27,18 +27,18 @@ public final class Handover extends ConnectionHandler {
     private static final Duration ACCEPTANCE = Duration.ofSeconds(5);
 
     private final Client client;
-    private final Leaders leaders;
+    private final RelayWatch relayWatch;
     private final Iterator<InetSocketAddress> untried;
     private final Runnable serveHere;
     private final Queue<Object> held = new ArrayDeque<>();
     private boolean inputEnded;
 
-    /** {@code serveHere} runs if no leader takes the client. */
-    public Handover(Client client, Leaders leaders, Runnable serveHere) {
+    /** {@code serveHere} runs if no relay takes the client. */
+    public Handover(Client client, RelayWatch relayWatch, Runnable serveHere) {
         this.client = client;
-        this.leaders = leaders;
+        this.relayWatch = relayWatch;
         this.serveHere = serveHere;
-        untried = leaders.of(client.service).iterator();
+        untried = relayWatch.of(client.service).iterator();
     }
 
     public void start() {
@@ -55,7 +55,7 @@ public final class Handover extends ConnectionHandler {
             release(serveHere);
             return;
         }
-        ChannelFuture dialled = leaders.dial(untried.next(), client.loop);
+        ChannelFuture dialled = relayWatch.dial(untried.next(), client.loop);
         dialled.addListener(_ -> {
             if (dialled.isSuccess()) {
                 ProxyHeader.write(
@@ -102,7 +102,7 @@ public final class Handover extends ConnectionHandler {
         held.clear();
     }
 
-    /** Waits for the byte by which the leader accepts. Until then the client can still go elsewhere. */
+    /** Waits for the byte by which the relay accepts. Until then the client can still go elsewhere. */
     private final class Offer extends ConnectionHandler {
         @Override
         public void channelRead(ChannelHandlerContext context, Object bytes) {

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 
 /** The order of balancers, which each of them works out alike. The first that answers counts for all. */
 public final class Ranking {
-    private static final int LEADERS_WATCHED = 4;
+    private static final int RELAYS_WATCHED = 4;
 
     private Ranking() {}
 
@@ -37,7 +37,7 @@ public final class Ranking {
                         .thenComparing(each -> each.address().getAddress() instanceof Inet6Address))
                 .takeWhile(each -> !self.contains(each.pod()))
                 .filter(each -> seen.add(each.pod()))
-                .limit(LEADERS_WATCHED)
+                .limit(RELAYS_WATCHED)
                 .map(Backend::address)
                 .toList();
     }

@@ -42,7 +42,7 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     private final LiveService service;
     private final Channel listener;
     private final InetSocketAddress source;
-    private final @Nullable InetSocketAddress leader;
+    private final @Nullable InetSocketAddress relay;
     private final Runnable onClose;
     private final Dispatch<Channel> dispatch;
     private final Watchdog watchdog;
@@ -51,18 +51,18 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     private byte @Nullable [] onlyDatagram;
     private State state = new State.Waiting();
 
-    /** With a {@code leader}, the flow goes to that balancer instead of a pod. */
+    /** With a {@code relay}, the flow goes to that balancer instead of a pod. */
     UdpFlow(
             LiveService service,
             String port,
             Channel listener,
             InetSocketAddress source,
-            @Nullable InetSocketAddress leader,
+            @Nullable InetSocketAddress relay,
             Runnable onClose) {
         this.service = service;
         this.listener = listener;
         this.source = source;
-        this.leader = leader;
+        this.relay = relay;
         this.onClose = onClose;
         dispatch = new Dispatch<>(service, port, source.getAddress(), listener.eventLoop(), this, Channel::close);
         watchdog = new Watchdog(listener.eventLoop(), this::close);
@@ -70,10 +70,10 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
 
     void start(ByteBuf first) {
         waiting.add(first);
-        if (leader == null) {
+        if (relay == null) {
             dispatch.start();
         } else {
-            Future<Channel> opened = open(leader);
+            Future<Channel> opened = open(relay);
             opened.addListener(_ -> {
                 if (!opened.isSuccess()) {
                     close();
@@ -90,8 +90,8 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
         }
     }
 
-    boolean stillLeadsTo(@Nullable InetSocketAddress currentLeader) {
-        return Objects.equals(leader, currentLeader) && (target == null || target.inUse());
+    boolean stillLeadsTo(@Nullable InetSocketAddress currentRelay) {
+        return Objects.equals(relay, currentRelay) && (target == null || target.inUse());
     }
 
     void send(ByteBuf datagram) {

@@ -2,7 +2,7 @@ package io.fairlead.proxy.udp;
 
 import io.fairlead.proxy.core.ConnectionHandler;
 import io.fairlead.proxy.core.LiveService;
-import io.fairlead.proxy.relay.Leaders;
+import io.fairlead.proxy.relay.RelayWatch;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 public final class UdpListener extends ChannelInboundHandlerAdapter {
     private final LiveService service;
     private final String port;
-    private final Leaders leaders;
+    private final RelayWatch relayWatch;
     private final Map<InetSocketAddress, UdpFlow> flows = new HashMap<>();
 
-    public UdpListener(LiveService service, String port, Leaders leaders) {
+    public UdpListener(LiveService service, String port, RelayWatch relayWatch) {
         this.service = service;
         this.port = port;
-        this.leaders = leaders;
+        this.relayWatch = relayWatch;
     }
 
     @Override
@@ -31,16 +31,16 @@ public final class UdpListener extends ChannelInboundHandlerAdapter {
         DatagramPacket packet = (DatagramPacket) message;
         InetSocketAddress source = packet.sender();
         boolean fromRelay = service.spec().relays().trusted().contains(source.getAddress());
-        InetSocketAddress leader = fromRelay ? null : leader(context.channel());
+        InetSocketAddress relay = fromRelay ? null : relay(context.channel());
         UdpFlow flow = flows.get(source);
-        if (flow != null && !flow.stillLeadsTo(leader)) {
+        if (flow != null && !flow.stillLeadsTo(relay)) {
             flow.close();
             flow = null;
         }
         if (flow != null) {
             flow.send(packet.content());
         } else if (service.admit(source.getAddress(), fromRelay)) {
-            flow = new UdpFlow(service, port, context.channel(), source, leader, () -> {
+            flow = new UdpFlow(service, port, context.channel(), source, relay, () -> {
                 flows.remove(source);
                 service.leave();
             });
@@ -52,8 +52,8 @@ public final class UdpListener extends ChannelInboundHandlerAdapter {
     }
 
     /** All balancers listen on the same port for one Service. */
-    private @Nullable InetSocketAddress leader(Channel listener) {
-        List<InetSocketAddress> ahead = leaders.of(service);
+    private @Nullable InetSocketAddress relay(Channel listener) {
+        List<InetSocketAddress> ahead = relayWatch.of(service);
         return ahead.isEmpty()
                 ? null
                 : new InetSocketAddress(

@@ -20,8 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps track of which of the balancers that rank before this one answer. */
-public final class Leaders {
-    private static final Logger log = LoggerFactory.getLogger(Leaders.class);
+public final class RelayWatch {
+    private static final Logger log = LoggerFactory.getLogger(RelayWatch.class);
     private static final long PROBE_INTERVAL_MS = 500;
 
     private final EventLoop probeLoop;
@@ -29,7 +29,7 @@ public final class Leaders {
     private final Set<InetSocketAddress> silent = ConcurrentHashMap.newKeySet();
     private final Map<InetSocketAddress, Future<?>> probes = new HashMap<>();
 
-    public Leaders(EventLoop probeLoop, Duration connectTimeout) {
+    public RelayWatch(EventLoop probeLoop, Duration connectTimeout) {
         this.probeLoop = probeLoop;
         this.connectTimeout = connectTimeout;
     }
