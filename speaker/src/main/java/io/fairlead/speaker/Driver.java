@@ -91,7 +91,7 @@ final class Driver implements Sink {
     }
 
     @Override
-    public void setPeer(String node, List<Link> links) {
-        apply((speaker, now) -> speaker.setPeer(node, links, now));
+    public void setPartner(String node, List<Link> links) {
+        apply((speaker, now) -> speaker.setPartner(node, links, now));
     }
 }

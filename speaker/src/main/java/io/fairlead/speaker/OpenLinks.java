@@ -21,11 +21,11 @@ import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps a port open on each link that can announce, as links come, go and change. Only one thread refreshes it. */
+/** Keeps each link open that can announce, as links come, go and change. Only one thread refreshes it. */
 final class OpenLinks implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OpenLinks.class);
 
-    private record Open(OpenLink port, String incarnation) {}
+    private record Open(OpenLink link, String incarnation) {}
 
     private final LinkScanner scanner = new LinkScanner();
     private final Map<String, Open> open = new ConcurrentHashMap<>();
@@ -43,13 +43,13 @@ final class OpenLinks implements AutoCloseable {
 
     boolean send(String link, Frame frame) {
         Open out = open.get(link);
-        return out != null && out.port.send(frame);
+        return out != null && out.link.send(frame);
     }
 
     /** A link that has just been closed never catches up. Its successor starts every check afresh. */
     BooleanSupplier catchUp(String link) {
         Open in = open.get(link);
-        return in == null ? () -> false : in.port.catchUp();
+        return in == null ? () -> false : in.link.catchUp();
     }
 
     void refresh(Driver driver) throws IOException {
@@ -59,11 +59,11 @@ final class OpenLinks implements AutoCloseable {
         Set<String> reset = new HashSet<>();
         open.forEach((name, old) -> {
             LinkScanner.Scanned now = found.get(name);
-            if (now == null || !now.incarnation().equals(old.incarnation) || !old.port.isAlive()) {
+            if (now == null || !now.incarnation().equals(old.incarnation) || !old.link.isAlive()) {
                 open.remove(name);
                 reset.add(name);
                 // Outside the driver's lock, which the capture threads need in order to finish.
-                old.port.close();
+                old.link.close();
             }
         });
         List<Link> current = found.values().stream()
@@ -90,13 +90,13 @@ final class OpenLinks implements AutoCloseable {
             return true;
         }
         try {
-            OpenLink port = new OpenLink(scanned.link(), bytes -> {
+            OpenLink link = new OpenLink(scanned.link(), bytes -> {
                 Frame frame = FrameCodec.decode(bytes);
                 if (frame != null) {
                     driver.apply((machine, now) -> machine.received(name, frame, now));
                 }
             });
-            open.put(name, new Open(port, scanned.incarnation()));
+            open.put(name, new Open(link, scanned.incarnation()));
             failures.remove(name);
             return true;
         } catch (IOException failure) {
@@ -115,7 +115,7 @@ final class OpenLinks implements AutoCloseable {
 
     void noteDrops(Driver driver, SpeakerMetrics metrics) {
         open.forEach((name, each) -> {
-            long dropped = each.port.framesDropped();
+            long dropped = each.link.framesDropped();
             if (dropped > 0) {
                 metrics.dropped.inc(dropped);
                 driver.apply((machine, now) -> machine.overloaded(name, now));
@@ -125,6 +125,6 @@ final class OpenLinks implements AutoCloseable {
 
     @Override
     public void close() {
-        open.values().forEach(each -> each.port.close());
+        open.values().forEach(each -> each.link.close());
     }
 }

@@ -55,11 +55,11 @@ final class SpeakerMetrics {
                 .help("Watched nodes, by state")
                 .labelNames("state")
                 .callback(gauge -> {
-                    List<SpeakerStatus.Peer> peers = driver.read(SpeakerMachine::peers);
+                    List<SpeakerStatus.Peer> partners = driver.read(SpeakerMachine::partners);
                     for (SpeakerStatus.PeerState state : SpeakerStatus.PeerState.values()) {
                         gauge.call(
-                                (double) peers.stream()
-                                        .filter(peer -> peer.state() == state)
+                                (double) partners.stream()
+                                        .filter(partner -> partner.state() == state)
                                         .count(),
                                 state.name());
                     }

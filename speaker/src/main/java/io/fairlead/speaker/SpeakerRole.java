@@ -101,7 +101,7 @@ public final class SpeakerRole implements AutoCloseable {
 
     private void showPresence() {
         presence.show(SpeakerStatus.of(
-                links.links().stream().map(NodeInterface::of).toList(), driver.read(SpeakerMachine::peers)));
+                links.links().stream().map(NodeInterface::of).toList(), driver.read(SpeakerMachine::partners)));
     }
 
     @Override

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Brings claims and peers to the speaker, and takes its reports back when the API server can be reached. */
+/** Brings claims and partners to the speaker, and takes its reports back when the API server can be reached. */
 public final class ClusterFeed implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterFeed.class);
     private static final Duration API_PATIENCE = Duration.ofSeconds(3);
@@ -45,11 +45,11 @@ public final class ClusterFeed implements AutoCloseable {
     private final StateFile stateFile;
     private final Watches watches;
     private final Map<Ip, Known> claims = new ConcurrentHashMap<>();
-    private final Map<String, List<NodeInterface>> peers = new ConcurrentHashMap<>();
+    private final Map<String, List<NodeInterface>> partners = new ConcurrentHashMap<>();
     private final Map<Ip, ClaimStatus> reports = new ConcurrentHashMap<>();
     private final WorkQueue<Ip> unreported = new WorkQueue<>("report on a claim", Duration.ZERO, this::writeReport);
     private final WorkQueue<StateFile> unsaved = new WorkQueue<>("save the claims", Duration.ofSeconds(1), this::save);
-    private final Set<String> peersFromFile = new HashSet<>();
+    private final Set<String> partnersFromFile = new HashSet<>();
     private final Burst burst = new Burst();
     private boolean delivering;
 
@@ -64,11 +64,11 @@ public final class ClusterFeed implements AutoCloseable {
     public void start(Sink sink) throws InterruptedException {
         watches.add(
                 Speaker.class,
-                speaker -> peerChanged(
+                speaker -> partnerChanged(
                         sink,
                         speaker.getMetadata().getName(),
                         speaker.getStatus().interfaces()),
-                speaker -> peerChanged(sink, speaker.getMetadata().getName(), List.of()));
+                speaker -> partnerChanged(sink, speaker.getMetadata().getName(), List.of()));
         watches.add(
                 AddressClaim.class,
                 claim -> claimChanged(sink, claim),
@@ -79,10 +79,10 @@ public final class ClusterFeed implements AutoCloseable {
         } catch (TimeoutException | ExecutionException away) {
             stateFile.read().ifPresent(this::restore);
         }
-        // Peers first, and only now: an answer from a node that is not known yet would pass for a conflict.
+        // Partners first, and only now: an answer from a node that is not known yet would pass for a conflict.
         synchronized (this) {
             delivering = true;
-            peers.forEach((name, interfaces) -> sink.setPeer(name, NodeInterface.links(interfaces)));
+            partners.forEach((name, interfaces) -> sink.setPartner(name, NodeInterface.links(interfaces)));
             claims.values().forEach(known -> sink.assign(known.assignment));
         }
         var _ = synced.thenRun(() -> dropRestored(sink));
@@ -94,9 +94,9 @@ public final class ClusterFeed implements AutoCloseable {
         LOG.info(
                 "The API server has not answered yet; starting from {} saved claims",
                 saved.claims().size());
-        saved.peers().forEach((name, interfaces) -> {
-            if (peers.putIfAbsent(name, interfaces) == null) {
-                peersFromFile.add(name);
+        saved.partners().forEach((name, interfaces) -> {
+            if (partners.putIfAbsent(name, interfaces) == null) {
+                partnersFromFile.add(name);
             }
         });
         saved.claims().stream()
@@ -105,7 +105,7 @@ public final class ClusterFeed implements AutoCloseable {
     }
 
     private synchronized void dropRestored(Sink sink) {
-        List.copyOf(peersFromFile).forEach(name -> peerChanged(sink, name, List.of()));
+        List.copyOf(partnersFromFile).forEach(name -> partnerChanged(sink, name, List.of()));
         claims.values().stream()
                 .filter(known -> known.version == null)
                 .toList()
@@ -113,10 +113,11 @@ public final class ClusterFeed implements AutoCloseable {
         unsaved.add(stateFile);
     }
 
-    private synchronized void peerChanged(Sink sink, String name, List<NodeInterface> interfaces) {
-        peersFromFile.remove(name);
-        if (!interfaces.equals(interfaces.isEmpty() ? peers.remove(name) : peers.put(name, interfaces)) && delivering) {
-            sink.setPeer(name, NodeInterface.links(interfaces));
+    private synchronized void partnerChanged(Sink sink, String name, List<NodeInterface> interfaces) {
+        partnersFromFile.remove(name);
+        if (!interfaces.equals(interfaces.isEmpty() ? partners.remove(name) : partners.put(name, interfaces))
+                && delivering) {
+            sink.setPartner(name, NodeInterface.links(interfaces));
             unsaved.add(stateFile);
         }
     }
@@ -206,7 +207,7 @@ public final class ClusterFeed implements AutoCloseable {
                             status == null ? null : status.withConditions(List.of()));
                 })
                 .toList();
-        file.write(new StateFile.Content(saved, Map.copyOf(peers)));
+        file.write(new StateFile.Content(saved, Map.copyOf(partners)));
     }
 
     @Override

@@ -60,17 +60,17 @@ public final class Presence implements AutoCloseable {
         }
     }
 
-    private void renew(Speaker owner) {
+    private void renew(Speaker speaker) {
         Lease lease = new LeaseBuilder()
                 .withNewMetadata()
                 .withNamespace(namespace)
                 .withName(Speaker.LEASE_PREFIX + node)
                 .addToLabels(Names.SPEAKER_LABEL, "true")
                 .addNewOwnerReference()
-                .withApiVersion(owner.getApiVersion())
-                .withKind(owner.getKind())
+                .withApiVersion(speaker.getApiVersion())
+                .withKind(speaker.getKind())
                 .withName(node)
-                .withUid(owner.getMetadata().getUid())
+                .withUid(speaker.getMetadata().getUid())
                 .endOwnerReference()
                 .endMetadata()
                 .withNewSpec()

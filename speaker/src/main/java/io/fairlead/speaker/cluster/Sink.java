@@ -11,5 +11,5 @@ public interface Sink {
 
     void unassign(Ip address);
 
-    void setPeer(String node, List<Link> links);
+    void setPartner(String node, List<Link> links);
 }

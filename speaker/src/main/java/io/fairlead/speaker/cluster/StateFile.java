@@ -3,6 +3,7 @@ package io.fairlead.speaker.cluster;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.NodeInterface;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The speaker's last claims and peers, so that it can restart while the API server is away. */
+/** The speaker's last claims and partners, so that it can restart while the API server is away. */
 final class StateFile {
     private static final Logger LOG = LoggerFactory.getLogger(StateFile.class);
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -40,7 +41,8 @@ final class StateFile {
     }
 
     @JsonIgnoreProperties(ignoreUnknown = true)
-    record Content(List<Claim> claims, Map<String, List<NodeInterface>> peers) {}
+    record Content(
+            List<Claim> claims, @JsonProperty("peers") Map<String, List<NodeInterface>> partners) {}
 
     private final Path file;
 

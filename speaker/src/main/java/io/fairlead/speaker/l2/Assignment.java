@@ -20,9 +20,9 @@ public record Assignment(
         return placement.announcers(status).term();
     }
 
-    /** The node that the API server believes to act for the address. */
+    /** The holder, or else the checker, as far as the API server knows. */
     @Nullable
-    String owner() {
+    String reporter() {
         return placement.reporter(status);
     }
 

@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
  * One address on one node.
  *
  * <pre>
- *            owner fell, ordered here             free
+ *            holder fell, ordered here             free
  *   STANDBY --------------------------> CHECKING ------> ANSWERING (or CHECKED, for a checker)
- *      ^          a peer answers         |  ^  ^    deaf, link reset   |
+ *      ^          a partner answers         |  ^  ^    deaf, link reset   |
  *      +---------------------------------+  |  +-----------------------+
  *      |                 a stranger answers v                          |
  *      |                                 BLOCKED                       |
- *      +------------------- a peer's mark wins ------------------------+
+ *      +------------------- a partner's mark wins ------------------------+
  * </pre>
  *
  * The first standby of a holder that has just fallen, and a node that the operator hands an address to, skip CHECKING.
@@ -53,11 +53,11 @@ final class Holding {
     private final Conflict conflict = new Conflict(this::log);
     private Assignment assignment;
     private @Nullable Segment segment;
-    private Map<String, PeerWatch> watches = Map.of();
+    private Map<String, PartnerWatch> watches = Map.of();
 
     private State state = State.STANDBY;
     private int term = -1;
-    private @Nullable String owner;
+    private @Nullable String reporter;
     /** Whether some node has announced it. From then on a stranger's answer is reported, and no longer blocks it. */
     private boolean established;
 
@@ -84,7 +84,7 @@ final class Holding {
         return segment;
     }
 
-    Collection<PeerWatch> watches() {
+    Collection<PartnerWatch> watches() {
         return watches.values();
     }
 
@@ -96,11 +96,11 @@ final class Holding {
         return conflict.mac() != null && state != State.CHECKING;
     }
 
-    boolean reliesOn(PeerWatch watch) {
-        return state == State.STANDBY && established && watch.equals(watchOf(owner));
+    boolean reliesOn(PartnerWatch watch) {
+        return state == State.STANDBY && established && watch.equals(watchOf(reporter));
     }
 
-    private @Nullable PeerWatch watchOf(@Nullable String node) {
+    private @Nullable PartnerWatch watchOf(@Nullable String node) {
         return node == null ? null : watches.get(node);
     }
 
@@ -114,26 +114,26 @@ final class Holding {
 
     /** Whether the API server names another node, and knows at least as much as this one. */
     boolean isOverruled() {
-        return !isMe(assignment.owner()) && assignment.term() >= term;
+        return !isMe(assignment.reporter()) && assignment.term() >= term;
     }
 
     // --- News from the cluster
 
     void assign(Assignment fresh, long nowMs) {
-        boolean news =
-                fresh.term() > term || (fresh.term() == term && !Objects.equals(fresh.owner(), assignment.owner()));
+        boolean news = fresh.term() > term
+                || (fresh.term() == term && !Objects.equals(fresh.reporter(), assignment.reporter()));
         assignment = fresh;
         established |= fresh.wasAnnounced();
         if (!fresh.conflictCheck()) {
             conflict.forget();
         }
         if (state == State.ANSWERING && fresh.placement().holder() != null) {
-            if (news && isMe(fresh.owner())) {
+            if (news && isMe(fresh.reporter())) {
                 term = fresh.term();
                 announce(nowMs);
             }
         } else if (news || state == State.ANSWERING || (state == State.BLOCKED && !fresh.conflictCheck())) {
-            standBy(fresh.owner(), fresh.term(), nowMs);
+            standBy(fresh.reporter(), fresh.term(), nowMs);
         }
         wake(nowMs);
         report();
@@ -151,11 +151,11 @@ final class Holding {
             }
             recheck(nowMs);
         }
-        Map<String, PeerWatch> fresh = new LinkedHashMap<>();
-        Stream.concat(assignment.placement().candidates().stream(), Stream.ofNullable(owner))
+        Map<String, PartnerWatch> fresh = new LinkedHashMap<>();
+        Stream.concat(assignment.placement().candidates().stream(), Stream.ofNullable(reporter))
                 .filter(node -> chosen != null && !isMe(node))
                 .forEach(node -> Link.choose(
-                                station.peers().linksOf(node),
+                                station.partners().linksOf(node),
                                 address,
                                 assignment.placement().interfacesOf(node))
                         .flatMap(theirs -> requireNonNull(chosen).watch(node, theirs, nowMs))
@@ -192,7 +192,7 @@ final class Holding {
         }
     }
 
-    void peerFell(PeerWatch watch, long nowMs) {
+    void partnerFell(PartnerWatch watch, long nowMs) {
         if (reliesOn(watch)) {
             vacancy = new Vacancy(nowMs, watch.fellJustNow());
         }
@@ -201,7 +201,7 @@ final class Holding {
         }
     }
 
-    void peerReturned(PeerWatch watch, long nowMs) {
+    void partnerReturned(PartnerWatch watch, long nowMs) {
         if (reliesOn(watch)) {
             vacancy = null;
         } else if (state == State.ANSWERING && watches.containsValue(watch)) {
@@ -222,34 +222,37 @@ final class Holding {
     void asked(Frame ask, long nowMs) {
         if (state == State.ANSWERING) {
             answer(ask, mark(nowMs));
-        } else if (state == State.CHECKING && station.peers().nodeWith(ask.from()) == null && ask.other() != null) {
+        } else if (state == State.CHECKING && station.partners().nodeWith(ask.from()) == null && ask.other() != null) {
             waitingAsk = ask;
         }
     }
 
     /** Another machine has said, or shown, that it has the address. */
     void claimed(Frame frame, long nowMs) {
-        String peer = station.peers().nodeWith(frame.from());
+        String partner = station.partners().nodeWith(frame.from());
         Mark mark = frame.kind() == Frame.Kind.ASK ? null : frame.mark();
-        if (peer != null && mark != null) {
+        if (partner != null && mark != null) {
             if (mark.term() - MAX_TERM_JUMP <= term) {
-                claimedByPeer(peer, mark, frame, nowMs);
+                claimedByPartner(partner, mark, frame, nowMs);
             }
-        } else if (peer != null && state != State.STANDBY && isOverruled() && peer.equals(assignment.owner())) {
+        } else if (partner != null
+                && state != State.STANDBY
+                && isOverruled()
+                && partner.equals(assignment.reporter())) {
             // Some access points rewrite ARP and lose the mark. The API server's word decides then.
-            standBy(peer, assignment.term(), nowMs);
+            standBy(partner, assignment.term(), nowMs);
         } else if (state != State.STANDBY && assignment.conflictCheck()) {
             claimedByStranger(frame.from());
         }
         report();
     }
 
-    private void claimedByPeer(String peer, Mark theirs, Frame frame, long nowMs) {
+    private void claimedByPartner(String partner, Mark theirs, Frame frame, long nowMs) {
         if (state != State.ANSWERING) {
             if (theirs.claims()) {
-                follow(peer, theirs, nowMs);
+                follow(partner, theirs, nowMs);
             }
-        } else if (mark(nowMs).beats(theirs, station.node(), peer)) {
+        } else if (mark(nowMs).beats(theirs, station.node(), partner)) {
             if (theirs.term() >= term && theirs.claims()) {
                 term = theirs.term() + 1;
             }
@@ -264,25 +267,25 @@ final class Holding {
                         new Frame(Frame.Kind.ASK, frame.from(), frame.to(), address, address, null),
                         new Mark(Mark.Standing.LEAVING, term));
             }
-            follow(peer, theirs, nowMs);
+            follow(partner, theirs, nowMs);
         }
     }
 
-    private void follow(String peer, Mark theirs, long nowMs) {
-        PeerWatch former = watchOf(owner);
-        if (former != null && !peer.equals(owner)) {
+    private void follow(String partner, Mark theirs, long nowMs) {
+        PartnerWatch former = watchOf(reporter);
+        if (former != null && !partner.equals(reporter)) {
             former.rescueHeardMs = nowMs;
         }
         established = true;
-        standBy(peer, theirs.term(), nowMs + RECHECK_MS);
-        if (!watches.containsKey(peer)) {
+        standBy(partner, theirs.term(), nowMs + RECHECK_MS);
+        if (!watches.containsKey(partner)) {
             attach(segment, nowMs);
         }
     }
 
     private void claimedByStranger(Mac mac) {
         // A node's kernel answers for every Service under IPVS, so another address would fare no better.
-        if (state != State.ANSWERING && !established && station.peers().nodeWith(mac) == null) {
+        if (state != State.ANSWERING && !established && station.partners().nodeWith(mac) == null) {
             if (!conflict.heard(mac) && state != State.BLOCKED) {
                 conflict.forget();
                 conflict.heard(mac);
@@ -311,9 +314,9 @@ final class Holding {
     }
 
     private void stepStandby(long nowMs) {
-        if (isMe(assignment.owner()) && assignment.term() >= term) {
+        if (isMe(assignment.reporter()) && assignment.term() >= term) {
             boolean ordered = !assignment.isAcknowledged() && isCandidate();
-            owner = station.node();
+            reporter = station.node();
             term = assignment.term();
             if (ordered && (established || !assignment.conflictCheck())) {
                 take(nowMs);
@@ -322,7 +325,7 @@ final class Holding {
             }
             return;
         }
-        PeerWatch watch = watchOf(owner);
+        PartnerWatch watch = watchOf(reporter);
         if (watch == null || !established || !isCandidate()) {
             return;
         }
@@ -335,7 +338,7 @@ final class Holding {
         }
         List<String> before = assignment.placement().candidates().stream()
                 .takeWhile(node -> !isMe(node))
-                .filter(node -> !node.equals(owner))
+                .filter(node -> !node.equals(reporter))
                 .toList();
         long turnMs = vacant.turnMs(
                 watch, before.stream().flatMap(node -> Stream.ofNullable(watches.get(node))), station.timing());
@@ -397,11 +400,11 @@ final class Holding {
 
     /** The API server names another node. It is believed if that node answers, or cannot be on this segment. */
     private void dispute(Segment on, long nowMs) {
-        PeerWatch named = watchOf(assignment.owner());
+        PartnerWatch named = watchOf(assignment.reporter());
         station.agenda().set(this, nowMs + DISPUTE_INTERVAL_MS);
         if (named == null || !named.everHeard()) {
             if (assignment.isAcknowledged()) {
-                standBy(assignment.owner(), assignment.term(), nowMs);
+                standBy(assignment.reporter(), assignment.term(), nowMs);
             }
         } else if (named.isUp() && disputeProbes++ < DISPUTE_PROBES) {
             send(on, Frame.ask(on.link(), Mac.BROADCAST, address, null), nowMs);
@@ -419,7 +422,7 @@ final class Holding {
             log(node == null || isMe(node) ? "no longer answering" : "leaving it to node " + node);
         }
         state = State.STANDBY;
-        owner = node;
+        reporter = node;
         term = itsTerm;
         vacancy = null;
         waitingAsk = null;
@@ -436,9 +439,12 @@ final class Holding {
     }
 
     private void take(long nowMs) {
-        log(isMe(owner) ? "answering on " + requireNonNull(segment).link().name() : "taking over from node " + owner);
-        term = isMe(owner) ? term : term + 1;
-        owner = station.node();
+        log(
+                isMe(reporter)
+                        ? "answering on " + requireNonNull(segment).link().name()
+                        : "taking over from node " + reporter);
+        term = isMe(reporter) ? term : term + 1;
+        reporter = station.node();
         state = State.ANSWERING;
         established = true;
         probesLeft = 0;
@@ -472,7 +478,7 @@ final class Holding {
         if (!isCandidate()) {
             return new Mark(Mark.Standing.LEAVING, term);
         }
-        for (PeerWatch watch : watches.values()) {
+        for (PartnerWatch watch : watches.values()) {
             if (watch.leftStranded(nowMs)) {
                 return new Mark(Mark.Standing.STRANDED, term);
             }
@@ -512,7 +518,7 @@ final class Holding {
                 term,
                 shown,
                 rival == null ? null : rival.toString(),
-                rival == null ? null : station.peers().nodeWith(rival),
+                rival == null ? null : station.partners().nodeWith(rival),
                 List.of());
     }
 

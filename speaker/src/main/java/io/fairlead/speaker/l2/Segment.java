@@ -14,13 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One of this node's links, with the peers that it watches there and what it can hear. */
+/** One of this node's links, with the partners that it watches there and what it can hear. */
 final class Segment {
     /** What the addresses on a segment need to hear of. */
     interface Listener {
-        void peerFell(PeerWatch watch, long nowMs);
+        void partnerFell(PartnerWatch watch, long nowMs);
 
-        void peerReturned(PeerWatch watch, long nowMs);
+        void partnerReturned(PartnerWatch watch, long nowMs);
 
         void hearingChanged(Segment segment, long nowMs);
     }
@@ -29,7 +29,7 @@ final class Segment {
     final Listener listener;
 
     private final Effects effects;
-    private final Map<Mac, PeerWatch> watches = new LinkedHashMap<>();
+    private final Map<Mac, PartnerWatch> watches = new LinkedHashMap<>();
     private final Witnesses nodes = new Witnesses();
     private final Witnesses outsiders = new Witnesses();
     private Link link;
@@ -65,19 +65,19 @@ final class Segment {
         return outsiderReplies;
     }
 
-    Collection<PeerWatch> watches() {
+    Collection<PartnerWatch> watches() {
         return watches.values();
     }
 
     /** Empty if the two links have no family in common to ping with. */
-    Optional<PeerWatch> watch(String node, Link theirs, long nowMs) {
+    Optional<PartnerWatch> watch(String node, Link theirs, long nowMs) {
         return pingable(theirs).map(address -> {
             nodes.offer(theirs.mac(), address);
-            PeerWatch watch = watches.compute(
+            PartnerWatch watch = watches.compute(
                     theirs.mac(),
                     (mac, known) -> known != null && known.node.equals(node)
                             ? known
-                            : new PeerWatch(this, node, mac, address, nowMs));
+                            : new PartnerWatch(this, node, mac, address, nowMs));
             watch.address = address;
             return watch;
         });
@@ -104,22 +104,22 @@ final class Segment {
     }
 
     /**
-     * Any frame ends deafness, but only replies to this node's own probes count as evidence against a peer. A flood,
+     * Any frame ends deafness, but only replies to this node's own probes count as evidence against a partner. A flood,
      * which may crowd those replies out, therefore proves nothing.
      */
     void heard(Frame frame, long nowMs) {
-        PeerWatch watch = watches.get(frame.from());
+        PartnerWatch watch = watches.get(frame.from());
         if (watch != null) {
             watch.stir(nowMs);
         }
         if (frame.kind() == Frame.Kind.PONG || frame.kind() == Frame.Kind.ANSWER) {
-            boolean fromPeer = watch != null && watch.address.equals(frame.subject());
+            boolean fromPartner = watch != null && watch.address.equals(frame.subject());
             boolean fromOutsider = outsiders.replied(frame.from(), frame.subject());
-            if (nodes.replied(frame.from(), frame.subject()) || fromPeer || fromOutsider) {
+            if (nodes.replied(frame.from(), frame.subject()) || fromPartner || fromOutsider) {
                 replies++;
                 outsiderReplies += fromOutsider ? 1 : 0;
             }
-            if (watch != null && fromPeer) {
+            if (watch != null && fromPartner) {
                 watch.replied(frame.kind() == Frame.Kind.PONG, nowMs);
             }
         }
@@ -138,7 +138,7 @@ final class Segment {
     }
 
     @Nullable
-    PeerWatch watchOf(Mac mac) {
+    PartnerWatch watchOf(Mac mac) {
         return watches.get(mac);
     }
 

@@ -9,13 +9,13 @@ final class SpeakerAudit {
     private static final long RETRY_MS = 1_000;
     private static final int MISSES_TO_FAIL = (int) (Timing.RESTART_ALLOWANCE_MS / RETRY_MS);
 
-    private final PeerWatch watch;
+    private final PartnerWatch watch;
     private @Nullable Ip asked;
     private int misses;
     private boolean foundSilent;
     private long dueMs;
 
-    SpeakerAudit(PeerWatch watch, long nowMs) {
+    SpeakerAudit(PartnerWatch watch, long nowMs) {
         this.watch = watch;
         this.dueMs = nowMs + INTERVAL_MS;
     }

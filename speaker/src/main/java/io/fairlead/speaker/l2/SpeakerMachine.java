@@ -35,7 +35,7 @@ public final class SpeakerMachine {
     private @Nullable Holding inspectedForConflict;
 
     public SpeakerMachine(String node, Timing timing, Effects effects) {
-        station = new Station(node, timing, effects, new Peers(), new Agenda(timing));
+        station = new Station(node, timing, effects, new Partners(), new Agenda(timing));
     }
 
     /** Takes all links, and the names of those that went down and up or were made anew since the last call. */
@@ -51,14 +51,14 @@ public final class SpeakerMachine {
             Segment segment = segments.computeIfAbsent(
                     link.name(), name -> new Segment(link, station.timing(), station.effects(), listener));
             segment.relink(link);
-            station.peers().links().forEach(segment::offerNode);
+            station.partners().links().forEach(segment::offerNode);
         }
         holdings.values().forEach(holding -> attach(holding, nowMs));
     }
 
     /** An empty list forgets the node. */
-    public void setPeer(String node, List<Link> theirs, long nowMs) {
-        if (!node.equals(station.node()) && station.peers().set(node, theirs)) {
+    public void setPartner(String node, List<Link> theirs, long nowMs) {
+        if (!node.equals(station.node()) && station.partners().set(node, theirs)) {
             segments.values().forEach(segment -> theirs.forEach(segment::offerNode));
             holdings.values().stream()
                     .filter(holding -> holding.assignment().involves(node))
@@ -69,7 +69,7 @@ public final class SpeakerMachine {
     /** A machine that the kernel knows of, such as the gateway. */
     public void offerNeighbour(String link, Mac mac, Ip address) {
         Segment segment = segments.get(link);
-        if (segment != null && station.peers().nodeWith(mac) == null) {
+        if (segment != null && station.partners().nodeWith(mac) == null) {
             segment.offerOutsider(mac, address);
         }
     }
@@ -136,7 +136,7 @@ public final class SpeakerMachine {
                 noteAsker(segment, frame, frame.other(), nowMs);
             }
         }
-        PeerWatch watch = segment.watchOf(frame.from());
+        PartnerWatch watch = segment.watchOf(frame.from());
         if (watch != null) {
             watch.audit.heard(frame, nowMs);
         }
@@ -181,12 +181,12 @@ public final class SpeakerMachine {
 
     public void tick(long nowMs) {
         for (Segment segment : segments.values()) {
-            for (PeerWatch watch : List.copyOf(segment.watches())) {
+            for (PartnerWatch watch : List.copyOf(segment.watches())) {
                 if (watch.dueMs() <= nowMs) {
                     watch.round(nowMs);
                 }
                 if (watch.audit.dueMs() <= nowMs && watch.audit.step(holdings, nowMs)) {
-                    listener.peerFell(watch, nowMs);
+                    listener.partnerFell(watch, nowMs);
                 }
             }
         }
@@ -200,7 +200,7 @@ public final class SpeakerMachine {
     public long dueMs() {
         long due = Math.min(housekeepingMs, station.agenda().dueMs());
         for (Segment segment : segments.values()) {
-            for (PeerWatch watch : segment.watches()) {
+            for (PartnerWatch watch : segment.watches()) {
                 due = Math.min(due, Math.min(watch.dueMs(), watch.audit.dueMs()));
             }
         }
@@ -215,7 +215,7 @@ public final class SpeakerMachine {
         }
         if (watchesMayBeUnused) {
             watchesMayBeUnused = false;
-            Set<PeerWatch> used = holdings.values().stream()
+            Set<PartnerWatch> used = holdings.values().stream()
                     .flatMap(holding -> holding.watches().stream())
                     .collect(toSet());
             segments.values().forEach(segment -> segment.watches().retainAll(used));
@@ -247,7 +247,7 @@ public final class SpeakerMachine {
         return holdings.values().stream().filter(Holding::isAnswering).count();
     }
 
-    public List<SpeakerStatus.Peer> peers() {
+    public List<SpeakerStatus.Peer> partners() {
         return segments.values().stream()
                 .flatMap(segment -> segment.watches().stream())
                 .map(watch -> new SpeakerStatus.Peer(watch.node, watch.state()))
@@ -258,13 +258,13 @@ public final class SpeakerMachine {
 
     private final class SegmentEvents implements Segment.Listener {
         @Override
-        public void peerFell(PeerWatch watch, long nowMs) {
-            holdings.values().forEach(holding -> holding.peerFell(watch, nowMs));
+        public void partnerFell(PartnerWatch watch, long nowMs) {
+            holdings.values().forEach(holding -> holding.partnerFell(watch, nowMs));
         }
 
         @Override
-        public void peerReturned(PeerWatch watch, long nowMs) {
-            holdings.values().forEach(holding -> holding.peerReturned(watch, nowMs));
+        public void partnerReturned(PartnerWatch watch, long nowMs) {
+            holdings.values().forEach(holding -> holding.partnerReturned(watch, nowMs));
         }
 
         @Override

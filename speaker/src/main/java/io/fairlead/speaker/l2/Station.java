@@ -1,4 +1,4 @@
 package io.fairlead.speaker.l2;
 
 /** What all of one node's addresses share. */
-record Station(String node, Timing timing, Effects effects, Peers peers, Agenda agenda) {}
+record Station(String node, Timing timing, Effects effects, Partners partners, Agenda agenda) {}

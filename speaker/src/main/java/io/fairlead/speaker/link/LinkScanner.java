@@ -40,11 +40,11 @@ public final class LinkScanner {
     private Set<Integer> podInterfaces = Set.of();
 
     public List<Scanned> scan() throws IOException {
-        Set<String> routed = new HashSet<>();
+        Set<String> withDefaultRoute = new HashSet<>();
         rows("route")
                 .filter(row -> row[1].equals("00000000") && row[7].equals("00000000"))
-                .forEach(row -> routed.add(row[0]));
-        rows("ipv6_route").filter(row -> row[1].equals("00")).forEach(row -> routed.add(row[9]));
+                .forEach(row -> withDefaultRoute.add(row[0]));
+        rows("ipv6_route").filter(row -> row[1].equals("00")).forEach(row -> withDefaultRoute.add(row[9]));
         // Java lists only the interfaces that have an address.
         Map<String, NetworkInterface> addressed = NetworkInterface.networkInterfaces()
                 .collect(toMap(NetworkInterface::getName, each -> each, (a, _) -> a));
@@ -53,13 +53,15 @@ public final class LinkScanner {
         for (String name : entries(SYS)) {
             NetworkInterface known = addressed.get(name);
             List<Subnet> subnets = known == null ? List.of() : subnets(known);
-            boolean onLan = routed.contains(name) || subnets.stream().anyMatch(subnet -> subnet.hostBits() > 0);
+            boolean onLan =
+                    withDefaultRoute.contains(name) || subnets.stream().anyMatch(subnet -> subnet.hostBits() > 0);
             try {
                 int index = known == null ? Integer.parseInt(attribute(name, "ifindex")) : known.getIndex();
                 if (!onLan && (podInterfaces.contains(index) || isVeth(name, index))) {
                     pods.add(index);
                 } else if (canAnnounce(name)) {
-                    Link link = new Link(name, Mac.parse(attribute(name, "address")), subnets, routed.contains(name));
+                    Link link = new Link(
+                            name, Mac.parse(attribute(name, "address")), subnets, withDefaultRoute.contains(name));
                     found.add(new Scanned(link, index + "/" + link.mac() + "/" + attribute(name, "carrier_changes")));
                 }
             } catch (IOException vanished) {

@@ -182,7 +182,7 @@ class FailoverStoriesTest {
         start(3, false);
         lan.pingsDropped = true;
         lan.run(5_000);
-        assertThat(lan.node(1).machine.peers())
+        assertThat(lan.node(1).machine.partners())
                 .extracting(SpeakerStatus.Peer::state)
                 .containsOnly(SpeakerStatus.PeerState.UpWithoutPing);
         assertQuiet();
@@ -192,7 +192,7 @@ class FailoverStoriesTest {
     }
 
     @Test
-    void atAHundredNodesEachPingsSixPeersAndSendsUnderFiveArpFramesASecond() {
+    void atAHundredNodesEachPingsSixPartnersAndSendsUnderFiveArpFramesASecond() {
         lan = new SimulatedLan(1, 100, Timing.DEFAULT);
         IntStream.range(0, 500).forEach(n -> lan.place(ADDRESS.plus(n), n % 100));
         lan.run(5_000);

@@ -226,11 +226,11 @@ final class SimulatedLan {
                 // The kernel knows its neighbours before the API server says which of them are nodes.
                 nodes.stream()
                         .limit(3)
-                        .forEach(peer -> speaker.offerNeighbour(
+                        .forEach(partner -> speaker.offerNeighbour(
                                 LINK,
-                                peer.link.mac(),
-                                peer.link.subnets().getFirst().address()));
-                nodes.forEach(peer -> speaker.setPeer(peer.name, List.of(peer.link), nowMs));
+                                partner.link.mac(),
+                                partner.link.subnets().getFirst().address()));
+                nodes.forEach(partner -> speaker.setPartner(partner.name, List.of(partner.link), nowMs));
                 speaker.offerNeighbour(LINK, GATEWAY_MAC, GATEWAY);
                 known.values().forEach(claim -> speaker.assign(claim, nowMs));
             });

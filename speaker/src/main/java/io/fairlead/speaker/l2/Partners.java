@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every node's links, from the Speaker objects. */
-final class Peers {
+final class Partners {
     private final Map<String, List<Link>> linksByNode = new TreeMap<>();
     private final Map<Mac, String> nodeByMac = new HashMap<>();
 

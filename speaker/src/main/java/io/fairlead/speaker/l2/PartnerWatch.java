@@ -8,9 +8,9 @@ import io.fairlead.model.addresses.Mac;
  * Watches another node with probes that its kernel answers, so that a paused or restarting speaker is no failure.
  *
  * <p>Silence is measured in rounds, not in time, so a pause of this node's own proves nothing. A round counts against
- * the peer only if a witness replied in it.
+ * the partner only if a witness replied in it.
  */
-final class PeerWatch {
+final class PartnerWatch {
     private static final int ROUNDS_TO_FALL = 6;
     private static final int CONFIRMATIONS_TO_FALL = 3;
     private static final int FIRST_CONFIRMING_ROUND = 4;
@@ -25,7 +25,7 @@ final class PeerWatch {
     final Segment segment;
     final SpeakerAudit audit;
     Ip address;
-    /** When another standby was last heard taking one of this peer's addresses. */
+    /** When another standby was last heard taking one of this partner's addresses. */
     long rescueHeardMs = Long.MIN_VALUE;
 
     private long dueMs;
@@ -48,7 +48,7 @@ final class PeerWatch {
         long outsiderRepliesBefore;
     }
 
-    PeerWatch(Segment segment, String node, Mac mac, Ip address, long nowMs) {
+    PartnerWatch(Segment segment, String node, Mac mac, Ip address, long nowMs) {
         this.segment = segment;
         this.node = node;
         this.mac = mac;
@@ -106,11 +106,11 @@ final class PeerWatch {
             judgeLastRound(nowMs);
         }
         boolean fast = silence.rounds < FAST_ROUNDS && !dropsPings() && !down;
-        long silentPeers =
-                segment.watches().stream().filter(PeerWatch::isSilent).count();
+        long silentPartners =
+                segment.watches().stream().filter(PartnerWatch::isSilent).count();
         boolean ask = fast
                 ? silence.rounds >= FIRST_CONFIRMING_ROUND
-                : nowMs >= silence.askedAtMs + SLOW_ASK_MS * Math.max(1, silentPeers);
+                : nowMs >= silence.askedAtMs + SLOW_ASK_MS * Math.max(1, silentPartners);
 
         silence.asked = ask;
         silence.repliesBefore = segment.replies();
@@ -121,7 +121,7 @@ final class PeerWatch {
             silence.askedAtMs = nowMs;
             segment.send(Frame.ask(segment.link(), mac, address, null));
         }
-        // After the peer's probes: once a witness's reply has been read, the peer's would have been too.
+        // After the partner's probes: once a witness's reply has been read, the partner's would have been too.
         if (silence.rounds > 0 && !down && (everHeard || fast)) {
             // Witnesses may drop pings too.
             segment.callWitnesses(mac, ask && silence.witnessed < silence.rounds - 1);
@@ -144,17 +144,17 @@ final class PeerWatch {
             return;
         }
         silence.hearingNothing = 0;
-        // The first round calls no witness, and a reply to another peer's ping may be older than it.
+        // The first round calls no witness, and a reply to another partner's ping may be older than it.
         silence.witnessed += silence.rounds > 1 ? 1 : 0;
         silence.confirmed += silence.asked ? 1 : 0;
         if (everHeard && silence.witnessed >= ROUNDS_TO_FALL && silence.confirmed >= CONFIRMATIONS_TO_FALL) {
             down = true;
             segment.log("node " + node + " has stopped answering");
-            segment.listener.peerFell(this, nowMs);
+            segment.listener.partnerFell(this, nowMs);
         }
     }
 
-    /** Any frame from the peer. After a silence it may be the start of a dispute, which needs this node's standing. */
+    /** Any frame from the partner. After a silence it may be the start of a dispute, which needs this node's standing. */
     void stir(long nowMs) {
         if (isSilent() && silence.withOutsiders < 2) {
             strandedUntilMs = nowMs + SETTLING_MS;
@@ -179,12 +179,12 @@ final class PeerWatch {
         everHeard = true;
         down = false;
         silence = new Silence();
-        // On a common grid, so that one wake-up serves all peers.
+        // On a common grid, so that one wake-up serves all partners.
         long interval = dropsPings() ? Math.max(2, segment.watches().size()) * 1000L : segment.timing.pingIntervalMs();
         dueMs = dropsPings() ? nowMs + interval : nowMs - Math.floorMod(nowMs, interval) + interval;
         if (returned) {
             audit.restart(nowMs);
-            segment.listener.peerReturned(this, nowMs);
+            segment.listener.partnerReturned(this, nowMs);
         }
     }
 }
