@@ -87,7 +87,7 @@ final class Driver implements Sink {
 
     @Override
     public void unassign(Ip address) {
-        apply((speaker, now) -> speaker.unassign(address, now));
+        apply((speaker, _) -> speaker.unassign(address));
     }
 
     @Override

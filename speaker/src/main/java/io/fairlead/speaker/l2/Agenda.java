@@ -13,10 +13,10 @@ final class Agenda {
     /** Timers run late, so up to this much unused time is made up for. */
     private static final double CATCH_UP_MS = 20;
 
-    private record Entry(long dueMs, Holding holding) {}
+    private record Entry(long dueMs, Ip address) {}
 
     private final TreeSet<Entry> entries =
-            new TreeSet<>(Comparator.comparingLong(Entry::dueMs).thenComparing(entry -> entry.holding.address));
+            new TreeSet<>(Comparator.comparingLong(Entry::dueMs).thenComparing(Entry::address));
     private final Map<Ip, Entry> byAddress = new HashMap<>();
     private final double frameMs;
     private double nextFrameMs = Double.NEGATIVE_INFINITY;
@@ -25,32 +25,32 @@ final class Agenda {
         frameMs = 1000.0 / timing.burstRate();
     }
 
-    void set(Holding holding, long dueMs) {
-        Entry old = byAddress.remove(holding.address);
+    void set(Ip address, long dueMs) {
+        Entry old = byAddress.remove(address);
         if (old != null) {
             entries.remove(old);
         }
         if (dueMs != NEVER) {
-            Entry entry = new Entry(dueMs, holding);
-            byAddress.put(holding.address, entry);
+            Entry entry = new Entry(dueMs, address);
+            byAddress.put(address, entry);
             entries.add(entry);
         }
     }
 
-    boolean has(Holding holding) {
-        return byAddress.containsKey(holding.address);
+    void setIfAbsent(Ip address, long dueMs) {
+        if (!byAddress.containsKey(address)) {
+            set(address, dueMs);
+        }
     }
 
     long dueMs() {
         return entries.isEmpty() ? NEVER : Math.max(entries.first().dueMs, (long) Math.ceil(nextFrameMs));
     }
 
-    void run(long nowMs) {
-        while (dueMs() <= nowMs) {
-            Holding holding = entries.first().holding;
-            set(holding, NEVER);
-            holding.step(nowMs);
-        }
+    Ip takeFirst() {
+        Ip address = entries.first().address;
+        set(address, NEVER);
+        return address;
     }
 
     void frameSent(long nowMs) {

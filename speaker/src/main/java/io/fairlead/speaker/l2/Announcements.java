@@ -1,23 +1,29 @@
 package io.fairlead.speaker.l2;
 
 import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Mac;
+import org.jspecify.annotations.Nullable;
 
-/** The series of unsolicited announcements that follows a takeover, repeated in case one is lost. */
+/** Tells the segment that an address is here: in answers, and unasked in a series that outlasts a lost frame. */
 final class Announcements {
     private static final long[] ARP_GAPS_MS = {100, 900, 2_000};
     // RFC 4861 wants a second between unsolicited advertisements.
     private static final long[] NDP_GAPS_MS = {1_000, 1_000};
 
+    private final Attachment at;
     private final long[] gapsMs;
     private int sent;
     private long lastMs = Long.MIN_VALUE;
 
-    Announcements(Family family) {
-        gapsMs = family == Family.IPv4 ? ARP_GAPS_MS : NDP_GAPS_MS;
+    Announcements(Attachment at) {
+        this.at = at;
+        gapsMs = at.address.family() == Family.IPv4 ? ARP_GAPS_MS : NDP_GAPS_MS;
     }
 
-    void restart() {
+    void restart(long nowMs) {
         sent = 0;
+        at.stepAt(nowMs);
     }
 
     boolean haveBegun() {
@@ -32,12 +38,17 @@ final class Announcements {
         return nowMs >= lastMs + spanMs;
     }
 
-    long dueMs() {
-        return sent == 0 ? Long.MIN_VALUE : lastMs + gapsMs[sent - 1];
+    /** Sends the next of the series, if it is due. */
+    void step(Mark mark, long nowMs) {
+        if (sent == 0 || noneWithin(gapsMs[sent - 1], nowMs)) {
+            Frame.Kind kind = sent++ % 2 == 0 ? Frame.Kind.ANNOUNCE : Frame.Kind.ANNOUNCE_AS_REPLY;
+            lastMs = nowMs;
+            at.sendPaced(new Frame(kind, at.on().link().mac(), Mac.BROADCAST, at.address, null, mark), nowMs);
+        }
+        at.stepAt(areOver() ? nowMs : lastMs + gapsMs[sent - 1]);
     }
 
-    Frame.Kind next(long nowMs) {
-        lastMs = nowMs;
-        return sent++ % 2 == 0 ? Frame.Kind.ANNOUNCE : Frame.Kind.ANNOUNCE_AS_REPLY;
+    void answer(Mac to, @Nullable Ip asker, Mark mark) {
+        at.on().send(new Frame(Frame.Kind.ANSWER, at.on().link().mac(), to, at.address, asker, mark));
     }
 }

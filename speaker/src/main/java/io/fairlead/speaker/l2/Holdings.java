@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A node's addresses: found in constant time for an answer, and in order for going round them. */
@@ -21,8 +22,8 @@ final class Holdings {
     }
 
     void add(Holding holding) {
-        byAddress.put(holding.address, holding);
-        ordered.put(holding.address, holding);
+        byAddress.put(holding.at.address, holding);
+        ordered.put(holding.at.address, holding);
     }
 
     @Nullable
@@ -33,6 +34,10 @@ final class Holdings {
 
     Collection<Holding> values() {
         return ordered.values();
+    }
+
+    Stream<Holding> on(Segment segment) {
+        return values().stream().filter(holding -> segment.equals(holding.at.segment));
     }
 
     /** The next match in address order, wrapping around. */

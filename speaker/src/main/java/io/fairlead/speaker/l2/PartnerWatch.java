@@ -58,7 +58,16 @@ final class PartnerWatch {
     }
 
     long dueMs() {
-        return dueMs;
+        return Math.min(dueMs, audit.dueMs());
+    }
+
+    void tick(long nowMs) {
+        if (dueMs <= nowMs) {
+            round(nowMs);
+        }
+        if (audit.dueMs() <= nowMs) {
+            audit.step(nowMs);
+        }
     }
 
     boolean everHeard() {
@@ -101,7 +110,7 @@ final class PartnerWatch {
         return dropsPings() ? SpeakerStatus.PeerState.UpWithoutPing : SpeakerStatus.PeerState.Up;
     }
 
-    void round(long nowMs) {
+    private void round(long nowMs) {
         if (silence.rounds > 0 && !down) {
             judgeLastRound(nowMs);
         }
@@ -119,7 +128,7 @@ final class PartnerWatch {
         segment.ping(mac, address);
         if (ask) {
             silence.askedAtMs = nowMs;
-            segment.send(Frame.ask(segment.link(), mac, address, null));
+            segment.ask(mac, address);
         }
         // After the partner's probes: once a witness's reply has been read, the partner's would have been too.
         if (silence.rounds > 0 && !down && (everHeard || fast)) {
@@ -129,8 +138,10 @@ final class PartnerWatch {
         silence.rounds++;
         dueMs = nowMs
                 + (fast
-                        ? segment.timing.retryIntervalMs()
-                        : dropsPings() && !down ? SLOW_ASK_MS : segment.timing.pingIntervalMs());
+                        ? segment.station.timing().retryIntervalMs()
+                        : dropsPings() && !down
+                                ? SLOW_ASK_MS
+                                : segment.station.timing().pingIntervalMs());
     }
 
     private void judgeLastRound(long nowMs) {
@@ -149,9 +160,13 @@ final class PartnerWatch {
         silence.confirmed += silence.asked ? 1 : 0;
         if (everHeard && silence.witnessed >= ROUNDS_TO_FALL && silence.confirmed >= CONFIRMATIONS_TO_FALL) {
             down = true;
-            segment.log("node " + node + " has stopped answering");
-            segment.listener.partnerFell(this, nowMs);
+            fell("has stopped answering", nowMs);
         }
+    }
+
+    void fell(String how, long nowMs) {
+        segment.log("node " + node + " " + how);
+        segment.station.holdings().values().forEach(holding -> holding.partnerFell(this, nowMs));
     }
 
     /** Any frame from the partner. After a silence it may be the start of a dispute, which needs this node's standing. */
@@ -180,11 +195,13 @@ final class PartnerWatch {
         down = false;
         silence = new Silence();
         // On a common grid, so that one wake-up serves all partners.
-        long interval = dropsPings() ? Math.max(2, segment.watches().size()) * 1000L : segment.timing.pingIntervalMs();
+        long interval = dropsPings()
+                ? Math.max(2, segment.watches().size()) * 1000L
+                : segment.station.timing().pingIntervalMs();
         dueMs = dropsPings() ? nowMs + interval : nowMs - Math.floorMod(nowMs, interval) + interval;
         if (returned) {
             audit.restart(nowMs);
-            segment.listener.partnerReturned(this, nowMs);
+            segment.station.holdings().values().forEach(holding -> holding.partnerReturned(this, nowMs));
         }
     }
 }

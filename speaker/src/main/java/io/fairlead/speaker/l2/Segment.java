@@ -16,19 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One of this node's links, with the partners that it watches there and what it can hear. */
 final class Segment {
-    /** What the addresses on a segment need to hear of. */
-    interface Listener {
-        void partnerFell(PartnerWatch watch, long nowMs);
+    final Station station;
 
-        void partnerReturned(PartnerWatch watch, long nowMs);
-
-        void hearingChanged(Segment segment, long nowMs);
-    }
-
-    final Timing timing;
-    final Listener listener;
-
-    private final Effects effects;
     private final Map<Mac, PartnerWatch> watches = new LinkedHashMap<>();
     private final Witnesses nodes = new Witnesses();
     private final Witnesses outsiders = new Witnesses();
@@ -38,11 +27,9 @@ final class Segment {
     private long replies;
     private long outsiderReplies;
 
-    Segment(Link link, Timing timing, Effects effects, Listener listener) {
+    Segment(Station station, Link link) {
+        this.station = station;
         this.link = link;
-        this.timing = timing;
-        this.effects = effects;
-        this.listener = listener;
     }
 
     Link link() {
@@ -133,7 +120,7 @@ final class Segment {
                     deaf
                             ? "hears no peer or neighbour, and will check the segment before it answers again"
                             : "hears the segment again");
-            listener.hearingChanged(this, nowMs);
+            station.holdings().on(this).forEach(holding -> holding.recheck(nowMs));
         }
     }
 
@@ -148,8 +135,12 @@ final class Segment {
         called.forEach(witness -> ping(witness.mac, witness.address));
         if (alsoAsk && !called.isEmpty()) {
             Witnesses.Witness best = Collections.min(called, Comparator.comparingInt(witness -> witness.misses));
-            send(Frame.ask(link, best.mac, best.address, null));
+            ask(best.mac, best.address);
         }
+    }
+
+    void ask(Mac mac, Ip address) {
+        send(Frame.ask(link, mac, address, null));
     }
 
     void ping(Mac mac, Ip address) {
@@ -157,10 +148,10 @@ final class Segment {
     }
 
     void send(Frame frame) {
-        effects.send(link.name(), frame);
+        station.effects().send(link.name(), frame);
     }
 
     void log(String decision) {
-        effects.log(link.name() + ": " + decision);
+        station.effects().log(link.name() + ": " + decision);
     }
 }

@@ -28,27 +28,24 @@ final class SpeakerAudit {
         return foundSilent;
     }
 
-    /** Returns whether the speaker has just used up its allowance. */
-    boolean step(Holdings holdings, long nowMs) {
+    void step(long nowMs) {
+        Holdings holdings = watch.segment.station.holdings();
         Holding current = holdings.get(asked);
         if (misses == 0 || current == null || !current.reliesOn(watch)) {
             current = holdings.nextAfter(asked, holding -> holding.reliesOn(watch));
         }
         if (current == null || !watch.isUp()) {
             restart(nowMs);
-            return false;
-        }
-        if (misses >= MISSES_TO_FAIL) {
+        } else if (misses >= MISSES_TO_FAIL) {
             restart(nowMs);
             foundSilent = true;
-            watch.segment.log("node " + watch.node + " is up, but its speaker does not answer");
-            return true;
+            watch.fell("is up, but its speaker does not answer", nowMs);
+        } else {
+            asked = current.at.address;
+            misses++;
+            dueMs = nowMs + RETRY_MS;
+            watch.segment.ask(watch.mac, asked);
         }
-        asked = current.address;
-        misses++;
-        dueMs = nowMs + RETRY_MS;
-        watch.segment.send(Frame.ask(watch.segment.link(), watch.mac, asked, null));
-        return false;
     }
 
     /** A speaker that is busy checking or announcing other addresses is alive too. */

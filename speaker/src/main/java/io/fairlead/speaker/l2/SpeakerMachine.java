@@ -1,5 +1,6 @@
 package io.fairlead.speaker.l2;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.fairlead.api.v1beta1.SpeakerStatus;
@@ -10,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -26,7 +28,6 @@ public final class SpeakerMachine {
     private final Holdings holdings = new Holdings();
     private final Map<Ip, Long> leavingUntilMs = new HashMap<>();
     private final Map<String, Segment> segments = new TreeMap<>();
-    private final Segment.Listener listener = new SegmentEvents();
     private List<Link> links = List.of();
     private long housekeepingMs = Long.MIN_VALUE;
     private long housekeepings;
@@ -35,7 +36,7 @@ public final class SpeakerMachine {
     private @Nullable Holding inspectedForConflict;
 
     public SpeakerMachine(String node, Timing timing, Effects effects) {
-        station = new Station(node, timing, effects, new Partners(), new Agenda(timing));
+        station = new Station(node, timing, effects, new Partners(), holdings, new Agenda(timing));
     }
 
     /** Takes all links, and the names of those that went down and up or were made anew since the last call. */
@@ -48,8 +49,7 @@ public final class SpeakerMachine {
                                                 .equals(segment.link().name())
                                         && link.mac().equals(segment.link().mac())));
         for (Link link : current) {
-            Segment segment = segments.computeIfAbsent(
-                    link.name(), name -> new Segment(link, station.timing(), station.effects(), listener));
+            Segment segment = segments.computeIfAbsent(link.name(), name -> new Segment(station, link));
             segment.relink(link);
             station.partners().links().forEach(segment::offerNode);
         }
@@ -58,7 +58,7 @@ public final class SpeakerMachine {
 
     /** An empty list forgets the node. */
     public void setPartner(String node, List<Link> theirs, long nowMs) {
-        if (!node.equals(station.node()) && station.partners().set(node, theirs)) {
+        if (!station.is(node) && station.partners().set(node, theirs)) {
             segments.values().forEach(segment -> theirs.forEach(segment::offerNode));
             holdings.values().stream()
                     .filter(holding -> holding.assignment().involves(node))
@@ -90,28 +90,28 @@ public final class SpeakerMachine {
             if (holding.isAnswering() && !(holding.isOverruled() && assignment.isAcknowledged())) {
                 leavingUntilMs.putIfAbsent(address, nowMs + HANDOVER_MS);
             } else {
-                unassign(address, nowMs);
+                unassign(address);
             }
         }
     }
 
-    public void unassign(Ip address, long nowMs) {
+    public void unassign(Ip address) {
         leavingUntilMs.remove(address);
         Holding holding = holdings.remove(address);
         if (holding != null) {
-            holding.drop(nowMs);
+            holding.drop();
             watchesMayBeUnused = true;
         }
     }
 
     private void attach(Holding holding, long nowMs) {
-        List<String> allowed = holding.assignment().placement().interfacesOf(station.node());
-        holding.attach(
-                Link.choose(links, holding.address, allowed)
-                        .map(link -> segments.get(link.name()))
-                        .orElse(null),
-                nowMs);
+        holding.attach(segmentFor(holding.assignment()).orElse(null), nowMs);
         watchesMayBeUnused = true;
+    }
+
+    private Optional<Segment> segmentFor(Assignment assignment) {
+        List<String> allowed = assignment.placement().interfacesOf(station.node());
+        return Link.choose(links, assignment.address(), allowed).map(link -> segments.get(link.name()));
     }
 
     public void received(String link, Frame frame, long nowMs) {
@@ -124,17 +124,13 @@ public final class SpeakerMachine {
             return;
         }
         Holding holding = holdingOn(segment, frame.subject());
-        if (frame.kind() != Frame.Kind.ASK) {
-            if (holding != null) {
-                holding.claimed(frame, nowMs);
-            }
-        } else {
-            if (holding != null) {
-                holding.asked(frame, nowMs);
-            }
-            if (frame.other() != null) {
-                noteAsker(segment, frame, frame.other(), nowMs);
-            }
+        if (holding != null && frame.kind() == Frame.Kind.ASK) {
+            holding.asked(frame, nowMs);
+        } else if (holding != null) {
+            holding.claimed(frame, nowMs);
+        }
+        if (frame.kind() == Frame.Kind.ASK && frame.other() != null) {
+            noteAsker(segment, frame, frame.other(), nowMs);
         }
         PartnerWatch watch = segment.watchOf(frame.from());
         if (watch != null) {
@@ -163,7 +159,7 @@ public final class SpeakerMachine {
 
     private @Nullable Holding holdingOn(Segment segment, Ip address) {
         Holding holding = holdings.get(address);
-        return holding != null && segment.equals(holding.segment()) ? holding : null;
+        return holding != null && segment.equals(holding.at.segment) ? holding : null;
     }
 
     /** The kernel has dropped ARP or NDP frames, so an unanswered question proves nothing, here or to this node's standbys. */
@@ -171,37 +167,28 @@ public final class SpeakerMachine {
         Segment segment = segments.get(link);
         if (segment != null) {
             segment.watches().forEach(watch -> watch.audit.restart(nowMs));
-            Holding any =
-                    holdings.nextAfter(null, holding -> holding.isAnswering() && segment.equals(holding.segment()));
-            if (any != null) {
-                any.showLife(nowMs);
-            }
+            holdings.on(segment).filter(Holding::isAnswering).findFirst().ifPresent(any -> any.showLife(nowMs));
         }
     }
 
     public void tick(long nowMs) {
         for (Segment segment : segments.values()) {
-            for (PartnerWatch watch : List.copyOf(segment.watches())) {
-                if (watch.dueMs() <= nowMs) {
-                    watch.round(nowMs);
-                }
-                if (watch.audit.dueMs() <= nowMs && watch.audit.step(holdings, nowMs)) {
-                    listener.partnerFell(watch, nowMs);
-                }
-            }
+            segment.watches().forEach(watch -> watch.tick(nowMs));
         }
         if (housekeepingMs <= nowMs) {
             housekeepingMs = nowMs + HOUSEKEEPING_MS;
             keepHouse(nowMs);
         }
-        station.agenda().run(nowMs);
+        while (station.agenda().dueMs() <= nowMs) {
+            requireNonNull(holdings.get(station.agenda().takeFirst())).step(nowMs);
+        }
     }
 
     public long dueMs() {
         long due = Math.min(housekeepingMs, station.agenda().dueMs());
         for (Segment segment : segments.values()) {
             for (PartnerWatch watch : segment.watches()) {
-                due = Math.min(due, Math.min(watch.dueMs(), watch.audit.dueMs()));
+                due = Math.min(due, watch.dueMs());
             }
         }
         return due;
@@ -210,13 +197,13 @@ public final class SpeakerMachine {
     private void keepHouse(long nowMs) {
         for (Ip address : List.copyOf(leavingUntilMs.keySet())) {
             if (leavingUntilMs.getOrDefault(address, nowMs) <= nowMs) {
-                unassign(address, nowMs);
+                unassign(address);
             }
         }
         if (watchesMayBeUnused) {
             watchesMayBeUnused = false;
             Set<PartnerWatch> used = holdings.values().stream()
-                    .flatMap(holding -> holding.watches().stream())
+                    .flatMap(holding -> holding.at.watches.values().stream())
                     .collect(toSet());
             segments.values().forEach(segment -> segment.watches().retainAll(used));
         }
@@ -231,7 +218,7 @@ public final class SpeakerMachine {
     }
 
     private @Nullable Holding inspectNext(@Nullable Holding last, Predicate<Holding> wanted, long nowMs) {
-        Holding next = holdings.nextAfter(last == null ? null : last.address, wanted);
+        Holding next = holdings.nextAfter(last == null ? null : last.at.address, wanted);
         if (next != null) {
             next.inspect(nowMs);
         }
@@ -254,24 +241,5 @@ public final class SpeakerMachine {
                 .distinct()
                 .sorted(Comparator.comparing(SpeakerStatus.Peer::node).thenComparing(SpeakerStatus.Peer::state))
                 .toList();
-    }
-
-    private final class SegmentEvents implements Segment.Listener {
-        @Override
-        public void partnerFell(PartnerWatch watch, long nowMs) {
-            holdings.values().forEach(holding -> holding.partnerFell(watch, nowMs));
-        }
-
-        @Override
-        public void partnerReturned(PartnerWatch watch, long nowMs) {
-            holdings.values().forEach(holding -> holding.partnerReturned(watch, nowMs));
-        }
-
-        @Override
-        public void hearingChanged(Segment segment, long nowMs) {
-            holdings.values().stream()
-                    .filter(holding -> segment.equals(holding.segment()))
-                    .forEach(holding -> holding.recheck(nowMs));
-        }
     }
 }

@@ -1,0 +1,103 @@
+package io.fairlead.speaker.l2;
+
+import io.fairlead.model.addresses.Mac;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the segment who else answers for an address, and keeps a record of the stranger that does. */
+final class ConflictCheck {
+    private static final int PROBES = 3;
+
+    private final Attachment at;
+    private @Nullable Mac stranger;
+    /** Whether the stranger has yet to answer in this round, which it must to stay on record. */
+    private boolean inDoubt;
+
+    private int probesLeft;
+    private @Nullable BooleanSupplier answersRead;
+
+    ConflictCheck(Attachment at) {
+        this.at = at;
+    }
+
+    @Nullable
+    Mac stranger() {
+        return stranger;
+    }
+
+    /** Begins the round that comes before answering. */
+    void begin(long nowMs) {
+        answersRead = null;
+        inDoubt = true;
+        probe(PROBES, nowMs);
+    }
+
+    /** Begins a round for an address that this node answers for. */
+    void inspect(long nowMs) {
+        inDoubt = true;
+        probe(stranger == null ? 1 : PROBES, nowMs);
+    }
+
+    void probe(int count, long nowMs) {
+        probesLeft = count;
+        at.stepAt(nowMs);
+    }
+
+    void stopProbing() {
+        probesLeft = 0;
+    }
+
+    /** Returns false if the round has no probe left to send. */
+    boolean sendProbe(@Nullable Mark mark, long nowMs) {
+        if (probesLeft == 0) {
+            return false;
+        }
+        probesLeft--;
+        at.sendPaced(Frame.ask(at.on().link(), Mac.BROADCAST, at.address, mark), nowMs);
+        at.stepAt(nowMs + at.station.timing().checkIntervalMs());
+        return true;
+    }
+
+    /** Takes the round before answering one step further, and returns whether it is over. */
+    boolean step(int term, long nowMs) {
+        if (sendProbe(new Mark(Mark.Standing.CHECKING, term), nowMs)) {
+            return false;
+        }
+        // On a slow node, or in a cold JVM, an answer may still be waiting in the kernel's buffer.
+        if (answersRead == null) {
+            answersRead = at.station.effects().catchUp(at.on().link().name());
+        }
+        if (!answersRead.getAsBoolean()) {
+            at.stepAt(nowMs + at.station.timing().retryIntervalMs());
+            return false;
+        }
+        settle();
+        return true;
+    }
+
+    /**
+     * The first stranger stays on record until it falls silent, or several would make the report flap. Returns whether
+     * this is the one.
+     */
+    boolean heard(Mac sender) {
+        if (stranger == null) {
+            at.log(sender + " answers for it too");
+            stranger = sender;
+        }
+        inDoubt &= !sender.equals(stranger);
+        return sender.equals(stranger);
+    }
+
+    /** Ends a round. */
+    void settle() {
+        if (inDoubt && stranger != null) {
+            at.log(stranger + " no longer answers for it");
+            stranger = null;
+        }
+        inDoubt = false;
+    }
+
+    void forget() {
+        stranger = null;
+    }
+}
