@@ -10,7 +10,6 @@ import io.fairlead.speaker.l2.SpeakerMachine;
 import io.netty.channel.EventLoop;
 import java.util.List;
 import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,6 @@ final class Driver implements Sink {
 
     private final SpeakerMachine machine;
     private final EventLoop loop;
-    private final ReentrantLock lock = new ReentrantLock();
     private @Nullable ScheduledFuture<?> timer;
     private long timerAtMs = Long.MAX_VALUE;
 
@@ -39,28 +37,18 @@ final class Driver implements Sink {
         return System.nanoTime() / 1_000_000;
     }
 
-    void apply(ObjLongConsumer<SpeakerMachine> event) {
-        lock.lock();
+    synchronized void apply(ObjLongConsumer<SpeakerMachine> event) {
         try {
             event.accept(machine, nowMs());
         } catch (RuntimeException bug) {
             LOG.error("The speaker met a fault in its own logic, and carries on", bug);
         } finally {
-            try {
-                setTimer();
-            } finally {
-                lock.unlock();
-            }
+            setTimer();
         }
     }
 
-    <T> T read(Function<SpeakerMachine, T> query) {
-        lock.lock();
-        try {
-            return query.apply(machine);
-        } finally {
-            lock.unlock();
-        }
+    synchronized <T> T read(Function<SpeakerMachine, T> query) {
+        return query.apply(machine);
     }
 
     private void setTimer() {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.text.Text;
 import io.fairlead.speaker.l2.Frame;
-import io.fairlead.speaker.link.FrameCodec;
 import io.fairlead.speaker.link.LinkScanner;
 import io.fairlead.speaker.link.OpenLink;
 import java.io.IOException;
@@ -14,10 +13,10 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,78 +24,76 @@ import org.slf4j.LoggerFactory;
 final class OpenLinks implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OpenLinks.class);
 
-    private record Open(OpenLink link, String incarnation) {}
-
+    private final Driver driver;
     private final LinkScanner scanner = new LinkScanner();
-    private final Map<String, Open> open = new ConcurrentHashMap<>();
+    private final Map<String, OpenLink> open = new ConcurrentHashMap<>();
     private final Map<String, String> failures = new HashMap<>();
     private List<Link> links = List.of();
+
+    OpenLinks(Driver driver) {
+        this.driver = driver;
+    }
 
     List<Link> links() {
         return links;
     }
 
-    /** Why nothing could be opened, if that is so. */
-    Optional<String> totalFailure() {
-        return open.isEmpty() ? failures.values().stream().findFirst() : Optional.empty();
+    /** Null for a link that has just been closed. */
+    @Nullable
+    OpenLink get(String name) {
+        return open.get(name);
     }
 
-    boolean send(String link, Frame frame) {
-        Open out = open.get(link);
-        return out != null && out.link.send(frame);
+    /** The first refresh. Throws, with a message for the user, if this node cannot capture. */
+    void open() throws IOException {
+        try {
+            refresh();
+        } catch (LinkageError missing) {
+            throw new IOException("Cannot load libpcap. Install it (libpcap0.8 on Debian). " + Text.cause(missing));
+        }
+        if (open.isEmpty() && !failures.isEmpty()) {
+            throw new IOException("Cannot capture packets. Run the speaker as root or with the capability NET_RAW. "
+                    + failures.values().iterator().next());
+        }
     }
 
-    /** A link that has just been closed never catches up. Its successor starts every check afresh. */
-    BooleanSupplier catchUp(String link) {
-        Open in = open.get(link);
-        return in == null ? () -> false : in.link.catchUp();
-    }
-
-    void refresh(Driver driver) throws IOException {
+    void refresh() throws IOException {
         Map<String, LinkScanner.Scanned> found = new LinkedHashMap<>();
         scanner.scan().forEach(scanned -> found.put(scanned.link().name(), scanned));
         failures.keySet().retainAll(found.keySet());
         Set<String> reset = new HashSet<>();
         open.forEach((name, old) -> {
             LinkScanner.Scanned now = found.get(name);
-            if (now == null || !now.incarnation().equals(old.incarnation) || !old.link.isAlive()) {
+            if (now == null || !old.stillServes(now)) {
                 open.remove(name);
                 reset.add(name);
                 // Outside the driver's lock, which the capture threads need in order to finish.
-                old.link.close();
+                old.close();
             }
         });
         List<Link> current = found.values().stream()
-                .filter(scanned -> ensureOpen(scanned, driver))
+                .filter(this::ensureOpen)
                 .map(LinkScanner.Scanned::link)
                 .toList();
         if (!current.equals(links) || !reset.isEmpty()) {
             links = current;
-            LOG.info(
-                    "Links: {}",
-                    current.isEmpty()
-                            ? "none"
-                            : current.stream()
-                                    .map(link -> link.name() + " " + link.mac() + " " + link.subnets())
-                                    .collect(joining(", ")));
+            String described = current.stream()
+                    .map(link -> link.name() + " " + link.mac() + " " + link.subnets())
+                    .collect(joining(", "));
+            LOG.info("Links: {}", current.isEmpty() ? "none" : described);
             driver.apply((machine, now) -> machine.setLinks(current, reset, now));
-            offerNeighbours(driver);
+            offerNeighbours();
         }
     }
 
-    private boolean ensureOpen(LinkScanner.Scanned scanned, Driver driver) {
+    private boolean ensureOpen(LinkScanner.Scanned scanned) {
         String name = scanned.link().name();
         if (open.containsKey(name)) {
             return true;
         }
         try {
-            OpenLink link = new OpenLink(scanned.link(), bytes -> {
-                Frame frame = FrameCodec.decode(bytes);
-                if (frame != null) {
-                    driver.apply((machine, now) -> machine.received(name, frame, now));
-                }
-            });
-            open.put(name, new Open(link, scanned.incarnation()));
+            Consumer<Frame> deliver = frame -> driver.apply((machine, now) -> machine.received(name, frame, now));
+            open.put(name, new OpenLink(scanned, deliver));
             failures.remove(name);
             return true;
         } catch (IOException failure) {
@@ -107,15 +104,15 @@ final class OpenLinks implements AutoCloseable {
         }
     }
 
-    void offerNeighbours(Driver driver) throws IOException {
+    void offerNeighbours() throws IOException {
         List<LinkScanner.Neighbour> neighbours = LinkScanner.neighbours();
         driver.apply((machine, now) ->
                 neighbours.forEach(each -> machine.offerNeighbour(each.link(), each.mac(), each.address())));
     }
 
-    void noteDrops(Driver driver, SpeakerMetrics metrics) {
+    void noteDrops(SpeakerMetrics metrics) {
         open.forEach((name, each) -> {
-            long dropped = each.link.framesDropped();
+            long dropped = each.framesDropped();
             if (dropped > 0) {
                 metrics.dropped.inc(dropped);
                 driver.apply((machine, now) -> machine.overloaded(name, now));
@@ -125,6 +122,6 @@ final class OpenLinks implements AutoCloseable {
 
     @Override
     public void close() {
-        open.values().forEach(each -> each.link.close());
+        open.values().forEach(OpenLink::close);
     }
 }

@@ -9,6 +9,7 @@ import io.prometheus.metrics.core.datapoints.CounterDataPoint;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -19,11 +20,9 @@ import java.util.Map;
 final class SpeakerMetrics {
     final Counter dropped;
 
-    private final PrometheusRegistry registry;
     private final Map<Frame.Kind, CounterDataPoint> sent = new EnumMap<>(Frame.Kind.class);
 
-    SpeakerMetrics(PrometheusRegistry registry) {
-        this.registry = registry;
+    SpeakerMetrics(PrometheusRegistry registry, Driver driver) {
         Counter frames = Counter.builder()
                 .name("fairlead_speaker_frames_sent_total")
                 .help("Frames sent, by kind")
@@ -37,13 +36,6 @@ final class SpeakerMetrics {
                 .help("ARP and NDP frames that the kernel dropped because they came too fast")
                 .withoutExemplars()
                 .register(registry);
-    }
-
-    void sent(Frame frame) {
-        requireNonNull(sent.get(frame.kind())).inc();
-    }
-
-    void observe(Driver driver) {
         GaugeWithCallback.builder()
                 .name("fairlead_speaker_addresses")
                 .help("Addresses that this node answers for")
@@ -55,15 +47,17 @@ final class SpeakerMetrics {
                 .help("Watched nodes, by state")
                 .labelNames("state")
                 .callback(gauge -> {
-                    List<SpeakerStatus.Peer> partners = driver.read(SpeakerMachine::partners);
+                    List<SpeakerStatus.PeerState> states = driver.read(SpeakerMachine::partners).stream()
+                            .map(SpeakerStatus.Peer::state)
+                            .toList();
                     for (SpeakerStatus.PeerState state : SpeakerStatus.PeerState.values()) {
-                        gauge.call(
-                                (double) partners.stream()
-                                        .filter(partner -> partner.state() == state)
-                                        .count(),
-                                state.name());
+                        gauge.call(Collections.frequency(states, state), state.name());
                     }
                 })
                 .register(registry);
+    }
+
+    void sent(Frame frame) {
+        requireNonNull(sent.get(frame.kind())).inc();
     }
 }

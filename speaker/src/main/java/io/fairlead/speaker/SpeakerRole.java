@@ -17,6 +17,7 @@ import io.fairlead.speaker.l2.Frame;
 import io.fairlead.speaker.l2.SpeakerMachine;
 import io.fairlead.speaker.l2.Timing;
 import io.fairlead.speaker.link.MulticastGroups;
+import io.fairlead.speaker.link.OpenLink;
 import io.netty.channel.DefaultEventLoop;
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -24,7 +25,6 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
@@ -45,7 +45,7 @@ public final class SpeakerRole implements AutoCloseable {
     private final ExecutorService joiner = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().daemon().name("multicast").factory());
     private final MulticastGroups groups = new MulticastGroups();
-    private final OpenLinks links = new OpenLinks();
+    private final OpenLinks links;
     private final SpeakerMetrics metrics;
     private final ClusterFeed feed;
     private final Presence presence;
@@ -55,27 +55,18 @@ public final class SpeakerRole implements AutoCloseable {
 
     public SpeakerRole(KubernetesClient client, Settings settings, PrometheusRegistry registry) {
         this.settings = settings;
-        metrics = new SpeakerMetrics(registry);
-        feed = new ClusterFeed(client, settings.node, settings.stateFolder);
+        driver = new Driver(new SpeakerMachine(settings.node, settings.timing, new RealEffects()), loop);
+        links = new OpenLinks(driver);
+        metrics = new SpeakerMetrics(registry, driver);
+        feed = new ClusterFeed(client, settings.node, settings.stateFolder, driver);
         presence = new Presence(client, settings.namespace, settings.node);
         probes = new ProbeResponder(client, settings.node);
-        driver = new Driver(new SpeakerMachine(settings.node, settings.timing, new RealEffects()), loop);
-        metrics.observe(driver);
     }
 
     /** Opens the links and takes up the claims. Throws, with a message for the user, if this node cannot capture. */
     public void start() throws IOException, InterruptedException {
-        try {
-            links.refresh(driver);
-        } catch (LinkageError missing) {
-            throw new IOException("Cannot load libpcap. Install it (libpcap0.8 on Debian). " + Text.cause(missing));
-        }
-        Optional<String> failure = links.totalFailure();
-        if (failure.isPresent()) {
-            throw new IOException(
-                    "Cannot capture packets. Run the speaker as root or with the capability NET_RAW. " + failure.get());
-        }
-        feed.start(driver);
+        links.open();
+        feed.start();
         showPresence();
         presence.start();
         probes.start();
@@ -86,14 +77,14 @@ public final class SpeakerRole implements AutoCloseable {
     public void run() throws InterruptedException {
         for (long scans = 0; !closed; scans++) {
             try {
-                links.refresh(driver);
+                links.refresh();
                 if (scans % SCANS_PER_NEIGHBOUR_READ == 0) {
-                    links.offerNeighbours(driver);
+                    links.offerNeighbours();
                 }
             } catch (IOException failure) {
                 LOG.warn("Cannot read the interfaces: {}", Text.cause(failure));
             }
-            links.noteDrops(driver, metrics);
+            links.noteDrops(metrics);
             showPresence();
             Thread.sleep(SCAN_INTERVAL);
         }
@@ -117,7 +108,8 @@ public final class SpeakerRole implements AutoCloseable {
     private final class RealEffects implements Effects {
         @Override
         public void send(String link, Frame frame) {
-            if (links.send(link, frame)) {
+            OpenLink out = links.get(link);
+            if (out != null && out.send(frame)) {
                 metrics.sent(frame);
             }
         }
@@ -136,7 +128,9 @@ public final class SpeakerRole implements AutoCloseable {
 
         @Override
         public BooleanSupplier catchUp(String link) {
-            return links.catchUp(link);
+            OpenLink in = links.get(link);
+            // A closed link never catches up. Its successor starts every check afresh.
+            return in == null ? () -> false : in.catchUp();
         }
 
         @Override

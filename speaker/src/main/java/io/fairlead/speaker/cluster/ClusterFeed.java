@@ -2,6 +2,7 @@ package io.fairlead.speaker.cluster;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.ClaimStatus;
@@ -42,6 +43,7 @@ public final class ClusterFeed implements AutoCloseable {
 
     private final KubernetesClient client;
     private final String node;
+    private final Sink sink;
     private final StateFile stateFile;
     private final Watches watches;
     private final Map<Ip, Known> claims = new ConcurrentHashMap<>();
@@ -53,26 +55,25 @@ public final class ClusterFeed implements AutoCloseable {
     private final Burst burst = new Burst();
     private boolean delivering;
 
-    public ClusterFeed(KubernetesClient client, String node, Path stateFolder) {
+    public ClusterFeed(KubernetesClient client, String node, Path stateFolder, Sink sink) {
         this.client = client;
         this.node = node;
+        this.sink = sink;
         this.stateFile = new StateFile(stateFolder);
         this.watches = new Watches(client);
     }
 
     /** Returns once the sink has the API server's claims, or the saved ones if it does not answer soon. */
-    public void start(Sink sink) throws InterruptedException {
+    public void start() throws InterruptedException {
         watches.add(
                 Speaker.class,
                 speaker -> partnerChanged(
-                        sink,
-                        speaker.getMetadata().getName(),
-                        speaker.getStatus().interfaces()),
-                speaker -> partnerChanged(sink, speaker.getMetadata().getName(), List.of()));
+                        speaker.getMetadata().getName(), speaker.getStatus().interfaces()),
+                speaker -> partnerChanged(speaker.getMetadata().getName(), List.of()));
         watches.add(
                 AddressClaim.class,
-                claim -> claimChanged(sink, claim),
-                claim -> forget(sink, Ip.fromResourceName(claim.getMetadata().getName())));
+                this::claimChanged,
+                claim -> forget(Ip.fromResourceName(claim.getMetadata().getName())));
         CompletableFuture<Void> synced = watches.synced();
         try {
             synced.get(API_PATIENCE.toMillis(), MILLISECONDS);
@@ -85,7 +86,7 @@ public final class ClusterFeed implements AutoCloseable {
             partners.forEach((name, interfaces) -> sink.setPartner(name, NodeInterface.links(interfaces)));
             claims.values().forEach(known -> sink.assign(known.assignment));
         }
-        var _ = synced.thenRun(() -> dropRestored(sink));
+        var _ = synced.thenRun(this::dropRestored);
         unreported.start();
         unsaved.start();
     }
@@ -104,16 +105,16 @@ public final class ClusterFeed implements AutoCloseable {
                 .forEach(assignment -> claims.putIfAbsent(assignment.address(), new Known(assignment, null, null)));
     }
 
-    private synchronized void dropRestored(Sink sink) {
-        List.copyOf(partnersFromFile).forEach(name -> partnerChanged(sink, name, List.of()));
+    private synchronized void dropRestored() {
+        List.copyOf(partnersFromFile).forEach(name -> partnerChanged(name, List.of()));
         claims.values().stream()
                 .filter(known -> known.version == null)
                 .toList()
-                .forEach(known -> forget(sink, known.assignment.address()));
+                .forEach(known -> forget(known.assignment.address()));
         unsaved.add(stateFile);
     }
 
-    private synchronized void partnerChanged(Sink sink, String name, List<NodeInterface> interfaces) {
+    private synchronized void partnerChanged(String name, List<NodeInterface> interfaces) {
         partnersFromFile.remove(name);
         if (!interfaces.equals(interfaces.isEmpty() ? partners.remove(name) : partners.put(name, interfaces))
                 && delivering) {
@@ -122,26 +123,20 @@ public final class ClusterFeed implements AutoCloseable {
         }
     }
 
-    private synchronized void claimChanged(Sink sink, AddressClaim claim) {
-        Ip address = Ip.fromResourceName(claim.getMetadata().getName());
+    private synchronized void claimChanged(AddressClaim claim) {
+        ObjectMeta meta = claim.getMetadata();
+        Ip address = Ip.fromResourceName(meta.getName());
         Known before = claims.get(address);
         if (claim.getStatus() == null) {
             burst.noteArrival();
         }
-        if (before != null
-                && before.uid != null
-                && !before.uid.equals(claim.getMetadata().getUid())) {
-            forget(sink, address);
+        if (before != null && before.uid != null && !before.uid.equals(meta.getUid())) {
+            forget(address);
         }
         Assignment assignment = new Assignment(
                 address, claim.getSpec().placement(), claim.getSpec().conflictCheck(), claim.getStatus());
         if (assignment.involves(node) || reports.containsKey(address)) {
-            claims.put(
-                    address,
-                    new Known(
-                            assignment,
-                            claim.getMetadata().getUid(),
-                            claim.getMetadata().getResourceVersion()));
+            claims.put(address, new Known(assignment, meta.getUid(), meta.getResourceVersion()));
         } else if (claims.remove(address) == null) {
             return;
         }
@@ -152,7 +147,7 @@ public final class ClusterFeed implements AutoCloseable {
         unsaved.add(stateFile);
     }
 
-    private synchronized void forget(Sink sink, Ip address) {
+    private synchronized void forget(Ip address) {
         if (claims.remove(address) != null) {
             sink.unassign(address);
             unsaved.add(stateFile);
@@ -196,16 +191,7 @@ public final class ClusterFeed implements AutoCloseable {
 
     private void save(StateFile file) {
         List<StateFile.Claim> saved = claims.values().stream()
-                .map(Known::assignment)
-                .map(each -> {
-                    ClaimStatus report = reports.get(each.address());
-                    ClaimStatus status = report != null && each.isUpdatedBy(report) ? report : each.status();
-                    return new StateFile.Claim(
-                            each.address().toString(),
-                            each.placement(),
-                            each.conflictCheck(),
-                            status == null ? null : status.withConditions(List.of()));
-                })
+                .map(known -> StateFile.Claim.of(known.assignment.with(reports.get(known.assignment.address()))))
                 .toList();
         file.write(new StateFile.Content(saved, Map.copyOf(partners)));
     }

@@ -66,12 +66,6 @@ public final class Presence implements AutoCloseable {
                 .withNamespace(namespace)
                 .withName(Speaker.LEASE_PREFIX + node)
                 .addToLabels(Names.SPEAKER_LABEL, "true")
-                .addNewOwnerReference()
-                .withApiVersion(speaker.getApiVersion())
-                .withKind(speaker.getKind())
-                .withName(node)
-                .withUid(speaker.getMetadata().getUid())
-                .endOwnerReference()
                 .endMetadata()
                 .withNewSpec()
                 .withHolderIdentity(node)
@@ -79,6 +73,7 @@ public final class Presence implements AutoCloseable {
                 .withRenewTime(ZonedDateTime.now(ZoneOffset.UTC))
                 .endSpec()
                 .build();
+        lease.addOwnerReference(speaker);
         if (Writes.unlessStale(() -> client.resource(lease).update()).isEmpty()) {
             client.resource(lease).create();
         }

@@ -35,6 +35,11 @@ final class StateFile {
             Placement placement,
             boolean conflictCheck,
             @Nullable ClaimStatus status) {
+        static Claim of(Assignment claim) {
+            ClaimStatus status = claim.status() == null ? null : claim.status().withConditions(List.of());
+            return new Claim(claim.address().toString(), claim.placement(), claim.conflictCheck(), status);
+        }
+
         Assignment toAssignment() {
             return new Assignment(Ip.parse(address), placement, conflictCheck, status);
         }

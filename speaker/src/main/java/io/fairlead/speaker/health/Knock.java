@@ -13,9 +13,7 @@ import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.stream.Gatherers;
 
 /** Opens a TCP connection and closes it again, with nothing sent or read. */
 final class Knock {
@@ -25,13 +23,10 @@ final class Knock {
     private Knock() {}
 
     static List<Result> all(List<ProbeStatus.Target> targets) {
-        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            List<CompletableFuture<Result>> knocks = targets.stream()
-                    .limit(ProbeStatus.MAX_TARGETS)
-                    .map(target -> CompletableFuture.supplyAsync(() -> at(target), threads))
-                    .toList();
-            return knocks.stream().map(CompletableFuture::join).toList();
-        }
+        return targets.stream()
+                .limit(ProbeStatus.MAX_TARGETS)
+                .gather(Gatherers.mapConcurrent(ProbeStatus.MAX_TARGETS, Knock::at))
+                .toList();
     }
 
     private static Result at(ProbeStatus.Target target) {

@@ -13,7 +13,6 @@ import io.fairlead.kube.queue.WorkQueue;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Answers each EndpointProbe once, one at a time, so that no number of them can take much from the speaker. */
@@ -21,8 +20,9 @@ public final class ProbeResponder implements AutoCloseable {
     private final KubernetesClient client;
     private final String node;
     private final Watches watches;
-    private final Map<String, EndpointProbe> waiting = new ConcurrentHashMap<>();
-    private final Set<String> taken = ConcurrentHashMap.newKeySet();
+    /** By UID. A probe stays until it is deleted, so that a failed write is tried again and no event repeats one. */
+    private final Map<String, EndpointProbe> taken = new ConcurrentHashMap<>();
+
     private final WorkQueue<String> queue = new WorkQueue<>("answer a probe", Duration.ofMillis(50), this::answer);
 
     public ProbeResponder(KubernetesClient client, String node) {
@@ -33,23 +33,22 @@ public final class ProbeResponder implements AutoCloseable {
 
     public void start() {
         queue.start();
-        watches.add(EndpointProbe.class, this::changed, gone -> {
-            waiting.remove(gone.getMetadata().getUid());
-            taken.remove(gone.getMetadata().getUid());
-        });
+        watches.add(
+                EndpointProbe.class,
+                this::changed,
+                gone -> taken.remove(gone.getMetadata().getUid()));
     }
 
     private void changed(EndpointProbe probe) {
         ProbeStatus status = probe.getStatus();
         String uid = probe.getMetadata().getUid();
-        if (status != null && status.unanswered().contains(node) && taken.add(uid)) {
-            waiting.put(uid, probe);
+        if (status != null && status.unanswered().contains(node) && taken.putIfAbsent(uid, probe) == null) {
             queue.add(uid);
         }
     }
 
     private void answer(String uid) {
-        EndpointProbe probe = waiting.get(uid);
+        EndpointProbe probe = taken.get(uid);
         if (probe == null) {
             return;
         }
@@ -60,8 +59,6 @@ public final class ProbeResponder implements AutoCloseable {
                 client.getKubernetesSerialization().asJson(Map.of("status", Map.of("results", Map.of(node, results))));
         Writes.unlessStale(
                 () -> client.resource(probe).subresource("status").patch(PatchContext.of(PatchType.JSON_MERGE), patch));
-        // Only now, so that a failed write is tried again.
-        waiting.remove(uid);
     }
 
     @Override

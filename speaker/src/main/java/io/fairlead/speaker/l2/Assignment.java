@@ -35,6 +35,11 @@ public record Assignment(
         return status != null && status.state() == ClaimStatus.State.Announced;
     }
 
+    /** The claim as it will be once the report is written. */
+    public Assignment with(@Nullable ClaimStatus report) {
+        return report != null && isUpdatedBy(report) ? new Assignment(address, placement, conflictCheck, report) : this;
+    }
+
     /** Whether the report is newer than the stored status, and so may replace it. */
     public boolean isUpdatedBy(ClaimStatus report) {
         if (!placement.isCarriedOutBy(report)) {

@@ -53,7 +53,7 @@ final class ConflictCheck {
             return false;
         }
         probesLeft--;
-        at.sendPaced(Frame.ask(at.on().link(), Mac.BROADCAST, at.address, mark), nowMs);
+        at.sendPaced(at.on().question(Mac.BROADCAST, at.address, mark), nowMs);
         at.stepAt(nowMs + at.station.timing().checkIntervalMs());
         return true;
     }

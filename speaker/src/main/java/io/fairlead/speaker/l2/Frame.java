@@ -1,8 +1,6 @@
 package io.fairlead.speaker.l2;
 
-import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +26,5 @@ public record Frame(
         ANNOUNCE_AS_REPLY,
         PING,
         PONG
-    }
-
-    /** IPv4 asks from 0.0.0.0, as RFC 5227 does: that changes no cache, and Linux's proxy ARP ignores it. */
-    static Frame ask(Link link, Mac to, Ip subject, @Nullable Mark mark) {
-        Ip asker =
-                subject.family() == Family.IPv4 ? null : link.sourceFor(subject).orElse(null);
-        return new Frame(Kind.ASK, link.mac(), to, subject, asker, mark);
     }
 }

@@ -48,6 +48,8 @@ final class Holding {
     private record Vacancy(long sinceMs, boolean witnessed) {}
 
     final Attachment at;
+    /** When a node that is no longer placed stops waiting for the next holder. */
+    long leaveAtMs = Agenda.NEVER;
 
     private final Station station;
     private final ConflictCheck conflicts;
@@ -346,7 +348,7 @@ final class Holding {
             }
         } else if (named.isUp() && probes < DISPUTE_PROBES) {
             state = new Answering(probes + 1);
-            at.sendPaced(Frame.ask(at.on().link(), Mac.BROADCAST, at.address, null), nowMs);
+            at.sendPaced(at.on().question(Mac.BROADCAST, at.address, null), nowMs);
         } else if (named.isUp()) {
             at.log("node " + named.node + " does not answer for it, so this node keeps it");
             term = assignment.term() + 1;

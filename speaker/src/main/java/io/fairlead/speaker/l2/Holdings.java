@@ -2,19 +2,16 @@ package io.fairlead.speaker.l2;
 
 import io.fairlead.model.addresses.Ip;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A node's addresses: found in constant time for an answer, and in order for going round them. */
+/** A node's addresses, in order, so that it can go round them. */
 final class Holdings {
-    private final Map<Ip, Holding> byAddress = new HashMap<>();
-    private final NavigableMap<Ip, Holding> ordered = new TreeMap<>();
+    private final NavigableMap<Ip, Holding> byAddress = new TreeMap<>();
 
     @Nullable
     Holding get(@Nullable Ip address) {
@@ -23,17 +20,15 @@ final class Holdings {
 
     void add(Holding holding) {
         byAddress.put(holding.at.address, holding);
-        ordered.put(holding.at.address, holding);
     }
 
     @Nullable
     Holding remove(Ip address) {
-        ordered.remove(address);
         return byAddress.remove(address);
     }
 
     Collection<Holding> values() {
-        return ordered.values();
+        return byAddress.values();
     }
 
     Stream<Holding> on(Segment segment) {
@@ -44,8 +39,8 @@ final class Holdings {
     @Nullable
     Holding nextAfter(@Nullable Ip last, Predicate<Holding> wanted) {
         Collection<Holding> later =
-                last == null ? List.of() : ordered.tailMap(last, false).values();
-        for (Collection<Holding> part : List.of(later, ordered.values())) {
+                last == null ? List.of() : byAddress.tailMap(last, false).values();
+        for (Collection<Holding> part : List.of(later, byAddress.values())) {
             for (Holding holding : part) {
                 if (wanted.test(holding)) {
                     return holding;

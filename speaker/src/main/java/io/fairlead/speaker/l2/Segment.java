@@ -1,5 +1,6 @@
 package io.fairlead.speaker.l2;
 
+import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
@@ -34,6 +35,10 @@ final class Segment {
 
     Link link() {
         return link;
+    }
+
+    boolean isOn(Link other) {
+        return link.name().equals(other.name()) && link.mac().equals(other.mac());
     }
 
     void relink(Link changed) {
@@ -139,8 +144,15 @@ final class Segment {
         }
     }
 
-    void ask(Mac mac, Ip address) {
-        send(Frame.ask(link, mac, address, null));
+    /** IPv4 asks from 0.0.0.0, as RFC 5227 does: that changes no cache, and Linux's proxy ARP ignores it. */
+    Frame question(Mac to, Ip subject, @Nullable Mark mark) {
+        Ip asker =
+                subject.family() == Family.IPv4 ? null : link.sourceFor(subject).orElse(null);
+        return new Frame(Frame.Kind.ASK, link.mac(), to, subject, asker, mark);
+    }
+
+    void ask(Mac to, Ip subject) {
+        send(question(to, subject, null));
     }
 
     void ping(Mac mac, Ip address) {

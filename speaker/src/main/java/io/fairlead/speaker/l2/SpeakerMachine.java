@@ -8,7 +8,6 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +25,6 @@ public final class SpeakerMachine {
 
     private final Station station;
     private final Holdings holdings = new Holdings();
-    private final Map<Ip, Long> leavingUntilMs = new HashMap<>();
     private final Map<String, Segment> segments = new TreeMap<>();
     private List<Link> links = List.of();
     private long housekeepingMs = Long.MIN_VALUE;
@@ -44,10 +42,7 @@ public final class SpeakerMachine {
         links = List.copyOf(current);
         segments.values()
                 .removeIf(segment -> reset.contains(segment.link().name())
-                        || current.stream()
-                                .noneMatch(link -> link.name()
-                                                .equals(segment.link().name())
-                                        && link.mac().equals(segment.link().mac())));
+                        || current.stream().noneMatch(segment::isOn));
         for (Link link : current) {
             Segment segment = segments.computeIfAbsent(link.name(), name -> new Segment(station, link));
             segment.relink(link);
@@ -78,17 +73,17 @@ public final class SpeakerMachine {
         Ip address = assignment.address();
         Holding holding = holdings.get(address);
         if (assignment.involves(station.node())) {
-            leavingUntilMs.remove(address);
             if (holding == null) {
                 holding = new Holding(station, assignment);
                 holdings.add(holding);
             }
+            holding.leaveAtMs = Agenda.NEVER;
             holding.assign(assignment, nowMs);
             attach(holding, nowMs);
         } else if (holding != null) {
             holding.assign(assignment, nowMs);
             if (holding.isAnswering() && !(holding.isOverruled() && assignment.isAcknowledged())) {
-                leavingUntilMs.putIfAbsent(address, nowMs + HANDOVER_MS);
+                holding.leaveAtMs = Math.min(holding.leaveAtMs, nowMs + HANDOVER_MS);
             } else {
                 unassign(address);
             }
@@ -96,7 +91,6 @@ public final class SpeakerMachine {
     }
 
     public void unassign(Ip address) {
-        leavingUntilMs.remove(address);
         Holding holding = holdings.remove(address);
         if (holding != null) {
             holding.drop();
@@ -195,11 +189,10 @@ public final class SpeakerMachine {
     }
 
     private void keepHouse(long nowMs) {
-        for (Ip address : List.copyOf(leavingUntilMs.keySet())) {
-            if (leavingUntilMs.getOrDefault(address, nowMs) <= nowMs) {
-                unassign(address);
-            }
-        }
+        holdings.values().stream()
+                .filter(holding -> holding.leaveAtMs <= nowMs)
+                .toList()
+                .forEach(left -> unassign(left.at.address));
         if (watchesMayBeUnused) {
             watchesMayBeUnused = false;
             Set<PartnerWatch> used = holdings.values().stream()

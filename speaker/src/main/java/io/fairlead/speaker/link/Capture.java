@@ -55,8 +55,7 @@ public final class Capture implements AutoCloseable {
             handle.close();
             throw new IOException(failure.getMessage(), failure);
         }
-        reader = Thread.ofPlatform().daemon().name("capture " + link).unstarted(() -> read(link, onFrame));
-        reader.start();
+        reader = Thread.ofPlatform().daemon().name("capture " + link).start(() -> read(link, onFrame));
     }
 
     /** Frames that came before the filter count as arrivals, though libpcap may never deliver them. */
@@ -122,7 +121,6 @@ public final class Capture implements AutoCloseable {
 
     @Override
     public void close() {
-
         try {
             handle.breakLoop();
         } catch (NotOpenException alreadyClosed) {
