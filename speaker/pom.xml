@@ -23,6 +23,12 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-transport</artifactId>
     </dependency>
+    <!-- The simulation places addresses with the operator's own Placer. -->
+    <dependency>
+      <groupId>io.fairlead</groupId>
+      <artifactId>fairlead-operator</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer</artifactId>

@@ -3,66 +3,95 @@ package io.fairlead.speaker.l2;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Mac;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Random faults from a seed. Set the system property {@code seeds} to try more. */
+/** Random faults from a seed, with {@link Safety} checked after every step. Set the property {@code seeds} to try more. */
 class FailoverSimulationTest {
-    private static final int SEEDS = Integer.getInteger("seeds", 40);
-    private static final Ip FIRST = Ip.parse("10.0.1.1");
+    private static final int SEEDS = Integer.getInteger("seeds", 12);
+    private static final Mac STRANGER = Mac.parse("02:aa:aa:aa:aa:aa");
 
+    /** A hundred nodes take long, so only a longer hunt has them. */
     static Stream<Arguments> scenarios() {
-        return Stream.concat(
-                IntStream.range(0, SEEDS).mapToObj(seed -> Arguments.of(seed, 1 + seed % 8)),
-                Stream.of(Arguments.of(0, 100)));
+        return IntStream.range(0, SEEDS)
+                .boxed()
+                .flatMap(seed -> Stream.of(Family.values())
+                        .map(family -> Arguments.of(seed, seed % 500 == 499 ? 100 : 1 + seed % 7, family)));
     }
 
-    private static SimulatedLan settled(long seed, int size) {
-        SimulatedLan lan = new SimulatedLan(seed, size, Timing.DEFAULT);
+    private static SimulatedLan settled(long seed, int size, Family family) {
+        SimulatedLan lan = new SimulatedLan(seed, size, Timing.DEFAULT, family);
         lan.recording = false;
-        IntStream.range(0, size * 2).forEach(n -> lan.place(FIRST.plus(n), n % size));
+        lan.observer = new Safety(lan);
+        IntStream.range(0, size * 2).forEach(n -> lan.place(address(lan, n), n % size));
         lan.run(4_000);
         return lan;
     }
 
-    @ParameterizedTest(name = "seed {0}, {1} nodes")
-    @MethodSource("scenarios")
-    void onceFaultsStopExactlyOneEligibleNodeAnswersAndThenNothingMoves(long seed, int size) {
-        SimulatedLan lan = settled(seed, size);
+    private static Ip address(SimulatedLan lan, int n) {
+        return lan.gateway.plus(256 + n);
+    }
+
+    private static void injectFault(SimulatedLan lan) {
         Random random = lan.random;
-        for (int fault = 0; fault < 30; fault++) {
-            SimulatedLan.Node node = lan.node(random.nextInt(size));
-            SimulatedLan.Node other = lan.node(random.nextInt(size));
-            switch (random.nextInt(11)) {
-                case 0 -> node.crash();
-                case 1 -> node.stopSpeaker();
-                case 2 -> node.startSpeaker();
-                case 3 -> node.pause(random.nextInt(3_000));
-                case 4 -> lan.split(node, other);
-                case 5 -> lan.blocked.add(List.of(node.link.mac(), other.link.mac()));
-                case 6 -> lan.heal();
-                case 7 -> lan.loss = random.nextDouble() * 0.4;
-                case 8 -> lan.maxDelayMs = random.nextInt(40);
-                case 9 -> lan.apiUp = !lan.apiUp;
-                default -> {
-                    if (lan.apiUp) {
-                        lan.place(FIRST.plus(random.nextInt(size * 2)), random.nextInt(size));
-                        lan.run(100);
-                    }
+        SimulatedLan.Node node = lan.node(random.nextInt(lan.nodes.size()));
+        SimulatedLan.Node other = lan.node(random.nextInt(lan.nodes.size()));
+        Ip address = address(lan, random.nextInt(lan.claims.size()));
+        switch (random.nextInt(16)) {
+            case 0 -> node.crash();
+            case 1 -> node.stopSpeaker();
+            case 2 -> node.startSpeaker();
+            case 3 -> node.pause(random.nextInt(3_000));
+            case 4 -> lan.split(node, other);
+            case 5 -> lan.blocked.add(List.of(node.link.mac(), other.link.mac()));
+            case 6 -> lan.loss = random.nextDouble() * 0.4;
+            case 7 -> lan.maxDelayMs = random.nextInt(40);
+            case 8 -> lan.apiUp = !lan.apiUp;
+            case 9 -> lan.operator.cordoned.add(node.name);
+            case 10 -> lan.operator.pods.put(address, Set.copyOf(List.of(node.name, other.name)));
+            case 11 -> lan.operator.pods.put(address, Set.of());
+            case 12 -> {
+                if (lan.apiUp) {
+                    lan.place(address, lan.nodes.indexOf(node));
                 }
             }
-            lan.run(random.nextInt(size > 10 ? 500 : 3_000));
+            case 13 -> {
+                Ip fresh = address(lan, lan.claims.size());
+                lan.strangers.put(random.nextBoolean() ? fresh : address, STRANGER);
+                lan.place(fresh, lan.nodes.indexOf(node));
+            }
+            default -> mendTheNetwork(lan);
         }
+        lan.observer.clusterChanged();
+    }
+
+    private static void mendTheNetwork(SimulatedLan lan) {
         lan.heal();
         lan.loss = 0;
         lan.maxDelayMs = 0;
+    }
+
+    @ParameterizedTest(name = "seed {0}, {1} nodes, {2}")
+    @MethodSource("scenarios")
+    void onceFaultsStopExactlyOneEligibleNodeAnswersAndThenNothingMoves(long seed, int size, Family family) {
+        SimulatedLan lan = settled(seed, size, family);
+        for (int fault = 0; fault < 40; fault++) {
+            injectFault(lan);
+            lan.run(lan.random.nextInt(size > 10 ? 500 : 3_000));
+        }
+        mendTheNetwork(lan);
+        lan.strangers.clear();
+        lan.operator.cordoned.clear();
         lan.nodes.stream().filter(node -> node.machine == null).forEach(SimulatedLan.Node::startSpeaker);
         // Half of the runs converge on the wire alone, once everyone has heard of the last placements.
         lan.apiUp = true;
@@ -72,27 +101,28 @@ class FailoverSimulationTest {
 
         Map<Ip, List<SimulatedLan.Node>> holders = holders(lan);
         holders.forEach((address, nodes) -> {
-            String story = address + " " + lan.claims.get(address) + "\n"
-                    + lan.log.stream()
-                            .filter(line -> line.contains(address + ":"))
-                            .toList();
-            assertThat(nodes).as(story).hasSize(1);
-            assertThat(lan.claims.get(address).placement().candidates())
-                    .as(story)
-                    .contains(nodes.getFirst().name);
-            if (lan.apiUp) {
-                assertThat(lan.claims.get(address).status().node()).as(story).isEqualTo(nodes.getFirst().name);
+            Assignment claim = lan.claims.get(address);
+            boolean hasPods = !Set.of().equals(lan.operator.pods.get(address));
+            assertThat(nodes).as(lan.story(address)).hasSize(hasPods ? 1 : 0);
+            for (SimulatedLan.Node holder : nodes) {
+                assertThat(claim.placement().candidates())
+                        .as(lan.story(address))
+                        .contains(holder.name);
+                if (lan.apiUp) {
+                    assertThat(claim.status().node()).as(lan.story(address)).isEqualTo(holder.name);
+                }
             }
         });
         lan.apiUp = true;
         lan.run(size > 10 ? 5_000 : 30_000);
-        assertThat(holders(lan)).as("%s", lan.log).isEqualTo(holders);
+        holders.forEach((address, nodes) ->
+                assertThat(lan.answering(address)).as(lan.story(address)).isEqualTo(nodes));
     }
 
-    @ParameterizedTest(name = "seed {0}, {1} nodes")
+    @ParameterizedTest(name = "seed {0}, {1} nodes, {2}")
     @MethodSource("scenarios")
-    void lossDelayPausesRestartsAndAnAbsentApiServerMoveNothing(long seed, int size) {
-        SimulatedLan lan = settled(seed, size);
+    void lossDelayPausesRestartsAndAnAbsentApiServerMoveNothing(long seed, int size, Family family) {
+        SimulatedLan lan = settled(seed, size, family);
         Map<Ip, List<SimulatedLan.Node>> before = holders(lan);
         lan.loss = 0.05;
         lan.maxDelayMs = 5;

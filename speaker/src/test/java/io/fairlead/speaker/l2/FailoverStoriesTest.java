@@ -10,6 +10,7 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -170,7 +171,7 @@ class FailoverStoriesTest {
     @Test
     void aHandoverLeavesNoGap() {
         start(3, true);
-        lan.place(ADDRESS, lan.node(2).name, List.of());
+        lan.operator.pods.put(ADDRESS, Set.of(lan.node(2).name));
         lan.runUntil(500, () -> {
             assertThat(lan.answering(ADDRESS)).isNotEmpty();
             return isHeldBy(2);

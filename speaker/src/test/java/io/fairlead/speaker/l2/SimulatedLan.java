@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
+import io.fairlead.speaker.link.FrameCodec;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,24 +22,37 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Speakers, their kernels, a gateway that is also the client, and an API server, on a simulated clock. */
 final class SimulatedLan {
     static final Mac GATEWAY_MAC = new Mac(0x0200_0000_ffffL);
-    static final Ip GATEWAY = Ip.parse("10.0.0.1");
     static final String LINK = "eth0";
 
     record Sent(long atMs, Node node, Frame frame) {}
+
+    /** Sees every step. */
+    interface Observer {
+        default void started(Node node) {}
+
+        default void received(Node node, Frame frame) {}
+
+        default void sent(Node node, Frame frame) {}
+
+        default void stepped(Node node) {}
+
+        default void clusterChanged() {}
+    }
 
     private record Due(long atMs, long order, Runnable action) {}
 
     final Random random;
     final Timing timing;
+    final Ip gateway;
+    final SimulatedOperator operator = new SimulatedOperator(this);
     final List<Node> nodes = new ArrayList<>();
     final Map<Ip, Assignment> claims = new TreeMap<>();
-    /** The client's ARP cache. */
+    /** The client's ARP or NDP cache. */
     final Map<Ip, Mac> clientCache = new HashMap<>();
 
     final Map<Ip, Mac> strangers = new HashMap<>();
@@ -46,6 +61,7 @@ final class SimulatedLan {
     /** Directed pairs of MACs that cannot hear each other. */
     final Set<List<Mac>> blocked = new HashSet<>();
 
+    Observer observer = new Observer() {};
     boolean recording = true;
     boolean apiUp = true;
     boolean pingsDropped;
@@ -59,6 +75,11 @@ final class SimulatedLan {
     private long order;
 
     SimulatedLan(long seed, int size, Timing timing) {
+        this(seed, size, timing, Family.IPv4);
+    }
+
+    SimulatedLan(long seed, int size, Timing timing, Family family) {
+        this.gateway = Ip.parse(family == Family.IPv4 ? "10.0.0.1" : "fd00::1");
         this.random = new Random(seed);
         this.timing = timing;
         for (int n = 0; n < size; n++) {
@@ -74,18 +95,18 @@ final class SimulatedLan {
         return nodes.get(n);
     }
 
-    /** Places an address as the operator would, with up to three standbys after the holder. */
+    /** Makes the claim, or moves it. The operator adds the standbys, and is free to move it again. */
     void place(Ip address, int holder) {
-        List<String> standbys = IntStream.range(1, Math.min(4, nodes.size()))
-                .mapToObj(n -> node((holder + n) % nodes.size()).name)
-                .toList();
-        place(address, node(holder).name, standbys);
+        Assignment before = claims.get(address);
+        Placement placement =
+                new Placement(node(holder).name, List.of(), null, before == null ? 1 : before.term() + 1, Map.of());
+        claims.put(address, new Assignment(address, placement, true, before == null ? null : before.status()));
     }
 
-    void place(Ip address, String holder, List<String> standbys) {
-        Assignment before = claims.get(address);
-        Placement placement = new Placement(holder, standbys, null, before == null ? 1 : before.term() + 1, Map.of());
-        claims.put(address, new Assignment(address, placement, true, before == null ? null : before.status()));
+    String story(Ip address) {
+        List<String> lines =
+                log.stream().filter(line -> line.contains(address + ": ")).toList();
+        return claims.get(address) + "\n" + lines.subList(Math.max(0, lines.size() - 12), lines.size());
     }
 
     List<Node> answering(Ip address) {
@@ -131,35 +152,23 @@ final class SimulatedLan {
         queue.add(new Due(atMs, order++, action));
     }
 
-    /** The watches and status writes of every speaker that reaches the API server, and the operator's acceptance. */
+    /** The operator's work, then the watches and status writes of every speaker that reaches the API server. */
     private void syncEvery(long periodMs) {
         at(nowMs + periodMs, () -> {
             if (apiUp) {
-                nodes.stream()
-                        .filter(node -> !blocked.contains(List.of(node.link.mac(), GATEWAY_MAC)) && !node.isPaused())
-                        .forEach(Node::sync);
-                claims.replaceAll((address, claim) -> accepted(claim));
+                List<Node> inReach = nodes.stream().filter(Node::reachesApi).toList();
+                operator.placeAll(inReach);
+                inReach.forEach(Node::sync);
             }
+            observer.clusterChanged();
             syncEvery(periodMs);
         });
     }
 
-    private static Assignment accepted(Assignment claim) {
-        if (claim.status() == null || claim.status().term() <= claim.placement().term()) {
-            return claim;
-        }
-        String holder = claim.status().node();
-        List<String> standbys = claim.placement().candidates().stream()
-                .filter(node -> !node.equals(holder))
-                .toList();
-        return new Assignment(
-                claim.address(),
-                new Placement(holder, standbys, null, claim.status().term(), Map.of()),
-                true,
-                claim.status());
-    }
-
-    void transmit(Frame frame) {
+    void transmit(Frame meant) {
+        // The codec is where the families differ: NDP sends every question to a group. Echoes are alike in both.
+        boolean echo = meant.kind() == Frame.Kind.PING || meant.kind() == Frame.Kind.PONG;
+        Frame frame = echo ? meant : FrameCodec.decode(FrameCodec.encode(meant));
         if (frame.to().isGroup()) {
             byMac.keySet().forEach(mac -> deliver(frame, mac));
             deliver(frame, GATEWAY_MAC);
@@ -182,7 +191,7 @@ final class SimulatedLan {
             Node node = byMac.get(to);
             if (node != null) {
                 node.receive(frame);
-            } else if (frame.subject().equals(GATEWAY)) {
+            } else if (frame.subject().equals(gateway)) {
                 replyAsKernel(frame, GATEWAY_MAC);
             } else if (to.equals(GATEWAY_MAC) && frame.kind() != Frame.Kind.ASK) {
                 clientCache.put(frame.subject(), frame.from());
@@ -205,14 +214,20 @@ final class SimulatedLan {
         /** How long frames wait for the capture thread, while the timers run on time. */
         long readLagMs;
 
-        private final Map<Ip, Assignment> known = new TreeMap<>();
-        private final Map<Ip, ClaimStatus> reports = new HashMap<>();
-        private long pausedUntilMs;
+        long pausedUntilMs;
+        final Map<Ip, Assignment> known = new TreeMap<>();
+        final Map<Ip, ClaimStatus> reports = new HashMap<>();
+
+        private final Set<Ip> listening = new HashSet<>();
         private long timerAtMs = Long.MAX_VALUE;
 
         Node(int n) {
             name = "node%03d".formatted(n);
-            link = new Link(LINK, new Mac(0x0200_0000_0001L + n), List.of(new Subnet(GATEWAY.plus(10 + n), 16)), true);
+            link = new Link(
+                    LINK,
+                    new Mac(0x0200_0000_0001L + n),
+                    List.of(new Subnet(gateway.plus(10 + n), gateway.family().bits() - 16)),
+                    true);
         }
 
         /** From its state file, as it would with the API server away. */
@@ -220,6 +235,8 @@ final class SimulatedLan {
             powered = true;
             known.replaceAll((address, claim) -> withReport(claim));
             reports.clear();
+            listening.clear();
+            observer.started(this);
             machine = new SpeakerMachine(name, timing, this);
             act(speaker -> {
                 speaker.setLinks(List.of(link), Set.of(), nowMs);
@@ -231,7 +248,7 @@ final class SimulatedLan {
                                 partner.link.mac(),
                                 partner.link.subnets().getFirst().address()));
                 nodes.forEach(partner -> speaker.setPartner(partner.name, List.of(partner.link), nowMs));
-                speaker.offerNeighbour(LINK, GATEWAY_MAC, GATEWAY);
+                speaker.offerNeighbour(LINK, GATEWAY_MAC, gateway);
                 known.values().forEach(claim -> speaker.assign(claim, nowMs));
             });
         }
@@ -253,17 +270,23 @@ final class SimulatedLan {
             return nowMs < pausedUntilMs;
         }
 
+        boolean isTroubled() {
+            return machine == null
+                    || isPaused()
+                    || loss > 0
+                    || maxDelayMs > 5
+                    || blocked.stream().anyMatch(pair -> pair.contains(link.mac()));
+        }
+
+        private boolean reachesApi() {
+            return machine != null && !isPaused() && !blocked.contains(List.of(link.mac(), GATEWAY_MAC));
+        }
+
         private Assignment withReport(Assignment claim) {
-            ClaimStatus report = reports.get(claim.address());
-            return report != null && claim.isUpdatedBy(report)
-                    ? new Assignment(claim.address(), claim.placement(), true, report)
-                    : claim;
+            return claim.with(reports.get(claim.address()));
         }
 
         private void sync() {
-            if (machine == null) {
-                return;
-            }
             for (Assignment claim : List.copyOf(claims.values())) {
                 if ((claim.involves(name) || known.containsKey(claim.address()))
                         && !claim.equals(known.put(claim.address(), claim))) {
@@ -279,11 +302,24 @@ final class SimulatedLan {
             }
             if (frame.subject().equals(link.subnets().getFirst().address())) {
                 replyAsKernel(frame, link.mac());
-            } else if (frame.kind() != Frame.Kind.PING && readLagMs > 0) {
-                at(nowMs + readLagMs, () -> act(speaker -> speaker.received(LINK, frame, nowMs)));
-            } else if (frame.kind() != Frame.Kind.PING) {
-                act(speaker -> speaker.received(LINK, frame, nowMs));
+            } else if (isCaptured(frame) && readLagMs > 0) {
+                at(nowMs + readLagMs, () -> read(frame));
+            } else if (isCaptured(frame)) {
+                read(frame);
             }
+        }
+
+        /** A solicitation reaches only the members of its group. */
+        private boolean isCaptured(Frame frame) {
+            boolean solicitation = frame.kind() == Frame.Kind.ASK && gateway.family() == Family.IPv6;
+            return solicitation ? listening.contains(frame.subject()) : frame.kind() != Frame.Kind.PING;
+        }
+
+        private void read(Frame frame) {
+            act(speaker -> {
+                observer.received(this, frame);
+                speaker.received(LINK, frame, nowMs);
+            });
         }
 
         void act(Consumer<SpeakerMachine> event) {
@@ -295,6 +331,7 @@ final class SimulatedLan {
                 return;
             }
             event.accept(machine);
+            observer.stepped(this);
             long due = Math.max(machine.dueMs(), nowMs);
             if (due < timerAtMs || timerAtMs < nowMs) {
                 timerAtMs = due;
@@ -312,6 +349,7 @@ final class SimulatedLan {
             if (recording) {
                 sent.add(new Sent(nowMs, this, frame));
             }
+            observer.sent(this, frame);
             transmit(frame);
         }
 
@@ -321,7 +359,13 @@ final class SimulatedLan {
         }
 
         @Override
-        public void listen(String on, Ip address, boolean listening) {}
+        public void listen(String on, Ip address, boolean joined) {
+            if (joined) {
+                listening.add(address);
+            } else {
+                listening.remove(address);
+            }
+        }
 
         @Override
         public BooleanSupplier catchUp(String on) {
