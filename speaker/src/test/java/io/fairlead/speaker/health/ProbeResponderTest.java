@@ -1,0 +1,61 @@
+package io.fairlead.speaker.health;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.fairlead.api.v1beta1.EndpointProbe;
+import io.fairlead.api.v1beta1.ProbeSpec;
+import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.speaker.MockApi;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ProbeResponderTest {
+    private final MockApi api = new MockApi();
+    private final ProbeResponder responder = new ProbeResponder(api.client, "node1");
+    private final EndpointProbe probe = new EndpointProbe();
+
+    /** The target is on loopback, which a speaker never tries, so nothing is sent. */
+    @BeforeEach
+    void ask() {
+        probe.getMetadata().setNamespace("default");
+        probe.getMetadata().setName("web");
+        probe.setSpec(new ProbeSpec("web"));
+        EndpointProbe stored = api.client.resource(probe).create();
+        var target = new ProbeStatus.Target("pod", "", "127.0.0.1", 80);
+        stored.setStatus(new ProbeStatus(List.of(target), List.of("node1"), false, Map.of()));
+        api.client.resource(stored).updateStatus();
+    }
+
+    @AfterEach
+    void stop() {
+        responder.close();
+    }
+
+    @Test
+    void aFailedPatchIsTriedAgain() {
+        api.fail(method -> method.equals("PATCH") && api.failed.get() == 0);
+        responder.start();
+
+        await().untilAsserted(() -> assertThat(
+                        api.client.resource(probe).get().getStatus().results())
+                .isEqualTo(Map.of("node1", List.of(ProbeStatus.Result.NotTried))));
+        assertThat(api.failed).hasValue(1);
+    }
+
+    @Test
+    void aDeletedProbeIsForgotten() {
+        api.fail("PATCH"::equals);
+        responder.start();
+        await().until(() -> api.failed.get() > 0);
+
+        api.client.resource(probe).delete();
+
+        // A probe that is remembered is tried again and again.
+        await().pollInterval(Duration.ofMillis(2_500)).until(() -> api.failed.getAndSet(0) == 0);
+    }
+}
