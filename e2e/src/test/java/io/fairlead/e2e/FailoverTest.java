@@ -72,18 +72,16 @@ class FailoverTest extends LabTest {
         try (KeptConnection connection = new KeptConnection(lab.client, address)) {
             Path saved = Lab.WORK.resolve("speaker-node2/var/lib/fairlead/claims.json");
             Cluster.eventually().until(() -> Files.readString(saved).split("\"node\":\"node2\"", -1).length == 3);
+            sniffer.clear();
             lab.fairlead.speaker(first).kill();
             lab.fairlead.launchSpeaker(first, pod).awaitLog("saved claims");
-            // A slow restart may cost it the address, which is the second standby's right.
-            Cluster.eventually().until(() -> sniffer.whoHas(address), answers -> answers.size() == 1);
-            Host keeper = sniffer.claims(address).getLast().frame().from().equals(first.mac()) ? first : second;
+            awaitBothFamiliesOn(first);
 
-            sniffer.clear();
             lab.lan.reconnect(holder);
             lab.lan.heal();
-            awaitDescribed("service", "web", address + " is announced from node " + keeper.name());
-            forAWhile(Duration.ofSeconds(1), keeper.equals(first) ? connection::assertWorks : () -> {});
-            assertOnlyClaimant(keeper);
+            awaitDescribed("service", "web", address + " is announced from node " + first.name());
+            forAWhile(Duration.ofSeconds(1), connection::assertWorks);
+            assertOnlyClaimant(first);
         }
     }
 

@@ -69,6 +69,11 @@ final class Driver implements Sink {
     }
 
     @Override
+    public void showLife(List<Assignment> saved) {
+        apply((speaker, _) -> speaker.showLife(saved));
+    }
+
+    @Override
     public void assign(Assignment assignment) {
         apply((speaker, now) -> speaker.assign(assignment, now));
     }

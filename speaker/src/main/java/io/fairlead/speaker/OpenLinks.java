@@ -10,7 +10,6 @@ import io.fairlead.speaker.link.OpenLink;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -58,8 +57,7 @@ final class OpenLinks implements AutoCloseable {
     }
 
     void refresh() throws IOException {
-        Map<String, LinkScanner.Scanned> found = new LinkedHashMap<>();
-        scanner.scan().forEach(scanned -> found.put(scanned.link().name(), scanned));
+        Map<String, LinkScanner.Scanned> found = scanner.scan();
         failures.keySet().retainAll(found.keySet());
         Set<String> reset = new HashSet<>();
         open.forEach((name, old) -> {

@@ -25,7 +25,7 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +42,7 @@ public final class SpeakerRole implements AutoCloseable {
 
     private final Settings settings;
     private final EventLoop loop = new DefaultEventLoop(new DefaultThreadFactory("speaker", true));
-    private final ExecutorService joiner = Executors.newSingleThreadExecutor(
-            Thread.ofPlatform().daemon().name("multicast").factory());
+    private final Executor joiner = Executors.newSingleThreadExecutor(new DefaultThreadFactory("multicast", true));
     private final MulticastGroups groups = new MulticastGroups();
     private final OpenLinks links;
     private final SpeakerMetrics metrics;

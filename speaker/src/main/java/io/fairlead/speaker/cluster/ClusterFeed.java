@@ -21,9 +21,11 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +48,9 @@ public final class ClusterFeed implements AutoCloseable {
     private final Sink sink;
     private final StateFile stateFile;
     private final Watches watches;
-    private final Map<Ip, Known> claims = new ConcurrentHashMap<>();
+    /** In order, so that a restart shows life in IPv4 if it can: every standby hears a broadcast. */
+    private final Map<Ip, Known> claims = new ConcurrentSkipListMap<>();
+
     private final Map<String, List<NodeInterface>> partners = new ConcurrentHashMap<>();
     private final Map<Ip, ClaimStatus> reports = new ConcurrentHashMap<>();
     private final WorkQueue<Ip> unreported = new WorkQueue<>("report on a claim", Duration.ZERO, this::writeReport);
@@ -65,6 +69,9 @@ public final class ClusterFeed implements AutoCloseable {
 
     /** Returns once the sink has the API server's claims, or the saved ones if it does not answer soon. */
     public void start() throws InterruptedException {
+        Optional<StateFile.Saved> saved = stateFile.read();
+        // Or the wait below would use up the time that standbys allow for a restart.
+        saved.ifPresent(last -> sink.showLife(last.claims()));
         watches.add(
                 Speaker.class,
                 speaker -> partnerChanged(
@@ -78,7 +85,7 @@ public final class ClusterFeed implements AutoCloseable {
         try {
             synced.get(API_PATIENCE.toMillis(), MILLISECONDS);
         } catch (TimeoutException | ExecutionException away) {
-            stateFile.read().ifPresent(this::restore);
+            saved.ifPresent(this::restore);
         }
         // Partners first, and only now: an answer from a node that is not known yet would pass for a conflict.
         synchronized (this) {
@@ -91,7 +98,7 @@ public final class ClusterFeed implements AutoCloseable {
         unsaved.start();
     }
 
-    private synchronized void restore(StateFile.Content saved) {
+    private synchronized void restore(StateFile.Saved saved) {
         LOG.info(
                 "The API server has not answered yet; starting from {} saved claims",
                 saved.claims().size());
@@ -100,16 +107,13 @@ public final class ClusterFeed implements AutoCloseable {
                 partnersFromFile.add(name);
             }
         });
-        saved.claims().stream()
-                .map(StateFile.Claim::toAssignment)
-                .forEach(assignment -> claims.putIfAbsent(assignment.address(), new Known(assignment, null, null)));
+        saved.claims().forEach(claim -> claims.putIfAbsent(claim.address(), new Known(claim, null, null)));
     }
 
     private synchronized void dropRestored() {
         List.copyOf(partnersFromFile).forEach(name -> partnerChanged(name, List.of()));
         claims.values().stream()
                 .filter(known -> known.version == null)
-                .toList()
                 .forEach(known -> forget(known.assignment.address()));
         unsaved.add(stateFile);
     }
@@ -190,10 +194,10 @@ public final class ClusterFeed implements AutoCloseable {
     }
 
     private void save(StateFile file) {
-        List<StateFile.Claim> saved = claims.values().stream()
-                .map(known -> StateFile.Claim.of(known.assignment.with(reports.get(known.assignment.address()))))
+        List<Assignment> latest = claims.values().stream()
+                .map(known -> known.assignment.with(reports.get(known.assignment.address())))
                 .toList();
-        file.write(new StateFile.Content(saved, Map.copyOf(partners)));
+        file.write(new StateFile.Saved(latest, Map.copyOf(partners)));
     }
 
     @Override

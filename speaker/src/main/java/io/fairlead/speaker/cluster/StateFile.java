@@ -30,7 +30,7 @@ final class StateFile {
 
     /** @param status the speaker's own report, where that is newer than the API server's */
     @JsonIgnoreProperties(ignoreUnknown = true)
-    record Claim(
+    private record Claim(
             String address,
             Placement placement,
             boolean conflictCheck,
@@ -41,13 +41,15 @@ final class StateFile {
         }
 
         Assignment toAssignment() {
-            return new Assignment(Ip.parse(address), placement, conflictCheck, status);
+            return new Assignment(Ip.parse(address), requireNonNull(placement), conflictCheck, status);
         }
     }
 
     @JsonIgnoreProperties(ignoreUnknown = true)
-    record Content(
+    private record Content(
             List<Claim> claims, @JsonProperty("peers") Map<String, List<NodeInterface>> partners) {}
+
+    record Saved(List<Assignment> claims, Map<String, List<NodeInterface>> partners) {}
 
     private final Path file;
 
@@ -55,23 +57,28 @@ final class StateFile {
         file = folder.resolve("claims.json");
     }
 
-    Optional<Content> read() {
+    Optional<Saved> read() {
         if (!Files.exists(file)) {
             return Optional.empty();
         }
         try {
-            return Optional.of(JSON.readValue(file.toFile(), Content.class));
-        } catch (IOException unreadable) {
+            Content content = JSON.readValue(file.toFile(), Content.class);
+            List<Assignment> claims =
+                    content.claims.stream().map(Claim::toAssignment).toList();
+            return Optional.of(new Saved(claims, Map.copyOf(content.partners)));
+        } catch (IOException | RuntimeException unreadable) {
             LOG.warn("Cannot read {}, so the claims must come from the API server: {}", file, Text.cause(unreadable));
             return Optional.empty();
         }
     }
 
-    void write(Content content) {
+    void write(Saved saved) {
         Path next = file.resolveSibling("claims.json.next");
         try {
             Files.createDirectories(requireNonNull(file.getParent()));
-            JSON.writeValue(next.toFile(), content);
+            JSON.writeValue(
+                    next.toFile(),
+                    new Content(saved.claims.stream().map(Claim::of).toList(), saved.partners));
             Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);

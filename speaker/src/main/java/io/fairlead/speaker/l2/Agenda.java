@@ -48,8 +48,8 @@ final class Agenda {
     }
 
     Ip takeFirst() {
-        Ip address = entries.first().address;
-        set(address, NEVER);
+        Ip address = entries.removeFirst().address;
+        byAddress.remove(address);
         return address;
     }
 

@@ -103,6 +103,7 @@ final class Segment {
         PartnerWatch watch = watches.get(frame.from());
         if (watch != null) {
             watch.stir(nowMs);
+            watch.audit.heard(frame, nowMs);
         }
         if (frame.kind() == Frame.Kind.PONG || frame.kind() == Frame.Kind.ANSWER) {
             boolean fromPartner = watch != null && watch.address.equals(frame.subject());
@@ -127,11 +128,6 @@ final class Segment {
                             : "hears the segment again");
             station.holdings().on(this).forEach(holding -> holding.recheck(nowMs));
         }
-    }
-
-    @Nullable
-    PartnerWatch watchOf(Mac mac) {
-        return watches.get(mac);
     }
 
     void callWitnesses(Mac suspect, boolean alsoAsk) {

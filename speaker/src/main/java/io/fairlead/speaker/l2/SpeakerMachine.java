@@ -8,9 +8,9 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -69,6 +69,18 @@ public final class SpeakerMachine {
         }
     }
 
+    /** Restarts the standbys' allowance with a probe, which claims nothing. One a segment suits any burst rate. */
+    public void showLife(List<Assignment> saved) {
+        Set<Segment> told = new HashSet<>();
+        for (Assignment claim : saved) {
+            Segment segment = segmentFor(claim);
+            if (segment != null && station.is(claim.reporter()) && told.add(segment)) {
+                Mark checking = new Mark(Mark.Standing.CHECKING, claim.term());
+                segment.send(segment.question(Mac.BROADCAST, claim.address(), checking));
+            }
+        }
+    }
+
     public void assign(Assignment assignment, long nowMs) {
         Ip address = assignment.address();
         Holding holding = holdings.get(address);
@@ -99,13 +111,15 @@ public final class SpeakerMachine {
     }
 
     private void attach(Holding holding, long nowMs) {
-        holding.attach(segmentFor(holding.assignment()).orElse(null), nowMs);
+        holding.attach(segmentFor(holding.assignment()), nowMs);
         watchesMayBeUnused = true;
     }
 
-    private Optional<Segment> segmentFor(Assignment assignment) {
+    private @Nullable Segment segmentFor(Assignment assignment) {
         List<String> allowed = assignment.placement().interfacesOf(station.node());
-        return Link.choose(links, assignment.address(), allowed).map(link -> segments.get(link.name()));
+        return Link.choose(links, assignment.address(), allowed)
+                .map(link -> segments.get(link.name()))
+                .orElse(null);
     }
 
     public void received(String link, Frame frame, long nowMs) {
@@ -125,10 +139,6 @@ public final class SpeakerMachine {
         }
         if (frame.kind() == Frame.Kind.ASK && frame.other() != null) {
             noteAsker(segment, frame, frame.other(), nowMs);
-        }
-        PartnerWatch watch = segment.watchOf(frame.from());
-        if (watch != null) {
-            watch.audit.heard(frame, nowMs);
         }
     }
 

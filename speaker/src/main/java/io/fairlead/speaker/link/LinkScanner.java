@@ -13,12 +13,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -39,7 +39,7 @@ public final class LinkScanner {
     /** Index numbers are not reused, so a pod's interface is looked into only once. */
     private Set<Integer> podInterfaces = Set.of();
 
-    public List<Scanned> scan() throws IOException {
+    public Map<String, Scanned> scan() throws IOException {
         Set<String> withDefaultRoute = new HashSet<>();
         rows("route")
                 .filter(row -> row[1].equals("00000000") && row[7].equals("00000000"))
@@ -48,7 +48,7 @@ public final class LinkScanner {
         // Java lists only the interfaces that have an address.
         Map<String, NetworkInterface> addressed = NetworkInterface.networkInterfaces()
                 .collect(toMap(NetworkInterface::getName, each -> each, (a, _) -> a));
-        List<Scanned> found = new ArrayList<>();
+        Map<String, Scanned> found = new TreeMap<>();
         Set<Integer> pods = new HashSet<>();
         for (String name : entries(SYS)) {
             NetworkInterface known = addressed.get(name);
@@ -62,7 +62,8 @@ public final class LinkScanner {
                 } else if (canAnnounce(name)) {
                     Link link = new Link(
                             name, Mac.parse(attribute(name, "address")), subnets, withDefaultRoute.contains(name));
-                    found.add(new Scanned(link, index + "/" + link.mac() + "/" + attribute(name, "carrier_changes")));
+                    String incarnation = index + "/" + link.mac() + "/" + attribute(name, "carrier_changes");
+                    found.put(name, new Scanned(link, incarnation));
                 }
             } catch (IOException vanished) {
                 // It went away during the scan, or is a file such as bonding_masters.

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class FailoverStoriesTest {
     private static final Ip ADDRESS = Ip.parse("10.0.1.1");
@@ -156,6 +158,24 @@ class FailoverStoriesTest {
         }
         assertHeldBy(0);
         assertThat(claimants()).containsExactly(lan.node(0));
+    }
+
+    @ParameterizedTest
+    @EnumSource(Family.class)
+    void theWaitForAnAbsentApiServerTakesNothingFromTheTimeAllowedForARestart(Family family) {
+        for (int phaseMs = 0; phaseMs < 3_000; phaseMs += 250) {
+            lan = new SimulatedLan(1, 3, Timing.DEFAULT, family);
+            Ip address = lan.gateway.plus(256);
+            lan.place(address, 0);
+            lan.run(5_000 + phaseMs);
+            lan.apiUp = false;
+            lan.node(0).stopSpeaker();
+            lan.run(Timing.RESTART_ALLOWANCE_MS - 100);
+            lan.node(0).startSpeaker(3_000);
+            lan.run(20_000);
+            assertThat(lan.log).noneMatch(line -> line.contains("taking over"));
+            assertThat(lan.answering(address)).containsExactly(lan.node(0));
+        }
     }
 
     @Test

@@ -37,7 +37,7 @@ final class Safety implements SimulatedLan.Observer {
     private static final class Conduct {
         boolean answering;
         long answeringSinceMs;
-        long placedAtMs;
+        long placedAtMs = Long.MIN_VALUE;
         int term;
         int unansweredProbes;
     }
@@ -96,16 +96,16 @@ final class Safety implements SimulatedLan.Observer {
 
     private void beganToAnswer(Node node, Assignment claim, Conduct conduct) {
         Ip address = claim.address();
-        require(claim.placement().candidates().contains(node.name), node, address, "takes only what it is placed for");
         if (everAnswered.add(address)) {
             require(conduct.unansweredProbes >= 3, node, address, "asks three times in vain before the first answer");
         }
         if (!node.name.equals(claim.reporter())) {
-            boolean hears = runs.get(node).heardAtMs >= lan.nowMs - AFTERMATH_MS || lan.nowMs <= node.pausedUntilMs;
-            require(hears, node, address, "takes nothing over while it hears nobody");
+            boolean heard = runs.get(node).heardAtMs >= lan.nowMs - AFTERMATH_MS || lan.nowMs <= node.pausedUntilMs;
+            require(heard || node.reachesApi(), node, address, "takes nothing over while it is cut off");
             for (Node other : lan.answering(address)) {
                 // A node that the operator has ordered off the address only waits for the next holder.
-                boolean relieved = !claim.isAcknowledged() && !other.name.equals(claim.reporter());
+                boolean relieved = !other.known.get(address).involves(other.name)
+                        || (!claim.isAcknowledged() && !other.name.equals(claim.reporter()));
                 boolean excused = other.equals(node) || relieved || togetherMs(node, other, address) < AFTERMATH_MS;
                 require(excused, node, address, "takes nothing from a holder that it can reach");
             }
@@ -125,7 +125,7 @@ final class Safety implements SimulatedLan.Observer {
             conduct.placedAtMs = lan.nowMs;
         } else {
             long leaveByMs = Math.max(conduct.placedAtMs + LEAVING_MS + AFTERMATH_MS, node.pausedUntilMs);
-            require(lan.nowMs <= leaveByMs, node, address, "leaves an address that it is no longer placed for");
+            require(lan.nowMs <= leaveByMs, node, address, "answers only where it is placed, or while handing over");
         }
     }
 

@@ -232,6 +232,11 @@ final class SimulatedLan {
 
         /** From its state file, as it would with the API server away. */
         void startSpeaker() {
+            startSpeaker(0);
+        }
+
+        /** The same, but it first waits this long for the API server. */
+        void startSpeaker(long patienceMs) {
             powered = true;
             known.replaceAll((address, claim) -> withReport(claim));
             reports.clear();
@@ -249,8 +254,14 @@ final class SimulatedLan {
                                 partner.link.subnets().getFirst().address()));
                 nodes.forEach(partner -> speaker.setPartner(partner.name, List.of(partner.link), nowMs));
                 speaker.offerNeighbour(LINK, GATEWAY_MAC, gateway);
-                known.values().forEach(claim -> speaker.assign(claim, nowMs));
+                speaker.showLife(List.copyOf(known.values()));
             });
+            Runnable restore = () -> act(speaker -> known.values().forEach(claim -> speaker.assign(claim, nowMs)));
+            if (patienceMs == 0) {
+                restore.run();
+            } else {
+                at(nowMs + patienceMs, restore);
+            }
         }
 
         void stopSpeaker() {
@@ -278,7 +289,7 @@ final class SimulatedLan {
                     || blocked.stream().anyMatch(pair -> pair.contains(link.mac()));
         }
 
-        private boolean reachesApi() {
+        boolean reachesApi() {
             return machine != null && !isPaused() && !blocked.contains(List.of(link.mac(), GATEWAY_MAC));
         }
 
