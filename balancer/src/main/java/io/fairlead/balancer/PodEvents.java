@@ -1,17 +1,15 @@
 package io.fairlead.balancer;
 
-import java.net.SocketTimeoutException;
-
-import io.netty.channel.ConnectTimeoutException;
-
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.client.EventRecorder;
 import io.fairlead.model.balancing.Backend;
 import io.fairlead.proxy.core.PodObserver;
-import io.fairlead.proxy.schedule.ServiceReport;
 import io.fairlead.proxy.core.Transport;
+import io.fairlead.proxy.schedule.ServiceReport;
+import io.netty.channel.ConnectTimeoutException;
 import java.net.NoRouteToHostException;
+import java.net.SocketTimeoutException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,11 +33,13 @@ final class PodEvents implements PodObserver, AutoCloseable {
 
     @Override
     public void unreachable(String service, Backend backend, Throwable cause) {
-        String cure = cause instanceof ConnectTimeoutException || cause instanceof SocketTimeoutException || cause instanceof NoRouteToHostException
+        String cure = cause instanceof ConnectTimeoutException
+                        || cause instanceof SocketTimeoutException
+                        || cause instanceof NoRouteToHostException
                 ? "Check the pod network between the nodes, and any NetworkPolicy."
                 : "Check that the pod serves on that port, in the Service's appProtocol.";
-        String message =
-                "%s cannot reach pod %s, and skips it: %s. %s".formatted(from, backend.describe(), Transport.describe(cause), cure);
+        String message = "%s cannot reach pod %s, and skips it: %s. %s"
+                .formatted(from, backend.describe(), Transport.describe(cause), cure);
         standing.put(new Fault(service, backend), message);
         warn(service, message);
     }

@@ -1,20 +1,16 @@
 package io.fairlead.e2e;
 
 import static io.fairlead.e2e.lab.Cluster.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.e2e.docs.ApiReference;
 import io.fairlead.e2e.lab.Host;
-import io.fairlead.e2e.lab.Installation;
 import io.fairlead.e2e.lab.Manifests;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What the chart grants, and how it fits the running roles. */
@@ -86,7 +82,9 @@ class ChartTest extends LabTest {
 
     @Test
     void theServiceMonitorLeadsToEveryRolesPort() {
-        assertThat(Chart.attempt(Chart.FOLDER).output()).doesNotContain("monitoring.coreos.com").contains("--http-address=127.0.0.1");
+        assertThat(Chart.attempt(Chart.FOLDER).output())
+                .doesNotContain("monitoring.coreos.com")
+                .contains("--http-address=127.0.0.1");
         Chart chart = Chart.render("--set=metrics.serviceMonitor.enabled=true");
         JsonNode monitor = chart.ofKind("ServiceMonitor").getFirst();
         assertThat(chart.ofKind("Deployment|DaemonSet")).isNotEmpty().allSatisfy(workload -> {
@@ -106,7 +104,8 @@ class ChartTest extends LabTest {
 
     @Test
     void theAlertsUseMetricsThatTheRolesExport() {
-        String rules = Chart.attempt(Chart.FOLDER, "--set=metrics.alerts.enabled=true", "--show-only=templates/alerts.yaml")
+        String rules = Chart.attempt(
+                        Chart.FOLDER, "--set=metrics.alerts.enabled=true", "--show-only=templates/alerts.yaml")
                 .output();
         List<String> metrics = Pattern.compile("fairlead_\\w+")
                 .matcher(rules)

@@ -1,7 +1,5 @@
 package io.fairlead.proxy;
 
-import io.fairlead.proxy.core.Transport;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -13,6 +11,7 @@ import io.fairlead.model.balancing.Policy;
 import io.fairlead.model.balancing.Protocol;
 import io.fairlead.proxy.core.Dialer;
 import io.fairlead.proxy.core.PodObserver;
+import io.fairlead.proxy.core.Transport;
 import io.fairlead.proxy.schedule.Limits;
 import io.fairlead.proxy.schedule.Rejection;
 import io.fairlead.proxy.schedule.ServiceReport;

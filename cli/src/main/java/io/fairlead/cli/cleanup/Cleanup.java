@@ -1,7 +1,5 @@
 package io.fairlead.cli.cleanup;
 
-import io.fairlead.kube.client.Clusters;
-
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
 import io.fabric8.kubernetes.api.model.Service;
@@ -14,6 +12,7 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.client.EventRecorder;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.provider.StatusWriter;
@@ -89,7 +88,8 @@ public final class Cleanup {
             for (AddressClaim claim : Clusters.listIfDefined(client.resources(AddressClaim.class))) {
                 persistently(claim, this::forgetReport);
             }
-            Clusters.listIfDefined(client.resources(Speaker.class)).forEach(speaker -> client.resource(speaker).delete());
+            Clusters.listIfDefined(client.resources(Speaker.class))
+                    .forEach(speaker -> client.resource(speaker).delete());
             // The speakers' Leases go with their Speakers.
             client.leases()
                     .inNamespace(namespace)

@@ -1,17 +1,14 @@
 package io.fairlead.cli.init;
 
-import io.fairlead.kube.client.Clusters;
-
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Subnet;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Asks the cluster what it knows of the nodes' LAN. */
@@ -25,8 +22,7 @@ final class LanSurvey {
                 .filter(address -> address.getType().equals("InternalIP"))
                 .flatMap(address -> Ip.tryParse(address.getAddress()).stream())
                 .toList();
-        List<Subnet> interfaces = Clusters.listIfDefined(client.resources(Speaker.class))
-                .stream()
+        List<Subnet> interfaces = Clusters.listIfDefined(client.resources(Speaker.class)).stream()
                 .flatMap(speaker -> Stream.ofNullable(speaker.getStatus()))
                 .flatMap(status -> NodeInterface.links(status.interfaces()).stream())
                 .flatMap(link -> link.subnets().stream())
@@ -35,8 +31,7 @@ final class LanSurvey {
                 .flatMap(service -> Services.ingress(service).stream())
                 .flatMap(ingress -> Ip.tryParse(ingress.getIp()).stream())
                 .toList();
-        List<String> pools = Clusters.listIfDefined(client.resources(IPAddressPool.class))
-                .stream()
+        List<String> pools = Clusters.listIfDefined(client.resources(IPAddressPool.class)).stream()
                 .map(pool -> pool.getMetadata().getName())
                 .toList();
         return new PoolProposal(nodes, interfaces, services, pools);

@@ -1,11 +1,10 @@
 package io.fairlead.cli.init;
 
-import io.fairlead.kube.readers.Services;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fairlead.kube.readers.Services;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -37,9 +36,7 @@ record MetalLbConfigMaps(List<JsonNode> found, boolean forbidden) {
         for (var place : places) {
             try {
                 for (ConfigMap each : place.get()) {
-                    byPath.put(
-                            Services.key(each),
-                            each);
+                    byPath.put(Services.key(each), each);
                 }
             } catch (KubernetesClientException failure) {
                 if (failure.getCode() != 403) {

@@ -1,11 +1,10 @@
 package io.fairlead.cli.init;
 
-import io.fairlead.kube.client.Clusters;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.fairlead.kube.client.Clusters;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
 import java.io.IOException;
@@ -56,7 +55,8 @@ final class MetalLbSources {
                 .withNamespaced(true)
                 .build();
         try {
-            return Clusters.listIfDefined(client.genericKubernetesResources(definition).inAnyNamespace())
+            return Clusters.listIfDefined(
+                            client.genericKubernetesResources(definition).inAnyNamespace())
                     .stream()
                     .map(each -> client.getKubernetesSerialization().convertValue(each, JsonNode.class))
                     .toList();

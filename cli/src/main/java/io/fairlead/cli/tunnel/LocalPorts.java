@@ -1,7 +1,5 @@
 package io.fairlead.cli.tunnel;
 
-import io.fairlead.proxy.core.Transport;
-
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
@@ -11,6 +9,7 @@ import io.fairlead.model.balancing.Backend;
 import io.fairlead.model.balancing.BalancedService;
 import io.fairlead.proxy.Balancer;
 import io.fairlead.proxy.core.PodObserver;
+import io.fairlead.proxy.core.Transport;
 import io.fairlead.proxy.schedule.PodReport;
 import io.fairlead.proxy.schedule.ServiceReport;
 import java.util.Map;

@@ -7,7 +7,7 @@ import io.fairlead.api.Finding;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.operator.allocation.ConflictCheck.Wait;
+import io.fairlead.operator.allocation.CheckWait.Wait;
 import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.Ledger;
@@ -44,14 +44,14 @@ record Plan(List<Claim> wanted, Allocation allocation) {
                 .map(slot -> gainsNothing && slot.isGaining() ? slot.withoutNext() : slot)
                 .map(slot -> placed(slot, place))
                 .toList();
-        ConflictCheck check = new ConflictCheck(applicant, request, ledger, view);
+        CheckWait check = new CheckWait(applicant, request, ledger, view);
         Map<Wait, Claim> waits = slots.stream()
                 .filter(Slot::isGaining)
                 .map(slot -> requireNonNull(slot.next()))
                 .filter(Claim::isUnchecked)
                 .collect(toMap(check::waitFor, claim -> claim, (first, _) -> first));
         Optional<Refusal> delay =
-                Optional.ofNullable(waits.get(Wait.FOR_A_SPEAKER)).map(ConflictCheck::awaitingSpeaker);
+                Optional.ofNullable(waits.get(Wait.FOR_A_SPEAKER)).map(CheckWait::awaitingSpeaker);
         boolean waiting = tooEarly || delay.isPresent() || waits.containsKey(Wait.BRIEF);
 
         List<Claim> wanted = new ArrayList<>();

@@ -78,7 +78,8 @@ public final class SilenceWatch extends ChannelOutboundHandlerAdapter {
         boolean unacknowledged = tcp.unacked() > 0;
         silentChecks = unacknowledged && tcp.lastAckRecv() >= CHECK_INTERVAL_MS ? silentChecks + 1 : 0;
         if (silentChecks >= CHECKS_TO_SKIP && tcp.retransmits() > 0) {
-            service.foundUnreachable(target, new SocketTimeoutException("no answer on an open connection"), channel.eventLoop());
+            service.foundUnreachable(
+                    target, new SocketTimeoutException("no answer on an open connection"), channel.eventLoop());
             if (silentChecks >= CHECKS_TO_CLOSE) {
                 channel.pipeline().fireExceptionCaught(new SocketTimeoutException());
                 return;

@@ -7,12 +7,12 @@ import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.api.v1beta1.SpeakerStatus.PeerState;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.operator.placement.Endpoints;
-import io.fairlead.operator.placement.Liveness;
-import io.fairlead.operator.placement.NodeFacts;
+import io.fairlead.operator.cluster.Endpoints;
+import io.fairlead.operator.cluster.Liveness;
+import io.fairlead.operator.cluster.NodeFacts;
+import io.fairlead.operator.cluster.Topology;
+import io.fairlead.operator.placement.PlacementInput;
 import io.fairlead.operator.placement.Placer;
-import io.fairlead.operator.placement.Subject;
-import io.fairlead.operator.placement.Topology;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -80,7 +80,7 @@ final class SimulatedOperator {
         ClaimSpec spec = new ClaimSpec(address.toString(), "pool", List.of(service), true, true, claim.placement());
         Topology topology =
                 new Topology(nodes, List.of(), _ -> List.of(new Endpoints(address.family(), ready, Set.of())));
-        return new Placer(topology, new Subject(address, spec, claim.status(), Map.of(), List.of(Map.of())))
+        return new Placer(topology, new PlacementInput(address, spec, claim.status(), Map.of(), List.of(Map.of())))
                 .place(node -> (int) lan.claims.values().stream()
                         .filter(each -> node.equals(each.placement().holder()))
                         .count());

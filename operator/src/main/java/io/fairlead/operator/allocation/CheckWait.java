@@ -9,7 +9,7 @@ import io.fairlead.operator.placement.Governance;
 import org.jspecify.annotations.Nullable;
 
 /** Decides how long a Service waits for a speaker to check the address that it is about to get. */
-record ConflictCheck(Applicant applicant, AddressRequest request, Ledger ledger, ClusterView view) {
+record CheckWait(Applicant applicant, AddressRequest request, Ledger ledger, ClusterView view) {
     enum Wait {
         NONE,
         /** The report is due in a moment, so the wait needs no word. */
