@@ -17,18 +17,30 @@ import org.junit.jupiter.api.Test;
 class ProbeResponderTest {
     private final MockApi api = new MockApi();
     private final ProbeResponder responder = new ProbeResponder(api.client, "node1");
-    private final EndpointProbe probe = new EndpointProbe();
+
+    /** The mock server repeats whatever was listed when the watch begins, which would pass for a retry. */
+    @BeforeEach
+    void startAndGetPastTheFirstList() {
+        responder.start();
+        awaitAnswer(ask("first"));
+    }
 
     /** The target is on loopback, which a speaker never tries, so nothing is sent. */
-    @BeforeEach
-    void ask() {
+    private EndpointProbe ask(String name) {
+        EndpointProbe probe = new EndpointProbe();
         probe.getMetadata().setNamespace("default");
-        probe.getMetadata().setName("web");
+        probe.getMetadata().setName(name);
         probe.setSpec(new ProbeSpec("web"));
         EndpointProbe stored = api.client.resource(probe).create();
         var target = new ProbeStatus.Target("pod", "", "127.0.0.1", 80);
         stored.setStatus(new ProbeStatus(List.of(target), List.of("node1"), false, Map.of()));
-        api.client.resource(stored).updateStatus();
+        return api.client.resource(stored).updateStatus();
+    }
+
+    private void awaitAnswer(EndpointProbe probe) {
+        await().untilAsserted(() -> assertThat(
+                        api.client.resource(probe).get().getStatus().results())
+                .isEqualTo(Map.of("node1", List.of(ProbeStatus.Result.NotTried))));
     }
 
     @AfterEach
@@ -39,18 +51,16 @@ class ProbeResponderTest {
     @Test
     void aFailedPatchIsTriedAgain() {
         api.fail(method -> method.equals("PATCH") && api.failed.get() == 0);
-        responder.start();
 
-        await().untilAsserted(() -> assertThat(
-                        api.client.resource(probe).get().getStatus().results())
-                .isEqualTo(Map.of("node1", List.of(ProbeStatus.Result.NotTried))));
+        awaitAnswer(ask("web"));
+
         assertThat(api.failed).hasValue(1);
     }
 
     @Test
     void aDeletedProbeIsForgotten() {
         api.fail("PATCH"::equals);
-        responder.start();
+        EndpointProbe probe = ask("web");
         await().until(() -> api.failed.get() > 0);
 
         api.client.resource(probe).delete();
