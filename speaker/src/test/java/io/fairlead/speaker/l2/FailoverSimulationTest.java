@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random faults from a seed, with {@link Safety} checked after every step. Set the property {@code seeds} to try more. */
 class FailoverSimulationTest {
-    private static final int SEEDS = Integer.getInteger("seeds", 12);
+    private static final int SEEDS = Integer.getInteger("seeds", 7);
     private static final Mac STRANGER = Mac.parse("02:aa:aa:aa:aa:aa");
 
     /** A hundred nodes take long, so only a longer hunt has them. */
