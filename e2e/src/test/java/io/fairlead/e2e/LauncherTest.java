@@ -1,5 +1,8 @@
 package io.fairlead.e2e;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,6 +36,22 @@ class LauncherTest {
     private List<Path> cached() throws IOException {
         try (Stream<Path> files = Files.list(folder.resolve("cache"))) {
             return files.toList();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "operator, operator-framework-core.jar, netty-transport.jar",
+        "speaker, pcap4j-core.jar, operator-framework-core.jar",
+        "balancer, netty-transport-native-epoll-linux-aarch_64.jar, pcap4j-core.jar"
+    })
+    void eachRoleHasItsOwnJarsAndNoOthers(String role, String own, String foreign) throws IOException {
+        Path lib = Lab.CHECKOUT.resolve("dist/target/lib");
+        try (JarFile jar = new JarFile(lib.resolve("fairlead-" + role + ".jar").toFile())) {
+            assertThat(jar.getManifest().getMainAttributes().getValue("Class-Path").split(" "))
+                    .contains(own)
+                    .doesNotContain(foreign, "fairlead-cli.jar")
+                    .allSatisfy(name -> assertThat(lib.resolve(name)).exists());
         }
     }
 
