@@ -1168,7 +1168,6 @@ spec:
             runAsUser: 65532
             seccompProfile:
               type: RuntimeDefault
-          # The image's entrypoint, with the balancer's own JVM options added.
           command: ["java","@/app/jvm.options","@/app/balancer.options","-Djna.tmpdir=/tmp","-cp","/app/lib/fairlead-dist.jar:/app/lib/fairlead-balancer.jar","io.fairlead.dist.Fairlead"]
           args:
             - balancer

@@ -19,7 +19,6 @@ spec:
       containers:
         - name: balancer
           {{- include "fairlead.containerSettings" (list . "balancer") | nindent 10 }}
-          # The image's entrypoint, with the balancer's own JVM options added.
           {{- include "fairlead.command" (list "balancer" "@/app/balancer.options") | nindent 10 }}
           args:
             - balancer

@@ -98,6 +98,6 @@ record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean serv
                         .map(port -> Services.protocol(port) + "/" + port.getPort())
                         .toList(),
                 localTo,
-                StatusTags.in(Services.findings(service)).assigned());
+                StatusTags.in(Services.findings(service)).assignedFromPools());
     }
 }

@@ -57,6 +57,7 @@ final class ListWatch<T extends HasMetadata> {
     private final Map<String, Seen> seen = new HashMap<>();
     private @Nullable Session session;
     private int failures;
+    private boolean warned;
     private boolean closed;
 
     ListWatch(
@@ -91,7 +92,11 @@ final class ListWatch<T extends HasMetadata> {
     }
 
     private synchronized void startOver(@Nullable String trouble) {
-        if (failures++ == 0 && trouble != null && !closed) {
+        if (failures++ == 0) {
+            warned = false;
+        }
+        if (trouble != null && !warned && !closed) {
+            warned = true;
             LOG.warn("Cannot watch {}, and will keep trying: {}", HasMetadata.getPlural(type), trouble);
         }
         session = null;

@@ -50,6 +50,11 @@ public record StatusTags(List<Ip> assigned, @Nullable Tunnel tunnel) {
         return Finding.of(ASSIGNED + address.resourceName(), Reason.Assigned, "Fairlead gave this address.");
     }
 
+    /** A tunnel's address is its machine's own, and never the operator's to keep. */
+    public List<Ip> assignedFromPools() {
+        return tunnel == null ? assigned : List.of();
+    }
+
     public static boolean isTag(String conditionType) {
         return conditionType.contains(DOMAIN);
     }

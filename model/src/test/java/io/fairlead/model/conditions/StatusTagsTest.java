@@ -28,6 +28,7 @@ class StatusTagsTest {
         conditions.add(said);
 
         assertThat(StatusTags.in(conditions)).isEqualTo(new StatusTags(addresses, tunnel));
+        assertThat(StatusTags.in(conditions).assignedFromPools()).isEmpty();
 
         conditions.set(
                 conditions.size() - 1, said(Reason.NoPool, "An operator that knows no tags has written over it."));

@@ -61,7 +61,7 @@ final class FakeApi implements ClaimStore {
                     localTo,
                     StatusTags.in(Stream.concat(Stream.ofNullable(assigned), tags.stream())
                                     .toList())
-                            .assigned());
+                            .assignedFromPools());
         }
 
         Stored copy() {

@@ -106,7 +106,9 @@ public final class Dispatch<L> {
 
     /** Keeps the place on the pod, and gets another link to it. */
     public void reconnect(Target target) {
-        connect(target, false);
+        if (state != State.FINISHED) {
+            connect(target, false);
+        }
     }
 
     private void follow(Verdict verdict) {
