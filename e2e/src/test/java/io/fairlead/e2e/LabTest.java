@@ -25,10 +25,10 @@ import org.junit.jupiter.api.Tag;
 
 /** All lab tests share one lab. Each starts with Fairlead running, a whole LAN, and no pools, Services or pods. */
 @Tag("lab")
-abstract class LabTest {
-    static final Lab lab = startLab();
-    static final Cluster cluster = new Cluster(lab);
-    static final KubernetesClient api = lab.api;
+public abstract class LabTest {
+    protected static final Lab lab = startLab();
+    protected static final Cluster cluster = new Cluster(lab);
+    protected static final KubernetesClient api = lab.api;
 
     private static Lab startLab() {
         Lab started = new Lab(step -> {});
@@ -37,7 +37,7 @@ abstract class LabTest {
     }
 
     @BeforeEach
-    void startFairlead() {
+    protected void startFairlead() {
         lab.fairlead.start();
     }
 
@@ -92,7 +92,7 @@ abstract class LabTest {
         return service;
     }
 
-    static void awaitOnlyAnswerFrom(Sniffer sniffer, Ip address, Host... nodes) {
+    protected static void awaitOnlyAnswerFrom(Sniffer sniffer, Ip address, Host... nodes) {
         List<Mac> macs = Stream.of(nodes).map(Host::mac).toList();
         Cluster.eventually().alias("who has " + address).until(() -> sniffer.whoHas(address), macs::equals);
     }
@@ -102,7 +102,7 @@ abstract class LabTest {
     }
 
     /** Waits for kubectl describe to show all of these texts. */
-    static void awaitDescribed(String kind, String name, String... texts) {
+    protected static void awaitDescribed(String kind, String name, String... texts) {
         Cluster.eventually()
                 .untilAsserted(
                         () -> assertThat(lab.kubectl("describe", kind, name).replaceAll("\\s+", " "))

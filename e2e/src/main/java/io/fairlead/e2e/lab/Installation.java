@@ -21,9 +21,19 @@ public final class Installation {
     private final Lab lab;
     private final Map<String, Daemon> speakers = new HashMap<>();
     private @Nullable Daemon operator;
+    private Path tree = Lab.CHECKOUT;
 
     Installation(Lab lab) {
         this.lab = lab;
+    }
+
+    /** From now on, installs the chart and starts the roles of this built source tree. What runs is left running. */
+    public void use(Path builtTree) {
+        tree = builtTree;
+    }
+
+    public Path launcher() {
+        return tree.resolve("bin/fairlead");
     }
 
     /** Installs or upgrades the chart, and returns Helm's notes. */
@@ -34,7 +44,7 @@ public final class Installation {
                                 "upgrade",
                                 "--install",
                                 "fairlead",
-                                CHART,
+                                tree.resolve("charts/fairlead").toString(),
                                 "--namespace",
                                 Names.DEFAULT_NAMESPACE,
                                 "--create-namespace"),

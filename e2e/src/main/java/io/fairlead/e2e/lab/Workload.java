@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fairlead.api.Names;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +16,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** A pod of the installed chart, resolved as a kubelet would resolve it. */
-public record Workload(Container container, List<String> args, Map<String, String> environment, String token) {
+public record Workload(
+        Path launcher, Container container, List<String> args, Map<String, String> environment, String token) {
     static Workload of(Lab lab, PodSpec pod, String podName, String nodeName) {
         Container container = pod.getContainers().getFirst();
         Map<String, String> fields = Map.of(
@@ -44,7 +46,7 @@ public record Workload(Container container, List<String> args, Map<String, Strin
                 .tokenRequest()
                 .getStatus()
                 .getToken();
-        return new Workload(container, args, environment, token);
+        return new Workload(lab.fairlead.launcher(), container, args, environment, token);
     }
 
     /** With another value for a flag that it has. */
@@ -52,7 +54,7 @@ public record Workload(Container container, List<String> args, Map<String, Strin
         List<String> changed = args.stream()
                 .map(arg -> arg.startsWith(flag + "=") ? flag + "=" + value : arg)
                 .toList();
-        return new Workload(container, changed, environment, token);
+        return new Workload(launcher, container, changed, environment, token);
     }
 
     /** In the kernel's lower-case spelling. */
@@ -75,7 +77,7 @@ public record Workload(Container container, List<String> args, Map<String, Strin
                 "--inh-caps=-all",
                 "--bounding-set=-all"
                         + capabilities().stream().map(each -> ",+" + each).collect(joining()),
-                Lab.CHECKOUT.resolve("bin/fairlead").toString()));
+                launcher.toString()));
         for (String arg : args) {
             boolean isVolume =
                     container.getVolumeMounts().stream().anyMatch(mount -> arg.endsWith("=" + mount.getMountPath()));
