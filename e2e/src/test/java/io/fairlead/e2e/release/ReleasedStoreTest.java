@@ -1,0 +1,102 @@
+package io.fairlead.e2e.release;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fairlead.api.v1beta1.AddressClaim;
+import io.fairlead.api.v1beta1.EndpointProbe;
+import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.api.v1beta1.L2Advertisement;
+import io.fairlead.api.v1beta1.Speaker;
+import java.io.IOException;
+import java.lang.reflect.AccessibleObject;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What a release stored survives a read and a write by today's classes. */
+class ReleasedStoreTest {
+    private static final Map<String, Class<? extends HasMetadata>> KINDS = Stream.of(
+                    AddressClaim.class,
+                    Speaker.class,
+                    IPAddressPool.class,
+                    L2Advertisement.class,
+                    EndpointProbe.class,
+                    Service.class,
+                    Lease.class,
+                    DaemonSet.class)
+            .collect(Collectors.toMap(Class::getSimpleName, kind -> kind));
+
+    @ParameterizedTest
+    @MethodSource(Release.ALL)
+    void everyObjectOpensWhole(Release release) throws IOException {
+        KubernetesSerialization today = new KubernetesSerialization();
+        List<JsonNode> objects = Release.filesIn(release.file("stored")).stream()
+                .filter(file -> file.toString().endsWith(".yaml"))
+                .map(Release::read)
+                .flatMap(file -> file.has("items") ? file.get("items").valueStream() : Stream.of(file))
+                .toList();
+        assertThat(objects).extracting(object -> object.path("kind").asText()).hasSameElementsAs(KINDS.keySet());
+        for (JsonNode stored : objects) {
+            HasMetadata read = today.unmarshal(
+                    stored.toString(), KINDS.get(stored.path("kind").asText()));
+            assertWhole(
+                    read.getKind() + " " + read.getMetadata().getName(),
+                    stored,
+                    Release.YAML.readTree(today.asJson(read)));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Release.ALL)
+    void theStateFileGivesTheSameClaims(Release release, @TempDir Path folder) throws Exception {
+        Path file = Files.copy(release.file("stored/claims.json"), folder.resolve("claims.json"));
+        JsonNode stored = Release.read(file);
+        assertThat(stored.path("claims")).isNotEmpty();
+
+        // The speaker keeps this class to itself.
+        Class<?> type = Class.forName("io.fairlead.speaker.cluster.StateFile");
+        Object stateFile = open(type.getDeclaredConstructor(Path.class)).newInstance(folder);
+        Object content = ((Optional<?>) open(type.getDeclaredMethod("read")).invoke(stateFile)).orElseThrow();
+        Files.delete(file);
+        open(type.getDeclaredMethod("write", content.getClass())).invoke(stateFile, content);
+        assertWhole("claims.json", stored, Release.read(file));
+    }
+
+    private static <T extends AccessibleObject> T open(T member) {
+        member.setAccessible(true);
+        return member;
+    }
+
+    /** Today's may have more fields, but not other values. */
+    private static void assertWhole(String name, JsonNode stored, JsonNode written) {
+        List<String> lost = new ArrayList<>();
+        compare("", stored, written, lost);
+        assertThat(lost).as("what %s loses", name).isEmpty();
+    }
+
+    private static void compare(String path, JsonNode stored, JsonNode written, List<String> lost) {
+        if (stored.isObject() && written.isObject()) {
+            stored.forEachEntry((key, value) -> compare(path + "/" + key, value, written.path(key), lost));
+        } else if (stored.isArray() && written.isArray() && stored.size() == written.size()) {
+            for (int i = 0; i < stored.size(); i++) {
+                compare(path + "/" + i, stored.get(i), written.get(i), lost);
+            }
+        } else if (!stored.equals(written)) {
+            lost.add(path + " was " + stored + ", and is " + (written.isMissingNode() ? "gone" : written));
+        }
+    }
+}
