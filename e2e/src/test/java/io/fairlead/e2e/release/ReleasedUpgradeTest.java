@@ -1,0 +1,274 @@
+package io.fairlead.e2e.release;
+
+import static io.fairlead.e2e.lab.Cluster.eventually;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fairlead.api.Names;
+import io.fairlead.api.net.Ip;
+import io.fairlead.api.v1beta1.AddressClaim;
+import io.fairlead.api.v1beta1.L2Advertisement;
+import io.fairlead.e2e.lab.Balancers;
+import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Host;
+import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.e2e.lab.Sniffer;
+import io.fairlead.e2e.lab.Workload;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A release, built from the history, is replaced with today's code piece by piece. */
+class ReleasedUpgradeTest extends ReleaseLabTest {
+    private static final Duration DRAIN = Duration.ofSeconds(4);
+    private static final List<String> STEADY = List.of("plain", "dual-stack", "shared-a", "shared-b", "balanced");
+
+    private final Balancers balancers = new Balancers(lab);
+    private final Sniffer sniffer = new Sniffer(lab.client);
+    private final List<Caller> callers = new ArrayList<>();
+
+    /** It has the pod and the steady addresses. The other two are their standbys, and pass the roaming one around. */
+    private final Host home = lab.node("node3");
+
+    private Map<String, String> steadyClaims;
+
+    @AfterEach
+    void stopTraffic() {
+        callers.forEach(Caller::close);
+        sniffer.close();
+        balancers.close();
+        lab.lan.heal();
+        lab.lan.reconnect(lab.nodes.toArray(Host[]::new));
+    }
+
+    @ParameterizedTest
+    @MethodSource(Release.ALL)
+    void noAddressMovesNoConnectionBreaksAndMixedSpeakersFailOver(Release release) {
+        serve(release);
+        Ip balanced = cluster.addresses("balanced").getFirst();
+        Ip roaming = cluster.addresses("roaming").getFirst();
+        Host older = cluster.holder(roaming);
+        Host newer = lab.node(cluster.placement(roaming).standbys().getFirst());
+        Caller outlasting = keep(Caller.onOneConnection(lab.client, balanced, 80));
+        assertUndisturbed("under the release");
+
+        upgradeChart();
+        assertUndisturbed("with today's chart");
+        lab.fairlead.operator().stop();
+        assertTodays(lab.fairlead.startOperator());
+        assertUndisturbed("with today's operator");
+
+        replaceSpeakerWithoutTheApiServer(newer);
+        failOver(roaming, older, newer);
+        failOver(roaming, newer, older);
+        keep(Caller.onOneConnection(lab.client, roaming, 80));
+        assertUndisturbed("after the failovers");
+        String roamingClaim = describe(cluster.claim(roaming));
+        for (Host node : List.of(home, older)) {
+            replaceSpeaker(node);
+            cluster.awaitGuarded(balanced, 2);
+        }
+
+        for (Host node : List.of(newer, older)) {
+            retire(startSuccessor(node));
+            assertUndisturbed("with today's balancer on " + node.name());
+        }
+        replaceTheBalancerInUse(balanced, outlasting);
+
+        assertThat(describe(cluster.claim(roaming))).isEqualTo(roamingClaim);
+        awaitOnlyAnswerFrom(sniffer, roaming, older);
+        steadyAddresses().forEach(address -> awaitOnlyAnswerFrom(sniffer, address, home));
+        STEADY.forEach(cluster::awaitAnnounced);
+        balancers.awaitRoute("balanced");
+        assertUndisturbed("at the end");
+    }
+
+    private void serve(Release release) {
+        installAfresh(release.tree(), "--set=balancer.drainSeconds=" + DRAIN.toSeconds());
+        lab.fairlead.start();
+        assertThat(commandLine(lab.fairlead.operator())).contains(release.tree() + "/");
+        lab.pods.start("web", "web", home);
+        lab.apply("""
+                apiVersion: fairlead.io/v1beta1
+                kind: L2Advertisement
+                metadata: {name: home}
+                spec: {ipAddressPools: [lan], nodeSelectors: [{matchLabels: {kubernetes.io/hostname: %s}}]}
+                """.formatted(home.name()));
+        lab.applyFile(release.file("written/served.yaml"));
+        STEADY.forEach(cluster::awaitAnnounced);
+        balancers.startOn(lab.nodes);
+        balancers.awaitRoute("balanced");
+        api.resources(L2Advertisement.class).withName("home").delete();
+        steadyAddresses().forEach(address -> cluster.awaitGuarded(address, 2));
+        Ip roaming = cluster.awaitAnnounced("roaming");
+        cluster.awaitGuarded(roaming, 1);
+        cluster.awaitProxies(roaming, "roaming");
+
+        for (String service : STEADY) {
+            int port = cluster.service(service).getSpec().getPorts().getFirst().getPort();
+            for (Ip address : cluster.addresses(service)) {
+                cluster.awaitPage(address, port);
+                keep(Caller.onNewConnections(lab.client, address, port));
+                if (!service.equals("balanced")) {
+                    keep(Caller.onOneConnection(lab.client, address, port));
+                }
+            }
+        }
+        assertThat(steadyAddresses().map(cluster::holder)).hasSize(6).containsOnly(home);
+        steadyClaims = steadyClaims();
+    }
+
+    private Caller keep(Caller caller) {
+        callers.add(caller);
+        return caller;
+    }
+
+    private static Stream<Ip> steadyAddresses() {
+        return STEADY.stream().flatMap(service -> cluster.addresses(service).stream());
+    }
+
+    private static Map<String, String> steadyClaims() {
+        return STEADY.stream()
+                .collect(toMap(
+                        service -> service,
+                        service -> cluster.addresses(service).stream()
+                                .map(address -> describe(cluster.claim(address)))
+                                .toList()
+                                .toString()));
+    }
+
+    /** Every move raises a term, and a claim that is made anew has another UID, so even a move and back shows. */
+    private static String describe(AddressClaim claim) {
+        return "%s (%s) on %s in term %d, reported by %s in term %d"
+                .formatted(
+                        claim.getSpec().address(),
+                        claim.getMetadata().getUid(),
+                        claim.getSpec().placement().holder(),
+                        claim.getSpec().placement().term(),
+                        claim.getStatus().node(),
+                        claim.getStatus().term());
+    }
+
+    private void assertUndisturbed(String when) {
+        Caller.assertWork(when, callers);
+        assertThat(steadyClaims()).as(when).isEqualTo(steadyClaims);
+    }
+
+    private static String commandLine(Daemon role) {
+        return Host.CONTROL.run("cat", "/proc/" + role.pid() + "/cmdline");
+    }
+
+    private static void assertTodays(Daemon role) {
+        assertThat(commandLine(role)).contains(Lab.CHECKOUT + "/");
+    }
+
+    /** A speaker that is away for 10 s rightly loses its addresses, so a failure says how long this one was. */
+    private void replaceSpeaker(Host node) {
+        Workload pod = lab.fairlead.speakerPod(node);
+        long stopped = System.nanoTime();
+        lab.fairlead.speaker(node).stop();
+        assertTodays(lab.fairlead.launchSpeaker(node, pod).awaitLog("Speaking for node"));
+        assertUndisturbed("with today's speaker on %s, after %d s without one"
+                .formatted(
+                        node.name(),
+                        Duration.ofNanos(System.nanoTime() - stopped).toSeconds()));
+    }
+
+    /** So that it has to start from the file that the release's speaker left. */
+    private void replaceSpeakerWithoutTheApiServer(Host node) {
+        Workload pod = lab.fairlead.speakerPod(node);
+        lab.fairlead.speaker(node).stop();
+        int saved = Release.read(stateFile(node)).path("claims").size();
+        assertThat(saved).isPositive();
+        lab.lan.drop("ip saddr " + node.ipv4() + " tcp dport 6443");
+        Daemon speaker = lab.fairlead.launchSpeaker(node, pod).awaitLog("starting from " + saved + " saved claims");
+        assertTodays(speaker);
+        lab.lan.heal();
+        speaker.awaitLog("Speaking for node");
+        assertUndisturbed("with today's speaker on " + node.name());
+    }
+
+    private void failOver(Ip address, Host from, Host to) {
+        cluster.awaitGuarded(address, 1);
+        awaitOnlyAnswerFrom(sniffer, address, from);
+        // The Speaker may still show what an earlier process heard, and a standby must have heard its holder.
+        eventually()
+                .until(() -> to.run("curl", "--silent", "--max-time", "20", "http://127.0.0.1:7481/metrics")
+                        .contains("fairlead_speaker_peers{state=\"Up\"} 2.0"));
+        int logged = lab.fairlead.speaker(to).log().length();
+        lab.lan.cut(from);
+        awaitOnlyAnswerFrom(sniffer, address, to);
+        assertThat(lab.fairlead.speaker(to).log().substring(logged))
+                .as("the standby's own doing")
+                .contains("taking over");
+        eventually().until(() -> cluster.holder(address).equals(to));
+        lab.lan.reconnect(from);
+        cluster.awaitGuarded(address, 1);
+        awaitOnlyAnswerFrom(sniffer, address, to);
+        assertThat(cluster.awaitPage(address, 80)).isEqualTo("web");
+        assertUndisturbed("after the failover to " + to.name());
+    }
+
+    /** As the DaemonSet's surge does. Returns the old one, which is marked as deleted and gets no new connection. */
+    private Balancers.Instance startSuccessor(Host node) {
+        Balancers.Instance old = balancers.on(node);
+        Balancers.Instance successor = balancers.startOn(List.of(node)).getFirst();
+        assertTodays(successor.process());
+        api.pods()
+                .inNamespace(Names.DEFAULT_NAMESPACE)
+                .withName(old.name())
+                .withGracePeriod(60)
+                .delete();
+        eventually()
+                .until(
+                        () -> node.run("iptables-save", "-t", "nat"),
+                        rules -> rules.contains(successor.host().ipv4() + ":")
+                                && !rules.contains(old.host().ipv4() + ":"));
+        return old;
+    }
+
+    private static void retire(Balancers.Instance old) {
+        old.process().stop();
+        lab.pods.stop(old.name());
+    }
+
+    private void replaceTheBalancerInUse(Ip address, Caller outlasting) {
+        Balancers.Instance old = startSuccessor(home);
+        keep(Caller.onOneConnection(lab.client, address, 80));
+        assertUndisturbed("beside today's balancer");
+        callers.remove(outlasting);
+        try (outlasting) {
+            long stopped = System.nanoTime();
+            retire(old);
+            assertThat(Duration.ofNanos(outlasting.awaitFailureNanos() - stopped))
+                    .as("how long the old balancer kept its connection")
+                    .isGreaterThanOrEqualTo(DRAIN);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Release.ALL)
+    void theBalancerThatTheReleaseParkedStaysParkedAndThenStarts(Release release) {
+        installAfresh(release.tree());
+        lab.fairlead.startOperator();
+        eventually().until(ReleaseLabTest::isParked);
+        upgradeChart();
+        assertThat(isParked()).isTrue();
+        lab.fairlead.operator().stop();
+        lab.fairlead.startOperator();
+        eventually().until(() -> !balancers.wanted());
+
+        api.resource(Manifests.uncheckedPool("lan", "198.18.20.1")).create();
+        Service service = Manifests.service("web");
+        service.getMetadata().getAnnotations().put("fairlead.io/balance", "round-robin");
+        api.resource(service).create();
+        eventually().until(() -> !isParked());
+    }
+}
