@@ -1,8 +1,5 @@
 package io.fairlead.e2e;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +12,8 @@ import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** bin/fairlead, on a copy of the build. */
 class LauncherTest {
@@ -48,7 +47,10 @@ class LauncherTest {
     void eachRoleHasItsOwnJarsAndNoOthers(String role, String own, String foreign) throws IOException {
         Path lib = Lab.CHECKOUT.resolve("dist/target/lib");
         try (JarFile jar = new JarFile(lib.resolve("fairlead-" + role + ".jar").toFile())) {
-            assertThat(jar.getManifest().getMainAttributes().getValue("Class-Path").split(" "))
+            assertThat(jar.getManifest()
+                            .getMainAttributes()
+                            .getValue("Class-Path")
+                            .split(" "))
                     .contains(own)
                     .doesNotContain(foreign, "fairlead-cli.jar")
                     .allSatisfy(name -> assertThat(lib.resolve(name)).exists());

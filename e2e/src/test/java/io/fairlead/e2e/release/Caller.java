@@ -4,9 +4,9 @@ import static io.fairlead.e2e.lab.Cluster.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.api.net.Ip;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
+import io.fairlead.model.addresses.Ip;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -13,6 +13,10 @@ import io.fairlead.api.v1beta1.EndpointProbe;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.kube.readers.Json;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.conditions.StatusTags;
 import java.io.IOException;
 import java.lang.reflect.AccessibleObject;
 import java.nio.file.Files;
@@ -58,6 +62,23 @@ class ReleasedStoreTest {
                     stored,
                     Release.YAML.readTree(today.asJson(read)));
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Release.ALL)
+    void eachServiceStillTellsWhoGaveItsAddresses(Release release) {
+        JsonNode services = Release.read(release.file("stored/services.yaml")).get("items");
+
+        assertThat(services).isNotEmpty().allSatisfy(stored -> {
+            Service service = Json.as(stored, Service.class);
+            String name = service.getMetadata().getName();
+            StatusTags tags = StatusTags.in(Services.findings(service));
+            List<Ip> shown = Services.ingress(service).stream()
+                    .map(each -> Ip.parse(each.getIp()))
+                    .toList();
+            assertThat(tags.assigned()).as(name).isEqualTo(name.equals("from-metallb") ? List.of() : shown);
+            assertThat(tags.tunnel() != null).as(name).isEqualTo(name.equals("tunnelled"));
+        });
     }
 
     @ParameterizedTest

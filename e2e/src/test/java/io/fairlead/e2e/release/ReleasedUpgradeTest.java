@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.api.Names;
-import io.fairlead.api.net.Ip;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.e2e.lab.Balancers;
@@ -16,6 +15,7 @@ import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
 import io.fairlead.e2e.lab.Workload;
+import io.fairlead.model.addresses.Ip;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
