@@ -10,10 +10,14 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.kube.readers.Services;
+import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.provider.ServiceController;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -62,6 +66,27 @@ class ServiceControllerTest {
         assertThat(Services.ingress(client.resource(second).get()))
                 .extracting(LoadBalancerIngress::getIp)
                 .containsExactly("192.0.2.1");
+    }
+
+    @Test
+    void aProviderThatCannotBeLinkedIsReportedAndTriedAgain() {
+        AtomicInteger calls = new AtomicInteger();
+        LoadBalancerProvider broken = (LoadBalancerProvider) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {LoadBalancerProvider.class},
+                (self, method, args) -> switch (method.getName()) {
+                    case "loadBalancerClass" -> "example.com/broken";
+                    case "holdsOutsideResources" -> false;
+                    case "equals" -> true;
+                    case "ensure" -> throw new NoClassDefFoundError("com/example/Library" + calls.incrementAndGet());
+                    default -> InvocationHandler.invokeDefault(self, method, args);
+                });
+        controller =
+                new ServiceController(client, Names.DEFAULT_NAMESPACE, List.of(broken), null, new PrometheusRegistry());
+
+        awaitReason(MockCluster.addService(client, "web", "example.com/broken"), Reason.ProviderFailed);
+
+        await().atMost(Duration.ofSeconds(60)).until(() -> calls.get() > 2);
     }
 
     @Test

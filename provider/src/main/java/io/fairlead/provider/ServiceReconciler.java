@@ -78,7 +78,15 @@ final class ServiceReconciler implements Reconciler<Service> {
 
     @Override
     public UpdateControl<Service> reconcile(Service service, Context<Service> context) {
-        boolean gone = context.isPrimaryResourceDeleted();
+        try {
+            return reconcile(service, context.isPrimaryResourceDeleted());
+        } catch (Error broken) {
+            // As from a provider that lacks a library. The SDK would never look at this Service again.
+            throw new IllegalStateException(broken.toString());
+        }
+    }
+
+    private UpdateControl<Service> reconcile(Service service, boolean gone) {
         LoadBalancerProvider provider = gone ? null : providerOf(service);
         if (provider == null) {
             memos.remove(Services.key(service));
