@@ -1,5 +1,10 @@
 package io.fairlead.operator;
 
+import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
+import io.fairlead.operator.provider.Outcome;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -90,7 +95,35 @@ class ServiceControllerTest {
     }
 
     @Test
-    void classlessServicesCanBeLeftToAnotherBalancer() {
+    void aServiceThatIsCreatedWhileItsNamesakeIsBeingDeletedIsServed() {
+        CompletableFuture<Void> deleting = new CompletableFuture<>();
+        CompletableFuture<Void> mayFinish = new CompletableFuture<>();
+        LoadBalancerProvider slow = (LoadBalancerProvider) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {LoadBalancerProvider.class}, (self, method, args) ->
+                        switch (method.getName()) {
+                            case "loadBalancerClass" -> "example.com/slow";
+                            case "holdsOutsideResources", "needsNodePorts" -> false;
+                            case "equals" -> true;
+                            case "get" -> Optional.of(new LoadBalancerStatus());
+                            case "ensure" -> Outcome.serving(new LoadBalancerStatus(), "Served.");
+                            case "ensureDeleted" -> deleting.complete(null) ? mayFinish.join() : null;
+                            default -> InvocationHandler.invokeDefault(self, method, args);
+                        });
+        controller = new ServiceController(client, Names.DEFAULT_NAMESPACE, List.of(slow), null, new PrometheusRegistry());
+        Service first = MockCluster.addService(client, "web", "example.com/slow");
+        awaitReason(first, Reason.Assigned);
+        client.resource(first).delete();
+        assertThat(deleting).succeedsWithin(Duration.ofSeconds(60));
+
+        Service second = MockCluster.addService(client, "web", "example.com/slow");
+        // Events come in order, so by now the controller has heard of the second.
+        awaitReason(MockCluster.addService(client, "later", "example.com/slow"), Reason.Assigned);
+        mayFinish.complete(null);
+
+        awaitReason(second, Reason.Assigned);
+    }
+
+    @Test void classlessServicesCanBeLeftToAnotherBalancer() {
         MockCluster.addPool(client, "192.0.2.0/28");
         Service classless = MockCluster.addService(client, "classless", null);
         start(null);

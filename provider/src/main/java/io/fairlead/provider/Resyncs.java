@@ -1,5 +1,7 @@
 package io.fairlead.provider;
 
+import java.util.Map;
+
 import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.kube.readers.Services;
 import io.javaoperatorsdk.operator.api.reconciler.IndexedResourceCache;
@@ -7,6 +9,7 @@ import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import java.util.Set;
+import io.javaoperatorsdk.operator.api.monitoring.Metrics;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,16 @@ final class Resyncs extends AbstractEventSource<Void, Service> {
         if (services != null && isRunning() && services.contains(id)) {
             getEventHandler().handleEvent(new Event(id));
         }
+    }
+
+    /** When the SDK is done with a deletion, it drops the events of a namesake that was created meanwhile. */
+    Metrics afterDeletions() {
+        return new Metrics() {
+            @Override
+            public void cleanupDone(ResourceID deleted, Map<String, Object> metadata) {
+                one(deleted.getNamespace().orElseThrow() + "/" + deleted.getName());
+            }
+        };
     }
 
     void all() {

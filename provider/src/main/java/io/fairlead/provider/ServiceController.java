@@ -57,7 +57,7 @@ public final class ServiceController implements AutoCloseable {
         watches.synced().join();
 
         operator = new Operator(config -> config.withKubernetesClient(client)
-                .withCloseClientOnStop(false)
+                .withCloseClientOnStop(false).withMetrics(resyncs.afterDeletions())
                 .withConcurrentReconciliationThreads(WORKERS)
                 .withCacheSyncTimeout(Duration.ofMinutes(10))
                 .withResourceCloner(new Cloner() {

@@ -10,6 +10,7 @@ import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.RealNode;
 import io.fairlead.model.addresses.Ip;
 import java.io.IOException;
+import io.fabric8.kubernetes.client.ResourceNotFoundException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Order;
@@ -46,7 +47,7 @@ class InterfacesTest extends InstalledTest {
 
     private static void awaitLink(String name) {
         eventually()
-                .alias("the speaker to find " + name)
+                .alias("the speaker to find " + name).ignoreException(ResourceNotFoundException.class)
                 .until(() ->
                         api.resources(Speaker.class).withName(RealNode.NAME).require().getStatus().interfaces().stream()
                                 .anyMatch(link -> link.name().equals(name)));
