@@ -27,6 +27,9 @@ spec:
   scope: "Cluster"
   versions:
   - additionalPrinterColumns:
+    - jsonPath: ".metadata.annotations.fairlead\\.io/reserved"
+      name: "Reserved"
+      type: "string"
     - jsonPath: ".spec.address"
       name: "Address"
       type: "string"
@@ -268,6 +271,57 @@ spec:
             description: "What to try, written by the operator, and what came of it,\
               \ written by the speakers."
             properties:
+              entered:
+                additionalProperties:
+                  items:
+                    enum:
+                    - "Connected"
+                    - "NotTried"
+                    - "Refused"
+                    - "TimedOut"
+                    - "Unreachable"
+                    type: "string"
+                  type: "array"
+                description: "By node, what came of each of that node's entrances,\
+                  \ in their order."
+                type: "object"
+              entrances:
+                description: "The tries of the Service's own addresses, as a client\
+                  \ on the LAN would make them."
+                items:
+                  properties:
+                    address:
+                      description: "The Service's address."
+                      type: "string"
+                    holder:
+                      description: "The node that announces the address."
+                      type: "string"
+                    interfaceName:
+                      description: "The interface that it sends on."
+                      type: "string"
+                    mac:
+                      description: "The holder's MAC, to which the try is sent."
+                      type: "string"
+                    node:
+                      description: "The node that tries."
+                      type: "string"
+                    port:
+                      description: "The Service's TCP port."
+                      type: "integer"
+                    source:
+                      description: "The address that it sends from."
+                      type: "string"
+                  required:
+                  - "address"
+                  - "holder"
+                  - "interfaceName"
+                  - "mac"
+                  - "node"
+                  - "port"
+                  - "source"
+                  type: "object"
+                maxItems: 32
+                type: "array"
               nodes:
                 description: "The nodes whose speakers are asked."
                 items:
@@ -444,6 +498,7 @@ spec:
                               values:
                                 description: "The values for In and NotIn."
                                 items:
+                                  pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                                   type: "string"
                                 type: "array"
                             required:
@@ -459,6 +514,7 @@ spec:
                           type: "array"
                         matchLabels:
                           additionalProperties:
+                            pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                             type: "string"
                           description: "Labels that must all be present with these\
                             \ values."
@@ -500,6 +556,7 @@ spec:
                               values:
                                 description: "The values for In and NotIn."
                                 items:
+                                  pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                                   type: "string"
                                 type: "array"
                             required:
@@ -515,6 +572,7 @@ spec:
                           type: "array"
                         matchLabels:
                           additionalProperties:
+                            pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                             type: "string"
                           description: "Labels that must all be present with these\
                             \ values."
@@ -523,6 +581,11 @@ spec:
                     maxItems: 32
                     type: "array"
                 type: "object"
+              shareAcrossNamespaces:
+                description: "When false, a Service cannot join an address that another\
+                  \ namespace's Service has, whatever its sharing key. Unset means\
+                  \ true."
+                type: "boolean"
             required:
             - "addresses"
             type: "object"
@@ -637,8 +700,8 @@ spec:
               \ Empty lists mean all."
             properties:
               interfaces:
-                description: "Interfaces that may announce, by name. Each address\
-                  \ uses one of them."
+                description: "Interfaces that may announce, by name. The holder answers\
+                  \ on each of them that it has."
                 items:
                   type: "string"
                 maxItems: 32
@@ -665,6 +728,7 @@ spec:
                           values:
                             description: "The values for In and NotIn."
                             items:
+                              pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                               type: "string"
                             type: "array"
                         required:
@@ -680,6 +744,7 @@ spec:
                       type: "array"
                     matchLabels:
                       additionalProperties:
+                        pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
                       type: "object"
@@ -714,6 +779,7 @@ spec:
                           values:
                             description: "The values for In and NotIn."
                             items:
+                              pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                               type: "string"
                             type: "array"
                         required:
@@ -729,6 +795,7 @@ spec:
                       type: "array"
                     matchLabels:
                       additionalProperties:
+                        pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
                       type: "object"
@@ -758,6 +825,7 @@ spec:
                           values:
                             description: "The values for In and NotIn."
                             items:
+                              pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                               type: "string"
                             type: "array"
                         required:
@@ -773,6 +841,7 @@ spec:
                       type: "array"
                     matchLabels:
                       additionalProperties:
+                        pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
                       type: "object"
@@ -966,7 +1035,7 @@ rules:
   - {apiGroups: [""], resources: [namespaces], verbs: [get, list, watch]}
   - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
   - {apiGroups: [fairlead.io], resources: [ipaddresspools, l2advertisements], verbs: [list, watch]}
-  - {apiGroups: [fairlead.io], resources: [ipaddresspools/status], verbs: [update]}
+  - {apiGroups: [fairlead.io], resources: [ipaddresspools/status, addressclaims/status], verbs: [update]}
   - {apiGroups: [fairlead.io], resources: [addressclaims], verbs: [get, list, watch, create, update, delete]}
   - {apiGroups: [fairlead.io], resources: [speakers], verbs: [list, watch, delete]}
   - {apiGroups: [fairlead.io], resources: [endpointprobes], verbs: [list, watch, delete]}
@@ -990,7 +1059,7 @@ metadata:
     app.kubernetes.io/name: fairlead
   name: fairlead-speaker
 rules:
-  - {apiGroups: [fairlead.io], resources: [addressclaims], verbs: [list, watch]}
+  - {apiGroups: [fairlead.io], resources: [addressclaims, l2advertisements], verbs: [list, watch]}
   - {apiGroups: [fairlead.io], resources: [speakers], verbs: [get, list, watch, create]}
   - {apiGroups: [fairlead.io], resources: [addressclaims/status, speakers/status], verbs: [update]}
   - {apiGroups: [fairlead.io], resources: [endpointprobes], verbs: [list, watch]}
@@ -1043,6 +1112,7 @@ metadata:
   namespace: fairlead-system
 rules:
   - {apiGroups: [""], resources: [services], verbs: [list, watch]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
 ---
 # Source: fairlead/templates/operator-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -1173,11 +1243,16 @@ spec:
             - balancer
             - --node-name=$(NODE_NAME)
             - --drain-seconds=60
+            - --state-dir=/var/lib/fairlead
             - --http-address=0.0.0.0
             - --http-port=7482
           env:
             - name: NODE_NAME
               valueFrom: {fieldRef: {fieldPath: spec.nodeName}}
+            - name: POD_NAME
+              valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            - name: POD_UID
+              valueFrom: {fieldRef: {fieldPath: metadata.uid}}
             - name: POD_NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
           ports:
@@ -1189,9 +1264,11 @@ spec:
             periodSeconds: 2
             timeoutSeconds: 5
           volumeMounts:
+            - {name: fairlead-state, mountPath: /var/lib/fairlead}
             # Netty unpacks its native part here.
             - {name: tmp, mountPath: /tmp}
       volumes:
+        - {name: fairlead-state, emptyDir: {}}
         - {name: tmp, emptyDir: {sizeLimit: 16Mi}}
 ---
 # Source: fairlead/templates/speaker.yaml
@@ -1438,6 +1515,53 @@ spec:
         variables.nodesAfter.all(f, f in ["requiredDuringSchedulingIgnoredDuringExecution"] ||
           (f in variables.nodesBefore && variables.nodesAfter[f] == variables.nodesBefore[f])))
 ---
+# Source: fairlead/templates/node-guard.yaml
+# RBAC cannot say "only your own node's". A pod's token names its node, and this holds each writer to that name.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/component: speaker
+    app.kubernetes.io/name: fairlead
+  name: fairlead-speaker
+spec:
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [coordination.k8s.io], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [leases]}
+      - apiGroups: [fairlead.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources: [speakers, speakers/status, addressclaims/status, endpointprobes/status]
+  matchConditions:
+    # An account that the user has also given to the operator cannot be held to a node.
+    - name: by-a-speaker-or-a-balancer
+      expression: request.userInfo.username in ["system:serviceaccount:fairlead-system:fairlead-speaker","system:serviceaccount:fairlead-system:fairlead-balancer"]
+  variables:
+    - name: node
+      expression: request.userInfo.?extra[?"authentication.kubernetes.io/node-name"].orValue([""])[0]
+    - name: leases
+      expression: >-
+        (request.userInfo.username == "system:serviceaccount:fairlead-system:fairlead-speaker" ? ["fairlead-speaker-"] : []) +
+        (request.userInfo.username == "system:serviceaccount:fairlead-system:fairlead-balancer" ? ["fairlead-balancer-"] : [])
+    - {name: before, expression: "dyn(oldObject).?status.orValue({})"}
+    - {name: after, expression: "dyn(object).?status.orValue({})"}
+  validations:
+    - message: A speaker or a balancer may write only its own node's Lease.
+      expression: >-
+        request.resource.resource != "leases" || variables.leases.exists(prefix,
+          variables.node == "" ? object.metadata.name.startsWith(prefix) : object.metadata.name == prefix + variables.node)
+    - message: A speaker may write only its own node's Speaker.
+      expression: request.resource.resource != "speakers" || variables.node in ["", object.metadata.name]
+    - message: A speaker may report on a claim only in its own node's name.
+      expression: request.resource.resource != "addressclaims" || variables.node in ["", variables.after.?node.orValue("")]
+    - message: A speaker may only add its own node's results to a probe.
+      expression: >-
+        request.resource.resource != "endpointprobes" || (
+        ["targets", "nodes", "entrances"].all(f, variables.before[?f] == variables.after[?f]) &&
+        (variables.node == "" || ["results", "entered"].all(f,
+          variables.after[?f].orValue({}).all(n, n == variables.node || variables.before[?f][?n] == variables.after[?f][?n]) &&
+          variables.before[?f].orValue({}).all(n, variables.after[?f][?n].hasValue()))))
+---
 # Source: fairlead/templates/balancer-guard.yaml
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -1448,4 +1572,16 @@ metadata:
   name: fairlead-balancer
 spec:
   policyName: fairlead-balancer
+  validationActions: [Deny]
+---
+# Source: fairlead/templates/node-guard.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: speaker
+    app.kubernetes.io/name: fairlead
+  name: fairlead-speaker
+spec:
+  policyName: fairlead-speaker
   validationActions: [Deny]

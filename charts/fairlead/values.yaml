@@ -160,6 +160,10 @@ cleanup:
   podAnnotations: {}
   serviceAccount: {create: true, name: "", annotations: {}}
 
+admission:
+  # Refuses a Service that adds an address of a pool to its externalIPs, by which it could take another's traffic.
+  denyExternalIPsInPools: false
+
 networkPolicy:
   enabled: false
   # The peers that may read the operator's and the balancers' metrics. Empty means anyone.

@@ -17,6 +17,9 @@ spec:
   scope: "Cluster"
   versions:
   - additionalPrinterColumns:
+    - jsonPath: ".metadata.annotations.fairlead\\.io/reserved"
+      name: "Reserved"
+      type: "string"
     - jsonPath: ".spec.address"
       name: "Address"
       type: "string"

@@ -42,6 +42,57 @@ spec:
             description: "What to try, written by the operator, and what came of it,\
               \ written by the speakers."
             properties:
+              entered:
+                additionalProperties:
+                  items:
+                    enum:
+                    - "Connected"
+                    - "NotTried"
+                    - "Refused"
+                    - "TimedOut"
+                    - "Unreachable"
+                    type: "string"
+                  type: "array"
+                description: "By node, what came of each of that node's entrances,\
+                  \ in their order."
+                type: "object"
+              entrances:
+                description: "The tries of the Service's own addresses, as a client\
+                  \ on the LAN would make them."
+                items:
+                  properties:
+                    address:
+                      description: "The Service's address."
+                      type: "string"
+                    holder:
+                      description: "The node that announces the address."
+                      type: "string"
+                    interfaceName:
+                      description: "The interface that it sends on."
+                      type: "string"
+                    mac:
+                      description: "The holder's MAC, to which the try is sent."
+                      type: "string"
+                    node:
+                      description: "The node that tries."
+                      type: "string"
+                    port:
+                      description: "The Service's TCP port."
+                      type: "integer"
+                    source:
+                      description: "The address that it sends from."
+                      type: "string"
+                  required:
+                  - "address"
+                  - "holder"
+                  - "interfaceName"
+                  - "mac"
+                  - "node"
+                  - "port"
+                  - "source"
+                  type: "object"
+                maxItems: 32
+                type: "array"
               nodes:
                 description: "The nodes whose speakers are asked."
                 items:

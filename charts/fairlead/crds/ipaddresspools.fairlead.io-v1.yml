@@ -116,6 +116,7 @@ spec:
                               values:
                                 description: "The values for In and NotIn."
                                 items:
+                                  pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                                   type: "string"
                                 type: "array"
                             required:
@@ -131,6 +132,7 @@ spec:
                           type: "array"
                         matchLabels:
                           additionalProperties:
+                            pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                             type: "string"
                           description: "Labels that must all be present with these\
                             \ values."
@@ -172,6 +174,7 @@ spec:
                               values:
                                 description: "The values for In and NotIn."
                                 items:
+                                  pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                                   type: "string"
                                 type: "array"
                             required:
@@ -187,6 +190,7 @@ spec:
                           type: "array"
                         matchLabels:
                           additionalProperties:
+                            pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                             type: "string"
                           description: "Labels that must all be present with these\
                             \ values."
@@ -195,6 +199,11 @@ spec:
                     maxItems: 32
                     type: "array"
                 type: "object"
+              shareAcrossNamespaces:
+                description: "When false, a Service cannot join an address that another\
+                  \ namespace's Service has, whatever its sharing key. Unset means\
+                  \ true."
+                type: "boolean"
             required:
             - "addresses"
             type: "object"

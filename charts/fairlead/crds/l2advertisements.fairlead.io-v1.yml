@@ -36,8 +36,8 @@ spec:
               \ Empty lists mean all."
             properties:
               interfaces:
-                description: "Interfaces that may announce, by name. Each address\
-                  \ uses one of them."
+                description: "Interfaces that may announce, by name. The holder answers\
+                  \ on each of them that it has."
                 items:
                   type: "string"
                 maxItems: 32
@@ -64,6 +64,7 @@ spec:
                           values:
                             description: "The values for In and NotIn."
                             items:
+                              pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                               type: "string"
                             type: "array"
                         required:
@@ -79,6 +80,7 @@ spec:
                       type: "array"
                     matchLabels:
                       additionalProperties:
+                        pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
                       type: "object"
@@ -113,6 +115,7 @@ spec:
                           values:
                             description: "The values for In and NotIn."
                             items:
+                              pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                               type: "string"
                             type: "array"
                         required:
@@ -128,6 +131,7 @@ spec:
                       type: "array"
                     matchLabels:
                       additionalProperties:
+                        pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
                       type: "object"
@@ -157,6 +161,7 @@ spec:
                           values:
                             description: "The values for In and NotIn."
                             items:
+                              pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                               type: "string"
                             type: "array"
                         required:
@@ -172,6 +177,7 @@ spec:
                       type: "array"
                     matchLabels:
                       additionalProperties:
+                        pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
                       type: "object"

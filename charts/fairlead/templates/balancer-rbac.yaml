@@ -18,4 +18,5 @@ metadata:
   {{- include "fairlead.metadata" (list . "balancer" "Role") | nindent 2 }}
 rules:
   - {apiGroups: [""], resources: [services], verbs: [list, watch]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
 {{- end }}

@@ -24,12 +24,17 @@ spec:
             - balancer
             - --node-name=$(NODE_NAME)
             - --drain-seconds={{ .Values.balancer.drainSeconds }}
+            - --state-dir=/var/lib/fairlead
             - --http-address=0.0.0.0
             - --http-port={{ .Values.balancer.httpPort }}
             {{- include "fairlead.extra" .Values.balancer.extraArgs | nindent 12 }}
           env:
             - name: NODE_NAME
               valueFrom: {fieldRef: {fieldPath: spec.nodeName}}
+            - name: POD_NAME
+              valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            - name: POD_UID
+              valueFrom: {fieldRef: {fieldPath: metadata.uid}}
             - name: POD_NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
             {{- include "fairlead.extra" .Values.balancer.extraEnv | nindent 12 }}
@@ -37,10 +42,12 @@ spec:
             - {name: metrics, containerPort: {{ .Values.balancer.httpPort }}}
           {{- include "fairlead.probe" (list .Values.balancer "readinessProbe" (dict "path" "/readyz" "port" "metrics")) | nindent 10 }}
           volumeMounts:
+            - {name: fairlead-state, mountPath: /var/lib/fairlead}
             # Netty unpacks its native part here.
             - {name: tmp, mountPath: /tmp}
             {{- include "fairlead.extra" .Values.balancer.extraVolumeMounts | nindent 12 }}
         {{- include "fairlead.extra" .Values.balancer.extraContainers | nindent 8 }}
       volumes:
+        - {name: fairlead-state, emptyDir: {}}
         - {name: tmp, emptyDir: {sizeLimit: 16Mi}}
         {{- include "fairlead.extra" .Values.balancer.extraVolumes | nindent 8 }}

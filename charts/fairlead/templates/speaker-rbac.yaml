@@ -8,7 +8,7 @@ kind: ClusterRole
 metadata:
   {{- include "fairlead.metadata" (list . "speaker" "ClusterRole") | nindent 2 }}
 rules:
-  - {apiGroups: [fairlead.io], resources: [addressclaims], verbs: [list, watch]}
+  - {apiGroups: [fairlead.io], resources: [addressclaims, l2advertisements], verbs: [list, watch]}
   - {apiGroups: [fairlead.io], resources: [speakers], verbs: [get, list, watch, create]}
   - {apiGroups: [fairlead.io], resources: [addressclaims/status, speakers/status], verbs: [update]}
   - {apiGroups: [fairlead.io], resources: [endpointprobes], verbs: [list, watch]}

@@ -6,12 +6,13 @@ import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** Tells from their Leases which of Fairlead's roles run. */
 public final class Leases {
     public static final String PATH = "apis/coordination.k8s.io/v1/leases";
-    /** A Lease's time stamps are by its holder's clock. */
+    /** API servers' clocks differ a little. */
     private static final Duration CLOCK_SLACK = Duration.ofSeconds(15);
 
     private Leases() {}
@@ -32,9 +33,19 @@ public final class Leases {
             JsonNode spec = lease.path("spec");
             return !spec.path("holderIdentity").asText("").isEmpty()
                     && spec.hasNonNull("renewTime")
-                    && Instant.parse(spec.path("renewTime").asText())
+                    && renewedAt(lease)
                             .plusSeconds(spec.path("leaseDurationSeconds").asInt())
                             .isAfter(earliestEnd);
         });
+    }
+
+    /** By the API server's clock where it has noted the time, since the holder's may be wrong by hours. */
+    private static Instant renewedAt(JsonNode lease) {
+        return lease.at("/metadata/managedFields")
+                .valueStream()
+                .filter(writer -> writer.hasNonNull("time"))
+                .map(writer -> Instant.parse(writer.path("time").asText()))
+                .max(Comparator.naturalOrder())
+                .orElseGet(() -> Instant.parse(lease.at("/spec/renewTime").asText()));
     }
 }

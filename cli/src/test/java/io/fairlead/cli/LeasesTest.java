@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fairlead.kube.client.JsonApi.Reply;
 import io.fairlead.kube.readers.Json;
 import java.io.IOException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -19,5 +20,16 @@ class LeasesTest {
         Reply leases = new Reply(200, Json.MAPPER.readTree(list), "Fri, 01 Mar 2024 " + time + " GMT");
 
         assertThat(Leases.held(leases)).hasSize(held);
+    }
+
+    @Test
+    void aHolderWhoseClockIsBehindStillHoldsIt() throws IOException {
+        String list = """
+                {"items": [{"metadata": {"managedFields": [{"time": "2024-03-01T10:00:00Z"}]}, "spec": {
+                  "holderIdentity": "pi", "renewTime": "1970-01-01T00:00:00.000000Z", "leaseDurationSeconds": 15}}]}
+                """;
+
+        assertThat(Leases.held(new Reply(200, Json.MAPPER.readTree(list), "Fri, 01 Mar 2024 10:00:05 GMT")))
+                .hasSize(1);
     }
 }

@@ -2,6 +2,7 @@ package io.fairlead.dist;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.kube.client.Clusters;
+import io.fairlead.kube.client.Contact;
 import io.fairlead.kube.client.HostName;
 import io.fairlead.kube.health.HealthServer;
 import io.fairlead.model.text.UserError;
@@ -53,18 +54,19 @@ public final class OperatorCommand implements Callable<Integer> {
         PrometheusRegistry registry = new PrometheusRegistry();
         ClassLoader jars = providerLoader();
         KubernetesClient client = Clusters.connect();
-        try (HealthServer endpoints = role.serve(7480, registry)) {
+        try (HealthServer endpoints = role.serve(7480, registry);
+                Contact contact = new Contact(client)) {
             Preflight.check(client, role.namespace);
             Preflight.warnOfStaleCrds(client, registry);
             OperatorRole operator = create(client, registry, jars);
             Runtime.getRuntime().addShutdownHook(new Thread(operator::close));
-            endpoints.markReady();
+            endpoints.beReadyWhile(contact::hears);
             if (operator.run()) {
                 return 0;
             }
         }
         throw new UserError(
-                "Lost the leadership, probably because the API server was out of reach. Stopping, so as to start afresh.");
+                "Lost the leadership: another operator has it, the API server was long out of reach, or etcd was restored. Stopping, so as to start afresh.");
     }
 
     private OperatorRole create(KubernetesClient client, PrometheusRegistry registry, ClassLoader jars) {

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import io.fairlead.api.Names;
 import io.fairlead.kube.health.HealthServer;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -41,5 +44,17 @@ final class RoleOptions {
         } catch (IllegalArgumentException bad) {
             throw new UserError("Check --http-address and --http-port: " + bad.getMessage());
         }
+    }
+
+    static String nodeName(String typed) {
+        String name = typed.strip().toLowerCase(Locale.ROOT);
+        if (!name.matches("[a-z0-9]([a-z0-9.-]{0,230}[a-z0-9])?")) {
+            throw new UserError(Text.quote(typed) + " is not a node's name. \"kubectl get nodes\" lists them.");
+        }
+        return name;
+    }
+
+    static Path stateFolder(@Nullable Path typed, String node) {
+        return typed != null ? typed : Path.of(System.getProperty("user.home"), ".local/state/fairlead", node);
     }
 }

@@ -1,6 +1,8 @@
 package io.fairlead.dist;
 
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.kube.client.Clusters;
+import io.fairlead.kube.client.Contact;
 import io.fairlead.kube.health.HealthServer;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
@@ -55,22 +57,30 @@ public final class SpeakerCommand implements Callable<Integer> {
                     "Where the last claims are kept for a restart without the API server (default: ~/.local/state/fairlead/NODE).")
     private @Nullable Path stateFolder;
 
+    @Option(
+            names = "--service-proxy-health-port",
+            paramLabel = "PORT",
+            description =
+                    "Where kube-proxy, or its replacement, serves /healthz on 127.0.0.1; 0 does not ask (default: 10256).")
+    private int proxyHealthPort = 10256;
+
     @Override
     public Integer call() throws InterruptedException {
-        String name = node.strip().toLowerCase(Locale.ROOT);
-        if (!name.matches("[a-z0-9]([a-z0-9.-]{0,230}[a-z0-9])?")) {
-            throw new UserError(Text.quote(node) + " is not a node's name. \"kubectl get nodes\" lists them.");
+        String name = RoleOptions.nodeName(node);
+        if (proxyHealthPort < 0 || proxyHealthPort > 65535) {
+            throw new UserError("--service-proxy-health-port must be from 0 to 65535, not " + proxyHealthPort + ".");
         }
-        Path folder = stateFolder != null
-                ? stateFolder
-                : Path.of(System.getProperty("user.home"), ".local/state/fairlead", name);
-        var settings = new SpeakerRole.Settings(name, role.namespace, timing(failoverTime, burstRate), folder);
+        Path folder = RoleOptions.stateFolder(stateFolder, name);
+        var settings = new SpeakerRole.Settings(
+                name, role.namespace, timing(failoverTime, burstRate), folder, proxyHealthPort);
         PrometheusRegistry registry = new PrometheusRegistry();
-        SpeakerRole speaker = new SpeakerRole(Clusters.connect(), settings, registry);
-        try (HealthServer endpoints = role.serve(7481, registry)) {
+        KubernetesClient client = Clusters.connect();
+        SpeakerRole speaker = new SpeakerRole(client, settings, registry);
+        try (HealthServer endpoints = role.serve(7481, registry);
+                Contact contact = new Contact(client)) {
             speaker.start();
             Runtime.getRuntime().addShutdownHook(new Thread(speaker::close));
-            endpoints.markReady();
+            endpoints.beReadyWhile(() -> contact.hears() && speaker.isPublished());
             speaker.run();
             return 0;
         } catch (IOException cannotCapture) {

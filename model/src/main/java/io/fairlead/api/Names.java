@@ -26,11 +26,20 @@ public final class Names {
     /** On a claim whose address Fairlead chose, and gave out before any speaker had checked it. */
     public static final String PROVISIONAL = "fairlead.io/provisional";
 
+    /** On a claim that only keeps an address for a Service that has gone. */
+    public static final String RESERVED = "fairlead.io/reserved";
+
     public static final String OPERATOR_LEASE = "fairlead-operator";
     public static final String OPERATOR_DEPLOYMENT = "fairlead-operator";
 
     /** On a speaker's Lease. */
     public static final String SPEAKER_LABEL = "fairlead.io/speaker";
+
+    /** Followed by the node's name, a balancer's Lease. */
+    public static final String BALANCER_LEASE_PREFIX = "fairlead-balancer-";
+
+    /** On a balancer's Lease: the fingerprints of the shadows that it serves. */
+    public static final String SERVING = "fairlead.io/serving";
 
     public static final String EXCLUDE_NODE_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";
 

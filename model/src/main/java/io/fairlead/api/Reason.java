@@ -5,6 +5,7 @@ public enum Reason {
     // fairlead.io/AddressAssigned
     Assigned(Severity.FINE),
     AssignedOutsidePools(Severity.WARNING),
+    AssignedWithWarnings(Severity.WARNING),
     AwaitingSpeaker(Severity.CHOSEN),
     NoPool(Severity.FAULT),
     PoolNotFound(Severity.FAULT),
@@ -15,13 +16,14 @@ public enum Reason {
     InvalidAnnotation(Severity.FAULT),
     AddressOutsidePools(Severity.FAULT),
     AddressInUse(Severity.FAULT),
+    AddressReserved(Severity.FAULT),
     PortConflict(Severity.FAULT),
     PrivilegedPort(Severity.FAULT),
     TrafficPolicyConflict(Severity.FAULT),
     FamilyUnavailable(Severity.FAULT),
     ProviderFailed(Severity.FAULT),
 
-    // fairlead.io/Announced. AddressConflict is also given for AddressAssigned.
+    // fairlead.io/Announced. AddressConflict and CrdsMissing are also given for AddressAssigned.
     Announced(Severity.FINE),
     AnnouncedFromExcludedNode(Severity.WARNING),
     AnnouncementOff(Severity.CHOSEN),
@@ -29,6 +31,9 @@ public enum Reason {
     NoLocalEndpoints(Severity.FAULT),
     AddressConflict(Severity.FAULT),
     SpeakerSilent(Severity.FAULT),
+    NodeUnfit(Severity.FAULT),
+    ExternalIPConflict(Severity.FAULT),
+    CrdsMissing(Severity.FAULT),
     // Also given for Balanced.
     Uninstalled(Severity.FAULT),
 
@@ -45,6 +50,7 @@ public enum Reason {
     BalancerStarting(Severity.CHOSEN),
     BalancingOff(Severity.CHOSEN),
     BalancerUnavailable(Severity.FAULT),
+    BalancerUnconfirmed(Severity.FAULT),
     UnsupportedProtocol(Severity.FAULT),
 
     // Ready, on a pool

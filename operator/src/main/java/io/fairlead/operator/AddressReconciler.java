@@ -2,12 +2,15 @@ package io.fairlead.operator;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
 import io.fabric8.kubernetes.api.model.LoadBalancerIngressBuilder;
 import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceSpec;
 import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.NodePortPolicy;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Family;
@@ -16,9 +19,11 @@ import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.operator.allocation.Allocation;
 import io.fairlead.operator.allocation.Allocator;
 import io.fairlead.operator.allocation.Applicant;
+import io.fairlead.operator.allocation.Hijacks;
 import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterCache;
 import io.fairlead.operator.cluster.ClusterView;
+import io.fairlead.operator.cluster.Notice;
 import io.fairlead.operator.placement.Announcement;
 import io.fairlead.operator.placement.Governance;
 import io.fairlead.operator.placement.PlacementInput;
@@ -26,10 +31,11 @@ import io.fairlead.operator.provider.Outcome;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Works out one Service's addresses and conditions, which the Service controller then writes. */
-record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean servesClassless) {
+record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean servesClassless, Consumer<Notice> notices) {
     private static final NodePortPolicy KEEP = new NodePortPolicy(NodePortPolicy.Policy.Keep, null);
 
     /** Empty while it is another Service's turn. */
@@ -37,21 +43,41 @@ record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean serv
         Applicant applicant = applicant(service);
         String key = applicant.facts().key();
         cluster.wakeups.setWaiting(key, true);
+        List<String> missing = cluster.missingCrds();
+        if (!missing.isEmpty()) {
+            return Optional.of(new Result(List.of(), withoutCrds(service, missing)));
+        }
         ClusterView view = cluster.view();
         return allocator.ensure(applicant, view).map(allocation -> {
             cluster.wakeups.setWaiting(key, !allocation.complete());
+            allocator.news(applicant, allocation).forEach(notices);
             return new Result(allocation.claims(), outcome(service, applicant, allocation, view));
         });
     }
 
     record Result(List<Claim> claims, Outcome outcome) {}
 
+    /** The Service keeps what it shows, so that it gets the same address once they are back. */
+    private static Outcome withoutCrds(Service service, List<String> missing) {
+        List<LoadBalancerIngress> ingress = Services.ingress(service);
+        return Outcome.of(
+                new LoadBalancerStatus(ingress),
+                List.of(Finding.of(
+                        ingress.isEmpty() ? Names.ADDRESS_ASSIGNED : Names.ANNOUNCED,
+                        Reason.CrdsMissing,
+                        "No address is given or announced, because these CRDs are missing: %s. Run \"kubectl apply --server-side -f charts/fairlead/crds\", and apply the pools again."
+                                .formatted(String.join(", ", missing)))));
+    }
+
     private Outcome outcome(Service service, Applicant applicant, Allocation allocation, ClusterView view) {
         List<PlacementInput> placed = allocation.claims().stream()
                 .map(claim -> Governance.input(claim, cluster.ledger, view.pools(), applicant.facts()))
                 .toList();
         List<Finding> findings = Stream.concat(
-                        allocation.findings().stream(), Announcement.of(view.topology(), placed).stream())
+                        allocation.findings().stream(),
+                        Hijacks.of(applicant, allocation.claims(), cluster.ledger)
+                                .or(() -> Announcement.of(view.topology(), placed))
+                                .stream())
                 .toList();
         NodePortPolicy policy = allocation.claims().stream()
                 .flatMap(claim -> view.pools().covering(claim.address()).stream())
@@ -94,9 +120,7 @@ record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean serv
                 spec.getLoadBalancerIP(),
                 families.isEmpty() ? List.of(Family.IPv4) : families,
                 !"PreferDualStack".equals(spec.getIpFamilyPolicy()),
-                spec.getPorts().stream()
-                        .map(port -> Services.protocol(port) + "/" + port.getPort())
-                        .toList(),
+                Services.ports(service),
                 localTo,
                 StatusTags.in(Services.findings(service)).assignedFromPools());
     }

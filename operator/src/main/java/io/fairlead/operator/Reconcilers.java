@@ -3,15 +3,19 @@ package io.fairlead.operator;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fabric8.kubernetes.api.model.Service;
+import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.kube.queue.WorkQueue;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.allocation.Allocator;
 import io.fairlead.operator.allocation.Conflicts;
+import io.fairlead.operator.allocation.Reservations;
+import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterCache;
 import io.fairlead.operator.cluster.Job;
 import io.fairlead.operator.cluster.Job.Round;
+import io.fairlead.operator.cluster.Notice;
 import io.fairlead.operator.placement.PlacementReconciler;
 import io.fairlead.operator.pool.PoolReconciler;
 import io.fairlead.operator.provider.Outcome;
@@ -40,6 +44,7 @@ final class Reconcilers implements AutoCloseable {
     private final WorkQueue<Ip> claimQueue = new WorkQueue<>("update a claim", Duration.ZERO, this::tend);
     private final WorkQueue<String> speakerQueue =
             new WorkQueue<>("delete a Speaker", Duration.ZERO, this::deleteSpeaker);
+    private final WorkQueue<Claim> reservationQueue;
     private final WorkQueue<String> shadowQueue;
     private final WorkQueue<Round> roundQueue;
     private final WorkQueue<Round> poolQueue;
@@ -55,15 +60,19 @@ final class Reconcilers implements AutoCloseable {
         this.context = context;
         cluster = new ClusterCache(context, this::submit, this::start);
         allocator = new Allocator(cluster.claims, conflicts);
-        addresses = new AddressReconciler(cluster, allocator, context.servesClassless());
-        placement = new PlacementReconciler(cluster.claims);
+        addresses = new AddressReconciler(cluster, allocator, context.servesClassless(), this::tell);
+        placement = new PlacementReconciler(cluster.claims, this::tell);
         shadows = new ShadowReconciler(context, cluster);
         balancers = new BalancerSwitch(context, () -> !cluster.shadows.all().isEmpty());
         PoolReconciler pools = new PoolReconciler(context, cluster.pools, cluster.ledger);
         shadowQueue = new WorkQueue<>("delete a shadow Service", Duration.ZERO, shadows::deleteIfOrphaned);
         roundQueue = new WorkQueue<>("wake Services", Duration.ofMillis(10), cluster.wakeups::expand);
         poolQueue = new WorkQueue<>("update a pool", Duration.ZERO, _ -> pools.reconcile());
-        queues = List.of(claimQueue, speakerQueue, shadowQueue, roundQueue, poolQueue);
+        reservationQueue = new WorkQueue<>("end a reservation", Duration.ZERO, reservation -> {
+            cluster.claims.cancel(reservation);
+            cluster.wakeups.ledgerChanged();
+        });
+        queues = List.of(claimQueue, reservationQueue, speakerQueue, shadowQueue, roundQueue, poolQueue);
     }
 
     private void submit(Job job) {
@@ -89,6 +98,12 @@ final class Reconcilers implements AutoCloseable {
                 poolQueue.add(Round.REPORT_POOLS);
             }
         });
+        Reservations reservations = new Reservations();
+        every(
+                Duration.ofSeconds(5),
+                () -> reservations
+                        .expired(cluster.ledger.reservations(), System.nanoTime() / 1_000_000)
+                        .forEach(reservationQueue::add));
         every(Duration.ofMinutes(1), () -> {
             submit(Round.REPORT_POOLS);
             cluster.leftoverSpeakers().forEach(speakerQueue::add);
@@ -120,6 +135,16 @@ final class Reconcilers implements AutoCloseable {
         } finally {
             cluster.wakeups.ledgerChanged();
         }
+    }
+
+    private void tell(Notice notice) {
+        ClaimMember about = notice.about();
+        context.events()
+                .record(
+                        Services.reference(about.namespace(), about.name(), about.uid()),
+                        notice.warning(),
+                        notice.reason(),
+                        notice.message());
     }
 
     private void tend(Ip address) {

@@ -1,6 +1,8 @@
 package io.fairlead.operator;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
@@ -12,9 +14,13 @@ import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fairlead.api.Names;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LeadershipTest {
     private static final Duration LEASE = Duration.ofSeconds(3);
@@ -87,6 +93,28 @@ class LeadershipTest {
             assertThat(other.won).succeedsWithin(Duration.ofMinutes(1));
             stalled = false;
             assertThat(leadership.lost).succeedsWithin(Duration.ofMinutes(1));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-1, 1})
+    void aDeadLeadersLeaseRunsOutByThisReplicasOwnWatchWhateverTheClocksSay(int hoursAhead) {
+        assertThat(leadership.won).succeedsWithin(Duration.ofMinutes(1));
+        leadership.close();
+        client.leases()
+                .inNamespace("default")
+                .withName(Names.OPERATOR_LEASE)
+                .edit(lease -> lease.edit()
+                        .editSpec()
+                        .withHolderIdentity("dead")
+                        .withRenewTime(ZonedDateTime.now(ZoneOffset.UTC).plusHours(hoursAhead))
+                        .endSpec()
+                        .build());
+
+        try (Leadership next = new Leadership(client, "default", "next", LEASE, PATIENCE)) {
+            assertThatThrownBy(() -> next.won.get(LEASE.toMillis() / 2, MILLISECONDS))
+                    .isInstanceOf(TimeoutException.class);
+            assertThat(next.won).succeedsWithin(Duration.ofMinutes(1));
         }
     }
 }

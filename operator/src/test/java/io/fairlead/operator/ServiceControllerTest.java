@@ -1,27 +1,26 @@
 package io.fairlead.operator;
 
-import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
-import io.fairlead.operator.provider.Outcome;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
+import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.operator.provider.LoadBalancerProvider;
+import io.fairlead.operator.provider.Outcome;
 import io.fairlead.provider.ServiceController;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -99,17 +98,19 @@ class ServiceControllerTest {
         CompletableFuture<Void> deleting = new CompletableFuture<>();
         CompletableFuture<Void> mayFinish = new CompletableFuture<>();
         LoadBalancerProvider slow = (LoadBalancerProvider) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {LoadBalancerProvider.class}, (self, method, args) ->
-                        switch (method.getName()) {
-                            case "loadBalancerClass" -> "example.com/slow";
-                            case "holdsOutsideResources", "needsNodePorts" -> false;
-                            case "equals" -> true;
-                            case "get" -> Optional.of(new LoadBalancerStatus());
-                            case "ensure" -> Outcome.serving(new LoadBalancerStatus(), "Served.");
-                            case "ensureDeleted" -> deleting.complete(null) ? mayFinish.join() : null;
-                            default -> InvocationHandler.invokeDefault(self, method, args);
-                        });
-        controller = new ServiceController(client, Names.DEFAULT_NAMESPACE, List.of(slow), null, new PrometheusRegistry());
+                getClass().getClassLoader(),
+                new Class<?>[] {LoadBalancerProvider.class},
+                (self, method, args) -> switch (method.getName()) {
+                    case "loadBalancerClass" -> "example.com/slow";
+                    case "holdsOutsideResources", "needsNodePorts" -> false;
+                    case "equals" -> true;
+                    case "get" -> Optional.of(new LoadBalancerStatus());
+                    case "ensure" -> Outcome.serving(new LoadBalancerStatus(), "Served.");
+                    case "ensureDeleted" -> deleting.complete(null) ? mayFinish.join() : null;
+                    default -> InvocationHandler.invokeDefault(self, method, args);
+                });
+        controller =
+                new ServiceController(client, Names.DEFAULT_NAMESPACE, List.of(slow), null, new PrometheusRegistry());
         Service first = MockCluster.addService(client, "web", "example.com/slow");
         awaitReason(first, Reason.Assigned);
         client.resource(first).delete();
@@ -123,7 +124,8 @@ class ServiceControllerTest {
         awaitReason(second, Reason.Assigned);
     }
 
-    @Test void classlessServicesCanBeLeftToAnotherBalancer() {
+    @Test
+    void classlessServicesCanBeLeftToAnotherBalancer() {
         MockCluster.addPool(client, "192.0.2.0/28");
         Service classless = MockCluster.addService(client, "classless", null);
         start(null);

@@ -1,15 +1,15 @@
 package io.fairlead.provider;
 
-import java.util.Map;
-
 import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.kube.readers.Services;
+import io.javaoperatorsdk.operator.api.monitoring.Metrics;
 import io.javaoperatorsdk.operator.api.reconciler.IndexedResourceCache;
-import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
+import io.javaoperatorsdk.operator.processing.event.source.ResourceAction;
+import io.javaoperatorsdk.operator.processing.event.source.controller.ResourceEvent;
+import java.util.Map;
 import java.util.Set;
-import io.javaoperatorsdk.operator.api.monitoring.Metrics;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +34,11 @@ final class Resyncs extends AbstractEventSource<Void, Service> {
         int slash = key.indexOf('/');
         ResourceID id = new ResourceID(key.substring(slash + 1), key.substring(0, slash));
         IndexedResourceCache<Service> services = cache;
-        if (services != null && isRunning() && services.contains(id)) {
-            getEventHandler().handleEvent(new Event(id));
+        if (services != null && isRunning()) {
+            // The SDK ignores any other kind of event for a name that it has forgotten.
+            services.get(id)
+                    .ifPresent(service ->
+                            getEventHandler().handleEvent(new ResourceEvent(ResourceAction.UPDATED, id, service)));
         }
     }
 

@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.client.EventRecorder;
 import io.fairlead.kube.client.Watches;
+import io.fairlead.kube.readers.Services;
 import io.fairlead.operator.provider.ClusterObserver;
 import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.operator.provider.ProviderContext;
@@ -57,7 +58,8 @@ public final class ServiceController implements AutoCloseable {
         watches.synced().join();
 
         operator = new Operator(config -> config.withKubernetesClient(client)
-                .withCloseClientOnStop(false).withMetrics(resyncs.afterDeletions())
+                .withCloseClientOnStop(false)
+                .withMetrics(resyncs.afterDeletions())
                 .withConcurrentReconciliationThreads(WORKERS)
                 .withCacheSyncTimeout(Duration.ofMinutes(10))
                 .withResourceCloner(new Cloner() {
@@ -68,12 +70,15 @@ public final class ServiceController implements AutoCloseable {
                     }
                 }));
         ServiceMetrics counters = new ServiceMetrics(metrics, resyncs::services);
+        var reconciler = new ServiceReconciler(client, this.providers, defaultClass, nodes, resyncs, events, counters);
         operator.register(
-                new ServiceReconciler(client, this.providers, defaultClass, nodes, resyncs, events, counters),
+                reconciler,
                 config -> config.withGenerationAware(false)
                         .withTriggerReconcilerOnAllEvents(true)
-                        .withItemStore(new ServiceStore(observers))
-                        .withInformerListLimit(500L)
+                        .withItemStore(new ServiceStore(
+                                observers,
+                                service -> Services.isShadow(service, namespace) || reconciler.mayWrite(service)))
+                        .withInformerListLimit(Watches.PAGE)
                         .withRetry(new GenericRetry()
                                 .setInitialInterval(Duration.ofSeconds(1))
                                 .setIntervalMultiplier(2)

@@ -9,6 +9,7 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.client.EventRecorder;
 import io.fairlead.kube.readers.Services;
+import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.model.text.Text;
 import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.operator.provider.Outcome;
@@ -110,6 +111,14 @@ final class ServiceReconciler implements Reconciler<Service> {
                 .flatMap(guarded -> serve(guarded, provider, memo))
                 .ifPresent(control::rescheduleAfter);
         return control;
+    }
+
+    /** Whether the Service is a provider's, or has something of Fairlead's on it that is to be taken back. */
+    boolean mayWrite(Service service) {
+        return providerOf(service) != null
+                || providers.stream().anyMatch(provider -> service.hasFinalizer(Finalizers.of(provider)))
+                || Services.conditions(service).stream()
+                        .anyMatch(each -> Names.isOwnCondition(each.getType()) || StatusTags.isTag(each.getType()));
     }
 
     /** A Service that is being deleted keeps its address to the end, unless a finalizer of ours is what holds it. */

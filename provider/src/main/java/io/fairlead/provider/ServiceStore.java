@@ -6,22 +6,29 @@ import io.fairlead.kube.client.Watches;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.operator.provider.ClusterObserver;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The SDK's cache of Services. Observers hear from here, since the SDK's events would come after its first calls. */
 final class ServiceStore extends BasicItemStore<Service> {
     private final List<ClusterObserver> observers;
 
-    ServiceStore(List<ClusterObserver> observers) {
+    private final Predicate<Service> keptWhole;
+
+    ServiceStore(List<ClusterObserver> observers, Predicate<Service> keptWhole) {
         super(Services::key);
         this.observers = observers;
+        this.keptWhole = keptWhole;
     }
 
     @Override
     public @Nullable Service put(String key, Service service) {
-        if (!Services.isLoadBalancer(service)) {
-            // They are most of a Service's bytes, and only the NodePorts of a load balancer need them.
+        if (!keptWhole.test(service)) {
+            // Any tenant can make these large, and nothing reads them.
             service.getMetadata().setManagedFields(List.of());
+            service.getMetadata().setAnnotations(Map.of());
+            service.getMetadata().setLabels(Map.of());
         }
         observers.forEach(observer -> Watches.deliver(observer::serviceChanged, service));
         return super.put(key, service);

@@ -100,8 +100,8 @@ final class Listeners {
     private ChannelFuture bind(Key key) {
         EventLoop loop = nextWorker().loop;
         return key.udp()
-                ? Transport.datagrams(loop, new UdpListener(key.service(), key.port(), relayWatch))
-                        .bind(key.address())
+                ? Transport.listenForDatagrams(
+                        key.address(), loop, new UdpListener(key.service(), key.port(), relayWatch))
                 : Transport.listen(key.address(), loop, accepted -> accept(accepted, key.service(), key.port()));
     }
 

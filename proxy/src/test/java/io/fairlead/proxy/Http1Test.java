@@ -6,6 +6,7 @@ import static io.fairlead.proxy.Rig.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.fairlead.model.balancing.Protocol;
 import io.fairlead.proxy.schedule.Limits;
 import java.io.IOException;
 import java.net.SocketException;
@@ -336,5 +337,18 @@ class Http1Test {
         assertThat(rig.balancer().drain(Duration.ofMillis(100))).isOne();
         mayAnswer.release();
         assertThat(List.of(client.message().body(), client.rest())).containsExactly("done", "");
+    }
+
+    @Test
+    void aResponseWithBareLineFeedsPassesWithProperOnes() throws Exception {
+        var address = rig.serve(
+                Protocol.HTTP,
+                rig.pod("a", pod -> {
+                            pod.head();
+                            pod.send("HTTP/1.1 200 OK\nContent-Length: 2\n\nhi");
+                        })
+                        .backend());
+
+        assertThat(rig.connect(address).get("/").body()).isEqualTo("hi");
     }
 }

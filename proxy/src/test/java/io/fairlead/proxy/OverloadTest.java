@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.fairlead.model.balancing.Protocol;
+import io.fairlead.proxy.core.Transport;
 import io.fairlead.proxy.schedule.Limits;
 import io.fairlead.proxy.schedule.Rejection;
 import io.fairlead.proxy.schedule.ServiceReport;
@@ -45,7 +46,7 @@ class OverloadTest {
                 .until(() -> before.getAndSet(sent.get()) == sent.get()
                         && rig.balancer().bufferedBytes() > 0);
         assertThat(sent).hasValueLessThan(FLOOD_BYTES / 2);
-        assertThat(rig.balancer().bufferedBytes()).isLessThan(256 << 10);
+        assertThat(rig.balancer().bufferedBytes()).isLessThan(1 << 20);
     }
 
     @ParameterizedTest
@@ -87,6 +88,41 @@ class OverloadTest {
         mayRead.release();
         writer.get();
         assertThat(client.head().status()).isEqualTo(204);
+    }
+
+    @Test
+    void anUploadIsNotBlamedForThePodsSlownessButIsForItsOwn() throws Exception {
+        rig.timeouts(Duration.ofMinutes(1), Duration.ofSeconds(1), Duration.ofMinutes(1));
+        long bytes = 32 << 20;
+        var address = rig.serve(
+                Protocol.HTTP,
+                rig.pod("a", pod -> {
+                            pod.head();
+                            Thread.sleep(2_500);
+                            pod.in.skipNBytes(bytes + 1);
+                            pod.send("HTTP/1.1 204 No Content|Connection: close||");
+                        })
+                        .backend());
+        String head = "PUT / HTTP/1.1|Host: s|Content-Length: " + (bytes + 1) + "||";
+
+        Wire whole = rig.connect(address).send(head);
+        whole.flood(bytes, sent);
+        assertThat(whole.send("x").head().status()).isEqualTo(204);
+        Wire unfinished = rig.connect(address).send(head);
+        unfinished.flood(bytes, sent);
+        assertThat(unfinished.head().status()).isEqualTo(408);
+    }
+
+    @Test
+    void stalledConnectionsPayForTheKernelsBuffersToo() throws Exception {
+        rig.limits = new Limits(100, 0, 10L * Transport.PAUSED_POD_BYTES, 10, rig.limits.timeouts());
+        var address = rig.serve(
+                Protocol.TCP, rig.pod("a", pod -> pod.flood(FLOOD_BYTES, sent)).backend());
+        for (int i = 0; i < 20; i++) {
+            rig.connect(address);
+        }
+
+        eventually(() -> assertThat(rig.rejected(Rejection.BUFFER_LIMIT)).isGreaterThanOrEqualTo(10));
     }
 
     private Map<String, InetSocketAddress> twoServices() throws IOException {

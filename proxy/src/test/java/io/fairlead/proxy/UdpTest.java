@@ -12,6 +12,7 @@ import io.fairlead.model.balancing.BalancedPort;
 import io.fairlead.model.balancing.BalancedService;
 import io.fairlead.model.balancing.Policy;
 import io.fairlead.model.balancing.Relays;
+import io.fairlead.proxy.schedule.Limits;
 import io.fairlead.proxy.schedule.Rejection;
 import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
@@ -128,5 +129,21 @@ class UdpTest {
         assertThat(udp.client(address, "127.0.0.2").ask("yes")).isEqualTo("a yes");
         eventually(() -> assertThat(rig.rejected(Rejection.SOURCE_RANGE)).isOne());
         assertThat(rig.report().pods().getFirst().served()).isOne();
+    }
+
+    @Test
+    void finishedQueriesGiveWayToNewOnesAndAConversationDoesNot() throws Exception {
+        rig.limits = new Limits(5, 0, 1 << 20, 10, rig.limits.timeouts());
+        var address = rig.serve(UDP, udp.pod("a"), udp.pod("b"), udp.pod("c"));
+        var talker = udp.client(address);
+        for (int i = 0; i < 3; i++) {
+            assertThat(talker.ask("hello")).isEqualTo("a hello");
+        }
+
+        for (int i = 0; i < 30; i++) {
+            assertThat(udp.client(address).ask("query")).endsWith("query");
+        }
+        assertThat(talker.ask("still")).isEqualTo("a still");
+        assertThat(rig.rejected(Rejection.CONNECTION_LIMIT)).isZero();
     }
 }

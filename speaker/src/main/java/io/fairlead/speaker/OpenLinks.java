@@ -1,13 +1,18 @@
 package io.fairlead.speaker;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
+import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.text.Text;
 import io.fairlead.speaker.l2.Frame;
+import io.fairlead.speaker.link.LinkChanges;
 import io.fairlead.speaker.link.LinkScanner;
 import io.fairlead.speaker.link.OpenLink;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,15 +24,28 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps each link open that can announce, as links come, go and change. Only one thread refreshes it. */
+/** Follows the links as they come, go and change, and captures on those that may be needed. Only one thread refreshes it. */
 final class OpenLinks implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OpenLinks.class);
+    /** Each capture takes two threads and a megabyte. With more links than this, only those in use get one. */
+    private static final int FEW = 8;
+    /** A node that starts pods all the time spends at most a twentieth of its time here. */
+    private static final int REST_PER_SCAN = 20;
+
+    private static final Duration LONGEST_REST = Duration.ofSeconds(3);
 
     private final Driver driver;
     private final LinkScanner scanner = new LinkScanner();
     private final Map<String, OpenLink> open = new ConcurrentHashMap<>();
     private final Map<String, String> failures = new HashMap<>();
-    private List<Link> links = List.of();
+    private final Set<String> used = ConcurrentHashMap.newKeySet();
+    private @Nullable LinkChanges changes;
+    private Map<String, LinkScanner.Scanned> found = Map.of();
+    private Set<String> lastNamed = Set.of();
+    private long restUntilNanos = System.nanoTime();
+    private volatile List<Link> links = List.of();
+    private List<NodeInterface> interfaces = List.of();
+    private Set<String> withoutIpv6 = Set.of();
 
     OpenLinks(Driver driver) {
         this.driver = driver;
@@ -35,6 +53,19 @@ final class OpenLinks implements AutoCloseable {
 
     List<Link> links() {
         return links;
+    }
+
+    List<NodeInterface> interfaces() {
+        return interfaces;
+    }
+
+    Set<String> withoutIpv6() {
+        return withoutIpv6;
+    }
+
+    /** The next refresh opens it if need be, and has everything on it start afresh. */
+    void use(String name) {
+        used.add(name);
     }
 
     /** Null for a link that has just been closed. */
@@ -46,7 +77,9 @@ final class OpenLinks implements AutoCloseable {
     /** The first refresh. Throws, with a message for the user, if this node cannot capture. */
     void open() throws IOException {
         try {
-            refresh();
+            changes = new LinkChanges();
+            scan(Set.of());
+            match();
         } catch (LinkageError missing) {
             throw new IOException("Cannot load libpcap. Install it (libpcap0.8 on Debian). " + Text.cause(missing));
         }
@@ -56,9 +89,45 @@ final class OpenLinks implements AutoCloseable {
         }
     }
 
-    void refresh() throws IOException {
-        Map<String, LinkScanner.Scanned> found = scanner.scan();
+    /** @param named the interfaces that advertisements name */
+    void refresh(Set<String> named) throws IOException {
+        if (System.nanoTime() - restUntilNanos >= 0 && (requireNonNull(changes).any() || !named.equals(lastNamed))) {
+            scan(named);
+            match();
+        } else if (found.values().stream().anyMatch(each -> isWanted(each) && !isServed(each))) {
+            match();
+        }
+    }
+
+    private void scan(Set<String> named) throws IOException {
+        long start = System.nanoTime();
+        // Until it has succeeded, so that a scan that fails is repeated.
+        lastNamed = Set.of("");
+        found = scanner.scan(named);
+        lastNamed = named;
+        restUntilNanos = start
+                + Math.min((System.nanoTime() - start) * REST_PER_SCAN, open.isEmpty() ? 0 : LONGEST_REST.toNanos());
+        withoutIpv6 = found.values().stream()
+                .filter(each -> !each.hasIpv6())
+                .map(each -> each.link().name())
+                .collect(toSet());
+    }
+
+    private boolean isWanted(LinkScanner.Scanned scanned) {
+        return found.size() <= FEW
+                || scanned.link().defaultRoute()
+                || used.contains(scanned.link().name());
+    }
+
+    private boolean isServed(LinkScanner.Scanned scanned) {
+        OpenLink link = open.get(scanned.link().name());
+        return link != null && link.stillServes(scanned);
+    }
+
+    private void match() throws IOException {
         failures.keySet().retainAll(found.keySet());
+        used.retainAll(found.keySet());
+        Set<String> before = Set.copyOf(open.keySet());
         Set<String> reset = new HashSet<>();
         open.forEach((name, old) -> {
             LinkScanner.Scanned now = found.get(name);
@@ -70,15 +139,18 @@ final class OpenLinks implements AutoCloseable {
             }
         });
         List<Link> current = found.values().stream()
-                .filter(this::ensureOpen)
+                .filter(each -> !isWanted(each) || ensureOpen(each))
                 .map(LinkScanner.Scanned::link)
                 .toList();
+        open.keySet().stream().filter(name -> !before.contains(name)).forEach(reset::add);
         if (!current.equals(links) || !reset.isEmpty()) {
             links = current;
+            interfaces = current.stream().map(NodeInterface::of).toList();
             String described = current.stream()
+                    .filter(link -> open.containsKey(link.name()))
                     .map(link -> link.name() + " " + link.mac() + " " + link.subnets())
                     .collect(joining(", "));
-            LOG.info("Links: {}", current.isEmpty() ? "none" : described);
+            LOG.info("Links: {}", described.isEmpty() ? "none" : described);
             driver.apply((machine, now) -> machine.setLinks(current, reset, now));
             offerNeighbours();
         }

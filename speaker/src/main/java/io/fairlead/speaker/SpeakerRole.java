@@ -4,14 +4,17 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.v1beta1.ClaimStatus;
-import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.NodeReport;
+import io.fairlead.model.annotations.NodeReport.ServiceProxy;
 import io.fairlead.model.text.Text;
 import io.fairlead.speaker.cluster.ClusterFeed;
 import io.fairlead.speaker.cluster.Presence;
+import io.fairlead.speaker.cluster.Witnessed;
 import io.fairlead.speaker.health.ProbeResponder;
+import io.fairlead.speaker.health.ProxyWatch;
 import io.fairlead.speaker.l2.Effects;
 import io.fairlead.speaker.l2.Frame;
 import io.fairlead.speaker.l2.SpeakerMachine;
@@ -38,7 +41,7 @@ public final class SpeakerRole implements AutoCloseable {
     private static final Duration SCAN_INTERVAL = Duration.ofMillis(400);
     private static final int SCANS_PER_NEIGHBOUR_READ = 12;
 
-    public record Settings(String node, String namespace, Timing timing, Path stateFolder) {}
+    public record Settings(String node, String namespace, Timing timing, Path stateFolder, int proxyHealthPort) {}
 
     private final Settings settings;
     private final EventLoop loop = new DefaultEventLoop(new DefaultThreadFactory("speaker", true));
@@ -49,6 +52,8 @@ public final class SpeakerRole implements AutoCloseable {
     private final ClusterFeed feed;
     private final Presence presence;
     private final ProbeResponder probes;
+    private final Witnessed witnessed;
+    private final ProxyWatch proxy;
     private final Driver driver;
     private volatile boolean closed;
 
@@ -59,24 +64,34 @@ public final class SpeakerRole implements AutoCloseable {
         metrics = new SpeakerMetrics(registry, driver);
         feed = new ClusterFeed(client, settings.node, settings.stateFolder, driver);
         presence = new Presence(client, settings.namespace, settings.node);
-        probes = new ProbeResponder(client, settings.node);
+        probes = new ProbeResponder(client, settings.node, links::links);
+        witnessed = new Witnessed(settings.stateFolder);
+        proxy = new ProxyWatch(settings.proxyHealthPort, witnessed.serviceProxy());
     }
 
     /** Opens the links and takes up the claims. Throws, with a message for the user, if this node cannot capture. */
     public void start() throws IOException, InterruptedException {
         links.open();
+        driver.apply((machine, _) -> machine.remember(witnessed.partners()));
+        proxy.start();
         feed.start();
+        links.refresh(feed.namedInterfaces());
         showPresence();
         presence.start();
         probes.start();
         LOG.info("Speaking for node {}", settings.node);
     }
 
+    /** Whether the operator has heard of this speaker. */
+    public boolean isPublished() {
+        return presence.isPublished();
+    }
+
     /** Follows the links until it is closed. */
     public void run() throws InterruptedException {
         for (long scans = 0; !closed; scans++) {
             try {
-                links.refresh();
+                links.refresh(feed.namedInterfaces());
                 if (scans % SCANS_PER_NEIGHBOUR_READ == 0) {
                     links.offerNeighbours();
                 }
@@ -90,8 +105,12 @@ public final class SpeakerRole implements AutoCloseable {
     }
 
     private void showPresence() {
-        presence.show(SpeakerStatus.of(
-                links.links().stream().map(NodeInterface::of).toList(), driver.read(SpeakerMachine::partners)));
+        ServiceProxy verdict = proxy.verdict();
+        driver.apply((machine, _) -> machine.setUnfit(verdict.hasFailed()));
+        witnessed.note(driver.read(SpeakerMachine::heard), proxy.everAnswered());
+        presence.show(
+                SpeakerStatus.of(links.interfaces(), driver.read(SpeakerMachine::partners)),
+                new NodeReport(verdict, links.withoutIpv6()));
     }
 
     @Override
@@ -101,6 +120,8 @@ public final class SpeakerRole implements AutoCloseable {
         feed.close();
         presence.close();
         probes.close();
+        proxy.close();
+        witnessed.close();
         links.close();
     }
 
@@ -120,6 +141,9 @@ public final class SpeakerRole implements AutoCloseable {
 
         @Override
         public void listen(String link, Ip address, boolean listening) {
+            if (listening) {
+                links.use(link);
+            }
             if (address.family() == Family.IPv6) {
                 joiner.execute(() -> groups.set(link, address, listening));
             }
@@ -130,6 +154,12 @@ public final class SpeakerRole implements AutoCloseable {
             OpenLink in = links.get(link);
             // A closed link never catches up. Its successor starts every check afresh.
             return in == null ? () -> false : in.catchUp();
+        }
+
+        @Override
+        public long framesDropped(String link) {
+            OpenLink in = links.get(link);
+            return in == null ? 0 : in.framesDroppedInAll();
         }
 
         @Override

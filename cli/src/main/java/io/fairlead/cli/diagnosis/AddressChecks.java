@@ -37,6 +37,9 @@ final class AddressChecks {
         for (Setup.Claim claim : claims) {
             if (claim.announce()) {
                 outsideSubnets(claim, evidence.setup()).ifPresent(problems::add);
+                if (problems.stream().noneMatch(said -> said.reason().equals(Reason.NodeUnfit.name()))) {
+                    unfitHolder(claim, evidence.setup()).ifPresent(problems::add);
+                }
                 if (problems.stream().noneMatch(said -> said.reason().equals(Reason.SpeakerSilent.name()))) {
                     silentHolder(claim, evidence).ifPresent(problems::add);
                 }
@@ -126,6 +129,19 @@ final class AddressChecks {
                                             subnets.isEmpty() ? "none of its family" : Problem.some(subnets),
                                             claim.pool()));
                 });
+    }
+
+    /** The condition says this too, but only while the operator runs. */
+    private static Optional<Problem> unfitHolder(Setup.Claim claim, Setup setup) {
+        return setup.speakers().stream()
+                .filter(speaker ->
+                        speaker.serviceProxy().hasFailed() && speaker.node().equals(claim.holder()))
+                .findFirst()
+                .map(speaker -> Problem.fault(
+                        Hop.Announcement,
+                        Reason.NodeUnfit.name(),
+                        "The service proxy on %s, which holds %s, is down or unhealthy. Check kube-proxy there."
+                                .formatted(speaker.node(), claim.address())));
     }
 
     private static Optional<Problem> silentHolder(Setup.Claim claim, Evidence evidence) {

@@ -5,18 +5,22 @@ import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.provider.nodeports.PortFacts;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A Service's path and its problems. This is what {@code explain -o json} prints, so the names are public.
  *
+ * @param healthy whether no fault was found
+ * @param seenWorking whether, beyond that, connections were made to the pods and through each address
  * @param sharing how traffic is divided among the pods, in words
  */
 public record Diagnosis(
         String service,
         String type,
         boolean healthy,
+        boolean seenWorking,
         List<Address> addresses,
         List<String> clusterIPs,
         @Nullable String externalName,
@@ -83,7 +87,7 @@ public record Diagnosis(
                 : service.ports().stream()
                         .map(port -> path(evidence, port, shares))
                         .toList();
-        List<Problem> problems = Stream.of(
+        List<Problem> found = Stream.of(
                         AddressChecks.run(evidence),
                         PodChecks.run(evidence, ports),
                         NetworkChecks.run(evidence, ports),
@@ -91,18 +95,42 @@ public record Diagnosis(
                         SpecChecks.run(evidence))
                 .flatMap(List::stream)
                 .distinct()
+                .toList();
+        List<Problem> problems = Stream.concat(
+                        found.stream(), Problem.noFault(found) ? LanChecks.run(evidence).stream() : Stream.empty())
                 .sorted(Problem.WORST_FIRST)
                 .toList();
         return new Diagnosis(
                 service.key(),
                 service.type(),
                 Problem.noFault(problems),
+                Problem.noFault(problems) && wasSeenWorking(evidence, ports),
                 addresses(evidence),
                 service.clusterIps(),
                 service.isAlias() ? service.externalName() : null,
                 ports,
                 shares.describe(),
                 problems);
+    }
+
+    /** Of the TCP ports, since no other can be tried. */
+    private static boolean wasSeenWorking(Evidence evidence, List<PortPath> ports) {
+        ServiceView service = evidence.service();
+        ProbeStatus probe = evidence.probe();
+        boolean podsAnswered = ports.stream()
+                .flatMap(port -> port.inUse().stream())
+                .anyMatch(pod -> pod.fromNodes().containsValue(ProbeStatus.Result.Connected));
+        boolean ownTunnel =
+                service.tunnelHost().filter(evidence.asker().name()::equals).isPresent();
+        return probe != null
+                && podsAnswered
+                && (!service.isLoadBalancer()
+                        || ownTunnel
+                        || service.addresses().stream()
+                                .allMatch(address -> probe.entrances().stream()
+                                        .anyMatch(each -> each.address().equals(address)
+                                                && probe.resultOf(each)
+                                                        .equals(Optional.of(ProbeStatus.Result.Connected)))));
     }
 
     private static List<Address> addresses(Evidence evidence) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.cli.diagnosis.Backing.Pod;
 import io.fairlead.cli.diagnosis.Problem.Hop;
+import io.fairlead.model.text.Spelling;
 import io.fairlead.model.text.Text;
 import java.util.Comparator;
 import java.util.List;
@@ -46,17 +47,20 @@ final class PodChecks {
                         .formatted(service.namespace(), labels(selector), hint));
     }
 
+    /** Higher for a pod that has more of the keys, and values that are nearer. */
     private static int likeness(Map<String, String> selector, Pod pod) {
         return selector.entrySet().stream()
                 .mapToInt(label -> (pod.labels().containsKey(label.getKey()) ? 1 : 0)
-                        + (pod.labels().values().stream().anyMatch(value -> resembles(value, label.getValue()))
-                                ? 2
-                                : 0))
+                        + pod.labels().values().stream()
+                                .mapToInt(value -> resemblance(value, label.getValue()))
+                                .max()
+                                .orElse(0))
                 .sum();
     }
 
-    private static boolean resembles(String one, String other) {
-        return one.regionMatches(true, 0, other, 0, Math.max(1, Math.min(one.length(), other.length())));
+    private static int resemblance(String one, String other) {
+        boolean beginsAlike = one.regionMatches(true, 0, other, 0, Math.max(1, Math.min(one.length(), other.length())));
+        return Math.max(beginsAlike ? 2 : 0, 2 * (Math.min(3, other.length()) - Spelling.distance(one, other)));
     }
 
     private static String labels(Map<String, String> labels) {

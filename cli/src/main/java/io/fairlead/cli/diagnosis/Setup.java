@@ -3,6 +3,7 @@ package io.fairlead.cli.diagnosis;
 import io.fairlead.api.Finding;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.model.addresses.Link;
+import io.fairlead.model.annotations.NodeReport;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ public record Setup(
     public record Pool(
             String name, long used, long free, @Nullable Finding ready) {}
 
-    public record SpeakerView(String node, List<Link> links, boolean silent) {}
+    public record SpeakerView(String node, List<Link> links, boolean silent, NodeReport.ServiceProxy serviceProxy) {}
 
     /**
      * One address's claim.

@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
         name = "explain",
         header = "Draws a Service's path, and finds the hop that is broken.",
         description = {
-            "Shows each hop from the address to the pods, and has the speakers try every pod from every node. Without a Service, it checks the installation and every LoadBalancer Service."
+            "Shows each hop from the address to the pods, and has the speakers try the address from the LAN and every pod from every node. Without a Service, it checks the installation and every LoadBalancer Service."
         },
         footer = {
             "%nExamples:",
@@ -36,7 +36,7 @@ import picocli.CommandLine.Parameters;
         exitCodeOnExecutionException = 3,
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
-            "0:Healthy, perhaps with warnings.",
+            "0:It found no fault. There may be warnings.",
             "1:It found a fault.",
             "2:The command line is wrong.",
             "3:It could not look: no such Service, no cluster, or no permission."

@@ -46,9 +46,10 @@ final class ReportPrinter {
         if (!diagnosis.healthy()) {
             return Cell.of("broken: " + problems.getFirst().reason(), Colour.RED);
         }
+        String fine = diagnosis.seenWorking() ? "healthy" : "no fault found";
         return !problems.isEmpty() && problems.getFirst().severity() == Severity.Warning
-                ? Cell.of("healthy, with a warning: " + problems.getFirst().reason(), Colour.YELLOW)
-                : Cell.of("healthy", Colour.GREEN);
+                ? Cell.of(fine + ", with a warning: " + problems.getFirst().reason(), Colour.YELLOW)
+                : Cell.of(fine, Colour.GREEN);
     }
 
     private static List<List<Cell>> hops(Diagnosis diagnosis) {
@@ -225,6 +226,6 @@ final class ReportPrinter {
         }
         screen.table(rows);
         screen.line("");
-        screen.line("\"fairlead explain NAME -n NAMESPACE\" gives the cure, and tries the pods from every node.");
+        screen.line("\"fairlead explain NAME -n NAMESPACE\" gives the cure, and tries its address and pods.");
     }
 }

@@ -1,5 +1,6 @@
 package io.fairlead.cli.explain;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,9 +13,11 @@ import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.addresses.Link;
+import io.fairlead.model.annotations.NodeReport;
 import io.fairlead.model.claim.Announcers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Reads Fairlead's own objects. */
@@ -37,6 +40,12 @@ final class SetupReader {
         Reply speakers = list(JsonApi.FAIRLEAD + "speakers");
         Reply leases = list(Leases.PATH, "labelSelector", Names.SPEAKER_LABEL);
         Set<String> renewing = Leases.held(leases).map(Json::name).collect(toSet());
+        Map<String, NodeReport> reports = leases.items()
+                .collect(toMap(
+                        Json::name,
+                        lease -> NodeReport.read(Json.map(lease.at("/metadata/annotations")))
+                                .orElse(NodeReport.NONE),
+                        (one, _) -> one));
         return new Setup(
                 Leases.operator(api),
                 !speakers.missing(),
@@ -50,10 +59,15 @@ final class SetupReader {
                         .map(speaker -> new Setup.SpeakerView(
                                 Json.name(speaker),
                                 links(speaker),
-                                !leases.forbidden() && !renewing.contains(Speaker.LEASE_PREFIX + Json.name(speaker))))
+                                !leases.forbidden() && !renewing.contains(Speaker.LEASE_PREFIX + Json.name(speaker)),
+                                reports.getOrDefault(Speaker.LEASE_PREFIX + Json.name(speaker), NodeReport.NONE)
+                                        .serviceProxy()))
                         .toList(),
                 whole ? list("api/v1/nodes").items().map(Json::name).toList() : List.of(),
-                claims.items().map(SetupReader::claim).toList(),
+                claims.items()
+                        .filter(claim -> !claim.at("/metadata/annotations").has(Names.RESERVED))
+                        .map(SetupReader::claim)
+                        .toList(),
                 List.copyOf(unread));
     }
 

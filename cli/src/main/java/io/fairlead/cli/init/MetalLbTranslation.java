@@ -147,6 +147,11 @@ final class MetalLbTranslation {
                 silence(pool);
             }
         }
+        if (advertisements.values().stream()
+                .anyMatch(each -> each.getSpec().interfaces().isEmpty())) {
+            notes.add(
+                    "Where no interface is named, MetalLB answers on all, and Fairlead on the one in the pool's subnet or else the one with the default route. If clients are on a segment where the nodes have no address, name that interface in the L2Advertisement.");
+        }
         if (sawIpAddressPool) {
             configs.forEach(this::passOver);
         } else {

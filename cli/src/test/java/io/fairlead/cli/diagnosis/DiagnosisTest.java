@@ -15,6 +15,7 @@ import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.annotations.BalanceOptions;
+import io.fairlead.model.annotations.NodeReport;
 import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.provider.nodeports.PortFacts;
 import java.util.ArrayList;
@@ -43,6 +44,7 @@ class DiagnosisTest {
         boolean proxied;
         boolean silent;
         boolean tunnelGone;
+        NodeReport.ServiceProxy proxy = NodeReport.ServiceProxy.Healthy;
         boolean claimed = true;
         boolean dualStack;
         Map<String, String> annotations = Map.of();
@@ -52,6 +54,10 @@ class DiagnosisTest {
         List<State> states = List.of(State.Ready, State.Ready, State.Ready);
         String fromNode1 = "CCC";
         String fromNode2 = "CCC";
+        /** What came of the try from the LAN's side; empty if no node could make it. */
+        String fromLan = "C";
+
+        List<Backing.Pod> neighbours = List.of();
 
         void pending(String wantedClass, OperatorState state) {
             addresses = List.of();
@@ -130,7 +136,7 @@ class DiagnosisTest {
                     operator,
                     true,
                     List.of(),
-                    List.of(new Setup.SpeakerView("node1", List.of(link), silent)),
+                    List.of(new Setup.SpeakerView("node1", List.of(link), silent, proxy)),
                     List.of(),
                     addresses.stream()
                             .filter(_ -> claimed)
@@ -145,10 +151,16 @@ class DiagnosisTest {
                             .toList(),
                     List.of("node1", "node2"),
                     false,
-                    fromNode1 == null ? Map.of() : Map.of("node1", results(fromNode1), "node2", results(fromNode2)));
+                    fromNode1 == null ? Map.of() : Map.of("node1", results(fromNode1), "node2", results(fromNode2)),
+                    addresses.stream()
+                            .limit(fromLan.length())
+                            .map(address -> new ProbeStatus.Entrance(
+                                    address, 80, "node1", link.mac().toString(), "node3", "eth0", "192.0.2.13"))
+                            .toList(),
+                    Map.of("node3", results(fromLan)));
             return Diagnosis.of(new Evidence(
                     service,
-                    new Backing(endpoints, pods, List.of()),
+                    new Backing(endpoints, pods, neighbours),
                     setup,
                     fromNode1 == null ? null : probe,
                     "",
@@ -215,6 +227,18 @@ class DiagnosisTest {
                     c.target = "80";
                     c.tries(null, null);
                 }),
+                row("Fault NotForwarded", "Node node1 announces 192.0.2.200", c -> c.fromLan = "T"),
+                row("Fault NodeUnfit", "proxy on node1", c -> c.proxy = NodeReport.ServiceProxy.Silent),
+                row("Fault NotForwarded", "was refused", c -> c.fromLan = "R"),
+                row("Note NotTriedFromLan", "a second node", c -> c.fromLan = ""),
+                row("Fault SelectorMatchesNothing", "The nearest is web, with app=web", c -> {
+                    c.states = List.of();
+                    c.selector = Map.of("app", "wbe");
+                    c.neighbours = Stream.of("sick", "web", "wiki")
+                            .map(name -> new Backing.Pod(name, Map.of("app", name), true, "", List.of()))
+                            .toList();
+                    c.tries("", "");
+                }),
                 row("Fault NotListening", "port 8080 of b.", c -> c.tries("CRC", "CRC")),
                 row(
                         "Fault PodsUnreachable",
@@ -257,6 +281,17 @@ class DiagnosisTest {
                 .containsExactly(expected);
         assertThat(diagnosis.problems().getFirst().message()).contains(words);
         assertThat(diagnosis.healthy()).isEqualTo(!expected.startsWith("Fault"));
+    }
+
+    @Test
+    void onlyWhatWasSeenToWorkIsCalledWorking() {
+        assertThat(diagnose(c -> {}).seenWorking()).isTrue();
+        assertThat(Stream.<Consumer<Case>>of(c -> c.fromLan = "", c -> c.tries(null, null), c -> {
+                            c.fromLan = "T";
+                            c.ranges = List.of("192.0.2.50/32");
+                        })
+                        .map(DiagnosisTest::diagnose))
+                .allMatch(diagnosis -> diagnosis.healthy() && !diagnosis.seenWorking());
     }
 
     @Test
@@ -332,7 +367,7 @@ class DiagnosisTest {
                 OperatorState.Stopped,
                 true,
                 List.of(),
-                List.of(new Setup.SpeakerView("node1", List.of(), true)),
+                List.of(new Setup.SpeakerView("node1", List.of(), true, NodeReport.ServiceProxy.Healthy)),
                 List.of("node1", "node2"),
                 List.of(),
                 List.of());

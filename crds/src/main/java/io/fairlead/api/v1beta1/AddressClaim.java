@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 @AdditionalPrinterColumn(name = "Holder", jsonPath = ".spec.placement.holder")
 @AdditionalPrinterColumn(name = "Standbys", jsonPath = ".spec.placement.standbys")
 @AdditionalPrinterColumn(name = "State", jsonPath = ".status.state")
+@AdditionalPrinterColumn(name = "Reserved", jsonPath = ".metadata.annotations.fairlead\\.io/reserved")
 public final class AddressClaim extends CustomResource<ClaimSpec, ClaimStatus> {
     private static final long serialVersionUID = 1;
 

@@ -20,7 +20,8 @@ public record AdvertisementSpec(
         List<Selector> nodeSelectors,
 
         @Size(max = 32)
-        @JsonPropertyDescription("Interfaces that may announce, by name. Each address uses one of them.")
+        @JsonPropertyDescription(
+                "Interfaces that may announce, by name. The holder answers on each of them that it has.")
         List<String> interfaces,
 
         @Size(max = 32)

@@ -49,8 +49,25 @@ public record PoolSpec(
         @JsonPropertyDescription("Ask the LAN whether a new address is taken before a Service gets it. Turn it off"
                 + " where a router does proxy ARP.")
         @Nullable
-        Boolean conflictCheck) {
+        Boolean conflictCheck,
+
+        // No default in the schema: the API server would add it to every pool, which the first release cannot read.
+        @JsonPropertyDescription(
+                "When false, a Service cannot join an address that another namespace's Service has, whatever its sharing key. Unset means true.")
+        @Nullable
+        Boolean shareAcrossNamespaces) {
     public static final int MAX_ENTRIES = 256;
+
+    public PoolSpec(
+            List<String> addresses,
+            @Nullable Boolean autoAssign,
+            @Nullable Boolean avoidBuggyIPs,
+            @Nullable ServiceAllocation serviceAllocation,
+            @Nullable NodePortPolicy nodePorts,
+            @Nullable Boolean announce,
+            @Nullable Boolean conflictCheck) {
+        this(addresses, autoAssign, avoidBuggyIPs, serviceAllocation, nodePorts, announce, conflictCheck, null);
+    }
 
     public static PoolSpec of(List<String> addresses) {
         return new PoolSpec(addresses, null, null, null, null, null, null);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
@@ -14,10 +15,13 @@ import java.util.Map;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Selector(
         @JsonPropertyDescription("Labels that must all be present with these values.")
-        Map<String, String> matchLabels,
+        Map<String, @Pattern(Selector.LABEL_VALUE) String> matchLabels,
 
         @Size(max = 32) @JsonPropertyDescription("Requirements that must all hold.")
         List<Requirement> matchExpressions) {
+    /** A value that no label can have, such as "a, b", would match nothing without a word. */
+    static final String LABEL_VALUE = "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$";
+
     public Selector {
         matchLabels = requireNonNullElse(matchLabels, Map.of());
         matchExpressions = requireNonNullElse(matchExpressions, List.of());
@@ -49,7 +53,7 @@ public record Selector(
             Operator operator,
 
             @JsonPropertyDescription("The values for In and NotIn.")
-            List<String> values) {
+            List<@Pattern(Selector.LABEL_VALUE) String> values) {
         public Requirement {
             values = requireNonNullElse(values, List.of());
         }

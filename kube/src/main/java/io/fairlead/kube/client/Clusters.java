@@ -52,7 +52,8 @@ public final class Clusters {
     public static Config configure(
             @Nullable Path kubeconfig, @Nullable String context, Map<String, String> environment) {
         try {
-            Config config = Kubeconfig.read(kubeconfig, context, environment).orElseGet(Clusters::ofThisPod);
+            Config config = Kubeconfig.read(kubeconfig, context, environment)
+                    .orElseGet(() -> Kubeconfig.ofPod(ofThisPod(), environment));
             config.setUserAgent("fairlead");
             // HTTP/1.1 costs the JDK client less processor time for each request.
             config.setHttp2Disable(true);

@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +36,11 @@ import org.slf4j.LoggerFactory;
  * synced, and wait for minutes on a watch that has gone deaf.
  */
 final class ListWatch<T extends HasMetadata> {
+    /** Of all watches in this process, those whose last try failed, with its HTTP status if it had one. */
+    static final Map<ListWatch<?>, Integer> FAILING = new ConcurrentHashMap<>();
+
     private static final Logger LOG = LoggerFactory.getLogger(ListWatch.class);
-    private static final long PAGE = 500;
+
     private static final ScheduledThreadPoolExecutor CONNECTOR = new ScheduledThreadPoolExecutor(
             8, Thread.ofPlatform().daemon().name("watch").factory());
 
@@ -49,7 +53,8 @@ final class ListWatch<T extends HasMetadata> {
 
     final CompletableFuture<Void> synced = new CompletableFuture<>();
 
-    private final Class<T> type;
+    final Class<T> type;
+
     private final FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source;
     private final Consumer<T> changed;
     private final Consumer<T> deleted;
@@ -84,10 +89,18 @@ final class ListWatch<T extends HasMetadata> {
     private void connect(@Nullable String from) {
         try {
             new Session(from == null ? list() : from).open();
+            FAILING.remove(this);
             synced.complete(null);
         } catch (RuntimeException failure) {
-            boolean unknown = failure instanceof KubernetesClientException refused && refused.getCode() == 404;
-            startOver(unknown ? "the CRD is not installed; apply charts/fairlead/crds" : Text.cause(failure));
+            int code = failure instanceof KubernetesClientException refused ? refused.getCode() : 0;
+            noteFailure(code);
+            startOver(code == 404 ? "the CRD is not installed; apply charts/fairlead/crds" : Text.cause(failure));
+        }
+    }
+
+    private synchronized void noteFailure(int code) {
+        if (!closed) {
+            FAILING.put(this, code);
         }
     }
 
@@ -109,7 +122,7 @@ final class ListWatch<T extends HasMetadata> {
         KubernetesResourceList<T> page = null;
         do {
             page = source.list(new ListOptionsBuilder()
-                    .withLimit(PAGE)
+                    .withLimit(Watches.PAGE)
                     .withContinue(page == null ? null : page.getMetadata().getContinue())
                     .build());
             for (T item : page.getItems()) {
@@ -162,6 +175,7 @@ final class ListWatch<T extends HasMetadata> {
         Session last;
         synchronized (this) {
             closed = true;
+            FAILING.remove(this);
             last = session;
             session = null;
         }
@@ -170,7 +184,7 @@ final class ListWatch<T extends HasMetadata> {
         }
     }
 
-    /** One watch. fabric8 reconnects it for as long as its version is still to be had. */
+    /** One watch, from a list until it ends. */
     private final class Session implements Watcher<T> {
         final CompletableFuture<Watch> watch = new CompletableFuture<>();
         private String version;

@@ -10,11 +10,15 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Watches that keep only names, UIDs and versions, so that each role stores just the facts that it uses. */
 public final class Watches implements AutoCloseable {
+    /** How many objects are parsed at once. Each may have 256 KiB of annotations. */
+    public static final long PAGE = 100;
+
     private static final Logger LOG = LoggerFactory.getLogger(Watches.class);
 
     /** The API server sends a bookmark each minute, so a watch that says nothing for longer is opened anew. */
@@ -52,6 +56,19 @@ public final class Watches implements AutoCloseable {
             LOG.warn(
                     "Passing over {} {}: {}", item.getKind(), item.getMetadata().getName(), Text.cause(unreadable));
         }
+    }
+
+    /** Whether any watch of this process fails with such an HTTP status. A kind that is not defined has nothing to tell. */
+    static boolean anyFails(IntPredicate status) {
+        return ListWatch.FAILING.values().stream().anyMatch(code -> code != 404 && status.test(code));
+    }
+
+    /** The kinds whose CRDs are not installed. */
+    public List<Class<? extends HasMetadata>> undefinedKinds() {
+        return all.stream()
+                .filter(each -> ListWatch.FAILING.getOrDefault(each, 0) == 404)
+                .<Class<? extends HasMetadata>>map(each -> each.type)
+                .toList();
     }
 
     public CompletableFuture<Void> synced() {

@@ -1,5 +1,7 @@
 package io.fairlead.kube.client;
 
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -17,6 +19,13 @@ public final class Writes {
                 return Optional.empty();
             }
             throw failure;
+        }
+    }
+
+    /** Replaces a Lease that has one writer, or creates it. */
+    public static void renew(KubernetesClient client, Lease lease) {
+        if (unlessStale(() -> client.resource(lease).update()).isEmpty()) {
+            client.resource(lease).create();
         }
     }
 }

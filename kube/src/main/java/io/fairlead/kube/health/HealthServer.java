@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,7 +21,7 @@ public final class HealthServer implements AutoCloseable {
 
     private final WorkQueue<InetSocketAddress> binder;
     private volatile @Nullable HttpServer server;
-    private volatile boolean ready;
+    private volatile BooleanSupplier ready = () -> false;
 
     public HealthServer(InetSocketAddress address, PrometheusRegistry registry) {
         binder = new WorkQueue<>(
@@ -36,7 +37,7 @@ public final class HealthServer implements AutoCloseable {
             HttpServer bound = HttpServer.create(address, 0);
             bound.createContext("/metrics", new MetricsHandler(registry));
             bound.createContext("/healthz", exchange -> answer(exchange, true));
-            bound.createContext("/readyz", exchange -> answer(exchange, ready));
+            bound.createContext("/readyz", exchange -> answer(exchange, ready.getAsBoolean()));
             // A thread each, so that a client which stalls cannot make the probes fail.
             bound.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
             bound.start();
@@ -53,8 +54,8 @@ public final class HealthServer implements AutoCloseable {
         }
     }
 
-    public void markReady() {
-        ready = true;
+    public void beReadyWhile(BooleanSupplier condition) {
+        ready = condition;
     }
 
     @Override

@@ -17,13 +17,17 @@ import org.jspecify.annotations.Nullable;
 final class ConnectionPool implements AutoCloseable {
     private static final int CONNECT_TIMEOUT_MS = 10_000;
 
+    final WatchSockets watches = new WatchSockets();
+
     private final ClientFactory clients;
+    private ServerTls tls;
     private @Nullable ClientCertificate certificate;
     private @Nullable ProxyRelay relay;
     private StandardHttpClient<?, ?, ?> client;
 
     ConnectionPool(ClientFactory clients) {
         this.clients = clients;
+        tls = clients.tls();
         certificate = clients.login().certificate();
         client = open();
     }
@@ -39,8 +43,14 @@ final class ConnectionPool implements AutoCloseable {
         return client;
     }
 
+    synchronized void readAuthoritiesAgain() {
+        tls = tls.readAgain();
+        closeRelay();
+        client = open();
+    }
+
     private StandardHttpClient<?, ?, ?> open() {
-        SSLContext context = clients.tls().context(certificate);
+        SSLContext context = tls.context(certificate);
         HttpClient.Factory jdk = new JdkHttpClientFactory() {
             @Override
             protected void additionalConfig(java.net.http.HttpClient.Builder builder) {
@@ -63,7 +73,7 @@ final class ConnectionPool implements AutoCloseable {
             return InetSocketAddress.createUnresolved(outbound.proxy.host(), outbound.proxy.port());
         }
         // kubectl holds an HTTPS proxy to the cluster's authority, and even to its tls-server-name.
-        ServerTls.Name name = clients.tls().name();
+        ServerTls.Name name = tls.name();
         relay = new ProxyRelay(
                 outbound, context.getSocketFactory(), name == null ? outbound.proxy.host() : name.host());
         return relay.address();

@@ -6,14 +6,18 @@ import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.HttpClientUtils;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A context of a kubeconfig. fabric8's settings hold its server and namespace, and its HTTP clients know the rest. */
 public final class Kubeconfig extends Config {
+    private static final Path POD_TOKEN = Path.of(KUBERNETES_SERVICE_ACCOUNT_TOKEN_PATH);
+
     private final ClientFactory clients;
 
     private Kubeconfig(Url server, String namespace, ClientFactory clients) {
@@ -38,6 +42,36 @@ public final class Kubeconfig extends Config {
                                 : "The kubeconfig has no context %s. \"kubectl config get-contexts\" lists them."
                                         .formatted(Text.quote(name))));
         return Optional.of(of(chosen, files, environment));
+    }
+
+    /** What fabric8 found in a pod, as a kubeconfig would say it. fabric8's own client reads the authority only once. */
+    public static Config ofPod(Config found, Map<String, String> environment) {
+        if (found.getCaCertFile() == null || !Files.exists(POD_TOKEN)) {
+            return found;
+        }
+        Map<String, Object> cluster =
+                Map.of("server", found.getMasterUrl(), "certificate-authority", found.getCaCertFile());
+        Section pod = new Section(
+                POD_TOKEN.resolveSibling("."),
+                "the pod's ServiceAccount",
+                Map.of(
+                        "clusters", List.of(Map.of("cluster", cluster)),
+                        "users", List.of(Map.of("user", Map.of("tokenFile", POD_TOKEN.toString())))));
+        return of(pod.section("context"), new KubeconfigFiles(List.of(pod)), environment);
+    }
+
+    /** Has each of the client's watches list afresh. */
+    public static void expireWatches(HttpClient client) {
+        if (client instanceof PooledClient pooled) {
+            pooled.pool.watches.expireAll();
+        }
+    }
+
+    /** For when the server's certificate is no longer trusted, as after a change of the cluster's authority. */
+    public static void readAuthoritiesAgain(HttpClient client) {
+        if (client instanceof PooledClient pooled) {
+            pooled.pool.readAuthoritiesAgain();
+        }
     }
 
     /** fabric8's own for a configuration that is not from a kubeconfig. */

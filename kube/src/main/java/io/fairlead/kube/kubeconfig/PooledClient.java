@@ -35,7 +35,7 @@ final class PooledClient extends StandardHttpClient<PooledClient, ClientFactory,
         }
     }
 
-    private final ConnectionPool pool;
+    final ConnectionPool pool;
 
     private PooledClient(Assembly builder, ConnectionPool pool, AtomicBoolean closed) {
         super(builder, closed);
@@ -51,7 +51,9 @@ final class PooledClient extends StandardHttpClient<PooledClient, ClientFactory,
     @Override
     public CompletableFuture<WebSocketResponse> buildWebSocketDirect(
             StandardWebSocketBuilder request, WebSocket.Listener listener) {
-        return pool.client().buildWebSocketDirect(request, listener);
+        return pool.client()
+                .buildWebSocketDirect(
+                        request, pool.watches.track(request.asHttpRequest().uri(), listener));
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SNIHostName;
@@ -22,7 +23,15 @@ import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** Whom to trust, and the name that the server must prove if that is not its URL's. */
-record ServerTls(List<TrustManager> trust, @Nullable Name name) {
+record ServerTls(List<TrustManager> trust, @Nullable Name name, Supplier<List<TrustManager>> source) {
+    ServerTls(List<TrustManager> trust, @Nullable Name name) {
+        this(trust, name, () -> trust);
+    }
+
+    ServerTls readAgain() {
+        return new ServerTls(source.get(), name, source);
+    }
+
     /** An address is never sent in the handshake, so for one {@code indication} is empty. */
     record Name(String host, List<SNIServerName> indication) {}
 
@@ -34,11 +43,10 @@ record ServerTls(List<TrustManager> trust, @Nullable Name name) {
             "/etc/ssl/cert.pem");
 
     static ServerTls of(Section cluster, Map<String, String> environment) {
-        return new ServerTls(
-                cluster.flag("insecure-skip-tls-verify")
-                        ? anyone()
-                        : trust(cluster, "certificate-authority", environment),
-                cluster.has("tls-server-name") ? name(cluster) : null);
+        Supplier<List<TrustManager>> source = () -> cluster.flag("insecure-skip-tls-verify")
+                ? anyone()
+                : trust(cluster, "certificate-authority", environment);
+        return new ServerTls(source.get(), cluster.has("tls-server-name") ? name(cluster) : null, source);
     }
 
     /** The field's authorities alone, or without it those of Java and of the system. */

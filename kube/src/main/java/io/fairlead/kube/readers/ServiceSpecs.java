@@ -1,6 +1,8 @@
 package io.fairlead.kube.readers;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.fabric8.kubernetes.api.model.ClientIPConfig;
 import io.fabric8.kubernetes.api.model.Service;
@@ -19,6 +21,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 
 /** Turns a Service into what the engine serves. */
 public final class ServiceSpecs {
@@ -50,5 +53,26 @@ public final class ServiceSpecs {
                                 .map(ip -> new InetSocketAddress(ip.toInetAddress(), port.getPort()))
                                 .toList(),
                         Slices.backends(slices, port.getName())));
+    }
+
+    /** Differs whenever the engine would serve the shadow differently, its pods and addresses apart. */
+    public static String fingerprint(Service shadow) {
+        String ports = shadow.getSpec().getPorts().stream()
+                .map(port -> String.join(
+                        " ",
+                        port.getName(),
+                        port.getProtocol(),
+                        port.getAppProtocol(),
+                        port.getPort() + ">" + port.getTargetPort().getIntVal()))
+                .collect(joining(","));
+        Policy policy = policy(shadow);
+        String all = List.of(
+                        shadow.getMetadata().getUid(),
+                        ports,
+                        policy.options().toAnnotations(),
+                        policy.sourceRanges(),
+                        policy.affinity())
+                .toString();
+        return UUID.nameUUIDFromBytes(all.getBytes(UTF_8)).toString().substring(24);
     }
 }

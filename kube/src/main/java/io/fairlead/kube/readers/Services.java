@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
 import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.fairlead.api.Finding;
@@ -67,5 +68,23 @@ public final class Services {
 
     public static String protocol(ServicePort port) {
         return requireNonNullElse(port.getProtocol(), "TCP");
+    }
+
+    /** Each as TCP/80 is. */
+    public static List<String> ports(Service service) {
+        return service.getSpec().getPorts().stream()
+                .map(port -> protocol(port) + "/" + port.getPort())
+                .toList();
+    }
+
+    /** Enough of a Service to hang an Event on. */
+    public static Service reference(String namespace, String name, String uid) {
+        return new ServiceBuilder()
+                .withNewMetadata()
+                .withNamespace(namespace)
+                .withName(name)
+                .withUid(uid)
+                .endMetadata()
+                .build();
     }
 }

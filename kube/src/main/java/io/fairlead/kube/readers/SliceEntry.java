@@ -59,7 +59,7 @@ public record SliceEntry(
         var target = endpoint.getTargetRef();
         return endpoint.getAddresses().stream()
                 .findFirst()
-                .flatMap(Ip::tryParse)
+                .flatMap(Ip::tryParseAsKubernetes)
                 .map(address -> new SliceEntry(
                         requireNonNullElse(port.getName(), ""),
                         requireNonNullElse(port.getProtocol(), "TCP"),

@@ -103,9 +103,9 @@ class ListWatchTest {
 
     @Test
     void everyPageIsDeliveredBeforeTheSyncWhateverFailsOnTheWay() {
-        server.expect().withPath(SERVICES + "limit=500").andReturn(403, "").times(2);
-        expectList("limit=500", 5, "more", service("bad", "x", 1), service("a", "x", 2));
-        expectList("continue=more&limit=500", 5, "", service("b", "y", 3));
+        server.expect().withPath(SERVICES + "limit=100").andReturn(403, "").times(2);
+        expectList("limit=100", 5, "more", service("bad", "x", 1), service("a", "x", 2));
+        expectList("continue=more&limit=100", 5, "", service("b", "y", 3));
         expectWatch(5, bookmark(5), bookmark(6));
 
         start(Duration.ofHours(1));
@@ -115,10 +115,10 @@ class ListWatchTest {
 
     @Test
     void afterItsVersionHasGoneItListsAgainAndTellsOnlyWhatItMissed() {
-        expectList("limit=500", 5, "", service("same", "s", 1), service("gone", "g", 2), service("reborn", "old", 3));
+        expectList("limit=100", 5, "", service("same", "s", 1), service("gone", "g", 2), service("reborn", "old", 3));
         expectWatch(
                 5, bookmark(6), new WatchEvent(new StatusBuilder().withCode(410).build(), "ERROR"));
-        expectList("limit=500", 9, "", service("same", "s", 1), service("reborn", "new", 8));
+        expectList("limit=100", 9, "", service("same", "s", 1), service("reborn", "new", 8));
         expectWatch(9, bookmark(10), new WatchEvent(service("same", "s", 11), "DELETED"));
 
         start(Duration.ofHours(1));
@@ -135,7 +135,7 @@ class ListWatchTest {
 
     @Test
     void aSilentWatchIsOpenedAgainWhereItStopped() {
-        expectList("limit=500", 5, "");
+        expectList("limit=100", 5, "");
         expectWatch(5, new WatchEvent(service("a", "x", 6), "ADDED"), bookmark(7));
         expectWatch(7, new WatchEvent(service("a", "x", 8), "MODIFIED"), bookmark(9));
 

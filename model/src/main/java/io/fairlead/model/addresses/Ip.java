@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Ip(Family family, BigInteger value) implements Comparable<Ip> {
     private static final Pattern PLAIN = Pattern.compile("[0-9a-fA-F:.]{2,45}");
     private static final Pattern ZERO_PADDED_IPV4 = Pattern.compile("(\\d+\\.)*0\\d+(\\.\\d+)*");
+    private static final Pattern LEADING_ZEROS = Pattern.compile("(?<!\\p{XDigit})0+(?=\\d)");
     private static final IPAddressStringParameters STRICT = new IPAddressStringParameters.Builder()
             .allow_inet_aton(false)
             .allowSingleSegment(false)
@@ -45,6 +46,15 @@ public record Ip(Family family, BigInteger value) implements Comparable<Ip> {
         } catch (IllegalArgumentException notAnAddress) {
             return Optional.empty();
         }
+    }
+
+    /** For the older fields of Kubernetes' own objects, where a number with leading zeros is decimal. */
+    public static Optional<Ip> tryParseAsKubernetes(@Nullable String text) {
+        return tryParse(text == null ? null : withoutLeadingZeros(text));
+    }
+
+    static String withoutLeadingZeros(String text) {
+        return LEADING_ZEROS.matcher(text).replaceAll("");
     }
 
     public static Ip of(byte[] bytes) {

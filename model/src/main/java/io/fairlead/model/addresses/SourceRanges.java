@@ -21,9 +21,15 @@ public final class SourceRanges {
         return List.copyOf(ranges);
     }
 
+    /** Ranges restrict only the families that they name. */
+    public static boolean admit(List<Subnet> ranges, Ip client) {
+        return ranges.stream().noneMatch(range -> range.address().family() == client.family())
+                || ranges.stream().anyMatch(range -> range.contains(client));
+    }
+
     /** A number with leading zeros is decimal, and an IPv4-mapped range is one of IPv4. */
     private static Subnet parse(String typed) {
-        String range = typed.strip().replaceAll("(?<!\\p{XDigit})0+(?=\\d)", "");
+        String range = Ip.withoutLeadingZeros(typed.strip());
         String[] parts = range.split("/", 2);
         Ip address = Ip.parse(parts[0]);
         return address.family() == Family.IPv4 && range.contains(":") && parts.length == 2

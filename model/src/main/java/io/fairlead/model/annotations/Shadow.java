@@ -13,5 +13,8 @@ public final class Shadow {
 
     public static final String ORIGIN_UID = "fairlead.io/origin-uid";
 
+    /** Its condition, once the origin has let go of the addresses. */
+    public static final String SOLE_OWNER = "fairlead.io/SoleOwner";
+
     private Shadow() {}
 }

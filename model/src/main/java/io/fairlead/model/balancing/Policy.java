@@ -1,6 +1,7 @@
 package io.fairlead.model.balancing;
 
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.SourceRanges;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.annotations.BalanceOptions;
 import java.net.InetAddress;
@@ -21,13 +22,7 @@ public record Policy(BalanceOptions options, List<Subnet> sourceRanges, Duration
         this(options, List.of(), Duration.ZERO);
     }
 
-    /** As with kube-proxy, ranges restrict only the families that they name. */
     public boolean admits(InetAddress client) {
-        if (sourceRanges.isEmpty()) {
-            return true;
-        }
-        Ip ip = Ip.of(client.getAddress());
-        return sourceRanges.stream().noneMatch(range -> range.address().family() == ip.family())
-                || sourceRanges.stream().anyMatch(range -> range.contains(ip));
+        return sourceRanges.isEmpty() || SourceRanges.admit(sourceRanges, Ip.of(client.getAddress()));
     }
 }

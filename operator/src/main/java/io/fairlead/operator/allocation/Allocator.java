@@ -7,6 +7,7 @@ import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClaimWriter;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.Ledger;
+import io.fairlead.operator.cluster.Notice;
 import io.fairlead.operator.cluster.ServiceFacts;
 import java.util.Collections;
 import java.util.HashMap;
@@ -69,6 +70,7 @@ public final class Allocator {
     private Optional<Allocation> attempt(Applicant applicant, ClusterView view) {
         Plan plan;
         List<Claim> changed;
+        List<Claim> inTheWay;
         Map<Ip, Optional<Claim>> losing = new HashMap<>();
         synchronized (ledger) {
             plan = Plan.of(applicant, ledger, view, conflicts);
@@ -76,7 +78,10 @@ public final class Allocator {
                     .filter(claim -> claim.version() == Claim.UNSTORED
                             || !ledger.claim(claim.address()).equals(Optional.of(claim)))
                     .toList();
-            changed.forEach(ledger::reserve);
+            changed.forEach(ledger::setAside);
+            inTheWay = changed.stream()
+                    .flatMap(claim -> ledger.reservation(claim.address()).stream())
+                    .toList();
             applicant.facts().addresses().stream()
                     .filter(address -> !plan.allocation().addresses().contains(address))
                     .forEach(address -> losing.put(address, ledger.claim(address)));
@@ -87,11 +92,11 @@ public final class Allocator {
                     return Optional.empty();
                 }
             }
-            if (!changed.stream().allMatch(claims::write)) {
+            if (!inTheWay.stream().allMatch(claims::cancel) || !changed.stream().allMatch(claims::write)) {
                 return Optional.empty();
             }
         } finally {
-            changed.forEach(ledger::unreserve);
+            changed.forEach(ledger::putBack);
         }
         return Optional.of(releaseSurplus(applicant.facts(), plan));
     }
@@ -118,6 +123,11 @@ public final class Allocator {
             }
         }
         return allocation;
+    }
+
+    /** What a Service and those that it shares with should hear of this allocation. */
+    public List<Notice> news(Applicant applicant, Allocation allocation) {
+        return Sharing.news(applicant, allocation, ledger);
     }
 
     /** Takes Services that are gone, or no longer served, off the claim. */
@@ -149,10 +159,10 @@ public final class Allocator {
     /** Rule 2. The claim was read before the Service, so a grant made in between fails the write. */
     private void release(Claim claim, ClaimMember member, Predicate<ServiceFacts> unwanted) {
         long version = ledger.versionOf(claim.address());
-        boolean stays = claims.store()
+        Optional<ServiceFacts> service = claims.store()
                 .readService(member.namespace(), member.name())
-                .filter(live -> live.uid().equals(member.uid()))
-                .filter(live -> live.addresses().contains(claim.address())
+                .filter(live -> live.uid().equals(member.uid()));
+        boolean stays = service.filter(live -> live.addresses().contains(claim.address())
                         || live.version().equals(member.grantedAt())
                         || !unwanted.test(live))
                 .isPresent();
@@ -166,6 +176,9 @@ public final class Allocator {
             if (claims.refresh(claim.address()).equals(Optional.of(claim))) {
                 ledger.forget(claim.address(), version);
             }
+        } else if (service.filter(ServiceFacts::served).isEmpty()
+                && claim.blockedBy().isEmpty()) {
+            claims.write(claim.asReservation());
         } else if (claims.store().delete(claim)) {
             ledger.forget(claim.address(), claim.version());
         } else {

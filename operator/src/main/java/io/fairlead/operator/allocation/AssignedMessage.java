@@ -23,27 +23,40 @@ final class AssignedMessage {
     /**
      * @param decisive the refusal that makes the condition false
      * @param refusals those of every family
+     * @param slips what the user meant to ask for, and asked for in a way that is not read
      */
-    static Finding of(List<Claim> claims, @Nullable Refusal decisive, List<Refusal> refusals, Pools pools) {
+    static Finding of(
+            List<Claim> claims,
+            @Nullable Refusal decisive,
+            List<Refusal> refusals,
+            List<String> slips,
+            AddressRequest request,
+            Pools pools) {
+        String afterword = slips.stream().map(" "::concat).collect(joining());
         if (decisive != null) {
             String kept =
                     claims.stream().map(claim -> KEEPS + claim.address() + ".").collect(joining());
-            return Finding.of(Names.ADDRESS_ASSIGNED, decisive.reason(), decisive.message() + kept);
+            return Finding.of(Names.ADDRESS_ASSIGNED, decisive.reason(), decisive.message() + kept + afterword);
         }
         String message = Stream.concat(
-                        claims.stream().map(claim -> describe(claim, pools)),
+                        claims.stream().map(claim -> describe(claim, request, pools)),
                         refusals.stream().map(refusal -> "The other family waits: " + refusal.message()))
                 .collect(joining(" "));
         boolean inPools = claims.stream()
                 .allMatch(claim -> pools.covering(claim.address()).isPresent());
-        return Finding.of(Names.ADDRESS_ASSIGNED, inPools ? Reason.Assigned : Reason.AssignedOutsidePools, message);
+        Reason fine = slips.isEmpty() ? Reason.Assigned : Reason.AssignedWithWarnings;
+        return Finding.of(Names.ADDRESS_ASSIGNED, inPools ? fine : Reason.AssignedOutsidePools, message + afterword);
     }
 
-    private static String describe(Claim claim, Pools pools) {
+    private static String describe(Claim claim, AddressRequest request, Pools pools) {
         Optional<Pool> pool = pools.covering(claim.address());
         if (pool.isEmpty()) {
-            return "Assigned %s, which is now outside the pools. It is kept; add it to a pool again, or move the Service with the annotation %s."
-                    .formatted(claim.address(), Names.POOL);
+            return "Assigned %s, which is now outside the pools. It is kept; add it to a pool again, or %s."
+                    .formatted(
+                            claim.address(),
+                            request.addresses().contains(claim.address())
+                                    ? "change the pin in %s or spec.loadBalancerIP".formatted(Names.ADDRESSES)
+                                    : "move the Service with the annotation " + Names.POOL);
         }
         return "Assigned %s from pool %s%s.%s"
                 .formatted(

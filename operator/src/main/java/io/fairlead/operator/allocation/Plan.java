@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.Slips;
 import io.fairlead.operator.allocation.CheckWait.Wait;
 import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.Ledger;
 import io.fairlead.operator.cluster.Pool;
 import io.fairlead.operator.cluster.Refusal;
+import io.fairlead.operator.cluster.Use;
 import io.fairlead.operator.placement.Governance;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,8 +82,35 @@ record Plan(List<Claim> wanted, Allocation allocation) {
                 .toList();
         Finding finding = waiting && delay.isEmpty()
                 ? null
-                : AssignedMessage.of(shown, delay.or(() -> refusal).orElse(null), all, view.pools());
+                : AssignedMessage.of(
+                        shown,
+                        delay.or(() -> refusal).orElse(null),
+                        all,
+                        slips(applicant, request, ledger, view, shown),
+                        request,
+                        view.pools());
         return new Plan(wanted, new Allocation(List.copyOf(shown), inherited, finding, all.isEmpty() && !tooEarly));
+    }
+
+    private static List<String> slips(
+            Applicant applicant, AddressRequest request, Ledger ledger, ClusterView view, List<Claim> shown) {
+        Stream<String> external = ledger.usesBy(applicant.facts().key()).stream()
+                .filter(use -> use.field() == Use.Field.externalIPs
+                        && view.pools().covering(use.address()).isPresent())
+                .filter(use -> shown.stream().noneMatch(claim -> claim.address().equals(use.address()))
+                        && !request.addresses().contains(use.address()))
+                .limit(1)
+                .map(use ->
+                        "%s in spec.externalIPs is not announced for it. To ask for that address, use the annotation %s."
+                                .formatted(use.address(), Names.ADDRESSES));
+        return Stream.concat(
+                        Slips.in(
+                                applicant.annotations(),
+                                applicant.facts().labels(),
+                                !request.addresses().isEmpty())
+                                .stream(),
+                        external)
+                .toList();
     }
 
     /** Each family is planned knowing the pool of the one before it. */

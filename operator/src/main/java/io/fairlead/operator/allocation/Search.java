@@ -16,12 +16,14 @@ import io.fairlead.operator.cluster.Ledger;
 import io.fairlead.operator.cluster.Pool;
 import io.fairlead.operator.cluster.Pools;
 import io.fairlead.operator.cluster.Refusal;
+import io.fairlead.operator.cluster.Use;
 import java.math.BigInteger;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a new address for one Service, or the reason why there is none. */
@@ -43,31 +45,29 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
             return exactly(asked.get());
         }
         List<Pool> pools = poolsFor(family, siblingPool);
-        return shared(family, pools)
-                .or(() -> firstOf(
+        Optional<Found> ofItsOwn = firstOf(
                         pools,
                         pool -> ledger.freeSinceReleasedBy(member.key()).stream()
                                 .filter(address -> fits(address, family, pool))
-                                .findFirst()))
+                                .findFirst())
                 .or(() -> firstOf(
                         pools,
                         pool -> unused(family, pool, 0)
-                                .or(() -> ledger.oldestReleased(address -> fits(address, family, pool)))))
-                .<Result>map(found -> found)
-                .orElseGet(() -> whyNone(family, pools));
+                                .or(() -> ledger.oldestReleased(address -> isOpen(address, family, pool)))));
+        return sharedOr(ofItsOwn, family, pools).<Result>map(found -> found).orElseGet(() -> whyNone(family, pools));
     }
 
     /** Jumps about the pool, since a machine with several addresses tends to have them side by side. */
     Optional<Found> findElsewhere(Family family, int tries, Conflicts conflicts) {
         int eighths = (2 + tries * 5) % 8;
         List<Pool> pools = poolsFor(family, null);
-        return shared(family, pools)
-                .or(() -> firstOf(
-                        pools,
-                        pool -> unused(family, pool, eighths)
-                                .or(() -> unused(family, pool, 0))
-                                .or(() -> ledger.oldestReleased(
-                                        address -> fits(address, family, pool) && !conflicts.involves(address)))));
+        Optional<Found> ofItsOwn = firstOf(
+                pools,
+                pool -> unused(family, pool, eighths)
+                        .or(() -> unused(family, pool, 0))
+                        .or(() -> ledger.oldestReleased(
+                                address -> isOpen(address, family, pool) && !conflicts.involves(address))));
+        return sharedOr(ofItsOwn, family, pools);
     }
 
     private static Optional<Found> firstOf(List<Pool> pools, Function<Pool, Optional<Ip>> look) {
@@ -101,19 +101,38 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
                 .toList();
     }
 
-    private Optional<Found> shared(Family family, List<Pool> pools) {
+    private boolean isOpen(Ip address, Family family, Pool pool) {
+        return fits(address, family, pool) && reservedForAnother(address).isEmpty();
+    }
+
+    /** A reservation holds against other namespaces alone, so that a rename works at once. */
+    private Optional<ClaimMember> reservedForAnother(Ip address) {
+        return ledger.reservation(address)
+                .map(reservation -> reservation.spec().services().getFirst())
+                .filter(owner -> !owner.namespace().equals(applicant.namespace()));
+    }
+
+    /** A sharing key never draws a Service into a pool that ranks below one with a free address. */
+    private Optional<Found> sharedOr(Optional<Found> ofItsOwn, Family family, List<Pool> pools) {
         if (request.sharingKey() == null) {
-            return Optional.empty();
+            return ofItsOwn;
         }
         List<Claim> sameKey = ledger.claimsSharing(request.sharingKey());
+        List<Pool> asGood = ofItsOwn.map(own -> pools.stream()
+                        .filter(pool ->
+                                pools.indexOf(pool) <= pools.indexOf(own.pool) || pool.rank() <= own.pool.rank())
+                        .toList())
+                .orElse(pools);
         return firstOf(
-                pools,
-                pool -> sameKey.stream()
-                        .filter(claim -> fits(claim.address(), family, pool)
-                                && claim.blockedBy().isEmpty())
-                        .filter(claim -> Sharing.obstacle(claim, member).isEmpty())
-                        .map(Claim::address)
-                        .findFirst());
+                        asGood,
+                        pool -> sameKey.stream()
+                                .filter(claim -> fits(claim.address(), family, pool)
+                                        && claim.blockedBy().isEmpty())
+                                .filter(claim -> Sharing.obstacleToJoining(claim, member, pool)
+                                        .isEmpty())
+                                .map(Claim::address)
+                                .findFirst())
+                .or(() -> ofItsOwn);
     }
 
     private Optional<Ip> unused(Family family, Pool pool, int eighthsIn) {
@@ -143,10 +162,7 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
                             address + " is in no valid IPAddressPool. Add it to one, or ask for another address."));
         }
         if (request.pool() != null && !request.pool().equals(pool.name())) {
-            return refuse(
-                    Reason.AddressOutsidePools,
-                    "%s is in pool %s, but the Service asks for pool %s. Remove one of the two requests."
-                            .formatted(address, pool.name(), Text.quote(request.pool())));
+            return new NotFound(pinnedOutside(address, request.pool()));
         }
         if (pool.skips(address)) {
             return refuse(
@@ -157,10 +173,17 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
         if (!admitted(pool)) {
             return notAllowed(pool);
         }
-        return occupant(address).<Result>map(NotFound::new).orElse(new Found(address, pool));
+        return occupant(address, pool).<Result>map(NotFound::new).orElse(new Found(address, pool));
     }
 
-    private Optional<Refusal> occupant(Ip address) {
+    static Refusal pinnedOutside(Ip address, String pool) {
+        return new Refusal(
+                Reason.AddressOutsidePools,
+                "The Service is pinned to %s by %s or spec.loadBalancerIP, and that is not in pool %s, which it also asks for. Remove one of the two requests."
+                        .formatted(address, Names.ADDRESSES, Text.quote(pool)));
+    }
+
+    private Optional<Refusal> occupant(Ip address, Pool pool) {
         Optional<String> node = ledger.nodeAt(address);
         if (node.isPresent()) {
             return Optional.of(new Refusal(
@@ -169,21 +192,60 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
         }
         Optional<Claim> claim = ledger.claim(address);
         if (claim.isPresent()) {
-            return Sharing.obstacle(claim.get(), member);
+            return Sharing.obstacleToJoining(claim.get(), member, pool);
+        }
+        Optional<Use> use = ledger.usesOf(address).stream()
+                .filter(each -> !each.service().equals(member.key()) || each.field() == Use.Field.clusterIPs)
+                .findFirst();
+        if (use.isPresent()) {
+            return Optional.of(new Refusal(
+                    Reason.AddressInUse, use.get().describe() + ". Ask for another address, or change that Service."));
         }
         return ledger.servicesShowing(address).stream()
                 .filter(service -> !service.equals(member.key()))
                 .findFirst()
-                .map(service -> Sharing.inUse(address, service));
+                .map(service -> Sharing.inUse(address, service))
+                .or(() -> reservedForAnother(address)
+                        .map(owner -> new Refusal(Reason.AddressReserved, Reservations.describe(address, owner))));
+    }
+
+    /** Says what has the pools' addresses, where that is anything but a Service that was given one. */
+    private String unusualOccupant(Family family, List<Pool> tried) {
+        return tried.stream()
+                .flatMap(pool -> pool.rangesOf(family).stream())
+                .flatMap(range -> Stream.concat(
+                        ledger.takenIn(range).stream(),
+                        ledger.reservations().stream()
+                                .map(Claim::address)
+                                .filter(range::contains)
+                                .sorted()))
+                .filter(address -> ledger.claim(address).isEmpty())
+                .flatMap(address -> ledger
+                        .nodeAt(address)
+                        .map(node -> "%s is node %s's own address.".formatted(address, node))
+                        .or(() -> ledger.usesOf(address).stream().findFirst().map(use -> use.describe() + "."))
+                        .or(() -> reservedForAnother(address).map(owner -> Reservations.describe(address, owner)))
+                        .stream())
+                .findFirst()
+                .map(" "::concat)
+                .orElse("");
     }
 
     private NotFound whyNone(Family family, List<Pool> tried) {
         Pools pools = view.pools();
         if (!tried.isEmpty()) {
+            boolean anyGiven = tried.stream()
+                    .flatMap(pool -> pool.rangesOf(family).stream())
+                    .flatMap(range -> ledger.takenIn(range).stream())
+                    .anyMatch(address -> ledger.claim(address).isPresent());
             return refuse(
                     Reason.PoolExhausted,
-                    "No %s address is free in pool %s. Add a range to spec.addresses, or delete a Service that no longer needs its address."
-                            .formatted(family, tried.stream().map(Pool::name).collect(joining(" or "))));
+                    "No %s address is free in pool %s.%s Add a range to spec.addresses%s."
+                            .formatted(
+                                    family,
+                                    tried.stream().map(Pool::name).collect(joining(" or ")),
+                                    unusualOccupant(family, tried),
+                                    anyGiven ? ", or delete a Service that no longer needs its address" : ""));
         }
         if (request.pool() != null) {
             return whyNotNamed(request.pool(), family);

@@ -5,7 +5,12 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.Ledger;
+import io.fairlead.operator.cluster.Notice;
+import io.fairlead.operator.cluster.Pool;
 import io.fairlead.operator.cluster.Refusal;
+import io.fairlead.operator.cluster.ServiceFacts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -48,5 +53,55 @@ final class Sharing {
                 Reason.AddressInUse,
                 "%s belongs to Service %s. Ask for another address, or give both Services the same %s."
                         .formatted(address, service, Names.SHARING_KEY));
+    }
+
+    /** The first owner keeps the address in any clash, and those that joined it yield. */
+    static boolean isFirstOwner(Claim claim, ClaimMember member) {
+        return claim.spec().services().stream()
+                .limit(1)
+                .anyMatch(first -> first.uid().equals(member.uid()));
+    }
+
+    /** The same as {@link #obstacle}, and the pool's own rule, which takes nothing from those that share already. */
+    static Optional<Refusal> obstacleToJoining(Claim claim, ClaimMember joining, Pool pool) {
+        return obstacle(claim, joining)
+                .or(() -> claim.othersThan(joining.uid()).stream()
+                        .filter(other -> !pool.sharesAcrossNamespaces()
+                                && !other.namespace().equals(joining.namespace()))
+                        .findFirst()
+                        .map(other -> new Refusal(
+                                Reason.AddressInUse,
+                                "%s belongs to Service %s, and pool %s has shareAcrossNamespaces false. Ask for another address."
+                                        .formatted(claim.address(), other.key(), pool.name()))));
+    }
+
+    /** Tells both sides of each join, and a Service that has to yield why it does. */
+    static List<Notice> news(Applicant applicant, Allocation allocation, Ledger ledger) {
+        ServiceFacts service = applicant.facts();
+        List<Notice> news = new ArrayList<>();
+        for (Claim claim : allocation.claims()) {
+            if (!service.addresses().contains(claim.address())) {
+                ClaimMember joined = claim.member(service.uid()).orElseThrow();
+                for (ClaimMember other : claim.spec()
+                        .services()
+                        .subList(0, claim.spec().services().indexOf(joined))) {
+                    String message = "Service %s now shares %s with Service %s, which had it first."
+                            .formatted(joined.key(), claim.address(), other.key());
+                    Stream.of(joined, other)
+                            .forEach(each -> news.add(new Notice(each, false, "AddressShared", message)));
+                }
+            }
+        }
+        service.addresses().stream()
+                .filter(address -> !allocation.addresses().contains(address))
+                .flatMap(address -> ledger.claim(address).stream())
+                .forEach(claim -> claim.member(service.uid())
+                        .ifPresent(recorded -> obstacle(claim, recorded)
+                                .ifPresent(why -> news.add(new Notice(
+                                        recorded,
+                                        true,
+                                        "AddressYielded",
+                                        "It had to give up %s: %s".formatted(claim.address(), why.message()))))));
+        return news;
     }
 }

@@ -60,6 +60,10 @@ final class SlotPlanner {
         if (request.fault() != null) {
             return new Slot(family, held, null, request.fault());
         }
+        Optional<Refusal> contradiction = Optional.ofNullable(held).flatMap(this::pinnedOutsideItsPool);
+        if (contradiction.isPresent()) {
+            return new Slot(family, held, null, contradiction.get());
+        }
         if (held != null && satisfies(held)) {
             return held.provisional() && isTaken(held) ? exchange(family, held) : new Slot(family, held, null, null);
         }
@@ -106,7 +110,8 @@ final class SlotPlanner {
             return Optional.empty();
         }
         Claim claim = existing.orElseGet(() -> blank(address, pool.orElse(null)));
-        if (Sharing.obstacle(claim, member).isPresent()) {
+        if (!Sharing.isFirstOwner(claim, member)
+                && Sharing.obstacle(claim, member).isPresent()) {
             return Optional.empty();
         }
         // A request for another pool stays unrecorded, and so unsatisfied, until the Service has moved there.
@@ -114,6 +119,17 @@ final class SlotPlanner {
         String requestedPool = moving && recorded.isPresent() ? recorded.get().requestedPool() : request.pool();
         String grantedAt = recorded.map(ClaimMember::grantedAt).orElse(member.grantedAt());
         return Optional.of(claim.withMember(memberFor(requestedPool, grantedAt)));
+    }
+
+    /** A pool that has been deleted contradicts nothing, as long as the Service asks for no other. */
+    private Optional<Refusal> pinnedOutsideItsPool(Claim held) {
+        String actual = view.pools()
+                .covering(held.address())
+                .map(Pool::name)
+                .orElse(held.member(member.uid()).orElseThrow().requestedPool());
+        return Optional.ofNullable(request.pool())
+                .filter(named -> request.addresses().contains(held.address()) && !named.equals(actual))
+                .map(named -> Search.pinnedOutside(held.address(), named));
     }
 
     private boolean satisfies(Claim claim) {
@@ -189,6 +205,6 @@ final class SlotPlanner {
 
     private static Claim blank(Ip address, @Nullable Pool pool) {
         ClaimSpec spec = new ClaimSpec(address.toString(), "", List.of(), true, true, Placement.NOWHERE);
-        return new Claim(address, Claim.UNSTORED, pool == null ? spec : pool.govern(spec), null, false);
+        return new Claim(address, Claim.UNSTORED, pool == null ? spec : pool.govern(spec), null, false, false);
     }
 }

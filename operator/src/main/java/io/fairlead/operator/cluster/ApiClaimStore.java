@@ -5,6 +5,7 @@ import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.model.addresses.Ip;
+import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,8 +23,14 @@ final class ApiClaimStore implements ClaimStore {
     }
 
     static Claim toClaim(AddressClaim resource) {
-        boolean provisional = resource.getMetadata().getAnnotations().containsKey(Names.PROVISIONAL);
-        return new Claim(address(resource), version(resource), resource.getSpec(), resource.getStatus(), provisional);
+        Map<String, String> notes = resource.getMetadata().getAnnotations();
+        return new Claim(
+                address(resource),
+                version(resource),
+                resource.getSpec(),
+                resource.getStatus(),
+                notes.containsKey(Names.PROVISIONAL),
+                notes.containsKey(Names.RESERVED));
     }
 
     static Ip address(AddressClaim resource) {
@@ -51,11 +58,30 @@ final class ApiClaimStore implements ClaimStore {
             // Not a field: older speakers cannot read a claim that has one they do not know.
             resource.getMetadata().getAnnotations().put(Names.PROVISIONAL, "true");
         }
+        if (claim.reserved()) {
+            resource.getMetadata().getAnnotations().put(Names.RESERVED, "true");
+        }
         if (claim.version() == Claim.UNSTORED) {
             return Writes.unlessStale(() -> client.resource(resource).create()).map(ApiClaimStore::toClaim);
         }
         resource.getMetadata().setResourceVersion(Long.toString(claim.version()));
-        return Writes.unlessStale(() -> client.resource(resource).update()).map(ApiClaimStore::toClaim);
+        return Writes.unlessStale(() -> client.resource(resource).update())
+                .map(written -> claim.reserved() ? withoutReport(written) : written)
+                .map(ApiClaimStore::toClaim);
+    }
+
+    /** The last report would go on saying that the address is announced. */
+    private AddressClaim withoutReport(AddressClaim reservation) {
+        LOG.info(
+                "{}: released {}, which stays reserved for it",
+                reservation.getSpec().services().getFirst().key(),
+                address(reservation));
+        if (reservation.getStatus() == null) {
+            return reservation;
+        }
+        reservation.setStatus(null);
+        return Writes.unlessStale(() -> client.resource(reservation).updateStatus())
+                .orElse(reservation);
     }
 
     @Override
@@ -66,7 +92,7 @@ final class ApiClaimStore implements ClaimStore {
                         .delete())
                 .filter(details -> !details.isEmpty())
                 .isPresent();
-        if (deleted) {
+        if (deleted && !claim.reserved()) {
             LOG.info("{}: released {}", claim.spec().services().getFirst().key(), claim.address());
         }
         return deleted;

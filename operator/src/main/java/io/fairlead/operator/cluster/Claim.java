@@ -7,6 +7,7 @@ import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Ip;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,17 +16,31 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version its resourceVersion, or {@link #UNSTORED} if writing it means creating it
  * @param provisional whether the address was given out unchecked, and so may yet be exchanged for another
+ * @param reserved whether it only keeps the address for a Service that has gone
  */
 public record Claim(
-        Ip address, long version, ClaimSpec spec, @Nullable ClaimStatus status, boolean provisional) {
+        Ip address, long version, ClaimSpec spec, @Nullable ClaimStatus status, boolean provisional, boolean reserved) {
     public static final long UNSTORED = 0;
 
     public Claim with(ClaimSpec changed) {
-        return new Claim(address, version, changed, status, provisional);
+        return new Claim(address, version, changed, status, provisional, reserved);
     }
 
     public Claim withProvisional(boolean changed) {
-        return new Claim(address, version, spec, status, changed);
+        return new Claim(address, version, spec, status, changed, reserved);
+    }
+
+    /** What is left of the claim once its last Service has gone. No node answers for it. */
+    public Claim asReservation() {
+        Placement nowhere = new Placement(
+                null, List.of(), null, spec.placement().announcers(status).term(), Map.of());
+        return new Claim(
+                address,
+                version,
+                new ClaimSpec(spec.address(), spec.pool(), spec.services(), false, false, nowhere),
+                null,
+                false,
+                true);
     }
 
     /** Whether a speaker has yet to look for another machine that uses the address. */

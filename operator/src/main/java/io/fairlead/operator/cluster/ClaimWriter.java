@@ -18,4 +18,15 @@ public record ClaimWriter(Ledger ledger, ClaimStore store) {
         store.read(address).ifPresentOrElse(ledger::observe, () -> ledger.observeDeleted(address, known));
         return ledger.claim(address);
     }
+
+    /** Deletes a reservation. Returns false if it had changed, and the ledger then has what took its place. */
+    public boolean cancel(Claim reservation) {
+        boolean deleted = store.delete(reservation);
+        if (deleted) {
+            ledger.observeDeleted(reservation.address(), reservation.version());
+        } else {
+            refresh(reservation.address());
+        }
+        return deleted;
+    }
 }

@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceSpec;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Hears of each object once, keeps the facts that Fairlead reads, and says which jobs follow. It writes nothing.
@@ -36,6 +38,7 @@ import java.util.function.Consumer;
 public final class ClusterCache implements ClusterObserver, AutoCloseable {
     public final Ledger ledger = new Ledger();
     public final PoolCache pools = new PoolCache();
+    public final BalancerCache balancers = new BalancerCache();
     public final ShadowCache shadows;
     public final Wakeups wakeups;
     public final ClaimWriter claims;
@@ -44,10 +47,13 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
     private final Consumer<Job> jobs;
     private final Runnable whenCaughtUp;
     private final Watches watches;
-    private final NodeCache nodes = new NodeCache(ledger);
+    private final ListeningClock clock = new ListeningClock(realMs());
+    private final NodeCache nodes = new NodeCache(ledger, this::listenedMs);
     private final EndpointCache endpoints = new EndpointCache();
     private final Map<String, AdvertisementSpec> advertisements = new ConcurrentHashMap<>();
     private final Map<String, Map<String, String>> namespaces = new ConcurrentHashMap<>();
+
+    private volatile List<String> missingCrds = List.of();
 
     public ClusterCache(ProviderContext context, Consumer<Job> jobs, Runnable whenCaughtUp) {
         this.context = context;
@@ -86,18 +92,44 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
         watches.add(
                 EndpointSlice.class,
                 client.resources(EndpointSlice.class).inAnyNamespace().withLabel(SliceEntry.SERVICE_LABEL),
-                slice -> endpoints.changed(slice).ifPresent(this::endpointsChanged),
-                slice -> endpoints.deleted(slice).ifPresent(this::endpointsChanged));
+                slice -> endpoints.changed(slice, listenedMs()).ifPresent(this::endpointsChanged),
+                slice -> endpoints.deleted(slice, listenedMs()).ifPresent(this::endpointsChanged));
         watches.add(
                 Speaker.class,
                 then(nodes::speakerChanged, this::refreshNodes),
                 then(nodes::speakerDeleted, this::refreshNodes));
         watches.add(
                 Lease.class,
-                client.leases().inNamespace(context.namespace()).withLabel(Names.SPEAKER_LABEL),
-                then(nodes::leaseChanged, this::refreshNodes),
-                then(nodes::leaseDeleted, this::refreshNodes));
+                client.leases().inNamespace(context.namespace()),
+                then(this::leaseChanged, this::refreshNodes),
+                then(this::leaseDeleted, this::refreshNodes));
         watches.synced().join();
+        endpoints.forgetTimes();
+    }
+
+    private static long realMs() {
+        return System.nanoTime() / 1_000_000;
+    }
+
+    private long listenedMs() {
+        return clock.at(realMs());
+    }
+
+    private void leaseChanged(Lease lease) {
+        clock.heard(realMs());
+        if (name(lease).startsWith(Speaker.LEASE_PREFIX)) {
+            nodes.leaseChanged(lease);
+        } else if (name(lease).startsWith(Names.BALANCER_LEASE_PREFIX)) {
+            balancers.changed(lease, listenedMs());
+        }
+    }
+
+    private void leaseDeleted(Lease lease) {
+        if (name(lease).startsWith(Speaker.LEASE_PREFIX)) {
+            nodes.leaseDeleted(lease);
+        } else if (name(lease).startsWith(Names.BALANCER_LEASE_PREFIX)) {
+            balancers.deleted(lease);
+        }
     }
 
     private static String name(HasMetadata resource) {
@@ -112,6 +144,7 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
     public void serviceChanged(Service service) {
         shadows.changed(service).ifPresentOrElse(wakeups::shadowChanged, () -> {
             boolean relevant = Services.isLoadBalancer(service);
+            ledger.observeUses(Services.key(service), uses(service));
             ledger.observeService(Services.key(service), relevant ? facts(service, context.servesClassless()) : null);
             wakeups.serviceChanged(Services.key(service));
         });
@@ -120,8 +153,31 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
     @Override
     public void serviceDeleted(Service service) {
         ledger.observeService(Services.key(service), null);
+        ledger.observeUses(Services.key(service), List.of());
         shadows.deleted(service).ifPresent(wakeups::shadowChanged);
         wakeups.serviceChanged(Services.key(service));
+    }
+
+    private List<Use> uses(Service service) {
+        ServiceSpec spec = service.getSpec();
+        boolean servedElsewhere = Services.isLoadBalancer(service)
+                && !Services.isServedBy(service, Names.L2_CLASS, context.servesClassless());
+        Map<Use.Field, List<String>> fields = Map.of(
+                Use.Field.externalIPs, spec.getExternalIPs(),
+                Use.Field.clusterIPs, spec.getClusterIPs(),
+                Use.Field.loadBalancerIP,
+                        Stream.ofNullable(servedElsewhere ? spec.getLoadBalancerIP() : null)
+                                .toList());
+        String key = Services.key(service);
+        return Stream.of(Use.Field.values())
+                .flatMap(field -> fields.getOrDefault(field, List.of()).stream()
+                        .flatMap(text -> Ip.tryParseAsKubernetes(text).stream())
+                        .map(address -> new Use(
+                                address,
+                                key,
+                                field,
+                                field == Use.Field.externalIPs ? Services.ports(service) : List.of())))
+                .toList();
     }
 
     public static ServiceFacts facts(Service service, boolean servesClassless) {
@@ -158,13 +214,25 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
 
     private void endpointsChanged(String service) {
         shadows.originOf(service).ifPresent(wakeups::shadowChanged);
-        wakeups.endpointsChanged(service);
+        wakeups.endpointsChanged(
+                service,
+                nodes.snapshot().nodes().values().stream()
+                        .anyMatch(node -> node.fitness().outOfTouchSinceMs() != null));
     }
 
     /** Also call it often, since Leases run out and reports fall overdue with no event. */
     public void refreshNodes() {
-        if (nodes.refresh()) {
+        List<String> missing = watches.undefinedKinds().stream()
+                .filter(kind -> kind == AddressClaim.class || kind == Speaker.class)
+                .map(HasMetadata::getFullResourceName)
+                .toList();
+        boolean crdsChanged = !missing.equals(missingCrds);
+        missingCrds = missing;
+        if (nodes.refresh() || crdsChanged) {
             jobs.accept(Round.REVISIT_ALL);
+        }
+        if (balancers.refresh(listenedMs())) {
+            shadows.origins().forEach(origin -> jobs.accept(new Job.Serve(origin)));
         }
         wakeups.ledgerChanged();
     }
@@ -176,7 +244,12 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
                 List.copyOf(advertisements.values()),
                 service -> endpoints.of(
                         shadows.carrying(service).map(Services::key).orElse(service)),
-                service -> shadows.carrying(service).isPresent());
+                service -> shadows.carrying(service).isPresent(),
+                service -> Math.max(
+                        endpoints.changedAtMs(service),
+                        shadows.carrying(service)
+                                .map(shadow -> endpoints.changedAtMs(Services.key(shadow)))
+                                .orElse(Long.MIN_VALUE)));
         return new ClusterView(
                 pools.pools(),
                 pools.isSettled(),
@@ -189,6 +262,11 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
     /** The nodes that have ready pods of this Service. */
     public Set<String> nodesWithPods(String service, Family family) {
         return Endpoints.nodes(endpoints.of(service), family);
+    }
+
+    /** Those without which no address is announced. */
+    public List<String> missingCrds() {
+        return missingCrds;
     }
 
     /** The Speakers that have outlived their nodes. */

@@ -7,23 +7,37 @@ import io.fairlead.model.addresses.Family;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** Where each Service's pods run, from its EndpointSlices. */
+/** Where each Service's pods run, and when they last changed, from its EndpointSlices. */
 final class EndpointCache {
+    /** @param fingerprint changes with whatever kube-proxy reads */
+    private record Slice(Endpoints endpoints, int fingerprint) {}
 
-    private final Map<String, Map<String, Endpoints>> slicesByService = new HashMap<>();
+    private final Map<String, Map<String, Slice>> slicesByService = new HashMap<>();
     private final Map<String, String> serviceBySlice = new HashMap<>();
+    private final Map<String, Long> changedAtMs = new HashMap<>();
 
     synchronized Collection<Endpoints> of(String service) {
-        return List.copyOf(slicesByService.getOrDefault(service, Map.of()).values());
+        return slicesByService.getOrDefault(service, Map.of()).values().stream()
+                .map(Slice::endpoints)
+                .toList();
     }
 
-    /** Returns the Service, if its nodes have changed. */
-    synchronized Optional<String> changed(EndpointSlice slice) {
+    synchronized long changedAtMs(String service) {
+        return changedAtMs.getOrDefault(service, Long.MIN_VALUE);
+    }
+
+    /** What was there at the start is no change. */
+    synchronized void forgetTimes() {
+        changedAtMs.clear();
+    }
+
+    /** Returns the Service, if its endpoints have changed. */
+    synchronized Optional<String> changed(EndpointSlice slice, long nowMs) {
         if ("FQDN".equals(slice.getAddressType())) {
             return Optional.empty();
         }
@@ -35,24 +49,29 @@ final class EndpointCache {
         String service = slice.getMetadata().getNamespace() + "/"
                 + slice.getMetadata().getLabels().get(SliceEntry.SERVICE_LABEL);
         if (!service.equals(serviceBySlice.get(Services.key(slice)))) {
-            deleted(slice);
+            deleted(slice, nowMs);
         }
         serviceBySlice.put(Services.key(slice), service);
-        Endpoints endpoints =
-                new Endpoints(Family.valueOf(slice.getAddressType()), Set.copyOf(ready), Set.copyOf(draining));
-        Endpoints before = slicesByService
-                .computeIfAbsent(service, key -> new HashMap<>(2))
-                .put(Services.key(slice), endpoints);
-        return endpoints.equals(before) ? Optional.empty() : Optional.of(service);
+        Slice fresh = new Slice(
+                new Endpoints(Family.valueOf(slice.getAddressType()), Set.copyOf(ready), Set.copyOf(draining)),
+                Objects.hash(slice.getEndpoints(), slice.getPorts()));
+        if (fresh.equals(
+                slicesByService.computeIfAbsent(service, _ -> new HashMap<>(2)).put(Services.key(slice), fresh))) {
+            return Optional.empty();
+        }
+        changedAtMs.put(service, nowMs);
+        return Optional.of(service);
     }
 
-    synchronized Optional<String> deleted(EndpointSlice slice) {
+    synchronized Optional<String> deleted(EndpointSlice slice, long nowMs) {
         String service = serviceBySlice.remove(Services.key(slice));
         if (service != null) {
-            slicesByService.computeIfPresent(service, (key, slices) -> {
-                slices.remove(Services.key(slice));
-                return slices.isEmpty() ? null : slices;
-            });
+            boolean anyLeft = slicesByService.computeIfPresent(service, (_, slices) -> {
+                        slices.remove(Services.key(slice));
+                        return slices.isEmpty() ? null : slices;
+                    })
+                    != null;
+            changedAtMs.compute(service, (_, _) -> anyLeft ? nowMs : null);
         }
         return Optional.ofNullable(service);
     }

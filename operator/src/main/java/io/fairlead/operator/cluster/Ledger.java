@@ -1,5 +1,7 @@
 package io.fairlead.operator.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.AddressRange;
@@ -44,8 +46,13 @@ public final class Ledger {
     /** Claims deleted by someone else. They hold their address until it is certain that no Service has it. */
     private final Set<Ip> vanished = new HashSet<>();
     /** Claims being created, so that workers side by side choose different addresses. */
-    private final Map<Ip, Claim> reserved = new HashMap<>();
+    private final Map<Ip, Claim> beingCreated = new HashMap<>();
 
+    /** Claims that only keep an address for a Service that has gone. No other method counts them as claims. */
+    private final Map<Ip, Claim> reservations = new HashMap<>();
+
+    private final Map<String, List<Use>> usesByService = new HashMap<>();
+    private final Index<Ip, Use> uses = new Index<>();
     private final Map<String, ServiceFacts> services = new HashMap<>();
     private Map<Ip, String> nodeByAddress = Map.of();
     /** Each released address with its last Service, oldest first. */
@@ -68,9 +75,16 @@ public final class Ledger {
 
     public synchronized void observe(Claim claim) {
         Claim known = claims.get(claim.address());
-        if (known != null && known.version() >= claim.version()) {
+        if (versionOf(claim.address()) >= claim.version()) {
             return;
         }
+        if (claim.reserved()) {
+            reservations.put(claim.address(), claim);
+            release(known == null ? claim : known);
+            changes.freed = true;
+            return;
+        }
+        reservations.remove(claim.address());
         vanished.remove(claim.address());
         claims.put(claim.address(), claim);
         if (known != null) {
@@ -103,6 +117,10 @@ public final class Ledger {
     }
 
     public synchronized void observeDeleted(Ip address, long version) {
+        if (versionOf(address) <= version && reservations.remove(address) != null) {
+            changes.freed = true;
+            recount(address);
+        }
         Claim known = claims.get(address);
         if (known != null && known.version() <= version && vanished.add(address)) {
             changes.claims.add(known);
@@ -111,18 +129,24 @@ public final class Ledger {
 
     /** The version that {@link #observeDeleted} and {@link #forget} compare with, even for a vanished claim. */
     public synchronized long versionOf(Ip address) {
-        Claim known = claims.get(address);
+        Claim known = claims.getOrDefault(address, reservations.get(address));
         return known == null ? Claim.UNSTORED : known.version();
     }
 
     public synchronized void forget(Ip address, long version) {
         Claim known = claims.get(address);
-        if (known == null || known.version() != version) {
-            return;
+        if (known != null && known.version() == version) {
+            release(known);
         }
-        claims.remove(address);
+    }
+
+    private void release(Claim known) {
+        Ip address = known.address();
+        if (claims.remove(address) != null) {
+            index(known, false);
+        }
         vanished.remove(address);
-        index(known, false);
+        unrelease(address);
         String lastUser = known.blockedBy().isPresent()
                 ? ""
                 : known.spec().services().getFirst().key();
@@ -137,15 +161,15 @@ public final class Ledger {
         changes.claims.add(known);
     }
 
-    public synchronized void reserve(Claim claim) {
+    public synchronized void setAside(Claim claim) {
         if (!claims.containsKey(claim.address())) {
-            reserved.put(claim.address(), claim);
+            beingCreated.put(claim.address(), claim);
             recount(claim.address());
         }
     }
 
-    public synchronized void unreserve(Claim claim) {
-        if (reserved.remove(claim.address(), claim)) {
+    public synchronized void putBack(Claim claim) {
+        if (beingCreated.remove(claim.address(), claim)) {
             recount(claim.address());
         }
     }
@@ -157,6 +181,21 @@ public final class Ledger {
         Stream.concat(before.stream(), after.stream()).forEach(address -> {
             inStatusOf.set(address, key, after.contains(address));
             recount(address);
+        });
+    }
+
+    public synchronized void observeUses(String service, List<Use> current) {
+        List<Use> before = requireNonNullElse(
+                current.isEmpty() ? usesByService.remove(service) : usesByService.put(service, current), List.of());
+        if (before.equals(current)) {
+            return;
+        }
+        before.forEach(use -> uses.set(use.address(), use, false));
+        current.forEach(use -> uses.set(use.address(), use, true));
+        Stream.concat(before.stream(), current.stream()).forEach(use -> {
+            recount(use.address());
+            claim(use.address()).ifPresent(changes.claims::add);
+            changes.freed |= use.field() != Use.Field.clusterIPs;
         });
     }
 
@@ -189,14 +228,15 @@ public final class Ledger {
             unrelease(address);
         }
         if (claims.containsKey(address)
-                || reserved.containsKey(address)
+                || beingCreated.containsKey(address)
                 || nodeByAddress.containsKey(address)
+                || !uses.get(address).isEmpty()
                 || !inStatusOf.get(address).isEmpty()) {
             taken.add(address);
         } else if (taken.remove(address)) {
             changes.freed = true;
         }
-        if (taken.contains(address) || released.containsKey(address)) {
+        if (taken.contains(address) || released.containsKey(address) || reservations.containsKey(address)) {
             takenOrReleased.add(address);
         } else {
             takenOrReleased.remove(address);
@@ -214,7 +254,7 @@ public final class Ledger {
     public synchronized Optional<Claim> claim(Ip address) {
         return Optional.ofNullable(claims.get(address))
                 .map(claim -> vanished.contains(address)
-                        ? new Claim(address, Claim.UNSTORED, claim.spec(), null, claim.provisional())
+                        ? new Claim(address, Claim.UNSTORED, claim.spec(), null, claim.provisional(), false)
                         : claim);
     }
 
@@ -235,7 +275,7 @@ public final class Ledger {
     }
 
     public synchronized int addressesHeldBy(String node) {
-        long coming = reserved.values().stream()
+        long coming = beingCreated.values().stream()
                 .filter(claim -> node.equals(claim.spec().placement().holder()))
                 .count();
         return byHolder.get(node).size() + (int) coming;
@@ -251,6 +291,22 @@ public final class Ledger {
 
     public synchronized List<String> servicesShowing(Ip address) {
         return List.copyOf(inStatusOf.get(address));
+    }
+
+    public synchronized List<Use> usesOf(Ip address) {
+        return List.copyOf(uses.get(address));
+    }
+
+    public synchronized List<Use> usesBy(String service) {
+        return usesByService.getOrDefault(service, List.of());
+    }
+
+    public synchronized Optional<Claim> reservation(Ip address) {
+        return Optional.ofNullable(reservations.get(address));
+    }
+
+    public synchronized List<Claim> reservations() {
+        return List.copyOf(reservations.values());
     }
 
     public synchronized Optional<String> nodeAt(Ip address) {

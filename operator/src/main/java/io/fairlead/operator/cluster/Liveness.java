@@ -7,10 +7,11 @@ import io.fairlead.api.v1beta1.SpeakerStatus;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
- * Judges speakers by their Leases, their reports and their partners. All times are the operator's own, since nodes without
+ * Judges speakers by their Leases, their reports and their partners. All times are by the {@link ListeningClock}, since nodes without
  * a hardware clock disagree about the time.
  */
 public final class Liveness {
@@ -19,6 +20,9 @@ public final class Liveness {
 
     /** How long a speaker may take to be pulled and started, on a slow node. */
     public static final long START_MS = 120_000;
+
+    /** A speaker renews its Lease every 10 s. */
+    static final long OUT_OF_TOUCH_MS = 17_000;
 
     private final Map<String, Long> renewedAtMs = new HashMap<>();
     private final Map<String, Long> owingSinceMs = new HashMap<>();
@@ -81,6 +85,11 @@ public final class Liveness {
                 .filter(since -> nowMs - since.getValue() >= START_MS)
                 .map(Map.Entry::getKey)
                 .collect(toSet());
+    }
+
+    /** The time of the node's last renewal, if it has since missed one. */
+    public synchronized Optional<Long> outOfTouchSince(String node, long nowMs) {
+        return Optional.ofNullable(renewedAtMs.get(node)).filter(renewed -> nowMs - renewed >= OUT_OF_TOUCH_MS);
     }
 
     public synchronized boolean hasLease(String node, long nowMs) {

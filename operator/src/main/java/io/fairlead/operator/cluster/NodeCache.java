@@ -1,5 +1,7 @@
 package io.fairlead.operator.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fairlead.api.v1beta1.NodeInterface;
@@ -7,13 +9,19 @@ import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
+import io.fairlead.model.annotations.NodeReport;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,7 +29,15 @@ import org.slf4j.LoggerFactory;
 final class NodeCache {
     private static final Logger LOG = LoggerFactory.getLogger(NodeCache.class);
 
-    private record Member(Map<String, String> labels, boolean cordoned, List<Ip> addresses) {}
+    /** How long Kubernetes waits for a kubelet before it calls the node not ready. */
+    private static final long NODE_GRACE_MS = 50_000;
+
+    private record Member(
+            Map<String, String> labels,
+            boolean cordoned,
+            List<Ip> addresses,
+            boolean networkUnavailable,
+            @Nullable Long notReadySinceMs) {}
 
     private record Voice(List<Link> links, List<SpeakerStatus.Peer> partners) {}
 
@@ -31,17 +47,20 @@ final class NodeCache {
 
     private final Map<String, Member> members = new HashMap<>();
     private final Map<String, Voice> voices = new HashMap<>();
+    private final Map<String, NodeReport> reports = new HashMap<>();
     private final Ledger ledger;
-    private final long startedMs = nowMs();
+    private final LongSupplier listenedMs;
+    private final long startedNanos = System.nanoTime();
     private Map<Ip, String> addresses = Map.of();
     private volatile Snapshot snapshot = new Snapshot(Map.of(), false, Set.of());
 
-    NodeCache(Ledger ledger) {
+    NodeCache(Ledger ledger, LongSupplier listenedMs) {
+        this.listenedMs = listenedMs;
         this.ledger = ledger;
     }
 
-    private static long nowMs() {
-        return System.nanoTime() / 1_000_000;
+    private long nowMs() {
+        return listenedMs.getAsLong();
     }
 
     Snapshot snapshot() {
@@ -56,7 +75,25 @@ final class NodeCache {
                         .toList();
         boolean cordoned = node.isMarkedForDeletion()
                 || (node.getSpec() != null && Boolean.TRUE.equals(node.getSpec().getUnschedulable()));
-        members.put(node.getMetadata().getName(), new Member(node.getMetadata().getLabels(), cordoned, own));
+        Member before = members.get(node.getMetadata().getName());
+        Long notReadySinceMs = null;
+        if (condition(node, "Ready").filter(status -> !status.equals("True")).isPresent()) {
+            notReadySinceMs =
+                    requireNonNullElse(before == null ? null : before.notReadySinceMs, nowMs() - NODE_GRACE_MS);
+        }
+        boolean networkUnavailable =
+                condition(node, "NetworkUnavailable").filter("True"::equals).isPresent();
+        members.put(
+                node.getMetadata().getName(),
+                new Member(node.getMetadata().getLabels(), cordoned, own, networkUnavailable, notReadySinceMs));
+    }
+
+    private static Optional<String> condition(Node node, String type) {
+        return Stream.ofNullable(node.getStatus())
+                .flatMap(status -> status.getConditions().stream())
+                .filter(condition -> type.equals(condition.getType()))
+                .map(condition -> String.valueOf(condition.getStatus()))
+                .findFirst();
     }
 
     synchronized void nodeDeleted(Node node) {
@@ -73,12 +110,20 @@ final class NodeCache {
         voices.remove(speaker.getMetadata().getName());
     }
 
-    void leaseChanged(Lease lease) {
+    synchronized void leaseChanged(Lease lease) {
+        // A speaker that restarts has no verdict for a while, and its last one stands.
+        reports.merge(
+                nodeOf(lease),
+                NodeReport.read(lease.getMetadata().getAnnotations()).orElse(NodeReport.NONE),
+                (last, fresh) -> fresh.serviceProxy() == NodeReport.ServiceProxy.Pending
+                        ? new NodeReport(last.serviceProxy(), fresh.withoutIpv6())
+                        : fresh);
         Instant runsOut = lease.getSpec().getRenewTime().toInstant().plus(Speaker.LEASE_DURATION);
         liveness.leaseRenewed(nodeOf(lease), runsOut.isBefore(Instant.now()), nowMs());
     }
 
-    void leaseDeleted(Lease lease) {
+    synchronized void leaseDeleted(Lease lease) {
+        reports.remove(nodeOf(lease));
         liveness.leaseDeleted(nodeOf(lease));
     }
 
@@ -106,31 +151,47 @@ final class NodeCache {
                         .add(partner.state()));
             }
         });
+        boolean anyProxyAnswers = reports.entrySet().stream()
+                .anyMatch(report -> report.getValue().serviceProxy() == NodeReport.ServiceProxy.Healthy
+                        && liveness.hasLease(report.getKey(), now));
         Map<String, NodeFacts> fresh = new HashMap<>();
         members.forEach((node, member) -> {
             member.addresses.forEach(address -> own.put(address, node));
             Voice voice = voices.get(node);
             if (voice != null) {
                 NodeFacts.Health health = liveness.health(node, seenAs.getOrDefault(node, Set.of()), now);
-                fresh.put(node, new NodeFacts(node, member.labels, member.cordoned, voice.links, health));
-                NodeFacts before = snapshot.nodes.get(node);
-                if (before != null && before.health() != health) {
-                    LOG.info(
-                            "node {}: speaker is now {}",
-                            node,
-                            health.name().toLowerCase(Locale.ROOT).replace('_', ' '));
-                }
+                Fitness fitness = Fitness.of(
+                        reports.getOrDefault(node, NodeReport.NONE),
+                        anyProxyAnswers,
+                        member.networkUnavailable,
+                        liveness.outOfTouchSince(node, now).orElse(member.notReadySinceMs));
+                NodeFacts facts = new NodeFacts(node, member.labels, member.cordoned, voice.links, health, fitness);
+                fresh.put(node, facts);
+                logChanges(snapshot.nodes.getOrDefault(node, facts), facts);
             }
         });
         if (!own.equals(addresses)) {
             addresses = own;
             ledger.observeNodeAddresses(own);
         }
-        boolean starting = now - startedMs < Liveness.START_MS
+        boolean starting = Duration.ofNanos(System.nanoTime() - startedNanos).toMillis() < Liveness.START_MS
                 && members.keySet().stream()
                         .anyMatch(node -> !voices.containsKey(node) || !liveness.hasLease(node, now));
         Snapshot last = snapshot;
         snapshot = new Snapshot(Map.copyOf(fresh), starting, liveness.stuck(now));
         return !snapshot.equals(last);
+    }
+
+    private static void logChanges(NodeFacts before, NodeFacts after) {
+        if (before.health() != after.health()) {
+            LOG.info(
+                    "node {}: speaker is now {}",
+                    after.name(),
+                    after.health().name().toLowerCase(Locale.ROOT).replace('_', ' '));
+        }
+        Fitness.Flaw flaw = after.fitness().flaw();
+        if (flaw != before.fitness().flaw()) {
+            LOG.info("{}", flaw == null ? "Node " + after.name() + " is fit again" : flaw.of(after.name()));
+        }
     }
 }

@@ -1,12 +1,19 @@
 package io.fairlead.operator.cluster;
 
 import io.fairlead.api.Names;
+import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Link;
+import io.fairlead.model.addresses.Subnet;
 import java.util.List;
 import java.util.Map;
 
 /** A node that has a Speaker object. */
-public record NodeFacts(String name, Map<String, String> labels, boolean cordoned, List<Link> links, Health health) {
+public record NodeFacts(
+        String name, Map<String, String> labels, boolean cordoned, List<Link> links, Health health, Fitness fitness) {
+    public NodeFacts(String name, Map<String, String> labels, boolean cordoned, List<Link> links, Health health) {
+        this(name, labels, cordoned, links, health, Fitness.FIT);
+    }
+
     public enum Health {
         /** May be given more addresses. */
         RESPONSIVE,
@@ -17,6 +24,16 @@ public record NodeFacts(String name, Map<String, String> labels, boolean cordone
         /** Its Lease ran out, but its partners hear it: it has only lost the API server, and keeps its addresses. */
         CUT_FROM_API,
         SILENT
+    }
+
+    /** A link with no address at all still carries IPv4, as long as the node has it somewhere. */
+    public boolean speaks(Family family, Link link) {
+        if (family == Family.IPv6) {
+            return !fitness.withoutIpv6().contains(link.name());
+        }
+        List<Subnet> own =
+                links.stream().flatMap(each -> each.subnets().stream()).toList();
+        return own.isEmpty() || own.stream().anyMatch(subnet -> subnet.address().family() == family);
     }
 
     public boolean excluded() {

@@ -116,6 +116,10 @@ public record Pool(
         return total;
     }
 
+    public boolean sharesAcrossNamespaces() {
+        return requireNonNullElse(spec.shareAcrossNamespaces(), true);
+    }
+
     public boolean autoAssign() {
         return requireNonNullElse(spec.autoAssign(), true);
     }

@@ -74,6 +74,10 @@ public final class ShadowCache {
         return Long.parseLong(service.getMetadata().getResourceVersion());
     }
 
+    synchronized List<String> origins() {
+        return List.copyOf(byOrigin.keySet());
+    }
+
     public synchronized List<Service> all() {
         return byOrigin.values().stream().map(Known::shadow).toList();
     }

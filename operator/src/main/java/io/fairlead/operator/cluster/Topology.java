@@ -6,25 +6,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 
 /**
  * The cluster, as placement sees it.
  *
  * @param endpoints by the Service's namespace/name; for a balanced Service, those of the balancer
  * @param balanced whether a Service's traffic goes through the balancer
+ * @param endpointsChangedMs when a Service's endpoints last changed, by the {@link ListeningClock}
  */
 public record Topology(
         Map<String, NodeFacts> nodes,
         List<AdvertisementSpec> advertisements,
         Function<String, Collection<Endpoints>> endpoints,
-        Predicate<String> balanced) {
+        Predicate<String> balanced,
+        ToLongFunction<String> endpointsChangedMs) {
     public static final Topology EMPTY = new Topology(Map.of(), List.of(), service -> List.of());
 
     public Topology(
             Map<String, NodeFacts> nodes,
             List<AdvertisementSpec> advertisements,
             Function<String, Collection<Endpoints>> endpoints) {
-        this(nodes, advertisements, endpoints, service -> false);
+        this(nodes, advertisements, endpoints, service -> false, service -> Long.MIN_VALUE);
     }
 
     public boolean hasLease(String node) {

@@ -63,9 +63,10 @@ public final class Wakeups {
         jobs.accept(new Job.Serve(origin));
     }
 
-    void endpointsChanged(String service) {
+    void endpointsChanged(String service, boolean anyNodeOutOfTouch) {
         ledger.claimsOf(service).stream()
-                .filter(claim -> claim.spec().services().stream().anyMatch(member -> member.localTo() != null))
+                .filter(claim -> anyNodeOutOfTouch
+                        || claim.spec().services().stream().anyMatch(member -> member.localTo() != null))
                 .forEach(this::revisit);
     }
 

@@ -8,6 +8,7 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.operator.cluster.Fitness;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Topology;
 import java.util.Comparator;
@@ -58,6 +59,18 @@ public final class Announcement {
                     "The speaker on node %s is silent, and no other node can take %s. %s"
                             .formatted(node.name(), input.address(), CHECK_SPEAKERS));
         }
+        Optional<Fitness.Flaw> flaw = eligibility.flaw(node);
+        if (flaw.isPresent()) {
+            // The placement may be about to change, and a passing False would set off alerts.
+            boolean leaving = !node.name()
+                    .equals(new Placer(topology, input).place(_ -> 0).holder());
+            return leaving
+                    ? null
+                    : finding(
+                            Reason.NodeUnfit,
+                            "%s, and no fit node can take %s from it. %s"
+                                    .formatted(flaw.get().of(node.name()), input.address(), flaw.get().cure));
+        }
         if (status == null || !reported || node.health() == NodeFacts.Health.DOUBTFUL) {
             return null;
         }
@@ -91,6 +104,19 @@ public final class Announcement {
                     Reason.NoEligibleNode,
                     "The L2Advertisements of pool %s allow no node to announce %s. Check their nodeSelectors and serviceSelectors."
                             .formatted(input.claim().pool(), address));
+        }
+        if (eligibility.connected.isEmpty() && !eligibility.linked.isEmpty()) {
+            return finding(
+                    Reason.NoEligibleNode,
+                    "%s is off on every node that may announce %s, such as %s. Turn it on there, or take the family out of the Service's ipFamilies."
+                            .formatted(
+                                    address.family(),
+                                    address,
+                                    eligibility.linked.stream()
+                                            .map(NodeFacts::name)
+                                            .sorted()
+                                            .findFirst()
+                                            .orElseThrow()));
         }
         if (eligibility.connected.isEmpty()) {
             return finding(

@@ -64,7 +64,8 @@ public final class Placer {
 
     private @Nullable NodeFacts choose(
             List<NodeFacts> nodes, @Nullable String presentName, boolean reported, ToIntFunction<String> load) {
-        Comparator<NodeFacts> preference = Comparator.comparingInt(eligibility::tier)
+        Comparator<NodeFacts> preference = Comparator.comparingInt(eligibility::entryTier)
+                .thenComparing(node -> node.fitness().wavering())
                 .thenComparingInt(node -> load.applyAsInt(node.name()))
                 .thenComparing(NodeFacts::name);
         NodeFacts best = nodes.stream()
@@ -88,9 +89,19 @@ public final class Placer {
             case DOUBTFUL, OVERDUE, CUT_FROM_API -> !reported;
             case SILENT -> true;
         };
-        // A standby that just took over knows more about the old holder than its Lease does.
-        boolean fellFromBest = best.name().equals(current.holder()) && !best.equals(present);
-        return failed || (eligibility.tier(best) < eligibility.tier(present) && !fellFromBest) ? best : present;
+        if (failed) {
+            return best;
+        }
+        // A move breaks connections, so it is made only to a node that is known to work.
+        return nodes.stream()
+                .filter(node -> node.health() == NodeFacts.Health.RESPONSIVE)
+                .filter(node ->
+                        node.fitness().suitsANewAddress() && !node.fitness().wavering())
+                .min(preference)
+                .filter(haven -> eligibility.tier(haven) < eligibility.tier(present))
+                // A standby that just took over knows more about the old holder than its Lease does.
+                .filter(haven -> !haven.name().equals(current.holder()))
+                .orElse(present);
     }
 
     /** The nodes that follow the holder by name, so that each node watches the same few however many addresses there are. */

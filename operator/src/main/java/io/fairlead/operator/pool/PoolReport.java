@@ -35,6 +35,12 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
         if (!ofNodes.isEmpty()) {
             warnings.add("It skips the nodes' own addresses, such as " + ofNodes + ".");
         }
+        pool.ranges().stream()
+                .flatMap(range -> ledger.takenIn(range).stream())
+                .filter(address -> ledger.claim(address).isEmpty())
+                .flatMap(address -> ledger.usesOf(address).stream())
+                .findFirst()
+                .ifPresent(use -> warnings.add(use.describe() + ", so the pool skips it, and no node announces it."));
         Finding ready = warnings.isEmpty()
                 ? Finding.of("Ready", Reason.PoolReady, "The pool is ready.")
                 : Finding.of("Ready", Reason.PoolReadyWithWarnings, String.join(" ", warnings));

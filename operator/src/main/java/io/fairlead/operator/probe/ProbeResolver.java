@@ -1,16 +1,26 @@
 package io.fairlead.operator.probe;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.toMap;
 
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Names;
+import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.EndpointProbe;
+import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.kube.client.Watches;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.kube.readers.Services;
 import io.fairlead.kube.readers.SliceEntry;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
+import io.fairlead.model.annotations.NodeReport;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -21,18 +31,20 @@ import java.util.stream.Stream;
 
 /**
  * Fills in each new EndpointProbe, and deletes old ones. The asker can write only a Service's name, so the speakers try
- * nothing but that Service's endpoints.
+ * nothing but that Service's addresses and endpoints.
  */
 public final class ProbeResolver implements AutoCloseable {
     private static final Duration LIFETIME = Duration.ofMinutes(1);
 
     private final KubernetesClient client;
+    private final String namespace;
     private final Watches watches;
     private final Map<String, EndpointProbe> probes = new ConcurrentHashMap<>();
     private final WorkQueue<String> fresh = new WorkQueue<>("resolve a probe", Duration.ZERO, this::resolve);
     private final WorkQueue<String> expired = new WorkQueue<>("delete a probe", Duration.ZERO, this::delete);
 
-    public ProbeResolver(KubernetesClient client) {
+    public ProbeResolver(KubernetesClient client, String namespace) {
+        this.namespace = namespace;
         this.client = client;
         watches = new Watches(client);
     }
@@ -66,17 +78,46 @@ public final class ProbeResolver implements AutoCloseable {
                 .withLabel(SliceEntry.SERVICE_LABEL, probe.getSpec().service())
                 .list()
                 .getItems();
-        List<String> speakers = client.resources(Speaker.class).list().getItems().stream()
-                .map(speaker -> speaker.getMetadata().getName())
-                .toList();
+        Map<String, List<Link>> links = client.resources(Speaker.class).list().getItems().stream()
+                .collect(toMap(
+                        speaker -> speaker.getMetadata().getName(),
+                        speaker -> NodeInterface.links(speaker.getStatus().interfaces())));
         EndpointProbe resolved = new EndpointProbe();
         resolved.setMetadata(probe.getMetadata());
         resolved.setSpec(probe.getSpec());
-        resolved.setStatus(plan(slices, speakers));
+        resolved.setStatus(plan(slices, List.copyOf(links.keySet()), entrances(probe, links)));
         Writes.unlessStale(() -> client.resource(resolved).updateStatus());
     }
 
-    static ProbeStatus plan(List<EndpointSlice> slices, List<String> speakers) {
+    private List<ProbeStatus.Entrance> entrances(EndpointProbe probe, Map<String, List<Link>> links) {
+        Service service = client.services()
+                .inNamespace(probe.getMetadata().getNamespace())
+                .withName(probe.getSpec().service())
+                .get();
+        if (service == null || !allSpeakersCanEnter()) {
+            return List.of();
+        }
+        List<Integer> ports = service.getSpec().getPorts().stream()
+                .filter(port -> Services.protocol(port).equals("TCP"))
+                .map(ServicePort::getPort)
+                .toList();
+        return Services.ingress(service).stream()
+                .flatMap(each -> Ip.tryParse(each.getIp()).stream())
+                .flatMap(address -> Stream.ofNullable(client.resources(AddressClaim.class)
+                        .withName(address.resourceName())
+                        .get()))
+                .flatMap(claim -> Entrances.of(claim, ports, links))
+                .toList();
+    }
+
+    /** The first release's speakers cannot even read a probe that has entrances. */
+    private boolean allSpeakersCanEnter() {
+        return client.leases().inNamespace(namespace).withLabel(Names.SPEAKER_LABEL).list().getItems().stream()
+                .allMatch(lease ->
+                        NodeReport.read(lease.getMetadata().getAnnotations()).isPresent());
+    }
+
+    static ProbeStatus plan(List<EndpointSlice> slices, List<String> speakers, List<ProbeStatus.Entrance> entrances) {
         List<ProbeStatus.Target> targets = slices.stream()
                 .flatMap(ProbeResolver::targets)
                 .distinct()
@@ -84,8 +125,21 @@ public final class ProbeResolver implements AutoCloseable {
                 .toList();
         return new ProbeStatus(
                 targets.stream().limit(ProbeStatus.MAX_TARGETS).toList(),
-                speakers.stream().sorted().limit(ProbeStatus.MAX_NODES).toList(),
-                targets.size() > ProbeStatus.MAX_TARGETS || speakers.size() > ProbeStatus.MAX_NODES,
+                Stream.concat(
+                                entrances.stream().map(ProbeStatus.Entrance::node),
+                                speakers.stream().sorted())
+                        .distinct()
+                        .limit(ProbeStatus.MAX_NODES)
+                        .sorted()
+                        .toList(),
+                targets.size() > ProbeStatus.MAX_TARGETS
+                        || speakers.size() > ProbeStatus.MAX_NODES
+                        || entrances.size() > ProbeStatus.MAX_ENTRANCES,
+                Map.of(),
+                entrances.stream()
+                        .sorted(Comparator.comparingInt(ProbeStatus.Entrance::port))
+                        .limit(ProbeStatus.MAX_ENTRANCES)
+                        .toList(),
                 Map.of());
     }
 

@@ -17,7 +17,6 @@ import io.fairlead.operator.cluster.ShadowCache;
 import io.fairlead.operator.provider.Outcome;
 import io.fairlead.operator.provider.ProviderContext;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -29,11 +28,15 @@ import java.util.stream.Stream;
 
 /**
  * Moves Services into and out of the balancer. The new way always opens before the old one closes: for a moment the
- * address is on both the Service and its shadow, and kube-proxy may take either.
+ * address is on both the Service and its shadow, and kube-proxy may take either. Cilium refuses the second of the
+ * two, and looks at it again only when it changes, so the one that gains is written once more after the other has let go.
  */
 public final class ShadowReconciler {
     /** For every kube-proxy to stop using a shadow, before the balancers close its ports. */
     private static final Duration RETIREMENT = Duration.ofSeconds(5);
+
+    /** Longer than Cilium gathers changes into one batch. */
+    private static final Duration SETTLING = Duration.ofSeconds(1);
 
     private static final Duration RETRY = Duration.ofSeconds(10);
     private static final String PROXY_MODE = "Proxy";
@@ -41,7 +44,10 @@ public final class ShadowReconciler {
     private final ClusterCache cluster;
     private final ShadowCache shadows;
     private final ShadowWriter writer;
-    private final Map<String, Instant> retiring = new ConcurrentHashMap<>();
+    private final Stopwatches retiring = new Stopwatches();
+    private final Stopwatches doubted = new Stopwatches();
+    private final Stopwatches originLetGo = new Stopwatches();
+    private final Stopwatches shadowLetGo = new Stopwatches();
 
     public ShadowReconciler(ProviderContext context, ClusterCache cluster) {
         this.cluster = cluster;
@@ -49,11 +55,29 @@ public final class ShadowReconciler {
         writer = new ShadowWriter(context, shadows);
     }
 
+    /** One for each Service, which starts when it is first read. */
+    private static final class Stopwatches {
+        private final Map<String, Long> startedNanos = new ConcurrentHashMap<>();
+
+        Duration read(String origin) {
+            long started = startedNanos.computeIfAbsent(origin, _ -> System.nanoTime());
+            return Duration.ofNanos(System.nanoTime() - started);
+        }
+
+        boolean runs(String origin) {
+            return startedNanos.containsKey(origin);
+        }
+
+        void reset(String origin) {
+            startedNanos.remove(origin);
+        }
+    }
+
     /** Deletes the shadow of a Service that is gone, or no longer Fairlead's. */
     public void deleteIfOrphaned(String origin) {
         if (cluster.ledger.service(origin).filter(ServiceFacts::served).isEmpty()) {
             writer.delete(origin);
-            retiring.remove(origin);
+            Stream.of(retiring, doubted, originLetGo, shadowLetGo).forEach(each -> each.reset(origin));
         }
     }
 
@@ -71,7 +95,8 @@ public final class ShadowReconciler {
         List<LoadBalancerIngress> ingress = requireNonNull(allocated.status()).getIngress();
         List<LoadBalancerIngress> addresses =
                 ingress.stream().filter(each -> each.getIp() != null).toList();
-        TrafficPath path = path(service, reading, claims, addresses);
+        boolean carried = shadows.carrying(key).isPresent();
+        TrafficPath path = handedBack(key, carried, path(service, reading, claims, addresses));
         if (path.throughBalancer()) {
             ingress = addresses.stream()
                     .map(each -> each.edit().withIpMode(PROXY_MODE).build())
@@ -81,13 +106,27 @@ public final class ShadowReconciler {
                 new LoadBalancerStatus(ingress),
                 addresses.isEmpty()
                         ? allocated.findings()
-                        : Stream.concat(allocated.findings().stream(), Stream.of(path.finding()))
+                        : Stream.concat(allocated.findings().stream(), Stream.ofNullable(path.finding()))
                                 .toList(),
                 allocated.nodePorts(),
                 Stream.of(allocated.retryAfter(), path.reviewIn())
                         .filter(Objects::nonNull)
                         .min(Comparator.naturalOrder())
                         .orElse(null));
+    }
+
+    /** The condition's message changes when this is over, which is the second write to the origin. */
+    private TrafficPath handedBack(String origin, boolean carried, TrafficPath path) {
+        if (carried) {
+            shadowLetGo.reset(origin);
+        }
+        if (!path.throughBalancer()
+                && (carried || shadowLetGo.runs(origin))
+                && shadowLetGo.read(origin).compareTo(SETTLING) < 0) {
+            return path.saying("The balancer is handing the traffic back.").reviewedIn(SETTLING);
+        }
+        shadowLetGo.reset(origin);
+        return path;
     }
 
     private TrafficPath path(
@@ -100,7 +139,7 @@ public final class ShadowReconciler {
             TrafficPath path = reading.wanted() ? TrafficPath.unsupported("SCTP") : TrafficPath.unwanted(reading);
             return proxied || retire(key) ? path : path.reviewedIn(RETIREMENT);
         }
-        retiring.remove(key);
+        retiring.reset(key);
         Service shadow;
         try {
             shadow = writer.ensure(service, reading.options());
@@ -110,18 +149,38 @@ public final class ShadowReconciler {
             }
             return TrafficPath.unavailable("The shadow Service cannot be created: " + Text.cause(failure) + ".", RETRY);
         }
-        TrafficPath path = TrafficPath.of(new TrafficPath.Facts(
+        var facts = new TrafficPath.Facts(
                 reading,
                 proxied || shadows.carrying(key).isPresent(),
                 shadows.age(key),
                 holders(claims),
-                balancerNodes(shadow, claims)));
+                balancerNodes(shadow, claims),
+                cluster.balancers.confirmations(shadow),
+                Duration.ZERO);
+        if (facts.doubters().isEmpty()) {
+            doubted.reset(key);
+        }
+        TrafficPath path = TrafficPath.of(facts.doubters().isEmpty() ? facts : facts.doubtedFor(doubted.read(key)));
         if (path.throughBalancer()) {
-            writer.setAddresses(shadow, addresses);
-        } else if (!proxied) {
+            Service carrier = writer.setAddresses(shadow, addresses);
+            return proxied && !takeOver(key, carrier) ? path.reviewedIn(SETTLING) : path;
+        }
+        if (!proxied) {
             writer.setAddresses(shadow, List.of());
         }
         return path;
+    }
+
+    /** Returns whether the shadow has had its second write. */
+    private boolean takeOver(String origin, Service shadow) {
+        if (Services.conditions(shadow).isEmpty()) {
+            if (originLetGo.read(origin).compareTo(SETTLING) < 0) {
+                return false;
+            }
+            writer.markSoleOwner(shadow);
+        }
+        originLetGo.reset(origin);
+        return true;
     }
 
     /** Returns whether the shadow is gone. */
@@ -129,14 +188,12 @@ public final class ShadowReconciler {
         Service shadow = shadows.of(origin).orElse(null);
         if (shadow != null) {
             writer.setAddresses(shadow, List.of());
-            if (Instant.now()
-                    .isBefore(
-                            retiring.computeIfAbsent(origin, _ -> Instant.now().plus(RETIREMENT)))) {
+            if (retiring.read(origin).compareTo(RETIREMENT) < 0) {
                 return false;
             }
             writer.delete(origin);
         }
-        retiring.remove(origin);
+        retiring.reset(origin);
         return true;
     }
 

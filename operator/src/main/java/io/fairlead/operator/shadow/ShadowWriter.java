@@ -2,6 +2,8 @@ package io.fairlead.operator.shadow;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
 import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.Service;
@@ -9,8 +11,11 @@ import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.annotations.BalanceOptions;
+import io.fairlead.model.annotations.Shadow;
 import io.fairlead.operator.cluster.ShadowCache;
 import io.fairlead.operator.provider.ProviderContext;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,11 +68,26 @@ final class ShadowWriter {
         underWay.remove(origin);
     }
 
-    void setAddresses(Service shadow, List<LoadBalancerIngress> ingress) {
-        if (!Services.ingress(shadow).equals(ingress)) {
-            ServiceStatus status = new ServiceStatus(List.of(), new LoadBalancerStatus(ingress));
-            remember(client.resource(shadow.edit().withStatus(status).build()).updateStatus());
-        }
+    Service setAddresses(Service shadow, List<LoadBalancerIngress> ingress) {
+        return Services.ingress(shadow).equals(ingress) ? shadow : setStatus(shadow, List.of(), ingress);
+    }
+
+    void markSoleOwner(Service shadow) {
+        Condition mark = new ConditionBuilder()
+                .withType(Shadow.SOLE_OWNER)
+                .withStatus("True")
+                .withReason("OriginLetGo")
+                .withMessage("The service proxy sends these addresses to the balancer alone.")
+                .withLastTransitionTime(
+                        Instant.now().truncatedTo(ChronoUnit.SECONDS).toString())
+                .build();
+        setStatus(shadow, List.of(mark), Services.ingress(shadow));
+    }
+
+    private Service setStatus(Service shadow, List<Condition> conditions, List<LoadBalancerIngress> ingress) {
+        ServiceStatus status = new ServiceStatus(conditions, new LoadBalancerStatus(ingress));
+        return remember(
+                client.resource(shadow.edit().withStatus(status).build()).updateStatus());
     }
 
     void delete(String origin) {

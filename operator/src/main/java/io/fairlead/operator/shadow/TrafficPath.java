@@ -1,26 +1,34 @@
 package io.fairlead.operator.shadow;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.model.annotations.BalanceOptions;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which way a Service's traffic goes, and the condition that says so.
  *
+ * @param finding null while a confirmation is on its way
  * @param reviewIn when the answer may change by time alone
  */
 public record TrafficPath(
-        boolean throughBalancer, Finding finding, @Nullable Duration reviewIn) {
-    /** For running balancers to open a new shadow's ports. */
-    static final Duration OPENING = Duration.ofSeconds(1);
+        boolean throughBalancer,
+        @Nullable Finding finding,
+        @Nullable Duration reviewIn) {
+    /** For a running balancer to confirm a change. */
+    static final Duration CONFIRMING = Duration.ofSeconds(10);
 
     /** For balancer pods to be pulled and started. */
     static final Duration STARTING = Duration.ofMinutes(2);
 
+    private static final String CHECK_BALANCERS = "Check the pods of the fairlead-balancer DaemonSet and their logs.";
     private static final String MEANWHILE = "kube-proxy spreads the connections, with no limit per pod.";
 
     /**
@@ -29,31 +37,52 @@ public record TrafficPath(
      * @param switched whether its traffic goes through the balancer now
      * @param holders the nodes that announce its addresses
      * @param balancerNodes the nodes that have a ready balancer
+     * @param confirmations by node, whether its balancer serves the shadow as it is now; one of an earlier release does not say
+     * @param doubtedFor how long {@link #doubters} has not been empty
      */
     public record Facts(
             BalanceOptions.Reading reading,
             boolean switched,
             Duration shadowAge,
             Set<String> holders,
-            Set<String> balancerNodes) {}
+            Set<String> balancerNodes,
+            Map<String, Boolean> confirmations,
+            Duration doubtedFor) {
+        /** The holders whose ready balancers do not confirm it. */
+        List<String> doubters() {
+            return holders.stream()
+                    .filter(node -> balancerNodes.contains(node) && !confirmations.getOrDefault(node, true))
+                    .sorted()
+                    .toList();
+        }
+
+        Facts doubtedFor(Duration time) {
+            return new Facts(reading, switched, shadowAge, holders, balancerNodes, confirmations, time);
+        }
+    }
 
     public static TrafficPath of(Facts facts) {
         boolean ready = !facts.balancerNodes.isEmpty();
         boolean patient = facts.shadowAge.compareTo(STARTING) < 0;
         if (ready && facts.switched) {
-            return balanced(facts.reading);
+            return facts.doubters().isEmpty() ? balanced(facts.reading) : unconfirmed(facts);
         }
-        if (ready && facts.shadowAge.compareTo(OPENING) < 0) {
-            return starting(OPENING.minus(facts.shadowAge));
-        }
+        Set<String> serving = facts.balancerNodes.stream()
+                .filter(node -> facts.confirmations.getOrDefault(node, false))
+                .collect(toSet());
         // Waiting for the holder's own balancer keeps the address, and its connections, where they are.
-        if (ready && (facts.balancerNodes.containsAll(facts.holders) || !patient)) {
+        boolean holdersServe = serving.containsAll(facts.holders)
+                || (!patient && facts.doubters().isEmpty());
+        if (!serving.isEmpty() && holdersServe) {
             return balanced(facts.reading);
         }
         return patient && !facts.switched
                 ? starting(STARTING.minus(facts.shadowAge))
                 : unavailable(
-                        "No balancer pod is ready. Check the pods of the fairlead-balancer DaemonSet and their logs.",
+                        (ready
+                                        ? "No balancer has confirmed that it serves this Service. "
+                                        : "No balancer pod is ready. ")
+                                + CHECK_BALANCERS,
                         null);
     }
 
@@ -78,8 +107,27 @@ public record TrafficPath(
                         null);
     }
 
-    public TrafficPath reviewedIn(Duration delay) {
-        return new TrafficPath(throughBalancer, finding, delay);
+    TrafficPath reviewedIn(Duration delay) {
+        return new TrafficPath(
+                throughBalancer, finding, reviewIn == null || delay.compareTo(reviewIn) < 0 ? delay : reviewIn);
+    }
+
+    TrafficPath saying(String more) {
+        return new TrafficPath(
+                throughBalancer,
+                finding == null ? null : finding.withMessage(finding.message() + " " + more),
+                reviewIn);
+    }
+
+    /** The traffic stays, since such a balancer goes on with what it last heard, and a switch would break connections. */
+    private static TrafficPath unconfirmed(Facts facts) {
+        Duration left = CONFIRMING.minus(facts.doubtedFor);
+        String message =
+                "Traffic goes to the balancer on node %s, which does not confirm that it serves this Service as it is now. %s"
+                        .formatted(facts.doubters().getFirst(), CHECK_BALANCERS);
+        return left.isPositive()
+                ? new TrafficPath(true, null, left)
+                : new TrafficPath(true, Finding.of(Names.BALANCED, Reason.BalancerUnconfirmed, message), null);
     }
 
     private static TrafficPath starting(Duration reviewIn) {

@@ -60,6 +60,7 @@ class AllocationPropertyTest {
     /** Services whose user has changed the request since they last gained an address. */
     private final Map<String, Set<Ip>> mayLose = new HashMap<>();
 
+    private final Set<String> mayYield = new HashSet<>();
     private Pools pools = Pools.NONE;
     private Random random;
 
@@ -143,6 +144,12 @@ class AllocationPropertyTest {
             case 2 -> api.edit(key, edited -> edited.labels = Map.of("touched", "" + api.version));
             default -> {
                 mayLose.put(service.uid, new HashSet<>(service.addresses));
+                // Those that joined it may have to yield.
+                api.claims.values().stream()
+                        .filter(claim -> claim.member(service.uid).isPresent())
+                        .forEach(claim -> claim.othersThan(service.uid).stream()
+                                .filter(other -> !Sharing.isFirstOwner(claim, other))
+                                .forEach(other -> mayYield.add(other.uid() + claim.address())));
                 api.edit(key, this::changeRequest);
             }
         }
@@ -221,15 +228,18 @@ class AllocationPropertyTest {
                     .allSatisfy(service -> assertThat(claim.member(service.uid))
                             .as("%s on %s", service.key(), claim)
                             .isPresent());
-            claim.spec()
-                    .services()
-                    .forEach(member ->
-                            assertThat(Sharing.obstacle(claim, member)).isEmpty());
+            assertThat(claim.reserved()).isFalse();
+            assertThat(Sharing.obstacle(claim, claim.member(after.uid).orElseThrow())
+                                    .isEmpty()
+                            || mayYield.contains(after.uid + gained))
+                    .as("%s fits %s", after.key(), claim)
+                    .isTrue();
         }
         for (Ip lost : before.addresses.stream()
                 .filter(address -> !after.addresses.contains(address))
                 .toList()) {
-            assertThat(mayLose.getOrDefault(before.uid, new HashSet<>()).remove(lost))
+            assertThat(mayLose.getOrDefault(before.uid, new HashSet<>()).remove(lost)
+                            || mayYield.contains(before.uid + lost))
                     .as("%s asked to leave %s: %s", before.key(), lost, after.assigned)
                     .isTrue();
         }
@@ -243,6 +253,7 @@ class AllocationPropertyTest {
 
     private void checkClaimsMatchStatuses() {
         Set<String> claimed = api.claims.values().stream()
+                .filter(claim -> !claim.reserved())
                 .flatMap(claim -> claim.spec().services().stream()
                         .map(member -> claim.address() + " " + member.uid() + " " + member.ports()))
                 .collect(toSet());

@@ -89,9 +89,13 @@ class AllocatorTest {
 
     private String outcome(String name) {
         settle();
-        FakeApi.Stored service = api.services.get("default/" + name);
+        FakeApi.Stored service = api.services.get(keyOf(name));
         return (service.assigned == null ? "undecided" : service.assigned.reason())
                 + service.addresses.stream().map(address -> " " + address).collect(joining());
+    }
+
+    private static String keyOf(String name) {
+        return name.contains("/") ? name : "default/" + name;
     }
 
     private static Map<String, String> pairs(String... texts) {
@@ -316,17 +320,159 @@ class AllocatorTest {
                 .isEqualTo(expected);
     }
 
+    private String createIn(String namespace, String name, String port, String... annotations) {
+        api.create(name, service -> {
+            service.namespace = namespace;
+            service.ports = List.of("TCP/" + port);
+            service.annotations = pairs(annotations);
+        });
+        return outcome(namespace + "/" + name);
+    }
+
+    private List<String> notices() {
+        return operator.notices.stream()
+                .map(notice -> notice.about().key() + " " + notice.reason())
+                .distinct()
+                .toList();
+    }
+
+    private String message(String name) {
+        return api.services.get(keyOf(name)).assigned.message();
+    }
+
     @Test
-    void theServiceThatBreaksASharingIsTheOneThatMoves() {
+    void theFirstOwnerKeepsASharedAddressInAClashAndBothHearOfEachJoin() {
         pools("p: addresses: [192.0.2.1-192.0.2.9]");
-        create("a", Names.SHARING_KEY, "k");
-        assertThat(create("b", service -> {
-                    service.annotations = pairs(Names.SHARING_KEY, "k");
-                    service.ports = List.of("TCP/443");
-                }))
+        create("shop", Names.SHARING_KEY, "web");
+        assertThat(createIn("other", "late", "443", Names.SHARING_KEY, "web")).isEqualTo("Assigned 192.0.2.1");
+        assertThat(notices()).containsExactly("other/late AddressShared", "default/shop AddressShared");
+
+        assertThat(edit("shop", service -> service.ports = List.of("TCP/80", "TCP/443")))
                 .isEqualTo("Assigned 192.0.2.1");
-        assertThat(edit("a", service -> service.ports = List.of("TCP/443"))).isEqualTo("Assigned 192.0.2.2");
+        assertThat(outcome("other/late")).isEqualTo("Assigned 192.0.2.2");
+        assertThat(notices()).endsWith("other/late AddressYielded");
+    }
+
+    @Test
+    void ofTwoThatJoinedLaterTheOneThatCausesAClashLeaves() {
+        pools("p: addresses: [192.0.2.1-192.0.2.9]");
+        create("shop", Names.SHARING_KEY, "web");
+        createIn("default", "second", "81", Names.SHARING_KEY, "web");
+        createIn("other", "third", "82", Names.SHARING_KEY, "web");
+
+        assertThat(edit("second", service -> service.ports = List.of("TCP/82"))).isEqualTo("Assigned 192.0.2.2");
+        assertThat(outcome("other/third")).isEqualTo("Assigned 192.0.2.1");
+    }
+
+    @Test
+    void aPoolCanForbidSharingAcrossNamespacesAndTakesNothingByIt() {
+        pools("p: addresses: [192.0.2.1-192.0.2.9]");
+        create("shop", Names.SHARING_KEY, "web");
+        createIn("early", "a", "81", Names.SHARING_KEY, "web");
+        pools("p: addresses: [192.0.2.1-192.0.2.9], shareAcrossNamespaces: false");
+
+        assertThat(outcome("early/a")).isEqualTo("Assigned 192.0.2.1");
+        assertThat(createIn("late", "b", "82", Names.SHARING_KEY, "web")).isEqualTo("Assigned 192.0.2.2");
+        assertThat(createIn("late", "c", "83", Names.SHARING_KEY, "web")).isEqualTo("Assigned 192.0.2.2");
+        assertThat(createIn("late", "d", "84", Names.SHARING_KEY, "web", Names.ADDRESSES, "192.0.2.1"))
+                .isEqualTo("AddressInUse");
+        assertThat(message("late/d")).contains("shareAcrossNamespaces");
+    }
+
+    @Test
+    void aJoinerHonoursItsOwnPoolsPriority() {
+        pools(
+                "open: addresses: [192.0.2.1]",
+                "team: addresses: [192.0.2.9], serviceAllocation: {priority: 1, namespaces: [team]}");
+        create("shop", Names.SHARING_KEY, "web");
+
+        assertThat(createIn("team", "a", "443", Names.SHARING_KEY, "web")).isEqualTo("Assigned 192.0.2.9");
+    }
+
+    @Test
+    void aReleasedAddressIsKeptFromOtherNamespacesEvenAcrossARestart() {
+        pools("p: addresses: [192.0.2.5]");
+        create("shop", Names.ADDRESSES, "192.0.2.5");
+        createIn("other", "pinned", "80", Names.ADDRESSES, "192.0.2.5");
+        createIn("other", "any", "80");
+        api.deleteService("default/shop");
+        settle();
+        restart();
+
+        assertThat(outcome("other/pinned")).isEqualTo("AddressReserved");
+        assertThat(outcome("other/any")).isEqualTo("PoolExhausted");
+        assertThat(message("other/any")).contains("default/shop comes back");
+        assertThat(create("shop")).isEqualTo("Assigned 192.0.2.5");
+        api.deleteService("default/shop");
+        assertThat(create("renamed", Names.ADDRESSES, "192.0.2.5")).isEqualTo("Assigned 192.0.2.5");
+
+        api.deleteService("default/renamed");
+        api.deleteService("other/any");
+        settle();
+        api.deleteClaim(Ip.parse("192.0.2.5"));
+        assertThat(outcome("other/pinned")).isEqualTo("Assigned 192.0.2.5");
+    }
+
+    @Test
+    void aReservationEndsFiveMinutesAfterItWasFirstSeen() {
+        pools("p: addresses: [192.0.2.5]");
+        create("shop");
+        api.deleteService("default/shop");
+        settle();
+        List<Claim> kept = operator.ledger.reservations();
+        Reservations reservations = new Reservations();
+
+        assertThat(reservations.expired(kept, 1_000)).isEmpty();
+        assertThat(reservations.expired(kept, 300_999)).isEmpty();
+        assertThat(reservations.expired(kept, 301_000)).hasSize(1);
+    }
+
+    @Test
+    void anAddressInAnyServicesExternalIpsIsNotGivenOut() {
+        pools("p: addresses: [192.0.2.1-192.0.2.9]");
+        create("inner", service -> {
+            service.loadBalancer = false;
+            service.externalIps = List.of(Ip.parse("192.0.2.1"), Ip.parse("192.0.2.2"));
+        });
+
+        assertThat(create("a")).isEqualTo("Assigned 192.0.2.3");
+        assertThat(create("b", Names.ADDRESSES, "192.0.2.1")).isEqualTo("AddressInUse");
+        assertThat(message("b")).contains("default/inner has 192.0.2.1 in spec.externalIPs");
+        api.deleteService("default/inner");
         assertThat(outcome("b")).isEqualTo("Assigned 192.0.2.1");
+    }
+
+    @Test
+    void askingInTheWrongWayIsSaid() {
+        pools("p: addresses: [192.0.2.1-192.0.2.9]");
+
+        assertThat(create("short", "fairlead.io/address", "192.0.2.5")).isEqualTo("AssignedWithWarnings 192.0.2.1");
+        assertThat(create("external", service -> service.externalIps = List.of(Ip.parse("192.0.2.7"))))
+                .isEqualTo("AssignedWithWarnings 192.0.2.2");
+        assertThat(Stream.of("short", "external").map(this::message)).allMatch(said -> said.contains(Names.ADDRESSES));
+        assertThat(edit("external", service -> service.annotations = pairs(Names.ADDRESSES, "192.0.2.7")))
+                .isEqualTo("Assigned 192.0.2.7");
+    }
+
+    @Test
+    void aPoolThatIsANodesOwnAddressSaysWhoseItIs() {
+        operator.ledger.observeNodeAddresses(Map.of(Ip.parse("192.0.2.9"), "n1"));
+        pools("p: addresses: [192.0.2.9]");
+
+        assertThat(create("a")).isEqualTo("PoolExhausted");
+        assertThat(message("a")).contains("192.0.2.9 is node n1's own address").doesNotContain("delete");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"192.0.2.1", "192.0.2.2"})
+    void aPinThatContradictsTheNamedPoolIsNamed(String firstPool) {
+        pools("p: addresses: [192.0.2.1]");
+        create("a", Names.ADDRESSES, "192.0.2.1");
+        pools("p: addresses: [" + firstPool + "]", "q: addresses: [192.0.2.9]");
+
+        assertThat(edit("a", service -> service.annotations = pairs(Names.ADDRESSES, "192.0.2.1", Names.POOL, "q")))
+                .isEqualTo("AddressOutsidePools 192.0.2.1");
+        assertThat(message("a")).contains("pinned to 192.0.2.1");
     }
 
     @Test

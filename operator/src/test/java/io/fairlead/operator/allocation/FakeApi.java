@@ -9,6 +9,7 @@ import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClaimStore;
 import io.fairlead.operator.cluster.ServiceFacts;
+import io.fairlead.operator.cluster.Use;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,7 @@ final class FakeApi implements ClaimStore {
         boolean needsEveryFamily = true;
         List<String> ports = List.of("TCP/80");
         String localTo;
+        List<Ip> externalIps = List.of();
         List<Ip> addresses = List.of();
         Finding assigned;
         List<Finding> tags = List.of();
@@ -46,6 +48,12 @@ final class FakeApi implements ClaimStore {
 
         ServiceFacts facts() {
             return new ServiceFacts(key(), uid, Long.toString(version), loadBalancer, labels, addresses);
+        }
+
+        List<Use> uses() {
+            return externalIps.stream()
+                    .map(address -> new Use(address, key(), Use.Field.externalIPs, ports))
+                    .toList();
         }
 
         Applicant applicant() {
@@ -78,6 +86,7 @@ final class FakeApi implements ClaimStore {
             copy.needsEveryFamily = needsEveryFamily;
             copy.ports = ports;
             copy.localTo = localTo;
+            copy.externalIps = externalIps;
             copy.addresses = addresses;
             copy.assigned = assigned;
             copy.tags = tags;
@@ -158,11 +167,12 @@ final class FakeApi implements ClaimStore {
                 address,
                 spec,
                 status,
-                claims.containsKey(address) && claims.get(address).provisional());
+                claims.containsKey(address) && claims.get(address).provisional(),
+                claims.containsKey(address) && claims.get(address).reserved());
     }
 
-    private Claim put(Ip address, ClaimSpec spec, ClaimStatus status, boolean provisional) {
-        Claim claim = new Claim(address, ++version, spec, status, provisional);
+    private Claim put(Ip address, ClaimSpec spec, ClaimStatus status, boolean provisional, boolean reserved) {
+        Claim claim = new Claim(address, ++version, spec, status, provisional, reserved);
         claims.put(address, claim);
         claimLog.add(new ClaimChange(address, version, claim));
         return claim;
@@ -193,7 +203,7 @@ final class FakeApi implements ClaimStore {
     @Override
     public Optional<Claim> write(Claim claim) {
         return call(() -> isCurrent(claim)
-                ? Optional.of(put(claim.address(), claim.spec(), claim.status(), claim.provisional()))
+                ? Optional.of(put(claim.address(), claim.spec(), claim.status(), claim.provisional(), claim.reserved()))
                 : Optional.empty());
     }
 

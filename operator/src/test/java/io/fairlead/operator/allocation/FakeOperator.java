@@ -7,11 +7,14 @@ import io.fairlead.operator.cluster.Job;
 import io.fairlead.operator.cluster.Job.Round;
 import io.fairlead.operator.cluster.Ledger;
 import io.fairlead.operator.cluster.Liveness;
+import io.fairlead.operator.cluster.Notice;
 import io.fairlead.operator.cluster.Pools;
 import io.fairlead.operator.cluster.Topology;
 import io.fairlead.operator.cluster.Wakeups;
 import io.fairlead.operator.placement.PlacementReconciler;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -23,6 +26,7 @@ import java.util.TreeMap;
 final class FakeOperator {
     final Ledger ledger = new Ledger();
     final Map<String, FakeApi.Stored> cache = new TreeMap<>();
+    final List<Notice> notices = new ArrayList<>();
     Pools pools;
     Topology topology;
     boolean poolsSettled = true;
@@ -46,7 +50,7 @@ final class FakeOperator {
         this.topology = topology;
         ClaimWriter claims = new ClaimWriter(ledger, api);
         allocator = new Allocator(claims, new Conflicts());
-        placement = new PlacementReconciler(claims);
+        placement = new PlacementReconciler(claims, notices::add);
         lastView = view();
         api.claims.values().forEach(ledger::observe);
         api.services.forEach(this::see);
@@ -72,6 +76,7 @@ final class FakeOperator {
     private void see(String key, FakeApi.Stored service) {
         cache.compute(key, (same, old) -> service);
         ledger.observeService(key, service != null && service.loadBalancer ? service.facts() : null);
+        ledger.observeUses(key, service == null ? List.of() : service.uses());
         wakeups.serviceChanged(key);
         due.add(new Job.Serve(key));
     }
@@ -108,6 +113,7 @@ final class FakeOperator {
                     .ifPresentOrElse(
                             allocation -> {
                                 wakeups.setWaiting(key, !allocation.complete());
+                                notices.addAll(allocator.news(service.applicant(), allocation));
                                 api.writeStatus(service, allocation);
                             },
                             () -> due.add(new Job.Serve(key)));

@@ -16,6 +16,7 @@ import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.operator.cluster.Endpoints;
+import io.fairlead.operator.cluster.Fitness;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Topology;
 import java.util.ArrayList;
@@ -60,12 +61,19 @@ class PlacerTest {
                             Map.of("name", name, words.contains("excluded") ? Names.EXCLUDE_NODE_LABEL : "x", ""),
                             words.contains("cordoned"),
                             List.of(link),
-                            health));
+                            health,
+                            new Fitness(
+                                    words.contains("unfit") ? Fitness.Flaw.PROXY_SILENT : null,
+                                    words.contains("wavering"),
+                                    words.contains("deafSince5")
+                                            ? Long.valueOf(5)
+                                            : words.contains("deafSince20") ? Long.valueOf(20) : null,
+                                    Set.of())));
         }
     }
 
     private Topology topology() {
-        return new Topology(nodes, advertisements, service -> List.of(endpoints));
+        return new Topology(nodes, advertisements, service -> List.of(endpoints), service -> false, service -> 10);
     }
 
     private PlacementInput input() {
@@ -108,6 +116,19 @@ class PlacerTest {
         "a CUT_FROM_API; b, a b, Announced",
         "a DOUBTFUL; b, a b, no news",
         "a SILENT; b, b, Announced",
+        "a unfit; b, b a, Announced",
+        "a unfit; b cordoned, b a, Announced",
+        "a; b unfit; c, a c b, Announced",
+        "a unfit; b unfit, a b, NodeUnfit",
+        "a unfit cordoned; b unfit, a b, NodeUnfit",
+        "a unfit; b wavering, a b, NodeUnfit",
+        "a unfit; b wavering; c excluded, c b a, AnnouncedFromExcludedNode",
+        "a unfit; b far, a, NodeUnfit",
+        "a wavering; b, a b, Announced",
+        "a deafSince20; b, a b, Announced",
+        "a deafSince5; b, b a, Announced",
+        "a deafSince5; b deafSince20, a b, NodeUnfit",
+        "a SILENT; b unfit, b, NodeUnfit",
         "a SILENT; b SILENT, a, SpeakerSilent"
     })
     void anAddressOnNodeAMovesOnlyForCause(String later, String expected, String reason) {
@@ -120,6 +141,25 @@ class PlacerTest {
         assertThat(placement.term()).isEqualTo(expected.startsWith("a") ? 1 : 2);
         report(placement.holder(), placement.term());
         assertThat(reason()).isEqualTo(reason);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a unfit; b cordoned", "a deafSince20; b", "a wavering; b"})
+    void aNewAddressGoesToAFitNodeHoweverBusy(String described) {
+        nodes(described);
+        load.put("b", 100);
+
+        assertThat(place()).startsWith("b");
+    }
+
+    @Test
+    void aHolderThatIsAboutToBeRelievedRaisesNoAlarm() {
+        nodes("a; b");
+        place();
+        report("a", placement.term());
+        nodes("a unfit; b");
+
+        assertThat(reason()).isEqualTo("no news");
     }
 
     @Test

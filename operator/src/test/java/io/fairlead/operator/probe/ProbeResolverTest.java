@@ -35,7 +35,8 @@ class ProbeResolverTest {
                         slice(2, false, "TCP"),
                         slice(3, true, "UDP"),
                         new EndpointSlice()),
-                List.of("node1"));
+                List.of("node1"),
+                List.of());
 
         assertThat(plan.targets()).containsExactly(new ProbeStatus.Target("10.244.0.0", "", "10.244.0.0", 8080));
         assertThat(plan.partial()).isFalse();
@@ -44,7 +45,7 @@ class ProbeResolverTest {
 
     @Test
     void aLargeServiceIsTriedInPartAndThatIsSaid() {
-        ProbeStatus plan = ProbeResolver.plan(List.of(slice(200, true, "TCP")), List.of("node1"));
+        ProbeStatus plan = ProbeResolver.plan(List.of(slice(200, true, "TCP")), List.of("node1"), List.of());
 
         assertThat(plan.targets()).hasSize(ProbeStatus.MAX_TARGETS);
         assertThat(plan.partial()).isTrue();

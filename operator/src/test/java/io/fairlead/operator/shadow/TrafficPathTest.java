@@ -3,7 +3,6 @@ package io.fairlead.operator.shadow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.Finding;
-import io.fairlead.api.Reason;
 import io.fairlead.model.annotations.BalanceOptions;
 import java.time.Duration;
 import java.util.Map;
@@ -18,23 +17,35 @@ class TrafficPathTest {
     private static final BalanceOptions.Reading READING =
             BalanceOptions.read(Map.of(BalanceOptions.BALANCE, "round-robin"));
 
-    @ParameterizedTest(name = "switched {0}, {1} s old, balancer on {2}: {3}")
+    @ParameterizedTest(name = "switched {0}, {1} s old, balancer on {2}, confirms {3}: {4}")
     @CsvSource({
-        "false, 0, holder, BalancerStarting, PT1S",
-        "false, 1, holder, Balanced, ",
-        "false, 5, , BalancerStarting, PT1M55S",
-        "false, 5, other, BalancerStarting, PT1M55S",
-        "false, 120, other, Balanced, ",
-        "false, 120, , BalancerUnavailable, ",
-        "true, 0, other, Balanced, ",
-        "true, 5, , BalancerUnavailable, "
+        "false, 0, holder, true, Balanced, true, ",
+        "false, 5, holder, false, BalancerStarting, false, PT1M55S",
+        "false, 5, holder, , BalancerStarting, false, PT1M55S",
+        "false, 120, holder, false, BalancerUnavailable, false, ",
+        "false, 5, , , BalancerStarting, false, PT1M55S",
+        "false, 5, other, true, BalancerStarting, false, PT1M55S",
+        "false, 120, other, true, Balanced, true, ",
+        "false, 120, , , BalancerUnavailable, false, ",
+        "true, 0, other, true, Balanced, true, ",
+        "true, 0, holder, , Balanced, true, ",
+        "true, 4, holder, false, , true, PT6S",
+        "true, 10, holder, false, BalancerUnconfirmed, true, ",
+        "true, 5, , , BalancerUnavailable, false, "
     })
-    void trafficSwitchesOnlyToABalancerThatCanTakeIt(
-            boolean switched, int age, String node, Reason reason, Duration review) {
+    void trafficSwitchesOnlyToABalancerThatHasConfirmed(
+            boolean switched, int age, String node, Boolean confirms, String reason, boolean through, Duration review) {
         TrafficPath path = TrafficPath.of(new TrafficPath.Facts(
-                READING, switched, Duration.ofSeconds(age), Set.of("holder"), node == null ? Set.of() : Set.of(node)));
-        assertThat(path.finding().reason()).isEqualTo(reason.name());
-        assertThat(path.throughBalancer()).isEqualTo(reason == Reason.Balanced);
+                READING,
+                switched,
+                Duration.ofSeconds(age),
+                Set.of("holder"),
+                node == null ? Set.of() : Set.of(node),
+                confirms == null ? Map.of() : Map.of(node, confirms),
+                Duration.ofSeconds(age)));
+
+        assertThat(path.finding() == null ? null : path.finding().reason()).isEqualTo(reason);
+        assertThat(path.throughBalancer()).isEqualTo(through);
         assertThat(path.reviewIn()).isEqualTo(review);
     }
 
@@ -42,8 +53,8 @@ class TrafficPathTest {
     void aBadValueBesideAGoodOneIsAWarning() {
         var reading = BalanceOptions.read(
                 Map.of(BalanceOptions.BALANCE, "round-robin", BalanceOptions.MAX_CONCURRENCY, "one"));
-        TrafficPath path =
-                TrafficPath.of(new TrafficPath.Facts(reading, true, Duration.ZERO, Set.of(), Set.of("node")));
+        TrafficPath path = TrafficPath.of(
+                new TrafficPath.Facts(reading, true, Duration.ZERO, Set.of(), Set.of("node"), Map.of(), Duration.ZERO));
         assertThat(path.throughBalancer()).isTrue();
         assertThat(path.finding())
                 .matches(Finding::warning)

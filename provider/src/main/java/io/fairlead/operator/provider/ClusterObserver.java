@@ -10,7 +10,7 @@ import io.fabric8.kubernetes.api.model.Service;
 public interface ClusterObserver {
     ClusterObserver NONE = new ClusterObserver() {};
 
-    /** Of any type and class. */
+    /** Of any type and class. One that no provider serves comes without its labels and annotations. */
     default void serviceChanged(Service service) {}
 
     default void serviceDeleted(Service service) {}

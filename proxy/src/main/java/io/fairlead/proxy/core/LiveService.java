@@ -98,6 +98,11 @@ public final class LiveService {
         return true;
     }
 
+    /** Whether {@link #admit} would find a place now. */
+    public boolean hasRoom() {
+        return shared.connections().hasRoom(name);
+    }
+
     /** Gives back what {@link #admit} took. */
     public void leave() {
         shared.connections().closed(name);

@@ -31,7 +31,7 @@ public final class Pipe {
     private boolean waited;
     private boolean discarding;
 
-    /** {@code pausedCostBytes} is what the sender may still deliver to this process when it is not being read. */
+    /** {@code pausedCostBytes} is what the sender may still deliver to this process and its kernel when it is not being read. */
     public Pipe(Client client, @Nullable Channel from, @Nullable Channel to, int pausedCostBytes) {
         this.client = client;
         this.from = from;
@@ -107,6 +107,11 @@ public final class Pipe {
                 }
             });
         }
+    }
+
+    /** Whether the sender is being kept waiting for the receiver. */
+    public boolean isStalled() {
+        return stalls > 0;
     }
 
     /** Whether a flush came before there was a receiver. */

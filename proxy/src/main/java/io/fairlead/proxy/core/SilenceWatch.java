@@ -39,7 +39,8 @@ public final class SilenceWatch extends ChannelOutboundHandlerAdapter {
         if (channel instanceof EpollSocketChannel socket) {
             Runnable check = () -> {
                 EpollTcpInfo tcp = socket.tcpInfo();
-                if (tcp.retransmits() > 0 && tcp.lastAckRecv() >= LONGEST_SILENCE_MS) {
+                // An end that has stopped reading is sent only window probes, of which one may be lost.
+                if ((tcp.retransmits() > 0 || tcp.probes() > 1) && tcp.lastAckRecv() >= LONGEST_SILENCE_MS) {
                     socket.pipeline().fireExceptionCaught(new SocketTimeoutException());
                 }
             };

@@ -1,6 +1,7 @@
 package io.fairlead.proxy.core;
 
 import io.fairlead.model.text.Text;
+import io.fairlead.proxy.schedule.Limits;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ChannelFactory;
 import io.netty.bootstrap.ServerBootstrap;
@@ -76,6 +77,17 @@ public final class Transport {
                     NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPCOUNT),
                     4);
 
+    private static final Map<ChannelOption<?>, ?> UNSENT_LIMIT =
+            Map.of(new IntegerUnixChannelOption("TCP_NOTSENT_LOWAT", 6, 25), Limits.UNSENT_BYTES);
+    /** From Linux 6.15. Without it, the probes of a client that has stopped reading slow down to one in two minutes. */
+    private static final Map<ChannelOption<?>, ?> STEADY_PROBES =
+            Map.of(new IntegerUnixChannelOption("TCP_RTO_MAX_MS", 6, 44), 10_000);
+
+    /** What the kernel holds at most while a pod's bytes wait for a slow client, and the other way round. */
+    public static final int PAUSED_POD_BYTES = 2 * Limits.POD_RECEIVE_BYTES + Limits.UNSENT_BYTES + LARGEST_READ;
+
+    public static final int PAUSED_CLIENT_BYTES = 2 * Limits.CLIENT_RECEIVE_BYTES + Limits.UNSENT_BYTES + LARGEST_READ;
+
     private Transport() {}
 
     public static EventLoopGroup newLoops(int threads) {
@@ -87,16 +99,18 @@ public final class Transport {
 
     /** The bootstrap's own acceptor is passed by, because it cannot choose a loop by Service. */
     public static ChannelFuture listen(InetSocketAddress address, EventLoop loop, Consumer<Channel> onAccept) {
-        ChannelFactory<ServerChannel> sockets =
-                () -> EPOLL ? set(new EpollServerSocketChannel(), KEEPALIVE) : new NioServerSocketChannel();
+        ChannelFactory<ServerChannel> sockets = () -> EPOLL
+                ? set(set(set(new EpollServerSocketChannel(), KEEPALIVE), UNSENT_LIMIT), STEADY_PROBES)
+                : new NioServerSocketChannel();
         return new ServerBootstrap()
                 .group(loop)
                 .channelFactory(sockets)
                 .option(ChannelOption.SO_BACKLOG, BACKLOG)
+                .option(ChannelOption.SO_RCVBUF, Limits.CLIENT_RECEIVE_BYTES)
                 .handler(new ChannelInboundHandlerAdapter() {
                     @Override
                     public void channelRead(ChannelHandlerContext context, Object accepted) {
-                        // With epoll it inherits the listener's keepalive. Java's listeners take no SO_KEEPALIVE.
+                        // With epoll it inherits the listener's options. Java's listeners take no SO_KEEPALIVE.
                         onAccept.accept(tuned((Channel) accepted, EPOLL ? Map.of() : KEEPALIVE));
                     }
                 })
@@ -106,8 +120,9 @@ public final class Transport {
 
     public static ChannelFuture connect(InetSocketAddress address, EventLoop loop, Duration timeout) {
         ChannelFactory<Channel> sockets =
-                () -> tuned(EPOLL ? new EpollSocketChannel() : new NioSocketChannel(), KEEPALIVE);
+                () -> tuned(EPOLL ? set(new EpollSocketChannel(), UNSENT_LIMIT) : new NioSocketChannel(), KEEPALIVE);
         return bootstrap(loop, sockets, NO_HANDLER)
+                .option(ChannelOption.SO_RCVBUF, Limits.POD_RECEIVE_BYTES)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) timeout.toMillis())
                 .connect(address);
     }
@@ -126,6 +141,11 @@ public final class Transport {
                 .option(
                         ChannelOption.RECVBUF_ALLOCATOR,
                         new FixedRecvByteBufAllocator(LARGEST_READ).maxMessagesPerRead(16));
+    }
+
+    /** One socket takes all clients' datagrams, and must hold them through a pause. The kernel's rmem_max caps this. */
+    public static ChannelFuture listenForDatagrams(InetSocketAddress address, EventLoop loop, ChannelHandler handler) {
+        return datagrams(loop, handler).option(ChannelOption.SO_RCVBUF, 2 << 20).bind(address);
     }
 
     private static Bootstrap bootstrap(EventLoop loop, ChannelFactory<Channel> sockets, ChannelHandler handler) {

@@ -98,8 +98,9 @@ final class Http1Codecs {
     static final class ResponseDecoder extends HttpResponseDecoder {
         boolean answersHead;
 
+        /** RFC 9112 lets a client accept bare line feeds. The response is encoded anew, so none reaches the real client. */
         ResponseDecoder() {
-            super(config());
+            super(config().setStrictLineParsing(false));
         }
 
         /** After any 101 this decoder passes bytes on as they are. */

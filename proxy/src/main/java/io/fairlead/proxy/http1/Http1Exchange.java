@@ -64,8 +64,8 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         this.session = session;
         client = session.client;
         dispatch = client.newDispatch(this, unused -> unused.release(true));
-        toPod = new Pipe(client, client.channel, null, 0);
-        toClient = new Pipe(client, null, client.channel, 0);
+        toPod = new Pipe(client, client.channel, null, Transport.PAUSED_CLIENT_BYTES);
+        toClient = new Pipe(client, null, client.channel, Transport.PAUSED_POD_BYTES);
         head = request.method().equals(HttpMethod.HEAD);
         http11 = Http1Rules.isHttp11(request);
         upgrade = Http1Rules.asksForUpgrade(request);
@@ -106,11 +106,22 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
     void flushRequest() {
         toPod.flush();
         renewDeadline();
+        if (toPod.isStalled()) {
+            toPod.whenWritten(() -> {
+                if (isClientsTurn()) {
+                    renewDeadline();
+                }
+            });
+        }
     }
 
     private void renewDeadline() {
-        boolean clientsTurn = link != null && !requestComplete && response == Response.AWAITED;
-        session.expireIn(clientsTurn ? client.timeouts.clientSilence() : client.timeouts.idle());
+        session.expireIn(isClientsTurn() ? client.timeouts.clientSilence() : client.timeouts.idle());
+    }
+
+    /** While the pod does not read, the client is not read either, and its silence is none of its own. */
+    private boolean isClientsTurn() {
+        return link != null && !requestComplete && response == Response.AWAITED && !toPod.isStalled();
     }
 
     @Override
@@ -233,7 +244,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         repeatable = false;
         link = null;
         lost.release(false);
-        toPod = new Pipe(client, client.channel, null, 0);
+        toPod = new Pipe(client, client.channel, null, Transport.PAUSED_CLIENT_BYTES);
         toPod.send(unanswered);
         toPod.send(LastHttpContent.EMPTY_LAST_CONTENT);
         flushRequest();
@@ -246,7 +257,9 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
 
     void timeOut() {
         fail(
-                requestComplete ? HttpResponseStatus.GATEWAY_TIMEOUT : HttpResponseStatus.REQUEST_TIMEOUT,
+                requestComplete || toPod.isStalled()
+                        ? HttpResponseStatus.GATEWAY_TIMEOUT
+                        : HttpResponseStatus.REQUEST_TIMEOUT,
                 Rejection.TIMEOUT);
     }
 

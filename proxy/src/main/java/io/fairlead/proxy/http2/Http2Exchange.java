@@ -7,6 +7,7 @@ import io.fairlead.proxy.core.ConnectionHandler;
 import io.fairlead.proxy.core.Dispatch;
 import io.fairlead.proxy.core.Pipe;
 import io.fairlead.proxy.http.HttpRules;
+import io.fairlead.proxy.schedule.Limits;
 import io.fairlead.proxy.schedule.Rejection;
 import io.fairlead.proxy.schedule.Target;
 import io.netty.channel.ChannelHandlerContext;
@@ -71,7 +72,7 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
         dispatch = client.newDispatch(this, Http2StreamChannel::close);
 
         toPod = new Pipe(client, stream, null, WINDOW_BYTES);
-        toClient = new Pipe(client, null, stream, WINDOW_BYTES);
+        toClient = new Pipe(client, null, stream, Limits.POD_STREAM_WINDOW_BYTES);
     }
 
     private void begin(Http2HeadersFrame frame) {

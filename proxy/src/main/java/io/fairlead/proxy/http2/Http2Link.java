@@ -28,7 +28,8 @@ final class Http2Link extends ConnectionHandler {
 
     final Promise<Channel> ready;
     private final Http2FrameCodec codec = Http2FrameCodecBuilder.forClient()
-            .initialSettings(Http2Session.settings().pushEnabled(false))
+            .initialSettings(
+                    Http2Session.settings().pushEnabled(false).initialWindowSize(Limits.POD_STREAM_WINDOW_BYTES))
             .gracefulShutdownTimeoutMillis(0)
             .build();
     private long podsStreamLimit = Limits.STREAMS_PER_CONNECTION;

@@ -2,6 +2,7 @@ package io.fairlead.proxy.http2;
 
 import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.ConnectionHandler;
+import io.fairlead.proxy.core.Transport;
 import io.fairlead.proxy.schedule.Limits;
 import io.fairlead.proxy.schedule.Rejection;
 import io.netty.channel.Channel;
@@ -23,7 +24,7 @@ public final class Http2Session extends ConnectionHandler {
     /** Enough for clients that cancel calls as a matter of course, and far too few for a flood of resets. */
     private static final int RESETS_PER_SECOND = 200;
 
-    private static final int UNWRITABLE_BYTES = 64 << 10;
+    private static final int UNWRITABLE_BYTES = Transport.PAUSED_CLIENT_BYTES;
 
     private final Client client;
     private final Http2Pool pool;

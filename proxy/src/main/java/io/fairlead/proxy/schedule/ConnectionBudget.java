@@ -20,9 +20,13 @@ public final class ConnectionBudget {
         services = Math.max(1, serviceCount);
     }
 
-    public synchronized boolean tryOpen(String service) {
+    public synchronized boolean hasRoom(String service) {
         boolean withinShare = open(service) < Math.max(1, reserved / services);
-        if (total >= (withinShare ? shared + reserved : shared)) {
+        return total < (withinShare ? shared + reserved : shared);
+    }
+
+    public synchronized boolean tryOpen(String service) {
+        if (!hasRoom(service)) {
             return false;
         }
         total++;

@@ -45,8 +45,8 @@ public final class Splice {
         this.onEnd = onEnd;
         idle = client.timeouts.idle();
         watchdog = new Watchdog(client.loop, this::timeOut);
-        clientEnd = new End(new Pipe(client, client.channel, null, 0));
-        podEnd = new End(new Pipe(client, null, client.channel, 0));
+        clientEnd = new End(new Pipe(client, client.channel, null, Transport.PAUSED_CLIENT_BYTES));
+        podEnd = new End(new Pipe(client, null, client.channel, Transport.PAUSED_POD_BYTES));
         clientEnd.channel = client.channel;
         client.onEviction(this::abort);
         client.channel.pipeline().addLast(clientEnd);

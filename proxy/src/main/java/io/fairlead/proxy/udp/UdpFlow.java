@@ -6,6 +6,7 @@ import io.fairlead.proxy.core.LiveService;
 import io.fairlead.proxy.core.Pipe;
 import io.fairlead.proxy.core.Transport;
 import io.fairlead.proxy.core.Watchdog;
+import io.fairlead.proxy.schedule.BriefFlows;
 import io.fairlead.proxy.schedule.Rejection;
 import io.fairlead.proxy.schedule.Target;
 import io.netty.buffer.ByteBuf;
@@ -43,6 +44,7 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     private final Channel listener;
     private final InetSocketAddress source;
     private final @Nullable InetSocketAddress relay;
+    private final BriefFlows<UdpFlow> brief;
     private final Runnable onClose;
     private final Dispatch<Channel> dispatch;
     private final Watchdog watchdog;
@@ -50,6 +52,8 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     private @Nullable Target target;
     private byte @Nullable [] onlyDatagram;
     private State state = new State.Waiting();
+    private long sent;
+    private long received;
 
     /** With a {@code relay}, the flow goes to that balancer instead of a pod. */
     UdpFlow(
@@ -58,7 +62,9 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
             Channel listener,
             InetSocketAddress source,
             @Nullable InetSocketAddress relay,
+            BriefFlows<UdpFlow> brief,
             Runnable onClose) {
+        this.brief = brief;
         this.service = service;
         this.listener = listener;
         this.source = source;
@@ -101,6 +107,7 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
             case State.Linked(Channel pod, boolean used) -> {
                 onlyDatagram = used || datagram.readableBytes() > KEPT_BYTES ? null : ByteBufUtil.getBytes(datagram);
                 state = used ? state : new State.Linked(pod, true);
+                brief.count(this, ++sent, received);
                 write(pod, datagram);
             }
         }
@@ -133,6 +140,7 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
             linked.pod().close();
         }
         watchdog.stop();
+        brief.remove(this);
         waiting.forEach(ByteBuf::release);
         waiting.clear();
         dispatch.finish();
@@ -188,6 +196,9 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
         @Override
         public void channelRead(ChannelHandlerContext context, Object message) {
             onlyDatagram = null;
+            if (state instanceof State.Linked) {
+                brief.count(UdpFlow.this, sent, ++received);
+            }
             write(listener, new DatagramPacket(((DatagramPacket) message).content(), source));
         }
 

@@ -3,6 +3,7 @@ package io.fairlead.proxy.udp;
 import io.fairlead.proxy.core.ConnectionHandler;
 import io.fairlead.proxy.core.LiveService;
 import io.fairlead.proxy.relay.RelayWatch;
+import io.fairlead.proxy.schedule.BriefFlows;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -19,6 +20,7 @@ public final class UdpListener extends ChannelInboundHandlerAdapter {
     private final String port;
     private final RelayWatch relayWatch;
     private final Map<InetSocketAddress, UdpFlow> flows = new HashMap<>();
+    private final BriefFlows<UdpFlow> brief = new BriefFlows<>();
 
     public UdpListener(LiveService service, String port, RelayWatch relayWatch) {
         this.service = service;
@@ -39,8 +41,15 @@ public final class UdpListener extends ChannelInboundHandlerAdapter {
         }
         if (flow != null) {
             flow.send(packet.content());
-        } else if (service.admit(source.getAddress(), fromRelay)) {
-            flow = new UdpFlow(service, port, context.channel(), source, relay, () -> {
+            return;
+        }
+        // Under a limit, a flow's place on its pod is not for a newcomer to take.
+        if (!service.options().limited()
+                && (fromRelay || service.spec().policy().admits(source.getAddress()))) {
+            brief.nextToEnd(service.hasRoom()).ifPresent(UdpFlow::close);
+        }
+        if (service.admit(source.getAddress(), fromRelay)) {
+            flow = new UdpFlow(service, port, context.channel(), source, relay, brief, () -> {
                 flows.remove(source);
                 service.leave();
             });

@@ -1,11 +1,13 @@
 package io.fairlead.speaker.cluster;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.toSet;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.StatusCondition;
@@ -28,6 +30,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,7 +59,9 @@ public final class ClusterFeed implements AutoCloseable {
     private final WorkQueue<Ip> unreported = new WorkQueue<>("report on a claim", Duration.ZERO, this::writeReport);
     private final WorkQueue<StateFile> unsaved = new WorkQueue<>("save the claims", Duration.ofSeconds(1), this::save);
     private final Set<String> partnersFromFile = new HashSet<>();
+    private final Map<String, List<String>> interfacesByAdvertisement = new ConcurrentHashMap<>();
     private final Burst burst = new Burst();
+    private volatile List<String> namedInFile = List.of();
     private boolean delivering;
 
     public ClusterFeed(KubernetesClient client, String node, Path stateFolder, Sink sink) {
@@ -70,6 +75,11 @@ public final class ClusterFeed implements AutoCloseable {
     /** Returns once the sink has the API server's claims, or the saved ones if it does not answer soon. */
     public void start() throws InterruptedException {
         Optional<StateFile.Saved> saved = stateFile.read();
+        namedInFile = saved.stream()
+                .flatMap(last -> last.claims().stream())
+                .flatMap(claim -> claim.placement().interfacesOf(node).stream())
+                .distinct()
+                .toList();
         // Or the wait below would use up the time that standbys allow for a restart.
         saved.ifPresent(last -> sink.showLife(last.claims()));
         watches.add(
@@ -82,6 +92,11 @@ public final class ClusterFeed implements AutoCloseable {
                 this::claimChanged,
                 claim -> forget(Ip.fromResourceName(claim.getMetadata().getName())));
         CompletableFuture<Void> synced = watches.synced();
+        watches.add(
+                L2Advertisement.class,
+                each -> interfacesByAdvertisement.put(
+                        each.getMetadata().getName(), each.getSpec().interfaces()),
+                each -> interfacesByAdvertisement.remove(each.getMetadata().getName()));
         try {
             synced.get(API_PATIENCE.toMillis(), MILLISECONDS);
         } catch (TimeoutException | ExecutionException away) {
@@ -96,6 +111,13 @@ public final class ClusterFeed implements AutoCloseable {
         var _ = synced.thenRun(this::dropRestored);
         unreported.start();
         unsaved.start();
+    }
+
+    /** Those that an advertisement names. Until the API server has answered, the saved claims tell. */
+    public Set<String> namedInterfaces() {
+        return Stream.concat(interfacesByAdvertisement.values().stream().flatMap(List::stream), namedInFile.stream())
+                .map(String::strip)
+                .collect(toSet());
     }
 
     private synchronized void restore(StateFile.Saved saved) {

@@ -8,9 +8,11 @@ import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.model.annotations.NodeReport;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps this node's Speaker object true, and its Lease renewed. */
 public final class Presence implements AutoCloseable {
@@ -22,6 +24,8 @@ public final class Presence implements AutoCloseable {
     private final WorkQueue<String> due =
             new WorkQueue<>("publish this speaker", Duration.ofMillis(100), name -> publish());
     private volatile SpeakerStatus wanted = SpeakerStatus.EMPTY;
+    private volatile NodeReport report = NodeReport.NONE;
+    private volatile @Nullable NodeReport published;
     private volatile long renewAtNanos = System.nanoTime();
 
     public Presence(KubernetesClient client, String namespace, String node) {
@@ -35,11 +39,16 @@ public final class Presence implements AutoCloseable {
     }
 
     /** Call it often. It does not block, and writes only on a change or when the Lease is due. */
-    public void show(SpeakerStatus status) {
-        if (!status.equals(wanted) || System.nanoTime() - renewAtNanos >= 0) {
+    public void show(SpeakerStatus status, NodeReport found) {
+        if (!status.equals(wanted) || !found.equals(report) || System.nanoTime() - renewAtNanos >= 0) {
             wanted = status;
+            report = found;
             due.add(node);
         }
+    }
+
+    public boolean isPublished() {
+        return published != null;
     }
 
     private void publish() {
@@ -54,18 +63,21 @@ public final class Presence implements AutoCloseable {
             speaker.setStatus(status);
             client.resource(speaker).updateStatus();
         }
-        if (System.nanoTime() - renewAtNanos >= 0) {
-            renew(speaker);
+        NodeReport found = report;
+        if (!found.equals(published) || System.nanoTime() - renewAtNanos >= 0) {
+            renew(speaker, found);
+            published = found;
             renewAtNanos = System.nanoTime() + RENEWAL.toNanos();
         }
     }
 
-    private void renew(Speaker speaker) {
+    private void renew(Speaker speaker, NodeReport found) {
         Lease lease = new LeaseBuilder()
                 .withNewMetadata()
                 .withNamespace(namespace)
                 .withName(Speaker.LEASE_PREFIX + node)
                 .addToLabels(Names.SPEAKER_LABEL, "true")
+                .withAnnotations(found.toAnnotations())
                 .endMetadata()
                 .withNewSpec()
                 .withHolderIdentity(node)
@@ -74,9 +86,7 @@ public final class Presence implements AutoCloseable {
                 .endSpec()
                 .build();
         lease.addOwnerReference(speaker);
-        if (Writes.unlessStale(() -> client.resource(lease).update()).isEmpty()) {
-            client.resource(lease).create();
-        }
+        Writes.renew(client, lease);
     }
 
     @Override

@@ -43,12 +43,15 @@ final class Announcements {
         if (sent == 0 || noneWithin(gapsMs[sent - 1], nowMs)) {
             Frame.Kind kind = sent++ % 2 == 0 ? Frame.Kind.ANNOUNCE : Frame.Kind.ANNOUNCE_AS_REPLY;
             lastMs = nowMs;
-            at.sendPaced(new Frame(kind, at.on().link().mac(), Mac.BROADCAST, at.address, null, mark), nowMs);
+            for (Segment on : at.segments()) {
+                on.send(new Frame(kind, on.link().mac(), Mac.BROADCAST, at.address, null, mark));
+            }
+            at.station.agenda().frameSent(nowMs);
         }
         at.stepAt(areOver() ? nowMs : lastMs + gapsMs[sent - 1]);
     }
 
-    void answer(Mac to, @Nullable Ip asker, Mark mark) {
-        at.on().send(new Frame(Frame.Kind.ANSWER, at.on().link().mac(), to, at.address, asker, mark));
+    void answer(Segment on, Mac to, @Nullable Ip asker, Mark mark) {
+        on.send(new Frame(Frame.Kind.ANSWER, on.link().mac(), to, at.address, asker, mark));
     }
 }

@@ -6,6 +6,7 @@ import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ final class Attachment {
     @Nullable
     Segment segment;
 
+    /** The other links that advertisements name. The holder answers there too, and nothing is watched or checked there. */
+    List<Segment> mirrors = List.of();
+
     Map<String, PartnerWatch> watches = Map.of();
 
     Attachment(Station station, Ip address) {
@@ -25,14 +29,15 @@ final class Attachment {
         this.address = address;
     }
 
-    void moveTo(@Nullable Segment chosen) {
-        if (segment != null) {
-            station.effects().listen(segment.link().name(), address, false);
-        }
+    void moveTo(@Nullable Segment chosen, List<Segment> others) {
+        segments().forEach(on -> station.effects().listen(on.link().name(), address, false));
         segment = chosen;
-        if (chosen != null) {
-            station.effects().listen(chosen.link().name(), address, true);
-        }
+        mirrors = others;
+        segments().forEach(on -> station.effects().listen(on.link().name(), address, true));
+    }
+
+    List<Segment> segments() {
+        return Stream.concat(Stream.ofNullable(segment), mirrors.stream()).toList();
     }
 
     /** Watches the placed nodes, and the reporter, which may have been heard of only on the wire. */
@@ -41,7 +46,7 @@ final class Attachment {
         Stream.concat(placement.candidates().stream(), Stream.ofNullable(reporter))
                 .filter(node -> segment != null && !station.is(node))
                 .forEach(node -> Link.choose(station.partners().linksOf(node), address, placement.interfacesOf(node))
-                        .flatMap(theirs -> on().watch(node, theirs, nowMs))
+                        .map(theirs -> on().watch(node, theirs, nowMs))
                         .ifPresent(watch -> fresh.put(node, watch)));
         watches = Map.copyOf(fresh);
     }

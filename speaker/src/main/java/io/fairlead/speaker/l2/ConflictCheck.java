@@ -1,20 +1,24 @@
 package io.fairlead.speaker.l2;
 
 import io.fairlead.model.addresses.Mac;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the segment who else answers for an address, and keeps a record of the stranger that does. */
 final class ConflictCheck {
     private static final int PROBES = 3;
+    /** So that a flood delays a takeover, and cannot prevent it. */
+    private static final int MOST_REPEATS = 10;
 
     private final Attachment at;
     private @Nullable Mac stranger;
     /** Whether the stranger has yet to answer in this round, which it must to stay on record. */
     private boolean inDoubt;
 
+    private boolean unsettled;
     private int probesLeft;
-    private @Nullable BooleanSupplier answersRead;
+    private Backlog backlog = new Backlog();
+    private long droppedBefore;
+    private int repeats;
 
     ConflictCheck(Attachment at) {
         this.at = at;
@@ -27,7 +31,7 @@ final class ConflictCheck {
 
     /** Begins the round that comes before answering. */
     void begin(long nowMs) {
-        answersRead = null;
+        repeats = 0;
         inDoubt = true;
         probe(PROBES, nowMs);
     }
@@ -39,6 +43,8 @@ final class ConflictCheck {
     }
 
     void probe(int count, long nowMs) {
+        backlog = new Backlog();
+        unsettled = true;
         probesLeft = count;
         at.stepAt(nowMs);
     }
@@ -60,19 +66,21 @@ final class ConflictCheck {
 
     /** Takes the round before answering one step further, and returns whether it is over. */
     boolean step(int term, long nowMs) {
+        if (probesLeft == PROBES) {
+            droppedBefore = dropped();
+        }
         if (sendProbe(new Mark(Mark.Standing.CHECKING, term), nowMs)) {
             return false;
         }
-        // On a slow node, or in a cold JVM, an answer may still be waiting in the kernel's buffer.
-        if (answersRead == null) {
-            answersRead = at.station.effects().catchUp(at.on().link().name());
-        }
-        if (!answersRead.getAsBoolean()) {
-            at.stepAt(nowMs + at.station.timing().retryIntervalMs());
+        if (dropped() != droppedBefore && repeats++ < MOST_REPEATS) {
+            probe(PROBES, nowMs);
             return false;
         }
-        settle();
-        return true;
+        return settle(nowMs);
+    }
+
+    private long dropped() {
+        return at.station.effects().framesDropped(at.on().link().name());
     }
 
     /**
@@ -88,13 +96,19 @@ final class ConflictCheck {
         return sender.equals(stranger);
     }
 
-    /** Ends a round. */
-    void settle() {
+    /** Ends a round, unless answers may still be unread. Then it asks for another step. */
+    boolean settle(long nowMs) {
+        if (unsettled && !backlog.isRead(at.on())) {
+            at.stepAt(nowMs + at.station.timing().retryIntervalMs());
+            return false;
+        }
         if (inDoubt && stranger != null) {
             at.log(stranger + " no longer answers for it");
             stranger = null;
         }
         inDoubt = false;
+        unsettled = false;
+        return true;
     }
 
     void forget() {

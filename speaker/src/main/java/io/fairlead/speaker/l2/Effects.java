@@ -15,8 +15,11 @@ public interface Effects {
     /** Whether solicitations for the address must reach the link. */
     void listen(String link, Ip address, boolean listening);
 
-    /** Returns a test that holds once every ARP and NDP frame that has reached the link by now has been passed in. */
+    /** Returns a test that holds once every frame that has reached the link by now has been passed in. */
     BooleanSupplier catchUp(String link);
+
+    /** How many ARP and NDP frames the kernel has dropped on the link so far. */
+    long framesDropped(String link);
 
     void log(String decision);
 }

@@ -62,6 +62,7 @@ final class Holding {
     /** Whether some node has announced it. From then on a stranger's answer is reported, and no longer blocks it. */
     private boolean established;
 
+    private Backlog disputeAnswers = new Backlog();
     private @Nullable Frame waitingAsk;
     private @Nullable ClaimStatus reported;
 
@@ -121,9 +122,9 @@ final class Holding {
     }
 
     /** Follows the link that the address belongs on, and the nodes to watch there. */
-    void attach(@Nullable Segment chosen, long nowMs) {
-        if (!Objects.equals(chosen, at.segment)) {
-            at.moveTo(chosen);
+    void attach(@Nullable Segment chosen, List<Segment> mirrors, long nowMs) {
+        if (!Objects.equals(chosen, at.segment) || !mirrors.equals(at.mirrors)) {
+            at.moveTo(chosen, mirrors);
             recheck(nowMs);
         }
         at.watch(assignment.placement(), reporter, nowMs);
@@ -132,7 +133,7 @@ final class Holding {
 
     void drop() {
         standBy(null, term, Agenda.NEVER);
-        at.moveTo(null);
+        at.moveTo(null, List.of());
         report();
     }
 
@@ -180,10 +181,11 @@ final class Holding {
         }
     }
 
-    void asked(Frame ask, long nowMs) {
+    void asked(Segment on, Frame ask, long nowMs) {
         if (isAnswering()) {
-            announcements.answer(ask.from(), ask.other(), mark(nowMs));
+            announcements.answer(on, ask.from(), ask.other(), mark(nowMs));
         } else if (state instanceof Checking
+                && on.equals(at.segment)
                 && station.partners().nodeWith(ask.from()) == null
                 && ask.other() != null) {
             waitingAsk = ask;
@@ -225,7 +227,7 @@ final class Holding {
         } else {
             if (!frame.to().isGroup()) {
                 // The winner has only answered a probe. This tells it to announce, which repairs clients' caches.
-                announcements.answer(frame.from(), at.address, new Mark(Mark.Standing.LEAVING, term));
+                announcements.answer(at.on(), frame.from(), at.address, new Mark(Mark.Standing.LEAVING, term));
             }
             follow(partner, theirs, nowMs);
         }
@@ -290,11 +292,11 @@ final class Holding {
         }
     }
 
-    /** Each live standby that is ahead of this node gets its chance first. */
+    /** Each live standby that is ahead of this node gets its chance first. While this node is unfit, all of them are. */
     private void takeOverInTurn(PartnerWatch fallen, Vacancy vacancy, long nowMs) {
         List<String> ahead = assignment.placement().candidates().stream()
-                .takeWhile(node -> !station.is(node))
-                .filter(node -> !node.equals(fallen.node))
+                .takeWhile(node -> station.isUnfit() || !station.is(node))
+                .filter(node -> !station.is(node) && !node.equals(fallen.node))
                 .toList();
         long live = ahead.stream()
                 .map(at::watchOf)
@@ -302,7 +304,8 @@ final class Holding {
                 .count();
         // While another standby is still working through the fallen node's addresses, the wait starts over.
         long turnMs = Math.max(vacancy.sinceMs, fallen.rescueHeardMs)
-                + live * station.timing().staggerMs();
+                + (station.isUnfit() && live > 0 ? live + 1 : live)
+                        * station.timing().staggerMs();
         if (nowMs < turnMs) {
             state = new Standby(vacancy);
             at.stepAt(turnMs);
@@ -325,10 +328,9 @@ final class Holding {
     }
 
     private void stepAnswering(int disputeProbes, long nowMs) {
-        if (announcements.haveBegun() && conflicts.sendProbe(null, nowMs)) {
+        if (announcements.haveBegun() && (conflicts.sendProbe(null, nowMs) || !conflicts.settle(nowMs))) {
             return;
         }
-        conflicts.settle();
         if (!announcements.areOver()) {
             announcements.step(mark(nowMs), nowMs);
         } else if (isOverruled() && isCandidate()) {
@@ -348,8 +350,9 @@ final class Holding {
             }
         } else if (named.isUp() && probes < DISPUTE_PROBES) {
             state = new Answering(probes + 1);
+            disputeAnswers = new Backlog();
             at.sendPaced(at.on().question(Mac.BROADCAST, at.address, null), nowMs);
-        } else if (named.isUp()) {
+        } else if (named.isUp() && disputeAnswers.isRead(at.on())) {
             at.log("node " + named.node + " does not answer for it, so this node keeps it");
             term = assignment.term() + 1;
             announce(nowMs);
@@ -385,7 +388,7 @@ final class Holding {
         // At once, rather than behind the other addresses that are waiting to be taken.
         stepAnswering(0, nowMs);
         if (waitingAsk != null) {
-            announcements.answer(waitingAsk.from(), waitingAsk.other(), mark(nowMs));
+            announcements.answer(at.on(), waitingAsk.from(), waitingAsk.other(), mark(nowMs));
             waitingAsk = null;
         }
     }

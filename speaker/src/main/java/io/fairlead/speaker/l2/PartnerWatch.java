@@ -24,7 +24,8 @@ final class PartnerWatch {
     final Mac mac;
     final Segment segment;
     final SpeakerAudit audit;
-    Ip address;
+    final ProbeTargets targets;
+
     /** When another standby was last heard taking one of this partner's addresses. */
     long rescueHeardMs = Long.MIN_VALUE;
 
@@ -46,13 +47,15 @@ final class PartnerWatch {
         long askedAtMs = Long.MIN_VALUE;
         long repliesBefore;
         long outsiderRepliesBefore;
+        final Backlog beforeFall = new Backlog();
+        final Backlog beforeDeafness = new Backlog();
     }
 
-    PartnerWatch(Segment segment, String node, Mac mac, Ip address, long nowMs) {
+    PartnerWatch(Segment segment, String node, Mac mac, long nowMs) {
         this.segment = segment;
         this.node = node;
         this.mac = mac;
-        this.address = address;
+        this.targets = new ProbeTargets(mac);
         this.dueMs = nowMs;
         this.audit = new SpeakerAudit(this, nowMs);
     }
@@ -74,6 +77,11 @@ final class PartnerWatch {
         return everHeard;
     }
 
+    /** Whether it is known to be on this segment, from this run or the last. */
+    boolean isKnown() {
+        return everHeard || segment.station.heardBefore().contains(mac);
+    }
+
     boolean isDown() {
         return down;
     }
@@ -88,7 +96,7 @@ final class PartnerWatch {
 
     /** Whether it fell while this node was listening, so that nobody else can have taken over yet. */
     boolean fellJustNow() {
-        return down && silence.rounds <= FAST_ROUNDS;
+        return down && everHeard && silence.rounds <= FAST_ROUNDS;
     }
 
     /** Whether this node is just back from a split in which it had no clients. */
@@ -125,13 +133,19 @@ final class PartnerWatch {
         silence.repliesBefore = segment.replies();
         silence.outsiderRepliesBefore = segment.outsiderReplies();
 
-        segment.ping(mac, address);
+        for (Ip address : targets.inRound(silence.rounds)) {
+            if (!targets.needsArp(address)) {
+                segment.ping(mac, address);
+            }
+            if (ask || (targets.needsArp(address) && silence.rounds < FAST_ROUNDS)) {
+                segment.ask(mac, address);
+            }
+        }
         if (ask) {
             silence.askedAtMs = nowMs;
-            segment.ask(mac, address);
         }
         // After the partner's probes: once a witness's reply has been read, the partner's would have been too.
-        if (silence.rounds > 0 && !down && (everHeard || fast)) {
+        if (silence.rounds > 0 && !down && (isKnown() || fast)) {
             // Witnesses may drop pings too.
             segment.callWitnesses(mac, ask && silence.witnessed < silence.rounds - 1);
         }
@@ -149,8 +163,13 @@ final class PartnerWatch {
             silence.withOutsiders++;
         }
         if (segment.replies() == silence.repliesBefore) {
-            if (++silence.hearingNothing == DEAF_ROUNDS && everHeard) {
-                segment.setDeaf(true, nowMs);
+            silence.hearingNothing++;
+            if (silence.hearingNothing == DEAF_ROUNDS && everHeard) {
+                if (silence.beforeDeafness.isRead(segment)) {
+                    segment.setDeaf(true, nowMs);
+                } else {
+                    silence.hearingNothing--;
+                }
             }
             return;
         }
@@ -158,7 +177,10 @@ final class PartnerWatch {
         // The first round calls no witness, and a reply to another partner's ping may be older than it.
         silence.witnessed += silence.rounds > 1 ? 1 : 0;
         silence.confirmed += silence.asked ? 1 : 0;
-        if (everHeard && silence.witnessed >= ROUNDS_TO_FALL && silence.confirmed >= CONFIRMATIONS_TO_FALL) {
+        if (isKnown()
+                && silence.witnessed >= ROUNDS_TO_FALL
+                && silence.confirmed >= CONFIRMATIONS_TO_FALL
+                && silence.beforeFall.isRead(segment)) {
             down = true;
             fell("has stopped answering", nowMs);
         }
@@ -176,10 +198,12 @@ final class PartnerWatch {
         }
     }
 
-    void replied(boolean toPing, long nowMs) {
+    /** Returns whether it is probed at this address from now on, in place of another. */
+    boolean replied(Ip address, boolean toPing, long nowMs) {
+        boolean moved = silence.rounds > 1 && targets.prefer(address);
         boolean returned = isSilent();
         boolean droppedPings = dropsPings();
-        if (toPing || returned) {
+        if (toPing || returned || targets.needsArp(address)) {
             arpOnlyReplies = 0;
         } else if (silence.rounds > 0) {
             arpOnlyReplies = Math.min(arpOnlyReplies + 1, ARP_ONLY_REPLIES_TO_SLOW_DOWN);
@@ -203,5 +227,6 @@ final class PartnerWatch {
             audit.restart(nowMs);
             segment.station.holdings().values().forEach(holding -> holding.partnerReturned(this, nowMs));
         }
+        return moved;
     }
 }

@@ -61,36 +61,40 @@ final class Segment {
         return watches.values();
     }
 
-    /** Empty if the two links have no family in common to ping with. */
-    Optional<PartnerWatch> watch(String node, Link theirs, long nowMs) {
-        return pingable(theirs).map(address -> {
-            nodes.offer(theirs.mac(), address);
-            PartnerWatch watch = watches.compute(
-                    theirs.mac(),
-                    (mac, known) -> known != null && known.node.equals(node)
-                            ? known
-                            : new PartnerWatch(this, node, mac, address, nowMs));
-            watch.address = address;
-            return watch;
-        });
+    PartnerWatch watch(String node, Link theirs, long nowMs) {
+        PartnerWatch watch = watches.compute(
+                theirs.mac(),
+                (mac, known) ->
+                        known != null && known.node.equals(node) ? known : new PartnerWatch(this, node, mac, nowMs));
+        watch.targets.set(pingable(theirs), station.partners().linksOf(node));
+        nodes.offer(theirs.mac(), watch.targets.current());
+        return watch;
     }
 
-    private Optional<Ip> pingable(Link theirs) {
-        return theirs.subnets().stream()
+    /** Their addresses of one family that this link has too, those in its subnet first. */
+    private List<Ip> pingable(Link theirs) {
+        List<Ip> all = theirs.subnets().stream()
                 .map(Subnet::address)
                 .filter(address -> link.sourceFor(address).isPresent())
-                .min(Comparator.comparing((Ip address) -> !link.reaches(address))
-                        .thenComparing(Ip::family));
+                .sorted(Comparator.comparing((Ip address) -> !link.reaches(address))
+                        .thenComparing(Ip::family))
+                .toList();
+        return all.stream()
+                .filter(address -> address.family() == all.getFirst().family())
+                .toList();
     }
 
     void offerNode(Link theirs) {
         // It may have been heard before it was known to be a node.
         outsiders.remove(theirs.mac());
-        pingable(theirs).filter(link::reaches).ifPresent(address -> nodes.offer(theirs.mac(), address));
+        pingable(theirs).stream()
+                .findFirst()
+                .filter(link::reaches)
+                .ifPresent(address -> nodes.offer(theirs.mac(), address));
     }
 
     void offerOutsider(Mac mac, Ip address) {
-        if (link.reaches(address)) {
+        if (link.reaches(address) || (link.subnets().isEmpty() && address.family() == Family.IPv4)) {
             outsiders.offer(mac, address);
         }
     }
@@ -106,14 +110,17 @@ final class Segment {
             watch.audit.heard(frame, nowMs);
         }
         if (frame.kind() == Frame.Kind.PONG || frame.kind() == Frame.Kind.ANSWER) {
-            boolean fromPartner = watch != null && watch.address.equals(frame.subject());
+            boolean fromPartner = watch != null && watch.targets.contains(frame.subject());
             boolean fromOutsider = outsiders.replied(frame.from(), frame.subject());
             if (nodes.replied(frame.from(), frame.subject()) || fromPartner || fromOutsider) {
                 replies++;
                 outsiderReplies += fromOutsider ? 1 : 0;
             }
             if (watch != null && fromPartner) {
-                watch.replied(frame.kind() == Frame.Kind.PONG, nowMs);
+                if (watch.replied(frame.subject(), frame.kind() == Frame.Kind.PONG, nowMs)) {
+                    nodes.remove(watch.mac);
+                    nodes.offer(watch.mac, frame.subject());
+                }
             }
         }
         setDeaf(false, nowMs);
@@ -133,7 +140,16 @@ final class Segment {
     void callWitnesses(Mac suspect, boolean alsoAsk) {
         List<Witnesses.Witness> called = new ArrayList<>(outsiders.call(suspect));
         called.addAll(nodes.call(suspect));
-        called.forEach(witness -> ping(witness.mac, witness.address));
+        for (Witnesses.Witness witness : called) {
+            PartnerWatch watch = watches.get(witness.mac);
+            if (watch != null
+                    ? watch.targets.needsArp(witness.address)
+                    : sourceFor(witness.address).isEmpty()) {
+                ask(witness.mac, witness.address);
+            } else {
+                ping(witness.mac, witness.address);
+            }
+        }
         if (alsoAsk && !called.isEmpty()) {
             Witnesses.Witness best = Collections.min(called, Comparator.comparingInt(witness -> witness.misses));
             ask(best.mac, best.address);
@@ -142,8 +158,7 @@ final class Segment {
 
     /** IPv4 asks from 0.0.0.0, as RFC 5227 does: that changes no cache, and Linux's proxy ARP ignores it. */
     Frame question(Mac to, Ip subject, @Nullable Mark mark) {
-        Ip asker =
-                subject.family() == Family.IPv4 ? null : link.sourceFor(subject).orElse(null);
+        Ip asker = subject.family() == Family.IPv4 ? null : sourceFor(subject).orElse(null);
         return new Frame(Frame.Kind.ASK, link.mac(), to, subject, asker, mark);
     }
 
@@ -152,7 +167,13 @@ final class Segment {
     }
 
     void ping(Mac mac, Ip address) {
-        link.sourceFor(address).ifPresent(own -> send(new Frame(Frame.Kind.PING, link.mac(), mac, address, own, null)));
+        sourceFor(address).ifPresent(own -> send(new Frame(Frame.Kind.PING, link.mac(), mac, address, own, null)));
+    }
+
+    private Optional<Ip> sourceFor(Ip target) {
+        return ProbeTargets.LINK_LOCAL.contains(target)
+                ? Optional.of(ProbeTargets.linkLocalOf(link.mac()))
+                : link.sourceFor(target);
     }
 
     void send(Frame frame) {

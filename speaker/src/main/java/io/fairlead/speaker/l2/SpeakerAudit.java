@@ -11,6 +11,7 @@ final class SpeakerAudit {
 
     private final PartnerWatch watch;
     private @Nullable Ip asked;
+    private Backlog backlog = new Backlog();
     private int misses;
     private boolean foundSilent;
     private long dueMs;
@@ -36,6 +37,8 @@ final class SpeakerAudit {
         }
         if (current == null || !watch.isUp()) {
             restart(nowMs);
+        } else if (misses >= MISSES_TO_FAIL && !backlog.isRead(watch.segment)) {
+            dueMs = nowMs + watch.segment.station.timing().retryIntervalMs();
         } else if (misses >= MISSES_TO_FAIL) {
             restart(nowMs);
             foundSilent = true;
@@ -58,6 +61,7 @@ final class SpeakerAudit {
     }
 
     void restart(long nowMs) {
+        backlog = new Backlog();
         misses = 0;
         foundSilent = false;
         dueMs = nowMs + INTERVAL_MS;

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One node's speaker. It reads no clock and is not thread-safe; after any call, ask {@link #dueMs} when to tick. */
@@ -29,17 +30,39 @@ public final class SpeakerMachine {
     private List<Link> links = List.of();
     private long housekeepingMs = Long.MIN_VALUE;
     private long housekeepings;
+    private Set<Mac> ownMacs = Set.of();
+    private boolean unfit;
     private boolean watchesMayBeUnused;
     private @Nullable Holding inspected;
     private @Nullable Holding inspectedForConflict;
 
     public SpeakerMachine(String node, Timing timing, Effects effects) {
-        station = new Station(node, timing, effects, new Partners(), holdings, new Agenda(timing));
+        station = new Station(
+                node, timing, effects, new Partners(), holdings, new Agenda(timing), () -> unfit, new HashSet<>());
+    }
+
+    /** A partner that an earlier run heard is on this segment, so its silence counts although this run never heard it. */
+    public void remember(Set<Mac> heard) {
+        station.heardBefore().addAll(heard);
+    }
+
+    public Set<Mac> heard() {
+        return segments.values().stream()
+                .flatMap(segment -> segment.watches().stream())
+                .filter(PartnerWatch::isKnown)
+                .map(watch -> watch.mac)
+                .collect(toSet());
+    }
+
+    /** An unfit node lets every other standby take over first. */
+    public void setUnfit(boolean isUnfit) {
+        unfit = isUnfit;
     }
 
     /** Takes all links, and the names of those that went down and up or were made anew since the last call. */
     public void setLinks(List<Link> current, Set<String> reset, long nowMs) {
         links = List.copyOf(current);
+        ownMacs = links.stream().map(Link::mac).collect(toSet());
         segments.values()
                 .removeIf(segment -> reset.contains(segment.link().name())
                         || current.stream().noneMatch(segment::isOn));
@@ -111,7 +134,12 @@ public final class SpeakerMachine {
     }
 
     private void attach(Holding holding, long nowMs) {
-        holding.attach(segmentFor(holding.assignment()), nowMs);
+        Segment chosen = segmentFor(holding.assignment());
+        List<Segment> mirrors = holding.assignment().placement().interfacesOf(station.node()).stream()
+                .flatMap(name -> Stream.ofNullable(segments.get(name)))
+                .filter(named -> !named.equals(chosen))
+                .toList();
+        holding.attach(chosen, mirrors, nowMs);
         watchesMayBeUnused = true;
     }
 
@@ -131,10 +159,11 @@ public final class SpeakerMachine {
         if (frame.kind() == Frame.Kind.PONG || frame.kind() == Frame.Kind.PING) {
             return;
         }
-        Holding holding = holdingOn(segment, frame.subject());
-        if (holding != null && frame.kind() == Frame.Kind.ASK) {
-            holding.asked(frame, nowMs);
-        } else if (holding != null) {
+        Holding holding = holdings.get(frame.subject());
+        boolean own = holding != null && segment.equals(holding.at.segment);
+        if (holding != null && frame.kind() == Frame.Kind.ASK && (own || holding.at.mirrors.contains(segment))) {
+            holding.asked(segment, frame, nowMs);
+        } else if (holding != null && own) {
             holding.claimed(frame, nowMs);
         }
         if (frame.kind() == Frame.Kind.ASK && frame.other() != null) {
@@ -153,12 +182,9 @@ public final class SpeakerMachine {
 
     /** A node with two interfaces on one LAN hears its own frames, and a bridge floods those meant for others. */
     private boolean isForUs(Frame frame, Link link) {
-        for (Link own : links) {
-            if (own.mac().equals(frame.from())) {
-                return false;
-            }
-        }
-        return !frame.from().isGroup() && (frame.to().isGroup() || frame.to().equals(link.mac()));
+        return !ownMacs.contains(frame.from())
+                && !frame.from().isGroup()
+                && (frame.to().isGroup() || frame.to().equals(link.mac()));
     }
 
     private @Nullable Holding holdingOn(Segment segment, Ip address) {

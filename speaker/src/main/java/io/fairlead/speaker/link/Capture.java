@@ -96,7 +96,7 @@ public final class Capture implements AutoCloseable {
     }
 
     /** Returns a test that holds once the frames that have arrived by now have been handled. */
-    BooleanSupplier catchUp() {
+    public BooleanSupplier catchUp() {
         try {
             int arrived = arrived();
             return () -> handled.get() - arrived >= 0;

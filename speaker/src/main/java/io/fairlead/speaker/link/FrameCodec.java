@@ -31,7 +31,7 @@ public final class FrameCodec {
         ByteBuf frame = Unpooled.wrappedBuffer(bytes);
         Mac to = Fields.mac(frame, 0);
         Mac from = Fields.mac(frame, 6);
-        int header = hasPriorityTag(frame) ? HEADER_BYTES + VLAN_TAG_BYTES : HEADER_BYTES;
+        int header = headerBytes(frame);
         ByteBuf payload = frame.slice(header, bytes.length - header);
         return switch (frame.getUnsignedShort(header - 2)) {
             case ARP -> ArpCodec.decode(to, payload);
@@ -39,6 +39,10 @@ public final class FrameCodec {
             case IPV6 -> Icmp6Codec.decode(from, to, payload);
             default -> null;
         };
+    }
+
+    static int headerBytes(ByteBuf frame) {
+        return hasPriorityTag(frame) ? HEADER_BYTES + VLAN_TAG_BYTES : HEADER_BYTES;
     }
 
     /** VLAN 0 is no VLAN, and Linux treats it so. A frame of any other belongs to that VLAN's own interface. */

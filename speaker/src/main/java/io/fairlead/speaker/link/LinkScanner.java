@@ -32,14 +32,15 @@ public final class LinkScanner {
     private static final String ARPHRD_ETHER = "1";
 
     /** The incarnation differs after the link has lost its carrier, changed its MAC or been made anew, however briefly. */
-    public record Scanned(Link link, String incarnation) {}
+    public record Scanned(Link link, String incarnation, boolean hasIpv6) {}
 
     public record Neighbour(String link, Mac mac, Ip address) {}
 
     /** Index numbers are not reused, so a pod's interface is looked into only once. */
     private Set<Integer> podInterfaces = Set.of();
 
-    public Map<String, Scanned> scan() throws IOException {
+    /** A veth with no subnet is taken for a pod's, unless it is among the {@code named}. */
+    public Map<String, Scanned> scan(Set<String> named) throws IOException {
         Set<String> withDefaultRoute = new HashSet<>();
         rows("route")
                 .filter(row -> row[1].equals("00000000") && row[7].equals("00000000"))
@@ -53,8 +54,9 @@ public final class LinkScanner {
         for (String name : entries(SYS)) {
             NetworkInterface known = addressed.get(name);
             List<Subnet> subnets = known == null ? List.of() : subnets(known);
-            boolean onLan =
-                    withDefaultRoute.contains(name) || subnets.stream().anyMatch(subnet -> subnet.hostBits() > 0);
+            boolean onLan = named.contains(name)
+                    || withDefaultRoute.contains(name)
+                    || subnets.stream().anyMatch(subnet -> subnet.hostBits() > 0);
             try {
                 int index = known == null ? Integer.parseInt(attribute(name, "ifindex")) : known.getIndex();
                 if (!onLan && (podInterfaces.contains(index) || isVeth(name, index))) {
@@ -63,7 +65,7 @@ public final class LinkScanner {
                     Link link = new Link(
                             name, Mac.parse(attribute(name, "address")), subnets, withDefaultRoute.contains(name));
                     String incarnation = index + "/" + link.mac() + "/" + attribute(name, "carrier_changes");
-                    found.put(name, new Scanned(link, incarnation));
+                    found.put(name, new Scanned(link, incarnation, hasIpv6(name)));
                 }
             } catch (IOException vanished) {
                 // It went away during the scan, or is a file such as bonding_masters.
@@ -100,6 +102,11 @@ public final class LinkScanner {
                 && attribute(name, "type").equals(ARPHRD_ETHER)
                 && Set.of("up", "unknown").contains(attribute(name, "operstate"))
                 && !Files.exists(SYS.resolve(name).resolve("master"));
+    }
+
+    private static boolean hasIpv6(String name) throws IOException {
+        Path setting = Path.of("/proc/sys/net/ipv6/conf", name, "disable_ipv6");
+        return Files.exists(setting) && Files.readAllLines(setting).equals(List.of("0"));
     }
 
     private static String attribute(String name, String attribute) throws IOException {

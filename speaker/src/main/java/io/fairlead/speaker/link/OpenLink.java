@@ -37,9 +37,15 @@ public final class OpenLink implements AutoCloseable {
         return neighbours.send(FrameCodec.encode(frame));
     }
 
-    /** Returns a test that holds once the ARP and NDP frames that have arrived by now have been handled. */
+    /** Returns a test that holds once the frames that have arrived by now have been handled. */
     public BooleanSupplier catchUp() {
-        return neighbours.catchUp();
+        BooleanSupplier neighboursRead = neighbours.catchUp();
+        BooleanSupplier pongsRead = pongs.catchUp();
+        return () -> neighboursRead.getAsBoolean() && pongsRead.getAsBoolean();
+    }
+
+    public long framesDroppedInAll() {
+        return neighbours.dropped();
     }
 
     /** Since the last call. */

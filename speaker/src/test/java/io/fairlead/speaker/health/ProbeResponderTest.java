@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 class ProbeResponderTest {
     private final MockApi api = new MockApi();
-    private final ProbeResponder responder = new ProbeResponder(api.client, "node1");
+    private final ProbeResponder responder = new ProbeResponder(api.client, "node1", List::of);
 
     /** The mock server repeats whatever was listed when the watch begins, which would pass for a retry. */
     @BeforeEach

@@ -47,7 +47,7 @@ class FailoverSimulationTest {
         SimulatedLan.Node node = lan.node(random.nextInt(lan.nodes.size()));
         SimulatedLan.Node other = lan.node(random.nextInt(lan.nodes.size()));
         Ip address = address(lan, random.nextInt(lan.claims.size()));
-        switch (random.nextInt(16)) {
+        switch (random.nextInt(17)) {
             case 0 -> node.crash();
             case 1 -> node.stopSpeaker();
             case 2 -> node.startSpeaker();
@@ -69,6 +69,10 @@ class FailoverSimulationTest {
                 Ip fresh = address(lan, lan.claims.size());
                 lan.strangers.put(random.nextBoolean() ? fresh : address, STRANGER);
                 lan.place(fresh, lan.nodes.indexOf(node));
+            }
+            case 14 -> {
+                lan.operator.unfit.add(node.name);
+                node.act(speaker -> speaker.setUnfit(true));
             }
             default -> mendTheNetwork(lan);
         }
@@ -92,6 +96,8 @@ class FailoverSimulationTest {
         mendTheNetwork(lan);
         lan.strangers.clear();
         lan.operator.cordoned.clear();
+        lan.operator.unfit.clear();
+        lan.nodes.forEach(node -> node.act(speaker -> speaker.setUnfit(false)));
         lan.nodes.stream().filter(node -> node.machine == null).forEach(SimulatedLan.Node::startSpeaker);
         // Half of the runs converge on the wire alone, once everyone has heard of the last placements.
         lan.apiUp = true;

@@ -8,7 +8,9 @@ import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
+import io.fairlead.model.addresses.Subnet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -79,6 +81,90 @@ class FailoverStoriesTest {
         assertThat(claimants()).isEmpty();
         assertThat(lan.claims.get(ADDRESS).status().state()).isEqualTo(ClaimStatus.State.Blocked);
         assertThat(lan.answering(free)).containsExactly(lan.node(0));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0", "40", "200", "5000"})
+    void afterAPowerCutStandbysThatStartFromTheirFilesAgreeOnOne(int apartMs) {
+        start(3, false);
+        lan.nodes.forEach(SimulatedLan.Node::crash);
+        lan.node(2).startSpeaker(3_000);
+        lan.run(apartMs);
+        lan.node(1).startSpeaker(3_000);
+        lan.run(6_000);
+
+        assertThat(lan.answering(ADDRESS))
+                .singleElement()
+                .satisfies(holder -> assertThat(lan.clientCache).containsEntry(ADDRESS, holder.link.mac()));
+    }
+
+    @Test
+    void anUnfitStandbyLetsAFitOneGoFirstAndStillTakesOverAlone() {
+        start(3, false);
+        lan.node(1).act(speaker -> speaker.setUnfit(true));
+        lan.node(0).crash();
+        lan.run(3_000);
+        assertThat(claimants()).containsExactly(lan.node(2));
+
+        lan.node(2).crash();
+        lan.runUntil(1_500, () -> isHeldBy(1));
+    }
+
+    @Test
+    void aFloatingAddressThatLeavesTheHolderMovesNothing() {
+        start(3, false);
+        SimulatedLan.Node holder = lan.node(0);
+        Subnet floating = Subnet.parse("10.0.0.2/16");
+        Ip own = holder.link.subnets().getFirst().address();
+        holder.link = new Link(
+                holder.link.name(),
+                holder.link.mac(),
+                List.of(floating, holder.link.subnets().getFirst()),
+                true);
+        holder.kernelAddresses.add(floating.address());
+        lan.nodes.forEach(SimulatedLan.Node::startSpeaker);
+        lan.run(5_000);
+        assertThat(lan.sent)
+                .noneMatch(sent -> sent.atMs() > lan.nowMs - 1_000
+                        && sent.frame().subject().equals(own));
+
+        holder.kernelAddresses.remove(floating.address());
+        lan.run(20_000);
+        assertThat(claimants()).containsExactly(holder);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"15000, 0, false", "0, 15000, false", "0, 15000, true"})
+    void aStarvedStandbyReadsWhatHasArrivedBeforeItJudges(
+            long readLagMs, long neighbourLagMs, boolean holderDropsPings) {
+        start(3, false);
+        lan.node(0).dropsPings = holderDropsPings;
+        lan.run(5_000);
+        lan.node(1).readLagMs = readLagMs;
+        lan.node(1).neighbourLagMs = neighbourLagMs;
+        lan.run(60_000);
+
+        assertThat(lan.log)
+                .noneMatch(line -> line.contains("node001")
+                        && (line.contains("stopped answering") || line.contains("does not answer")));
+        assertThat(claimants()).containsExactly(lan.node(0));
+    }
+
+    @Test
+    void aCheckInWhichTheKernelDroppedFramesIsRepeated() {
+        lan = new SimulatedLan(1, 1, Timing.DEFAULT);
+        lan.place(ADDRESS, 0);
+        lan.runUntil(
+                1_000,
+                () -> lan.sent.stream()
+                                .filter(sent -> sent.frame().subject().equals(ADDRESS))
+                                .count()
+                        == 3);
+        lan.node(0).framesDropped++;
+        lan.strangers.put(ADDRESS, STRANGER);
+        lan.run(3_000);
+
+        assertThat(claimants()).isEmpty();
     }
 
     @Test

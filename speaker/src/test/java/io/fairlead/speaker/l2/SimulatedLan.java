@@ -208,12 +208,21 @@ final class SimulatedLan {
 
     final class Node implements Effects {
         final String name;
-        final Link link;
+        Link link;
         SpeakerMachine machine;
         boolean powered = true;
+        boolean dropsPings;
         /** How long frames wait for the capture thread, while the timers run on time. */
         long readLagMs;
 
+        /** How long ARP and NDP alone wait, since they have a thread of their own. */
+        long neighbourLagMs;
+
+        /** The addresses that its kernel answers for. */
+        final Set<Ip> kernelAddresses = new HashSet<>();
+
+        Set<Mac> heard = Set.of();
+        long framesDropped;
         long pausedUntilMs;
         final Map<Ip, Assignment> known = new TreeMap<>();
         final Map<Ip, ClaimStatus> reports = new HashMap<>();
@@ -228,6 +237,7 @@ final class SimulatedLan {
                     new Mac(0x0200_0000_0001L + n),
                     List.of(new Subnet(gateway.plus(10 + n), gateway.family().bits() - 16)),
                     true);
+            kernelAddresses.add(link.subnets().getFirst().address());
         }
 
         /** From its state file, as it would with the API server away. */
@@ -242,7 +252,9 @@ final class SimulatedLan {
             reports.clear();
             listening.clear();
             observer.started(this);
+            heard = machine == null ? heard : machine.heard();
             machine = new SpeakerMachine(name, timing, this);
+            machine.remember(heard);
             act(speaker -> {
                 speaker.setLinks(List.of(link), Set.of(), nowMs);
                 // The kernel knows its neighbours before the API server says which of them are nodes.
@@ -265,6 +277,7 @@ final class SimulatedLan {
         }
 
         void stopSpeaker() {
+            heard = machine == null ? heard : machine.heard();
             machine = null;
         }
 
@@ -308,13 +321,14 @@ final class SimulatedLan {
         }
 
         private void receive(Frame frame) {
-            if (!powered) {
+            if (!powered || (dropsPings && frame.kind() == Frame.Kind.PING)) {
                 return;
             }
-            if (frame.subject().equals(link.subnets().getFirst().address())) {
+            long lagMs = readLagMs + (frame.kind() == Frame.Kind.PONG ? 0 : neighbourLagMs);
+            if (kernelAddresses.contains(frame.subject())) {
                 replyAsKernel(frame, link.mac());
-            } else if (isCaptured(frame) && readLagMs > 0) {
-                at(nowMs + readLagMs, () -> read(frame));
+            } else if (isCaptured(frame) && lagMs > 0) {
+                at(nowMs + lagMs, () -> read(frame));
             } else if (isCaptured(frame)) {
                 read(frame);
             }
@@ -380,8 +394,13 @@ final class SimulatedLan {
 
         @Override
         public BooleanSupplier catchUp(String on) {
-            long readAtMs = nowMs + readLagMs;
+            long readAtMs = nowMs + readLagMs + neighbourLagMs;
             return () -> nowMs >= readAtMs;
+        }
+
+        @Override
+        public long framesDropped(String on) {
+            return framesDropped;
         }
 
         @Override

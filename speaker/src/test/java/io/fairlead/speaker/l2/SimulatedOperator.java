@@ -8,6 +8,7 @@ import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.api.v1beta1.SpeakerStatus.PeerState;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.cluster.Endpoints;
+import io.fairlead.operator.cluster.Fitness;
 import io.fairlead.operator.cluster.Liveness;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Topology;
@@ -24,6 +25,7 @@ import java.util.TreeMap;
 /** Shows the simulated cluster to the operator's real {@link Placer}. Each address has a Service with policy Local. */
 final class SimulatedOperator {
     final Set<String> cordoned = new HashSet<>();
+    final Set<String> unfit = new HashSet<>();
     /** The nodes with a ready pod. An address that is not listed has one on every node. */
     final Map<Ip, Set<String>> pods = new HashMap<>();
 
@@ -59,7 +61,15 @@ final class SimulatedOperator {
             NodeFacts.Health health = liveness.health(node.name, seenAs.getOrDefault(node.name, Set.of()), lan.nowMs);
             nodes.put(
                     node.name,
-                    new NodeFacts(node.name, Map.of(), cordoned.contains(node.name), List.of(node.link), health));
+                    new NodeFacts(
+                            node.name,
+                            Map.of(),
+                            cordoned.contains(node.name),
+                            List.of(node.link),
+                            health,
+                            unfit.contains(node.name)
+                                    ? new Fitness(Fitness.Flaw.PROXY_SILENT, false, null, Set.of())
+                                    : Fitness.FIT));
         }
         if (!nodes.equals(lastNodes)) {
             lastNodes = nodes;

@@ -29,6 +29,11 @@ public final class FrameFuzzTarget {
     private static SpeakerMachine holder() {
         SpeakerMachine speaker = new SpeakerMachine("node", Timing.DEFAULT, new Effects() {
             @Override
+            public long framesDropped(String link) {
+                return 0;
+            }
+
+            @Override
             public void send(String link, Frame frame) {
                 FrameCodec.encode(frame);
             }

@@ -1,0 +1,138 @@
+package io.fairlead.balancer;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.v1beta1.AddressClaim;
+import io.fairlead.kube.client.Watches;
+import io.fairlead.kube.readers.SliceEntry;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.Shadow;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Watches shadows, claims, and the EndpointSlices of shadows and of balanced Services, and no others. */
+final class PictureFeed {
+    private final KubernetesClient client;
+    private final Runnable onChange;
+    private final Watches watches;
+    private final Map<String, Origin> originsByShadow = new ConcurrentHashMap<>();
+    private final Map<String, EndpointSlice> balancerSlices = new ConcurrentHashMap<>();
+    private final Map<String, List<String>> nodesByClaim = new ConcurrentHashMap<>();
+
+    private final class Origin {
+        final Watches ownWatches = new Watches(client);
+        final Map<String, EndpointSlice> slices = new ConcurrentHashMap<>();
+        final CompletableFuture<Void> deleted = new CompletableFuture<>();
+        volatile Service shadow;
+
+        Origin(Service shadow) {
+            this.shadow = shadow;
+            String[] names = Picture.originOf(shadow).split("/", 2);
+            ownWatches.add(
+                    EndpointSlice.class,
+                    client.resources(EndpointSlice.class)
+                            .inNamespace(names[0])
+                            .withLabel(SliceEntry.SERVICE_LABEL, names[1]),
+                    slice -> record(slices, slice, trimmed(slice)),
+                    slice -> record(slices, slice, null));
+        }
+
+        CompletableFuture<Object> read() {
+            return CompletableFuture.anyOf(ownWatches.synced(), deleted);
+        }
+    }
+
+    PictureFeed(KubernetesClient client, Runnable onChange) {
+        this.client = client;
+        this.onChange = onChange;
+        watches = new Watches(client);
+    }
+
+    /** The result completes once every Service that is balanced now has been read. */
+    CompletableFuture<Void> start(String namespace) {
+        watches.add(
+                Service.class,
+                client.services().inNamespace(namespace).withLabel(Shadow.CLASS),
+                this::shadowChanged,
+                this::shadowDeleted);
+        watches.add(
+                EndpointSlice.class,
+                client.resources(EndpointSlice.class).inNamespace(namespace).withLabel(Shadow.CLASS),
+                slice -> record(balancerSlices, slice, trimmed(slice)),
+                slice -> record(balancerSlices, slice, null));
+        watches.add(
+                AddressClaim.class,
+                claim -> record(
+                        nodesByClaim,
+                        claim,
+                        claim.getSpec()
+                                .placement()
+                                .announcers(claim.getStatus())
+                                .inOrder()),
+                claim -> record(nodesByClaim, claim, null));
+        return watches.synced()
+                .thenCompose(_ -> CompletableFuture.allOf(
+                        originsByShadow.values().stream().map(Origin::read).toArray(CompletableFuture[]::new)));
+    }
+
+    private static EndpointSlice trimmed(EndpointSlice slice) {
+        slice.getMetadata().setManagedFields(List.of());
+        slice.getMetadata().setAnnotations(Map.of());
+        return slice;
+    }
+
+    private <T> void record(Map<String, T> known, HasMetadata resource, @Nullable T value) {
+        String name = resource.getMetadata().getName();
+        if (!Objects.equals(value, value == null ? known.remove(name) : known.put(name, value))) {
+            onChange.run();
+        }
+    }
+
+    private void shadowChanged(Service shadow) {
+        shadow.getMetadata().setManagedFields(List.of());
+        Origin origin = originsByShadow.computeIfAbsent(shadow.getMetadata().getName(), _ -> new Origin(shadow));
+        origin.shadow = shadow;
+        var _ = origin.ownWatches.synced().thenRun(onChange);
+    }
+
+    private void shadowDeleted(Service shadow) {
+        Origin origin = originsByShadow.remove(shadow.getMetadata().getName());
+        if (origin != null) {
+            origin.ownWatches.close();
+            origin.deleted.complete(null);
+            onChange.run();
+        }
+    }
+
+    /** A shadow whose origin's pods have yet to be read is left out. */
+    Picture picture() {
+        List<Origin> read = originsByShadow.values().stream()
+                .filter(origin -> origin.ownWatches.synced().isDone())
+                .toList();
+        List<Service> shadows = read.stream().map(origin -> origin.shadow).toList();
+        Map<String, List<String>> nodes = new HashMap<>(nodesByClaim);
+        nodes.keySet()
+                .retainAll(shadows.stream()
+                        .flatMap(shadow -> Picture.addressesOf(shadow).stream())
+                        .map(Ip::resourceName)
+                        .collect(toSet()));
+        return new Picture(
+                shadows,
+                read.stream()
+                        .collect(toMap(
+                                origin -> origin.shadow.getMetadata().getName(),
+                                origin -> List.copyOf(origin.slices.values()))),
+                List.copyOf(balancerSlices.values()),
+                nodes);
+    }
+}

@@ -1,0 +1,121 @@
+package io.fairlead.kube.client;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.utils.URLUtils;
+import io.fairlead.kube.kubeconfig.Kubeconfig;
+import io.fairlead.model.text.Text;
+import io.fairlead.model.text.UserError;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds out whether this process hears the API server, since a watch that has been cut off just stays quiet. */
+public final class Contact implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Contact.class);
+    private static final Duration INTERVAL = Duration.ofSeconds(8);
+    private static final Duration RETRY = Duration.ofSeconds(1);
+    private static final Duration PATIENCE = Duration.ofSeconds(8);
+    /** An API server that has just started refuses everyone for a moment. */
+    private static final Duration LASTING = Duration.ofSeconds(20);
+
+    private enum Reply {
+        ANSWERED,
+        REFUSED,
+        NONE
+    }
+
+    private final KubernetesClient client;
+    private final Thread thread = Thread.ofPlatform().daemon().name("contact").unstarted(this::keep);
+    private volatile Reply last = Reply.ANSWERED;
+    private volatile boolean shutOut;
+
+    public Contact(KubernetesClient client) {
+        this.client = client;
+        thread.start();
+    }
+
+    /** Whether the API server answers, and no watch is failing. */
+    public boolean hears() {
+        return last == Reply.ANSWERED && !Watches.anyFails(_ -> true);
+    }
+
+    /** Whether the API server is there, and for some time either side has not accepted the other. */
+    public boolean isShutOut() {
+        return shutOut;
+    }
+
+    private void keep() {
+        long acceptedNanos = System.nanoTime();
+        try {
+            while (true) {
+                Reply reply = ask();
+                if (reply == Reply.ANSWERED && last != Reply.ANSWERED) {
+                    LOG.info("The API server answers again, so everything is listed afresh");
+                    Kubeconfig.expireWatches(client.getHttpClient());
+                }
+                last = reply;
+                if (reply != Reply.REFUSED && !Watches.anyFails(Contact::isRefusal)) {
+                    acceptedNanos = System.nanoTime();
+                }
+                shutOut = System.nanoTime() - acceptedNanos > LASTING.toNanos();
+                Thread.sleep(reply == Reply.ANSWERED ? INTERVAL : RETRY);
+            }
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private Reply ask() throws InterruptedException {
+        HttpClient http = client.getHttpClient();
+        try {
+            var request = http.newHttpRequestBuilder()
+                    .uri(URLUtils.join(client.getMasterUrl().toString(), "version"))
+                    .timeout(PATIENCE.toSeconds(), SECONDS)
+                    .build();
+            int code = http.sendAsync(request, String.class)
+                    .get(PATIENCE.toSeconds(), SECONDS)
+                    .code();
+            return isRefusal(code) ? failed(Reply.REFUSED, "it does not accept the credentials") : Reply.ANSWERED;
+        } catch (ExecutionException | TimeoutException | RuntimeException failure) {
+            return failed(isDistrust(failure) ? distrusted() : Reply.NONE, Text.cause(failure));
+        }
+    }
+
+    private Reply distrusted() {
+        try {
+            Kubeconfig.readAuthoritiesAgain(client.getHttpClient());
+        } catch (UserError halfWritten) {
+            LOG.debug("Keeping the old authority: {}", halfWritten.getMessage());
+        }
+        return Reply.REFUSED;
+    }
+
+    private Reply failed(Reply reply, String cause) {
+        if (reply != last) {
+            LOG.warn("Out of touch with the API server, and will keep trying: {}", cause);
+        }
+        return reply;
+    }
+
+    private static boolean isRefusal(int code) {
+        return code == 401 || code == 403;
+    }
+
+    private static boolean isDistrust(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(CertificateException.class::isInstance);
+    }
+
+    @Override
+    public void close() {
+        thread.interrupt();
+    }
+}

@@ -1,0 +1,57 @@
+package io.fairlead.model.annotations;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * What a speaker has found out about its own node. It rides on the Lease, because the first release's speakers cannot read
+ * a Speaker that has a new field.
+ *
+ * @param withoutIpv6 the links on which IPv6 is turned off
+ */
+public record NodeReport(ServiceProxy serviceProxy, Set<String> withoutIpv6) {
+    public static final NodeReport NONE = new NodeReport(ServiceProxy.Unchecked, Set.of());
+
+    private static final String SERVICE_PROXY = "fairlead.io/service-proxy";
+    private static final String WITHOUT_IPV6 = "fairlead.io/without-ipv6";
+
+    /** What the health port of kube-proxy, or of its replacement, says. */
+    public enum ServiceProxy {
+        Healthy,
+        /** It has just stopped answering, or has only just come back, as in a restart. */
+        Wavering,
+        Unhealthy,
+        /** It answered once, and no longer does. */
+        Silent,
+        /** It has never answered. Some replacements have no such port. */
+        Absent,
+        /** The speaker has just started, and has no verdict yet. */
+        Pending,
+        Unchecked;
+
+        public boolean hasFailed() {
+            return this == Unhealthy || this == Silent;
+        }
+    }
+
+    /** Empty for a speaker of an earlier release. */
+    public static Optional<NodeReport> read(Map<String, String> annotations) {
+        return Stream.of(ServiceProxy.values())
+                .filter(state -> state.name().equals(annotations.get(SERVICE_PROXY)))
+                .findFirst()
+                .map(state -> new NodeReport(
+                        state,
+                        Stream.of(annotations.getOrDefault(WITHOUT_IPV6, "").split(" ", -1))
+                                .filter(name -> !name.isEmpty())
+                                .collect(toSet())));
+    }
+
+    public Map<String, String> toAnnotations() {
+        return Map.of(SERVICE_PROXY, serviceProxy.name(), WITHOUT_IPV6, String.join(" ", new TreeSet<>(withoutIpv6)));
+    }
+}

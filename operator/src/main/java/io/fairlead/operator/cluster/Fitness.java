@@ -1,0 +1,70 @@
+package io.fairlead.operator.cluster;
+
+import io.fairlead.model.annotations.NodeReport;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a node forwards what it is sent.
+ *
+ * @param wavering whether its service proxy may be restarting, so that it keeps its addresses and is no place to move to
+ * @param outOfTouchSinceMs since when it has not heard the API server, and so has had stale rules for whatever changed
+ * @param withoutIpv6 the links on which IPv6 is turned off
+ */
+public record Fitness(
+        @Nullable Flaw flaw, boolean wavering, @Nullable Long outOfTouchSinceMs, Set<String> withoutIpv6) {
+    public static final Fitness FIT = new Fitness(null, false, null, Set.of());
+
+    public enum Flaw {
+        NETWORK_UNAVAILABLE("has the condition NetworkUnavailable", "Check its network plugin."),
+        PROXY_UNHEALTHY(
+                "has a service proxy that calls itself unhealthy",
+                "Check the log of kube-proxy, or of its replacement, on that node."),
+        PROXY_SILENT(
+                "has a service proxy that does not answer on its health port",
+                "Start kube-proxy there. If you have replaced it with a proxy that has no such port, delete the speakers' pods."),
+        STALE_RULES(
+                "lost touch with the API server before the Service's endpoints last changed",
+                "Check its kubelet, its speaker and its way to the API server.");
+
+        public final String cure;
+        private final String cause;
+
+        Flaw(String cause, String cure) {
+            this.cause = cause;
+            this.cure = cure;
+        }
+
+        public String of(String node) {
+            return "Node " + node + " " + cause;
+        }
+    }
+
+    /** @param othersAnswer whether any node's service proxy has a health port */
+    static Fitness of(
+            NodeReport report, boolean othersAnswer, boolean networkUnavailable, @Nullable Long outOfTouchSinceMs) {
+        NodeReport.ServiceProxy proxy = report.serviceProxy();
+        Flaw ofProxy = switch (proxy) {
+            case Unhealthy -> Flaw.PROXY_UNHEALTHY;
+            case Silent -> Flaw.PROXY_SILENT;
+            case Absent -> othersAnswer ? Flaw.PROXY_SILENT : null;
+            case Healthy, Wavering, Pending, Unchecked -> null;
+        };
+        return new Fitness(
+                networkUnavailable ? Flaw.NETWORK_UNAVAILABLE : ofProxy,
+                proxy == NodeReport.ServiceProxy.Wavering || (proxy == NodeReport.ServiceProxy.Pending && othersAnswer),
+                outOfTouchSinceMs,
+                report.withoutIpv6());
+    }
+
+    /** What keeps the node from serving a Service whose endpoints last changed at this time. */
+    public Optional<Flaw> flawFor(long endpointsChangedMs) {
+        boolean stale = outOfTouchSinceMs != null && endpointsChangedMs >= outOfTouchSinceMs;
+        return Optional.ofNullable(flaw == null && stale ? Flaw.STALE_RULES : flaw);
+    }
+
+    public boolean suitsANewAddress() {
+        return flaw == null && outOfTouchSinceMs == null;
+    }
+}

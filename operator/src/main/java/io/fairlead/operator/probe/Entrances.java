@@ -1,0 +1,55 @@
+package io.fairlead.operator.probe;
+
+import io.fairlead.api.v1beta1.AddressClaim;
+import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
+import io.fairlead.model.claim.Announcers;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Chooses the nodes that try an address from the LAN's side, through its holder. */
+final class Entrances {
+    /** So that one node's own trouble is not taken for the holder's. */
+    private static final int NODES_PER_ADDRESS = 2;
+
+    private Entrances() {}
+
+    /** @param links those of each node that can try */
+    static Stream<ProbeStatus.Entrance> of(AddressClaim claim, List<Integer> ports, Map<String, List<Link>> links) {
+        Ip address = Ip.parse(claim.getSpec().address());
+        Placement placement = claim.getSpec().placement();
+        Announcers announcers = placement.announcers(claim.getStatus());
+        Function<String, Optional<Link>> linkOf =
+                node -> Link.choose(links.getOrDefault(node, List.of()), address, placement.interfacesOf(node));
+        String holder = announcers.holder();
+        Link target = holder == null ? null : linkOf.apply(holder).orElse(null);
+        if (holder == null || target == null) {
+            return Stream.empty();
+        }
+        return Stream.concat(
+                        announcers.standbys().stream(), links.keySet().stream().sorted())
+                .distinct()
+                .filter(node -> !node.equals(holder))
+                .flatMap(node -> linkOf.apply(node).stream()
+                        .flatMap(link -> link.sourceFor(address).stream()
+                                // Only a neighbour can send to the holder's MAC.
+                                .filter(target::reaches)
+                                .map(source -> ports.stream()
+                                        .map(port -> new ProbeStatus.Entrance(
+                                                address.toString(),
+                                                port,
+                                                holder,
+                                                target.mac().toString(),
+                                                node,
+                                                link.name(),
+                                                source.toString()))
+                                        .toList())))
+                .limit(NODES_PER_ADDRESS)
+                .flatMap(List::stream);
+    }
+}

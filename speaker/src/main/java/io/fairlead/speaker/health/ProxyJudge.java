@@ -1,0 +1,53 @@
+package io.fairlead.speaker.health;
+
+import io.fairlead.model.annotations.NodeReport.ServiceProxy;
+
+/** Judges the node's service proxy by its health port. kube-proxy's rules outlive its process, so a restart is waited out. */
+final class ProxyJudge {
+    static final long RESTART_MS = 12_000;
+    /** So that of nodes that restart their proxies together, the first to be back is given nothing. */
+    static final long SETTLING_MS = 10_000;
+    /** So that a pause of the speaker's own is not taken for the proxy's. */
+    private static final int FAILURES = 3;
+
+    enum Answer {
+        HEALTHY,
+        UNHEALTHY,
+        NONE
+    }
+
+    private boolean everAnswered;
+    private ServiceProxy verdict = ServiceProxy.Pending;
+    private int failures;
+    private long firstFailureMs;
+    private long settledMs = Long.MIN_VALUE;
+
+    ProxyJudge(boolean answeredBefore) {
+        everAnswered = answeredBefore;
+    }
+
+    boolean everAnswered() {
+        return everAnswered;
+    }
+
+    ServiceProxy judge(Answer answer, long nowMs) {
+        everAnswered |= answer != Answer.NONE;
+        if (answer == Answer.HEALTHY) {
+            failures = 0;
+            verdict = nowMs >= settledMs ? ServiceProxy.Healthy : ServiceProxy.Wavering;
+            return verdict;
+        }
+        if (failures++ == 0) {
+            firstFailureMs = nowMs;
+        }
+        settledMs = nowMs + SETTLING_MS;
+        if (failures >= FAILURES && nowMs - firstFailureMs >= RESTART_MS) {
+            verdict = answer == Answer.UNHEALTHY
+                    ? ServiceProxy.Unhealthy
+                    : everAnswered ? ServiceProxy.Silent : ServiceProxy.Absent;
+        } else if (verdict == ServiceProxy.Healthy) {
+            verdict = ServiceProxy.Wavering;
+        }
+        return verdict;
+    }
+}

@@ -1,0 +1,39 @@
+package io.fairlead.speaker.health;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fairlead.model.annotations.NodeReport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProxyJudgeTest {
+    /** An answer every 2 s: + is healthy, ! is unhealthy, and a dot is none. Each verdict is its first letter. */
+    @ParameterizedTest
+    @CsvSource({
+        "false, +.......+++++, HWWWWWWSWWWWH",
+        "false, +......++++++, HWWWWWWWWWWHH",
+        "false, +!!!!!!!, HWWWWWWU",
+        "false, ........, PPPPPPAA",
+        "true, ........, PPPPPPSS"
+    })
+    void aRestartIsWaitedOutAndSoIsItsAftermath(boolean answeredBefore, String answers, String verdicts) {
+        ProxyJudge judge = new ProxyJudge(answeredBefore);
+        StringBuilder judged = new StringBuilder();
+        for (int n = 0; n < answers.length(); n++) {
+            ProxyJudge.Answer answer = ProxyJudge.Answer.values()["+!.".indexOf(answers.charAt(n))];
+            judged.append(judge.judge(answer, n * 2_000L).name().charAt(0));
+        }
+
+        assertThat(judged).hasToString(verdicts);
+    }
+
+    @Test
+    void aPauseOfTheSpeakersOwnProvesNothing() {
+        ProxyJudge judge = new ProxyJudge(true);
+        judge.judge(ProxyJudge.Answer.HEALTHY, 0);
+        judge.judge(ProxyJudge.Answer.NONE, 2_000);
+
+        assertThat(judge.judge(ProxyJudge.Answer.NONE, 60_000)).isEqualTo(NodeReport.ServiceProxy.Wavering);
+    }
+}
