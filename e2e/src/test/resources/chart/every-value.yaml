@@ -33,6 +33,7 @@ operator: &role
   extraInitContainers: [{name: before, image: before}]
 speaker: *role
 balancer: *role
+admission: {denyExternalIPsInPools: true}
 networkPolicy:
   enabled: true
   metricsFrom: [{namespaceSelector: {matchLabels: {monitoring: true}}}]

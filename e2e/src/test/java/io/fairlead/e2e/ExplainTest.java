@@ -144,7 +144,7 @@ class ExplainTest extends LabTest {
                 .unmarshal(awaitExplained(0, List.of("web", "-o", "JSON"), "{"), JsonNode.class);
         assertThat(json.at("/addresses/0/node").asText()).isEqualTo(holder);
         assertThat(json.at("/ports/0/pods/0/fromNodes/node3").asText()).isEqualTo("Connected");
-        awaitExplained(0, List.of(), "lan (1 used, 0 free)", "default/web 198.18.1.1 " + holder + " healthy");
+        awaitExplained(0, List.of(), "lan (1 used, 0 free)", "default/web 198.18.1.1 " + holder + " no fault found");
         awaitExplained(3, List.of("web", "-n", "kube-system"), "There is no Service web in namespace kube-system");
     }
 

@@ -2,7 +2,6 @@ package io.fairlead.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Host;
@@ -33,10 +32,7 @@ class FailoverTest extends LabTest {
     @BeforeEach
     void serveAnAddress() {
         create(Manifests.pool("p", "198.18.1.1", "fd00:18::1:1"));
-        L2Advertisement oneNode = create(Manifests.advertisement("node1"));
-        address = serve(dualStack(Manifests.service("web")), lab.node("node3"));
-        api.resource(oneNode).delete();
-        cluster.addresses("web").forEach(each -> cluster.awaitGuarded(each, 2));
+        address = serveFromNode1(dualStack(Manifests.service("web")));
         holder = lab.node("node1");
         first = lab.node("node2");
         second = lab.node("node3");
@@ -211,10 +207,12 @@ class FailoverTest extends LabTest {
     }
 
     @Test
-    void afterTheWholeLanWasCutForAMinuteTheSameNodeAnswers() {
+    void afterTheWholeLanWasCutForAMinuteTheSameNodeAnswersAndNoneForWhatWasReleased() {
 
         // In one stroke; port by port, a standby would rightly take over from a holder that went first.
         lab.lan.dropEverything();
+        Host.CONTROL.run("kubectl", "patch", "service/web", "--type=json", "--patch", """
+                [{"op": "replace", "path": "/spec/ipFamilyPolicy", "value": "SingleStack"}]""");
         Io.pause(Duration.ofMinutes(1));
         sniffer.clear();
         lab.lan.heal();
@@ -225,5 +223,6 @@ class FailoverTest extends LabTest {
         cluster.awaitGuarded(address, 2);
         awaitBothFamiliesOn(holder);
         assertOnlyClaimant(holder);
+        awaitOnlyAnswerFrom(sniffer, Ip.parse("fd00:18::1:1"));
     }
 }

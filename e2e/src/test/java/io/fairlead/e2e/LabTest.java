@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
@@ -39,6 +40,7 @@ public abstract class LabTest {
     @BeforeEach
     protected void startFairlead() {
         lab.fairlead.start();
+        cluster.awaitProxiesHealthy();
     }
 
     @AfterEach
@@ -46,6 +48,7 @@ public abstract class LabTest {
         lab.lan.heal();
         lab.lan.reconnect(lab.nodes.toArray(Host[]::new));
         lab.lan.reconnect(lab.client);
+        lab.nodes.forEach(lab::startProxy);
         cluster.clear();
         lab.client.run("ip", "neighbour", "flush", "all");
         if (lab.fairlead.operator().isAlive()) {
@@ -84,6 +87,15 @@ public abstract class LabTest {
         Ip address = cluster.awaitAnnounced("web");
         cluster.addresses("web").forEach(each -> cluster.awaitProxies(each, "web"));
         cluster.awaitPage(address, 80);
+        return address;
+    }
+
+    /** Serves it from node1, with its pod on node3 and both other nodes standing by. */
+    static Ip serveFromNode1(Service service) {
+        L2Advertisement oneNode = create(Manifests.advertisement("node1"));
+        Ip address = serve(service, lab.node("node3"));
+        api.resource(oneNode).delete();
+        cluster.addresses("web").forEach(each -> cluster.awaitGuarded(each, 2));
         return address;
     }
 

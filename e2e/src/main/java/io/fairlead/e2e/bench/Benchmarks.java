@@ -22,9 +22,11 @@ public final class Benchmarks {
         all.put("failover-outage", (lab, card) -> new FailoverBench(lab, card).outage());
         all.put("failover-many", (lab, card) -> new FailoverBench(lab, card).manyAddresses());
         all.put("failover-steadiness", (lab, card) -> new FailoverBench(lab, card).steadiness());
+        all.put("faults", (lab, card) -> new FaultBench(lab, card).run());
         all.put("arp", (lab, card) -> new ArpBench(lab, card).run());
         all.put("balancer", (lab, card) -> new BalancerBench(lab, card).run());
 
+        all.put("load", (lab, card) -> new LoadBench(lab, card).run());
         all.put("soak", (lab, card) -> new Soak(lab, card).run());
         return all;
     }

@@ -75,10 +75,7 @@ record Soak(Lab lab, Scorecard card) {
                 .lines()
                 .filter(line -> !line.startsWith("#"))
                 .count();
-        String histogram = Host.CONTROL.run(
-                System.getProperty("java.home") + "/bin/jcmd", Long.toString(process.pid()), "GC.class_histogram");
-        long liveBytes = Long.parseLong(histogram.replaceAll("(?s).*Total\\s+\\d+\\s+(\\d+).*", "$1"));
-        return new Footprint(liveBytes / 1e6, entries(process, "task"), entries(process, "fd"), (double) series);
+        return new Footprint(process.liveHeapMb(), entries(process, "task"), entries(process, "fd"), (double) series);
     }
 
     private static int entries(Daemon process, String folder) {

@@ -87,6 +87,14 @@ public final class Balancers implements AutoCloseable {
         return instance;
     }
 
+    /** As the kubelet restarts a container: in the same pod, with the same volumes, and with no word to the API server. */
+    public Instance restart(Instance old, Workload pod) {
+        old.process.kill();
+        Instance next = new Instance(old.name, old.node, old.host, pod.start(old.host, old.name));
+        instances.set(instances.indexOf(old), next);
+        return next;
+    }
+
     public Instance on(Host node) {
         return instances.stream()
                 .filter(each -> each.node.equals(node))

@@ -15,6 +15,7 @@ import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.NodeReport;
 import java.time.Duration;
 import java.util.List;
 import org.awaitility.core.ConditionFactory;
@@ -63,8 +64,11 @@ public record Cluster(Lab lab) {
                 .require();
     }
 
+    /** Without the reservations. */
     public List<AddressClaim> claims() {
-        return lab.api.resources(AddressClaim.class).list().getItems();
+        return lab.api.resources(AddressClaim.class).list().getItems().stream()
+                .filter(claim -> !claim.getMetadata().getAnnotations().containsKey(Names.RESERVED))
+                .toList();
     }
 
     public Placement placement(Ip address) {
@@ -88,6 +92,15 @@ public record Cluster(Lab lab) {
                                     .allMatch(other ->
                                             other.equals(node) || sees(node, other, SpeakerStatus.PeerState.Up)));
         });
+    }
+
+    /** Waits until no speaker doubts its node's kube-proxy, as each does for a while after that restarts. */
+    public void awaitProxiesHealthy() {
+        eventually()
+                .alias("every kube-proxy to be healthy")
+                .until(() -> lab.api.leases().inNamespace(Names.DEFAULT_NAMESPACE).list().getItems().stream()
+                        .flatMap(lease -> NodeReport.read(lease.getMetadata().getAnnotations()).stream())
+                        .allMatch(report -> report.serviceProxy() == NodeReport.ServiceProxy.Healthy));
     }
 
     public boolean sees(String node, String other, SpeakerStatus.PeerState state) {

@@ -1,5 +1,6 @@
 package io.fairlead.e2e.lab;
 
+import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.client.Config;
@@ -11,6 +12,8 @@ import java.security.KeyPairGenerator;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -34,6 +37,8 @@ public final class ControlPlane {
             """;
 
     final KubernetesClient api;
+    private final Map<String, List<String>> commands = new LinkedHashMap<>();
+    private final Map<String, Daemon> running = new HashMap<>();
     private final String kubeletToken = UUID.randomUUID().toString();
     private final String proxyToken = UUID.randomUUID().toString();
 
@@ -46,10 +51,7 @@ public final class ControlPlane {
                 %s,system:kube-proxy,kube-proxy
                 """.formatted(token, kubeletToken, RealNode.NAME, proxyToken)));
         Path key = Io.get(ControlPlane::writeSigningKey);
-        Host.CONTROL.start(
-                "etcd",
-                Map.of("ETCD_UNSUPPORTED_ARCH", "arm64"),
-                List.of("etcd", "--data-dir=" + Lab.WORK.resolve("etcd"), "--unsafe-no-fsync"));
+        start(List.of("etcd", "--data-dir=" + Lab.WORK.resolve("etcd"), "--unsafe-no-fsync"));
         List<String> server = new ArrayList<>(List.of(
                 "kube-apiserver",
                 "--etcd-servers=http://127.0.0.1:2379",
@@ -64,13 +66,8 @@ public final class ControlPlane {
                 forKubelets
                         ? flagsForKubelets()
                         : List.of("--authorization-mode=RBAC", "--disable-admission-plugins=ServiceAccount"));
-        Host.CONTROL.start("kube-apiserver", Map.of(), server).awaitLog("Serving securely");
         writeKubeconfig(ADMIN_KUBECONFIG, token);
-        await().alias("the API server's /readyz")
-                .atMost(Duration.ofMinutes(2))
-                .pollInterval(Duration.ofMillis(200))
-                .until(() ->
-                        Host.CONTROL.attempt("kubectl", "get", "--raw=/readyz").exitCode() == 0);
+        start(server);
         api = new KubernetesClientBuilder()
                 .withConfig(Config.fromKubeconfig(ADMIN_KUBECONFIG.toFile()))
                 .build();
@@ -104,7 +101,7 @@ public final class ControlPlane {
                 "--kubelet-preferred-address-types=InternalIP");
     }
 
-    private static void startController(String program, String... flags) {
+    private void startController(String program, String... flags) {
         List<String> command = new ArrayList<>(List.of(
                 program,
                 "--kubeconfig=" + ADMIN_KUBECONFIG,
@@ -113,7 +110,39 @@ public final class ControlPlane {
                 "--kube-api-qps=200",
                 "--kube-api-burst=400"));
         command.addAll(List.of(flags));
-        Host.CONTROL.start(program, Map.of(), command);
+        start(command);
+    }
+
+    private void start(List<String> command) {
+        String program = command.getFirst();
+        commands.put(program, command);
+        Daemon daemon = Host.CONTROL.start(
+                program, program.equals("etcd") ? Map.of("ETCD_UNSUPPORTED_ARCH", "arm64") : Map.of(), command);
+        running.put(program, daemon);
+        if (program.equals("kube-apiserver")) {
+            daemon.awaitLog("Serving securely");
+            await().alias("the API server's /readyz")
+                    .atMost(Duration.ofMinutes(2))
+                    .pollInterval(Duration.ofMillis(200))
+                    .until(() -> Host.CONTROL
+                                    .attempt("kubectl", "get", "--raw=/readyz")
+                                    .exitCode()
+                            == 0);
+        }
+    }
+
+    /** Runs a script among the control plane's files while it is down. They are the folders etcd and certificates. */
+    public void whileStopped(String script) {
+        List.copyOf(commands.keySet()).reversed().forEach(program -> {
+            Daemon daemon = requireNonNull(running.get(program));
+            if (program.equals("etcd")) {
+                daemon.stop();
+            } else {
+                daemon.kill();
+            }
+        });
+        Host.CONTROL.sh("cd " + Lab.WORK + "; " + script);
+        List.copyOf(commands.values()).forEach(this::start);
     }
 
     /** What the real node's kubelet and kube-proxy need in order to join. */

@@ -94,8 +94,23 @@ public final class Daemon implements AutoCloseable {
 
     /** Resident memory, in MB. */
     public double residentMb() {
+        return memoryMb("VmRSS");
+    }
+
+    public double peakResidentMb() {
+        return memoryMb("VmHWM");
+    }
+
+    private double memoryMb(String field) {
         String status = Io.get(() -> Files.readString(Path.of("/proc/" + pid() + "/status")));
-        return Long.parseLong(status.replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1")) * 1024 / 1e6;
+        return Long.parseLong(status.replaceAll("(?s).*" + field + ":\\s*(\\d+).*", "$1")) * 1024 / 1e6;
+    }
+
+    /** What is left of a JVM's heap after a full collection, in MB. */
+    public double liveHeapMb() {
+        String histogram = Host.CONTROL.run(
+                System.getProperty("java.home") + "/bin/jcmd", Long.toString(pid()), "GC.class_histogram");
+        return Long.parseLong(histogram.replaceAll("(?s).*Total\\s+\\d+\\s+(\\d+).*", "$1")) / 1e6;
     }
 
     public Duration cpuTime() {

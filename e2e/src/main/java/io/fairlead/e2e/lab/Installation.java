@@ -164,6 +164,10 @@ public final class Installation {
     /** Stops every role, and has the cluster forget the speakers at once rather than when their Leases run out. */
     public void stop() {
         Stream.concat(Stream.ofNullable(operator), speakers.values().stream()).forEach(Daemon::stop);
+        // A new pod's volumes are empty.
+        speakers.keySet()
+                .forEach(node -> Host.CONTROL.run(
+                        "rm", "-rf", Lab.WORK.resolve("speaker-" + node).toString()));
         lab.api.resources(Speaker.class).delete();
         lab.api.leases().inNamespace(Names.DEFAULT_NAMESPACE).delete();
     }

@@ -4,9 +4,10 @@ import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,7 +31,8 @@ public final class Lab implements AutoCloseable {
     public final Pods pods;
     public final Installation fairlead;
 
-    private final List<Daemon> proxies = new ArrayList<>();
+    private final Map<Host, Daemon> proxies = new HashMap<>();
+    private String proxyMode = "iptables";
 
     public Lab(Consumer<String> progress) {
         this(progress, false);
@@ -93,27 +95,56 @@ public final class Lab implements AutoCloseable {
     /** The mode is iptables or nftables. */
     public void startProxies(String mode) {
         stopProxies();
-        for (Host node : nodes) {
-            proxies.add(node.start(
-                    "kube-proxy-" + node.name(),
-                    Map.of(),
-                    List.of(
-                            "kube-proxy",
-                            "--kubeconfig=" + ControlPlane.ADMIN_KUBECONFIG,
-                            "--hostname-override=" + node.name(),
-                            "--proxy-mode=" + mode,
-                            "--cluster-cidr=" + Pods.RANGES,
-                            "--iptables-min-sync-period=100ms",
-                            // Zero leaves alone the kernel settings that all namespaces share.
-                            "--conntrack-max-per-core=0",
-                            "--conntrack-tcp-timeout-established=0",
-                            "--conntrack-tcp-timeout-close-wait=0")));
+        proxyMode = mode;
+        nodes.forEach(this::startProxy);
+    }
+
+    /** Unless it runs. */
+    public void startProxy(Host node) {
+        if (!proxies.containsKey(node)) {
+            proxies.put(
+                    node,
+                    node.start(
+                            "kube-proxy-" + node.name(),
+                            Map.of(),
+                            List.of(
+                                    "kube-proxy",
+                                    "--kubeconfig=" + ControlPlane.ADMIN_KUBECONFIG,
+                                    "--hostname-override=" + node.name(),
+                                    "--proxy-mode=" + proxyMode,
+                                    "--cluster-cidr=" + Pods.RANGES,
+                                    "--iptables-min-sync-period=100ms",
+                                    // Zero leaves alone the kernel settings that all namespaces share.
+                                    "--conntrack-max-per-core=0",
+                                    "--conntrack-tcp-timeout-established=0",
+                                    "--conntrack-tcp-timeout-close-wait=0")));
         }
     }
 
     public void stopProxies() {
-        proxies.forEach(Daemon::kill);
-        proxies.clear();
+        nodes.forEach(this::killProxy);
+    }
+
+    /** Its rules stay as they were. */
+    public void killProxy(Host node) {
+        Optional.ofNullable(proxies.remove(node)).ifPresent(Daemon::kill);
+    }
+
+    public void setCondition(Host node, String type, boolean holds) {
+        kubectlHere(
+                "patch",
+                "node",
+                node.name(),
+                "--subresource=status",
+                "--patch",
+                "{\"status\": {\"conditions\": [{\"type\": \"%s\", \"status\": \"%s\"}]}}"
+                        .formatted(type, holds ? "True" : "False"));
+    }
+
+    /** On the control plane's own machine, which no fault of the LAN cuts off. */
+    public String kubectlHere(String... args) {
+        return Host.CONTROL.run(
+                Stream.concat(Stream.of("kubectl"), Stream.of(args)).toArray(String[]::new));
     }
 
     public String kubectl(String... args) {

@@ -72,6 +72,22 @@ public final class Lan {
         fault("output", "oifname lan tcp sport 6443 drop");
     }
 
+    /** The same for one machine. */
+    public void hideApiServerFrom(Host host) {
+        fault("input", "ip saddr " + host.ipv4() + " tcp dport 6443 drop");
+        fault("output", "ip daddr " + host.ipv4() + " tcp sport 6443 drop");
+    }
+
+    /** A firewall on the machine drops what it should forward from the LAN, or stops doing so. */
+    public void blockForwarding(Host host, boolean blocked) {
+        host.run(
+                "nft",
+                "add table inet wall; delete table inet wall"
+                        + (blocked
+                                ? "; add table inet wall; add chain inet wall pass { type filter hook forward priority -10; }; add rule inet wall pass iifname eth0 ct status dnat drop"
+                                : ""));
+    }
+
     /** Loses enough of the API server's traffic to make every client's requests and watches lag. */
     public void slowApiServer() {
         fault("input", "tcp sport 6443 numgen random mod 100 < 10 drop");

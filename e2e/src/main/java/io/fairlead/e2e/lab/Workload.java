@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fairlead.api.Names;
 import java.nio.file.Path;
@@ -21,7 +22,14 @@ public record Workload(
     static Workload of(Lab lab, PodSpec pod, String podName, String nodeName) {
         Container container = pod.getContainers().getFirst();
         Map<String, String> fields = Map.of(
-                "metadata.name", podName, "metadata.namespace", Names.DEFAULT_NAMESPACE, "spec.nodeName", nodeName);
+                "metadata.name",
+                podName,
+                "metadata.uid",
+                uidOf(lab, podName),
+                "metadata.namespace",
+                Names.DEFAULT_NAMESPACE,
+                "spec.nodeName",
+                nodeName);
         Map<String, String> environment = new HashMap<>();
         for (EnvVar variable : container.getEnv()) {
             environment.put(
@@ -47,6 +55,16 @@ public record Workload(
                 .getStatus()
                 .getToken();
         return new Workload(lab.fairlead.launcher(), container, args, environment, token);
+    }
+
+    /** Empty where the lab has made no Pod object. */
+    private static String uidOf(Lab lab, String podName) {
+        Pod pod = lab.api
+                .pods()
+                .inNamespace(Names.DEFAULT_NAMESPACE)
+                .withName(podName)
+                .get();
+        return pod == null ? "" : pod.getMetadata().getUid();
     }
 
     /** With another value for a flag that it has. */

@@ -25,7 +25,9 @@ class CommandsTest extends InstalledTest {
         awaitServed("web");
         eventually().untilAsserted(() -> {
             Host.Result report = laptop.run("explain", "svc/web", "--wait=50");
-            assertThat(report.output()).contains("healthy", "FROM guest").containsPattern("web-\\S+:8080 +guest +ok");
+            assertThat(report.output())
+                    .contains("no fault found", "NotTriedFromLan", "FROM guest")
+                    .containsPattern("web-\\S+:8080 +guest +ok");
             assertThat(report.exitCode()).isZero();
         });
         assertThat(lab.kubectl("get", "endpointprobes", "--output=name")).isEmpty();

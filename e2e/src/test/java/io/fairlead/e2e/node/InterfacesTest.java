@@ -3,6 +3,7 @@ package io.fairlead.e2e.node;
 import static io.fairlead.e2e.lab.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.client.ResourceNotFoundException;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.Speaker;
@@ -10,7 +11,6 @@ import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.RealNode;
 import io.fairlead.model.addresses.Ip;
 import java.io.IOException;
-import io.fabric8.kubernetes.client.ResourceNotFoundException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Order;
@@ -47,7 +47,8 @@ class InterfacesTest extends InstalledTest {
 
     private static void awaitLink(String name) {
         eventually()
-                .alias("the speaker to find " + name).ignoreException(ResourceNotFoundException.class)
+                .alias("the speaker to find " + name)
+                .ignoreException(ResourceNotFoundException.class)
                 .until(() ->
                         api.resources(Speaker.class).withName(RealNode.NAME).require().getStatus().interfaces().stream()
                                 .anyMatch(link -> link.name().equals(name)));

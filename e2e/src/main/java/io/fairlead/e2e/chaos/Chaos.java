@@ -1,0 +1,145 @@
+package io.fairlead.e2e.chaos;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fairlead.e2e.lab.Host;
+import io.fairlead.e2e.lab.Io;
+import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Manifests;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Rounds of faults from a seed, while Services and pods come and go. After each round all must soon work again. */
+public final class Chaos {
+    /** kube-proxy's own watch can take this long to get over a cut. */
+    private static final Duration RECOVERY = Duration.ofSeconds(90);
+
+    private static final int SERVICES = 4;
+
+    private final Lab lab;
+    private final Random random;
+    private final Consumer<String> log;
+    private final Deque<String> pods = new ArrayDeque<>();
+    private int started;
+
+    public Chaos(Lab lab, long seed, Consumer<String> log) {
+        this.lab = lab;
+        this.random = new Random(seed);
+        this.log = line -> log.accept(LocalTime.now(ZoneOffset.UTC).withNano(0) + " " + line);
+    }
+
+    /** Takes a seed and the minutes, both optional. */
+    public static void main(String[] args) {
+        Io.exitOnFailure();
+        if (args.length > 2 || Stream.of(args).anyMatch(arg -> !arg.matches("[0-9]{1,9}"))) {
+            System.err.println("Usage: ./dev chaos [SEED [MINUTES]], both whole numbers.");
+            System.exit(2);
+        }
+        long seed = args.length > 0 ? Long.parseLong(args[0]) : new Random().nextInt(1_000_000);
+        Set<String> broken;
+        try (Lab lab = new Lab(step -> System.out.println("==> " + step))) {
+            lab.fairlead.installChart();
+            lab.fairlead.start();
+            System.out.println("==> Seed " + seed);
+            broken = new Chaos(lab, seed, System.out::println)
+                    .run(Duration.ofMinutes(args.length > 1 ? Long.parseLong(args[1]) : 10));
+        }
+        System.out.println(
+                broken.isEmpty()
+                        ? "Every promise held."
+                        : broken.size() + " broken. The logs are in e2e/target/lab-logs.");
+        System.exit(broken.isEmpty() ? 0 : 1);
+    }
+
+    /** Returns the broken promises. The last round is finished, so it takes somewhat longer than it is told. */
+    public Set<String> run(Duration time) {
+        Instant end = Instant.now().plus(time);
+        lab.api
+                .resource(Manifests.pool("chaos", "198.18.15.1-198.18.15.8", "fd00:18::f:1-fd00:18::f:8"))
+                .create();
+        startPod();
+        IntStream.range(0, SERVICES).forEach(this::toggleService);
+        try (Observer observer = new Observer(lab, log)) {
+            do {
+                recover(observer);
+                try {
+                    round(observer);
+                } finally {
+                    log.accept("All faults end");
+                    Fault.endAll(lab);
+                }
+            } while (Instant.now().isBefore(end));
+            recover(observer);
+            log.accept("Checks of a dark address, by what told of it: " + observer.darkSpellsByWitness);
+            return observer.broken;
+        }
+    }
+
+    private void round(Observer observer) {
+        for (int faults = 1 + random.nextInt(3); faults > 0; faults--) {
+            Fault fault = Fault.values()[random.nextInt(Fault.values().length)];
+            Host node = anyNode();
+            log.accept(fault + " on " + node.name());
+            fault.begin(lab, node);
+            watch(observer, random.nextInt(3));
+            if (random.nextBoolean()) {
+                toggleService(random.nextInt(SERVICES));
+            } else {
+                startPod();
+                lab.pods.stop(pods.removeFirst());
+            }
+        }
+        watch(observer, random.nextBoolean() ? 5 : Observer.DARK.toSeconds() + 8);
+    }
+
+    private static void watch(Observer observer, long seconds) {
+        Instant end = Instant.now().plusSeconds(seconds);
+        while (Instant.now().isBefore(end)) {
+            observer.look();
+            Io.pause(Duration.ofMillis(300));
+        }
+    }
+
+    private void recover(Observer observer) {
+        Instant start = Instant.now();
+        while (!observer.look()) {
+            if (start.plus(RECOVERY).isBefore(Instant.now())) {
+                observer.note("Not everything works again:\n" + lab.kubectlHere("get", "services,flclaims,flspeakers"));
+                return;
+            }
+        }
+        log.accept("Everything works after "
+                + Duration.between(start, Instant.now()).toSeconds() + " s");
+    }
+
+    private Host anyNode() {
+        return lab.nodes.get(random.nextInt(lab.nodes.size()));
+    }
+
+    private void startPod() {
+        Host node = anyNode();
+        pods.add("web" + ++started);
+        log.accept("Pod " + pods.getLast() + " starts on " + node.name());
+        lab.pods.start(pods.getLast(), "web", node);
+    }
+
+    /** The first is dual-stack, and the second has the policy Local. */
+    private void toggleService(int number) {
+        Service service = Manifests.service("chaos" + number);
+        service.getSpec().setIpFamilyPolicy(number == 0 ? "RequireDualStack" : "SingleStack");
+        service.getSpec().setExternalTrafficPolicy(number == 1 ? "Local" : "Cluster");
+        boolean existed = !lab.api.resource(service).delete().isEmpty();
+        if (!existed || random.nextBoolean()) {
+            lab.api.resource(service).create();
+        }
+        log.accept("Service chaos" + number + (existed ? " is deleted, and may be made again" : " is made"));
+    }
+}

@@ -1,0 +1,60 @@
+package io.fairlead.e2e.lab;
+
+import io.fairlead.api.v1beta1.AdvertisementSpec;
+import io.fairlead.api.v1beta1.L2Advertisement;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Mac;
+import java.util.List;
+
+/** A second segment, on which the nodes have no address. Its visitor has one. */
+public final class Dmz implements AutoCloseable {
+    public static final String LINK = "dmz0";
+
+    public final Host visitor = Host.create("visitor", Ip.parse("198.19.40.100"), Ip.parse("fd00:19:40::100"));
+    private final Lab lab;
+
+    /** @param linkLocal whether the nodes have even the IPv6 address that Linux gives each interface. With it, they answer no ARP there for
+     * their other addresses, so that each way of watching is tried alone.
+     */
+    public Dmz(Lab lab, boolean linkLocal) {
+        this.lab = lab;
+        Host.CONTROL.sh("""
+                ip link add dmz up type bridge mcast_snooping 0
+                ip link add visitor up master dmz type veth peer name eth0 netns visitor
+                ip -n visitor address add 198.19.40.100/24 dev eth0
+                ip -n visitor link set eth0 up
+                """);
+        for (Host node : lab.nodes) {
+            Host.CONTROL.sh(
+                    "ip link add dmz-%1$s up master dmz type veth peer name dmz0 netns %1$s".formatted(node.name()));
+            node.sh("""
+                    echo %d > /proc/sys/net/ipv6/conf/dmz0/disable_ipv6
+                    echo %d > /proc/sys/net/ipv4/conf/dmz0/arp_ignore
+                    ip link set dmz0 up
+                    ip route add 198.19.40.0/24 dev dmz0
+                    """.formatted(linkLocal ? 0 : 1, linkLocal ? 1 : 0));
+        }
+    }
+
+    public static L2Advertisement advertisement(String link) {
+        L2Advertisement advertisement = new L2Advertisement();
+        advertisement.getMetadata().setName(link);
+        advertisement.setSpec(new AdvertisementSpec(List.of(), List.of(), List.of(), List.of(link), List.of()));
+        return advertisement;
+    }
+
+    public Mac macOf(Host node) {
+        return Mac.parse(node.run("cat", "/sys/class/net/dmz0/address").strip());
+    }
+
+    public void cut(Host node) {
+        Host.CONTROL.sh("ip link set dmz-" + node.name() + " nomaster");
+    }
+
+    @Override
+    public void close() {
+        lab.nodes.forEach(node -> node.sh("ip link delete dmz0"));
+        lab.lan.remove(visitor);
+        Host.CONTROL.sh("ip link delete dmz");
+    }
+}
