@@ -149,16 +149,16 @@ class OverloadTest {
 
     @Test
     void hoardersOfUnfinishedHeadsAreClosedAndAnotherServicesSlowClientIsNot() throws Exception {
-        rig.limits = new Limits(100, 0, 200_000, 10, rig.limits.timeouts());
+        rig.limits = new Limits(200, 0, 2_000_000, 10, rig.limits.timeouts());
         rig.timeouts(Duration.ofMinutes(1), Duration.ofMinutes(1), Duration.ofMinutes(1));
         var addresses = twoServices();
         String unfinished = "GET / HTTP/1.1|Host: s|X: " + "a".repeat(30_000);
         Wire innocent = rig.connect(addresses.get("quiet")).send(unfinished);
-        for (int i = 0; i < 30; i++) {
+        for (int i = 0; i < 100; i++) {
             rig.connect(addresses.get("flooded")).send(unfinished);
         }
-        eventually(() -> assertThat(rig.rejected(Rejection.BUFFER_LIMIT)).isGreaterThanOrEqualTo(25));
-        assertThat(rig.balancer().bufferedBytes()).isLessThanOrEqualTo(200_000);
+        eventually(() -> assertThat(rig.rejected(Rejection.BUFFER_LIMIT)).isGreaterThanOrEqualTo(35));
+        assertThat(rig.balancer().bufferedBytes()).isLessThanOrEqualTo(2_000_000);
         assertThat(innocent.send("||").message().body()).isEqualTo("b");
     }
 

@@ -11,6 +11,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -85,8 +86,8 @@ public final class Chaos {
 
     private void round(Observer observer) {
         for (int faults = 1 + random.nextInt(3); faults > 0; faults--) {
-            Fault fault = Fault.values()[random.nextInt(Fault.values().length)];
-            Host node = anyNode();
+            Fault fault = anyOf(List.of(Fault.values()));
+            Host node = anyOf(lab.nodes);
             log.accept(fault + " on " + node.name());
             fault.begin(lab, node);
             watch(observer, random.nextInt(3));
@@ -120,12 +121,12 @@ public final class Chaos {
                 + Duration.between(start, Instant.now()).toSeconds() + " s");
     }
 
-    private Host anyNode() {
-        return lab.nodes.get(random.nextInt(lab.nodes.size()));
+    private <T> T anyOf(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
     }
 
     private void startPod() {
-        Host node = anyNode();
+        Host node = anyOf(lab.nodes);
         pods.add("web" + ++started);
         log.accept("Pod " + pods.getLast() + " starts on " + node.name());
         lab.pods.start(pods.getLast(), "web", node);

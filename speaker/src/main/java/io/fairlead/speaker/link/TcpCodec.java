@@ -47,7 +47,7 @@ public record TcpCodec(Mac from, Mac to, Ip source, int sourcePort, Ip target, i
             out.setShort(ip + 10, Fields.checksum(out, ip, tcp, 0));
         }
         out.writeShort(sourcePort).writeShort(targetPort).writeInt(sequence).writeInt(0);
-        out.writeByte(TCP_BYTES / 4 << 4).writeByte(SYN).writeShort(1024).writeInt(0);
+        out.writeByte((TCP_BYTES / 4) << 4).writeByte(SYN).writeShort(1024).writeInt(0);
         out.setShort(tcp + 16, Fields.checksum(out, addresses, out.writerIndex(), TCP + TCP_BYTES));
         return ByteBufUtil.getBytes(out.writeZero(Math.max(0, 60 - out.writerIndex())));
     }

@@ -21,7 +21,11 @@ class ProxyJudgeTest {
         ProxyJudge judge = new ProxyJudge(answeredBefore);
         StringBuilder judged = new StringBuilder();
         for (int n = 0; n < answers.length(); n++) {
-            ProxyJudge.Answer answer = ProxyJudge.Answer.values()["+!.".indexOf(answers.charAt(n))];
+            ProxyJudge.Answer answer = switch (answers.charAt(n)) {
+                case '+' -> ProxyJudge.Answer.HEALTHY;
+                case '!' -> ProxyJudge.Answer.UNHEALTHY;
+                default -> ProxyJudge.Answer.NONE;
+            };
             judged.append(judge.judge(answer, n * 2_000L).name().charAt(0));
         }
 
