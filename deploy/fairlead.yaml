@@ -1551,9 +1551,9 @@ spec:
         request.resource.resource != "leases" || variables.leases.exists(prefix,
           variables.node == "" ? object.metadata.name.startsWith(prefix) : object.metadata.name == prefix + variables.node)
     - message: A speaker may write only its own node's Speaker.
-      expression: request.resource.resource != "speakers" || variables.node in ["", object.metadata.name]
+      expression: request.resource.resource != "speakers" || variables.node in ["", string(object.metadata.name)]
     - message: A speaker may report on a claim only in its own node's name.
-      expression: request.resource.resource != "addressclaims" || variables.node in ["", variables.after.?node.orValue("")]
+      expression: request.resource.resource != "addressclaims" || variables.node in ["", string(variables.after.?node.orValue(""))]
     - message: A speaker may only add its own node's results to a probe.
       expression: >-
         request.resource.resource != "endpointprobes" || (

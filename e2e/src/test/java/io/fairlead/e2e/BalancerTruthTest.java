@@ -164,6 +164,9 @@ class BalancerTruthTest extends LabTest {
         @Override
         public void eventReceived(Action action, Service service) {
             String name = service.getMetadata().getName();
+            if (!name.contains("sole")) {
+                return;
+            }
             boolean wants = action != Action.DELETED
                     && Services.ingress(service).stream().anyMatch(each -> !"Proxy".equals(each.getIpMode()));
             owner = owner.isEmpty() || owner.equals(name) ? (wants ? name : "") : owner;
@@ -180,20 +183,20 @@ class BalancerTruthTest extends LabTest {
         SoleOwner proxy = new SoleOwner();
         try (var _ = api.services().inAnyNamespace().watch(proxy);
                 Http2Load load = new Http2Load(lab, lab.pods.start("web", "web", node))) {
-            Service service = Manifests.service("web");
+            Service service = Manifests.service("sole");
             service.getSpec().getPorts().getFirst().setAppProtocol("kubernetes.io/h2c");
             service.getSpec().getPorts().getFirst().setTargetPort(new IntOrString(Http2Load.PORT));
             create(service);
-            Cluster.eventually().until(() -> proxy.owner.equals("web"));
+            Cluster.eventually().until(() -> proxy.owner.equals("sole"));
 
-            lab.kubectl("annotate", "service", "web", "fairlead.io/balance=round-robin");
+            lab.kubectl("annotate", "service", "sole", "fairlead.io/balance=round-robin");
             balancers.startOn(List.of(node));
-            Ip address = balancers.awaitRoute("web");
-            Cluster.eventually().until(() -> proxy.owner.startsWith("shadow-web"));
+            Ip address = balancers.awaitRoute("sole");
+            Cluster.eventually().until(() -> proxy.owner.startsWith("shadow-sole"));
             assertThat(load.download(address.withPort(80), 20, "-w16", "-W16")).contains("2000 succeeded");
 
-            lab.kubectl("annotate", "service", "web", "fairlead.io/balance-");
-            Cluster.eventually().until(() -> proxy.owner.equals("web"));
+            lab.kubectl("annotate", "service", "sole", "fairlead.io/balance-");
+            Cluster.eventually().until(() -> proxy.owner.equals("sole"));
         }
     }
 }

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Argo CD and Flux need of the chart: the same objects every time, which the API server keeps as they are. */
 class ChartGitOpsTest {
-    private static final Set<String> MEANT_EMPTY = Set.of("emptyDir", "node-role.kubernetes.io/worker");
+    private static final Set<String> MEANT_EMPTY = Set.of("selector", "emptyDir", "node-role.kubernetes.io/worker");
 
     @Test
     void objectsDependOnlyOnTheValuesAndTheNamespace() throws IOException {

@@ -62,13 +62,13 @@ class ChartValuesTest {
                 /runtimeClassName: crun
                 /securityContext: {fsGroup: 1000680000}
                 /containers/0/image: "fairlead:20261226"
-                /containers/0/env/2: {name: LIMIT, value: "20261226"}
-                /containers/0/env/3: {name: BLANK}
                 /containers/0/readinessProbe/periodSeconds: 7
                 /containers/0/readinessProbe/timeoutSeconds: 5
                 /containers/1/args: ["1"]
                 /initContainers/0/name: before
                 """);
+        assertThat(FULL.container(role).path("env"))
+                .endsWith(yaml("{name: LIMIT, value: '20261226'}"), yaml("{name: BLANK}"));
         assertThat(FULL.pod(role).path("affinity").findValue("values")).containsExactly(yaml("'12'"));
         assertThat(FULL.pod(role).path("volumes")).contains(yaml("{name: jars, emptyDir: {}}"));
         assertThat(FULL.container(role).path("volumeMounts")).contains(yaml("{name: jars, mountPath: /jars}"));

@@ -75,6 +75,11 @@ class UnfitNodeTest extends LabTest {
     @Test
     void losingTheApiServerMovesAnAddressOnlyOnceItsEndpointsChange() {
         Ip address = serveFromNode1(Manifests.service("web"));
+        // A renewal is the operator's proof that the node has heard of the pod.
+        var lease = api.leases().inNamespace(Names.DEFAULT_NAMESPACE).withName("fairlead-speaker-node1");
+        var renewed = lease.require().getSpec().getRenewTime();
+        Cluster.eventually()
+                .until(() -> lease.require().getSpec().getRenewTime().isAfter(renewed));
         lab.lan.hideApiServerFrom(holder);
         Cluster.eventually()
                 .until(() -> holder.attempt("curl", "--silent", "--fail", "127.0.0.1:7481/readyz")

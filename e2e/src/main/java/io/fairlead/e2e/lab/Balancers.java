@@ -1,5 +1,7 @@
 package io.fairlead.e2e.lab;
 
+import static java.util.stream.Collectors.joining;
+
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -129,16 +131,21 @@ public final class Balancers implements AutoCloseable {
         Ip address = cluster.awaitAnnounced(service);
         Cluster.eventually()
                 .alias("kube-proxy's rules for the shadow of " + service)
-                .until(() -> lab.nodes.stream().allMatch(node -> {
-                    List<String> rules = node.sh(
-                                    "iptables-save -t nat; nft list table ip kube-proxy 2>/dev/null || true")
-                            .lines()
-                            .filter(rule -> rule.contains(" " + address + "/") || rule.contains(address + " . "))
-                            .toList();
-                    return rules.stream().anyMatch(rule -> rule.contains("/shadow-" + service))
-                            && rules.stream().noneMatch(rule -> rule.contains("default/" + service));
-                }));
+                .until(
+                        () -> lab.nodes.stream()
+                                .map(node -> rulesFor(address, node))
+                                .toList(),
+                        ofNodes -> ofNodes.stream()
+                                .allMatch(rules ->
+                                        rules.contains("/shadow-" + service) && !rules.contains("default/" + service)));
         return address;
+    }
+
+    private static String rulesFor(Ip address, Host node) {
+        return node.sh("iptables-save -t nat; nft list table ip kube-proxy 2>/dev/null || true")
+                .lines()
+                .filter(rule -> rule.contains(" " + address + "/") || rule.contains(address + " . "))
+                .collect(joining("\n"));
     }
 
     @Override

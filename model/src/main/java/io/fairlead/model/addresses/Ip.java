@@ -39,6 +39,12 @@ public record Ip(Family family, BigInteger value) implements Comparable<Ip> {
         return of(address.getBytes());
     }
 
+    /** The same in every run, which an enum's own is not. Seeded simulations depend on that. */
+    @Override
+    public int hashCode() {
+        return value.hashCode();
+    }
+
     /** For fields that other programs fill, where anything that is not an address is passed over. */
     public static Optional<Ip> tryParse(@Nullable String text) {
         try {

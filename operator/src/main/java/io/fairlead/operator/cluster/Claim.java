@@ -6,6 +6,7 @@ import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Ip;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 public record Claim(
         Ip address, long version, ClaimSpec spec, @Nullable ClaimStatus status, boolean provisional, boolean reserved) {
     public static final long UNSTORED = 0;
+
+    /** Resource versions are numbers of any length. */
+    private static final Comparator<String> BY_AGE =
+            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
     public Claim with(ClaimSpec changed) {
         return new Claim(address, version, changed, status, provisional, reserved);
@@ -60,7 +65,13 @@ public record Claim(
                 .toList();
     }
 
-    public Claim withMember(ClaimMember joined) {
+    /** A stale view of the Service never sets its grant back, which could then be released while it is on its way. */
+    public Claim withMember(ClaimMember seen) {
+        ClaimMember joined = member(seen.uid())
+                .map(ClaimMember::grantedAt)
+                .filter(recorded -> BY_AGE.compare(recorded, seen.grantedAt()) > 0)
+                .map(seen::grantedAt)
+                .orElse(seen);
         List<ClaimMember> members = new ArrayList<>(spec.services());
         members.replaceAll(member -> member.uid().equals(joined.uid()) ? joined : member);
         if (!members.contains(joined)) {

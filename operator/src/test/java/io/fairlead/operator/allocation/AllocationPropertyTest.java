@@ -60,7 +60,7 @@ class AllocationPropertyTest {
     /** Services whose user has changed the request since they last gained an address. */
     private final Map<String, Set<Ip>> mayLose = new HashMap<>();
 
-    private final Set<String> mayYield = new HashSet<>();
+    private final Set<String> changedRequests = new HashSet<>();
     private Pools pools = Pools.NONE;
     private Random random;
 
@@ -144,12 +144,7 @@ class AllocationPropertyTest {
             case 2 -> api.edit(key, edited -> edited.labels = Map.of("touched", "" + api.version));
             default -> {
                 mayLose.put(service.uid, new HashSet<>(service.addresses));
-                // Those that joined it may have to yield.
-                api.claims.values().stream()
-                        .filter(claim -> claim.member(service.uid).isPresent())
-                        .forEach(claim -> claim.othersThan(service.uid).stream()
-                                .filter(other -> !Sharing.isFirstOwner(claim, other))
-                                .forEach(other -> mayYield.add(other.uid() + claim.address())));
+                changedRequests.add(service.uid);
                 api.edit(key, this::changeRequest);
             }
         }
@@ -231,18 +226,30 @@ class AllocationPropertyTest {
             assertThat(claim.reserved()).isFalse();
             assertThat(Sharing.obstacle(claim, claim.member(after.uid).orElseThrow())
                                     .isEmpty()
-                            || mayYield.contains(after.uid + gained))
+                            || mayYield(after.uid, gained))
                     .as("%s fits %s", after.key(), claim)
                     .isTrue();
         }
         for (Ip lost : before.addresses.stream()
                 .filter(address -> !after.addresses.contains(address))
                 .toList()) {
-            assertThat(mayLose.getOrDefault(before.uid, new HashSet<>()).remove(lost)
-                            || mayYield.contains(before.uid + lost))
+            assertThat(mayLose.getOrDefault(before.uid, new HashSet<>()).remove(lost) || mayYield(before.uid, lost))
                     .as("%s asked to leave %s: %s", before.key(), lost, after.assigned)
                     .isTrue();
         }
+    }
+
+    /** Whether it joined the address, and then stood in the way of a Service there whose request had changed. */
+    private boolean mayYield(String uid, Ip address) {
+        return api.claimLog.stream()
+                .filter(change -> change.address().equals(address))
+                .flatMap(change -> Stream.ofNullable(change.claim()))
+                .filter(claim ->
+                        claim.othersThan(uid).stream().anyMatch(other -> changedRequests.contains(other.uid())))
+                .anyMatch(claim -> claim.member(uid)
+                        .filter(member -> !Sharing.isFirstOwner(claim, member))
+                        .flatMap(member -> Sharing.obstacle(claim, member))
+                        .isPresent());
     }
 
     private List<FakeApi.Stored> showing(Ip address) {

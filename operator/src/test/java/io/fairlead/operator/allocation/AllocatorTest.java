@@ -624,4 +624,16 @@ class AllocatorTest {
                 .hasSize(Conflicts.TRIES_PER_MAC + 1);
         assertThat(api.claims).hasSize(2);
     }
+
+    @Test
+    void aStaleViewOfAServiceDoesNotSetItsGrantBack() {
+        pools("p: addresses: [192.0.2.1/32]");
+        create("web");
+        Claim claim = api.claims.get(Ip.parse("192.0.2.1"));
+        var member = claim.spec().services().getFirst();
+
+        Claim rewritten = claim.withMember(member.grantedAt("100")).withMember(member.grantedAt("99"));
+
+        assertThat(rewritten.spec().services()).containsExactly(member.grantedAt("100"));
+    }
 }
