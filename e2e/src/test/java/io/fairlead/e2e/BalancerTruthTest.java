@@ -80,6 +80,9 @@ class BalancerTruthTest extends LabTest {
         StringBuilder slices = new StringBuilder();
         for (Case each : cases) {
             for (Service service : List.of(Manifests.service(each.name), balanced(each.name + "-b"))) {
+                // Few rules each, since an unprivileged iptables-restore takes only some 700 lines at once.
+                service.getSpec().getPorts().removeLast();
+                service.getSpec().setAllocateLoadBalancerNodePorts(false);
                 service.getSpec().setSelector(null);
                 service.getSpec().setLoadBalancerSourceRanges(each.ranges);
                 create(service);
@@ -181,22 +184,23 @@ class BalancerTruthTest extends LabTest {
     @Test
     void aProxyThatAllowsOneOwnerEndsUpWithTheRightOneAndHeavyHttp2Passes() {
         SoleOwner proxy = new SoleOwner();
-        try (var _ = api.services().inAnyNamespace().watch(proxy);
+        String now = api.services().inAnyNamespace().list().getMetadata().getResourceVersion();
+        try (var _ = api.services().inAnyNamespace().withResourceVersion(now).watch(proxy);
                 Http2Load load = new Http2Load(lab, lab.pods.start("web", "web", node))) {
             Service service = Manifests.service("sole");
             service.getSpec().getPorts().getFirst().setAppProtocol("kubernetes.io/h2c");
             service.getSpec().getPorts().getFirst().setTargetPort(new IntOrString(Http2Load.PORT));
             create(service);
-            Cluster.eventually().until(() -> proxy.owner.equals("sole"));
+            Cluster.eventually().until(() -> proxy.owner, "sole"::equals);
 
             lab.kubectl("annotate", "service", "sole", "fairlead.io/balance=round-robin");
             balancers.startOn(List.of(node));
             Ip address = balancers.awaitRoute("sole");
-            Cluster.eventually().until(() -> proxy.owner.startsWith("shadow-sole"));
+            Cluster.eventually().until(() -> proxy.owner, owner -> owner.startsWith("shadow-sole"));
             assertThat(load.download(address.withPort(80), 20, "-w16", "-W16")).contains("2000 succeeded");
 
             lab.kubectl("annotate", "service", "sole", "fairlead.io/balance-");
-            Cluster.eventually().until(() -> proxy.owner.equals("sole"));
+            Cluster.eventually().until(() -> proxy.owner, "sole"::equals);
         }
     }
 }

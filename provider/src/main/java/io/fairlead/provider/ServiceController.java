@@ -62,6 +62,8 @@ public final class ServiceController implements AutoCloseable {
                 .withMetrics(resyncs.afterDeletions())
                 .withConcurrentReconciliationThreads(WORKERS)
                 .withCacheSyncTimeout(Duration.ofMinutes(10))
+                // So that a provider is not closed in the middle of a call.
+                .withReconciliationTerminationTimeout(Duration.ofSeconds(2))
                 .withResourceCloner(new Cloner() {
                     // Nothing modifies a cached Service, so a copy for each reconciliation would be waste.
                     @Override
