@@ -174,7 +174,7 @@ class TenantsTest extends LabTest {
             Daemon operator = lab.fairlead.startOperator();
             create(Manifests.service("web"));
             cluster.awaitAnnounced("web");
-            assertThat(operator.liveHeapMb()).isLessThan(60);
+            assertThat(operator.liveHeapMb()).isLessThan(45);
         } finally {
             lab.kubectl("delete", "--raw=/api/v1/namespaces/other/services");
         }

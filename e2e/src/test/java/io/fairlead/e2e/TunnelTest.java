@@ -68,7 +68,10 @@ class TunnelTest extends LaptopLabTest {
                             .contains("default/hello 127.0.0.1:8000 api-server 3/3 pods published"));
             assertThat(laptop.run("tunnel").output()).contains("already runs on this machine");
             assertThat(laptop.run("explain", "hello").output())
-                    .contains("): healthy", "127.0.0.1, from fairlead tunnel on ", "Fairlead balances by round-robin");
+                    .contains(
+                            "): no fault found",
+                            "127.0.0.1, from fairlead tunnel on ",
+                            "Fairlead balances by round-robin");
         }
         assertThat(cluster.addresses("hello")).as("what the crash left").isNotEmpty();
         assertThat(laptop.run("explain", "hello").output()).contains("broken: TunnelStopped");

@@ -56,6 +56,7 @@ public final class Contact implements AutoCloseable {
         long acceptedNanos = System.nanoTime();
         try {
             while (true) {
+                Thread.sleep(last == Reply.ANSWERED ? INTERVAL : RETRY);
                 Reply reply = ask();
                 if (reply == Reply.ANSWERED && last != Reply.ANSWERED) {
                     LOG.info("The API server answers again, so everything is listed afresh");
@@ -66,7 +67,6 @@ public final class Contact implements AutoCloseable {
                     acceptedNanos = System.nanoTime();
                 }
                 shutOut = System.nanoTime() - acceptedNanos > LASTING.toNanos();
-                Thread.sleep(reply == Reply.ANSWERED ? INTERVAL : RETRY);
             }
         } catch (InterruptedException stopped) {
             Thread.currentThread().interrupt();

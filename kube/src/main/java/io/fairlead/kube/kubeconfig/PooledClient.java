@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Puts fabric8's retries and interceptors in front of a {@link ConnectionPool}. */
 final class PooledClient extends StandardHttpClient<PooledClient, ClientFactory, PooledClient.Assembly> {
@@ -45,7 +46,14 @@ final class PooledClient extends StandardHttpClient<PooledClient, ClientFactory,
     @Override
     public CompletableFuture<HttpResponse<AsyncBody>> consumeBytesDirect(
             StandardHttpRequest request, AsyncBody.Consumer<List<ByteBuffer>> consumer) {
-        return pool.client().consumeBytesDirect(request, consumer);
+        // The JDK keeps a connection's first exchange while the connection lasts, and with it a whole page of a list.
+        var reader = new AtomicReference<>(consumer);
+        return pool.client()
+                .consumeBytesDirect(request, (bytes, body) -> reader.get().consume(bytes, body))
+                .thenApply(response -> {
+                    var _ = response.body().done().whenComplete((_, _) -> reader.set((_, _) -> {}));
+                    return response;
+                });
     }
 
     @Override
