@@ -1,5 +1,7 @@
 package io.fairlead.kube.kubeconfig;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpResponse;
@@ -49,7 +51,8 @@ final class PooledClient extends StandardHttpClient<PooledClient, ClientFactory,
         // The JDK keeps a connection's first exchange while the connection lasts, and with it a whole page of a list.
         var reader = new AtomicReference<>(consumer);
         return pool.client()
-                .consumeBytesDirect(request, (bytes, body) -> reader.get().consume(bytes, body))
+                .consumeBytesDirect(
+                        request, (bytes, body) -> requireNonNull(reader.get()).consume(bytes, body))
                 .thenApply(response -> {
                     var _ = response.body().done().whenComplete((_, _) -> reader.set((_, _) -> {}));
                     return response;
