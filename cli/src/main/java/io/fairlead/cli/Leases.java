@@ -15,6 +15,8 @@ public final class Leases {
     /** API servers' clocks differ a little. */
     private static final Duration CLOCK_SLACK = Duration.ofSeconds(15);
 
+    private static final long SPEAKER_RENEWAL_SECONDS = 10;
+
     private Leases() {}
 
     public static OperatorState operator(JsonApi api) {
@@ -27,7 +29,13 @@ public final class Leases {
                 : leases.items().findAny().isPresent() ? OperatorState.Stopped : OperatorState.Absent;
     }
 
-    public static Stream<JsonNode> held(Reply leases) {
+    /** Those of the speakers that are in touch. The operator, too, stops counting on one before its Lease runs out. */
+    public static Stream<JsonNode> renewing(Reply leases) {
+        Instant earliest = leases.sentAt().minus(CLOCK_SLACK).minusSeconds(SPEAKER_RENEWAL_SECONDS);
+        return held(leases).filter(lease -> renewedAt(lease).isAfter(earliest));
+    }
+
+    static Stream<JsonNode> held(Reply leases) {
         Instant earliestEnd = leases.sentAt().minus(CLOCK_SLACK);
         return leases.items().filter(lease -> {
             JsonNode spec = lease.path("spec");

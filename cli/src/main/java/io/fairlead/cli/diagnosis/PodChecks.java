@@ -3,6 +3,7 @@ package io.fairlead.cli.diagnosis;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.cli.diagnosis.Backing.Pod;
 import io.fairlead.cli.diagnosis.Problem.Hop;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Whether the selector finds pods, and whether they are ready and have the target port. */
 final class PodChecks {
@@ -29,8 +31,24 @@ final class PodChecks {
             return List.of(noMatch(service, backing.neighbours()));
         }
         return ports.stream()
-                .flatMap(port -> check(service, port, requireNonNullElse(pods, List.of())).stream())
+                .flatMap(port -> Stream.concat(
+                        check(service, port, requireNonNullElse(pods, List.of())).stream(),
+                        noneOnHolder(evidence, port).stream()))
                 .toList();
+    }
+
+    /** The operator moves such an address at once, but only while it runs. */
+    private static Optional<Problem> noneOnHolder(Evidence evidence, Diagnosis.PortPath port) {
+        ServiceView service = evidence.service();
+        return evidence.holder()
+                .filter(_ -> service.traffic().externalLocal() && !service.proxied())
+                .filter(_ -> port.pods().stream().anyMatch(pod -> pod.state() != Backing.State.NotReady))
+                .filter(_ -> port.pods().stream().allMatch(pod -> pod.share() == 0))
+                .map(holder -> Problem.fault(
+                        Hop.Pods,
+                        Reason.NoLocalEndpoints.name(),
+                        "externalTrafficPolicy is Local, and %s, which holds the address, has no ready pod. If the address does not move in a few seconds, check the operator."
+                                .formatted(holder)));
     }
 
     private static Problem noMatch(ServiceView service, List<Pod> neighbours) {

@@ -39,7 +39,7 @@ final class SetupReader {
         Reply claims = list(JsonApi.FAIRLEAD + "addressclaims");
         Reply speakers = list(JsonApi.FAIRLEAD + "speakers");
         Reply leases = list(Leases.PATH, "labelSelector", Names.SPEAKER_LABEL);
-        Set<String> renewing = Leases.held(leases).map(Json::name).collect(toSet());
+        Set<String> renewing = Leases.renewing(leases).map(Json::name).collect(toSet());
         Map<String, NodeReport> reports = leases.items()
                 .collect(toMap(
                         Json::name,

@@ -209,6 +209,11 @@ class DiagnosisTest {
                     c.states = List.of();
                     c.tries("", "");
                 }),
+                row("Fault NoLocalEndpoints", "node1, which holds the address, has no ready pod", c -> {
+                    c.local = true;
+                    c.states = List.of(State.NotReady, State.NotReady, State.Ready);
+                    c.tries(null, null);
+                }),
                 row("Fault NoEndpoints", "no selector", c -> {
                     c.states = List.of();
                     c.selector = Map.of();

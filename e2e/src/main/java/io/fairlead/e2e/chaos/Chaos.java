@@ -34,7 +34,7 @@ public final class Chaos {
     public Chaos(Lab lab, long seed, Consumer<String> log) {
         this.lab = lab;
         this.random = new Random(seed);
-        this.log = line -> log.accept(LocalTime.now(ZoneOffset.UTC).withNano(0) + " " + line);
+        this.log = line -> log.accept("%tT %s".formatted(LocalTime.now(ZoneOffset.UTC), line));
     }
 
     /** Takes a seed and the minutes, both optional. */
