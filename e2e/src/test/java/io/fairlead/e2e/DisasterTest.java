@@ -84,20 +84,22 @@ class DisasterTest extends LabTest {
                 })
                 .toList();
         List<Daemon> speakers = lab.nodes.stream().map(lab.fairlead::speaker).toList();
+        Workload operatorPod = lab.fairlead.operatorPod("operator");
 
         // The new certificate is made at the start, where the roles' kubeconfigs look for it.
         lab.controlPlane.whileStopped("rm -r etcd certificates; mv snapshot etcd");
         try {
-            lost.forEach(address -> awaitAnswers(address, 0));
             Cluster.eventually()
                     .alias("the operator to start afresh")
                     .until(() -> !lab.fairlead.operator().isAlive());
             assertThat(lab.fairlead.operator().log()).contains("etcd was restored");
+            // As the kubelet would. In its last moments the old one may have put back claims of the lost Services.
+            lab.fairlead.launchOperator(operatorPod).awaitLog("Serving Services");
+            lost.forEach(address -> awaitAnswers(address, 0));
         } finally {
             lab.controlPlane.whileStopped("rm -r certificates; mv first-certificates certificates");
             lab.startProxies("iptables");
         }
-        lab.fairlead.startOperator();
         create(Manifests.bareService("new", Family.IPv4));
         awaitAnswers(cluster.awaitAnnounced("new"), 1);
         awaitAnswers(kept, 1);

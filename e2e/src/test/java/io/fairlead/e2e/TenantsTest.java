@@ -154,7 +154,6 @@ class TenantsTest extends LabTest {
 
     @Test
     void otherServicesAnnotationsCostTheOperatorNoMemory() {
-
         String large = "x".repeat(250_000);
         lab.fairlead.operator().stop();
         IntStream.range(0, 500)

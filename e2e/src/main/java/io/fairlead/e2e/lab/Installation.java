@@ -133,7 +133,12 @@ public final class Installation {
 
     /** Returns at once. */
     public Daemon launchOperator(String... moreArgs) {
-        operator = operatorPod("operator").start(Host.CONTROL, "operator", moreArgs);
+        return launchOperator(operatorPod("operator"), moreArgs);
+    }
+
+    /** With a pod that was resolved earlier. */
+    public Daemon launchOperator(Workload pod, String... moreArgs) {
+        operator = pod.start(Host.CONTROL, "operator", moreArgs);
         return operator;
     }
 

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -221,17 +222,24 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
         Balancers.Instance old = balancers.on(node);
         Balancers.Instance successor = balancers.startOn(List.of(node)).getFirst();
         assertTodays(successor.process());
+        awaitRoutes(node, List.of(old, successor), List.of());
         api.pods()
                 .inNamespace(Names.DEFAULT_NAMESPACE)
                 .withName(old.name())
                 .withGracePeriod(60)
                 .delete();
-        eventually()
-                .until(
-                        () -> node.run("iptables-save", "-t", "nat"),
-                        rules -> rules.contains(successor.host().ipv4() + ":")
-                                && !rules.contains(old.host().ipv4() + ":"));
+        awaitRoutes(node, List.of(successor), List.of(old));
         return old;
+    }
+
+    /** The rules must stay so for a moment, since one listing that is taken while kube-proxy writes may lack some. */
+    private static void awaitRoutes(Host node, List<Balancers.Instance> to, List<Balancers.Instance> notTo) {
+        eventually().during(Duration.ofMillis(400)).until(() -> {
+            String rules = node.run("iptables-save", "-t", "nat");
+            Predicate<Balancers.Instance> routed =
+                    balancer -> rules.contains(balancer.host().ipv4() + ":");
+            return to.stream().allMatch(routed) && notTo.stream().noneMatch(routed);
+        });
     }
 
     private static void retire(Balancers.Instance old) {
@@ -243,6 +251,9 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
         Balancers.Instance old = startSuccessor(home);
         keep(Caller.onOneConnection(lab.client, address, 80));
         assertUndisturbed("beside today's balancer");
+        eventually()
+                .alias("the old balancer to be left with one connection")
+                .until(() -> balancers.metric(old, "open_connections", "") == 1);
         callers.remove(outlasting);
         try (outlasting) {
             long stopped = System.nanoTime();
