@@ -93,6 +93,11 @@ spec:
                   type: "string"
                 maxItems: 256
                 type: "array"
+              moveOnCordon:
+                description: "Whether cordoning a node moves its addresses away. True\
+                  \ unless set. A cordoned node is the last choice for a new address\
+                  \ in either case."
+                type: "boolean"
               nodeSelectors:
                 description: "Nodes that may announce. One matching selector is enough."
                 items:
@@ -135,6 +140,65 @@ spec:
                         type: "string"
                       description: "Labels that must all be present with these values."
                       type: "object"
+                  type: "object"
+                maxItems: 32
+                type: "array"
+              preferredNodeSelectors:
+                description: "Nodes to use first. A node's weights add up, and an\
+                  \ address moves to a fit node that has a higher sum than its holder."
+                items:
+                  properties:
+                    preference:
+                      description: "The nodes that gain it, by label."
+                      properties:
+                        matchExpressions:
+                          description: "Requirements that must all hold."
+                          items:
+                            properties:
+                              key:
+                                description: "The label's name."
+                                type: "string"
+                              operator:
+                                description: "How the label is compared."
+                                enum:
+                                - "DoesNotExist"
+                                - "Exists"
+                                - "In"
+                                - "NotIn"
+                                type: "string"
+                              values:
+                                description: "The values for In and NotIn."
+                                items:
+                                  pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
+                                  type: "string"
+                                type: "array"
+                            required:
+                            - "key"
+                            - "operator"
+                            type: "object"
+                            x-kubernetes-validations:
+                            - message: "In and NotIn need values; Exists and DoesNotExist\
+                                \ take none"
+                              rule: "(self.operator in ['In', 'NotIn']) == (has(self.values)\
+                                \ && size(self.values) > 0)"
+                          maxItems: 32
+                          type: "array"
+                        matchLabels:
+                          additionalProperties:
+                            pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
+                            type: "string"
+                          description: "Labels that must all be present with these\
+                            \ values."
+                          type: "object"
+                      type: "object"
+                    weight:
+                      description: "What a matching node gains, from 1 to 100."
+                      maximum: 100.0
+                      minimum: 1.0
+                      type: "integer"
+                  required:
+                  - "preference"
+                  - "weight"
                   type: "object"
                 maxItems: 32
                 type: "array"

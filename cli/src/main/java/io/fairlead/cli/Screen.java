@@ -67,6 +67,10 @@ public final class Screen {
         return Stream.of(titles).map(title -> Cell.of(title, Colour.BOLD)).toList();
     }
 
+    public static List<Cell> row(String... texts) {
+        return Stream.of(texts).map(Cell::of).toList();
+    }
+
     public boolean isTerminal() {
         return terminal;
     }

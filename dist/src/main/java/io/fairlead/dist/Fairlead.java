@@ -8,6 +8,9 @@ import io.fairlead.cli.completion.Completions;
 import io.fairlead.cli.explain.ExplainCommand;
 import io.fairlead.cli.forward.ForwardCommand;
 import io.fairlead.cli.init.InitCommand;
+import io.fairlead.cli.status.StatusCommand;
+import io.fairlead.cli.steer.MoveCommand;
+import io.fairlead.cli.steer.RebalanceCommand;
 import io.fairlead.cli.tunnel.TunnelCommand;
 import io.fairlead.model.text.UsageError;
 import io.fairlead.model.text.UserError;
@@ -25,8 +28,19 @@ import picocli.CommandLine.Model.CommandSpec;
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Fairlead.BuildVersion.class)
 public final class Fairlead {
-    private static final List<String> COMMANDS =
-            List.of("explain", "forward", "tunnel", "init", "cleanup", "completion", "operator", "speaker", "balancer");
+    private static final List<String> COMMANDS = List.of(
+            "status",
+            "explain",
+            "move",
+            "rebalance",
+            "forward",
+            "tunnel",
+            "init",
+            "cleanup",
+            "completion",
+            "operator",
+            "speaker",
+            "balancer");
     private static final Set<String> FLAGS = Set.of("-n", "--namespace", "--context", "--kubeconfig");
 
     private Fairlead() {}
@@ -67,7 +81,10 @@ public final class Fairlead {
     /** By name, since a role's class path has the classes of no other command. */
     private static Class<?> command(String name) {
         return switch (name) {
+            case "status" -> StatusCommand.class;
             case "explain" -> ExplainCommand.class;
+            case "move" -> MoveCommand.class;
+            case "rebalance" -> RebalanceCommand.class;
             case "forward" -> ForwardCommand.class;
             case "tunnel" -> TunnelCommand.class;
             case "init" -> InitCommand.class;

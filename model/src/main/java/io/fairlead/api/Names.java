@@ -13,6 +13,9 @@ public final class Names {
     public static final String POOL = "fairlead.io/pool";
     public static final String SHARING_KEY = "fairlead.io/sharing-key";
 
+    /** Pins a Service's addresses to the node of this name, for as long as that node works. */
+    public static final String NODE = "fairlead.io/node";
+
     public static final String ADDRESS_ASSIGNED = "fairlead.io/AddressAssigned";
     public static final String ANNOUNCED = "fairlead.io/Announced";
     public static final String NODE_PORTS_READY = "fairlead.io/NodePortsReady";
@@ -28,6 +31,9 @@ public final class Names {
 
     /** On a claim that only keeps an address for a Service that has gone. */
     public static final String RESERVED = "fairlead.io/reserved";
+
+    /** On a claim: its address's last moves. */
+    public static final String MOVES = "fairlead.io/moves";
 
     public static final String OPERATOR_LEASE = "fairlead-operator";
     public static final String OPERATOR_DEPLOYMENT = "fairlead-operator";

@@ -26,6 +26,7 @@ public enum Reason {
     // fairlead.io/Announced. AddressConflict and CrdsMissing are also given for AddressAssigned.
     Announced(Severity.FINE),
     AnnouncedFromExcludedNode(Severity.WARNING),
+    AnnouncedAwayFromPin(Severity.WARNING),
     AnnouncementOff(Severity.CHOSEN),
     NoEligibleNode(Severity.FAULT),
     NoLocalEndpoints(Severity.FAULT),

@@ -16,6 +16,7 @@ import io.fairlead.operator.cluster.ClusterCache;
 import io.fairlead.operator.cluster.Job;
 import io.fairlead.operator.cluster.Job.Round;
 import io.fairlead.operator.cluster.Notice;
+import io.fairlead.operator.placement.AdvertisementReconciler;
 import io.fairlead.operator.placement.PlacementReconciler;
 import io.fairlead.operator.pool.PoolReconciler;
 import io.fairlead.operator.provider.Outcome;
@@ -61,7 +62,8 @@ final class Reconcilers implements AutoCloseable {
         cluster = new ClusterCache(context, this::submit, this::start);
         allocator = new Allocator(cluster.claims, conflicts);
         addresses = new AddressReconciler(cluster, allocator, context.servesClassless(), this::tell);
-        placement = new PlacementReconciler(cluster.claims, this::tell);
+        placement = new PlacementReconciler(
+                cluster.claims, this::tell, new PlacementMetrics(context.metrics(), cluster.ledger)::moved);
         shadows = new ShadowReconciler(context, cluster);
         balancers = new BalancerSwitch(context, () -> !cluster.shadows.all().isEmpty());
         PoolReconciler pools = new PoolReconciler(context, cluster.pools, cluster.ledger);
@@ -98,6 +100,8 @@ final class Reconcilers implements AutoCloseable {
                 poolQueue.add(Round.REPORT_POOLS);
             }
         });
+        AdvertisementReconciler advertisements = new AdvertisementReconciler(context.events());
+        every(Duration.ofSeconds(3), () -> advertisements.reconcile(cluster.advertisements(), cluster.view()));
         Reservations reservations = new Reservations();
         every(
                 Duration.ofSeconds(5),

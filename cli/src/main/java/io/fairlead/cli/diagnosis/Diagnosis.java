@@ -2,6 +2,7 @@ package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.model.claim.Move;
 import io.fairlead.provider.nodeports.PortFacts;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,16 @@ public record Diagnosis(
             @Nullable String node,
             @Nullable String interfaceName,
             List<String> standbys,
-            @Nullable String tunnel) {}
+            @Nullable String tunnel,
+            List<PastMove> moves) {}
+
+    /** A {@link Move}, with its time as RFC 3339 and its cause in words. */
+    public record PastMove(
+            String at, @Nullable String from, @Nullable String to, String cause, String why) {
+        static PastMove of(Move move) {
+            return new PastMove(move.at().toString(), move.from(), move.to(), move.cause(), move.why());
+        }
+    }
 
     public record PortPath(
             String name,
@@ -141,14 +151,21 @@ public record Diagnosis(
                         .filter(claim -> claim.address().equals(address))
                         .findFirst()
                         .map(claim -> new Address(
-                                address, claim.pool(), claim.holder(), claim.interfaceName(), claim.standbys(), null))
+                                address,
+                                claim.pool(),
+                                claim.holder(),
+                                claim.interfaceName(),
+                                claim.standbys(),
+                                null,
+                                claim.moves().stream().map(PastMove::of).toList()))
                         .orElseGet(() -> new Address(
                                 address,
                                 null,
                                 null,
                                 null,
                                 List.of(),
-                                service.tunnelHost().orElse(null))))
+                                service.tunnelHost().orElse(null),
+                                List.of())))
                 .toList();
     }
 

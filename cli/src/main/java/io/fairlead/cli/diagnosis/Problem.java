@@ -58,8 +58,11 @@ public record Problem(Severity severity, Hop hop, String reason, String message)
     }
 
     /** The first few names, and how many more there are. */
-    static String some(Collection<String> names) {
-        int shown = 6;
+    public static String some(Collection<String> names) {
+        return some(names, 6);
+    }
+
+    public static String some(Collection<String> names, int shown) {
         String first = names.stream().limit(shown).collect(joining(", "));
         return names.size() > shown ? first + " and " + (names.size() - shown) + " more" : first;
     }

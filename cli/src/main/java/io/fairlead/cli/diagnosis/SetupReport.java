@@ -1,11 +1,17 @@
 package io.fairlead.cli.diagnosis;
 
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
 import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
+import io.fairlead.api.checks.AdvertisementSlips;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Problem.Hop;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** The installation's state and each LoadBalancer Service's. This too is printed as JSON. */
 public record SetupReport(
@@ -38,7 +44,7 @@ public record SetupReport(
                 services);
     }
 
-    private static List<Problem> check(Setup setup) {
+    static List<Problem> check(Setup setup) {
         if (!setup.hasCrds()) {
             return List.of(
                     fault(
@@ -80,7 +86,27 @@ public record SetupReport(
         if (!setup.unread().contains("speakers")) {
             problems.addAll(speakers(setup));
         }
+        problems.addAll(advertisements(setup));
         return problems;
+    }
+
+    private static List<Problem> advertisements(Setup setup) {
+        Set<String> speaking =
+                setup.speakers().stream().map(Setup.SpeakerView::node).collect(toSet());
+        AdvertisementSlips slips = new AdvertisementSlips(
+                setup.pools().stream().collect(toMap(Setup.Pool::name, Setup.Pool::labels)),
+                setup.nodes().stream()
+                        .filter(node -> speaking.contains(node.name()))
+                        .map(Setup.NodeView::labels)
+                        .toList());
+        return new TreeMap<>(setup.advertisements())
+                .entrySet().stream()
+                        .flatMap(each -> slips.in(each.getValue()).stream()
+                                .map(slip -> Problem.warning(
+                                        Hop.Installation,
+                                        AdvertisementSlips.REASON,
+                                        "L2Advertisement " + each.getKey() + ": " + slip)))
+                        .toList();
     }
 
     private static List<Problem> speakers(Setup setup) {
@@ -90,6 +116,7 @@ public record SetupReport(
                 .map(Setup.SpeakerView::node)
                 .toList();
         List<String> without = setup.nodes().stream()
+                .map(Setup.NodeView::name)
                 .filter(node -> setup.speakers().stream()
                         .noneMatch(speaker -> speaker.node().equals(node)))
                 .toList();

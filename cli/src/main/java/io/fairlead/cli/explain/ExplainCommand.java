@@ -1,23 +1,22 @@
 package io.fairlead.cli.explain;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.cli.ClusterCommand;
+import io.fairlead.cli.OutputOption;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.ServiceName;
 import io.fairlead.cli.diagnosis.Diagnosis;
 import io.fairlead.cli.diagnosis.SetupReport;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.client.JsonApi;
-import io.fairlead.kube.readers.Json;
 import io.fairlead.model.text.UsageError;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -44,11 +43,6 @@ import picocli.CommandLine.Parameters;
 public final class ExplainCommand extends ClusterCommand {
     private static final int LONGEST_WAIT_SECONDS = 50;
 
-    enum Format {
-        text,
-        json
-    }
-
     @Parameters(
             arity = "0..2",
             paramLabel = "[SERVICE]",
@@ -61,11 +55,8 @@ public final class ExplainCommand extends ClusterCommand {
             description = "List every namespace, as it does without -n.")
     private boolean allNamespaces;
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FORMAT",
-            description = "text or json (default: text).")
-    private Format format = Format.text;
+    @Mixin
+    private OutputOption output = new OutputOption();
 
     @Option(
             names = "--wait",
@@ -87,12 +78,13 @@ public final class ExplainCommand extends ClusterCommand {
         try (JsonApi api = new JsonApi(config)) {
             Investigation investigation = new Investigation(api);
             if (name == null) {
-                SetupReport report = investigation.all(allNamespaces ? null : cluster.typedNamespace());
-                show(report, () -> new ReportPrinter(screen).print(report));
+                Investigation.Survey survey = investigation.all(allNamespaces ? null : cluster.typedNamespace());
+                SetupReport report = SetupReport.of(survey.setup(), survey.services());
+                output.show(out(), report, () -> new ReportPrinter(screen).print(report));
                 return report.healthy() ? 0 : 1;
             }
             Diagnosis diagnosis = investigation.one(cluster.resolve(name, config), patience);
-            show(diagnosis, () -> new ReportPrinter(screen).print(diagnosis));
+            output.show(out(), diagnosis, () -> new ReportPrinter(screen).print(diagnosis));
             return diagnosis.healthy() ? 0 : 1;
         } catch (KubernetesClientException failure) {
             throw Clusters.explain(config.getMasterUrl(), failure);
@@ -105,19 +97,5 @@ public final class ExplainCommand extends ClusterCommand {
             throw new UsageError("--wait takes 0 to " + LONGEST_WAIT_SECONDS + " seconds.");
         }
         return Duration.ofSeconds(Integer.parseInt(seconds));
-    }
-
-    private void show(Object report, Runnable asText) throws JsonProcessingException {
-        if (format == Format.text) {
-            asText.run();
-            return;
-        }
-        out().println(Json.MAPPER
-                .copy()
-                .setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL)
-                .writerWithDefaultPrettyPrinter()
-                .with(JsonWriteFeature.ESCAPE_NON_ASCII)
-                .writeValueAsString(report));
-        out().flush();
     }
 }

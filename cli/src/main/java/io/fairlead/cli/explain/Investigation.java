@@ -9,7 +9,6 @@ import io.fairlead.cli.diagnosis.Diagnosis;
 import io.fairlead.cli.diagnosis.Evidence;
 import io.fairlead.cli.diagnosis.ServiceView;
 import io.fairlead.cli.diagnosis.Setup;
-import io.fairlead.cli.diagnosis.SetupReport;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
 import io.fairlead.kube.readers.SliceEntry;
@@ -20,14 +19,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the evidence, and has it diagnosed. */
-final class Investigation {
+public final class Investigation {
     private static final String SLICES = "apis/discovery.k8s.io/v1/";
     private static final int FEW_SERVICES = 50;
 
     private final JsonApi api;
     private final ThisMachine machine = new ThisMachine();
 
-    Investigation(JsonApi api) {
+    public Investigation(JsonApi api) {
         this.api = api;
     }
 
@@ -56,7 +55,10 @@ final class Investigation {
         }
     }
 
-    SetupReport all(@Nullable String onlyNamespace) {
+    /** The installation, and a diagnosis of each LoadBalancer Service for which nothing was tried. */
+    public record Survey(Setup setup, List<Diagnosis> services) {}
+
+    public Survey all(@Nullable String onlyNamespace) {
         String scope = onlyNamespace == null ? "" : "namespaces/" + onlyNamespace + "/";
         Reply services = api.list("api/v1/" + scope + "services").required();
 
@@ -74,7 +76,7 @@ final class Investigation {
                         !service.at("/spec/loadBalancerClass").asText().equals(Shadow.CLASS))
                 .map(ServiceReader::view)
                 .toList();
-        return SetupReport.of(
+        return new Survey(
                 setup,
                 listed.stream()
                         .map(service -> Diagnosis.of(new Evidence(

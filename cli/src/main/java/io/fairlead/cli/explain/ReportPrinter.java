@@ -1,5 +1,6 @@
 package io.fairlead.cli.explain;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.fairlead.api.v1beta1.ProbeStatus;
@@ -38,7 +39,8 @@ final class ReportPrinter {
         screen.line("");
         screen.paragraph("", diagnosis.sharing());
         printTries(diagnosis);
-        printProblems(diagnosis.problems());
+        printMoves(diagnosis);
+        diagnosis.problems().forEach(new ProblemPrinter(screen)::print);
     }
 
     private static Cell verdict(Diagnosis diagnosis) {
@@ -180,16 +182,22 @@ final class ReportPrinter {
         };
     }
 
-    private void printProblems(List<Problem> problems) {
-        for (Problem problem : problems) {
-            Colour colour = switch (problem.severity()) {
-                case Fault -> Colour.RED;
-                case Warning -> Colour.YELLOW;
-                case Note -> Colour.BOLD;
-            };
+    private void printMoves(Diagnosis diagnosis) {
+        List<List<Cell>> rows = new ArrayList<>();
+        rows.add(Screen.heading("MOVED AT", "ADDRESS", "FROM", "TO", "BECAUSE"));
+        for (Diagnosis.Address address : diagnosis.addresses()) {
+            for (Diagnosis.PastMove move : address.moves()) {
+                rows.add(Screen.row(
+                        move.at(),
+                        address.address(),
+                        requireNonNullElse(move.from(), "no node"),
+                        requireNonNullElse(move.to(), "no node"),
+                        move.why()));
+            }
+        }
+        if (rows.size() > 1) {
             screen.line("");
-            screen.line(Cell.of(problem.severity() + ": " + problem.reason(), colour));
-            screen.paragraph("  ", problem.message());
+            screen.table(rows);
         }
     }
 
@@ -201,7 +209,7 @@ final class ReportPrinter {
                 List.of(Cell.of("operator"), Cell.of(report.operator().name().toLowerCase(Locale.ROOT))),
                 List.of(Cell.of("speakers"), Cell.of(report.speakers().size() + " running")),
                 List.of(Cell.of("pools"), Cell.of(pools.isEmpty() ? "none" : String.join(", ", pools)))));
-        printProblems(report.problems());
+        report.problems().forEach(new ProblemPrinter(screen)::print);
         screen.line("");
         if (report.services().isEmpty()) {
             screen.line("There is no LoadBalancer Service.");

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.api.Names;
+import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.cli.Leases;
@@ -12,16 +13,19 @@ import io.fairlead.cli.diagnosis.Setup;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
 import io.fairlead.kube.readers.Json;
+import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.annotations.NodeReport;
 import io.fairlead.model.claim.Announcers;
+import io.fairlead.model.claim.MoveHistory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reads Fairlead's own objects. */
-final class SetupReader {
+public final class SetupReader {
 
     private final JsonApi api;
     private final List<String> unread = new ArrayList<>();
@@ -30,8 +34,8 @@ final class SetupReader {
         this.api = api;
     }
 
-    /** Pools and nodes matter only to the check of the whole installation. */
-    static Setup read(JsonApi api, boolean whole) {
+    /** Pools, advertisements and nodes are read only for the whole installation. */
+    public static Setup read(JsonApi api, boolean whole) {
         return new SetupReader(api).read(whole);
     }
 
@@ -63,11 +67,16 @@ final class SetupReader {
                                 reports.getOrDefault(Speaker.LEASE_PREFIX + Json.name(speaker), NodeReport.NONE)
                                         .serviceProxy()))
                         .toList(),
-                whole ? list("api/v1/nodes").items().map(Json::name).toList() : List.of(),
+                whole ? list("api/v1/nodes").items().map(SetupReader::node).toList() : List.of(),
                 claims.items()
                         .filter(claim -> !claim.at("/metadata/annotations").has(Names.RESERVED))
                         .map(SetupReader::claim)
                         .toList(),
+                whole
+                        ? list(JsonApi.FAIRLEAD + "l2advertisements")
+                                .items()
+                                .collect(toMap(Json::name, SetupReader::advertisement))
+                        : Map.of(),
                 List.copyOf(unread));
     }
 
@@ -94,13 +103,42 @@ final class SetupReader {
         JsonNode status = pool.path("status");
         return new Setup.Pool(
                 Json.name(pool),
+                Json.map(pool.at("/metadata/labels")),
                 status.path("used").asLong(),
                 status.path("free").asLong(),
                 status.path("conditions")
                         .valueStream()
                         .map(Json::finding)
                         .findFirst()
-                        .orElse(null));
+                        .orElse(null),
+                Stream.of(Family.values())
+                        .map(family -> new Setup.FamilyUse(
+                                family,
+                                status.path("assigned" + family).asLong(),
+                                status.path("available" + family).asLong()))
+                        .filter(use -> use.used() > 0 || use.free() > 0)
+                        .toList());
+    }
+
+    private static AdvertisementSpec advertisement(JsonNode advertisement) {
+        return advertisement.hasNonNull("spec")
+                ? Json.as(advertisement.get("spec"), AdvertisementSpec.class)
+                : AdvertisementSpec.EVERYTHING;
+    }
+
+    private static Setup.NodeView node(JsonNode node) {
+        Map<String, String> conditions = node.at("/status/conditions")
+                .valueStream()
+                .collect(toMap(
+                        each -> each.path("type").asText(),
+                        each -> each.path("status").asText(),
+                        (one, _) -> one));
+        return new Setup.NodeView(
+                Json.name(node),
+                Json.map(node.at("/metadata/labels")),
+                node.at("/spec/unschedulable").asBoolean(),
+                !conditions.getOrDefault("Ready", "True").equals("True"),
+                "True".equals(conditions.get("NetworkUnavailable")));
     }
 
     private static Setup.Claim claim(JsonNode claim) {
@@ -126,6 +164,10 @@ final class SetupReader {
                 status.path("node").asText().equals(holder)
                         ? status.path("interfaceName").textValue()
                         : null,
-                announcers.standbys());
+                announcers.standbys(),
+                MoveHistory.parse(claim.at("/metadata/annotations")
+                                .path(Names.MOVES)
+                                .textValue())
+                        .moves());
     }
 }

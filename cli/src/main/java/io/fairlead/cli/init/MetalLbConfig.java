@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fairlead.api.v1beta1.PoolSpec;
+import io.fairlead.cli.YamlDocuments;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
 import java.util.ArrayList;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.fairlead.cli.YamlDocuments;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;

@@ -141,8 +141,9 @@ class DiagnosisTest {
                     addresses.stream()
                             .filter(_ -> claimed)
                             .map(address -> new Setup.Claim(
-                                    address, "lan", List.of("shop/web"), true, "node1", "eth0", List.of()))
+                                    address, "lan", List.of("shop/web"), true, "node1", "eth0", List.of(), List.of()))
                             .toList(),
+                    Map.of(),
                     List.of());
             var probe = new ProbeStatus(
                     endpoints.stream()
@@ -373,14 +374,18 @@ class DiagnosisTest {
                 true,
                 List.of(),
                 List.of(new Setup.SpeakerView("node1", List.of(), true, NodeReport.ServiceProxy.Healthy)),
-                List.of("node1", "node2"),
+                Stream.of("node1", "node2")
+                        .map(name -> new Setup.NodeView(name, Map.of(), false, false, false))
+                        .toList(),
                 List.of(),
+                Map.of(),
                 List.of());
         assertThat(SetupReport.of(setup, List.of()).problems())
                 .extracting(Problem::reason)
                 .containsExactly("OperatorStopped", "NoPool", "SpeakerSilent", "NoSpeaker");
 
-        var bare = new Setup(OperatorState.Absent, false, List.of(), List.of(), List.of(), List.of(), List.of());
+        var bare =
+                new Setup(OperatorState.Absent, false, List.of(), List.of(), List.of(), List.of(), Map.of(), List.of());
         assertThat(SetupReport.of(bare, List.of()).problems())
                 .extracting(Problem::reason)
                 .containsExactly("NotInstalled");
@@ -392,6 +397,7 @@ class DiagnosisTest {
                 List.of(),
                 List.of(),
                 List.of(),
+                Map.of(),
                 List.of("ipaddresspools", "speakers"));
         assertThat(SetupReport.of(hidden, List.of()).healthy()).isTrue();
     }

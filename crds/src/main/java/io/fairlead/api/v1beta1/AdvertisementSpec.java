@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Size;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record AdvertisementSpec(
@@ -27,9 +28,19 @@ public record AdvertisementSpec(
         @Size(max = 32)
         @JsonPropertyDescription("Services that it applies to, by label. A Service of a selected pool that no"
                 + " L2Advertisement applies to is not announced.")
-        List<Selector> serviceSelectors) {
+        List<Selector> serviceSelectors,
+
+        @Size(max = 32)
+        @JsonPropertyDescription(
+                "Nodes to use first. A node's weights add up, and an address moves to a fit node that has a higher sum than its holder.")
+        List<NodePreference> preferredNodeSelectors,
+
+        @JsonPropertyDescription(
+                "Whether cordoning a node moves its addresses away. True unless set. A cordoned node is the last choice for a new address in either case.")
+        @Nullable
+        Boolean moveOnCordon) {
     public static final AdvertisementSpec EVERYTHING =
-            new AdvertisementSpec(List.of(), List.of(), List.of(), List.of(), List.of());
+            new AdvertisementSpec(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), null);
 
     public AdvertisementSpec {
         ipAddressPools = requireNonNullElse(ipAddressPools, List.of());
@@ -37,6 +48,14 @@ public record AdvertisementSpec(
         nodeSelectors = requireNonNullElse(nodeSelectors, List.of());
         interfaces = requireNonNullElse(interfaces, List.of());
         serviceSelectors = requireNonNullElse(serviceSelectors, List.of());
+        preferredNodeSelectors = requireNonNullElse(preferredNodeSelectors, List.of());
+    }
+
+    public int weightOf(Map<String, String> nodeLabels) {
+        return preferredNodeSelectors.stream()
+                .filter(each -> each.preference().matches(nodeLabels))
+                .mapToInt(NodePreference::weight)
+                .sum();
     }
 
     public boolean selects(String pool, Map<String, String> poolLabels) {

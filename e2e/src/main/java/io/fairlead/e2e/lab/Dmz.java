@@ -39,7 +39,8 @@ public final class Dmz implements AutoCloseable {
     public static L2Advertisement advertisement(String link) {
         L2Advertisement advertisement = new L2Advertisement();
         advertisement.getMetadata().setName(link);
-        advertisement.setSpec(new AdvertisementSpec(List.of(), List.of(), List.of(), List.of(link), List.of()));
+        advertisement.setSpec(
+                new AdvertisementSpec(List.of(), List.of(), List.of(), List.of(link), List.of(), List.of(), null));
         return advertisement;
     }
 

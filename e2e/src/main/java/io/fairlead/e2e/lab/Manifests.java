@@ -81,7 +81,8 @@ public final class Manifests {
                 List.of(new Selector.Requirement("kubernetes.io/hostname", Selector.Operator.In, List.of(nodes))));
         L2Advertisement advertisement = new L2Advertisement();
         advertisement.getMetadata().setName("some-nodes");
-        advertisement.setSpec(new AdvertisementSpec(List.of(), List.of(), List.of(byName), List.of(), List.of()));
+        advertisement.setSpec(
+                new AdvertisementSpec(List.of(), List.of(), List.of(byName), List.of(), List.of(), List.of(), null));
         return advertisement;
     }
 }

@@ -119,6 +119,10 @@ public final class JsonApi implements AutoCloseable {
         return send(request(path).post("application/json", body.toString()));
     }
 
+    public Reply mergePatch(String path, JsonNode patch) {
+        return send(request(path).patch("application/merge-patch+json", patch.toString()));
+    }
+
     public void delete(String path) {
         send(request(path).delete("application/json", "{}"));
     }

@@ -1,10 +1,27 @@
 package io.fairlead.model.text;
 
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.Locale;
+import java.util.Optional;
 
 /** How far a typed word is from the one that was meant. */
 public final class Spelling {
     private Spelling() {}
+
+    /** The known word that was probably meant, if any is near. */
+    public static Optional<String> nearest(String typed, Collection<String> known) {
+        int near = Math.clamp(typed.length() / 3, 1, 3);
+        return known.stream()
+                .filter(each -> Math.abs(each.length() - typed.length()) <= near && distance(typed, each) <= near)
+                .min(Comparator.<String>comparingInt(each -> distance(typed, each))
+                        .thenComparing(Comparator.naturalOrder()));
+    }
+
+    /** A question to put after a sentence, or nothing. */
+    public static String didYouMean(String typed, Collection<String> known) {
+        return nearest(typed, known).map(" Did you mean %s?"::formatted).orElse("");
+    }
 
     /** The fewest letters to add, drop, change or swap with the next. Letter case does not count. */
     public static int distance(String typed, String meant) {

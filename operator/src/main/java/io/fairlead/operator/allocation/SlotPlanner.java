@@ -6,6 +6,7 @@ import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.Ledger;
@@ -205,6 +206,7 @@ final class SlotPlanner {
 
     private static Claim blank(Ip address, @Nullable Pool pool) {
         ClaimSpec spec = new ClaimSpec(address.toString(), "", List.of(), true, true, Placement.NOWHERE);
-        return new Claim(address, Claim.UNSTORED, pool == null ? spec : pool.govern(spec), null, false, false);
+        return new Claim(
+                address, Claim.UNSTORED, pool == null ? spec : pool.govern(spec), null, false, false, MoveHistory.NONE);
     }
 }

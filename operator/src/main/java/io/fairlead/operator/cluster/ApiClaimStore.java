@@ -5,6 +5,7 @@ import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.claim.MoveHistory;
 import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -30,7 +31,8 @@ final class ApiClaimStore implements ClaimStore {
                 resource.getSpec(),
                 resource.getStatus(),
                 notes.containsKey(Names.PROVISIONAL),
-                notes.containsKey(Names.RESERVED));
+                notes.containsKey(Names.RESERVED),
+                MoveHistory.parse(notes.get(Names.MOVES)));
     }
 
     static Ip address(AddressClaim resource) {
@@ -60,6 +62,11 @@ final class ApiClaimStore implements ClaimStore {
         }
         if (claim.reserved()) {
             resource.getMetadata().getAnnotations().put(Names.RESERVED, "true");
+        }
+        if (!claim.history().moves().isEmpty()) {
+            resource.getMetadata()
+                    .getAnnotations()
+                    .put(Names.MOVES, claim.history().toText());
         }
         if (claim.version() == Claim.UNSTORED) {
             return Writes.unlessStale(() -> client.resource(resource).create()).map(ApiClaimStore::toClaim);

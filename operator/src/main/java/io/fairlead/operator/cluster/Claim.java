@@ -5,6 +5,7 @@ import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.claim.MoveHistory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,7 +21,13 @@ import org.jspecify.annotations.Nullable;
  * @param reserved whether it only keeps the address for a Service that has gone
  */
 public record Claim(
-        Ip address, long version, ClaimSpec spec, @Nullable ClaimStatus status, boolean provisional, boolean reserved) {
+        Ip address,
+        long version,
+        ClaimSpec spec,
+        @Nullable ClaimStatus status,
+        boolean provisional,
+        boolean reserved,
+        MoveHistory history) {
     public static final long UNSTORED = 0;
 
     /** Resource versions are numbers of any length. */
@@ -28,11 +35,15 @@ public record Claim(
             Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
     public Claim with(ClaimSpec changed) {
-        return new Claim(address, version, changed, status, provisional, reserved);
+        return new Claim(address, version, changed, status, provisional, reserved, history);
+    }
+
+    public Claim with(MoveHistory changed) {
+        return new Claim(address, version, spec, status, provisional, reserved, changed);
     }
 
     public Claim withProvisional(boolean changed) {
-        return new Claim(address, version, spec, status, changed, reserved);
+        return new Claim(address, version, spec, status, changed, reserved, history);
     }
 
     /** What is left of the claim once its last Service has gone. No node answers for it. */
@@ -45,7 +56,8 @@ public record Claim(
                 new ClaimSpec(spec.address(), spec.pool(), spec.services(), false, false, nowhere),
                 null,
                 false,
-                true);
+                true,
+                MoveHistory.NONE);
     }
 
     /** Whether a speaker has yet to look for another machine that uses the address. */

@@ -11,7 +11,6 @@ import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
-import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.Speaker;
@@ -20,6 +19,7 @@ import io.fairlead.kube.readers.Services;
 import io.fairlead.kube.readers.SliceEntry;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.Pin;
 import io.fairlead.operator.cluster.Job.Round;
 import io.fairlead.operator.provider.ClusterObserver;
 import io.fairlead.operator.provider.ProviderContext;
@@ -50,7 +50,7 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
     private final ListeningClock clock = new ListeningClock(realMs());
     private final NodeCache nodes = new NodeCache(ledger, this::listenedMs);
     private final EndpointCache endpoints = new EndpointCache();
-    private final Map<String, AdvertisementSpec> advertisements = new ConcurrentHashMap<>();
+    private final Map<String, L2Advertisement> advertisements = new ConcurrentHashMap<>();
     private final Map<String, Map<String, String>> namespaces = new ConcurrentHashMap<>();
 
     private volatile List<String> missingCrds = List.of();
@@ -81,7 +81,7 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
                 then(pools::deleted, revisitAll));
         watches.add(
                 L2Advertisement.class,
-                then(each -> advertisements.put(name(each), each.getSpec()), revisitAll),
+                then(each -> advertisements.put(name(each), each), revisitAll),
                 then(each -> advertisements.remove(name(each)), revisitAll));
         watches.add(
                 Namespace.class,
@@ -192,7 +192,8 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
                 meta.getResourceVersion(),
                 Services.isServedBy(service, Names.L2_CLASS, servesClassless),
                 Map.copyOf(meta.getLabels()),
-                addresses);
+                addresses,
+                Pin.in(meta.getAnnotations()));
     }
 
     @Override
@@ -241,7 +242,7 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
         NodeCache.Snapshot now = nodes.snapshot();
         Topology topology = new Topology(
                 now.nodes(),
-                List.copyOf(advertisements.values()),
+                advertisements.values().stream().map(L2Advertisement::getSpec).toList(),
                 service -> endpoints.of(
                         shadows.carrying(service).map(Services::key).orElse(service)),
                 service -> shadows.carrying(service).isPresent(),
@@ -257,6 +258,10 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
                 now.speakersStarting(),
                 now.stuckSpeakers(),
                 topology);
+    }
+
+    public List<L2Advertisement> advertisements() {
+        return List.copyOf(advertisements.values());
     }
 
     /** The nodes that have ready pods of this Service. */

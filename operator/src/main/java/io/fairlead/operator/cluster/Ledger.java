@@ -254,7 +254,14 @@ public final class Ledger {
     public synchronized Optional<Claim> claim(Ip address) {
         return Optional.ofNullable(claims.get(address))
                 .map(claim -> vanished.contains(address)
-                        ? new Claim(address, Claim.UNSTORED, claim.spec(), null, claim.provisional(), false)
+                        ? new Claim(
+                                address,
+                                Claim.UNSTORED,
+                                claim.spec(),
+                                null,
+                                claim.provisional(),
+                                false,
+                                claim.history())
                         : claim);
     }
 

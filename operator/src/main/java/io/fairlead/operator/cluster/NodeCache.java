@@ -10,6 +10,7 @@ import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.annotations.NodeReport;
+import io.fairlead.model.nodes.Fitness;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -4,6 +4,7 @@ import io.fairlead.api.Names;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Subnet;
+import io.fairlead.model.nodes.Fitness;
 import java.util.List;
 import java.util.Map;
 

@@ -3,6 +3,7 @@ package io.fairlead.operator.cluster;
 import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the ledger needs to know about any Service, Fairlead's or not.
@@ -10,6 +11,13 @@ import java.util.Map;
  * @param key namespace/name
  * @param served whether it is a LoadBalancer that takes its address from the pools
  * @param addresses those in its status
+ * @param pin the node that its user wants them on
  */
 public record ServiceFacts(
-        String key, String uid, String version, boolean served, Map<String, String> labels, List<Ip> addresses) {}
+        String key,
+        String uid,
+        String version,
+        boolean served,
+        Map<String, String> labels,
+        List<Ip> addresses,
+        @Nullable String pin) {}

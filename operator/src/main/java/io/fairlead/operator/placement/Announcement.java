@@ -8,7 +8,7 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.operator.cluster.Fitness;
+import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Topology;
 import java.util.Comparator;
@@ -82,7 +82,11 @@ public final class Announcement {
                 + (eligibility.inSubnet(node)
                         ? ""
                         : " It is outside that interface's subnets, so clients need a route to it.");
-        return node.excluded()
+        Optional<String> obstacle = PinObstacle.of(topology, input, node);
+        if (obstacle.isPresent()) {
+            return finding(Reason.AnnouncedAwayFromPin, message + " " + obstacle.get());
+        }
+        return node.excluded() && !eligibility.isRequested(node)
                 ? finding(
                         Reason.AnnouncedFromExcludedNode,
                         "%s The node has the label %s, and is used because no other is eligible."

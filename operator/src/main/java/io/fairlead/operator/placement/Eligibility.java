@@ -1,16 +1,21 @@
 package io.fairlead.operator.placement;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.Selector;
 import io.fairlead.model.addresses.Link;
+import io.fairlead.model.claim.Move;
+import io.fairlead.model.claim.MoveCause;
+import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.cluster.Endpoints;
-import io.fairlead.operator.cluster.Fitness;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Topology;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Narrows the nodes down to those that may announce an address, keeping each stage so that a dead end has a cause. */
 final class Eligibility {
@@ -21,10 +26,21 @@ final class Eligibility {
 
     private final PlacementInput input;
     private final long endpointsChangedMs;
+
+    /** The pin, or else the node that a user sent the address to, so that a preference does not undo that at once. */
+    private final @Nullable String requested;
+
     private final List<AdvertisementSpec> advertisements;
 
     Eligibility(Topology topology, PlacementInput input) {
         this.input = input;
+        requested = input.pin() != null
+                ? input.pin()
+                : input.history()
+                        .lastIf(MoveCause.Requested)
+                        .map(Move::to)
+                        .filter(node -> node.equals(input.claim().placement().reporter(input.status())))
+                        .orElse(null);
         endpointsChangedMs = input.claim().services().stream()
                 .map(ClaimMember::key)
                 .mapToLong(topology.endpointsChangedMs())
@@ -90,21 +106,30 @@ final class Eligibility {
         return node.fitness().flawFor(endpointsChangedMs);
     }
 
-    /** Lower is better. */
-    int tier(NodeFacts node) {
-        return tier(node, flaw(node).isEmpty());
+    boolean isRequested(NodeFacts node) {
+        return node.name().equals(requested);
+    }
+
+    Rank rank(NodeFacts node) {
+        return rank(node, flaw(node).isEmpty(), node.cordoned());
     }
 
     /** The same for a node that has yet to get the address, and so must also be hearing of new Services. */
-    int entryTier(NodeFacts node) {
-        return tier(node, node.fitness().suitsANewAddress());
+    Rank entryRank(NodeFacts node) {
+        return rank(node, node.fitness().suitsANewAddress(), node.cordoned());
     }
 
-    /**
-     * The subnet comes first, since no client's ARP reaches a fit node elsewhere. An excluded node beats a cordoned one,
-     * which is probably about to reboot.
-     */
-    private int tier(NodeFacts node, boolean fit) {
-        return (inSubnet(node) ? 0 : 8) + (fit ? 0 : 4) + (node.cordoned() ? 2 : 0) + (node.excluded() ? 1 : 0);
+    /** The same for the node that has it. */
+    Rank holdingRank(NodeFacts node) {
+        boolean moveOnCordon =
+                advertisementsOf(node).stream().allMatch(each -> requireNonNullElse(each.moveOnCordon(), true));
+        return rank(node, flaw(node).isEmpty(), node.cordoned() && moveOnCordon);
+    }
+
+    private Rank rank(NodeFacts node, boolean fit, boolean cordoned) {
+        int weight = advertisementsOf(node).stream()
+                .mapToInt(each -> each.weightOf(node.labels()))
+                .sum();
+        return new Rank(!inSubnet(node), !fit, cordoned, !isRequested(node), node.excluded(), weight);
     }
 }

@@ -30,14 +30,23 @@ public final class Governance {
     }
 
     public static PlacementInput input(Claim claim, Ledger ledger, Pools pools, @Nullable ServiceFacts fresher) {
-        List<Map<String, String>> serviceLabels = claim.spec().services().stream()
+        List<ServiceFacts> services = claim.spec().services().stream()
                 .flatMap(member -> fresher != null && fresher.uid().equals(member.uid())
                         ? Stream.of(fresher)
                         : ledger.service(member.key()).stream())
-                .map(ServiceFacts::labels)
                 .toList();
         Map<String, String> poolLabels =
                 pools.named(claim.spec().pool()).map(Pool::labels).orElse(Map.of());
-        return new PlacementInput(claim.address(), claim.spec(), claim.status(), poolLabels, serviceLabels);
+        return new PlacementInput(
+                claim.address(),
+                claim.spec(),
+                claim.status(),
+                poolLabels,
+                services.stream().map(ServiceFacts::labels).toList(),
+                services.stream()
+                        .flatMap(service -> Stream.ofNullable(service.pin()))
+                        .findFirst()
+                        .orElse(null),
+                claim.history());
     }
 }

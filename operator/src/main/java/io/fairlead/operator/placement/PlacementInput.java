@@ -3,14 +3,21 @@ package io.fairlead.operator.placement;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.claim.MoveHistory;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An address to place, with the labels that L2Advertisements select by. */
+/**
+ * An address to place, with the labels that L2Advertisements select by.
+ *
+ * @param pin the node that the first of its Services to name one is pinned to
+ */
 public record PlacementInput(
         Ip address,
         ClaimSpec claim,
         @Nullable ClaimStatus status,
         Map<String, String> poolLabels,
-        List<Map<String, String>> serviceLabels) {}
+        List<Map<String, String>> serviceLabels,
+        @Nullable String pin,
+        MoveHistory history) {}

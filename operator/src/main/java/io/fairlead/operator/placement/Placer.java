@@ -4,11 +4,14 @@ import static java.util.stream.Collectors.toMap;
 
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.model.claim.Move;
+import io.fairlead.model.claim.MoveCause;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Topology;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,8 +67,11 @@ public final class Placer {
 
     private @Nullable NodeFacts choose(
             List<NodeFacts> nodes, @Nullable String presentName, boolean reported, ToIntFunction<String> load) {
-        Comparator<NodeFacts> preference = Comparator.comparingInt(eligibility::entryTier)
+        // In a rolling drain, the node that the address last left has had its turn, so a move back there is the last.
+        Optional<String> drained = input.history().lastIf(MoveCause.Cordoned).map(Move::from);
+        Comparator<NodeFacts> preference = Comparator.comparing(eligibility::entryRank)
                 .thenComparing(node -> node.fitness().wavering())
+                .thenComparing(node -> !drained.equals(Optional.of(node.name())))
                 .thenComparingInt(node -> load.applyAsInt(node.name()))
                 .thenComparing(NodeFacts::name);
         NodeFacts best = nodes.stream()
@@ -84,12 +90,7 @@ public final class Placer {
         if (best == null) {
             return present;
         }
-        boolean failed = switch (present.health()) {
-            case RESPONSIVE -> false;
-            case DOUBTFUL, OVERDUE, CUT_FROM_API -> !reported;
-            case SILENT -> true;
-        };
-        if (failed) {
+        if (hasFailed(present, reported)) {
             return best;
         }
         // A move breaks connections, so it is made only to a node that is known to work.
@@ -98,10 +99,18 @@ public final class Placer {
                 .filter(node ->
                         node.fitness().suitsANewAddress() && !node.fitness().wavering())
                 .min(preference)
-                .filter(haven -> eligibility.tier(haven) < eligibility.tier(present))
+                .filter(haven -> eligibility.rank(haven).beats(eligibility.holdingRank(present)))
                 // A standby that just took over knows more about the old holder than its Lease does.
                 .filter(haven -> !haven.name().equals(current.holder()))
                 .orElse(present);
+    }
+
+    static boolean hasFailed(NodeFacts node, boolean reported) {
+        return switch (node.health()) {
+            case RESPONSIVE -> false;
+            case DOUBTFUL, OVERDUE, CUT_FROM_API -> !reported;
+            case SILENT -> true;
+        };
     }
 
     /** The nodes that follow the holder by name, so that each node watches the same few however many addresses there are. */
@@ -110,7 +119,7 @@ public final class Placer {
                 .filter(node -> !node.equals(holder) && (eligibility.inSubnet(node) || !eligibility.inSubnet(holder)))
                 .filter(node -> node.health() == NodeFacts.Health.RESPONSIVE
                         || (node.hasLease() && current.candidates().contains(node.name())))
-                .sorted(Comparator.comparingInt(eligibility::tier)
+                .sorted(Comparator.comparing(eligibility::rank)
                         .thenComparing(node -> node.name().compareTo(holder.name()) < 0)
                         .thenComparing(NodeFacts::name))
                 .limit(STANDBYS)

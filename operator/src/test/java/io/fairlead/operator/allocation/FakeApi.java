@@ -5,6 +5,7 @@ import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClaimStore;
@@ -47,7 +48,7 @@ final class FakeApi implements ClaimStore {
         }
 
         ServiceFacts facts() {
-            return new ServiceFacts(key(), uid, Long.toString(version), loadBalancer, labels, addresses);
+            return new ServiceFacts(key(), uid, Long.toString(version), loadBalancer, labels, addresses, null);
         }
 
         List<Use> uses() {
@@ -163,16 +164,20 @@ final class FakeApi implements ClaimStore {
     }
 
     Claim put(Ip address, ClaimSpec spec, ClaimStatus status) {
-        return put(
-                address,
-                spec,
-                status,
-                claims.containsKey(address) && claims.get(address).provisional(),
-                claims.containsKey(address) && claims.get(address).reserved());
+        Claim blank = new Claim(address, Claim.UNSTORED, spec, status, false, false, MoveHistory.NONE);
+        return put(claims.getOrDefault(address, blank).with(spec), status);
     }
 
-    private Claim put(Ip address, ClaimSpec spec, ClaimStatus status, boolean provisional, boolean reserved) {
-        Claim claim = new Claim(address, ++version, spec, status, provisional, reserved);
+    private Claim put(Claim written, ClaimStatus status) {
+        Ip address = written.address();
+        Claim claim = new Claim(
+                address,
+                ++version,
+                written.spec(),
+                status,
+                written.provisional(),
+                written.reserved(),
+                written.history());
         claims.put(address, claim);
         claimLog.add(new ClaimChange(address, version, claim));
         return claim;
@@ -202,9 +207,7 @@ final class FakeApi implements ClaimStore {
 
     @Override
     public Optional<Claim> write(Claim claim) {
-        return call(() -> isCurrent(claim)
-                ? Optional.of(put(claim.address(), claim.spec(), claim.status(), claim.provisional(), claim.reserved()))
-                : Optional.empty());
+        return call(() -> isCurrent(claim) ? Optional.of(put(claim, claim.status())) : Optional.empty());
     }
 
     @Override

@@ -50,7 +50,7 @@ final class FakeOperator {
         this.topology = topology;
         ClaimWriter claims = new ClaimWriter(ledger, api);
         allocator = new Allocator(claims, new Conflicts());
-        placement = new PlacementReconciler(claims, notices::add);
+        placement = new PlacementReconciler(claims, notices::add, _ -> {});
         lastView = view();
         api.claims.values().forEach(ledger::observe);
         api.services.forEach(this::see);

@@ -3,6 +3,7 @@ package io.fairlead.operator.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.model.annotations.NodeReport;
+import io.fairlead.model.nodes.Fitness;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,5 +1,6 @@
 package io.fairlead.operator.placement;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -15,14 +16,19 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
+import io.fairlead.model.claim.Move;
+import io.fairlead.model.claim.MoveHistory;
+import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.cluster.Endpoints;
-import io.fairlead.operator.cluster.Fitness;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Topology;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -38,6 +44,8 @@ class PlacerTest {
     private Endpoints endpoints;
     private Placement placement = Placement.NOWHERE;
     private ClaimStatus status;
+    private String pin;
+    private MoveHistory history = MoveHistory.NONE;
 
     /** Each node is its name and any traits, such as "a cordoned". */
     private void nodes(String described) {
@@ -84,7 +92,9 @@ class PlacerTest {
                 new ClaimSpec(ADDRESS.toString(), "p", List.of(member), true, true, placement),
                 status,
                 Map.of(),
-                List.of(Map.of("tier", "gold")));
+                List.of(Map.of("tier", "gold")),
+                pin,
+                history);
     }
 
     private String place() {
@@ -141,6 +151,148 @@ class PlacerTest {
         assertThat(placement.term()).isEqualTo(expected.startsWith("a") ? 1 : 2);
         report(placement.holder(), placement.term());
         assertThat(reason()).isEqualTo(reason);
+    }
+
+    /** Places the address afresh, has its holder report, and tells the moves as "from to cause". */
+    private String moves() {
+        PlacementInput before = input();
+        place();
+        List<Move> moves = Moves.to(placement.holder(), topology(), before, Instant.EPOCH);
+        moves.forEach(move -> history = history.then(move));
+        if (placement.holder() != null) {
+            report(placement.holder(), placement.term());
+        }
+        return moves.stream()
+                .map(move -> move.from() + " " + move.to() + " " + move.cause())
+                .collect(joining("; "));
+    }
+
+    private void advertise(String spec) {
+        advertisements.add(new KubernetesSerialization().unmarshal("---\n{" + spec + "}", AdvertisementSpec.class));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "a; b, a, ''",
+        "a cordoned; b, a, a b Cordoned",
+        "a excluded; b, a, a b Excluded",
+        "a far; b, a, a b OutsideSubnet",
+        "b, a, a b NodeRemoved",
+        "a SILENT cordoned; b, a, a b SpeakerSilent",
+        "a unfit cordoned; b, a, a b NodeUnfit",
+        "a unfit cordoned; b unfit, a, ''",
+        "a; b, b, a b Takeover",
+        "a; b cordoned; c, b, a b Takeover",
+        "a SILENT; b cordoned; c, b, a b Takeover; b c Cordoned"
+    })
+    void eachMoveHasItsCause(String later, String reporter, String expected) {
+        nodes("a; b");
+        place();
+        report(reporter, reporter.equals("a") ? 1 : 2);
+        nodes(later);
+
+        assertThat(moves()).isEqualTo(expected);
+    }
+
+    @Test
+    void anAddressThatLosesItsLastPodMovesToNoNodeAndBack() {
+        nodes("a; b");
+        assertThat(moves()).as("the first placement").isEmpty();
+
+        endpoints = new Endpoints(Family.IPv4, Set.of(), Set.of());
+        assertThat(moves()).isEqualTo("a null NoLocalEndpoints");
+        endpoints = new Endpoints(Family.IPv4, Set.of("b"), Set.of());
+        assertThat(moves()).isEqualTo("null b Resumed");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a; b              | b   | a b Requested | Announced            | announced from node b
+            a; b excluded     | b   | a b Requested | Announced            | announced from node b
+            a; b; c           | c   | a c Requested | Announced            | announced from node c
+            a cordoned; b     | a   | a b Cordoned  | AnnouncedAwayFromPin | That node is cordoned.
+            a; b unfit        | b   | ''            | AnnouncedAwayFromPin | Start kube-proxy there.
+            a; b wavering     | b   | ''            | AnnouncedAwayFromPin | is restarting
+            a; b deafSince20  | b   | ''            | AnnouncedAwayFromPin | out of touch
+            a; b DOUBTFUL     | b   | ''            | AnnouncedAwayFromPin | only just come back
+            a; b far          | b   | ''            | AnnouncedAwayFromPin | outside the address's subnet
+            a; node2          | nod2 | ''           | AnnouncedAwayFromPin | Did you mean node2?
+            """)
+    void aPinIsHonouredOrElseExplained(String later, String node, String expected, String reason, String words) {
+        nodes("a; b");
+        moves();
+        nodes(later);
+        pin = node;
+
+        assertThat(moves()).isEqualTo(expected);
+        assertThat(reason()).isEqualTo(reason);
+        assertThat(Announcement.of(topology(), List.of(input())).orElseThrow().message())
+                .contains(words);
+    }
+
+    @Test
+    void aPinThatIsAboutToBeHonouredRaisesNoAlarm() {
+        nodes("a; b");
+        moves();
+        pin = "b";
+
+        assertThat(reason()).isEqualTo("Announced");
+    }
+
+    @Test
+    void weightsAddUpAndDoNotUndoWhatAUserAskedFor() {
+        nodes("a; b; c");
+        moves();
+        advertise(
+                "preferredNodeSelectors: [{weight: 60, preference: {matchLabels: {name: b}}}, {weight: 50, preference: {matchLabels: {name: c}}}]");
+        assertThat(moves()).isEqualTo("a b Preferred");
+        advertise("nodeSelectors: [{matchLabels: {name: c}}], preferredNodeSelectors: [{weight: 20, preference: {}}]");
+        assertThat(moves()).isEqualTo("b c Preferred");
+        assertThat(placement.standbys()).containsExactly("b", "a");
+
+        pin = "a";
+        assertThat(moves()).isEqualTo("c a Requested");
+        pin = null;
+        assertThat(moves()).isEmpty();
+
+        nodes("a unfit; b; c");
+        assertThat(moves()).isEqualTo("a c NodeUnfit");
+        nodes("a; b; c");
+        assertThat(moves()).isEmpty();
+    }
+
+    @Test
+    void cordoningCanBeToldToMoveNothing() {
+        advertise("moveOnCordon: false");
+        nodes("a; b");
+        moves();
+        nodes("a cordoned; b");
+        assertThat(moves()).isEmpty();
+
+        placement = Placement.NOWHERE;
+        status = null;
+        assertThat(place()).as("a new address").startsWith("b");
+    }
+
+    @Test
+    void aRollingDrainInAnyOrderMovesAnAddressAtMostTwice() {
+        Random random = new Random(1);
+        List<String> names = new ArrayList<>(List.of("a", "b", "c", "d", "e", "f"));
+        nodes(String.join("; ", names));
+        moves();
+        for (int round = 0; round < 200; round++) {
+            Collections.shuffle(names, random);
+            List<String> made = new ArrayList<>();
+            for (String drained : names) {
+                names.forEach(name -> load.put(name, random.nextInt(5)));
+                nodes(String.join("; ", names).replace(drained, drained + " cordoned"));
+                made.add(moves());
+            }
+            assertThat(made)
+                    .filteredOn(move -> !move.isEmpty())
+                    .as("draining " + names)
+                    .hasSizeBetween(1, 2);
+        }
     }
 
     @ParameterizedTest

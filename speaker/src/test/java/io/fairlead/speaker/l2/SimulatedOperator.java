@@ -7,8 +7,9 @@ import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.api.v1beta1.SpeakerStatus.PeerState;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.claim.MoveHistory;
+import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.cluster.Endpoints;
-import io.fairlead.operator.cluster.Fitness;
 import io.fairlead.operator.cluster.Liveness;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Topology;
@@ -90,7 +91,10 @@ final class SimulatedOperator {
         ClaimSpec spec = new ClaimSpec(address.toString(), "pool", List.of(service), true, true, claim.placement());
         Topology topology =
                 new Topology(nodes, List.of(), _ -> List.of(new Endpoints(address.family(), ready, Set.of())));
-        return new Placer(topology, new PlacementInput(address, spec, claim.status(), Map.of(), List.of(Map.of())))
+        return new Placer(
+                        topology,
+                        new PlacementInput(
+                                address, spec, claim.status(), Map.of(), List.of(Map.of()), null, MoveHistory.NONE))
                 .place(node -> (int) lan.claims.values().stream()
                         .filter(each -> node.equals(each.placement().holder()))
                         .count());

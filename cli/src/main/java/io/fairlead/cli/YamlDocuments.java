@@ -1,4 +1,4 @@
-package io.fairlead.cli.init;
+package io.fairlead.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -16,13 +16,13 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 
 /** Splits YAML or JSON into its documents, and a List into its items. */
-final class YamlDocuments {
+public final class YamlDocuments {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private YamlDocuments() {}
 
     /** Reads YAML 1.1 as kubectl does, so that "autoAssign: no" means here what it meant to MetalLB. */
-    static List<JsonNode> parse(String title, byte[] content) {
+    public static List<JsonNode> parse(String title, byte[] content) {
         LoaderOptions options = new LoaderOptions();
         options.setAllowDuplicateKeys(false);
         List<JsonNode> objects = new ArrayList<>();

@@ -1,4 +1,4 @@
-package io.fairlead.operator.cluster;
+package io.fairlead.model.nodes;
 
 import io.fairlead.model.annotations.NodeReport;
 import java.util.Optional;
@@ -41,8 +41,8 @@ public record Fitness(
         }
     }
 
-    /** @param othersAnswer whether any node's service proxy has a health port */
-    static Fitness of(
+    /** {@code othersAnswer} is whether any node's service proxy has a health port. */
+    public static Fitness of(
             NodeReport report, boolean othersAnswer, boolean networkUnavailable, @Nullable Long outOfTouchSinceMs) {
         NodeReport.ServiceProxy proxy = report.serviceProxy();
         Flaw ofProxy = switch (proxy) {

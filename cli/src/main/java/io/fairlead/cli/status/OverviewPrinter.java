@@ -1,0 +1,130 @@
+package io.fairlead.cli.status;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.fairlead.cli.Screen;
+import io.fairlead.cli.Screen.Cell;
+import io.fairlead.cli.Screen.Colour;
+import io.fairlead.cli.diagnosis.NodeStanding;
+import io.fairlead.cli.diagnosis.Overview;
+import io.fairlead.cli.diagnosis.Problem;
+import io.fairlead.cli.diagnosis.Setup;
+import io.fairlead.cli.explain.ProblemPrinter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Lays out the overview. Long lists are cut, so that a large cluster still fits a screen or two. */
+record OverviewPrinter(Screen screen) {
+    private static final int BAR = 20;
+    private static final int MOST_NODES = 20;
+    private static final int MOST_ADDRESSES = 4;
+    private static final int MOST_CURES = 3;
+    private static final long COUNTLESS = 1_000_000_000;
+
+    void print(Overview overview) {
+        screen.line(
+                overview.healthy()
+                        ? Cell.of("No fault found.", Colour.GREEN)
+                        : Cell.of("Something is broken.", Colour.RED),
+                Cell.of(" The operator is %s, and there %s."
+                        .formatted(
+                                overview.operator().name().toLowerCase(Locale.ROOT),
+                                overview.services() == 1
+                                        ? "is 1 LoadBalancer Service"
+                                        : "are " + overview.services() + " LoadBalancer Services")));
+        printPools(overview.pools());
+        printNodes(overview.nodes());
+        overview.problems().forEach(new ProblemPrinter(screen)::print);
+        overview.troubled().stream()
+                .collect(groupingBy(each -> List.of(each.severity(), each.reason()), LinkedHashMap::new, toList()))
+                .values()
+                .forEach(this::printAlike);
+    }
+
+    private void printPools(List<Overview.Pool> pools) {
+        List<List<Cell>> rows = new ArrayList<>();
+        for (Overview.Pool pool : pools) {
+            if (pool.families().isEmpty()) {
+                rows.add(Screen.row(pool.name(), "", "no usable address", "", ""));
+            }
+            for (Setup.FamilyUse use : pool.families()) {
+                rows.add(Screen.row(
+                        pool.name(),
+                        use.family().name(),
+                        bar(use),
+                        Long.toString(use.used()),
+                        use.free() < COUNTLESS ? Long.toString(use.free()) : "over a billion"));
+            }
+        }
+        table(Screen.heading("POOL", "FAMILY", "USE", "USED", "FREE"), rows);
+    }
+
+    /** It is empty only if nothing is used, and full only if nothing is free. */
+    private static String bar(Setup.FamilyUse use) {
+        int filled = Math.clamp(Math.round(use.share() * BAR), use.used() > 0 ? 1 : 0, use.free() > 0 ? BAR - 1 : BAR);
+        return "[" + "#".repeat(filled) + ".".repeat(BAR - filled) + "]";
+    }
+
+    private void printNodes(List<NodeStanding> nodes) {
+        List<NodeStanding> shown = nodes.stream()
+                .sorted(Comparator.comparing(NodeStanding::state)
+                        .thenComparing(node -> -node.addresses().size()))
+                .limit(MOST_NODES)
+                .sorted(Comparator.comparing(NodeStanding::name))
+                .toList();
+        table(
+                Screen.heading("NODE", "STATE", "HOLDS", "ADDRESSES"),
+                shown.stream().map(OverviewPrinter::row).toList());
+        if (shown.size() < nodes.size()) {
+            screen.line("These are the worst and the busiest of %d nodes. \"-o json\" lists them all."
+                    .formatted(nodes.size()));
+        }
+    }
+
+    private static List<Cell> row(NodeStanding node) {
+        String marks = (node.cordoned() ? ", cordoned" : "") + (node.excluded() ? ", excluded" : "");
+        Cell state = switch (node.state()) {
+            case Fit -> Cell.of("fit" + marks, Colour.GREEN);
+            case NoSpeaker -> Cell.of("no speaker" + marks, Colour.YELLOW);
+            case NotReady -> Cell.of("not ready" + marks, Colour.YELLOW);
+            case Unfit -> Cell.of("unfit" + marks, Colour.RED);
+            case Silent -> Cell.of("silent" + marks, Colour.RED);
+        };
+        List<String> addresses = node.addresses();
+        return List.of(
+                Cell.of(node.name()),
+                state,
+                Cell.of(Integer.toString(addresses.size())),
+                Cell.of(Problem.some(addresses, MOST_ADDRESSES)));
+    }
+
+    private void table(List<Cell> heading, List<List<Cell>> rows) {
+        if (!rows.isEmpty()) {
+            screen.line("");
+            screen.table(Stream.concat(Stream.of(heading), rows.stream()).toList());
+        }
+    }
+
+    private void printAlike(List<Overview.Trouble> alike) {
+        Overview.Trouble first = alike.getFirst();
+        new ProblemPrinter(screen)
+                .heading(
+                        first.severity(),
+                        first.reason() + (alike.size() > 1 ? ", in " + alike.size() + " Services" : ""));
+        alike.stream()
+                .limit(MOST_CURES)
+                .forEach(each -> screen.paragraph("  ", each.service() + ": " + each.message()));
+        if (alike.size() > MOST_CURES) {
+            List<String> rest = alike.stream()
+                    .skip(MOST_CURES)
+                    .map(Overview.Trouble::service)
+                    .toList();
+            screen.paragraph("  ", "Also in %s. \"-o json\" gives the cure for each.".formatted(Problem.some(rest)));
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package io.fairlead.cli.steer;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fairlead.api.Names;
+import io.fairlead.cli.ClusterCommand;
+import io.fairlead.cli.Screen;
+import io.fairlead.cli.ServiceName;
+import io.fairlead.cli.diagnosis.Setup;
+import io.fairlead.cli.explain.SetupReader;
+import io.fairlead.kube.client.Clusters;
+import io.fairlead.kube.client.JsonApi;
+import io.fairlead.kube.readers.Json;
+import io.fairlead.model.annotations.Pin;
+import io.fairlead.model.text.Spelling;
+import io.fairlead.model.text.Text;
+import io.fairlead.model.text.UserError;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "move",
+        header = "Moves a Service's addresses to another node.",
+        description = "The old node answers until the new one does, so there is no gap. " + Mover.WARNING
+                + " A node that cannot take the addresses is refused with the reason.",
+        footer = {"%nExamples:", "  fairlead move svc/web --to node2", "  fairlead move web -n shop --to node2 --pin"})
+public final class MoveCommand extends ClusterCommand {
+    @Parameters(
+            arity = "1..2",
+            paramLabel = "SERVICE",
+            hideParamSyntax = true,
+            description = "NAME, svc/NAME or NAMESPACE/NAME.")
+    private List<String> service = new ArrayList<>();
+
+    @Option(names = "--to", required = true, paramLabel = "NODE", description = "The node that is to answer.")
+    private String to = "";
+
+    @Option(
+            names = "--pin",
+            description = "Leave the annotation " + Names.NODE
+                    + " on the Service, so that it returns to that node after a failure or a drain.")
+    private boolean pin;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        ServiceName.Typed typed = ServiceName.parse(String.join(" ", service));
+        Config config = cluster.config();
+        try (JsonApi api = new JsonApi(config)) {
+            move(new Mover(api), cluster.resolve(typed, config), Pin.nodeName(to), Screen.of(out()));
+            return 0;
+        } catch (KubernetesClientException failure) {
+            throw Clusters.explain(config.getMasterUrl(), failure);
+        }
+    }
+
+    private void move(Mover mover, ServiceName name, String node, Screen screen) throws InterruptedException {
+        String formerPin = Pin.in(Json.map(mover.service(name).at("/metadata/annotations")));
+        Setup setup = Steering.requireReady(SetupReader.read(mover.api(), false));
+        List<Setup.Claim> claims = setup.claims().stream()
+                .filter(claim -> claim.services().contains(name.toString()))
+                .toList();
+        List<String> speakers =
+                setup.speakers().stream().map(Setup.SpeakerView::node).toList();
+        if (claims.isEmpty() || claims.stream().anyMatch(claim -> claim.holder() == null)) {
+            throw new UserError("No node announces %s, so there is nothing to move. \"fairlead explain %s\" tells why."
+                    .formatted(name, name));
+        }
+        if (!speakers.contains(node)) {
+            throw new UserError("No node named %s runs a speaker.%s"
+                    .formatted(Text.quote(node), Spelling.didYouMean(node, speakers)));
+        }
+        if (formerPin != null && !formerPin.equals(node) && !pin) {
+            throw new UserError(
+                    "%s is pinned to %s, and would move straight back. Add --pin, or remove its annotation %s."
+                            .formatted(name, Text.quote(formerPin), Names.NODE));
+        }
+        List<String> leaving = claims.stream()
+                .filter(claim -> !node.equals(claim.holder()))
+                .map(claim -> claim.address() + " from " + claim.holder())
+                .toList();
+        if (leaving.isEmpty() && !pin) {
+            screen.line("%s is already on %s.".formatted(name, node));
+            return;
+        }
+        if (!leaving.isEmpty()) {
+            screen.line("Moving %s to %s. %s".formatted(String.join(" and ", leaving), node, Mover.WARNING));
+        }
+        Optional<String> refusal =
+                mover.move(name, claims.stream().map(Setup.Claim::address).toList(), node, pin);
+        if (refusal.isPresent()) {
+            throw new UserError("%s was not moved, and its annotations are as they were. %s"
+                    .formatted(name, Text.oneLine(refusal.get(), 2000)));
+        }
+        screen.line("%s is now %s %s.".formatted(name, pin ? "pinned to" : "on", node));
+    }
+}

@@ -1,0 +1,107 @@
+package io.fairlead.cli.steer;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fairlead.cli.ClusterCommand;
+import io.fairlead.cli.Screen;
+import io.fairlead.cli.ServiceName;
+import io.fairlead.cli.diagnosis.Setup;
+import io.fairlead.cli.explain.SetupReader;
+import io.fairlead.kube.client.Clusters;
+import io.fairlead.kube.client.JsonApi;
+import io.fairlead.kube.readers.Json;
+import io.fairlead.model.annotations.Pin;
+import io.fairlead.model.text.UserError;
+import java.util.Optional;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "rebalance",
+        header = "Spreads the addresses evenly over the fit nodes.",
+        description =
+                "It makes as few moves as it can, one at a time. " + Mover.WARNING
+                        + " It leaves alone pinned Services, pools that have preferred nodes and, with -n, the Services of other namespaces.",
+        footer = {"%nExamples:", "  fairlead rebalance --dry-run", "  fairlead rebalance"})
+public final class RebalanceCommand extends ClusterCommand {
+    private static final int MOST_REFUSALS = 10;
+
+    @Option(names = "--dry-run", description = "Print the moves, and make none.")
+    private boolean dryRun;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Config config = cluster.config();
+        try (JsonApi api = new JsonApi(config)) {
+            Setup setup = Steering.requireReady(SetupReader.read(api, true));
+            if (!setup.unread().isEmpty()) {
+                throw new UserError(
+                        "Rebalancing takes the permission to list " + String.join(", ", setup.unread()) + ".");
+            }
+            return rebalance(new Spread(setup, staying(api)), new Mover(api), Screen.of(out()));
+        } catch (KubernetesClientException failure) {
+            throw Clusters.explain(config.getMasterUrl(), failure);
+        }
+    }
+
+    private Set<String> staying(JsonApi api) {
+        String only = cluster.typedNamespace();
+        return api.list("api/v1/services")
+                .required()
+                .items()
+                .filter(service -> Pin.in(Json.map(service.at("/metadata/annotations"))) != null
+                        || (only != null
+                                && !only.equals(
+                                        service.at("/metadata/namespace").asText())))
+                .map(service -> service.at("/metadata/namespace").asText() + "/" + Json.name(service))
+                .collect(toSet());
+    }
+
+    private int rebalance(Spread spread, Mover mover, Screen screen) throws InterruptedException {
+        screen.paragraph("", "Addresses on each fit node: " + load(spread));
+        if (spread.next().isEmpty()) {
+            screen.line("No move would make that more even.");
+            return 0;
+        }
+        screen.line(Mover.WARNING);
+        int refusals = 0;
+        for (Optional<Spread.Step> next = spread.next();
+                next.isPresent() && refusals < MOST_REFUSALS;
+                next = spread.next()) {
+            Spread.Step step = next.get();
+            screen.line("%s %s (%s) from %s to %s."
+                    .formatted(
+                            dryRun ? "Would move" : "Moving",
+                            step.service(),
+                            String.join(", ", step.addresses()),
+                            String.join(" and ", step.from()),
+                            step.to()));
+            String[] name = step.service().split("/", 2);
+            Optional<String> refusal = dryRun
+                    ? Optional.empty()
+                    : mover.move(new ServiceName(name[0], name[1]), step.addresses(), step.to(), false);
+            if (refusal.isEmpty()) {
+                spread.done(step);
+            } else {
+                screen.paragraph("  ", "It was not moved. " + refusal.get());
+                spread.refused(step);
+                refusals++;
+            }
+        }
+        screen.paragraph("", (dryRun ? "That would leave: " : "That leaves: ") + load(spread));
+        if (spread.next().isPresent()) {
+            throw new UserError("It stopped after %d moves were refused.".formatted(MOST_REFUSALS));
+        }
+        return 0;
+    }
+
+    private static String load(Spread spread) {
+        return spread.load().entrySet().stream()
+                .map(each -> each.getKey() + " " + each.getValue())
+                .collect(joining(", ", "", "."));
+    }
+}

@@ -1,0 +1,110 @@
+package io.fairlead.cli.steer;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.fairlead.cli.diagnosis.NodeStanding;
+import io.fairlead.cli.diagnosis.Setup;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** How many addresses each fit node holds, and the moves that would make that even. */
+final class Spread {
+    /** A claim with fewer standbys than this names every node that could take it. */
+    private static final int MOST_STANDBYS = 3;
+
+    /** A Service's addresses move together. */
+    record Step(String service, List<Setup.Claim> claims, String to) {
+        List<String> addresses() {
+            return claims.stream().map(Setup.Claim::address).toList();
+        }
+
+        List<String> from() {
+            return claims.stream()
+                    .map(claim -> String.valueOf(claim.holder()))
+                    .filter(node -> !node.equals(to))
+                    .distinct()
+                    .toList();
+        }
+    }
+
+    private final Map<String, Integer> load = new TreeMap<>();
+    private final List<Step> possible = new ArrayList<>();
+
+    /** @param pinned Services, as namespace/name */
+    Spread(Setup setup, Set<String> pinned) {
+        for (NodeStanding node : NodeStanding.allOf(setup)) {
+            if (node.state() == NodeStanding.State.Fit && !node.cordoned() && !node.excluded()) {
+                load.put(node.name(), node.addresses().size());
+            }
+        }
+        List<String> withPreferences = setup.pools().stream()
+                .filter(pool -> setup.advertisements().values().stream()
+                        .anyMatch(each ->
+                                !each.preferredNodeSelectors().isEmpty() && each.selects(pool.name(), pool.labels())))
+                .map(Setup.Pool::name)
+                .toList();
+        setup.claims().stream()
+                .filter(claim -> !claim.services().isEmpty())
+                .collect(groupingBy(claim -> claim.services().getFirst(), TreeMap::new, toList()))
+                .forEach((service, claims) -> {
+                    boolean free = claims.stream()
+                            .allMatch(claim -> claim.holder() != null
+                                    && load.containsKey(claim.holder())
+                                    && !withPreferences.contains(claim.pool())
+                                    && claim.services().stream().noneMatch(pinned::contains));
+                    load.keySet().stream()
+                            .filter(node -> free && claims.stream().allMatch(claim -> mayTake(node, claim)))
+                            .forEach(node -> possible.add(new Step(service, claims, node)));
+                });
+    }
+
+    private static boolean mayTake(String node, Setup.Claim claim) {
+        return node.equals(claim.holder())
+                || claim.standbys().contains(node)
+                || claim.standbys().size() >= MOST_STANDBYS;
+    }
+
+    Map<String, Integer> load() {
+        return new TreeMap<>(load);
+    }
+
+    /** The move that evens the load most, if any evens it at all. */
+    Optional<Step> next() {
+        return possible.stream()
+                .min(Comparator.comparingInt(this::growthOfSquares))
+                .filter(step -> growthOfSquares(step) < 0);
+    }
+
+    /** The sum of the loads' squares is least when they are even. */
+    private int growthOfSquares(Step step) {
+        return changes(step).entrySet().stream()
+                .mapToInt(change -> change.getValue() * (2 * load.getOrDefault(change.getKey(), 0) + change.getValue()))
+                .sum();
+    }
+
+    private static Map<String, Integer> changes(Step step) {
+        Map<String, Integer> changes = new HashMap<>();
+        for (Setup.Claim claim : step.claims) {
+            changes.merge(String.valueOf(claim.holder()), -1, Integer::sum);
+            changes.merge(step.to, 1, Integer::sum);
+        }
+        return changes;
+    }
+
+    /** No Service is moved twice. */
+    void done(Step step) {
+        changes(step).forEach((node, change) -> load.merge(node, change, Integer::sum));
+        possible.removeIf(each -> each.service.equals(step.service));
+    }
+
+    void refused(Step step) {
+        possible.remove(step);
+    }
+}

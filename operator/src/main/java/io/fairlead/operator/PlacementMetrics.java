@@ -1,0 +1,46 @@
+package io.fairlead.operator;
+
+import io.fairlead.model.claim.MoveCause;
+import io.fairlead.operator.cluster.Claim;
+import io.fairlead.operator.cluster.Ledger;
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+
+/** Where each address is, and how often addresses have moved. */
+final class PlacementMetrics {
+    private final Counter moves;
+
+    PlacementMetrics(PrometheusRegistry registry, Ledger ledger) {
+        moves = Counter.builder()
+                .name("fairlead_address_moves_total")
+                .help("Times that an address changed its node")
+                .labelNames("cause")
+                .register(registry);
+        // Prometheus sees no increase in a series that begins at 1.
+        for (MoveCause cause : MoveCause.values()) {
+            moves.initLabelValues(cause.name());
+        }
+        GaugeWithCallback.builder()
+                .name("fairlead_address_holder")
+                .help("1 for the node that answers for an address")
+                .labelNames("address", "pool", "holder")
+                .callback(gauge -> {
+                    for (Claim claim : ledger.claims()) {
+                        String holder = claim.spec()
+                                .placement()
+                                .announcers(claim.status())
+                                .holder();
+                        if (holder != null) {
+                            gauge.call(
+                                    1, claim.address().toString(), claim.spec().pool(), holder);
+                        }
+                    }
+                })
+                .register(registry);
+    }
+
+    void moved(MoveCause cause) {
+        moves.labelValues(cause.name()).inc();
+    }
+}
