@@ -69,6 +69,13 @@ public final class MoveCommand extends ClusterCommand {
             throw new UserError("No node announces %s, so there is nothing to move. \"fairlead explain %s\" tells why."
                     .formatted(name, name));
         }
+        for (Setup.Claim claim : claims) {
+            String owner = claim.services().getFirst();
+            if (!owner.startsWith(name.namespace() + "/")) {
+                throw new UserError("%s shares %s with %s, which had it first. Move that Service."
+                        .formatted(name, claim.address(), owner));
+            }
+        }
         if (!speakers.contains(node)) {
             throw new UserError("No node named %s runs a speaker.%s"
                     .formatted(Text.quote(node), Spelling.didYouMean(node, speakers)));

@@ -20,4 +20,8 @@ public record ServiceFacts(
         boolean served,
         Map<String, String> labels,
         List<Ip> addresses,
-        @Nullable String pin) {}
+        @Nullable String pin) {
+    public String namespace() {
+        return key.substring(0, key.indexOf('/'));
+    }
+}

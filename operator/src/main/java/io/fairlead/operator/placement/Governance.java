@@ -43,10 +43,17 @@ public final class Governance {
                 claim.status(),
                 poolLabels,
                 services.stream().map(ServiceFacts::labels).toList(),
-                services.stream()
-                        .flatMap(service -> Stream.ofNullable(service.pin()))
-                        .findFirst()
-                        .orElse(null),
+                pin(services),
                 claim.history());
+    }
+
+    /** A move breaks every sharer's connections, so a Service that has joined from another namespace has no say. */
+    static @Nullable String pin(List<ServiceFacts> bySeniority) {
+        return bySeniority.stream()
+                .filter(service ->
+                        service.namespace().equals(bySeniority.getFirst().namespace()))
+                .flatMap(service -> Stream.ofNullable(service.pin()))
+                .findFirst()
+                .orElse(null);
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An address to place, with the labels that L2Advertisements select by.
  *
- * @param pin the node that the first of its Services to name one is pinned to
+ * @param pin the node that its Services are pinned to
  */
 public record PlacementInput(
         Ip address,

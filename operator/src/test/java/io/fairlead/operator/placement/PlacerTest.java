@@ -21,6 +21,7 @@ import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.cluster.Endpoints;
 import io.fairlead.operator.cluster.NodeFacts;
+import io.fairlead.operator.cluster.ServiceFacts;
 import io.fairlead.operator.cluster.Topology;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -228,6 +230,18 @@ class PlacerTest {
         assertThat(reason()).isEqualTo(reason);
         assertThat(Announcement.of(topology(), List.of(input())).orElseThrow().message())
                 .contains(words);
+    }
+
+    @Test
+    void onlyTheNamespaceThatHadASharedAddressFirstCanPinIt() {
+        BiFunction<String, String, ServiceFacts> pinned =
+                (key, node) -> new ServiceFacts(key, key, "1", true, Map.of(), List.of(), node);
+
+        assertThat(Governance.pin(List.of(pinned.apply("x/a", null), pinned.apply("y/b", "n1"))))
+                .isNull();
+        assertThat(Governance.pin(
+                        List.of(pinned.apply("x/a", null), pinned.apply("x/b", "n1"), pinned.apply("x/c", "n2"))))
+                .isEqualTo("n1");
     }
 
     @Test
