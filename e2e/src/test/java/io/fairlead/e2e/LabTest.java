@@ -51,6 +51,9 @@ public abstract class LabTest {
         lab.nodes.forEach(lab::startProxy);
         cluster.clear();
         lab.client.run("ip", "neighbour", "flush", "all");
+        // A connection that was open when its pod vanished stays tracked, and would send the next test's client
+        // there when it happens on the same port.
+        lab.nodes.forEach(node -> node.run("conntrack", "--flush"));
         if (lab.fairlead.operator().isAlive()) {
             // The operator puts back a claim that is deleted before its Service is.
             Cluster.eventually().until(() -> cluster.claims().isEmpty());
