@@ -51,7 +51,7 @@ class DayTwoTest extends LabTest {
         try {
             lab.fairlead.operator().awaitLog("Node node3 has the condition NetworkUnavailable");
             assertThat(fairlead(1, "move web --to node3 --pin"))
-                    .contains("was not moved", "node3 has the condition NetworkUnavailable");
+                    .contains("did not arrive", "node3 has the condition NetworkUnavailable");
             assertThat(pinOf("web")).isNull();
         } finally {
             lab.setCondition(lab.node("node3"), "NetworkUnavailable", false);
@@ -92,7 +92,7 @@ class DayTwoTest extends LabTest {
         assertThat(fairlead(0, "rebalance --dry-run"))
                 .contains("node1 0, node2 6, node3 0.", "Would move default/a", "node1 2, node2 2, node3 2.");
         assertThat(others).extracting(each -> cluster.holder(each).name()).containsOnly("node2");
-        assertThat(fairlead(0, "rebalance")).doesNotContain("default/web", "not moved");
+        assertThat(fairlead(0, "rebalance")).doesNotContain("default/web", "did not arrive");
         assertThat(others)
                 .extracting(each -> cluster.holder(each).name())
                 .containsExactlyInAnyOrder("node1", "node1", "node3", "node3");

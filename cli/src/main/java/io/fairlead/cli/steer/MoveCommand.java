@@ -99,7 +99,7 @@ public final class MoveCommand extends ClusterCommand {
         Optional<String> refusal =
                 mover.move(name, claims.stream().map(Setup.Claim::address).toList(), node, pin);
         if (refusal.isPresent()) {
-            throw new UserError("%s was not moved, and its annotations are as they were. %s"
+            throw new UserError("%s did not arrive, and its annotations are as they were. %s"
                     .formatted(name, Text.oneLine(refusal.get(), 2000)));
         }
         screen.line("%s is now %s %s.".formatted(name, pin ? "pinned to" : "on", node));

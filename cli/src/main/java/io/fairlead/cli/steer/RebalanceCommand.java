@@ -87,7 +87,7 @@ public final class RebalanceCommand extends ClusterCommand {
             if (refusal.isEmpty()) {
                 spread.done(step);
             } else {
-                screen.paragraph("  ", "It was not moved. " + refusal.get());
+                screen.paragraph("  ", "It did not arrive. " + refusal.get());
                 spread.refused(step);
                 refusals++;
             }
