@@ -1467,7 +1467,7 @@ spec:
             limits:
               memory: 512Mi
             requests:
-              cpu: 20m
+              cpu: 100m
               memory: 180Mi
           securityContext:
             allowPrivilegeEscalation: false

@@ -33,9 +33,10 @@ operator:
   # false leaves Services without a loadBalancerClass to another load balancer.
   serveClassless: true
   httpPort: 7480
-  # No CPU limit: throttling would only delay addresses.
+  # No CPU limit: throttling would only delay addresses. The request is its share of a busy node. With less than the
+  # balancer's, it would start last on a small node, though everything waits for it.
   resources:
-    requests: {cpu: 20m, memory: 180Mi}
+    requests: {cpu: 100m, memory: 180Mi}
     limits: {memory: 512Mi}
   priorityClassName: system-cluster-critical
   nodeSelector: {}

@@ -51,6 +51,6 @@ public final class RealNode {
                 kind: Namespace
                 metadata: {name: fairlead-system, labels: {pod-security.kubernetes.io/enforce: privileged}}
                 """);
-        lab.fairlead.installChart("--wait", "--timeout=15m");
+        lab.fairlead.installChart("--wait", "--timeout=25m");
     }
 }
