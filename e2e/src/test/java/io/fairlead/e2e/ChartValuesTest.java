@@ -153,8 +153,9 @@ class ChartValuesTest {
                 Chart.VALUES.resolve("first-values.yaml"),
                 copy.resolve("values.yaml"),
                 StandardCopyOption.REPLACE_EXISTING);
-        assertThat(render(copy)).isEqualTo(DEFAULT);
-        assertThat(render(copy, EVERY_VALUE, "--namespace=lb")).isEqualTo(FULL);
+        String raisedSince = "--set=operator.resources.requests.cpu=100m";
+        assertThat(render(copy, raisedSince)).isEqualTo(DEFAULT);
+        assertThat(render(copy, raisedSince, EVERY_VALUE, "--namespace=lb")).isEqualTo(FULL);
     }
 
     @Test
