@@ -24,7 +24,11 @@ public final class RealNode {
         progress.accept("Booting the guest, with containerd, a kubelet and kube-proxy");
         // With two emulated processors, the kernel or a JVM now and then dies when one patches code that the other is
         // in.
-        guest = new Guest(NAME, NUMBER, Guest.OWN_ARCHITECTURE, 1);
+        guest = new Guest(
+                NAME,
+                NUMBER,
+                Guest.OWN_ARCHITECTURE,
+                Integer.parseInt(System.getenv().getOrDefault("FAIRLEAD_NODE_PROCESSORS", "1")));
         Cluster.eventually().alias("the guest to be Ready").until(this::isReady);
         // No registry is in reach, so the stand-in takes the name of the quick start's image.
         String image = lab.kubectl(
