@@ -10,6 +10,7 @@ import io.fairlead.kube.readers.Services;
 import io.fairlead.kube.readers.SliceEntry;
 import io.fairlead.kube.readers.Slices;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.annotations.Shadow;
 import io.fairlead.model.balancing.Backend;
 import io.fairlead.model.balancing.BalancedPort;
@@ -29,7 +30,7 @@ import java.util.Set;
  *
  * @param slicesByShadow the EndpointSlices of each shadow's origin
  * @param balancerSlices those of the shadows themselves
- * @param nodesByClaim each address's holder, then its standbys
+ * @param nodesByClaim for each address that ranks the balancers, its holder and then its standbys
  */
 record Picture(
         List<Service> shadows,
@@ -54,6 +55,16 @@ record Picture(
         return Services.ingress(shadow).stream()
                 .flatMap(ingress -> Ip.tryParse(ingress.getIp()).stream())
                 .toList();
+    }
+
+    /** The claim whose nodes rank the balancers, which only a Service with a concurrency limit needs. */
+    static Optional<String> rankingClaimOf(Service shadow) {
+        return addressesOf(shadow).stream()
+                .findFirst()
+                .filter(_ -> BalanceOptions.read(shadow.getMetadata().getAnnotations())
+                        .options()
+                        .limited())
+                .map(Ip::resourceName);
     }
 
     /** Enough of the origin to hang an Event on. */
@@ -90,10 +101,7 @@ record Picture(
                         .getName()
                         .equals(slice.getMetadata().getLabels().get(SliceEntry.SERVICE_LABEL)))
                 .toList();
-        List<String> preferred = addressesOf(shadow).stream()
-                .limit(1)
-                .flatMap(address -> nodesByClaim.getOrDefault(address.resourceName(), List.of()).stream())
-                .toList();
+        List<String> preferred = rankingClaimOf(shadow).map(nodesByClaim::get).orElse(List.of());
         List<Backend> balancers = slices.stream()
                 .flatMap(slice -> Slices.serving(slice, RELAY_PORT).stream())
                 .toList();

@@ -1,39 +1,37 @@
 package io.fairlead.balancer;
 
 import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.kube.client.Watches;
 import io.fairlead.kube.readers.SliceEntry;
-import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.Shadow;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Watches shadows, claims, and the EndpointSlices of shadows and of balanced Services, and no others. */
+/** Watches shadows, their EndpointSlices and their origins', and the claims of Services with a limit, and no others. */
 final class PictureFeed {
     private final KubernetesClient client;
     private final Runnable onChange;
     private final Watches watches;
     private final Map<String, Origin> originsByShadow = new ConcurrentHashMap<>();
     private final Map<String, EndpointSlice> balancerSlices = new ConcurrentHashMap<>();
-    private final Map<String, List<String>> nodesByClaim = new ConcurrentHashMap<>();
 
     private final class Origin {
         final Watches ownWatches = new Watches(client);
         final Map<String, EndpointSlice> slices = new ConcurrentHashMap<>();
         final CompletableFuture<Void> deleted = new CompletableFuture<>();
+        final CompletableFuture<Void> claimRead = new CompletableFuture<>();
         volatile Service shadow;
+        volatile @Nullable AnnouncerWatch announcers;
 
         Origin(Service shadow) {
             this.shadow = shadow;
@@ -47,8 +45,27 @@ final class PictureFeed {
                     slice -> record(slices, slice, null));
         }
 
+        void followClaim(@Nullable String name) {
+            AnnouncerWatch watch = announcers;
+            if (watch != null && !watch.claimName.equals(name)) {
+                watch.close();
+                watch = null;
+            }
+            if (name == null) {
+                claimRead.complete(null);
+            } else if (watch == null) {
+                watch = new AnnouncerWatch(client, name, onChange);
+                var _ = watch.synced().thenAccept(claimRead::complete);
+            }
+            announcers = watch;
+        }
+
+        CompletableFuture<Void> synced() {
+            return CompletableFuture.allOf(ownWatches.synced(), claimRead);
+        }
+
         CompletableFuture<Object> read() {
-            return CompletableFuture.anyOf(ownWatches.synced(), deleted);
+            return CompletableFuture.anyOf(synced(), deleted);
         }
     }
 
@@ -70,16 +87,6 @@ final class PictureFeed {
                 client.resources(EndpointSlice.class).inNamespace(namespace).withLabel(Shadow.CLASS),
                 slice -> record(balancerSlices, slice, trimmed(slice)),
                 slice -> record(balancerSlices, slice, null));
-        watches.add(
-                AddressClaim.class,
-                claim -> record(
-                        nodesByClaim,
-                        claim,
-                        claim.getSpec()
-                                .placement()
-                                .announcers(claim.getStatus())
-                                .inOrder()),
-                claim -> record(nodesByClaim, claim, null));
         return watches.synced()
                 .thenCompose(_ -> CompletableFuture.allOf(
                         originsByShadow.values().stream().map(Origin::read).toArray(CompletableFuture[]::new)));
@@ -102,30 +109,29 @@ final class PictureFeed {
         shadow.getMetadata().setManagedFields(List.of());
         Origin origin = originsByShadow.computeIfAbsent(shadow.getMetadata().getName(), _ -> new Origin(shadow));
         origin.shadow = shadow;
-        var _ = origin.ownWatches.synced().thenRun(onChange);
+        origin.followClaim(Picture.rankingClaimOf(shadow).orElse(null));
+        var _ = origin.synced().thenRun(onChange);
     }
 
     private void shadowDeleted(Service shadow) {
         Origin origin = originsByShadow.remove(shadow.getMetadata().getName());
         if (origin != null) {
             origin.ownWatches.close();
+            origin.followClaim(null);
             origin.deleted.complete(null);
             onChange.run();
         }
     }
 
-    /** A shadow whose origin's pods have yet to be read is left out. */
+    /** A shadow whose origin's pods or claim have yet to be read is left out. */
     Picture picture() {
         List<Origin> read = originsByShadow.values().stream()
-                .filter(origin -> origin.ownWatches.synced().isDone())
+                .filter(origin -> origin.synced().isDone())
                 .toList();
         List<Service> shadows = read.stream().map(origin -> origin.shadow).toList();
-        Map<String, List<String>> nodes = new HashMap<>(nodesByClaim);
-        nodes.keySet()
-                .retainAll(shadows.stream()
-                        .flatMap(shadow -> Picture.addressesOf(shadow).stream())
-                        .map(Ip::resourceName)
-                        .collect(toSet()));
+        Map<String, List<String>> nodes = read.stream()
+                .flatMap(origin -> Stream.ofNullable(origin.announcers))
+                .collect(toMap(watch -> watch.claimName, AnnouncerWatch::nodes, (one, _) -> one));
         return new Picture(
                 shadows,
                 read.stream()

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AudienceTest {
@@ -13,7 +14,7 @@ class AudienceTest {
     @Test
     void aClaimConcernsItsCandidatesAndTheNodeThatItIsLeaving() {
         ClaimStatus last = new ClaimStatus("z", "eth0", 1, ClaimStatus.State.Announced, null, null, List.of());
-        assertThat(Audience.labels(SPEC, last, 11))
+        assertThat(Audience.ofClaim(SPEC, last, 11))
                 .containsOnlyKeys(
                         "fairlead.io/limited-audience",
                         "node.fairlead.io/a",
@@ -23,10 +24,30 @@ class AudienceTest {
     }
 
     @Test
-    void everySpeakerHearsOfRoutesAndOfAllInASmallCluster() {
-        assertThat(Audience.labels(SPEC, null, 10)).isEmpty();
-        assertThat(Audience.labels(SPEC.withRoutes(new ClaimRoutes(List.of(), null, true)), null, 500))
-                .isEmpty();
+    void everySpeakerHearsOfAllInASmallCluster() {
+        assertThat(Audience.ofClaim(SPEC, null, 10)).isEmpty();
+    }
+
+    @Test
+    void aRouteConcernsTheNodesThatMayAdvertiseIt() {
+        assertThat(routed(true, null)).isEqualTo(Audience.ofClaim(SPEC, null, 500));
+        assertThat(routed(false, Map.of("y", 2)))
+                .containsOnlyKeys(Stream.concat(
+                                Stream.of(Audience.LIMITED),
+                                Stream.of("a", "b", "c", "y").map(Audience::labelOf))
+                        .toList());
+        assertThat(routed(false, null)).isEmpty();
+    }
+
+    private static Map<String, String> routed(boolean singleNode, Map<String, Integer> weights) {
+        ClaimRoutes routes = new ClaimRoutes(List.of(new ClaimRoutes.Route("ad", 32, singleNode)), weights, true);
+        return Audience.ofClaim(SPEC.withRoutes(routes), null, 500);
+    }
+
+    @Test
+    void aUsersOwnLabelIsNoPartOfTheAudience() {
+        assertThat(Audience.among(Map.of("team", "web", Audience.LIMITED, "", Audience.labelOf("a"), "")))
+                .isEqualTo(Audience.labels(Stream.of("a"), 11));
     }
 
     @Test

@@ -50,7 +50,15 @@ public final class Watches implements AutoCloseable {
 
     /** For a kind that an installation from an earlier release neither defines nor permits, and which then counts as empty. */
     public <T extends HasMetadata> void addOptional(Class<T> type, Consumer<T> changed, Consumer<T> deleted) {
-        all.add(new ListWatch<>(type, client.resources(type).inAnyNamespace(), changed, deleted, SILENCE_LIMIT, true));
+        addOptional(type, client.resources(type).inAnyNamespace(), changed, deleted);
+    }
+
+    public <T extends HasMetadata> void addOptional(
+            Class<T> type,
+            FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source,
+            Consumer<T> changed,
+            Consumer<T> deleted) {
+        all.add(new ListWatch<>(type, source, changed, deleted, SILENCE_LIMIT, true));
     }
 
     /** Runs a callback in such a way that one bad object holds up no other. */

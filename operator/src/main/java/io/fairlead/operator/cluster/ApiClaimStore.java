@@ -59,7 +59,7 @@ final class ApiClaimStore implements ClaimStore {
     public Optional<Claim> write(Claim claim) {
         AddressClaim resource = new AddressClaim();
         resource.getMetadata().setName(claim.address().resourceName());
-        resource.getMetadata().setLabels(Audience.labels(claim.spec(), claim.status(), nodeCount.getAsInt()));
+        resource.getMetadata().setLabels(Audience.ofClaim(claim.spec(), claim.status(), nodeCount.getAsInt()));
         resource.setSpec(claim.spec());
         if (claim.provisional()) {
             // Not a field: older speakers cannot read a claim that has one they do not know.

@@ -2,9 +2,11 @@ package io.fairlead.operator.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import io.fairlead.api.v1beta1.Audience;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
 import io.fairlead.model.addresses.Ip;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,15 +18,18 @@ import org.jspecify.annotations.Nullable;
  */
 public record LanLease(
         String version,
+        Map<String, String> audience,
         DhcpLeaseSpec.Owner owner,
         DhcpLeaseSpec spec,
         @Nullable DhcpLeaseStatus status,
         @Nullable Ip granted,
         @Nullable Ip offer) {
-    public static LanLease of(String version, DhcpLeaseSpec spec, @Nullable DhcpLeaseStatus status) {
+    public static LanLease of(
+            String version, Map<String, String> labels, DhcpLeaseSpec spec, @Nullable DhcpLeaseStatus status) {
         DhcpLeaseStatus.Grant grant = status == null ? null : status.grant();
         return new LanLease(
                 version,
+                Audience.among(labels),
                 requireNonNull(spec.owner()),
                 spec,
                 status,

@@ -38,7 +38,8 @@ public final class LeaseCache {
             surveysSeenAt.putIfAbsent(meta.getName(), Instant.now());
             return;
         }
-        LanLease fresh = LanLease.of(meta.getResourceVersion(), resource.getSpec(), resource.getStatus());
+        LanLease fresh =
+                LanLease.of(meta.getResourceVersion(), meta.getLabels(), resource.getSpec(), resource.getStatus());
         if (!meta.getName().equals(LanLease.nameFor(fresh.owner().service()))) {
             throw new IllegalArgumentException("it is not named after its Service");
         }

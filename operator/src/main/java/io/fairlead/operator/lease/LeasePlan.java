@@ -2,6 +2,7 @@ package io.fairlead.operator.lease;
 
 import static java.util.Objects.requireNonNull;
 
+import io.fairlead.api.v1beta1.Audience;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +66,16 @@ public record LeasePlan(@Nullable LeaseWish wish, Ledger ledger, ClusterView vie
                         && spec.verdict() != null
                         && spec.verdict().answer() == DhcpLeaseSpec.Answer.Take);
         return claim.isPresent() || (mayBeGranted && ending.node() != null) ? Optional.of(ending) : Optional.empty();
+    }
+
+    /** The labels for a lease with this spec. Whichever node may answer for its address must know when it runs out. */
+    public Map<String, String> audience(DhcpLeaseSpec spec, @Nullable LanLease lease) {
+        Stream<String> answering = Stream.ofNullable(lease)
+                .flatMap(known -> claimOf(known).stream())
+                .flatMap(claim -> Audience.nodesOf(claim.spec(), claim.status()));
+        return Audience.labels(
+                Stream.concat(Stream.ofNullable(spec.node()), answering),
+                view.topology().nodes().size());
     }
 
     private Optional<Pool> leasingPool(LeaseWish wanted) {

@@ -9,6 +9,7 @@ import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.LanLease;
 import io.fairlead.operator.cluster.LeaseCache;
 import io.fairlead.operator.cluster.ServiceFacts;
+import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,28 +32,32 @@ public record LeaseReconciler(KubernetesClient client, ClusterCache cluster) {
                 .leases()
                 .ofService(service)
                 .ifPresentOrElse(
-                        lease -> plan.update(lease).ifPresentOrElse(spec -> update(lease, spec), () -> delete(lease)),
-                        () -> plan.create().ifPresent(spec -> create(service, spec)));
+                        lease -> plan.update(lease)
+                                .ifPresentOrElse(
+                                        spec -> update(lease, spec, plan.audience(spec, lease)), () -> delete(lease)),
+                        () -> plan.create().ifPresent(spec -> create(service, spec, plan.audience(spec, null))));
     }
 
-    private static DHCPLease resource(String service, DhcpLeaseSpec spec) {
+    private static DHCPLease resource(String service, DhcpLeaseSpec spec, Map<String, String> audience) {
         DHCPLease resource = new DHCPLease();
         resource.getMetadata().setName(LanLease.nameFor(service));
+        resource.getMetadata().setLabels(audience);
         resource.setSpec(spec);
         return resource;
     }
 
-    private void create(String service, DhcpLeaseSpec spec) {
-        Writes.unlessStale(() -> client.resource(resource(service, spec)).create())
+    private void create(String service, DhcpLeaseSpec spec, Map<String, String> audience) {
+        Writes.unlessStale(
+                        () -> client.resource(resource(service, spec, audience)).create())
                 .ifPresent(created -> {
                     LOG.info("{}: asking for a lease as {}", service, spec.mac());
                     cluster.leases.changed(created);
                 });
     }
 
-    private void update(LanLease lease, DhcpLeaseSpec spec) {
-        if (!spec.equals(lease.spec())) {
-            DHCPLease changed = resource(lease.owner().service(), spec);
+    private void update(LanLease lease, DhcpLeaseSpec spec, Map<String, String> audience) {
+        if (!spec.equals(lease.spec()) || !audience.equals(lease.audience())) {
+            DHCPLease changed = resource(lease.owner().service(), spec, audience);
             changed.getMetadata().setResourceVersion(lease.version());
             Writes.unlessStale(() -> client.resource(changed).update());
         }

@@ -106,7 +106,7 @@ class LanAddressesTest {
         leases.compute(
                 service,
                 (_, _) -> (known == null ? plan.create() : plan.update(known))
-                        .map(spec -> LanLease.of("1", spec, known == null ? null : known.status()))
+                        .map(spec -> LanLease.of("1", Map.of(), spec, known == null ? null : known.status()))
                         .orElse(null));
         return known == null && leases.containsKey(service);
     }
@@ -143,6 +143,7 @@ class LanAddressesTest {
                 : new DhcpLeaseStatus.Grant(granted.toString(), "192.0.2.1", "", "", "", "", "noon");
         return LanLease.of(
                 "1",
+                Map.of(),
                 lease.spec(),
                 new DhcpLeaseStatus(
                         "n1",

@@ -117,7 +117,7 @@ public final class ClusterFeed implements AutoCloseable {
     }
 
     private void watchClaims() {
-        ClaimMerge merge = new ClaimMerge(this::claimChanged, this::claimDeleted);
+        AudienceMerge<AddressClaim> merge = new AudienceMerge<>(this::claimChanged, this::claimDeleted);
         watches.add(
                 AddressClaim.class,
                 client.resources(AddressClaim.class).withoutLabel(Audience.LIMITED),

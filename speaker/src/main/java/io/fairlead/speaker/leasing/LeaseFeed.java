@@ -2,6 +2,7 @@ package io.fairlead.speaker.leasing;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.v1beta1.Audience;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
@@ -11,6 +12,7 @@ import io.fairlead.kube.queue.WorkQueue;
 import io.fairlead.kube.state.JsonFile;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
+import io.fairlead.speaker.cluster.AudienceMerge;
 import io.fairlead.speaker.cluster.Sink;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,6 +32,7 @@ public final class LeaseFeed implements AutoCloseable {
     private record Content(Map<String, Saved> leases) {}
 
     private final KubernetesClient client;
+    private final String node;
     private final LeaseKeeper keeper;
     private final JsonFile<Content> file;
     private final Watches watches;
@@ -47,6 +50,7 @@ public final class LeaseFeed implements AutoCloseable {
             Predicate<Ip> answers,
             Supplier<List<Link>> links) {
         this.client = client;
+        this.node = node;
         keeper = new LeaseKeeper(node, speaker, answers, links, this::changed);
         file = new JsonFile<>(stateFolder.resolve("leases.json"), Content.class);
         watches = new Watches(client);
@@ -73,14 +77,26 @@ public final class LeaseFeed implements AutoCloseable {
         });
         unreported.start();
         unsaved.start();
-        watches.addOptional(
-                DHCPLease.class,
-                this::leaseChanged,
-                gone -> forget(gone.getMetadata().getName()));
+        watchLeases();
         var _ = watches.synced()
                 .thenRun(() -> uids.keySet().stream()
                         .filter(name -> !stored.containsKey(name))
                         .forEach(this::forget));
+    }
+
+    private void watchLeases() {
+        AudienceMerge<DHCPLease> merge = new AudienceMerge<>(
+                this::leaseChanged, gone -> forget(gone.getMetadata().getName()));
+        watches.addOptional(
+                DHCPLease.class,
+                client.resources(DHCPLease.class).withoutLabel(Audience.LIMITED),
+                merge.common::changed,
+                merge.common::deleted);
+        watches.addOptional(
+                DHCPLease.class,
+                client.resources(DHCPLease.class).withLabel(Audience.labelOf(node)),
+                merge.own::changed,
+                merge.own::deleted);
     }
 
     private void leaseChanged(DHCPLease lease) {

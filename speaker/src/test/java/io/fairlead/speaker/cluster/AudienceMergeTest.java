@@ -4,23 +4,45 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.v1beta1.AddressClaim;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Test;
 
-class ClaimMergeTest {
+class AudienceMergeTest {
     private static final String GONE = "gone";
 
     private String shown = GONE;
-    private final ClaimMerge merge =
-            new ClaimMerge(claim -> shown = claim.getMetadata().getResourceVersion(), _ -> shown = GONE);
+    private final AudienceMerge<AddressClaim> merge = mergeWith(Runnable::run);
+
+    private AudienceMerge<AddressClaim> mergeWith(Executor afterGrace) {
+        return new AudienceMerge<>(
+                claim -> shown = claim.getMetadata().getResourceVersion(), _ -> shown = GONE, afterGrace);
+    }
 
     private static AddressClaim claim(int version) {
         AddressClaim claim = new AddressClaim();
         claim.getMetadata().setName("192.0.2.1");
         claim.getMetadata().setResourceVersion(Integer.toString(version));
         return claim;
+    }
+
+    @Test
+    void aClaimThatLeavesOneWatchJustBeforeItArrivesInTheOtherIsNeverGone() {
+        List<Runnable> waiting = new ArrayList<>();
+        AudienceMerge<AddressClaim> patient = mergeWith(waiting::add);
+        patient.common.changed(claim(8));
+        patient.common.deleted(claim(8));
+        assertThat(shown).isEqualTo("8");
+        patient.own.changed(claim(9));
+        waiting.removeFirst().run();
+        assertThat(shown).isEqualTo("9");
+
+        patient.own.deleted(claim(9));
+        waiting.removeFirst().run();
+        assertThat(shown).isEqualTo(GONE);
     }
 
     @Test
@@ -35,7 +57,7 @@ class ClaimMergeTest {
     @Test
     void howeverTheWatchesLagTheLastStateIsShown() {
         Random random = new Random(1);
-        List<ClaimMerge.Side> sides = List.of(merge.common, merge.own);
+        List<AudienceMerge<AddressClaim>.Side> sides = List.of(merge.common, merge.own);
         int nowhere = 2;
         int place = nowhere;
         int version = 0;
