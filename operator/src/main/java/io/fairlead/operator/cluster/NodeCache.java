@@ -51,7 +51,10 @@ final class NodeCache {
             List<Link> links, List<SpeakerStatus.Peer> partners, SpeakerSpec orders, List<BgpSession> sessions) {}
 
     record Snapshot(
-            Map<String, NodeFacts> nodes, boolean speakersStarting, Set<String> stuckSpeakers, boolean anyOutOfTouch) {}
+            NavigableMap<String, NodeFacts> nodes,
+            boolean speakersStarting,
+            Set<String> stuckSpeakers,
+            boolean anyOutOfTouch) {}
 
     final Liveness liveness = new Liveness();
 
@@ -64,7 +67,7 @@ final class NodeCache {
     private final LongSupplier listenedMs;
     private final long startedNanos = System.nanoTime();
     private Map<Ip, String> addresses = Map.of();
-    private volatile Snapshot snapshot = new Snapshot(Map.of(), false, Set.of(), false);
+    private volatile Snapshot snapshot = new Snapshot(Collections.emptyNavigableMap(), false, Set.of(), false);
 
     NodeCache(Ledger ledger, LongSupplier listenedMs) {
         this.listenedMs = listenedMs;

@@ -127,34 +127,17 @@ public final class Announcement {
                     Reason.NoEligibleNode,
                     "No node runs a speaker, so %s is unannounced%s. %s".formatted(address, unchecked, CHECK_SPEAKERS));
         }
-        if (eligibility.nodes(eligibility::isAdvertised).isEmpty()) {
+        if (!eligibility.any(eligibility::isAdvertised)) {
             return finding(
                     Reason.NoEligibleNode,
                     "The advertisements of pool %s allow no node to announce %s. Check their nodeSelectors and serviceSelectors."
                             .formatted(input.claim().pool(), address));
         }
-        List<NodeFacts> linked = eligibility.nodes(eligibility::isLinked);
-        List<NodeFacts> connected = eligibility.nodes(eligibility::isConnected);
-        List<NodeFacts> eligible = eligibility.nodes(eligibility::isEligible);
-        if (connected.isEmpty() && !linked.isEmpty()) {
-            return finding(
-                    Reason.NoEligibleNode,
-                    "%s is off on every node that may announce %s, such as %s. Turn it on there, or take the family out of the Service's ipFamilies."
-                            .formatted(
-                                    address.family(),
-                                    address,
-                                    linked.stream()
-                                            .map(NodeFacts::name)
-                                            .sorted()
-                                            .findFirst()
-                                            .orElseThrow()));
+        if (!eligibility.any(eligibility::isConnected)) {
+            return whyNotConnected(address, eligibility.nodes(eligibility::isLinked));
         }
-        if (connected.isEmpty()) {
-            return finding(
-                    Reason.NoEligibleNode,
-                    "No node has an interface for %s. Compare the pool, and the interfaces of its L2Advertisements, with \"kubectl describe flspeakers\"."
-                            .formatted(address));
-        }
+        List<NodeFacts> eligible =
+                eligibility.possibleNodes().filter(eligibility::isEligible).toList();
         if (eligible.isEmpty() && eligibility.needsBalancer) {
             return noBalancer(address);
         }
@@ -167,6 +150,19 @@ public final class Announcement {
                         Reason.SpeakerSilent,
                         "The speakers of all nodes that may announce %s are silent. %s"
                                 .formatted(address, CHECK_SPEAKERS));
+    }
+
+    private static Finding whyNotConnected(Ip address, List<NodeFacts> linked) {
+        return finding(
+                Reason.NoEligibleNode,
+                linked.isEmpty()
+                        ? "No node has an interface for %s. Compare the pool, and the interfaces of its L2Advertisements, with \"kubectl describe flspeakers\"."
+                                .formatted(address)
+                        : "%s is off on every node that may announce %s, such as %s. Turn it on there, or take the family out of the Service's ipFamilies."
+                                .formatted(
+                                        address.family(),
+                                        address,
+                                        linked.getFirst().name()));
     }
 
     static Finding noBalancer(Ip address) {

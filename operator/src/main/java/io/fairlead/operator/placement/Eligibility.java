@@ -1,6 +1,7 @@
 package io.fairlead.operator.placement;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.BgpSession;
@@ -13,10 +14,15 @@ import io.fairlead.model.claim.MoveCause;
 import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Topology;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +49,7 @@ final class Eligibility {
     private final List<ClaimRoutes.Route> limiting;
 
     private final List<Map<String, Integer>> localPods;
+    private final NavigableMap<String, NodeFacts> possible;
     private @Nullable Boolean anySteadySession;
 
     Eligibility(Topology topology, PlacementInput input) {
@@ -75,10 +82,37 @@ final class Eligibility {
         limiting = singleRoutes.isEmpty() && applying.isEmpty() ? routes : singleRoutes;
         needsBalancer = input.claim().services().stream().map(ClaimMember::key).anyMatch(topology.balanced());
         localPods = topology.localPods(input.claim(), input.address().family());
+        possible = localPods.isEmpty()
+                ? topology.nodes()
+                : only(topology.nodes(), localPods.getFirst().keySet());
+    }
+
+    private static NavigableMap<String, NodeFacts> only(Map<String, NodeFacts> nodes, Set<String> names) {
+        NavigableMap<String, NodeFacts> some = new TreeMap<>();
+        names.stream().filter(nodes::containsKey).forEach(name -> some.put(name, nodes.get(name)));
+        return some;
     }
 
     List<NodeFacts> nodes(Predicate<NodeFacts> stage) {
         return topology.nodes().values().stream().filter(stage).toList();
+    }
+
+    boolean any(Predicate<NodeFacts> stage) {
+        return topology.nodes().values().stream().anyMatch(stage);
+    }
+
+    /** All nodes, or where traffic must stay on its node, only those that have pods. */
+    Stream<NodeFacts> possibleNodes() {
+        return possible.values().stream();
+    }
+
+    /** The other possible nodes in the order of their names, starting after this one and wrapping around. */
+    Iterator<NodeFacts> possibleNodesAfter(NodeFacts first) {
+        // Views of the map's head and tail would count their entries first.
+        UnaryOperator<String> next = name -> requireNonNullElseGet(possible.higherKey(name), possible::firstKey);
+        return Stream.iterate(next.apply(first.name()), name -> !name.equals(first.name()), next)
+                .map(possible::get)
+                .iterator();
     }
 
     boolean isAdvertised(NodeFacts node) {
@@ -107,8 +141,8 @@ final class Eligibility {
 
     private boolean anySteadySession() {
         if (anySteadySession == null) {
-            anySteadySession = topology.nodes().values().stream()
-                    .anyMatch(node -> node.bgp().steady() && !isUnrouted(node) && isEligible(node));
+            anySteadySession =
+                    possibleNodes().anyMatch(node -> node.bgp().steady() && !isUnrouted(node) && isEligible(node));
         }
         return anySteadySession;
     }

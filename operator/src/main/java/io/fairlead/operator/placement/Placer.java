@@ -81,12 +81,20 @@ public final class Placer {
                         .filter(node -> !hasFailed(node, reported) && eligibility.isUnbeatable(node));
         return obvious.isPresent()
                 ? obvious.get()
-                : choose(eligibility.nodes(eligibility::isEligible), presentName, reported, load);
+                : choose(
+                        eligibility
+                                .possibleNodes()
+                                .filter(eligibility::isEligible)
+                                .toList(),
+                        presentName,
+                        reported,
+                        load);
     }
 
     /** Ranking a node costs far more than counting its addresses, so the least busy is tried first. */
     private Optional<NodeFacts> obviousNewHolder(ToIntFunction<String> load) {
-        return topology.nodes().values().stream()
+        return eligibility
+                .possibleNodes()
                 .filter(node -> node.health() == NodeFacts.Health.RESPONSIVE
                         && node.fitness().suitsANewAddress())
                 .filter(node -> !node.cordoned() && !node.excluded())
@@ -158,7 +166,7 @@ public final class Placer {
         Rank best = eligibility.bestRank();
         List<NodeFacts> nearest = new ArrayList<>();
         int ofBestRank = 0;
-        for (Iterator<NodeFacts> ring = topology.nodesAfter(holder.name());
+        for (Iterator<NodeFacts> ring = eligibility.possibleNodesAfter(holder);
                 ring.hasNext() && ofBestRank < Announcers.MOST_STANDBYS; ) {
             NodeFacts node = ring.next();
             if (suits.test(node)) {

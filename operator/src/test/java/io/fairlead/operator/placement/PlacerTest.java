@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -85,7 +86,12 @@ class PlacerTest {
 
     private Topology topology() {
         return new Topology(
-                nodes, advertisements, service -> List.of(endpoints), service -> false, service -> 10, Map.of());
+                new TreeMap<>(nodes),
+                advertisements,
+                service -> List.of(endpoints),
+                service -> false,
+                service -> 10,
+                Map.of());
     }
 
     private PlacementInput input() {

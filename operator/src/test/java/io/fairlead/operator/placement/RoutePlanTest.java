@@ -19,6 +19,7 @@ import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Topology;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,7 +31,8 @@ class RoutePlanTest {
     private static ClaimRoutes plan(String address, String poolRange, String localTo, List<String> podNodes) {
         BgpAdvertisementSpec wide = new BgpAdvertisementSpec(null, null, null, null, null, null, 16, null, null, null);
         Topology topology = new Topology(
-                Map.of("a", new NodeFacts("a", Map.of(), false, List.of(LAN), NodeFacts.Health.RESPONSIVE)),
+                new TreeMap<>(
+                        Map.of("a", new NodeFacts("a", Map.of(), false, List.of(LAN), NodeFacts.Health.RESPONSIVE))),
                 List.of(),
                 _ -> List.of(new Endpoints(Family.IPv4, podNodes, List.of())),
                 _ -> false,
