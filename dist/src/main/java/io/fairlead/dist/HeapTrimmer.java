@@ -6,15 +6,18 @@ import java.time.Duration;
  * Keeps a role's heap near what it needs. Left alone, the serial collector lets long-lived garbage pile up until the
  * heap is as large as it may be, and it has no setting for that.
  */
-final class HeapTrimmer {
+public final class HeapTrimmer {
     private static final Duration INTERVAL = Duration.ofSeconds(2);
     /** Less than this is not worth a pause. */
     private static final long SLACK_BYTES = 1 << 20;
 
+    /** A large heap gets no more room than this, since its peak is what the pod's limit must allow for. */
+    private static final long MOST_GROWTH_BYTES = 16 << 20;
+
     private long trimmedBytes;
     private long lastBytes;
 
-    static void start() {
+    public static void start() {
         Thread.ofPlatform().daemon().name("heap trimmer").start(new HeapTrimmer()::watch);
     }
 
@@ -37,7 +40,7 @@ final class HeapTrimmer {
         boolean growing = heapBytes > lastBytes;
         lastBytes = heapBytes;
         long grown = heapBytes - trimmedBytes;
-        return grown > Math.max(SLACK_BYTES, trimmedBytes / (growing ? 3 : 12));
+        return grown > Math.clamp(trimmedBytes / (growing ? 3 : 12), SLACK_BYTES, MOST_GROWTH_BYTES);
     }
 
     void trimmedTo(long heapBytes) {

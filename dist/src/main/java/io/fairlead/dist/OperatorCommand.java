@@ -54,6 +54,7 @@ public final class OperatorCommand implements Callable<Integer> {
         PrometheusRegistry registry = new PrometheusRegistry();
         ClassLoader jars = providerLoader();
         KubernetesClient client = Clusters.connect();
+        HeapTrimmer.start();
         try (HealthServer endpoints = role.serve("operator", 7480, registry);
                 Contact contact = new Contact(client)) {
             Preflight.check(client, role.namespace);

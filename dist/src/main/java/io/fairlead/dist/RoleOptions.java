@@ -40,7 +40,6 @@ final class RoleOptions {
     Integer httpPort;
 
     HealthServer serve(String role, int defaultPort, PrometheusRegistry registry) {
-        HeapTrimmer.start();
         ProcessMetrics.builder().register(registry);
         Info.builder()
                 .name("fairlead_build_info")

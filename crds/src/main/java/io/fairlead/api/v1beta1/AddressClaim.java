@@ -7,6 +7,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.fairlead.api.Names;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 @Group(Names.GROUP)
 @Version(Names.VERSION)
+// Spelt out, or fabric8 works it out by regular expressions for each object.
+@Plural("addressclaims")
 @ShortNames({"flclaim", "flclaims"})
 @Categories("fairlead")
 @JsonClassDescription("The grant of one address, written by the operator. It is named after the address, so the API"

@@ -7,6 +7,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.fairlead.api.Names;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 @Group(Names.GROUP)
 @Version(Names.VERSION)
+@Plural("dhcpleases")
 @ShortNames({"fllease", "flleases"})
 @Categories("fairlead")
 @JsonClassDescription("One Service's lease from the LAN's DHCP server, named NAMESPACE.SERVICE. Fairlead writes it.")

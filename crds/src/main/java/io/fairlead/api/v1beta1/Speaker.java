@@ -8,6 +8,7 @@ import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.fairlead.api.Names;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 @Group(Names.GROUP)
 @Version(Names.VERSION)
+@Plural("speakers")
 @ShortNames({"flspeaker", "flspeakers"})
 @Categories("fairlead")
 @JsonClassDescription("What the speaker on one node has and sees. It is named after the node.")
