@@ -4,10 +4,12 @@ import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.model.addresses.Family;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -18,7 +20,11 @@ import java.util.Map;
 record AllocationBench(Lab lab, Scorecard card) {
     private static final String BARE = "the bare client";
     private static final String CLAIMING = "the bare client with a claim";
+    private static final int MANY = 10_000;
     private static final String SLASH_20 = "198.18.16.0/20";
+
+    /** How long it took to serve waiting Services, and the processor time that went into it. */
+    private record Burst(double ms, double allocatorMs, double speakersMs) {}
 
     void latency() {
         lab.stopProxies();
@@ -43,8 +49,16 @@ record AllocationBench(Lab lab, Scorecard card) {
                 250);
     }
 
+    private Daemon startBareAllocator(boolean claiming) {
+        return startInstead(BareAllocator.class, claiming ? List.of(BareAllocator.CLAIMING) : List.of());
+    }
+
+    private Daemon startInstead(Class<?> main, List<String> args) {
+        return Baselines.start(main, lab.fairlead.operatorPod("operator"), Host.CONTROL, args);
+    }
+
     private double bareLatency(boolean claiming) {
-        try (Daemon _ = BareAllocator.start(claiming)) {
+        try (Daemon _ = startBareAllocator(claiming)) {
             return medianLatencies(List.of(Family.IPv4)).getFirst();
         } finally {
             lab.api.services().inNamespace("default").withLabel("bare").delete();
@@ -72,21 +86,34 @@ record AllocationBench(Lab lab, Scorecard card) {
 
     void burst() {
         lab.stopProxies();
-        double bare = bareBurst(false);
-        double claiming = bareBurst(true);
+        Burst bare = bareBurst(false);
+        Burst claiming = bareBurst(true);
         lab.fairlead.start();
         Daemon operator = lab.fairlead.operator();
-        double ours = serveWaiting(1000, operator);
-        card.atMostTimes("1,000 waiting Services served", ours, "ms", BARE, bare, 2.2);
-        card.note("the same, beside two writes", ours, "ms", CLAIMING, claiming);
+        Burst ours = serveWaiting(
+                operator, lab.nodes.stream().map(lab.fairlead::speaker).toList());
+        card.atMostTimes("1,000 waiting Services served", ours.ms, "ms", BARE, bare.ms, 2.2);
+        card.note("the same, beside two writes", ours.ms, "ms", CLAIMING, claiming.ms);
+        card.note("the operator's processor time in that", ours.allocatorMs, "ms", CLAIMING, claiming.allocatorMs);
+        card.note("the three speakers' processor time in that", ours.speakersMs, "ms");
         Crowd.awaitIdle(operator);
+        Io.pause(Baselines.TRIMMING);
         card.atMost("operator resident with 1,000 Services", operator.residentMb(), "MB", 135);
         card.note("of which its own, and not mapped from files", operator.anonymousMb(), "MB");
+        try (Daemon idle = startInstead(BareOperator.class, List.of())) {
+            Io.pause(Baselines.TRIMMING);
+            card.note(
+                    "the same, beside the SDK alone",
+                    operator.residentMb(),
+                    "MB",
+                    "a bare operator",
+                    idle.residentMb());
+        }
     }
 
-    private double bareBurst(boolean claiming) {
-        try (Daemon allocator = BareAllocator.start(claiming)) {
-            return serveWaiting(1000, allocator);
+    private Burst bareBurst(boolean claiming) {
+        try (Daemon allocator = startBareAllocator(claiming)) {
+            return serveWaiting(allocator, List.of());
         } finally {
             Benchmarks.reset(lab);
         }
@@ -95,23 +122,60 @@ record AllocationBench(Lab lab, Scorecard card) {
     void scale() {
         lab.stopProxies();
         lab.fairlead.start();
-        double few = serveWaiting(1000, lab.fairlead.operator());
+        double few = serveWaiting(lab.fairlead.operator(), List.of()).ms;
         Benchmarks.reset(lab);
+        List<String> names = bringBackTheMany();
         lab.fairlead.start();
         Daemon operator = lab.fairlead.operator();
-        card.atMostTimes("10,000 waiting Services served", serveWaiting(10_000, operator), "ms", "1,000", few, 11);
+        try (Crowd crowd = new Crowd(lab)) {
+            card.atMostTimes(
+                    "10,000 waiting Services served",
+                    serve(crowd, names, operator, List.of()).ms,
+                    "ms",
+                    "1,000",
+                    few,
+                    11);
+        }
         card.atMost("operator's peak by then", operator.peakResidentMb(), "MB", 300);
     }
 
-    /** The Services wait for a pool; the time runs from its creation. */
-    private double serveWaiting(int count, Daemon allocator) {
-        try (Crowd crowd = new Crowd(lab)) {
-            List<String> names = crowd.create(count, Family.IPv4);
-            Crowd.awaitIdle(allocator);
-            long start = System.nanoTime();
-            create(Manifests.uncheckedPool("bench", "198.18.64.0/18"));
-            return crowd.awaitServedMs(names, start);
+    /** Creating them takes far longer than serving them, so the first run leaves a copy of etcd for the others. */
+    private List<String> bringBackTheMany() {
+        if (Files.exists(Lab.WORK.resolve("many"))) {
+            lab.controlPlane.whileStopped("rm -r etcd; cp -a many etcd");
+        } else {
+            lab.fairlead.start();
+            try (Crowd crowd = new Crowd(lab)) {
+                crowd.create(MANY, Family.IPv4);
+            }
+            Crowd.awaitIdle(lab.fairlead.operator());
+            lab.fairlead.stop();
+            lab.controlPlane.whileStopped("cp -a etcd many");
         }
+        return Crowd.names(0, MANY);
+    }
+
+    private Burst serveWaiting(Daemon allocator, List<Daemon> speakers) {
+        try (Crowd crowd = new Crowd(lab)) {
+            return serve(crowd, crowd.create(1000, Family.IPv4), allocator, speakers);
+        }
+    }
+
+    /** The Services wait for a pool; the time runs from its creation. */
+    private Burst serve(Crowd crowd, List<String> names, Daemon allocator, List<Daemon> speakers) {
+        Crowd.awaitIdle(allocator);
+        double allocatorBefore = usedMs(List.of(allocator));
+        double speakersBefore = usedMs(speakers);
+        long start = System.nanoTime();
+        create(Manifests.uncheckedPool("bench", "198.18.64.0/18"));
+        double ms = crowd.awaitServedMs(names, start);
+        return new Burst(ms, usedMs(List.of(allocator)) - allocatorBefore, usedMs(speakers) - speakersBefore);
+    }
+
+    private static double usedMs(List<Daemon> processes) {
+        return processes.stream()
+                .mapToDouble(each -> (double) each.cpuTime().toMillis())
+                .sum();
     }
 
     private void create(IPAddressPool pool) {

@@ -82,13 +82,6 @@ final class BalancerBench {
                     Runtime.getRuntime().availableProcessors(),
                     Stream.of(Load.values()).map(load -> rival(load, pods)).collect(Collectors.joining()));
             daemons.add(rival);
-            // The JVM hands back what it needed only for starting every ten seconds.
-            Io.pause(Duration.ofSeconds(10));
-            card.atMost("resident memory before any traffic", balancer.process().residentMb(), "MB", 110);
-            card.note(
-                    "of which its own, and not mapped from files",
-                    balancer.process().anonymousMb(),
-                    "MB");
             // In several passes, so that the compiler also sees connections open and close, and has time to work.
             for (int pass = 0; pass < WARM_UP_PASSES; pass++) {
                 ports.forEach((load, port) -> round(load, balancer.host(), port, balancer.process()));

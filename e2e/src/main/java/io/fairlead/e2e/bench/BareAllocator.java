@@ -10,15 +10,13 @@ import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.Placement;
-import io.fairlead.e2e.lab.Daemon;
-import io.fairlead.e2e.lab.Host;
+import io.fairlead.dist.HeapTrimmer;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.client.Watches;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -36,6 +34,7 @@ public final class BareAllocator {
     private BareAllocator() {}
 
     public static void main(String[] args) throws InterruptedException {
+        HeapTrimmer.start();
         KubernetesClient client = Clusters.connect();
         ExecutorService workers = Executors.newFixedThreadPool(8);
         CountDownLatch pool = new CountDownLatch(1);
@@ -65,7 +64,7 @@ public final class BareAllocator {
                 },
                 service -> {});
         watches.synced().join();
-        System.out.println("Watching");
+        System.out.println(Baselines.WATCHING);
         Thread.currentThread().join();
     }
 
@@ -84,21 +83,5 @@ public final class BareAllocator {
         claim.getMetadata().setName(address.resourceName());
         claim.setSpec(new ClaimSpec(address.toString(), "bench", List.of(member), true, false, Placement.NOWHERE));
         return claim;
-    }
-
-    /** In a JVM of its own, with the operator's flags and client settings. */
-    static Daemon start(boolean claiming) {
-        return Host.CONTROL
-                .start(
-                        "bare-allocator",
-                        Map.of(),
-                        List.of(
-                                System.getProperty("java.home") + "/bin/java",
-                                "@dist/jvm.options",
-                                "-cp",
-                                System.getProperty("java.class.path"),
-                                BareAllocator.class.getName(),
-                                claiming ? CLAIMING : ""))
-                .awaitLog("Watching");
     }
 }

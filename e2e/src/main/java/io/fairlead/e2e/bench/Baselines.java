@@ -1,10 +1,15 @@
 package io.fairlead.e2e.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.e2e.lab.Cluster;
+import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.e2e.lab.Workload;
 import io.fairlead.model.addresses.Ip;
 import java.time.Duration;
 import java.util.List;
@@ -12,6 +17,11 @@ import java.util.stream.IntStream;
 
 /** What the benchmarks' baselines and hard conditions have in common. */
 final class Baselines {
+    static final String WATCHING = "Watching";
+
+    /** A JVM hands back the memory that it no longer needs every ten seconds. */
+    static final Duration TRIMMING = Duration.ofSeconds(12);
+
     private Baselines() {}
 
     /** Has kube-proxy serve an address that Fairlead has no part in, from the pods of web. */
@@ -31,6 +41,12 @@ final class Baselines {
                         .endStatus()
                         .build());
         new Cluster(lab).awaitProxies(address, name);
+    }
+
+    /** Starts one of the bare programs as the pod's role would be started, and waits until it watches the cluster. */
+    static Daemon start(Class<?> main, Workload pod, Host host, List<String> args) {
+        return Io.get(() -> requireNonNull(pod.image()).runInstead(pod, host, main, args))
+                .awaitLog(WATCHING);
     }
 
     static void keepEveryCoreBusy(Duration time) {

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 
 /** Runs the benchmarks whose names start with an argument. Every run starts from the same empty cluster. */
 public final class Benchmarks {
-    /** These count faults over a long time, so one run is as good as three short ones. */
-    private static final Set<String> RUN_ONCE = Set.of("failover-steadiness", "bgp-steadiness", "soak");
+    /** These count faults over a long time, or take each figure three times in a cluster that is slow to build. */
+    private static final Set<String> RUN_ONCE = Set.of("failover-steadiness", "bgp-steadiness", "soak", "nodes");
 
     private Benchmarks() {}
 
@@ -33,7 +33,8 @@ public final class Benchmarks {
         all.put("bgp-scale", (lab, card) -> new BgpScaleBench(lab, card).run());
         all.put("bgp-steadiness", (lab, card) -> new BgpFailoverBench(lab, card).steadiness());
         all.put("dhcp", (lab, card) -> new DhcpBench(lab, card).run());
-        all.put("balancer", (lab, card) -> new BalancerBench(lab, card).run());
+        all.put("balancer-rest", BalancerRestBench::run);
+        all.put("balancer-traffic", (lab, card) -> new BalancerBench(lab, card).run());
         all.put("load", (lab, card) -> new LoadBench(lab, card).run());
         all.put("soak", (lab, card) -> new Soak(lab, card).run());
         return all;

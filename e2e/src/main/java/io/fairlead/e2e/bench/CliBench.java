@@ -2,6 +2,7 @@ package io.fairlead.e2e.bench;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.e2e.lab.Cluster;
+import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Laptop;
 import io.fairlead.e2e.lab.Manifests;
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
 /** How long the command takes from start to end, beside kubectl on the same Service. */
 final class CliBench {
     private static final int ROUNDS = 15;
+    private static final int COULD_NOT_LOOK = 3;
 
     private CliBench() {}
 
@@ -32,12 +34,16 @@ final class CliBench {
         commands.put("describe", new String[] {"kubectl", "describe", "service", "hello"});
         commands.put("help", new String[] {Laptop.FAIRLEAD, "--help"});
         commands.put("explain", new String[] {Laptop.FAIRLEAD, "explain", "hello"});
+        commands.put("missing", new String[] {Laptop.FAIRLEAD, "explain", "no-such-service"});
         Map<String, List<Double>> samples = new HashMap<>();
         // In turns, so that a busy moment costs all of them alike. The first round fills the caches.
         for (int round = 0; round <= ROUNDS; round++) {
             for (var command : commands.entrySet()) {
                 long start = System.nanoTime();
-                lab.client.run(command.getValue());
+                Host.Result result = lab.client.attempt(command.getValue());
+                if (result.exitCode() != (command.getKey().equals("missing") ? COULD_NOT_LOOK : 0)) {
+                    throw new IllegalStateException(command.getKey() + " ended with:\n" + result.output());
+                }
                 if (round > 0) {
                     samples.computeIfAbsent(command.getKey(), _ -> new ArrayList<>())
                             .add((System.nanoTime() - start) / 1e6);
@@ -52,6 +58,12 @@ final class CliBench {
                 "kubectl describe",
                 Scorecard.median(samples.getOrDefault("describe", List.of())),
                 5);
+        card.note(
+                "the same for a Service that is not there, which only starts and connects",
+                Scorecard.median(samples.getOrDefault("missing", List.of())),
+                "ms",
+                "kubectl describe",
+                Scorecard.median(samples.getOrDefault("describe", List.of())));
         statusOfACrowd(lab, card);
     }
 

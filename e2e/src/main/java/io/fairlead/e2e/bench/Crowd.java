@@ -44,9 +44,12 @@ final class Crowd implements AutoCloseable {
         return servedAtNanos.computeIfAbsent(name, absent -> new CompletableFuture<>());
     }
 
+    static List<String> names(int first, int count) {
+        return IntStream.range(first, first + count).mapToObj(n -> "s" + n).toList();
+    }
+
     List<String> create(int count, Family family) {
-        List<String> names =
-                IntStream.range(created, created + count).mapToObj(n -> "s" + n).toList();
+        List<String> names = names(created, count);
         created += count;
         if (count == 1) {
             lab.api.resource(Manifests.bareService(names.getFirst(), family)).create();

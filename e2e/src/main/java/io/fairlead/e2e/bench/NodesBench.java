@@ -11,12 +11,12 @@ import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.SimulatedNodes;
 import io.fairlead.model.addresses.Family;
 import java.time.Duration;
-import java.util.List;
 import java.util.regex.Pattern;
 
 /** The load of 500 nodes and 5,000 Services. The lab's three speakers are among them, and the rest are simulated. */
 record NodesBench(Lab lab, Scorecard card) {
     private static final int NODES = 500;
+    private static final int DEATHS = 3;
     /** A new operator first goes through every Service. */
     private static final Duration SETTLING = Duration.ofSeconds(40);
 
@@ -61,21 +61,29 @@ record NodesBench(Lab lab, Scorecard card) {
                             .count(),
                     "moves",
                     0);
-            observe("at rest", nodes, AT_REST, () -> {});
-            String victim = nodes.names().get(NODES / 2);
-            card.note("addresses on the node that dies", heldBy(victim), "addresses");
-            observe("when a node dies", nodes, AFTER_A_DEATH, () -> nodes.kill(victim));
-            card.atMost("addresses left on it", heldBy(victim), "addresses", 0);
-            List<Daemon> speakers =
-                    lab.nodes.stream().map(lab.fairlead::speaker).toList();
-            card.note(
-                    "speaker resident",
-                    speakers.stream().mapToDouble(Daemon::residentMb).max().orElseThrow(),
-                    "MB");
-            card.note("operator resident", second.residentMb(), "MB");
+            for (int round = 1; round <= DEATHS; round++) {
+                observeRestAndDeath(nodes, nodes.names().get(round * NODES / (DEATHS + 1)));
+            }
             // Or it would move every address off the nodes as they are deleted.
             second.stop();
         }
+    }
+
+    private void observeRestAndDeath(SimulatedNodes nodes, String victim) {
+        awaitRest();
+        observe("at rest", nodes, AT_REST, () -> {});
+        card.note("addresses on the node that dies", heldBy(victim), "addresses");
+        observe("when a node dies", nodes, AFTER_A_DEATH, () -> nodes.kill(victim));
+        card.atMost("addresses left on it", heldBy(victim), "addresses", 0);
+        card.note(
+                "speaker resident",
+                lab.nodes.stream()
+                        .map(lab.fairlead::speaker)
+                        .mapToDouble(Daemon::residentMb)
+                        .max()
+                        .orElseThrow(),
+                "MB");
+        card.note("operator resident", lab.fairlead.operator().residentMb(), "MB");
     }
 
     /** Until only the Leases are being written. */

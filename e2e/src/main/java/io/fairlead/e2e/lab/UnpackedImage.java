@@ -45,6 +45,26 @@ public record UnpackedImage(Path root, JsonNode config) {
 
     /** There is no kubeconfig: the role finds the cluster as it does in a pod. Its volumes outlast it. */
     public Daemon run(Workload pod, Host host, String name, String... moreArgs) throws IOException {
+        List<String> command = sandbox(pod, name);
+        command.addAll(commandOf(pod));
+        command.addAll(List.of(moreArgs));
+        return host.start(name, Map.of(), command).followJavaChild();
+    }
+
+    /** Runs one of the lab's own programs in the role's place, with its runtime, flags and libraries. */
+    public Daemon runInstead(Workload pod, Host host, Class<?> main, List<String> args) throws IOException {
+        List<String> command = sandbox(pod, main.getSimpleName());
+        command.addAll(
+                List.of("--ro-bind", Lab.CHECKOUT.resolve("e2e/target/classes").toString(), mountPoint("/lab")));
+        List<String> role = pod.container().getCommand();
+        int classPath = role.indexOf("-cp") + 1;
+        command.addAll(role.subList(0, classPath));
+        command.addAll(List.of(role.get(classPath) + ":/lab", main.getName()));
+        command.addAll(args);
+        return host.start(main.getSimpleName(), Map.of(), command).followJavaChild();
+    }
+
+    private List<String> sandbox(Workload pod, String name) throws IOException {
         SecurityContext security = pod.container().getSecurityContext();
         List<String> command = new ArrayList<>(List.of("bwrap", "--die-with-parent", "--cap-drop", "ALL"));
         pod.capabilities().forEach(each -> command.addAll(List.of("--cap-add", "cap_" + each)));
@@ -67,9 +87,7 @@ public record UnpackedImage(Path root, JsonNode config) {
         }
         command.add("--clearenv");
         environment(pod).forEach((key, value) -> command.addAll(List.of("--setenv", key, value)));
-        command.addAll(commandOf(pod));
-        command.addAll(List.of(moreArgs));
-        return host.start(name, Map.of(), command).followJavaChild();
+        return command;
     }
 
     public List<String> commandOf(Workload pod) {

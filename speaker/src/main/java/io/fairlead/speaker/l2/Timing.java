@@ -12,7 +12,7 @@ public record Timing(long failoverMs, int burstRate) {
     /** How long a speaker may leave an address unanswered on a live node. That is room for a restart. */
     static final long RESTART_ALLOWANCE_MS = 10_000;
 
-    long pingIntervalMs() {
+    public long pingIntervalMs() {
         return failoverMs / 2;
     }
 
