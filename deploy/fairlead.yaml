@@ -2460,7 +2460,7 @@ spec:
               memory: 512Mi
             requests:
               cpu: 100m
-              memory: 192Mi
+              memory: 128Mi
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:
@@ -2545,7 +2545,7 @@ spec:
               memory: 256Mi
             requests:
               cpu: 100m
-              memory: 128Mi
+              memory: 120Mi
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:
@@ -2638,7 +2638,7 @@ spec:
               memory: 512Mi
             requests:
               cpu: 100m
-              memory: 180Mi
+              memory: 160Mi
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:

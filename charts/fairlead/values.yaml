@@ -36,7 +36,7 @@ operator:
   # No CPU limit: throttling would only delay addresses. The request is its share of a busy node. With less than the
   # balancer's, it would start last on a small node, though everything waits for it.
   resources:
-    requests: {cpu: 100m, memory: 180Mi}
+    requests: {cpu: 100m, memory: 160Mi}
     limits: {memory: 512Mi}
   priorityClassName: system-cluster-critical
   nodeSelector: {}
@@ -87,7 +87,7 @@ speaker:
   # No CPU limit: a throttled speaker would answer late. It uses far less than it requests,
   # but on a busy node the request is its share of the processors.
   resources:
-    requests: {cpu: 100m, memory: 128Mi}
+    requests: {cpu: 100m, memory: 120Mi}
     limits: {memory: 256Mi}
   priorityClassName: system-node-critical
   nodeSelector: {}
@@ -125,7 +125,7 @@ balancer:
   httpPort: 7482
   # No CPU limit: throttling would delay every request.
   resources:
-    requests: {cpu: 100m, memory: 192Mi}
+    requests: {cpu: 100m, memory: 128Mi}
     limits: {memory: 512Mi}
   priorityClassName: system-node-critical
   # Only nodes with a balancer announce the addresses of balanced Services.
