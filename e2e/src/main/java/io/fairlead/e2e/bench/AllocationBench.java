@@ -50,6 +50,19 @@ record AllocationBench(Lab lab, Scorecard card) {
     }
 
     private Daemon startBareAllocator(boolean claiming) {
+        // It runs under the operator's account, which may replace a status and not patch one.
+        lab.apply("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRole
+                metadata: {name: bare}
+                rules: [{apiGroups: [""], resources: [services/status], verbs: [patch]}]
+                ---
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRoleBinding
+                metadata: {name: bare}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: bare}
+                subjects: [{kind: ServiceAccount, name: fairlead-operator, namespace: fairlead-system}]
+                """);
         return startInstead(BareAllocator.class, claiming ? List.of(BareAllocator.CLAIMING) : List.of());
     }
 
