@@ -10,12 +10,7 @@ final class Confinement {
     private Confinement() {}
 
     static void assertAsTheChartSays(Guest guest, Pod pod, String user, String capabilities) {
-        String id = pod.getStatus()
-                .getContainerStatuses()
-                .getFirst()
-                .getContainerID()
-                .replace("containerd://", "");
-        String cgroup = guest.sh("echo /sys/fs/cgroup/kubepods/*/*/" + id).strip();
+        String cgroup = cgroupOf(guest, pod);
         String process =
                 "/proc/" + guest.sh("head -n 1 " + cgroup + "/cgroup.procs").strip();
         assertThat(guest.sh("cat " + process + "/status"))
@@ -38,12 +33,24 @@ final class Confinement {
         long peak = Long.parseLong(guest.sh("cat " + cgroup + "/memory.peak").strip());
         assertThat(guest.sh("cat " + cgroup + "/memory.max").strip()).isEqualTo(Long.toString(limit));
         assertThat(peak).as("the most memory that it has used").isLessThan(limit);
-        // As the kubelet reckons it, and kubectl top shows it.
-        long workingSet = Long.parseLong(guest.sh("cd " + cgroup
+        System.out.printf(
+                "%s has used at most %d MiB of %d%n", pod.getMetadata().getName(), peak >> 20, limit >> 20);
+    }
+
+    /** Under memory pressure, the kubelet goes by the working set, which is also what kubectl top shows. */
+    static void printWorkingSet(Guest guest, Pod pod) {
+        long workingSet = Long.parseLong(guest.sh("cd " + cgroupOf(guest, pod)
                         + "; echo $(($(cat memory.current) - $(sed -n 's/^inactive_file //p' memory.stat)))")
                 .strip());
-        System.out.printf(
-                "%s has a working set of %d MiB, and has used at most %d MiB of %d%n",
-                pod.getMetadata().getName(), workingSet >> 20, peak >> 20, limit >> 20);
+        System.out.printf("%s has a working set of %d MiB%n", pod.getMetadata().getName(), workingSet >> 20);
+    }
+
+    private static String cgroupOf(Guest guest, Pod pod) {
+        String id = pod.getStatus()
+                .getContainerStatuses()
+                .getFirst()
+                .getContainerID()
+                .replace("containerd://", "");
+        return guest.sh("echo /sys/fs/cgroup/kubepods/*/*/" + id).strip();
     }
 }

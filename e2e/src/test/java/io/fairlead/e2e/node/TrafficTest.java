@@ -68,6 +68,8 @@ class TrafficTest extends InstalledTest {
         Stream.of("stalled", "quiet").forEach(service -> cluster.awaitReason(service, Names.BALANCED, Reason.Balanced));
         Ip address = awaitServed("stalled");
         awaitRoundRobin(address.withPort(80));
+        Stream.of("operator", "speaker", "balancer")
+                .forEach(role -> Confinement.printWorkingSet(guest, awaitPod(role)));
 
         List<Socket> clients = new ArrayList<>();
         try {
