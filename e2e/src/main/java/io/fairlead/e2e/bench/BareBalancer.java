@@ -5,7 +5,6 @@ import io.fairlead.dist.HeapTrimmer;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.client.Watches;
 import io.fairlead.proxy.core.Transport;
-import io.netty.channel.Channel;
 import java.net.InetSocketAddress;
 
 /** The least that any balancer must have: a watch of EndpointSlices, and Netty listening on a port. */
@@ -14,7 +13,7 @@ public final class BareBalancer {
 
     public static void main(String[] args) throws InterruptedException {
         HeapTrimmer.start();
-        var _ = Transport.listen(new InetSocketAddress(0), Transport.newLoops(2).next(), Channel::close)
+        var _ = Transport.listen(new InetSocketAddress(0), Transport.newLoops(2).next(), _ -> {})
                 .sync();
         Watches watches = new Watches(Clusters.connect());
         watches.add(EndpointSlice.class, _ -> {}, _ -> {});
