@@ -26,7 +26,7 @@ class ArchitectureTest {
 
     /** The classes in a package of decisions that do its I/O. */
     private static final String ADAPTERS =
-            ".*\\.(\\w+(Cache|Reconciler)|ApiClaimStore|BalancerSwitch|NodePortManager|PortOwnership|ShadowSpec|ShadowWriter)(\\$.*)?";
+            ".*\\.(\\w+(Cache|Reconciler)|ApiClaimStore|BalancerSwitch|NodePortManager|PlainDaemonSet|PortOwnership|ShadowSpec|ShadowWriter)(\\$.*)?";
 
     private static String moduleOf(JavaClass type) {
         return MODULE.matcher(type.getSource().orElseThrow().getUri().toString())

@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
-import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -125,14 +124,12 @@ public final class Preflight {
     private static List<String> missingFields(KubernetesClient client, String name) {
         KubernetesSerialization json = client.getKubernetesSerialization();
         try (InputStream bundled = Names.class.getResourceAsStream("crds/" + name + "-v1.yml")) {
-            CustomResourceDefinition live = client.resources(CustomResourceDefinition.class)
-                    .withName(name)
-                    .get();
+            String live = client.raw("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/" + name);
             List<String> missing = new ArrayList<>();
             compare(
                     "",
                     schema(json.unmarshal(requireNonNull(bundled), JsonNode.class)),
-                    live == null ? MissingNode.getInstance() : schema(json.convertValue(live, JsonNode.class)),
+                    live == null ? MissingNode.getInstance() : schema(json.unmarshal(live, JsonNode.class)),
                     missing);
             return missing;
         } catch (IOException | KubernetesClientException failure) {

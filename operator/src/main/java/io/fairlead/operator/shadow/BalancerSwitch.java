@@ -1,20 +1,17 @@
 package io.fairlead.operator.shadow;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.api.model.Affinity;
-import io.fabric8.kubernetes.api.model.NodeAffinity;
-import io.fabric8.kubernetes.api.model.NodeSelector;
-import io.fabric8.kubernetes.api.model.NodeSelectorBuilder;
-import io.fabric8.kubernetes.api.model.PodSpec;
-import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fairlead.kube.client.Watches;
 import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.kube.readers.Json;
 import io.fairlead.operator.provider.ProviderContext;
 import java.time.Duration;
-import java.util.Optional;
+import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,26 +25,21 @@ public final class BalancerSwitch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BalancerSwitch.class);
     private static final String NAME = "fairlead-balancer";
     private static final String NO_NODE = "fairlead-balancer-not-needed";
+    private static final String NODE_AFFINITY = "/affinity/nodeAffinity";
+    private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
 
     /** The first release parked the pods with this required node affinity. */
-    private static final NodeSelector FORMER_PARKING = new NodeSelectorBuilder()
-            .addNewNodeSelectorTerm()
-            .addNewMatchExpression()
-            .withKey("fairlead.io/balancer-not-needed")
-            .withOperator("Exists")
-            .endMatchExpression()
-            .endNodeSelectorTerm()
-            .build();
+    private static final JsonNode FORMER_PARKING = Json.MAPPER.valueToTree(Map.of(
+            "nodeSelectorTerms",
+            List.of(Map.of(
+                    "matchExpressions",
+                    List.of(Map.of("key", "fairlead.io/balancer-not-needed", "operator", "Exists"))))));
 
     private record Seen(boolean parked, boolean parkedByAffinity) {
-        static Seen in(PodSpec pod) {
+        static Seen in(JsonNode pod) {
             return new Seen(
-                    NO_NODE.equals(pod.getNodeName()),
-                    Optional.ofNullable(pod.getAffinity())
-                            .map(Affinity::getNodeAffinity)
-                            .map(NodeAffinity::getRequiredDuringSchedulingIgnoredDuringExecution)
-                            .filter(FORMER_PARKING::equals)
-                            .isPresent());
+                    NO_NODE.equals(pod.path("nodeName").asText()),
+                    FORMER_PARKING.equals(pod.at(NODE_AFFINITY).path(REQUIRED)));
         }
     }
 
@@ -68,14 +60,13 @@ public final class BalancerSwitch implements AutoCloseable {
 
     public void start() {
         watches.add(
-                DaemonSet.class,
+                PlainDaemonSet.class,
                 context.client()
-                        .apps()
-                        .daemonSets()
+                        .resources(PlainDaemonSet.class)
                         .inNamespace(context.namespace())
                         .withField("metadata.name", NAME),
                 daemonSet -> {
-                    seen = Seen.in(daemonSet.getSpec().getTemplate().getSpec());
+                    seen = Seen.in(daemonSet.getSpec().at("/template/spec"));
                     review();
                 },
                 _ -> seen = null);
@@ -93,11 +84,10 @@ public final class BalancerSwitch implements AutoCloseable {
             ObjectNode patch = JsonNodeFactory.instance.objectNode();
             ObjectNode pod = patch.withObject("/spec/template/spec").put("nodeName", wanted ? null : NO_NODE);
             if (now.parkedByAffinity) {
-                pod.withObject("/affinity/nodeAffinity").putNull("requiredDuringSchedulingIgnoredDuringExecution");
+                pod.withObject(NODE_AFFINITY).putNull(REQUIRED);
             }
             context.client()
-                    .apps()
-                    .daemonSets()
+                    .resources(PlainDaemonSet.class)
                     .inNamespace(context.namespace())
                     .withName(NAME)
                     .patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
