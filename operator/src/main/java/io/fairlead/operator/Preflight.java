@@ -89,6 +89,11 @@ public final class Preflight {
         for (var kind : KINDS) {
             client.resources(kind).list(new ListOptionsBuilder().withLimit(1L).build());
         }
+        // Or this replica would take the lead from one that works, and then wait for its watches.
+        for (var kind : OPTIONAL_KINDS) {
+            Writes.unlessStale(() -> client.resources(kind)
+                    .list(new ListOptionsBuilder().withLimit(1L).build()));
+        }
         // The election would wait in silence if this were forbidden.
         client.leases().inNamespace(namespace).withName("fairlead-operator").get();
         // The chart makes the namespace; this is for a run by hand.

@@ -61,9 +61,11 @@ final class ListWatch<T extends HasMetadata> {
     private final Duration silenceLimit;
     private final boolean optional;
     private final Map<String, Seen> seen = new HashMap<>();
+    /** The HTTP statuses told in this run of failures, so that an outage does not hide the refusal that follows it. */
+    private final Set<Integer> told = new HashSet<>();
+
     private @Nullable Session session;
     private int failures;
-    private boolean warned;
     private boolean closed;
 
     ListWatch(
@@ -96,13 +98,21 @@ final class ListWatch<T extends HasMetadata> {
             synced.complete(null);
         } catch (RuntimeException failure) {
             int code = failure instanceof KubernetesClientException refused ? refused.getCode() : 0;
-            if (optional && (code == 403 || code == 404)) {
+            if (optional && code == 404) {
                 FAILING.remove(this);
                 synced.complete(null);
             } else {
                 noteFailure(code);
             }
-            startOver(code == 404 ? "the CRD is not installed; apply charts/fairlead/crds" : Text.cause(failure));
+            startOver(
+                    code,
+                    switch (code) {
+                        case 403 ->
+                            "a permission is missing, so what was last known of them stands. Bring the roles into line with the chart's. "
+                                    + Text.cause(failure);
+                        case 404 -> "the CRD is not installed; apply charts/fairlead/crds";
+                        default -> Text.cause(failure);
+                    });
         }
     }
 
@@ -112,12 +122,11 @@ final class ListWatch<T extends HasMetadata> {
         }
     }
 
-    private synchronized void startOver(@Nullable String trouble) {
+    private synchronized void startOver(int code, @Nullable String trouble) {
         if (failures++ == 0) {
-            warned = false;
+            told.clear();
         }
-        if (trouble != null && !warned && !closed) {
-            warned = true;
+        if (trouble != null && !closed && told.add(code)) {
             LOG.warn("Cannot watch {}, and will keep trying: {}", HasMetadata.getPlural(type), trouble);
         }
         session = null;
@@ -258,7 +267,7 @@ final class ListWatch<T extends HasMetadata> {
             var _ = watch.thenRun(() -> {
                 synchronized (ListWatch.this) {
                     if (equals(session)) {
-                        startOver(cause.isHttpGone() ? null : Text.cause(cause));
+                        startOver(0, cause.isHttpGone() ? null : Text.cause(cause));
                     }
                 }
             });

@@ -48,7 +48,7 @@ public final class Watches implements AutoCloseable {
         all.add(new ListWatch<>(type, source, changed, deleted, SILENCE_LIMIT, false));
     }
 
-    /** For a kind that an installation from an earlier release neither defines nor permits, and which then counts as empty. */
+    /** For a kind that counts as empty while its CRD is missing, since Helm never upgrades CRDs. A refusal is still a failure. */
     public <T extends HasMetadata> void addOptional(Class<T> type, Consumer<T> changed, Consumer<T> deleted) {
         addOptional(type, client.resources(type).inAnyNamespace(), changed, deleted);
     }

@@ -19,6 +19,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against a server that answers just the requests that each test expects. */
 class ListWatchTest {
@@ -79,14 +81,18 @@ class ListWatchTest {
     }
 
     private void start(Duration silenceLimit) {
+        open(silenceLimit, false);
+        watch.synced.orTimeout(60, SECONDS).join();
+    }
+
+    private void open(Duration silenceLimit, boolean optional) {
         watch = new ListWatch<>(
                 Service.class,
                 server.createClient().services().inNamespace("test"),
                 each -> note("changed", each),
                 each -> note("deleted", each),
                 silenceLimit,
-                false);
-        watch.synced.orTimeout(60, SECONDS).join();
+                optional);
     }
 
     private void note(String what, Service service) {
@@ -143,5 +149,27 @@ class ListWatchTest {
         start(Duration.ofSeconds(3));
 
         awaitHeard("changed test/a x 6", "changed test/a x 8");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {401, 403})
+    void aRefusalIsNotAnEmptyList(int code) {
+        server.expect().withPath(SERVICES + "limit=100").andReturn(code, "").always();
+
+        open(Duration.ofHours(1), true);
+
+        await().atMost(Duration.ofSeconds(30)).until(() -> server.getRequestCount() > 2);
+        assertThat(watch.synced).isNotDone();
+        assertThat(ListWatch.FAILING).containsEntry(watch, code);
+    }
+
+    @Test
+    void anOptionalKindThatIsNotDefinedIsEmpty() {
+        server.expect().withPath(SERVICES + "limit=100").andReturn(404, "").always();
+
+        open(Duration.ofHours(1), true);
+
+        assertThat(watch.synced).succeedsWithin(Duration.ofSeconds(60));
+        assertThat(ListWatch.FAILING).doesNotContainKey(watch);
     }
 }
