@@ -36,15 +36,28 @@ public final class AudienceMerge<T extends HasMetadata> {
         this.afterGrace = afterGrace;
     }
 
-    private synchronized void deleteIfGone(T object) {
-        String name = object.getMetadata().getName();
-        if (!common.versions.containsKey(name) && !own.versions.containsKey(name)) {
-            Watches.deliver(deleted, object);
+    private synchronized void settle(T gone) {
+        String name = gone.getMetadata().getName();
+        boolean isCommon = common.versions.containsKey(name);
+        boolean isOwn = own.versions.containsKey(name);
+        if (!isCommon && !isOwn) {
+            Watches.deliver(deleted, gone);
+        } else if (isCommon != isOwn) {
+            T survivor = (isOwn ? own : common).heldBack.remove(name);
+            if (survivor != null) {
+                Watches.deliver(changed, survivor);
+            }
         }
     }
 
     public final class Side {
         private final Map<String, Long> versions = new HashMap<>();
+
+        /**
+         * Objects of which the other watch has a higher version. That one is usually newer, but not after a restore of
+         * etcd, so these are shown if the other watch lets go.
+         */
+        private final Map<String, T> heldBack = new HashMap<>();
 
         public void changed(T object) {
             String name = object.getMetadata().getName();
@@ -52,7 +65,10 @@ public final class AudienceMerge<T extends HasMetadata> {
             synchronized (AudienceMerge.this) {
                 versions.put(name, version);
                 if (version >= (equals(own) ? common : own).versions.getOrDefault(name, 0L)) {
+                    heldBack.remove(name);
                     changed.accept(object);
+                } else {
+                    heldBack.put(name, object);
                 }
             }
         }
@@ -60,8 +76,9 @@ public final class AudienceMerge<T extends HasMetadata> {
         public void deleted(T object) {
             synchronized (AudienceMerge.this) {
                 versions.remove(object.getMetadata().getName());
+                heldBack.remove(object.getMetadata().getName());
             }
-            afterGrace.execute(() -> deleteIfGone(object));
+            afterGrace.execute(() -> settle(object));
         }
     }
 }

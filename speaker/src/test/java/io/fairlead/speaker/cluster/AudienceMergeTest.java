@@ -84,4 +84,22 @@ class AudienceMergeTest {
             assertThat(shown).isEqualTo(place == nowhere ? GONE : Integer.toString(version));
         }
     }
+
+    @Test
+    void aRestoredClaimIsShownThoughItsVersionIsLower() {
+        merge.own.changed(claim(100));
+        merge.common.changed(claim(50));
+        merge.own.deleted(claim(100));
+        assertThat(shown).isEqualTo("50");
+    }
+
+    @Test
+    void aLateEventIsNotShownOnceItsOwnWatchHasGoneOn() {
+        merge.own.changed(claim(10));
+        merge.common.changed(claim(9));
+        merge.own.deleted(claim(10));
+        merge.common.changed(claim(12));
+        merge.own.deleted(claim(10));
+        assertThat(shown).isEqualTo("12");
+    }
 }
