@@ -1,5 +1,6 @@
 package io.fairlead.kube.client;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -22,10 +23,26 @@ public final class Writes {
         }
     }
 
-    /** Replaces a Lease that has one writer, or creates it. */
+    /** Updates an object that was built afresh, and keeps what others have put on it. This costs a read. */
+    public static <T extends HasMetadata> Optional<T> replace(KubernetesClient client, T fresh) {
+        String version = fresh.getMetadata().getResourceVersion();
+        return Optional.ofNullable(client.resource(fresh).get())
+                .filter(stored -> stored.getMetadata().getResourceVersion().equals(version))
+                .flatMap(stored -> unlessStale(() -> over(client, stored, fresh)));
+    }
+
+    /** Replaces a Lease that has one writer, or creates it. It throws if someone else has just changed it. */
     public static void renew(KubernetesClient client, Lease lease) {
-        if (unlessStale(() -> client.resource(lease).update()).isEmpty()) {
+        Lease stored = client.resource(lease).get();
+        if (stored == null) {
             client.resource(lease).create();
+        } else {
+            over(client, stored, lease);
         }
+    }
+
+    private static <T extends HasMetadata> T over(KubernetesClient client, T stored, T fresh) {
+        fresh.setMetadata(OthersMetadata.keep(stored.getMetadata(), fresh.getMetadata()));
+        return client.resource(fresh).update();
     }
 }

@@ -59,15 +59,20 @@ public record LeaseReconciler(KubernetesClient client, ClusterCache cluster) {
         if (!spec.equals(lease.spec()) || !audience.equals(lease.audience())) {
             DHCPLease changed = resource(lease.owner().service(), spec, audience);
             changed.getMetadata().setResourceVersion(lease.version());
-            Writes.unlessStale(() -> client.resource(changed).update());
+            Writes.replace(client, changed);
         }
     }
 
     private void delete(LanLease lease) {
-        Writes.unlessStale(() -> client.resources(DHCPLease.class)
-                .withName(LanLease.nameFor(lease.owner().service()))
-                .lockResourceVersion(lease.version())
-                .delete());
+        var named = client.resources(DHCPLease.class)
+                .withName(LanLease.nameFor(lease.owner().service()));
+        DHCPLease stored = lease.spec().release() ? null : named.get();
+        if (stored != null && !stored.getFinalizers().isEmpty()) {
+            // Or its node would go on asking for as long as the finalizer keeps it. The change brings it here again.
+            update(lease, lease.spec().released(), lease.audience());
+        } else {
+            Writes.unlessStale(() -> named.lockResourceVersion(lease.version()).delete());
+        }
     }
 
     public void deleteSurvey(String name) {
