@@ -4,6 +4,8 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.Audience;
+import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.kube.client.OthersMetadata;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.MoveHistory;
@@ -36,7 +38,14 @@ final class ApiClaimStore implements ClaimStore {
                 resource.getStatus(),
                 notes.containsKey(Names.PROVISIONAL),
                 notes.containsKey(Names.RESERVED),
-                MoveHistory.parse(notes.get(Names.MOVES)));
+                MoveHistory.parse(notes.get(Names.MOVES)),
+                OthersMetadata.isIn(resource.getMetadata()));
+    }
+
+    /** Whether it is a deleted reservation that only someone's finalizer keeps. That counts as gone. */
+    static boolean isRemnant(AddressClaim resource) {
+        return resource.isMarkedForDeletion()
+                && resource.getMetadata().getAnnotations().containsKey(Names.RESERVED);
     }
 
     static Ip address(AddressClaim resource) {
@@ -49,14 +58,57 @@ final class ApiClaimStore implements ClaimStore {
 
     @Override
     public Optional<Claim> read(Ip address) {
+        return stored(address).filter(resource -> !isRemnant(resource)).map(ApiClaimStore::toClaim);
+    }
+
+    private Optional<AddressClaim> stored(Ip address) {
         return Optional.ofNullable(client.resources(AddressClaim.class)
-                        .withName(address.resourceName())
-                        .get())
-                .map(ApiClaimStore::toClaim);
+                .withName(address.resourceName())
+                .get());
     }
 
     @Override
     public Optional<Claim> write(Claim claim) {
+        if (claim.version() == Claim.UNSTORED) {
+            return Writes.unlessStale(() -> client.resource(toResource(claim)).create())
+                    .or(() -> stored(claim.address())
+                            .filter(ApiClaimStore::isRemnant)
+                            .flatMap(remnant -> writeOver(remnant, claim)))
+                    .map(ApiClaimStore::toClaim);
+        }
+        Optional<AddressClaim> written = update(claim);
+        if (written.isPresent() && claim.reserved()) {
+            LOG.info(
+                    "{}: released {}, which stays reserved for it",
+                    claim.spec().services().getFirst().key(),
+                    claim.address());
+        }
+        return written.map(ApiClaimStore::toClaim);
+    }
+
+    private Optional<AddressClaim> update(Claim claim) {
+        AddressClaim resource = toResource(claim);
+        resource.getMetadata().setResourceVersion(Long.toString(claim.version()));
+        return (claim.adorned()
+                        ? Writes.replace(client, resource)
+                        : Writes.unlessStale(() -> client.resource(resource).update()))
+                .map(written -> claim.reserved() ? withoutReport(written) : written);
+    }
+
+    /** Speakers take it for the claim that it was, so its terms go on from that one's. */
+    private Optional<AddressClaim> writeOver(AddressClaim remnant, Claim claim) {
+        Placement wanted = claim.spec().placement();
+        int term = wanted.term()
+                + remnant.getSpec().placement().announcers(remnant.getStatus()).term();
+        AddressClaim resource = toResource(claim.with(claim.spec()
+                .withPlacement(new Placement(
+                        wanted.holder(), wanted.standbys(), wanted.checker(), term, wanted.interfaces()))));
+        resource.getMetadata()
+                .setResourceVersion(withoutReport(remnant).getMetadata().getResourceVersion());
+        return Writes.replace(client, resource);
+    }
+
+    private AddressClaim toResource(Claim claim) {
         AddressClaim resource = new AddressClaim();
         resource.getMetadata().setName(claim.address().resourceName());
         resource.getMetadata().setLabels(Audience.ofClaim(claim.spec(), claim.status(), nodeCount.getAsInt()));
@@ -73,21 +125,11 @@ final class ApiClaimStore implements ClaimStore {
                     .getAnnotations()
                     .put(Names.MOVES, claim.history().toText());
         }
-        if (claim.version() == Claim.UNSTORED) {
-            return Writes.unlessStale(() -> client.resource(resource).create()).map(ApiClaimStore::toClaim);
-        }
-        resource.getMetadata().setResourceVersion(Long.toString(claim.version()));
-        return Writes.unlessStale(() -> client.resource(resource).update())
-                .map(written -> claim.reserved() ? withoutReport(written) : written)
-                .map(ApiClaimStore::toClaim);
+        return resource;
     }
 
     /** The last report would go on saying that the address is announced. */
     private AddressClaim withoutReport(AddressClaim reservation) {
-        LOG.info(
-                "{}: released {}, which stays reserved for it",
-                reservation.getSpec().services().getFirst().key(),
-                address(reservation));
         if (reservation.getStatus() == null) {
             return reservation;
         }
@@ -98,10 +140,14 @@ final class ApiClaimStore implements ClaimStore {
 
     @Override
     public boolean delete(Claim claim) {
-        boolean deleted = Writes.unlessStale(() -> client.resources(AddressClaim.class)
+        // A finalizer may keep the object for long, and no node must answer for it meanwhile.
+        Optional<Long> version = claim.adorned() && !claim.reserved()
+                ? update(claim.asReservation()).map(ApiClaimStore::version)
+                : Optional.of(claim.version());
+        boolean deleted = version.flatMap(last -> Writes.unlessStale(() -> client.resources(AddressClaim.class)
                         .withName(claim.address().resourceName())
-                        .lockResourceVersion(Long.toString(claim.version()))
-                        .delete())
+                        .lockResourceVersion(Long.toString(last))
+                        .delete()))
                 .filter(details -> !details.isEmpty())
                 .isPresent();
         if (deleted && !claim.reserved()) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param version its resourceVersion, or {@link #UNSTORED} if writing it means creating it
  * @param provisional whether the address was given out unchecked, and so may yet be exchanged for another
  * @param reserved whether it only keeps the address for a Service that has gone
+ * @param adorned whether others have put something on it, such as a label or a finalizer, which a write must keep
  */
 public record Claim(
         Ip address,
@@ -27,23 +28,36 @@ public record Claim(
         @Nullable ClaimStatus status,
         boolean provisional,
         boolean reserved,
-        MoveHistory history) {
+        MoveHistory history,
+        boolean adorned) {
     public static final long UNSTORED = 0;
 
     /** Resource versions are numbers of any length. */
     private static final Comparator<String> BY_AGE =
             Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
+    /** One on which others have put nothing. */
+    public Claim(
+            Ip address,
+            long version,
+            ClaimSpec spec,
+            @Nullable ClaimStatus status,
+            boolean provisional,
+            boolean reserved,
+            MoveHistory history) {
+        this(address, version, spec, status, provisional, reserved, history, false);
+    }
+
     public Claim with(ClaimSpec changed) {
-        return new Claim(address, version, changed, status, provisional, reserved, history);
+        return new Claim(address, version, changed, status, provisional, reserved, history, adorned);
     }
 
     public Claim with(MoveHistory changed) {
-        return new Claim(address, version, spec, status, provisional, reserved, changed);
+        return new Claim(address, version, spec, status, provisional, reserved, changed, adorned);
     }
 
     public Claim withProvisional(boolean changed) {
-        return new Claim(address, version, spec, status, changed, reserved, history);
+        return new Claim(address, version, spec, status, changed, reserved, history, adorned);
     }
 
     /** What is left of the claim once its last Service has gone. No node answers for it. */
@@ -57,7 +71,8 @@ public record Claim(
                 null,
                 false,
                 true,
-                MoveHistory.NONE);
+                MoveHistory.NONE,
+                adorned);
     }
 
     /** Whether a speaker has yet to look for another machine that uses the address. */
