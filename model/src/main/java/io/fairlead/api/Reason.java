@@ -54,6 +54,7 @@ public enum Reason {
     NodePortsOpen(Severity.FINE),
     NodePortsReleased(Severity.FINE),
     NodePortsKeptByUser(Severity.FINE),
+    NodePortsBypassBalancer(Severity.WARNING),
     NodePortsRequired(Severity.FAULT),
     NodePortRangeExhausted(Severity.FAULT),
 

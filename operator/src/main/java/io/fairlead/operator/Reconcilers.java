@@ -1,10 +1,9 @@
 package io.fairlead.operator;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.kube.queue.Chores;
 import io.fairlead.kube.queue.WorkQueue;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
@@ -27,8 +26,6 @@ import io.fairlead.operator.shadow.BalancerSwitch;
 import io.fairlead.operator.shadow.ShadowReconciler;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Hands each job that the cluster's cache calls for to its reconciler, through a queue. */
@@ -59,8 +56,7 @@ final class Reconcilers implements AutoCloseable {
     /** The counts change with every grant, so they are written on the clock. */
     private final AtomicBoolean poolsStale = new AtomicBoolean();
 
-    private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofPlatform().daemon().name("clock").factory());
+    private final Chores chores = new Chores();
 
     Reconcilers(ProviderContext context) {
         this.context = context;
@@ -70,7 +66,7 @@ final class Reconcilers implements AutoCloseable {
         placement = new PlacementReconciler(
                 cluster.claims, this::tell, new ClusterMetrics(context.metrics(), cluster)::moved);
         shadows = new ShadowReconciler(context, cluster);
-        balancers = new BalancerSwitch(context, () -> !cluster.shadows.all().isEmpty());
+        balancers = new BalancerSwitch(context, cluster.shadows::needBalancers);
         PoolReconciler pools = new PoolReconciler(context, cluster.pools, cluster.ledger);
         shadowQueue = new WorkQueue<>("delete a shadow Service", Duration.ZERO, shadows::deleteIfOrphaned);
         roundQueue = new WorkQueue<>("wake Services", Duration.ofMillis(10), cluster.wakeups::expand);
@@ -119,34 +115,34 @@ final class Reconcilers implements AutoCloseable {
     private void start() {
         queues.forEach(WorkQueue::start);
         balancers.start();
-        every(Duration.ofMillis(500), () -> {
+        chores.every(Duration.ofMillis(500), "judge the nodes", () -> {
             cluster.refreshNodes();
             if (poolsStale.getAndSet(false)) {
                 cluster.pools.pools().all().forEach(pool -> poolQueue.add(pool.name()));
             }
         });
         AdvertisementReconciler advertisements = new AdvertisementReconciler(context.events());
-        every(Duration.ofSeconds(3), () -> advertisements.reconcile(cluster.advertisements(), cluster.view()));
+        chores.every(
+                Duration.ofSeconds(3),
+                "check the advertisements",
+                () -> advertisements.reconcile(cluster.advertisements(), cluster.view()));
         Reservations reservations = new Reservations();
-        every(
+        chores.every(
                 Duration.ofSeconds(5),
+                "look for old reservations",
                 () -> reservations
                         .expired(cluster.ledger.reservations(), System.nanoTime() / 1_000_000)
                         .forEach(reservationQueue::add));
-        every(Duration.ofMinutes(1), () -> {
+        chores.every(Duration.ofMinutes(1), "look for leftovers", () -> {
             submit(Round.REPORT_POOLS);
             submit(Round.DIRECT_SPEAKERS);
             cluster.leftoverSpeakers().forEach(speakerQueue::add);
             cluster.leases.leftoverSurveys().forEach(surveyQueue::add);
         });
-        every(Duration.ofHours(1), () -> {
+        chores.every(Duration.ofHours(1), "forget conflicts", () -> {
             conflicts.forget();
             submit(Round.SERVE_WAITING);
         });
-    }
-
-    private void every(Duration period, Runnable task) {
-        var _ = clock.scheduleWithFixedDelay(task, period.toMillis(), period.toMillis(), MILLISECONDS);
     }
 
     Outcome serve(Service service) {
@@ -197,7 +193,7 @@ final class Reconcilers implements AutoCloseable {
     @Override
     public void close() {
         cluster.close();
-        clock.shutdownNow();
+        chores.close();
         queues.forEach(WorkQueue::close);
         balancers.close();
     }

@@ -114,8 +114,11 @@ public final class Cleanup {
                 .toList();
     }
 
-    /** With ipMode Proxy, kube-proxy would not even carry the pods' own traffic to the address. */
+    /** With ipMode Proxy, kube-proxy would not even carry the pods' own traffic to the address. That stays so where the pods believe a PROXY header. */
     private static List<LoadBalancerIngress> withoutBalancer(Service service) {
+        if (Services.expectsProxyHeader(service)) {
+            return Services.ingress(service);
+        }
         return Services.ingress(service).stream()
                 .map(each -> each.getIp() == null
                         ? each

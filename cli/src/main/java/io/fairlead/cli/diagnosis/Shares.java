@@ -3,6 +3,7 @@ package io.fairlead.cli.diagnosis;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.cli.Entrance;
 import io.fairlead.cli.diagnosis.Backing.Endpoint;
@@ -20,6 +21,7 @@ final class Shares {
     private final ServiceView service;
     private final BalanceOptions.Reading balance;
     private final boolean byEngine;
+    private final boolean refused;
 
     Shares(Evidence evidence) {
         this.evidence = evidence;
@@ -28,6 +30,12 @@ final class Shares {
         byEngine = service.tunnelHost().isPresent()
                 ? !entersByNodePorts(service)
                 : service.proxied() && service.condition(Names.BALANCED).isPresent();
+        refused = service.proxied()
+                && service.tunnelHost().isEmpty()
+                && BalanceOptions.expectsProxyHeader(service.annotations())
+                && service.condition(Names.BALANCED)
+                        .filter(said -> !said.holds() && !said.reason().equals(Reason.BalancerUnconfirmed.name()))
+                        .isPresent();
     }
 
     static boolean entersByNodePorts(ServiceView service) {
@@ -52,7 +60,7 @@ final class Shares {
                         each.address().toString(),
                         each.port(),
                         each.state(),
-                        shares.getOrDefault(each, 0.0),
+                        refused ? 0 : shares.getOrDefault(each, 0.0),
                         tcp ? tries(each) : Map.of()))
                 .toList();
     }
@@ -97,6 +105,9 @@ final class Shares {
         }
         if (service.isHeadless()) {
             return "DNS answers with the pods' addresses, and each client chooses among them.";
+        }
+        if (refused) {
+            return "Connections to the address are refused, because the pods expect a PROXY header and no balancer sends one.";
         }
         String how = byEngine ? byEngine() : byKubeProxy();
         return service.traffic().affinity() ? how + " With sessionAffinity, each client then stays with its pod." : how;

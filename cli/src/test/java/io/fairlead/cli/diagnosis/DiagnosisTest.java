@@ -420,4 +420,19 @@ class DiagnosisTest {
                 List.of("ipaddresspools", "speakers"));
         assertThat(SetupReport.of(hidden, List.of()).healthy()).isTrue();
     }
+
+    @Test
+    void noPodHasAShareWhileConnectionsAreRefused() {
+        Diagnosis refused = diagnose(c -> {
+            c.proxied = true;
+            c.annotations = Map.of(BalanceOptions.PROXY_PROTOCOL, "v2");
+            c.conditions = List.of(Finding.of(Names.BALANCED, Reason.BalancerUnavailable, "Refused."));
+            c.fromLan = "R";
+        });
+
+        assertThat(refused.healthy()).isFalse();
+        assertThat(refused.problems()).extracting(Problem::reason).containsExactly("BalancerUnavailable");
+        assertThat(refused.sharing()).contains("refused");
+        assertThat(refused.ports().getFirst().pods()).hasSize(3).allMatch(pod -> pod.share() == 0);
+    }
 }

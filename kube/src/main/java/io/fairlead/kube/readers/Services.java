@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.fairlead.api.Finding;
+import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.annotations.Shadow;
 import java.util.List;
 import java.util.Optional;
@@ -68,6 +69,13 @@ public final class Services {
 
     public static String protocol(ServicePort port) {
         return requireNonNullElse(port.getProtocol(), "TCP");
+    }
+
+    /** Whether its pods may believe a PROXY header, so that no client must reach them but through the balancer. */
+    public static boolean expectsProxyHeader(Service service) {
+        return BalanceOptions.expectsProxyHeader(service.getMetadata().getAnnotations())
+                && service.getSpec().getPorts().stream()
+                        .anyMatch(port -> protocol(port).equals("TCP"));
     }
 
     /** Each as TCP/80 is. */

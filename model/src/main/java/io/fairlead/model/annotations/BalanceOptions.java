@@ -57,6 +57,13 @@ public record BalanceOptions(
         return maxConcurrency > 0;
     }
 
+    /** Whether the pods may believe a PROXY header. A bad value counts, unless it plainly says no. */
+    public static boolean expectsProxyHeader(Map<String, String> annotations) {
+        String typed = annotations.getOrDefault(PROXY_PROTOCOL, "none");
+        return !List.of("none", "off", "false", "no", "0", "disabled")
+                .contains(typed.strip().toLowerCase(Locale.ROOT));
+    }
+
     public static Reading read(Map<String, String> annotations) {
         List<String> problems = new ArrayList<>();
         var algorithm = value(

@@ -16,5 +16,8 @@ public final class Shadow {
     /** Its condition, once the origin has let go of the addresses. */
     public static final String SOLE_OWNER = "fairlead.io/SoleOwner";
 
+    /** Its condition, while it has the addresses only so that the origin's connections are refused. */
+    public static final String REFUSING = "fairlead.io/Refusing";
+
     private Shadow() {}
 }

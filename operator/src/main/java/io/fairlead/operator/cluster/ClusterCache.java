@@ -64,7 +64,7 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
     private final Watches watches;
     private final ListeningClock clock = new ListeningClock(realMs());
     private final NodeCache nodes = new NodeCache(ledger, this::listenedMs);
-    private final EndpointCache endpoints = new EndpointCache();
+    private final EndpointCache endpoints = new EndpointCache(this::isShadow);
     private final Map<String, L2Advertisement> advertisements = new ConcurrentHashMap<>();
     private final Map<String, Map<String, String>> namespaces = new ConcurrentHashMap<>();
 
@@ -94,10 +94,8 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
         Runnable revisitAll = this::revisitAll;
         watches.add(
                 AddressClaim.class,
-                then(claim -> ledger.observeWatched(ApiClaimStore.toClaim(claim)), wakeups::ledgerChanged),
-                then(
-                        claim -> ledger.observeDeleted(ApiClaimStore.address(claim), ApiClaimStore.version(claim)),
-                        wakeups::ledgerChanged));
+                then(this::claimChanged, wakeups::ledgerChanged),
+                then(this::claimDeleted, wakeups::ledgerChanged));
         watches.add(
                 IPAddressPool.class,
                 pool -> jobs.accept(pools.changed(pool) ? Round.REVISIT_ALL : Round.REPORT_POOLS),
@@ -128,6 +126,18 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
         bgp.watch(watches, jobs);
         watches.synced().join();
         endpoints.forgetTimes();
+    }
+
+    private void claimChanged(AddressClaim claim) {
+        if (ApiClaimStore.isRemnant(claim)) {
+            claimDeleted(claim);
+        } else {
+            ledger.observeWatched(ApiClaimStore.toClaim(claim));
+        }
+    }
+
+    private void claimDeleted(AddressClaim claim) {
+        ledger.observeDeleted(ApiClaimStore.address(claim), ApiClaimStore.version(claim));
     }
 
     private void namespaceChanged(Namespace namespace) {
@@ -286,6 +296,10 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
         caughtUp = true;
     }
 
+    private boolean isShadow(String service) {
+        return shadows.originOf(service).isPresent();
+    }
+
     private void endpointsChanged(String service) {
         shadows.originOf(service).ifPresent(wakeups::shadowChanged);
         wakeups.endpointsChanged(service, nodes.snapshot().anyOutOfTouch());
@@ -314,6 +328,7 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
     }
 
     private void refreshBalancers() {
+        endpoints.endGrace(listenedMs()).forEach(this::endpointsChanged);
         if (balancers.refresh(listenedMs())) {
             shadows.origins().forEach(origin -> jobs.accept(new Job.Serve(origin)));
         }
@@ -324,8 +339,7 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
         Topology topology = new Topology(
                 now.nodes(),
                 pools.pools().withImplied(advertisementSpecs()),
-                service -> endpoints.of(
-                        shadows.carrying(service).map(Services::key).orElse(service)),
+                service -> waysIn(service, now.nodes().keySet()),
                 service -> shadows.carrying(service).isPresent(),
                 service -> Math.max(
                         endpoints.changedAtMs(service),
@@ -340,6 +354,16 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
                 now.speakersStarting(),
                 now.stuckSpeakers(),
                 topology);
+    }
+
+    /** Every node can refuse a connection, so a Service that refuses them gives its address no cause to move. */
+    private Collection<Endpoints> waysIn(String service, Set<String> allNodes) {
+        if (shadows.refuses(service)) {
+            return Stream.of(Family.values())
+                    .map(family -> new Endpoints(family, allNodes, List.of()))
+                    .toList();
+        }
+        return endpoints.withGrace(shadows.carrying(service).map(Services::key).orElse(service));
     }
 
     public List<L2Advertisement> advertisements() {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Where each Service's pods run, and when they last changed, from its EndpointSlices. */
 final class EndpointCache {
@@ -23,6 +24,28 @@ final class EndpointCache {
     private final Map<String, Map<String, Slice>> slicesByService = new HashMap<>();
     private final Map<String, String> serviceBySlice = new HashMap<>();
     private final Map<String, Long> changedAtMs = new HashMap<>();
+    private final BalancerGrace grace = new BalancerGrace();
+    private final Predicate<String> isShadow;
+
+    EndpointCache(Predicate<String> isShadow) {
+        this.isShadow = isShadow;
+    }
+
+    /** For a shadow, this includes the balancers that may only be restarting. */
+    synchronized Collection<Endpoints> withGrace(String service) {
+        return grace.extend(service, of(service));
+    }
+
+    /** Returns the shadows for which such a balancer has stopped counting. */
+    List<String> endGrace(long nowMs) {
+        return grace.expire(nowMs);
+    }
+
+    private void noteChange(String service, Collection<Endpoints> before, long nowMs) {
+        if (isShadow.test(service)) {
+            grace.changed(service, before, of(service), nowMs);
+        }
+    }
 
     synchronized Collection<Endpoints> of(String service) {
         return slicesByService.getOrDefault(service, Map.of()).values().stream()
@@ -70,23 +93,27 @@ final class EndpointCache {
                         .distinct()
                         .toList(),
                 Objects.hash(slice.getEndpoints(), slice.getPorts()));
+        Collection<Endpoints> before = of(service);
         if (fresh.equals(
                 slicesByService.computeIfAbsent(service, _ -> new HashMap<>(2)).put(Services.key(slice), fresh))) {
             return Optional.empty();
         }
         changedAtMs.put(service, nowMs);
+        noteChange(service, before, nowMs);
         return Optional.of(service);
     }
 
     synchronized Optional<String> deleted(EndpointSlice slice, long nowMs) {
         String service = serviceBySlice.remove(Services.key(slice));
         if (service != null) {
+            Collection<Endpoints> before = of(service);
             boolean anyLeft = slicesByService.computeIfPresent(service, (_, slices) -> {
                         slices.remove(Services.key(slice));
                         return slices.isEmpty() ? null : slices;
                     })
                     != null;
             changedAtMs.compute(service, (_, _) -> anyLeft ? nowMs : null);
+            noteChange(service, before, nowMs);
         }
         return Optional.ofNullable(service);
     }

@@ -86,9 +86,24 @@ public final class ShadowCache {
         return Optional.ofNullable(byOrigin.get(origin)).map(Known::shadow);
     }
 
-    /** The shadow, while kube-proxy sends the origin's addresses to it. */
+    /** The shadow, while the origin's traffic goes through it to the balancers. */
     public Optional<Service> carrying(String origin) {
-        return of(origin).filter(shadow -> !Services.ingress(shadow).isEmpty());
+        return of(origin).filter(shadow -> !Services.ingress(shadow).isEmpty() && !isRefusing(shadow));
+    }
+
+    /** Whether the shadow has the origin's addresses only to keep them from kube-proxy's own way to the pods. */
+    public boolean refuses(String origin) {
+        return of(origin).filter(ShadowCache::isRefusing).isPresent();
+    }
+
+    public static boolean isRefusing(Service shadow) {
+        return Services.condition(shadow, Shadow.REFUSING).isPresent();
+    }
+
+    /** Balancers hear only of the shadows that have the label. */
+    public boolean needBalancers() {
+        return all().stream()
+                .anyMatch(shadow -> shadow.getMetadata().getLabels().containsKey(Shadow.CLASS));
     }
 
     public synchronized Duration age(String origin) {

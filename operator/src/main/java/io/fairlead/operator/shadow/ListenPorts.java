@@ -11,6 +11,10 @@ public final class ListenPorts {
 
     private ListenPorts() {}
 
+    static boolean includes(int port) {
+        return port >= FIRST && port < FIRST + COUNT;
+    }
+
     /** The search starts at a place that depends on the name, so a freed port is seldom given out again soon. */
     public static OptionalInt free(String name, Set<Integer> taken) {
         int start = Math.floorMod(name.hashCode(), COUNT);

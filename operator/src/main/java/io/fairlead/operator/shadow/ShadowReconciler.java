@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.ClaimRoutes;
+import io.fairlead.api.v1beta1.NodePortPolicy;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.text.Text;
@@ -27,11 +28,15 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves Services into and out of the balancer. The new way always opens before the old one closes: for a moment the
  * address is on both the Service and its shadow, and kube-proxy may take either. Cilium refuses the second of the
  * two, and looks at it again only when it changes, so the one that gains is written once more after the other has let go.
+ *
+ * <p>A Service whose pods believe a PROXY header is guarded: it never goes back to kube-proxy. Its shadow has the address
+ * from the start, and refuses connections for as long as no balancer serves it.
  */
 public final class ShadowReconciler {
     /** For every kube-proxy to stop using a shadow, before the balancers close its ports. */
@@ -48,6 +53,7 @@ public final class ShadowReconciler {
     private final ShadowWriter writer;
     private final Stopwatches retiring = new Stopwatches();
     private final Stopwatches doubted = new Stopwatches();
+    private final Stopwatches ready = new Stopwatches();
     private final Stopwatches originLetGo = new Stopwatches();
     private final Stopwatches shadowLetGo = new Stopwatches();
 
@@ -79,7 +85,7 @@ public final class ShadowReconciler {
     public void deleteIfOrphaned(String origin) {
         if (cluster.ledger.service(origin).filter(ServiceFacts::served).isEmpty()) {
             writer.delete(origin);
-            Stream.of(retiring, doubted, originLetGo, shadowLetGo).forEach(each -> each.reset(origin));
+            Stream.of(retiring, doubted, ready, originLetGo, shadowLetGo).forEach(each -> each.reset(origin));
         }
     }
 
@@ -97,9 +103,12 @@ public final class ShadowReconciler {
         List<LoadBalancerIngress> ingress = requireNonNull(allocated.status()).getIngress();
         List<LoadBalancerIngress> addresses =
                 ingress.stream().filter(each -> each.getIp() != null).toList();
-        boolean carried = shadows.carrying(key).isPresent();
-        TrafficPath path = handedBack(key, carried, path(service, reading, claims, addresses));
-        if (path.throughBalancer()) {
+        boolean carried = shadows.carrying(key).isPresent() || shadows.refuses(key);
+        boolean guarded = Services.expectsProxyHeader(service);
+        TrafficPath path = guarded
+                ? guardedPath(service, reading, claims, addresses)
+                : handedBack(key, carried, path(service, reading, claims, addresses));
+        if (path.throughBalancer() || (guarded && !addresses.isEmpty())) {
             ingress = addresses.stream()
                     .map(each -> each.edit().withIpMode(PROXY_MODE).build())
                     .toList();
@@ -110,11 +119,16 @@ public final class ShadowReconciler {
                         ? allocated.findings()
                         : Stream.concat(allocated.findings().stream(), Stream.ofNullable(path.finding()))
                                 .toList(),
-                allocated.nodePorts(),
+                guarded ? closing(allocated.nodePorts()) : allocated.nodePorts(),
                 Stream.of(allocated.retryAfter(), path.reviewIn())
                         .filter(Objects::nonNull)
                         .min(Comparator.naturalOrder())
                         .orElse(null));
+    }
+
+    /** A NodePort leads past the balancer. */
+    private static NodePortPolicy closing(@Nullable NodePortPolicy ofPool) {
+        return new NodePortPolicy(NodePortPolicy.Policy.Release, ofPool == null ? null : ofPool.range());
     }
 
     /** The condition's message changes when this is over, which is the second write to the origin. */
@@ -131,34 +145,110 @@ public final class ShadowReconciler {
         return path;
     }
 
+    private static boolean isProxied(Service service) {
+        return Services.ingress(service).stream().anyMatch(each -> PROXY_MODE.equals(each.getIpMode()));
+    }
+
+    private static boolean hasSctp(Service service) {
+        return service.getSpec().getPorts().stream()
+                .anyMatch(port -> Services.protocol(port).equals("SCTP"));
+    }
+
+    private static String cannotWrite(RuntimeException failure) {
+        return "The shadow Service cannot be written: " + Text.cause(failure) + ".";
+    }
+
     private TrafficPath path(
             Service service, BalanceOptions.Reading reading, List<Claim> claims, List<LoadBalancerIngress> addresses) {
         String key = Services.key(service);
-        boolean proxied = Services.ingress(service).stream().anyMatch(each -> PROXY_MODE.equals(each.getIpMode()));
-        boolean sctp = service.getSpec().getPorts().stream()
-                .anyMatch(port -> Services.protocol(port).equals("SCTP"));
-        if (!reading.wanted() || sctp) {
-            TrafficPath path = reading.wanted() ? TrafficPath.unsupported("SCTP") : TrafficPath.unwanted(reading);
-            return proxied || retire(key) ? path : path.reviewedIn(RETIREMENT);
+        if (!reading.wanted() || hasSctp(service)) {
+            TrafficPath path =
+                    reading.wanted() ? TrafficPath.unsupported(false, "SCTP") : TrafficPath.unwanted(reading);
+            return isProxied(service) || retire(key) ? path : path.reviewedIn(RETIREMENT);
         }
         retiring.reset(key);
         Service shadow;
         try {
             shadow = writer.ensure(service, reading.options());
         } catch (KubernetesClientException | IllegalStateException failure) {
-            if (shadows.of(key).isPresent()) {
+            if (shadows.of(key).isPresent() && !shadows.refuses(key)) {
                 throw failure;
             }
-            return TrafficPath.unavailable("The shadow Service cannot be created: " + Text.cause(failure) + ".", RETRY);
+            if (!isProxied(service)) {
+                writer.delete(key);
+            }
+            return TrafficPath.unavailable(false, cannotWrite(failure), RETRY);
         }
+        return pathThrough(shadow, service, reading, claims, addresses);
+    }
+
+    /** No failure may keep the origin from letting go of its addresses. */
+    private TrafficPath guardedPath(
+            Service service, BalanceOptions.Reading reading, List<Claim> claims, List<LoadBalancerIngress> addresses) {
+        String key = Services.key(service);
+        retiring.reset(key);
+        shadowLetGo.reset(key);
+        if (reading.options().proxyProtocol() == BalanceOptions.ProxyProtocol.NONE) {
+            String typed = service.getMetadata().getAnnotations().getOrDefault(BalanceOptions.PROXY_PROTOCOL, "");
+            return closed(service, addresses, TrafficPath.unknownHeader(typed));
+        }
+        if (hasSctp(service)) {
+            return closed(service, addresses, TrafficPath.unsupported(true, "SCTP"));
+        }
+        try {
+            return pathThrough(writer.ensure(service, reading.options()), service, reading, claims, addresses);
+        } catch (KubernetesClientException | IllegalStateException failure) {
+            // A shadow that already leads to the header is safe as it is, and closing it would break connections.
+            if (isProxied(service)
+                    && shadows.carrying(key)
+                            .filter(Services::expectsProxyHeader)
+                            .isPresent()) {
+                throw failure;
+            }
+            TrafficPath refused = TrafficPath.unavailable(true, cannotWrite(failure), RETRY);
+            boolean leadsPastTheHeader = shadows.carrying(key)
+                    .filter(shadow -> !Services.expectsProxyHeader(shadow))
+                    .isPresent();
+            return failure instanceof IllegalStateException || leadsPastTheHeader
+                    ? closed(service, addresses, refused)
+                    : refused;
+        }
+    }
+
+    /** If even this shadow cannot be written, kube-proxy has no rule for the addresses, and clients get no answer. */
+    private TrafficPath closed(Service service, List<LoadBalancerIngress> addresses, TrafficPath path) {
+        try {
+            writer.refuse(writer.ensureClosed(service), addresses);
+            return path;
+        } catch (KubernetesClientException failure) {
+            return path.saying(cannotWrite(failure)).reviewedIn(RETRY);
+        }
+    }
+
+    private TrafficPath pathThrough(
+            Service shadow,
+            Service service,
+            BalanceOptions.Reading reading,
+            List<Claim> claims,
+            List<LoadBalancerIngress> addresses) {
+        String key = Services.key(service);
+        boolean guarded = Services.expectsProxyHeader(service);
+        boolean proxied = isProxied(service);
+        boolean switched = shadows.carrying(key).isPresent() || (proxied && !guarded && !shadows.refuses(key));
+        Set<String> balancerNodes = balancerNodes(shadow, claims);
         var facts = new TrafficPath.Facts(
                 reading,
-                proxied || shadows.carrying(key).isPresent(),
+                guarded,
+                switched,
                 shadows.age(key),
                 holders(claims),
-                balancerNodes(shadow, claims),
+                balancerNodes,
                 cluster.balancers.confirmations(shadow),
-                Duration.ZERO);
+                Duration.ZERO,
+                ready.read(key));
+        if (switched || balancerNodes.isEmpty()) {
+            ready.reset(key);
+        }
         if (facts.doubters().isEmpty()) {
             doubted.reset(key);
         }
@@ -167,7 +257,9 @@ public final class ShadowReconciler {
             Service carrier = writer.setAddresses(shadow, addresses);
             return proxied && !takeOver(key, carrier) ? path.reviewedIn(SETTLING) : path;
         }
-        if (!proxied) {
+        if (guarded) {
+            writer.refuse(shadow, addresses);
+        } else if (!proxied) {
             writer.setAddresses(shadow, List.of());
         }
         return path;

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -20,6 +21,12 @@ import java.util.UUID;
 final class ShadowSpec {
     private static final Map<String, String> BALANCER_PODS =
             Map.of("app.kubernetes.io/name", "fairlead", "app.kubernetes.io/component", "balancer");
+
+    /** With no selector at all, Kubernetes would leave the last endpoints in place. */
+    private static final Map<String, String> NO_PODS =
+            Map.of("app.kubernetes.io/name", "fairlead", "app.kubernetes.io/component", "none");
+
+    private static final int DISCARD_PORT = 9;
 
     private ShadowSpec() {}
 
@@ -33,7 +40,6 @@ final class ShadowSpec {
                 .withNewMetadata()
                 .withNamespace(namespace)
                 .withName("shadow-" + name.substring(0, Math.min(name.length(), 39)) + "-" + digest.substring(0, 16))
-                .addToLabels(Shadow.CLASS, "true")
                 .endMetadata()
                 .withNewSpec()
                 .withType("LoadBalancer")
@@ -47,24 +53,58 @@ final class ShadowSpec {
 
     /** Brings a shadow into line with its origin. Each port keeps the balancer's port that it has. */
     static Service following(Service origin, BalanceOptions options, Service shadow, Set<Integer> takenPorts) {
-        Map<String, String> annotations = new TreeMap<>(shadow.getMetadata().getAnnotations());
-        annotations.keySet().removeAll(BalanceOptions.ANNOTATIONS);
-        annotations.putAll(options.toAnnotations());
-        annotations.put(Shadow.ORIGIN, Services.key(origin));
-        annotations.put(Shadow.ORIGIN_UID, origin.getMetadata().getUid());
+        // A balancer that has yet to hear of the header would pass on a client's own, so it is left behind on its
+        // ports.
+        boolean gainsHeader = Services.expectsProxyHeader(origin) && !Services.expectsProxyHeader(shadow);
         Set<Integer> taken = new HashSet<>(takenPorts);
         List<ServicePort> ports = new ArrayList<>();
         for (ServicePort port : origin.getSpec().getPorts()) {
-            int listen = listenPort(origin, port, shadow, taken);
+            String name =
+                    Services.key(origin) + port.getPort() + shadow.getMetadata().getResourceVersion();
+            int listen = listenPort(port, shadow)
+                    .filter(_ -> !gainsHeader || !Services.protocol(port).equals("TCP"))
+                    .orElseGet(() -> ListenPorts.free(name, taken)
+                            .orElseThrow(() -> new IllegalStateException("all the balancer's ports are taken")));
             taken.add(listen);
-            ports.add(port.edit().withNodePort(null).withNewTargetPort(listen).build());
+            ports.add(leadingTo(listen, port));
         }
+        Service following = like(origin, shadow, options.toAnnotations(), BALANCER_PODS, ports);
+        following.getMetadata().getLabels().put(Shadow.CLASS, "true");
+        return following;
+    }
+
+    /** A shadow that has no endpoints, so that kube-proxy refuses its connections. No balancer hears of it. */
+    static Service closed(Service origin, Service shadow) {
+        List<ServicePort> ports = origin.getSpec().getPorts().stream()
+                .map(port -> leadingTo(DISCARD_PORT, port))
+                .toList();
+        Service closed = like(origin, shadow, Map.of(), NO_PODS, ports);
+        closed.getMetadata().getLabels().remove(Shadow.CLASS);
+        return closed;
+    }
+
+    private static ServicePort leadingTo(int target, ServicePort port) {
+        return port.edit().withNodePort(null).withNewTargetPort(target).build();
+    }
+
+    private static Service like(
+            Service origin,
+            Service shadow,
+            Map<String, String> options,
+            Map<String, String> pods,
+            List<ServicePort> ports) {
+        Map<String, String> annotations = new TreeMap<>(shadow.getMetadata().getAnnotations());
+        annotations.keySet().removeAll(BalanceOptions.ANNOTATIONS);
+        annotations.putAll(options);
+        annotations.put(Shadow.ORIGIN, Services.key(origin));
+        annotations.put(Shadow.ORIGIN_UID, origin.getMetadata().getUid());
         return shadow.edit()
                 .editMetadata()
+                .withLabels(new TreeMap<>(shadow.getMetadata().getLabels()))
                 .withAnnotations(annotations)
                 .endMetadata()
                 .editSpec()
-                .withSelector(BALANCER_PODS)
+                .withSelector(pods)
                 .withPorts(ports)
                 .withLoadBalancerSourceRanges(origin.getSpec().getLoadBalancerSourceRanges())
                 .withSessionAffinity(origin.getSpec().getSessionAffinity())
@@ -73,13 +113,12 @@ final class ShadowSpec {
                 .build();
     }
 
-    private static int listenPort(Service origin, ServicePort port, Service shadow, Set<Integer> taken) {
+    private static Optional<Integer> listenPort(ServicePort port, Service shadow) {
         return shadow.getSpec().getPorts().stream()
                 .filter(old -> old.getPort().equals(port.getPort())
                         && Services.protocol(old).equals(Services.protocol(port)))
                 .map(old -> old.getTargetPort().getIntVal())
-                .findFirst()
-                .orElseGet(() -> ListenPorts.free(Services.key(origin) + port.getPort(), taken)
-                        .orElseThrow(() -> new IllegalStateException("all the balancer's ports are taken")));
+                .filter(ListenPorts::includes)
+                .findFirst();
     }
 }

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Creates, changes and deletes shadow Services, and shows the cache what came of it without waiting for the watch. */
@@ -38,20 +39,28 @@ final class ShadowWriter {
     }
 
     Service ensure(Service origin, BalanceOptions options) {
-        String key = Services.key(origin);
-        Service current = shadows.of(key).orElse(null);
-        Service wanted = plan(origin, options, current == null ? ShadowSpec.blank(origin, namespace) : current);
         try {
-            if (wanted.equals(current)) {
-                return wanted;
-            }
-            return remember(
-                    current == null
-                            ? client.resource(wanted).create()
-                            : client.resource(wanted).update());
+            return write(origin, shadow -> plan(origin, options, shadow));
         } finally {
-            finish(key);
+            finish(Services.key(origin));
         }
+    }
+
+    /** Makes it a shadow that leads nowhere. */
+    Service ensureClosed(Service origin) {
+        return write(origin, shadow -> ShadowSpec.closed(origin, shadow));
+    }
+
+    private Service write(Service origin, UnaryOperator<Service> change) {
+        Service current = shadows.of(Services.key(origin)).orElse(null);
+        Service wanted = change.apply(current == null ? ShadowSpec.blank(origin, namespace) : current);
+        if (wanted.equals(current)) {
+            return wanted;
+        }
+        return remember(
+                current == null
+                        ? client.resource(wanted).create()
+                        : client.resource(wanted).update());
     }
 
     private synchronized Service plan(Service origin, BalanceOptions options, Service shadow) {
@@ -69,19 +78,43 @@ final class ShadowWriter {
     }
 
     Service setAddresses(Service shadow, List<LoadBalancerIngress> ingress) {
-        return Services.ingress(shadow).equals(ingress) ? shadow : setStatus(shadow, List.of(), ingress);
+        return Services.ingress(shadow).equals(ingress) && !ShadowCache.isRefusing(shadow)
+                ? shadow
+                : setStatus(shadow, List.of(), ingress);
+    }
+
+    /** Gives it the addresses although no balancer may serve them, since kube-proxy then refuses their connections. */
+    void refuse(Service shadow, List<LoadBalancerIngress> ingress) {
+        if (!Services.ingress(shadow).equals(ingress) || !ShadowCache.isRefusing(shadow)) {
+            setStatus(
+                    shadow,
+                    mark(
+                            Shadow.REFUSING,
+                            "NoBalancer",
+                            "The origin's pods expect a PROXY header, and no balancer sends one."),
+                    ingress);
+        }
     }
 
     void markSoleOwner(Service shadow) {
-        Condition mark = new ConditionBuilder()
-                .withType(Shadow.SOLE_OWNER)
+        setStatus(
+                shadow,
+                mark(
+                        Shadow.SOLE_OWNER,
+                        "OriginLetGo",
+                        "The service proxy sends these addresses to the balancer alone."),
+                Services.ingress(shadow));
+    }
+
+    private static List<Condition> mark(String type, String reason, String message) {
+        return List.of(new ConditionBuilder()
+                .withType(type)
                 .withStatus("True")
-                .withReason("OriginLetGo")
-                .withMessage("The service proxy sends these addresses to the balancer alone.")
+                .withReason(reason)
+                .withMessage(message)
                 .withLastTransitionTime(
                         Instant.now().truncatedTo(ChronoUnit.SECONDS).toString())
-                .build();
-        setStatus(shadow, List.of(mark), Services.ingress(shadow));
+                .build());
     }
 
     private Service setStatus(Service shadow, List<Condition> conditions, List<LoadBalancerIngress> ingress) {
@@ -91,7 +124,11 @@ final class ShadowWriter {
     }
 
     void delete(String origin) {
-        shadows.of(origin).ifPresent(shadow -> client.resource(shadow).delete());
+        shadows.of(origin)
+                // Someone's finalizer may keep it for long, and it would take the traffic of the addresses' next
+                // Service.
+                .map(shadow -> shadow.getFinalizers().isEmpty() ? shadow : setAddresses(shadow, List.of()))
+                .ifPresent(shadow -> client.resource(shadow).delete());
     }
 
     private Service remember(Service written) {

@@ -6,7 +6,9 @@ import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.model.annotations.BalanceOptions;
+import io.fairlead.model.text.Text;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,24 +32,30 @@ public record TrafficPath(
 
     private static final String CHECK_BALANCERS = "Check the pods of the fairlead-balancer DaemonSet and their logs.";
     private static final String MEANWHILE = "kube-proxy spreads the connections, with no limit per pod.";
+    private static final String REFUSED =
+            "connections are refused, because a client that reached the pods in another way could send a PROXY header of its own.";
 
     /**
      * What is known of a Service that has a shadow.
      *
+     * @param guarded whether its pods believe a PROXY header, so that kube-proxy must never serve it
      * @param switched whether its traffic goes through the balancer now
      * @param holders the nodes that announce its addresses
      * @param balancerNodes the nodes that have a ready balancer
      * @param confirmations by node, whether its balancer serves the shadow as it is now; one of an earlier release does not say
      * @param doubtedFor how long {@link #doubters} has not been empty
+     * @param readyFor how long some balancer has been ready while the traffic was not switched
      */
     public record Facts(
             BalanceOptions.Reading reading,
+            boolean guarded,
             boolean switched,
             Duration shadowAge,
             Set<String> holders,
             Set<String> balancerNodes,
             Map<String, Boolean> confirmations,
-            Duration doubtedFor) {
+            Duration doubtedFor,
+            Duration readyFor) {
         /** The holders whose ready balancers do not confirm it. */
         List<String> doubters() {
             return holders.stream()
@@ -57,13 +65,17 @@ public record TrafficPath(
         }
 
         Facts doubtedFor(Duration time) {
-            return new Facts(reading, switched, shadowAge, holders, balancerNodes, confirmations, time);
+            return new Facts(
+                    reading, guarded, switched, shadowAge, holders, balancerNodes, confirmations, time, readyFor);
         }
     }
 
     public static TrafficPath of(Facts facts) {
         boolean ready = !facts.balancerNodes.isEmpty();
-        boolean patient = facts.shadowAge.compareTo(STARTING) < 0;
+        // Balancers that return together do not do so at one instant, and the first may not be the holder's.
+        Duration patience = Collections.max(
+                List.of(STARTING.minus(facts.shadowAge), ready ? CONFIRMING.minus(facts.readyFor) : Duration.ZERO));
+        boolean patient = patience.isPositive();
         if (ready && facts.switched) {
             return facts.doubters().isEmpty() ? balanced(facts.reading) : unconfirmed(facts);
         }
@@ -77,8 +89,9 @@ public record TrafficPath(
             return balanced(facts.reading);
         }
         return patient && !facts.switched
-                ? starting(STARTING.minus(facts.shadowAge))
+                ? starting(facts.guarded, patience)
                 : unavailable(
+                        facts.guarded,
                         (ready
                                         ? "No balancer has confirmed that it serves this Service. "
                                         : "No balancer pod is ready. ")
@@ -86,15 +99,27 @@ public record TrafficPath(
                         null);
     }
 
-    public static TrafficPath unavailable(String why, @Nullable Duration retry) {
-        return direct(Reason.BalancerUnavailable, why + " Until then " + MEANWHILE, retry);
+    public static TrafficPath unavailable(boolean guarded, String why, @Nullable Duration retry) {
+        return direct(Reason.BalancerUnavailable, why + " Until then " + meanwhile(guarded), retry);
     }
 
-    public static TrafficPath unsupported(String protocol) {
+    private static String meanwhile(boolean guarded) {
+        return guarded ? REFUSED : MEANWHILE;
+    }
+
+    public static TrafficPath unknownHeader(String typed) {
+        return direct(
+                Reason.InvalidAnnotation,
+                "%s is %s; use v1 or v2, or remove it. Until then %s"
+                        .formatted(BalanceOptions.PROXY_PROTOCOL, Text.quote(typed), REFUSED),
+                null);
+    }
+
+    public static TrafficPath unsupported(boolean guarded, String protocol) {
         return direct(
                 Reason.UnsupportedProtocol,
                 "The balancer does not carry %s; move that port to a Service of its own. Until then %s"
-                        .formatted(protocol, MEANWHILE),
+                        .formatted(protocol, meanwhile(guarded)),
                 null);
     }
 
@@ -124,14 +149,23 @@ public record TrafficPath(
         Duration left = CONFIRMING.minus(facts.doubtedFor);
         String message =
                 "Traffic goes to the balancer on node %s, which does not confirm that it serves this Service as it is now. %s"
-                        .formatted(facts.doubters().getFirst(), CHECK_BALANCERS);
+                        .formatted(
+                                facts.doubters().getFirst(),
+                                facts.guarded
+                                        ? "Unless it has heard that the pods expect a PROXY header, connections are refused. "
+                                                + CHECK_BALANCERS
+                                        : CHECK_BALANCERS);
         return left.isPositive()
                 ? new TrafficPath(true, null, left)
                 : new TrafficPath(true, Finding.of(Names.BALANCED, Reason.BalancerUnconfirmed, message), null);
     }
 
-    private static TrafficPath starting(Duration reviewIn) {
-        return direct(Reason.BalancerStarting, "The balancer is starting. Until it is ready " + MEANWHILE, reviewIn);
+    private static TrafficPath starting(boolean guarded, Duration reviewIn) {
+        return direct(
+                // Only where kube-proxy serves meanwhile is the wait no fault.
+                guarded ? Reason.BalancerUnavailable : Reason.BalancerStarting,
+                "The balancer is starting. Until it is ready " + meanwhile(guarded),
+                reviewIn);
     }
 
     private static TrafficPath direct(Reason reason, String message, @Nullable Duration reviewIn) {

@@ -37,11 +37,13 @@ class TrafficPathTest {
             boolean switched, int age, String node, Boolean confirms, String reason, boolean through, Duration review) {
         TrafficPath path = TrafficPath.of(new TrafficPath.Facts(
                 READING,
+                false,
                 switched,
                 Duration.ofSeconds(age),
                 Set.of("holder"),
                 node == null ? Set.of() : Set.of(node),
                 confirms == null ? Map.of() : Map.of(node, confirms),
+                Duration.ofSeconds(age),
                 Duration.ofSeconds(age)));
 
         assertThat(path.finding() == null ? null : path.finding().reason()).isEqualTo(reason);
@@ -53,8 +55,8 @@ class TrafficPathTest {
     void aBadValueBesideAGoodOneIsAWarning() {
         var reading = BalanceOptions.read(
                 Map.of(BalanceOptions.BALANCE, "round-robin", BalanceOptions.MAX_CONCURRENCY, "one"));
-        TrafficPath path = TrafficPath.of(
-                new TrafficPath.Facts(reading, true, Duration.ZERO, Set.of(), Set.of("node"), Map.of(), Duration.ZERO));
+        TrafficPath path = TrafficPath.of(new TrafficPath.Facts(
+                reading, false, true, Duration.ZERO, Set.of(), Set.of("node"), Map.of(), Duration.ZERO, Duration.ZERO));
         assertThat(path.throughBalancer()).isTrue();
         assertThat(path.finding())
                 .matches(Finding::warning)
@@ -72,5 +74,24 @@ class TrafficPathTest {
         assertThat(ListenPorts.free("any", taken)).hasValue(20_007);
         taken.add(20_007);
         assertThat(ListenPorts.free("any", taken)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, false, PT7S", "10, true, "})
+    void whenBalancersReturnTheHoldersOwnIsAwaitedForAMoment(int readyFor, boolean through, Duration review) {
+        TrafficPath path = TrafficPath.of(new TrafficPath.Facts(
+                READING,
+                true,
+                false,
+                Duration.ofHours(1),
+                Set.of("holder"),
+                Set.of("other"),
+                Map.of("other", true),
+                Duration.ZERO,
+                Duration.ofSeconds(readyFor)));
+
+        assertThat(path.throughBalancer()).isEqualTo(through);
+        assertThat(path.reviewIn()).isEqualTo(review);
+        assertThat(path.finding().warning()).isEqualTo(!through);
     }
 }

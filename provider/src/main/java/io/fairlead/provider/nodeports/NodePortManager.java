@@ -22,6 +22,7 @@ import io.fairlead.api.v1beta1.NodePortPolicy;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.text.Text;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -43,10 +44,15 @@ public final class NodePortManager {
     private static final Logger LOG = LoggerFactory.getLogger(NodePortManager.class);
     private static final int MAX_REFUSED_PORTS = 16;
 
+    /** Nothing tells when the cluster's range is widened, so a refused range is tried again. */
+    private static final Duration COMPLAINT_LIFE = Duration.ofSeconds(5);
+
+    private record Complaint(String words, long sinceNanos) {}
+
     private final KubernetesClient client;
     private final Supplier<Stream<Service>> services;
     /** Ranges that the API server has said are outside its own, with its words. */
-    private final Map<PortRange, String> outsideCluster = new ConcurrentHashMap<>();
+    private final Map<PortRange, Complaint> outsideCluster = new ConcurrentHashMap<>();
 
     /** The ports of the changes that are being written, so that two Services do not choose the same free one. */
     private final List<Integer> underWay = new ArrayList<>();
@@ -64,8 +70,16 @@ public final class NodePortManager {
                 .map(each -> each.getIp() != null ? each.getIp() : each.getHostname())
                 .toList();
         return plan(facts, policy, needed, Set.of()) instanceof NodePortPlan.Settled settled
-                ? Optional.of(Hops.describe(hosts, facts, needed, settled))
+                ? Optional.of(Hops.describe(
+                        hosts, facts, needed, isGuarded(service, ingress) ? settled.besideTheBalancer(facts) : settled))
                 : Optional.empty();
+    }
+
+    /** Whether the pods believe a PROXY header, and are meant to be reached through Fairlead's balancer alone. */
+    private static boolean isGuarded(Service service, List<LoadBalancerIngress> ingress) {
+        return !ingress.isEmpty()
+                && Services.expectsProxyHeader(service)
+                && Services.condition(service, Names.BALANCED).isPresent();
     }
 
     private NodePortPlan plan(PortFacts facts, @Nullable NodePortPolicy policy, boolean needed, Set<Integer> refused) {
@@ -75,7 +89,11 @@ public final class NodePortManager {
             return Stream.concat(refused.stream(), services.get().flatMap(NodePortManager::nodePorts))
                     .collect(toSet());
         });
-        String complaint = PortRange.of(policy).map(outsideCluster::get).orElse(null);
+        outsideCluster.values().removeIf(each -> System.nanoTime() - each.sinceNanos > COMPLAINT_LIFE.toNanos());
+        String complaint = PortRange.of(policy)
+                .map(outsideCluster::get)
+                .map(Complaint::words)
+                .orElse(null);
         return moving.get() && complaint != null
                 ? new NodePortPlan.Settled(
                         Reason.NodePortRangeExhausted,
@@ -111,7 +129,8 @@ public final class NodePortManager {
                 String cause = Text.cause(failure);
                 if (cause.contains("not in the valid range")) {
                     String valid = cause.replaceFirst(".*(The range of valid ports is [0-9-]+).*", "$1.");
-                    PortRange.of(policy).ifPresent(range -> outsideCluster.put(range, valid));
+                    PortRange.of(policy)
+                            .ifPresent(range -> outsideCluster.put(range, new Complaint(valid, System.nanoTime())));
                 } else if (cause.contains("already allocated")) {
                     refused.addAll(nodePorts(change));
                 } else {

@@ -16,7 +16,18 @@ public sealed interface NodePortPlan {
     record Change(List<PortFacts.Port> ports, boolean allocate, boolean turnedOff) implements NodePortPlan {}
 
     /** Nothing to write; {@code note} adds to the description of the hops. */
-    record Settled(Reason reason, String note) implements NodePortPlan {}
+    record Settled(Reason reason, String note) implements NodePortPlan {
+        /** The same, for pods that believe a PROXY header. Only NodePorts that the user asked for are still open. */
+        Settled besideTheBalancer(PortFacts facts) {
+            return facts.ports().stream()
+                            .anyMatch(port ->
+                                    port.nodePort() != null && port.protocol().equals("TCP"))
+                    ? new Settled(
+                            Reason.NodePortsBypassBalancer,
+                            "A client of a NodePort passes by the balancer, and can send a PROXY header of its own. To close them, remove each nodePort and allocateLoadBalancerNodePorts: true from the Service.")
+                    : new Settled(reason, "The pods expect a PROXY header, which only the balancer may send.");
+        }
+    }
 
     /**
      * Decides.
