@@ -45,7 +45,7 @@ public final class Balancer implements AutoCloseable {
         shared =
                 new LiveService.Shared(limits, dialer, observer, connections, new BufferBudget<>(limits.bufferBytes()));
         loops = Transport.newLoops(threads);
-        relayWatch = new RelayWatch(loops.next(), limits.timeouts().connect());
+        relayWatch = new RelayWatch(loops.next(), limits.timeouts().relayConnect());
         listeners = new Listeners(loops, relayWatch);
     }
 

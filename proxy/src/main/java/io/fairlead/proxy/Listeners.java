@@ -129,7 +129,7 @@ final class Listeners {
     }
 
     /**
-     * Serves all Services that have a concurrency limit. One thread has one pool of idle connections, so a pod that
+     * Serves all Services that have a concurrency limit. One thread knows all their idle connections, so a pod that
      * takes one connection at a time is never kept waiting by an idle one from another thread.
      */
     private Worker countingWorker() {

@@ -6,7 +6,6 @@ import io.fairlead.proxy.core.LiveService;
 import io.fairlead.proxy.http.HttpVersionSniffer;
 import io.fairlead.proxy.http1.Http1Pool;
 import io.fairlead.proxy.http1.Http1Session;
-import io.fairlead.proxy.http2.Http2Pool;
 import io.fairlead.proxy.http2.Http2Session;
 import io.fairlead.proxy.tcp.TcpSession;
 import io.netty.channel.Channel;
@@ -20,7 +19,6 @@ final class Worker {
     final EventLoop loop;
     private final Set<Client> clients = new HashSet<>();
     private final Http1Pool http1 = new Http1Pool();
-    private final Http2Pool http2 = new Http2Pool();
 
     Worker(EventLoop loop) {
         this.loop = loop;
@@ -40,9 +38,14 @@ final class Worker {
 
     void serve(Client client) {
         if (client.port.protocol() == Protocol.HTTP) {
-            Runnable startHttp1 = () -> new Http1Session(client, http1).start();
-            Runnable startHttp2 = () -> new Http2Session(client, http2).start();
-            new HttpVersionSniffer(client, startHttp1, startHttp2).start();
+            new HttpVersionSniffer(client, speech -> {
+                        switch (speech) {
+                            case HTTP1 -> new Http1Session(client, http1).start();
+                            case HTTP2 -> new Http2Session(client).start();
+                            case OTHER -> new TcpSession(client).start();
+                        }
+                    })
+                    .start();
         } else {
             new TcpSession(client).start();
         }

@@ -3,6 +3,7 @@ package io.fairlead.proxy;
 import static io.fairlead.model.balancing.Protocol.HTTP;
 import static io.fairlead.proxy.Rig.eventually;
 import static io.fairlead.proxy.Rig.policy;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.model.balancing.Backend;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -105,21 +105,22 @@ class ConcurrencyLimitTest {
 
     @Test
     void aPodThatTakesOneConnectionAtATimeIsNeverBlockedByAnIdleOne() throws Exception {
-        AtomicInteger open = new AtomicInteger();
+        Semaphore onlyWorker = new Semaphore(1);
         var address = rig.serve(
                 HTTP,
                 policy("max-concurrency", "1"),
                 rig.pod("a", pod -> {
-                            open.incrementAndGet();
+                            // Less than an idle link is kept, so that only a close made for this one frees the worker.
+                            boolean free = onlyWorker.tryAcquire(900, MILLISECONDS);
                             try {
-                                FakePod.answering(_ -> "" + open.get()).run(pod);
+                                FakePod.answering(_ -> "" + free).run(pod);
                             } finally {
-                                open.decrementAndGet();
+                                onlyWorker.release();
                             }
                         })
                         .backend());
         for (int i = 0; i < 6; i++) {
-            assertThat(rig.connect(address).get("/").body()).isEqualTo("1");
+            assertThat(rig.connect(address).get("/").body()).isEqualTo("true");
         }
     }
 

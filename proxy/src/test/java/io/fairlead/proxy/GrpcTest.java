@@ -11,6 +11,7 @@ import io.fairlead.model.balancing.Backend;
 import io.fairlead.proxy.meter.Meter;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
+import io.grpc.Grpc;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
@@ -26,11 +27,13 @@ import io.grpc.protobuf.services.HealthStatusManager;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -52,12 +55,14 @@ class GrpcTest {
     final Rig rig = new Rig();
 
     private final Map<String, Server> servers = new HashMap<>();
+    private final List<SocketAddress> links = new CopyOnWriteArrayList<>();
     private final AtomicInteger cancelled = new AtomicInteger();
     private final AtomicInteger flooded = new AtomicInteger();
 
     /** Echoes each message after its name, and ends with the client's address as a trailer. */
     private ServerCallHandler<StringValue, StringValue> echo(String name) {
         return (call, headers) -> {
+            links.add(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR));
             call.sendHeaders(new Metadata());
             call.request(Integer.MAX_VALUE);
             return new ServerCall.Listener<>() {
@@ -126,8 +131,12 @@ class GrpcTest {
         final BlockingQueue<String> heard = new LinkedBlockingQueue<>();
 
         Talk(ManagedChannel channel) {
+            this(channel, new Metadata());
+        }
+
+        Talk(ManagedChannel channel, Metadata headers) {
             call = channel.newCall(TALK, CallOptions.DEFAULT);
-            call.start(this, new Metadata());
+            call.start(this, headers);
         }
 
         Talk say(String text) {
@@ -164,6 +173,27 @@ class GrpcTest {
             assertThat(List.of(talk.say("1").next(), talk.say("2").next(), talk.end()))
                     .containsExactly(expected + " 1", expected + " 2", "OK 127.0.0.1");
         }
+    }
+
+    @Test
+    void noTwoClientsShareAConnectionToAPod() throws Exception {
+        var address = rig.serve(HTTP, pod("a"));
+        for (int i = 0; i < 4; i++) {
+            new Talk(channel(address)).say("hi").next();
+        }
+        assertThat(links).hasSize(4).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aLoginKeepsLaterStreamsOnItsConnection() throws Exception {
+        ManagedChannel channel = channel(rig.serve(HTTP, pod("a"), pod("b")));
+        Metadata login = new Metadata();
+        login.put(Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), "Negotiate x");
+        assertThat(List.of(
+                        new Talk(channel, login).say("1").next(),
+                        new Talk(channel).say("2").next()))
+                .containsExactly("a 1", "a 2");
+        assertThat(links).containsOnly(links.getFirst());
     }
 
     @Test

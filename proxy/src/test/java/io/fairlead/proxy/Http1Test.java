@@ -3,18 +3,26 @@ package io.fairlead.proxy;
 import static io.fairlead.model.balancing.Protocol.HTTP;
 import static io.fairlead.proxy.Rig.eventually;
 import static io.fairlead.proxy.Rig.policy;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.fairlead.model.balancing.Protocol;
+import io.fairlead.proxy.core.Transport;
 import io.fairlead.proxy.schedule.Limits;
 import java.io.IOException;
 import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -57,6 +65,69 @@ class Http1Test {
             client.get("/");
         }
         assertThat(pod.connections).hasValueLessThan(10);
+    }
+
+    @Tag("linux")
+    @Test
+    void aLinkEndsCleanlyWithItsClientAndLeavesItsPortFree() throws Exception {
+        assumeTrue(Transport.EPOLL);
+        var ending = new CompletableFuture<String>();
+        var ports = new CompletableFuture<String>();
+        Wire client = clientOf(pod -> {
+            ports.complete(":%04X \\w+:%04X ".formatted(pod.socket.getPort(), pod.socket.getLocalPort()));
+            pod.message();
+            ending.complete(pod.send("HTTP/1.1 204 No Content||").rest());
+        });
+        client.get("/");
+        client.close();
+        assertThat(ending.get(20, SECONDS)).isEmpty();
+        eventually(() -> assertThat(
+                        Files.readString(Path.of("/proc/net/tcp")) + Files.readString(Path.of("/proc/net/tcp6")))
+                .doesNotContainPattern(ports.get()));
+    }
+
+    @Test
+    void aRequestThatCrossesThePodsCloseIsRepeatedIfSafeAndElseLeftToTheClient() throws Exception {
+        AtomicInteger posts = new AtomicInteger();
+        Wire client = clientOf(pod -> {
+            pod.message();
+            String crossing = pod.send("HTTP/1.1 204 No Content||").message().head();
+            posts.addAndGet(crossing.startsWith("POST") ? 1 : 0);
+        });
+        assertThat(List.of(client.get("/").status(), client.get("/").status())).containsOnly(204);
+        assertThat(client.send("POST / HTTP/1.1|Host: s||").rest()).isEmpty();
+        assertThat(posts).hasValue(1);
+    }
+
+    @Test
+    void aPodMayTakeAsLongAsItsClientWaits() throws Exception {
+        rig.timeouts(Duration.ofMinutes(1), Duration.ofMinutes(1), Duration.ofMillis(100));
+        Wire client = clientOf(FakePod.answering(_ -> {
+            Thread.sleep(400);
+            return "late";
+        }));
+        assertThat(client.get("/").body()).isEqualTo("late");
+    }
+
+    @Test
+    void aLongQueryAndALargeTicketPass() throws Exception {
+        Wire client = clientOf(FakePod.answering(_ -> "a"));
+        client.send("GET /?" + "q".repeat(20_000) + " HTTP/1.1|Host: s|Authorization: Negotiate " + "t".repeat(64_000)
+                + "||");
+        assertThat(client.message().status()).isEqualTo(200);
+    }
+
+    @Test
+    void tlsPassesThroughUntouched() throws Exception {
+        var engine = SSLContext.getDefault().createSSLEngine("shop", 443);
+        engine.setUseClientMode(true);
+        ByteBuffer hello = ByteBuffer.allocate(engine.getSession().getPacketBufferSize());
+        engine.wrap(ByteBuffer.allocate(0), hello);
+        Wire client = clientOf(FakePod.greeting("a"));
+        client.socket.getOutputStream().write(hello.array(), 0, hello.position());
+        client.socket.shutdownOutput();
+        assertThat(client.line()).isEqualTo("a");
+        assertThat(ByteBuffer.wrap(client.in.readAllBytes())).isEqualTo(hello.flip());
     }
 
     @Test
@@ -196,7 +267,7 @@ class Http1Test {
                 Arguments.of(400, post + "Host: t||"),
                 Arguments.of(400, "GET / HTTP/1.1||"),
                 Arguments.of(400, "GET / HTTP/1.1|Host: s|Sec-WebSocket-Key1: 1|Sec-WebSocket-Key2: 2||12345678"),
-                Arguments.of(400, "\u0016\u0003\u0001 hello||"),
+                Arguments.of(400, "hello there||"),
                 Arguments.of(505, "GET / HTTP/3.0|Host: s||"),
                 Arguments.of(501, "CONNECT s:443 HTTP/1.1|Host: s||"),
                 Arguments.of(414, "GET /" + "a".repeat(Limits.REQUEST_LINE_BYTES) + " HTTP/1.1|Host: s||"),
@@ -306,7 +377,7 @@ class Http1Test {
     }
 
     @Test
-    void silenceEndsAnIdleConnectionAnUnfinishedBodyAndAnUnansweredRequest() throws Exception {
+    void silenceEndsAnIdleConnectionAnUnfinishedBodyAndTheRequestOfAClientThatMayHaveLeft() throws Exception {
         rig.timeouts(Duration.ofMinutes(1), Duration.ofMillis(300), Duration.ofSeconds(2));
         var address = rig.serve(
                 HTTP,
@@ -318,6 +389,7 @@ class Http1Test {
                         })
                         .backend());
         Wire unanswered = rig.connect(address).request("/slow");
+        unanswered.socket.shutdownOutput();
         Wire unfinished = rig.connect(address).send("PUT / HTTP/1.1|Host: s|Content-Length: 5||ab");
         Wire idle = rig.connect(address);
         assertThat(List.of(idle.get("/quick").status(), idle.rest())).containsExactly(204, "");

@@ -247,9 +247,18 @@ class TcpTest {
     }
 
     @Test
-    void anIdleConnectionIsClosed() throws Exception {
+    void aSilentConnectionIsClosedOnlyOnceOneEndHasFinished() throws Exception {
         rig.timeouts(Duration.ofMinutes(1), Duration.ofMinutes(1), Duration.ofMillis(200));
-        Wire client = rig.connect(rig.serve(TCP, rig.greeter("a")));
+        Wire client = rig.connect(rig.serve(
+                TCP,
+                rig.pod("a", pod -> {
+                            pod.send(pod.line() + "\n");
+                            Thread.sleep(60_000);
+                        })
+                        .backend()));
+        Thread.sleep(500);
+        assertThat(client.send("still here\n").line()).isEqualTo("still here");
+        client.socket.shutdownOutput();
         assertThatThrownBy(client::rest).isInstanceOf(SocketException.class);
         assertThat(rig.rejected(Rejection.TIMEOUT)).isOne();
     }

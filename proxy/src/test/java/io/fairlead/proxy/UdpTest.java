@@ -74,6 +74,20 @@ class UdpTest {
     }
 
     @Test
+    void aConversationOutlastsTheSilenceThatEndsASingleQuestion() throws Exception {
+        rig.timeouts(Duration.ofMinutes(1), Duration.ofMinutes(1), Duration.ofSeconds(1));
+        var address = rig.serve(UDP, udp.pod("a"));
+        var talker = udp.client(address);
+        for (int i = 0; i < 3; i++) {
+            talker.ask("hello");
+        }
+        udp.client(address).ask("once");
+        Rig.eventually(() -> assertThat(rig.report().open()).isLessThan(2));
+        assertThat(talker.ask("4")).isEqualTo("a 4");
+        assertThat(rig.report().pods().getFirst().served()).isEqualTo(2);
+    }
+
+    @Test
     void underALimitAFlowWaitsUntilAnotherHasGoneIdle() throws Exception {
         rig.timeouts(Duration.ofMinutes(1), Duration.ofMinutes(1), Duration.ofSeconds(2));
         var address = rig.serve(UDP, policy("max-concurrency", "1"), udp.pod("a"));

@@ -83,7 +83,7 @@ public final class Client {
         boolean large = heldBytes > ALLOWANCE_BYTES;
         if (changeBytes != 0 && (large || inBudget)) {
             inBudget = large;
-            service.hold(this, large ? heldBytes : 0).forEach(Client::evict);
+            service.hold(this, large ? heldBytes : 0).forEach(holder -> holder.evict(Rejection.BUFFER_LIMIT));
         }
     }
 
@@ -94,11 +94,11 @@ public final class Client {
     }
 
     /** Tells whatever still holds bytes for this client, even after the client has gone, to let go. */
-    private void evict() {
+    void evict(Rejection why) {
         loop.execute(() -> {
             if (!evicted) {
                 evicted = true;
-                service.count(Rejection.BUFFER_LIMIT);
+                service.count(why);
                 onEviction.run();
                 Transport.abort(channel);
             }

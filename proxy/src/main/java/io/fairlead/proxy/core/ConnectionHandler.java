@@ -24,11 +24,12 @@ public abstract class ConnectionHandler extends ChannelInboundHandlerAdapter {
 
     /** Broken connections and bad input are the network's daily business. Anything else is a bug. */
     public static void logIfUnexpected(Throwable failure) {
-        if (!(failure instanceof IOException
-                || failure instanceof DecoderException
-                || failure instanceof PrematureChannelClosureException
-                || failure instanceof Http2Exception
-                || failure instanceof Http2FrameStreamException)) {
+        if (Blame.isOwn(failure)
+                || !(failure instanceof IOException
+                        || failure instanceof DecoderException
+                        || failure instanceof PrematureChannelClosureException
+                        || failure instanceof Http2Exception
+                        || failure instanceof Http2FrameStreamException)) {
             log.error("Closing a connection after an unexpected failure", failure);
         }
     }
@@ -70,6 +71,7 @@ public abstract class ConnectionHandler extends ChannelInboundHandlerAdapter {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
         logIfUnexpected(failure);
+        Blame.note(context.channel(), failure);
         context.close();
     }
 }

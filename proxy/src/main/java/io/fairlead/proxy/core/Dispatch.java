@@ -78,6 +78,12 @@ public final class Dispatch<L> {
         follow(service.scheduler.request(ticket, System.nanoTime()));
     }
 
+    /** Waits for a place on the pod to which the caller already has a link. */
+    public void startOn(Target target) {
+        ticket.insistOn(target);
+        start();
+    }
+
     public boolean waiting() {
         return state == State.QUEUED;
     }
@@ -159,7 +165,13 @@ public final class Dispatch<L> {
 
     private void arrived(Target target, Future<L> link) {
         state = state == State.ABANDONED ? State.FINISHED : State.IDLE;
-        if (!link.isSuccess()) {
+        if (Blame.isOwn(link.cause())) {
+            if (state == State.FINISHED) {
+                finish();
+            } else {
+                reject(Rejection.BALANCER_FAILED);
+            }
+        } else if (!link.isSuccess()) {
             if (!loop.isShuttingDown()) {
                 tryAnother(target, link.cause());
             }

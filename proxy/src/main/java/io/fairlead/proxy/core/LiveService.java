@@ -115,6 +115,10 @@ public final class LiveService {
         return shared.buffers().hold(name, client, bytes);
     }
 
+    public int room(Target target) {
+        return scheduler.room(target);
+    }
+
     public void count(Rejection why) {
         rejected.merge(why, 1L, Long::sum);
     }

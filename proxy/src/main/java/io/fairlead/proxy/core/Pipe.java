@@ -1,9 +1,11 @@
 package io.fairlead.proxy.core;
 
+import io.fairlead.proxy.schedule.Rejection;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufHolder;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.util.ReferenceCountUtil;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,7 @@ public final class Pipe {
 
     private final Client client;
     private final int pausedCostBytes;
+    private final boolean windowed;
     private final LongAdder carriedBytes;
     private @Nullable Channel from;
     private @Nullable Channel to;
@@ -40,6 +43,7 @@ public final class Pipe {
         this.from = from;
         this.to = to;
         this.pausedCostBytes = pausedCostBytes;
+        windowed = from instanceof Http2StreamChannel;
         // A pipe is made before there is a pod, so the end that it has is the client's.
         carriedBytes = from != null ? client.service.meter.bytesFromClients : client.service.meter.bytesToClients;
     }
@@ -66,7 +70,7 @@ public final class Pipe {
         to = receiver;
         List<Object> waiting = takeEarly();
         for (int i = 0; i < waiting.size(); i++) {
-            lastWrite = receiver.write(waiting.get(i));
+            write(receiver, waiting.get(i));
         }
     }
 
@@ -85,12 +89,24 @@ public final class Pipe {
         }
         unflushedBytes += costBytes;
         if (to != null) {
-            lastWrite = to.write(message);
+            write(to, message);
         } else {
             if (early == null) {
                 early = new ArrayList<>(2);
             }
             early.add(message);
+        }
+    }
+
+    /** A message that could not be encoded leaves a hole, which nothing may follow. */
+    private void write(Channel receiver, Object message) {
+        if (lastWrite != null && Blame.isOwn(lastWrite.cause())) {
+            ReferenceCountUtil.release(message);
+            return;
+        }
+        lastWrite = receiver.write(message);
+        if (Blame.isOwn(lastWrite.cause())) {
+            client.evict(Rejection.BALANCER_FAILED);
         }
     }
 
@@ -102,7 +118,7 @@ public final class Pipe {
             holdEarly();
             return;
         }
-        long bytes = unflushedBytes + pausedCostBytes;
+        long bytes = costWhilePaused();
         unflushedBytes = 0;
         to.flush();
         if (lastWrite != null && !lastWrite.isDone()) {
@@ -132,6 +148,11 @@ public final class Pipe {
                 flush();
             });
         }
+    }
+
+    /** A client's stream gets no new window for what waits here, but for the little that was read ahead. */
+    private long costWhilePaused() {
+        return windowed ? Math.max(unflushedBytes, pausedCostBytes) + EARLY_BYTES : unflushedBytes + pausedCostBytes;
     }
 
     /** Whether the sender is being kept waiting for the receiver. */
@@ -181,7 +202,7 @@ public final class Pipe {
     private void holdEarly() {
         waited = true;
         boolean full = unflushedBytes >= EARLY_BYTES;
-        long bytes = unflushedBytes + (full ? pausedCostBytes : 0);
+        long bytes = full ? costWhilePaused() : unflushedBytes;
         client.hold(bytes - earlyHeldBytes);
         earlyHeldBytes = bytes;
         if (full) {

@@ -17,8 +17,10 @@ import java.net.SocketTimeoutException;
  */
 public final class SilenceWatch extends ChannelOutboundHandlerAdapter {
     private static final long CHECK_INTERVAL_MS = 250;
-    private static final int CHECKS_TO_SKIP = 2;
-    private static final int CHECKS_TO_CLOSE = 12;
+    /** After a stall of 1 s, the retransmission that gets through may come at 1.4 s. */
+    private static final int CHECKS_TO_SKIP = 8;
+
+    private static final int CHECKS_TO_CLOSE = 60;
     private static final long SLOW_CHECK_INTERVAL_MS = 10_000;
     private static final long LONGEST_SILENCE_MS = 40_000;
 
@@ -50,7 +52,7 @@ public final class SilenceWatch extends ChannelOutboundHandlerAdapter {
         }
     }
 
-    /** For a link that later requests would share, so that its pod is skipped at once. */
+    /** For an HTTP link, whose client would send its later requests to the same pod if that were not skipped. */
     public static void add(Channel channel, LiveService service, Target target) {
         if (channel instanceof EpollSocketChannel socket) {
             channel.pipeline().addLast(new SilenceWatch(socket, service, target));

@@ -83,6 +83,10 @@ public final class Transport {
     private static final Map<ChannelOption<?>, ?> STEADY_PROBES =
             Map.of(new IntegerUnixChannelOption("TCP_RTO_MAX_MS", 6, 44), 10_000);
 
+    /** The pod is sent the usual FIN, and once it has acknowledged that, the socket is gone. */
+    private static final Map<ChannelOption<?>, ?> NO_TIME_WAIT =
+            Map.of(new IntegerUnixChannelOption("TCP_LINGER2", 6, 8), -1);
+
     /** What the kernel holds at most while a pod's bytes wait for a slow client, and the other way round. */
     public static final int PAUSED_POD_BYTES = 2 * Limits.POD_RECEIVE_BYTES + Limits.UNSENT_BYTES + LARGEST_READ;
 
@@ -167,6 +171,13 @@ public final class Transport {
             }
         });
         return result;
+    }
+
+    /** For a link that this end closes. Each would keep its port for a minute, which 470 clients a second use up. */
+    public static void freePortOnClose(Channel link) {
+        if (link instanceof EpollSocketChannel) {
+            set(link, NO_TIME_WAIT);
+        }
     }
 
     /** Closes with a reset, so that the other end cannot take a broken stream for a finished one. */

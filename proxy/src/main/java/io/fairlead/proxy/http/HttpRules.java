@@ -1,7 +1,5 @@
 package io.fairlead.proxy.http;
 
-import io.fairlead.model.annotations.BalanceOptions.ProxyProtocol;
-import io.fairlead.proxy.core.LiveService;
 import io.netty.util.AsciiString;
 import java.util.List;
 
@@ -17,10 +15,5 @@ public final class HttpRules {
     /** The client's address comes last, after whatever the client itself claimed. */
     public static CharSequence forwardedFor(List<? extends CharSequence> claimed, CharSequence client) {
         return claimed.isEmpty() ? client : String.join(", ", claimed) + ", " + client;
-    }
-
-    /** A connection that began with a PROXY header belongs to that one client. */
-    public static boolean sharesLinks(LiveService service) {
-        return service.options().proxyProtocol() == ProxyProtocol.NONE;
     }
 }

@@ -1,6 +1,6 @@
 package io.fairlead.proxy.http;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.ConnectionHandler;
@@ -8,20 +8,58 @@ import io.fairlead.proxy.schedule.Rejection;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Tells HTTP/2 from HTTP/1 by the first bytes, and makes way for the right session. */
+/** Tells HTTP/1, HTTP/2 and all else apart by the first bytes, and makes way for the right session. */
 public final class HttpVersionSniffer extends ConnectionHandler {
-    private static final byte[] HTTP2_START = "PRI * HTTP/2".getBytes(US_ASCII);
+    /** What a client speaks. */
+    public enum Speech {
+        HTTP1,
+        HTTP2,
+        /** Such as TLS. */
+        OTHER
+    }
+
+    private static final String HTTP2_START = "PRI * HTTP/2";
+    private static final String METHOD = "[-!#$%&'*+.^_`|~0-9A-Za-z]++\\s";
+
+    /**
+     * All that a lenient pod might take for a request, since that would reach it with an X-Forwarded-For of the
+     * client's choosing. Some skip control bytes first. TLS begins with those too, so there the version must follow.
+     */
+    private static final Pattern REQUEST =
+            Pattern.compile("\\s*+" + METHOD + "|[\\x00-\\x20\\x7f]++" + METHOD + "[^\\x00\\n]*?(?i:HTTP/)");
+
+    private static final int LONGEST_START = 256;
 
     private final Client client;
-    private final Runnable startHttp1;
-    private final Runnable startHttp2;
-    private int matched;
+    private final Consumer<Speech> startSession;
+    private String earlier = "";
 
-    public HttpVersionSniffer(Client client, Runnable startHttp1, Runnable startHttp2) {
+    public HttpVersionSniffer(Client client, Consumer<Speech> startSession) {
         this.client = client;
-        this.startHttp1 = startHttp1;
-        this.startHttp2 = startHttp2;
+        this.startSession = startSession;
+    }
+
+    /** Null while more bytes could change the answer. */
+    private static @Nullable Speech recognise(String start) {
+        if (start.startsWith(HTTP2_START)) {
+            return Speech.HTTP2;
+        }
+        if (HTTP2_START.startsWith(start)) {
+            return null;
+        }
+        Matcher request = REQUEST.matcher(start);
+        if (request.lookingAt()) {
+            return Speech.HTTP1;
+        }
+        if (!request.hitEnd()) {
+            return Speech.OTHER;
+        }
+        return start.length() < LONGEST_START ? null : Speech.HTTP1;
     }
 
     public void start() {
@@ -32,19 +70,18 @@ public final class HttpVersionSniffer extends ConnectionHandler {
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf bytes = (ByteBuf) message;
-        int count = Math.min(bytes.readableBytes(), HTTP2_START.length - matched);
-        boolean http2 =
-                bytes.slice(bytes.readerIndex(), count).equals(Unpooled.wrappedBuffer(HTTP2_START, matched, count));
-        if (http2 && matched + count < HTTP2_START.length) {
-            matched += count;
+        int count = Math.min(bytes.readableBytes(), LONGEST_START - earlier.length());
+        String start = earlier + bytes.toString(bytes.readerIndex(), count, ISO_8859_1);
+        Speech speech = recognise(start);
+        if (speech == null) {
+            earlier = start;
             bytes.release();
             return;
         }
-        (http2 ? startHttp2 : startHttp1).run();
+        startSession.accept(speech);
         context.pipeline().remove(this);
-        if (matched > 0) {
-            // What earlier reads brought is known, so it was not kept.
-            context.fireChannelRead(Unpooled.copiedBuffer(HTTP2_START, 0, matched));
+        if (!earlier.isEmpty()) {
+            context.fireChannelRead(Unpooled.wrappedBuffer(earlier.getBytes(ISO_8859_1)));
         }
         context.fireChannelRead(bytes);
     }

@@ -6,8 +6,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.fairlead.proxy.http.HttpRules;
 import io.fairlead.proxy.schedule.Limits;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpRequest;
@@ -36,6 +38,24 @@ final class Http1Codecs {
                 .setUseRfc9112TransferEncoding(true);
     }
 
+    /**
+     * Keeps only what is unread. Netty's way also keeps what was read while a chunk is on its way, so a body whose
+     * reads all end within a chunk's size would pile up whole.
+     */
+    private static ByteBuf join(ByteBufAllocator allocator, ByteBuf kept, ByteBuf more) {
+        if (kept.readerIndex() == 0 || !kept.isReadable()) {
+            return ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(allocator, kept, more);
+        }
+        try {
+            ByteBuf joined = allocator.buffer(kept.readableBytes() + more.readableBytes());
+            joined.writeBytes(kept).writeBytes(more);
+            kept.release();
+            return joined;
+        } finally {
+            more.release();
+        }
+    }
+
     static final class RequestDecoder extends HttpRequestDecoder {
         private int headers;
         private int partialBytes;
@@ -44,6 +64,7 @@ final class Http1Codecs {
 
         RequestDecoder() {
             super(config());
+            setCumulator(Http1Codecs::join);
         }
 
         /** What this decoder keeps: unread input, and a parse buffer that stays as large as it ever grew. */
@@ -101,6 +122,7 @@ final class Http1Codecs {
         /** RFC 9112 lets a client accept bare line feeds. The response is encoded anew, so none reaches the real client. */
         ResponseDecoder() {
             super(config().setStrictLineParsing(false));
+            setCumulator(Http1Codecs::join);
         }
 
         /** After any 101 this decoder passes bytes on as they are. */

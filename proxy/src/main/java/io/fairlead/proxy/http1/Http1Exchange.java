@@ -4,11 +4,13 @@ import static io.fairlead.proxy.http.HttpRules.FORWARDED_FOR;
 import static io.netty.handler.codec.http.HttpHeaderNames.CONNECTION;
 import static java.util.Objects.requireNonNull;
 
+import io.fairlead.proxy.core.Blame;
 import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.Dispatch;
 import io.fairlead.proxy.core.Pipe;
 import io.fairlead.proxy.core.Transport;
 import io.fairlead.proxy.http.HttpRules;
+import io.fairlead.proxy.http.Logins;
 import io.fairlead.proxy.schedule.Rejection;
 import io.fairlead.proxy.schedule.Target;
 import io.fairlead.proxy.tcp.Splice;
@@ -50,6 +52,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
     private final boolean http11;
     private final boolean upgrade;
     private final long startNanos = System.nanoTime();
+    private final boolean logsIn;
     private boolean repeatable;
     private Pipe toPod;
     /** The request's head, for as long as it may have to be written. */
@@ -57,6 +60,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
 
     private @Nullable Http1Link link;
     private Response response = Response.AWAITED;
+    private boolean heard;
     private boolean requestComplete;
     private boolean keepClient;
     private boolean keepPod = true;
@@ -70,6 +74,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         head = request.method().equals(HttpMethod.HEAD);
         http11 = Http1Rules.isHttp11(request);
         upgrade = Http1Rules.asksForUpgrade(request);
+        logsIn = session.login() != null || Logins.offeredIn(request.headers()::getAll);
         repeatable = Http1Rules.repeatable(request);
     }
 
@@ -87,7 +92,12 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         headers.set(FORWARDED_FOR, HttpRules.forwardedFor(headers.getAll(FORWARDED_FOR), session.clientAddress));
         pending = request;
         toPod.send(request, costBytes);
-        dispatch.start();
+        Http1Link login = session.login();
+        if (login == null) {
+            dispatch.start();
+        } else {
+            dispatch.startOn(login.target);
+        }
     }
 
     boolean requestComplete() {
@@ -131,21 +141,28 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
 
     @Override
     public Future<Http1Link> connect(Target target, Duration timeout) {
-        return session.pool.acquire(client, target, timeout, repeatable);
+        Http1Link login = session.login();
+        return login == null
+                ? session.pool.acquire(client, target, timeout, repeatable)
+                : client.loop.newSucceededFuture(login);
     }
 
     @Override
     public void connected(Http1Link acquired) {
         link = acquired;
-        if (acquired.closesLate() && !upgrade && (!repeatable || session.pool.closesUnannounced(acquired.target))) {
+        if (logsIn) {
+            session.keepTo(acquired);
+        } else if (acquired.closesLate()
+                && !upgrade
+                && (!repeatable || session.pool.closesUnannounced(acquired.target))) {
             // The next such request needs a new link, and the pod would learn late that this one is done with.
             requireNonNull(pending).headers().set(CONNECTION, HttpHeaderValues.CLOSE);
             keepPod = false;
         }
-        if (!acquired.mayBeStale()) {
+        acquired.carry(this, head);
+        if (!repeatable || !acquired.mayBeStale()) {
             pending = null;
         }
-        acquired.carry(this, head);
         toClient.readFrom(acquired.channel);
         toPod.writeTo(acquired.channel);
         // With an idle link this is reached while the request is being read, and the end of that read flushes.
@@ -162,12 +179,16 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
 
     void responsePart(HttpObject part) {
         pending = null;
+        heard = true;
         if (!client.channel.isActive()) {
             ReferenceCountUtil.release(part);
             end(false);
+        } else if (Blame.isOwn(part.decoderResult().cause())) {
+            ReferenceCountUtil.release(part);
+            fail(HttpResponseStatus.BAD_GATEWAY, Rejection.BALANCER_FAILED);
         } else if (part.decoderResult().isFailure() || (part instanceof HttpResponse start && !accept(start))) {
             ReferenceCountUtil.release(part);
-            podFailed();
+            fail(HttpResponseStatus.BAD_GATEWAY, Rejection.POD_FAILED);
         } else if (response == Response.INTERIM && !http11) {
             ReferenceCountUtil.release(part);
         } else {
@@ -198,7 +219,11 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         boolean sized = head || status == 204 || status == 304 || headers.contains(HttpHeaderNames.CONTENT_LENGTH);
         keepPod &= Http1Rules.stripConnectionHeaders(start)
                 && (sized || headers.contains(HttpHeaderNames.TRANSFER_ENCODING));
-        keepClient &= requestComplete && !client.draining() && (sized || http11);
+        if ((status == 401 || status == 407) && Logins.demandedIn(headers::getAll)) {
+            session.keepTo(requireNonNull(link));
+        }
+        keepClient &=
+                requestComplete && !client.draining() && (sized || http11) && (keepPod || session.login() == null);
         start.setProtocolVersion(HttpVersion.HTTP_1_1);
         if (!sized) {
             HttpUtil.setTransferEncodingChunked(start, http11);
@@ -222,7 +247,7 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         } else if (response == Response.SWITCHING) {
             switchProtocols(requireNonNull(link));
         } else {
-            end(keepPod && requestComplete && toPod.allWritten());
+            end(keepPod && keepClient && requestComplete && toPod.allWritten());
             toClient.whenWrittenSoon(() -> session.exchangeEnded(keepClient));
         }
     }
@@ -243,10 +268,31 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
 
     void linkLost(Http1Link lost) {
         HttpRequest unanswered = pending;
-        if (unanswered == null || !requestComplete || !client.channel.isActive()) {
-            podFailed();
-            return;
+        Rejection why = Blame.forLost(lost.channel);
+        if (heard || !lost.mayBeStale() || why != Rejection.POD_FAILED || !client.channel.isActive()) {
+            fail(HttpResponseStatus.BAD_GATEWAY, why);
+        } else if (unanswered != null && requestComplete && session.login() == null) {
+            repeat(unanswered, lost);
+        } else {
+            client.service.count(why);
+            hangUp();
         }
+    }
+
+    void loginLost() {
+        keepClient = false;
+        if (response != Response.OVER) {
+            hangUp();
+        }
+    }
+
+    /** As the pod did. A client knows whether to try again when a connection that it reused closes, but not after 502. */
+    private void hangUp() {
+        end(false);
+        session.exchangeEnded(false);
+    }
+
+    private void repeat(HttpRequest unanswered, Http1Link lost) {
         session.pool.foundStale(lost);
         repeatable = false;
         link = null;
@@ -258,11 +304,11 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         dispatch.reconnect(lost.target);
     }
 
-    private void podFailed() {
-        fail(HttpResponseStatus.BAD_GATEWAY, Rejection.POD_FAILED);
-    }
-
+    /** A pod may take as long as its client is known to wait. */
     void timeOut() {
+        if (!isClientsTurn() && !session.hasStoppedSending()) {
+            return;
+        }
         fail(
                 requestComplete || toPod.isStalled()
                         ? HttpResponseStatus.GATEWAY_TIMEOUT
@@ -275,6 +321,8 @@ final class Http1Exchange implements Dispatch.Caller<Http1Link> {
         if (response != Response.OVER && (!requestComplete || dispatch.waiting())) {
             end(false);
             client.channel.close();
+        } else {
+            renewDeadline();
         }
     }
 

@@ -43,6 +43,9 @@ public final class Http1Session extends ConnectionHandler {
     private final Queue<Pipelined> pipelined = new ArrayDeque<>(0);
     private @Nullable Http1Exchange exchange;
 
+    /** The link that all requests take, once the pod may have bound a login to it. */
+    private @Nullable Http1Link login;
+
     private State state = State.READING_HEAD;
     private boolean inputEnded;
 
@@ -122,6 +125,29 @@ public final class Http1Session extends ConnectionHandler {
         if (state != State.CLOSING) {
             super.expireIn(delay);
         }
+    }
+
+    @Nullable
+    Http1Link login() {
+        return login;
+    }
+
+    void keepTo(Http1Link link) {
+        login = link;
+        link.holdLogin(this::loginLost);
+    }
+
+    /** The client believes that it is logged in for as long as its own connection lasts. */
+    private void loginLost() {
+        if (exchange == null) {
+            closeGently();
+        } else {
+            exchange.loginLost();
+        }
+    }
+
+    boolean hasStoppedSending() {
+        return inputEnded;
     }
 
     /** The response has been written in full. */

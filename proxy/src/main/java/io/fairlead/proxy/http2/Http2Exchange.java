@@ -2,11 +2,13 @@ package io.fairlead.proxy.http2;
 
 import static io.fairlead.proxy.http.HttpRules.FORWARDED_FOR;
 
+import io.fairlead.proxy.core.Blame;
 import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.ConnectionHandler;
 import io.fairlead.proxy.core.Dispatch;
 import io.fairlead.proxy.core.Pipe;
 import io.fairlead.proxy.http.HttpRules;
+import io.fairlead.proxy.http.Logins;
 import io.fairlead.proxy.schedule.Limits;
 import io.fairlead.proxy.schedule.Rejection;
 import io.fairlead.proxy.schedule.Target;
@@ -65,6 +67,7 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
     private final long startNanos = System.nanoTime();
     private State state = new State.AwaitingHeaders();
     private boolean grpc;
+    private boolean logsIn;
     private boolean requestComplete;
 
     Http2Exchange(Client client, Http2Pool pool, Http2StreamChannel stream) {
@@ -82,12 +85,18 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
         Http2Headers headers = frame.headers();
         CharSequence type = headers.get(HttpHeaderNames.CONTENT_TYPE);
         grpc = type != null && type.toString().startsWith("application/grpc");
+        logsIn = Logins.offeredIn(headers::getAll);
         String address = NetUtil.toAddressString(client.source.getAddress());
         headers.set(FORWARDED_FOR, HttpRules.forwardedFor(headers.getAll(FORWARDED_FOR), address));
         requestComplete = forward(frame, toPod);
         if (client.service.admit(client.source.getAddress(), true)) {
             stream.closeFuture().addListener(_ -> client.service.leave());
-            dispatch.start();
+            Target login = pool.login();
+            if (login == null) {
+                dispatch.start();
+            } else {
+                dispatch.startOn(login);
+            }
         } else {
             rejected(Rejection.CONNECTION_LIMIT);
         }
@@ -117,12 +126,15 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
 
     @Override
     public Future<Http2StreamChannel> connect(Target target, Duration timeout) {
-        return pool.openStream(client, target, timeout);
+        return pool.openStream(target, timeout);
     }
 
     @Override
     public void connected(Http2StreamChannel opened) {
         state = new State.AwaitingResponse(opened);
+        if (logsIn) {
+            pool.keepTo(opened);
+        }
         opened.pipeline().addLast(new PodSide());
         toClient.readFrom(opened);
         toPod.writeTo(opened);
@@ -206,7 +218,6 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
     @Override
     public void channelReadComplete(ChannelHandlerContext context) {
         flushRequest();
-        expireIn(client.timeouts.idle());
     }
 
     @Override
@@ -218,13 +229,8 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
         ConnectionHandler.logIfUnexpected(failure);
-        client.service.count(Rejection.BAD_REQUEST);
+        client.service.count(Blame.forUnreadable(failure));
         reset(Http2Error.PROTOCOL_ERROR.code());
-    }
-
-    @Override
-    protected void timeOut(ChannelHandlerContext context) {
-        fail(HttpResponseStatus.GATEWAY_TIMEOUT, Rejection.TIMEOUT);
     }
 
     private final class PodSide extends ConnectionHandler {
@@ -241,6 +247,9 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
             }
             if (frame instanceof Http2HeadersFrame head) {
                 measure(head.headers().status());
+                if (Logins.demandedIn(head.headers()::getAll)) {
+                    pool.keepTo((Http2StreamChannel) context.channel());
+                }
             }
             if (forward(frame, toClient)) {
                 responseEnded();
@@ -260,7 +269,6 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
             if (!(state instanceof State.Over)) {
                 toClient.flush();
             }
-            Http2Exchange.this.expireIn(client.timeouts.idle());
         }
 
         /** These overtake frames that are still to be read, so they are acted on when the stream has closed. */
@@ -283,7 +291,7 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
             if (podsError != null) {
                 reset(podsError);
             } else {
-                fail(HttpResponseStatus.BAD_GATEWAY, Rejection.POD_FAILED);
+                fail(HttpResponseStatus.BAD_GATEWAY, Blame.forLost(context.channel()));
             }
         }
     }

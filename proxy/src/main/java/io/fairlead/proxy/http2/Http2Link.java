@@ -1,5 +1,8 @@
 package io.fairlead.proxy.http2;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.fairlead.proxy.core.Blame;
 import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.ConnectionHandler;
 import io.fairlead.proxy.core.SilenceWatch;
@@ -24,8 +27,9 @@ import java.time.Duration;
 /** An HTTP/2 connection to a pod. It is ready once the pod has sent its settings. */
 final class Http2Link extends ConnectionHandler {
     private static final Duration SETTINGS_WAIT = Duration.ofSeconds(5);
-    private static final Duration KEPT_IDLE = Duration.ofSeconds(5);
+    private static final Duration KEPT_IDLE = Duration.ofSeconds(1);
 
+    final Target target;
     final Promise<Channel> ready;
     private final Http2FrameCodec codec = Http2FrameCodecBuilder.forClient()
             .initialSettings(
@@ -34,13 +38,15 @@ final class Http2Link extends ConnectionHandler {
             .build();
     private long podsStreamLimit = Limits.STREAMS_PER_CONNECTION;
     private int streams;
+    private boolean holdsLogin;
     private int streamIdsLeft = Integer.MAX_VALUE / 4;
 
-    Http2Link(EventLoop loop) {
+    Http2Link(EventLoop loop, Target target) {
+        this.target = target;
         ready = loop.newPromise();
     }
 
-    void connect(Client client, Target target, Duration timeout, Runnable onClose) {
+    void connect(Client client, Duration timeout, Runnable onClose) {
         Future<Channel> dialled = client.dial(target, timeout);
         dialled.addListener(_ -> {
             if (!dialled.isSuccess()) {
@@ -52,11 +58,15 @@ final class Http2Link extends ConnectionHandler {
 
             connection.closeFuture().addListener(_ -> {
                 onClose.run();
-                ready.tryFailure(new IOException("it does not speak HTTP/2 in clear text"));
+                ready.tryFailure(requireNonNullElse(
+                        Blame.ownFailure(connection), new IOException("it does not speak HTTP/2 in clear text")));
             });
+            Transport.freePortOnClose(connection);
             SilenceWatch.add(connection, client.service, target);
 
-            connection.pipeline().addLast(codec, new Http2MultiplexHandler(Transport.NO_HANDLER), this);
+            connection
+                    .pipeline()
+                    .addLast(codec, OwnBuffers.INSTANCE, new Http2MultiplexHandler(Transport.NO_HANDLER), this);
             Http2Session.widenWindow(connection);
             expireIn(SETTINGS_WAIT);
         });
@@ -84,6 +94,15 @@ final class Http2Link extends ConnectionHandler {
         new Http2StreamChannelBootstrap(ready.getNow()).open(opened);
     }
 
+    void holdLogin() {
+        holdsLogin = true;
+    }
+
+    void dropLogin() {
+        holdsLogin = false;
+        expireIn(Duration.ZERO);
+    }
+
     private void streamClosed() {
         if (--streams == 0) {
             expireIn(retired() ? Duration.ZERO : KEPT_IDLE);
@@ -104,7 +123,7 @@ final class Http2Link extends ConnectionHandler {
 
     @Override
     protected void timeOut(ChannelHandlerContext context) {
-        if (streams == 0) {
+        if (streams == 0 && (!holdsLogin || retired())) {
             context.close();
         }
     }

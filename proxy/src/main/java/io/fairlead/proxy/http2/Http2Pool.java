@@ -1,7 +1,6 @@
 package io.fairlead.proxy.http2;
 
 import io.fairlead.proxy.core.Client;
-import io.fairlead.proxy.http.HttpRules;
 import io.fairlead.proxy.schedule.Target;
 import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.util.concurrent.Future;
@@ -13,21 +12,44 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One loop's HTTP/2 connections to pods. Streams share one until it is full. */
-public final class Http2Pool {
-    /** {@code owner} is set under the PROXY protocol, where a connection speaks for one client. */
-    private record Key(Target target, @Nullable Client owner) {}
+/** One client's HTTP/2 connections to pods. Its streams share one until it is full, and no other client's join them. */
+final class Http2Pool {
+    private final Client client;
+    private final Map<Target, List<Http2Link>> links = new HashMap<>();
+    private @Nullable Target login;
 
-    private final Map<Key, List<Http2Link>> links = new HashMap<>();
+    Http2Pool(Client client) {
+        this.client = client;
+    }
 
-    Future<Http2StreamChannel> openStream(Client client, Target target, Duration timeout) {
+    /** The pod that gets all streams, once it may have bound a login to its connection. */
+    @Nullable
+    Target login() {
+        return login;
+    }
+
+    /** Keeps a stream's connection for as long as the client's, and the other way round. */
+    void keepTo(Http2StreamChannel stream) {
+        Http2Link link = stream.parent().pipeline().get(Http2Link.class);
+        if (login == null && link != null) {
+            login = link.target;
+            link.holdLogin();
+            client.channel.closeFuture().addListener(_ -> link.dropLogin());
+            stream.parent().closeFuture().addListener(_ -> {
+                login = null;
+                client.drain();
+            });
+        }
+    }
+
+    Future<Http2StreamChannel> openStream(Target target, Duration timeout) {
         Promise<Http2StreamChannel> opened = client.loop.newPromise();
-        open(new Key(target, HttpRules.sharesLinks(client.service) ? null : client), client, timeout, opened);
+        open(target, timeout, opened);
         return opened;
     }
 
-    private void open(Key key, Client client, Duration timeout, Promise<Http2StreamChannel> opened) {
-        Http2Link link = withRoom(key, client, timeout);
+    private void open(Target target, Duration timeout, Promise<Http2StreamChannel> opened) {
+        Http2Link link = withRoom(target, timeout);
         if (link.ready.isSuccess()) {
             link.openStream(opened);
             return;
@@ -35,26 +57,26 @@ public final class Http2Pool {
         link.ready.addListener(ready -> {
             if (ready.isSuccess()) {
                 // Only now is it known how many streams the pod takes, and others may have been first.
-                open(key, client, timeout, opened);
+                open(target, timeout, opened);
             } else {
                 opened.setFailure(ready.cause());
             }
         });
     }
 
-    private Http2Link withRoom(Key key, Client client, Duration timeout) {
-        for (Http2Link link : links.getOrDefault(key, List.of())) {
+    private Http2Link withRoom(Target target, Duration timeout) {
+        for (Http2Link link : links.getOrDefault(target, List.of())) {
             if (link.hasRoom()) {
                 return link;
             }
         }
-        Http2Link link = new Http2Link(client.loop);
-        links.computeIfAbsent(key, _ -> new ArrayList<>()).add(link);
-        Runnable onClose = () -> links.computeIfPresent(key, (_, open) -> {
+        Http2Link link = new Http2Link(client.loop, target);
+        links.computeIfAbsent(target, _ -> new ArrayList<>()).add(link);
+        Runnable onClose = () -> links.computeIfPresent(target, (_, open) -> {
             open.remove(link);
             return open.isEmpty() ? null : open;
         });
-        link.connect(client, key.target(), timeout, onClose);
+        link.connect(client, timeout, onClose);
         return link;
     }
 }

@@ -1,5 +1,6 @@
 package io.fairlead.proxy.http2;
 
+import io.fairlead.proxy.core.Blame;
 import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.core.ConnectionHandler;
 import io.fairlead.proxy.core.Transport;
@@ -33,9 +34,9 @@ public final class Http2Session extends ConnectionHandler {
 
     private boolean leaving;
 
-    public Http2Session(Client client, Http2Pool pool) {
+    public Http2Session(Client client) {
         this.client = client;
-        this.pool = pool;
+        pool = new Http2Pool(client);
     }
 
     public void start() {
@@ -50,7 +51,7 @@ public final class Http2Session extends ConnectionHandler {
                 open(stream);
             }
         });
-        client.channel.pipeline().addLast(codec, multiplexer, this);
+        client.channel.pipeline().addLast(codec, OwnBuffers.INSTANCE, multiplexer, this);
         widenWindow(client.channel);
         expireIn(client.timeouts.requestHead());
     }
@@ -113,10 +114,13 @@ public final class Http2Session extends ConnectionHandler {
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
         ConnectionHandler.logIfUnexpected(failure);
         if (Http2CodecUtil.getEmbeddedHttp2Exception(failure) == null) {
+            if (Blame.isOwn(failure)) {
+                client.service.count(Rejection.BALANCER_FAILED);
+            }
             context.close();
         } else {
             // The codec goes on to send the right error, and closes.
-            client.service.count(Rejection.BAD_REQUEST);
+            client.service.count(Blame.forUnreadable(failure));
         }
     }
 }

@@ -12,8 +12,10 @@ public record Limits(
         int sharedConnections, int reservedConnections, long bufferBytes, int queueLength, Timeouts timeouts) {
     public static final Limits DEFAULT = new Limits(12_000, 4_000, 192L << 20, 1_000, Timeouts.DEFAULT);
 
-    public static final int REQUEST_LINE_BYTES = 8 << 10;
-    public static final int HEADER_BYTES = 32 << 10;
+    public static final int REQUEST_LINE_BYTES = 64 << 10;
+    /** Room for a Kerberos ticket of a user in many groups. */
+    public static final int HEADER_BYTES = 64 << 10;
+
     public static final int HEADER_COUNT = 200;
     public static final int STREAMS_PER_CONNECTION = 100;
     /** Left alone, Linux grows a socket's buffers to megabytes, and charges them to the container. It doubles these two. */

@@ -11,6 +11,7 @@ public enum Rejection {
     QUEUE_TIMEOUT("every pod stayed busy for too long"),
     BAD_REQUEST("the request is malformed, ambiguous or too large"),
     POD_FAILED("the pod gave no valid response"),
+    BALANCER_FAILED("the balancer ran out of memory or sockets"),
     TIMEOUT("nothing was sent for too long");
 
     private final String explanation;

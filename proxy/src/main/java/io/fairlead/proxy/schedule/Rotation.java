@@ -22,6 +22,9 @@ final class Rotation {
     }
 
     Verdict choose(Ticket<?> ticket, Policy policy, long nowNanos) {
+        if (ticket.only != null && ticket.tried.isEmpty()) {
+            return hasRoom(ticket.only, policy) ? new Verdict.Granted(ticket.only, true) : QUEUED;
+        }
         if (targets.isEmpty()) {
             return new Verdict.Rejected(Rejection.NO_PODS);
         }
@@ -31,7 +34,8 @@ final class Rotation {
         Target usual = policy.affinity().isZero() ? null : usualTarget(ticket, policy, nowNanos);
         Verdict verdict;
         if (usual != null) {
-            verdict = hasRoom(usual, policy) ? grant(usual, ticket) : QUEUED;
+            // It is waited for like the last, since another pod would not have the session.
+            verdict = hasRoom(usual, policy) ? new Verdict.Granted(usual, true) : QUEUED;
         } else {
             verdict = among(true, ticket, policy);
             if (verdict instanceof Verdict.Rejected) {

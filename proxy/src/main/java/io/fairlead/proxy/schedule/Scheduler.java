@@ -158,6 +158,11 @@ public final class Scheduler<T> {
         return settled;
     }
 
+    /** How many more the target's pod may be given now. */
+    public synchronized int room(Target target) {
+        return policy.options().limited() ? policy.options().maxConcurrency() - target.pod.active : Integer.MAX_VALUE;
+    }
+
     public synchronized int queued() {
         return queue.size();
     }

@@ -19,9 +19,17 @@ public final class Ticket<T> {
     @Nullable
     Target held;
 
+    @Nullable
+    Target only;
+
     public Ticket(T owner, String port, InetAddress client) {
         this.owner = owner;
         this.port = port;
         this.client = client;
+    }
+
+    /** Before it asks: no other pod will do, and this one does even if it takes no new clients. */
+    public void insistOn(Target target) {
+        only = target;
     }
 }

@@ -73,9 +73,12 @@ public final class Splice {
         end();
     }
 
+    /** While both ends are open they may be silent for ever, as keepalive shows that they are there. */
     private void timeOut() {
-        client.service.count(Rejection.TIMEOUT);
-        abort();
+        if (!clientEnd.open() || !podEnd.open()) {
+            client.service.count(Rejection.TIMEOUT);
+            abort();
+        }
     }
 
     private void end() {
@@ -139,6 +142,7 @@ public final class Splice {
         }
 
         void passOnEnd() {
+            watchdog.expireIn(idle);
             outgoing.whenWritten(() -> {
                 flow = Flow.END_PASSED_ON;
                 if (other().flow == Flow.END_PASSED_ON) {

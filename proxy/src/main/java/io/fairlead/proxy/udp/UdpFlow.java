@@ -123,7 +123,9 @@ final class UdpFlow implements Dispatch.Caller<Channel> {
     }
 
     private void write(Channel to, Object datagram) {
-        watchdog.expireIn(service.timeouts.udpIdle());
+        // Under a limit, a silent flow keeps another from its pod.
+        boolean lasting = sent > 2 && received > 0 && !service.options().limited();
+        watchdog.expireIn(lasting ? service.timeouts.udpStreamIdle() : service.timeouts.udpIdle());
         if (to.isWritable()) {
             to.writeAndFlush(datagram, to.voidPromise());
         } else {

@@ -98,6 +98,16 @@ class SchedulerTest {
     }
 
     @Test
+    void aClientsUsualPodIsWaitedForAsLongAsTheLast() {
+        serve(policy(Algorithm.ROUND_ROBIN, 0, 1_000), "abc");
+        assertThat(ask("first", "p")).isEqualTo("a");
+        assertThat(scheduler.request(new Ticket<>("second", "p", CLIENT), now))
+                .isInstanceOfSatisfying(
+                        Verdict.Granted.class,
+                        granted -> assertThat(granted.lastChance()).isTrue());
+    }
+
+    @Test
     void theQueueIsFirstComeAndBounded() {
         serve(policy(Algorithm.ROUND_ROBIN, 1, 0), "ab");
         assertThat(ask("123456")).containsExactly("a", "b", "waits", "waits", "waits", "QUEUE_FULL");
