@@ -35,6 +35,7 @@ public final class Benchmarks {
         all.put("dhcp", (lab, card) -> new DhcpBench(lab, card).run());
         all.put("balancer-rest", BalancerRestBench::run);
         all.put("balancer-traffic", (lab, card) -> new BalancerBench(lab, card).run());
+        all.put("balancer-downloads", BalancerDownloadsBench::run);
         all.put("load", (lab, card) -> new LoadBench(lab, card).run());
         all.put("soak", (lab, card) -> new Soak(lab, card).run());
         return all;

@@ -4,6 +4,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** nghttp2's server in a pod, with a file of 1 MB, and its load generator on the client. */
@@ -35,6 +37,15 @@ public final class Http2Load implements AutoCloseable {
                                 Stream.of(flags))
                         .toArray(String[]::new))
                 .output();
+    }
+
+    /** How many of the downloads in a report came whole. */
+    public static int succeeded(String report) {
+        Matcher count = Pattern.compile("(\\d+) succeeded").matcher(report);
+        if (!count.find()) {
+            throw new IllegalStateException("h2load said: " + report);
+        }
+        return Integer.parseInt(count.group(1));
     }
 
     @Override
