@@ -2650,7 +2650,7 @@ spec:
             runAsUser: 65532
             seccompProfile:
               type: RuntimeDefault
-          command: ["java","@/app/jvm.options","-Djna.tmpdir=/tmp","-cp","/app/lib/fairlead-dist.jar:/app/lib/fairlead-operator.jar","io.fairlead.dist.Fairlead"]
+          command: ["java","@/app/jvm.options","@/app/operator.options","-Djna.tmpdir=/tmp","-cp","/app/lib/fairlead-dist.jar:/app/lib/fairlead-operator.jar","io.fairlead.dist.Fairlead"]
           args:
             - operator
             - --serve-classless=true

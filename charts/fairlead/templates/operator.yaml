@@ -28,7 +28,7 @@ spec:
       containers:
         - name: operator
           {{- include "fairlead.containerSettings" (list . "operator") | nindent 10 }}
-          {{- include "fairlead.command" (list "operator") | nindent 10 }}
+          {{- include "fairlead.command" (list "operator" "@/app/operator.options") | nindent 10 }}
           args:
             - operator
             - --serve-classless={{ .Values.operator.serveClassless }}

@@ -58,7 +58,6 @@ public final class BalancerCommand implements Callable<Integer> {
                 System.getenv().getOrDefault("POD_UID", ""),
                 RoleOptions.stateFolder(stateFolder, name));
         KubernetesClient client = Clusters.connect();
-        HeapTrimmer.start();
         try (HealthServer endpoints = role.serve("balancer", 7482, registry);
                 Contact contact = new Contact(client)) {
             var balancer = new BalancerRole(client, settings, registry);

@@ -3,8 +3,9 @@ package io.fairlead.dist;
 import java.time.Duration;
 
 /**
- * Keeps a role's heap near what it needs. Left alone, the serial collector lets long-lived garbage pile up until the
- * heap is as large as it may be, and it has no setting for that.
+ * Keeps the operator's heap near what it needs. Left alone, the serial collector lets long-lived garbage pile up until the
+ * heap is as large as it may be, and it has no setting for that. Each trim stops every thread, so no role that
+ * carries traffic or answers for an address may use this.
  */
 public final class HeapTrimmer {
     private static final Duration INTERVAL = Duration.ofSeconds(2);

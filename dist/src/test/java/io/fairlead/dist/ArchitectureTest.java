@@ -40,6 +40,16 @@ class ArchitectureTest {
                 .map(dependency -> dependency.getTargetClass().getBaseComponentType());
     }
 
+    @Test
+    void onlyTheOperatorStopsTheWorld() {
+        assertThat(PRODUCT.stream()
+                        .filter(type -> type.getMethodCallsFromSelf().stream()
+                                .anyMatch(call -> call.getName().equals("gc")
+                                        || call.getTargetOwner().isEquivalentTo(HeapTrimmer.class)))
+                        .map(JavaClass::getSimpleName))
+                .containsExactlyInAnyOrder("HeapTrimmer", "OperatorCommand");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "model, ''",

@@ -1,7 +1,6 @@
 package io.fairlead.e2e.bench;
 
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
-import io.fairlead.dist.HeapTrimmer;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.client.Watches;
 import io.fairlead.proxy.core.Transport;
@@ -12,7 +11,6 @@ public final class BareBalancer {
     private BareBalancer() {}
 
     public static void main(String[] args) throws InterruptedException {
-        HeapTrimmer.start();
         var _ = Transport.listen(new InetSocketAddress(0), Transport.newLoops(2).next(), _ -> {})
                 .sync();
         Watches watches = new Watches(Clusters.connect());

@@ -1,7 +1,6 @@
 package io.fairlead.e2e.bench;
 
 import io.fairlead.api.v1beta1.AddressClaim;
-import io.fairlead.dist.HeapTrimmer;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.client.Watches;
 import io.fairlead.model.addresses.Ip;
@@ -22,7 +21,6 @@ public final class BareSpeaker {
     private BareSpeaker() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        HeapTrimmer.start();
         Mac own = Mac.parse(args[0]);
         List<byte[]> pings = new ArrayList<>();
         for (int next = 2; next < args.length; next += 2) {
