@@ -31,6 +31,7 @@ public final class Pipe {
     private @Nullable List<Object> early;
     private @Nullable ChannelFuture lastWrite;
     private long unflushedBytes;
+    private long stalledBytes;
     private long earlyHeldBytes;
     private int stalls;
     private boolean waited;
@@ -118,15 +119,15 @@ public final class Pipe {
             holdEarly();
             return;
         }
-        long bytes = costWhilePaused();
+        long bytes = unflushedBytes;
         unflushedBytes = 0;
         to.flush();
         if (lastWrite != null && !lastWrite.isDone()) {
             stalls++;
             setReading(false);
-            client.hold(bytes);
+            holdStalled(bytes);
             lastWrite.addListener(_ -> {
-                client.hold(-bytes);
+                holdStalled(-bytes);
                 if (--stalls == 0) {
                     setReading(true);
                 }
@@ -150,9 +151,16 @@ public final class Pipe {
         }
     }
 
+    /** However many flushes wait, the sender is paused only once. */
+    private void holdStalled(long changeBytes) {
+        long before = stalledBytes == 0 ? 0 : costWhilePaused(stalledBytes);
+        stalledBytes += changeBytes;
+        client.hold((stalledBytes == 0 ? 0 : costWhilePaused(stalledBytes)) - before);
+    }
+
     /** A client's stream gets no new window for what waits here, but for the little that was read ahead. */
-    private long costWhilePaused() {
-        return windowed ? Math.max(unflushedBytes, pausedCostBytes) + EARLY_BYTES : unflushedBytes + pausedCostBytes;
+    private long costWhilePaused(long bytes) {
+        return windowed ? Math.max(bytes, pausedCostBytes) + EARLY_BYTES : bytes + pausedCostBytes;
     }
 
     /** Whether the sender is being kept waiting for the receiver. */
@@ -202,7 +210,7 @@ public final class Pipe {
     private void holdEarly() {
         waited = true;
         boolean full = unflushedBytes >= EARLY_BYTES;
-        long bytes = full ? costWhilePaused() : unflushedBytes;
+        long bytes = full ? costWhilePaused(unflushedBytes) : unflushedBytes;
         client.hold(bytes - earlyHeldBytes);
         earlyHeldBytes = bytes;
         if (full) {
