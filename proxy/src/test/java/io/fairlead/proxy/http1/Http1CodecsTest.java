@@ -3,7 +3,6 @@ package io.fairlead.proxy.http1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.embedded.EmbeddedChannel;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,7 +16,8 @@ class Http1CodecsTest {
         var channel = new EmbeddedChannel(
                 start.startsWith("PUT") ? new Http1Codecs.RequestDecoder() : new Http1Codecs.ResponseDecoder());
         channel.config().setAllocator(memory);
-        channel.writeInbound(Unpooled.copiedBuffer(start + "\r\nTransfer-Encoding: chunked\r\n\r\n40", US_ASCII));
+        byte[] head = (start + "\r\nTransfer-Encoding: chunked\r\n\r\n40").getBytes(US_ASCII);
+        channel.writeInbound(memory.buffer(head.length).writeBytes(head));
         byte[] read = ("00\r\n" + "x".repeat(0x4000) + "\r\n40").getBytes(US_ASCII);
         for (int i = 0; i < 200; i++) {
             channel.writeInbound(memory.buffer(read.length).writeBytes(read));
