@@ -2090,6 +2090,12 @@ spec:
                     mac:
                       description: "Its MAC address."
                       type: "string"
+                    memberMacs:
+                      description: "The other MAC addresses that it sends from, as\
+                        \ a bond in the mode balance-alb does."
+                      items:
+                        type: "string"
+                      type: "array"
                     name:
                       description: "The interface's name."
                       type: "string"
@@ -2375,6 +2381,8 @@ metadata:
   namespace: fairlead-system
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
+  # Its own pod tells a speaker whether it is being replaced, or its node is shutting down.
+  - {apiGroups: [""], resources: [pods], verbs: [get]}
 ---
 # Source: fairlead/templates/balancer-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -2535,7 +2543,8 @@ spec:
         key: node-role.kubernetes.io/control-plane
         operator: Exists
       hostNetwork: true
-      terminationGracePeriodSeconds: 2
+      # Time to hand the addresses over when the node shuts down.
+      terminationGracePeriodSeconds: 10
       containers:
         - name: speaker
           image: fairlead:0.1.0
@@ -2562,7 +2571,7 @@ spec:
           args:
             - speaker
             - --node-name=$(NODE_NAME)
-            - "--failover-time=120ms"
+            - "--failover-time=1.5s"
             - --burst-rate=2000
             - --state-dir=/var/lib/fairlead
             - --http-address=127.0.0.1
@@ -2570,6 +2579,8 @@ spec:
           env:
             - name: NODE_NAME
               valueFrom: {fieldRef: {fieldPath: spec.nodeName}}
+            - name: POD_NAME
+              valueFrom: {fieldRef: {fieldPath: metadata.name}}
             - name: POD_NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
           # No declared port and no liveness probe: if something else on the node has the port,

@@ -74,8 +74,9 @@ operator:
   extraInitContainers: []
 
 speaker:
-  # From a node's last sign of life to the takeover. Use about 1s on Wi-Fi.
-  failoverTime: 120ms
+  # The longest time from a node's last sign of life to the takeover. The default outlasts a stall of a second.
+  # A quiet wired LAN can use 120ms.
+  failoverTime: 1.5s
   # ARP and NDP frames a second when many addresses move. Use about 8 behind switches that inspect ARP.
   burstRate: 2000
   # Whether announced addresses answer ping.

@@ -178,6 +178,12 @@ spec:
                     mac:
                       description: "Its MAC address."
                       type: "string"
+                    memberMacs:
+                      description: "The other MAC addresses that it sends from, as\
+                        \ a bond in the mode balance-alb does."
+                      items:
+                        type: "string"
+                      type: "array"
                     name:
                       description: "The interface's name."
                       type: "string"

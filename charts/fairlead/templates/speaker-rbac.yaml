@@ -22,6 +22,8 @@ metadata:
   {{- include "fairlead.metadata" (list . "speaker" "Role") | nindent 2 }}
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
+  # Its own pod tells a speaker whether it is being replaced, or its node is shutting down.
+  - {apiGroups: [""], resources: [pods], verbs: [get]}
   {{- with .Values.speaker.bgpSecrets }}
   - {apiGroups: [""], resources: [secrets], resourceNames: {{ toJson . }}, verbs: [get]}
   {{- end }}

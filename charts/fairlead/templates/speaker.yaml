@@ -14,7 +14,8 @@ spec:
     spec:
       {{- include "fairlead.podSettings" (list . "speaker") | nindent 6 }}
       hostNetwork: true
-      terminationGracePeriodSeconds: 2
+      # Time to hand the addresses over when the node shuts down.
+      terminationGracePeriodSeconds: 10
       containers:
         - name: speaker
           {{- include "fairlead.containerSettings" (list . "speaker") | nindent 10 }}
@@ -34,6 +35,8 @@ spec:
           env:
             - name: NODE_NAME
               valueFrom: {fieldRef: {fieldPath: spec.nodeName}}
+            - name: POD_NAME
+              valueFrom: {fieldRef: {fieldPath: metadata.name}}
             - name: POD_NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
             {{- include "fairlead.extra" .Values.speaker.extraEnv | nindent 12 }}

@@ -25,6 +25,7 @@ public final class BgpEngine implements AutoCloseable {
     private final BfdPorts bfdPorts = new BfdPorts(loop);
     private final Map<String, Peering> peerings = new HashMap<>();
     private final BiConsumer<String, PeerReport> listener;
+    private boolean withdrawn;
 
     /** One router, and what it is to hear. */
     public record Wanted(PeerSettings settings, Routes routes) {}
@@ -38,6 +39,9 @@ public final class BgpEngine implements AutoCloseable {
     public void apply(Map<String, Wanted> byName) {
         Map<String, Wanted> wanted = Map.copyOf(byName);
         loop.execute(() -> {
+            if (withdrawn) {
+                return;
+            }
             peerings.entrySet().removeIf(running -> {
                 Wanted next = wanted.get(running.getKey());
                 boolean stays = next != null && next.settings.equals(running.getValue().settings);
@@ -50,6 +54,15 @@ public final class BgpEngine implements AutoCloseable {
                             name,
                             _ -> new Peering(each.settings, loop, bfdPorts, report -> listener.accept(name, report)))
                     .announce(each.routes));
+        });
+    }
+
+    /** Ends every session for good, so that routers drop the routes at once. */
+    public void withdraw() {
+        loop.execute(() -> {
+            withdrawn = true;
+            peerings.values().forEach(peering -> peering.stop(Notification.SHUTDOWN));
+            peerings.clear();
         });
     }
 

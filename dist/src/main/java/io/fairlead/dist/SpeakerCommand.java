@@ -40,7 +40,7 @@ public final class SpeakerCommand implements Callable<Integer> {
             names = "--failover-time",
             paramLabel = "DURATION",
             description =
-                    "From a node's last sign of life to the takeover, 50ms to 5s. Wi-Fi needs about 1s (default: 120ms).")
+                    "The longest time from a node's last sign of life to the takeover, 50ms to 5s. A quiet wired LAN can use 120ms (default: 1.5s).")
     private String failoverTime = Timing.DEFAULT.failoverMs() + "ms";
 
     @Option(
@@ -80,14 +80,20 @@ public final class SpeakerCommand implements Callable<Integer> {
         }
         Path folder = RoleOptions.stateFolder(stateFolder, name);
         var settings = new SpeakerRole.Settings(
-                name, role.namespace, timing(failoverTime, burstRate), folder, proxyHealthPort, answersPing);
+                name,
+                role.namespace,
+                System.getenv("POD_NAME"),
+                timing(failoverTime, burstRate),
+                folder,
+                proxyHealthPort,
+                answersPing);
         PrometheusRegistry registry = new PrometheusRegistry();
         KubernetesClient client = Clusters.connect();
         SpeakerRole speaker = new SpeakerRole(client, settings, registry);
         try (HealthServer endpoints = role.serve("speaker", 7481, registry);
                 Contact contact = new Contact(client)) {
             speaker.start();
-            Runtime.getRuntime().addShutdownHook(new Thread(speaker::close));
+            Runtime.getRuntime().addShutdownHook(new Thread(speaker::stop));
             endpoints.beReadyWhile(() -> contact.hears() && speaker.isPublished());
             speaker.run();
             return 0;

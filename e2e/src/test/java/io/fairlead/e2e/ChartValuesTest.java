@@ -154,7 +154,7 @@ class ChartValuesTest {
                 copy.resolve("values.yaml"),
                 StandardCopyOption.REPLACE_EXISTING);
         String changedSince = "--set=operator.resources.requests.cpu=100m,speaker.resources.requests.cpu=100m"
-                + ",speaker.failoverTime=120ms,operator.resources.requests.memory=160Mi"
+                + ",speaker.failoverTime=1.5s,operator.resources.requests.memory=160Mi"
                 + ",speaker.resources.requests.memory=120Mi,balancer.resources.requests.memory=128Mi";
         assertThat(render(copy, changedSince)).isEqualTo(DEFAULT);
         assertThat(render(copy, changedSince, EVERY_VALUE, "--namespace=lb")).isEqualTo(FULL);

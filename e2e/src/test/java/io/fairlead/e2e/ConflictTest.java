@@ -7,9 +7,15 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Host;
+import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Mac;
+import io.fairlead.speaker.l2.Frame;
+import io.fairlead.speaker.link.FrameCodec;
+import java.time.Duration;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +41,28 @@ class ConflictTest extends LabTest {
             assertThat(cluster.addresses("web")).containsExactly(Ip.parse("198.18.8.2"), Ip.parse("fd00:18::8:2"));
             assertThat(sniffer.claims(Ip.parse("198.18.8.1"))).isEmpty();
             Cluster.eventually().until(() -> cluster.claims().size() == 2);
+        }
+    }
+
+    @Test
+    void aDeviceThatAnswersAQuarterOfASecondLateKeepsItsAddress() {
+        Ip taken = Ip.parse("198.18.13.1");
+        Mac mac = stranger.mac();
+        create(Manifests.pool("p", taken + "-" + taken.plus(1)));
+        try (Sniffer sleeper = new Sniffer(stranger)) {
+            create(Manifests.service("web"));
+            Frame question = Cluster.eventually()
+                    .pollInterval(Duration.ofMillis(5))
+                    .until(
+                            () -> sleeper.all().stream()
+                                    .map(Sniffer.Heard::frame)
+                                    .filter(frame -> frame.subject().equals(taken))
+                                    .findFirst(),
+                            Optional::isPresent)
+                    .orElseThrow();
+            Io.pause(Duration.ofMillis(250));
+            sleeper.send(FrameCodec.encode(new Frame(Frame.Kind.ANSWER, mac, question.from(), taken, null, null)));
+            assertThat(cluster.awaitAnnounced("web")).isEqualTo(taken.plus(1));
         }
     }
 

@@ -37,16 +37,21 @@ class PingTest extends LabTest {
             awaitReply(address, "-s 1451 -p a5");
         }
 
-        List<String> rule =
-                List.of("FORWARD", "-p", "icmp", "--icmp-type", "echo-request", "-d", "198.18.1.0/28", "-j", "DROP");
-        holder.sh("iptables -I " + String.join(" ", rule));
+        // For longer than the node's kernel takes to give up on an address that it cannot resolve.
+        for (Ip address : addresses) {
+            assertThat(lab.client.run("ping", "-n", "-c8", "-i0.5", address.toString()))
+                    .contains("8 received, 0% packet loss")
+                    .doesNotContain("nreachable", "exceeded");
+        }
+        String rule = "PREROUTING -p icmp --icmp-type echo-request -d 198.18.1.0/28 -j DROP";
+        holder.sh("iptables -t raw -I " + rule);
         try {
             assertThat(lab.client.run("ping", "-c3", "-i0.2", ipv4.toString()))
                     .as("with the manual's firewall rule")
                     .contains("3 received, 0% packet loss")
                     .doesNotContain("From ");
         } finally {
-            holder.sh("iptables -D " + String.join(" ", rule));
+            holder.sh("iptables -t raw -D " + rule);
         }
 
         long start = System.nanoTime();

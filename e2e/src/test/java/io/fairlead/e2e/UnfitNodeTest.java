@@ -47,9 +47,10 @@ class UnfitNodeTest extends LabTest {
             assertThat(cluster.holder(cluster.awaitAnnounced(name))).isNotEqualTo(holder);
         }
 
-        // Everywhere at once, and for longer than a restart is given.
+        // Everywhere at once, and with rules that no longer fit.
         int term = cluster.placement(address).term();
         lab.stopProxies();
+        replaceThePod("next", "last");
         assertThat(cluster.awaitReason("web", Names.ANNOUNCED, Reason.NodeUnfit))
                 .contains("no fit node", "Start kube-proxy");
         assertThat(explain().exitCode()).isOne();

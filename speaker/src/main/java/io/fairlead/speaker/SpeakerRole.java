@@ -6,9 +6,11 @@ import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.NodeReport;
+import io.fairlead.model.annotations.NodeReport.Departure;
 import io.fairlead.model.annotations.NodeReport.ServiceProxy;
 import io.fairlead.model.text.Text;
 import io.fairlead.speaker.cluster.ClusterFeed;
+import io.fairlead.speaker.cluster.OwnPod;
 import io.fairlead.speaker.cluster.Presence;
 import io.fairlead.speaker.cluster.Witnessed;
 import io.fairlead.speaker.health.ProbeResponder;
@@ -32,14 +34,21 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The speaker process. Stopping it moves nothing: the node goes on forwarding, and its standbys wait out a restart. */
+/** The speaker process. Replacing it moves nothing, since the node goes on forwarding. A shutdown of the node hands over. */
 public final class SpeakerRole implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SpeakerRole.class);
     private static final Duration SCAN_INTERVAL = Duration.ofMillis(400);
     private static final int SCANS_PER_NEIGHBOUR_READ = 12;
 
+    /** @param pod null outside a pod */
     public record Settings(
-            String node, String namespace, Timing timing, Path stateFolder, int proxyHealthPort, boolean answersPing) {}
+            String node,
+            String namespace,
+            @Nullable String pod,
+            Timing timing,
+            Path stateFolder,
+            int proxyHealthPort,
+            boolean answersPing) {}
 
     private final Settings settings;
     private final Executor joiner = Executors.newSingleThreadExecutor(
@@ -55,6 +64,8 @@ public final class SpeakerRole implements AutoCloseable {
     private final Driver driver;
     private final Routing routing;
     private final LeaseFeed leases;
+    private final OwnPod pod;
+    private volatile Departure departure = Departure.None;
     private volatile boolean closed;
 
     public SpeakerRole(KubernetesClient client, Settings settings, PrometheusRegistry registry) {
@@ -66,6 +77,7 @@ public final class SpeakerRole implements AutoCloseable {
         leases = new LeaseFeed(client, settings.node, settings.stateFolder, driver, this::answersFor, links::links);
         feed = new ClusterFeed(client, settings.node, settings.stateFolder, leases.gate(), routing);
         presence = new Presence(client, settings.namespace, settings.node, routing::orders);
+        pod = new OwnPod(client, settings.namespace, settings.pod);
         probes = new ProbeResponder(client, settings.node, links::links);
         witnessed = new Witnessed(settings.stateFolder);
         proxy = new ProxyWatch(settings.proxyHealthPort, witnessed.serviceProxy());
@@ -91,6 +103,7 @@ public final class SpeakerRole implements AutoCloseable {
         showPresence();
         presence.start();
         probes.start();
+        pod.start();
         LOG.info("Speaking for node {}", settings.node);
     }
 
@@ -116,15 +129,36 @@ public final class SpeakerRole implements AutoCloseable {
         }
     }
 
-    private void showPresence() {
+    private synchronized void showPresence() {
         ServiceProxy verdict = proxy.verdict();
-        driver.apply((machine, _) -> machine.setUnfit(verdict.hasFailed()));
+        boolean unfit = verdict.hasFailed() || proxy.isStarting();
+        driver.apply((machine, _) -> machine.setUnfit(unfit));
         routing.setUnfit(verdict.hasFailed());
         witnessed.note(driver.read(SpeakerMachine::heard), proxy.everAnswered());
         presence.show(
                 SpeakerStatus.of(links.interfaces(), driver.read(SpeakerMachine::partners))
                         .with(routing.sessions()),
-                new NodeReport(verdict, links.withoutIpv6(), links.deprecatedPrefixes()));
+                new NodeReport(verdict, links.withoutIpv6(), links.deprecatedPrefixes(), departure));
+    }
+
+    /** What SIGTERM does. It takes at most nine seconds, and as a rule a small part of one. */
+    public void stop() {
+        try {
+            Departure why = pod.whyStopped();
+            departure = why;
+            showPresence();
+            if (why == Departure.NodeShutdown) {
+                LOG.info("The node is shutting down, so its addresses are handed over");
+                routing.withdraw();
+                Handover.forShutdown(driver, () -> presence.hasPublished(why));
+            } else {
+                Handover.forRestart(driver, () -> presence.hasPublished(why));
+            }
+        } catch (InterruptedException hurried) {
+            Thread.currentThread().interrupt();
+        } finally {
+            close();
+        }
     }
 
     @Override
@@ -137,6 +171,7 @@ public final class SpeakerRole implements AutoCloseable {
         leases.close();
         presence.close();
         probes.close();
+        pod.close();
         proxy.close();
         witnessed.close();
         links.close();

@@ -21,6 +21,7 @@ public record Notification(int code, int subcode, List<Byte> data) implements Me
     public static final Notification UNSUPPORTED_CAPABILITY = of(2, 7);
     public static final Notification HOLD_TIME_OVER = of(4, 0);
     public static final Notification OUT_OF_TURN = of(5, 0);
+    public static final Notification SHUTDOWN = of(6, 2);
     public static final Notification PEER_REMOVED = of(6, 3);
     public static final Notification CONNECTION_REJECTED = of(6, 5);
     public static final Notification SETTINGS_CHANGED = of(6, 6);

@@ -158,11 +158,12 @@ final class AddressChecks {
                 });
     }
 
-    /** The condition says this too, but only while the operator runs. */
+    /** While the operator runs its condition says this, and knows whether the proxy is merely restarting. */
     private static Optional<Problem> unfitHolder(Setup.Claim claim, Setup setup) {
         return setup.speakers().stream()
-                .filter(speaker ->
-                        speaker.serviceProxy().hasFailed() && speaker.node().equals(claim.holder()))
+                .filter(speaker -> setup.operator() != OperatorState.Running
+                        && speaker.serviceProxy().hasFailed()
+                        && speaker.node().equals(claim.holder()))
                 .findFirst()
                 .map(speaker -> Problem.fault(
                         Hop.Announcement,

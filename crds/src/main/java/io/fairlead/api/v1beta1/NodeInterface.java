@@ -23,14 +23,28 @@ public record NodeInterface(
         List<String> subnets,
 
         @JsonPropertyDescription("Whether a default route leaves through it.")
-        boolean defaultRoute) {
+        boolean defaultRoute,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonPropertyDescription("The other MAC addresses that it sends from, as a bond in the mode balance-alb does.")
+        List<String> memberMacs) {
+    public NodeInterface(String name, String mac, List<String> subnets, boolean defaultRoute) {
+        this(name, mac, subnets, defaultRoute, List.of());
+    }
+
     public NodeInterface {
+        memberMacs = requireNonNullElse(memberMacs, List.of());
         subnets = requireNonNullElse(subnets, List.of());
     }
 
     public static NodeInterface of(Link link) {
         List<String> subnets = link.subnets().stream().map(Subnet::toString).toList();
-        return new NodeInterface(link.name(), link.mac().toString(), subnets, link.defaultRoute());
+        return new NodeInterface(
+                link.name(),
+                link.mac().toString(),
+                subnets,
+                link.defaultRoute(),
+                link.memberMacs().stream().map(Mac::toString).toList());
     }
 
     /** Leaves out entries that cannot be read, so that one bad Speaker object holds up nothing else. */
@@ -39,7 +53,12 @@ public record NodeInterface(
         for (NodeInterface each : interfaces) {
             try {
                 List<Subnet> subnets = each.subnets.stream().map(Subnet::parse).toList();
-                links.add(new Link(each.name, Mac.parse(each.mac), subnets, each.defaultRoute));
+                links.add(new Link(
+                        each.name,
+                        Mac.parse(each.mac),
+                        subnets,
+                        each.defaultRoute,
+                        each.memberMacs.stream().map(Mac::parse).toList()));
             } catch (IllegalArgumentException unreadable) {
                 // The node is then reported as having no usable interface.
             }

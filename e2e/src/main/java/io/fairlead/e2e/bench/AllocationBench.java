@@ -46,7 +46,7 @@ record AllocationBench(Lab lab, Scorecard card) {
                 "the same with the conflict check, by when the address answers",
                 medianLatencies(List.of(Family.IPv4)).getFirst(),
                 "ms",
-                250);
+                700);
     }
 
     private Daemon startBareAllocator(boolean claiming) {

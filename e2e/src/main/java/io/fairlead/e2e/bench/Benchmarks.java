@@ -22,6 +22,8 @@ public final class Benchmarks {
         all.put("allocation-burst", (lab, card) -> new AllocationBench(lab, card).burst());
         all.put("allocation-scale", (lab, card) -> new AllocationBench(lab, card).scale());
         all.put("failover-outage", (lab, card) -> new FailoverBench(lab, card).outage());
+        all.put("failover-quick", (lab, card) -> new FailoverBench(lab, card).quickOutage());
+        all.put("failover-shutdown", (lab, card) -> new FailoverBench(lab, card).shutdown());
         all.put("failover-many", (lab, card) -> new FailoverBench(lab, card).manyAddresses());
         all.put("failover-steadiness", (lab, card) -> new FailoverBench(lab, card).steadiness());
         all.put("faults", (lab, card) -> new FaultBench(lab, card).run());

@@ -23,6 +23,7 @@ record BgpFailoverBench(Lab lab, Scorecard card) {
 
     /** node1 and node2 advertise; the pod is on node3, which is never cut. */
     void outage() {
+        lab.fairlead.installChart("--set=speaker.failoverTime=120ms");
         Cluster cluster = new Cluster(lab);
         lab.pods.start("web", "web", lab.node("node3"));
         List<Host> pair = lab.nodes.subList(0, 2);

@@ -16,6 +16,8 @@ import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.speaker.l2.Frame;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,11 +25,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Consumer;
+import java.util.function.ObjDoubleConsumer;
 import java.util.function.Supplier;
 
 /** How long an address is dark when its node is cut off, and whether it ever moves without cause. */
 final class FailoverBench {
     private static final int RUNS = 10;
+    private static final int SLOW_RUNS = 5;
 
     private final Lab lab;
     private final Cluster cluster;
@@ -40,14 +45,30 @@ final class FailoverBench {
         this.card = card;
     }
 
-    /** node1 and node2 take turns to hold the address; the pod is on node3, which is never cut. */
+    /** Each with its defaults. */
     void outage() {
+        double vrrp = keepalivedOutage("", SLOW_RUNS);
+        outages(SLOW_RUNS, (what, ms) -> {
+            card.atMostTimes(what, ms, "ms", "keepalived", vrrp, 0.5);
+            card.atMost(what + ", by itself", ms, "ms", 1500);
+        });
+    }
+
+    void quickOutage() {
+        double vrrp = keepalivedOutage("priority 200\nadvert_int 0.1", RUNS);
+        lab.fairlead.installChart("--set=speaker.failoverTime=120ms");
+        outages(RUNS, (what, ms) -> card.atMostTimes(what, ms, "ms", "keepalived", vrrp, 0.33));
+    }
+
+    /** node1 and node2 take turns to hold the address; the pod is on node3, which is never cut. */
+    private double keepalivedOutage(String settings, int runs) {
         lab.pods.start("web", "web", lab.node("node3"));
-        List<Host> pair = lab.nodes.subList(0, 2);
-        double vrrp;
-        try (Keepalived keepalived = new Keepalived(lab, pair)) {
-            vrrp = medianOutage(Keepalived.ADDRESS, keepalived::awaitMaster);
+        try (Keepalived keepalived = new Keepalived(lab, lab.nodes.subList(0, 2), settings)) {
+            return medianOutage(Keepalived.ADDRESS, keepalived::awaitMaster, runs);
         }
+    }
+
+    private Ip serveFromTwoNodes() {
         lab.fairlead.start();
         lab.api.resource(Manifests.advertisement("node1", "node2")).create();
         lab.api.resource(Manifests.pool("bench", "198.18.1.1")).create();
@@ -55,19 +76,50 @@ final class FailoverBench {
         Ip address = cluster.awaitAnnounced("web");
         cluster.awaitProxies(address, "web");
         cluster.awaitGuarded(address, 1);
+        return address;
+    }
+
+    private void outages(int runs, ObjDoubleConsumer<String> figure) {
+        Ip address = serveFromTwoNodes();
         try (Sniffer sniffer = new Sniffer(lab.client)) {
             Supplier<Host> holder = () -> holder(sniffer, address);
-            card.atMostTimes("outage, median", medianOutage(address, holder), "ms", "keepalived", vrrp, 0.33);
+            figure.accept("outage, median", medianOutage(address, holder, runs));
             lab.fairlead.operator().stop();
             lab.lan.hideApiServer();
-            card.atMostTimes(
-                    "the same with no operator or API server",
-                    medianOutage(address, holder),
-                    "ms",
-                    "keepalived",
-                    vrrp,
-                    0.33);
+            figure.accept("the same with no operator or API server", medianOutage(address, holder, runs));
         }
+    }
+
+    /** Each shutdown ends with the node's cable pulled, as soon as its speaker has exited. */
+    void shutdown() {
+        lab.pods.start("web", "web", lab.node("node3"));
+        try (var _ = lab.fairlead.keepSpeakerPod(lab.node("node1"));
+                var _ = lab.fairlead.keepSpeakerPod(lab.node("node2"))) {
+            Ip address = serveFromTwoNodes();
+            measureShutdown("longest gap in a shutdown that the kubelet announces", address, lab::announceShutdown);
+            measureShutdown("the same with only a SIGTERM", address, _ -> {});
+            measureShutdown("the same with no API server", address, _ -> lab.lan.hideApiServer());
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+    }
+
+    private void measureShutdown(String what, Ip address, Consumer<Host> first) {
+        cluster.awaitProxiesHealthy();
+        cluster.awaitGuarded(address, 1);
+        Host leaving = cluster.holder(address);
+        try (OutageMeter meter = new OutageMeter(lab.client, address)) {
+            Duration gap = meter.measure(() -> {
+                first.accept(leaving);
+                lab.fairlead.speaker(leaving).stop();
+                lab.lan.cut(leaving);
+            });
+            card.atMost(what, gap.toNanos() / 1e6, "ms", 100);
+        }
+        lab.lan.heal();
+        lab.lan.reconnect(leaving);
+        lab.setCondition(leaving, "Ready", true);
+        lab.fairlead.start();
     }
 
     /** A DHCP server must be running. */
@@ -85,7 +137,7 @@ final class FailoverBench {
             cluster.awaitProxies(address, name);
             cluster.awaitGuarded(address, 1);
             try (Sniffer sniffer = new Sniffer(lab.client)) {
-                outages.put(name, medianOutage(address, () -> holder(sniffer, address)));
+                outages.put(name, medianOutage(address, () -> holder(sniffer, address), SLOW_RUNS));
             }
         }
         // Where in the interval between pings a cut falls makes two medians differ by a fifth.
@@ -108,11 +160,11 @@ final class FailoverBench {
                 .orElseThrow();
     }
 
-    private double medianOutage(Ip address, Supplier<Host> holder) {
+    private double medianOutage(Ip address, Supplier<Host> holder, int runs) {
         List<Double> outages = new ArrayList<>();
         try (OutageMeter meter = new OutageMeter(lab.client, address)) {
-            for (int run = 0; run < RUNS; run++) {
-                Io.pause(Duration.ofMillis(1000 + phase.nextInt(100)));
+            for (int run = 0; run < runs; run++) {
+                Io.pause(Duration.ofMillis(1000 + phase.nextInt(1000)));
                 Host victim = holder.get();
                 // Any node would forward the traffic, so the client must be made to use this one.
                 lab.client.run("ip", "neighbour", "flush", "to", address.toString());
@@ -126,6 +178,7 @@ final class FailoverBench {
 
     void manyAddresses() {
         lab.stopProxies();
+        lab.fairlead.installChart("--set=speaker.failoverTime=120ms");
         lab.fairlead.start();
         L2Advertisement onlyNode1 =
                 lab.api.resource(Manifests.advertisement("node1")).create();
@@ -155,6 +208,7 @@ final class FailoverBench {
 
     void steadiness() {
         lab.stopProxies();
+        lab.fairlead.installChart("--set=speaker.failoverTime=120ms");
         lab.fairlead.start();
         lab.api
                 .resource(Manifests.pool("bench", "198.18.1.0/24", "fd00:18::1:0/112"))

@@ -7,7 +7,6 @@ import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
-import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
 import java.time.Duration;
@@ -28,7 +27,7 @@ record FaultBench(Lab lab, Scorecard card) {
                     "cut to takeover, on an interface with no address",
                     untilTaken(sniffer, address, dmz.macOf(holder), () -> dmz.cut(holder)),
                     "ms",
-                    250);
+                    1_500);
         }
         cluster.clear();
         try (Sniffer sniffer = new Sniffer(lab.client)) {
@@ -39,13 +38,16 @@ record FaultBench(Lab lab, Scorecard card) {
                     untilTaken(
                             sniffer, address, first.mac(), () -> lab.setCondition(first, "NetworkUnavailable", true)),
                     "ms",
-                    2_000);
+                    30_000);
             lab.setCondition(first, "NetworkUnavailable", false);
             cluster.awaitGuarded(address, 2);
             Host second = cluster.holder(address);
             card.atMost(
-                    "kube-proxy's death to the next holder",
-                    untilTaken(sniffer, address, second.mac(), () -> lab.killProxy(second)),
+                    "kube-proxy's death, and a change of the pods, to the next holder",
+                    untilTaken(sniffer, address, second.mac(), () -> {
+                        lab.killProxy(second);
+                        lab.pods.start("web", "web", second);
+                    }),
                     "ms",
                     20_000);
             cluster.awaitGuarded(address, 2);
@@ -68,7 +70,7 @@ record FaultBench(Lab lab, Scorecard card) {
 
     private Ip guarded(String address) {
         lab.api.resource(Manifests.pool("bench", address)).create();
-        lab.api.resource(Manifests.bareService("web", Family.IPv4)).create();
+        lab.api.resource(Manifests.service("web")).create();
         new Cluster(lab).awaitGuarded(new Cluster(lab).awaitAnnounced("web"), 2);
         return Ip.parse(address);
     }

@@ -11,20 +11,21 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** VRRPv3 at 100 ms without preemption, in front of the same kube-proxy and pod as Fairlead. */
+/** VRRPv3 without preemption, in front of the same kube-proxy and pod as Fairlead. */
 final class Keepalived implements AutoCloseable {
     static final Ip ADDRESS = Ip.parse("198.18.2.1");
 
     private final List<Host> nodes;
     private final List<Daemon> daemons;
 
-    Keepalived(Lab lab, List<Host> nodes) {
+    /** @param settings lines for its VRRP instance */
+    Keepalived(Lab lab, List<Host> nodes, String settings) {
         this.nodes = nodes;
         Baselines.serveByHand(lab, "vrrp", ADDRESS);
-        daemons = nodes.stream().map(Keepalived::start).toList();
+        daemons = nodes.stream().map(node -> start(node, settings)).toList();
     }
 
-    private static Daemon start(Host node) {
+    private static Daemon start(Host node, String settings) {
         Path base = Lab.WORK.resolve("keepalived-" + node.name());
         Io.run(() -> Files.writeString(base, """
                 vrrp_instance bench {
@@ -33,13 +34,12 @@ final class Keepalived implements AutoCloseable {
                   nopreempt
                   interface eth0
                   virtual_router_id 1
-                  priority 200
-                  advert_int 0.1
+                  %s
                   virtual_ipaddress {
                     %s/32
                   }
                 }
-                """.formatted(ADDRESS)));
+                """.formatted(settings, ADDRESS)));
         return node.start(
                 "keepalived-" + node.name(),
                 Map.of(),

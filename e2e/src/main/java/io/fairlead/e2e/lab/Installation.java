@@ -3,8 +3,11 @@ package io.fairlead.e2e.lab;
 import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.Speaker;
+import java.io.Closeable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -111,6 +114,30 @@ public final class Installation {
                 .withName("fairlead-speaker")
                 .require();
         return Workload.of(lab, daemonSet.getSpec().getTemplate().getSpec(), "speaker-" + node.name(), node.name());
+    }
+
+    /**
+     * Gives the node's speaker a Pod object until the result is closed. A speaker that is stopped while its Pod exists takes
+     * that for a shutdown of its node, and without one for the replacement of its pod.
+     */
+    public Closeable keepSpeakerPod(Host node) {
+        Pod pod = lab.api
+                .resource(new PodBuilder()
+                        .withNewMetadata()
+                        .withNamespace(Names.DEFAULT_NAMESPACE)
+                        .withName("speaker-" + node.name())
+                        .endMetadata()
+                        .withNewSpec()
+                        .withNodeName(node.name())
+                        .withServiceAccountName("fairlead-speaker")
+                        .addNewContainer()
+                        .withName("speaker")
+                        .withImage("none")
+                        .endContainer()
+                        .endSpec()
+                        .build())
+                .create();
+        return () -> lab.api.resource(pod).withGracePeriod(0).delete();
     }
 
     /** Creates the chart's post-delete hook as Helm would, runs its pod to the end, and returns what that printed. */

@@ -131,14 +131,23 @@ public final class Lab implements AutoCloseable {
     }
 
     public void setCondition(Host node, String type, boolean holds) {
+        setCondition(node, type, holds, "");
+    }
+
+    /** What a kubelet with graceful node shutdown does first. Setting Ready to true undoes it. */
+    public void announceShutdown(Host node) {
+        setCondition(node, "Ready", false, "node is shutting down");
+    }
+
+    private void setCondition(Host node, String type, boolean holds, String message) {
         kubectlHere(
                 "patch",
                 "node",
                 node.name(),
                 "--subresource=status",
                 "--patch",
-                "{\"status\": {\"conditions\": [{\"type\": \"%s\", \"status\": \"%s\"}]}}"
-                        .formatted(type, holds ? "True" : "False"));
+                "{\"status\": {\"conditions\": [{\"type\": \"%s\", \"status\": \"%s\", \"message\": \"%s\"}]}}"
+                        .formatted(type, holds ? "True" : "False", message));
     }
 
     /** On the control plane's own machine, which no fault of the LAN cuts off. */

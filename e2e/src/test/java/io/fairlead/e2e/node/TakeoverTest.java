@@ -31,8 +31,7 @@ class TakeoverTest extends InstalledTest {
     }
 
     private void startTheSecondSpeaker() {
-        // An emulated kernel can stall for longer than the default allows.
-        lab.fairlead.launchSpeaker(node1, lab.fairlead.speakerPod(node1).with("--failover-time", "1s"));
+        lab.fairlead.launchSpeaker(node1);
         secondSpeaker = true;
     }
 

@@ -3,9 +3,22 @@ package io.fairlead.model.addresses;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** A node's interface, parsed. The operator and every speaker choose among links by the one rule here. */
-public record Link(String name, Mac mac, List<Subnet> subnets, boolean defaultRoute) {
+/**
+ * A node's interface, parsed. The operator and every speaker choose among links by the one rule here.
+ *
+ * @param memberMacs the other MACs that it sends from, as a bond in the mode balance-alb or balance-tlb does
+ */
+public record Link(String name, Mac mac, List<Subnet> subnets, boolean defaultRoute, List<Mac> memberMacs) {
+    public Link(String name, Mac mac, List<Subnet> subnets, boolean defaultRoute) {
+        this(name, mac, subnets, defaultRoute, List.of());
+    }
+
+    public Stream<Mac> macs() {
+        return Stream.concat(Stream.of(mac), memberMacs.stream());
+    }
+
     /**
      * The one link that announces the address: in its subnet if any is, otherwise one that was named or has a default
      * route.

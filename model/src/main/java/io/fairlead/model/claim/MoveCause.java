@@ -17,6 +17,7 @@ public enum MoveCause {
     NoBalancer(false, "FROM had no ready balancer"),
     AnnouncementOff(false, "its pool was set to announce false"),
     OutsideSubnet(false, "TO is in its subnet, and FROM is not"),
+    ShuttingDown(false, "FROM was shutting down"),
     Cordoned(false, "FROM was cordoned"),
     Excluded(false, "FROM has the label that excludes it from load balancers"),
     Requested(false, "a user asked for TO"),

@@ -8,15 +8,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * Whether a node forwards what it is sent.
  *
- * @param wavering whether its service proxy may be restarting, so that it keeps its addresses and is no place to move to
+ * @param wavering whether something on it may be restarting, so that it keeps its addresses and is no place to move to
  * @param outOfTouchSinceMs since when it has not heard the API server, and so has had stale rules for whatever changed
  * @param withoutIpv6 the links on which IPv6 is turned off
+ * @param rulesKeptSinceMs since when its service proxy has been away, while that may still be a restart. The proxy's rules
+ *     outlive it, and serve every Service that has not changed since.
  */
 public record Fitness(
-        @Nullable Flaw flaw, boolean wavering, @Nullable Long outOfTouchSinceMs, Set<String> withoutIpv6) {
+        @Nullable Flaw flaw,
+        boolean wavering,
+        @Nullable Long outOfTouchSinceMs,
+        Set<String> withoutIpv6,
+        @Nullable Long rulesKeptSinceMs) {
     public static final Fitness FIT = new Fitness(null, false, null, Set.of());
 
+    public Fitness(@Nullable Flaw flaw, boolean wavering, @Nullable Long outOfTouchSinceMs, Set<String> withoutIpv6) {
+        this(flaw, wavering, outOfTouchSinceMs, withoutIpv6, null);
+    }
+
     public enum Flaw {
+        SHUTTING_DOWN("is shutting down", "Start it again, or add another node."),
         NETWORK_UNAVAILABLE("has the condition NetworkUnavailable", "Check its network plugin."),
         PROXY_UNHEALTHY(
                 "has a service proxy that calls itself unhealthy",
@@ -52,7 +63,9 @@ public record Fitness(
             case Healthy, Wavering, Pending, Unchecked -> null;
         };
         return new Fitness(
-                networkUnavailable ? Flaw.NETWORK_UNAVAILABLE : ofProxy,
+                report.departure() == NodeReport.Departure.NodeShutdown
+                        ? Flaw.SHUTTING_DOWN
+                        : networkUnavailable ? Flaw.NETWORK_UNAVAILABLE : ofProxy,
                 proxy == NodeReport.ServiceProxy.Wavering || (proxy == NodeReport.ServiceProxy.Pending && othersAnswer),
                 outOfTouchSinceMs,
                 report.withoutIpv6());
@@ -61,7 +74,15 @@ public record Fitness(
     /** What keeps the node from serving a Service whose endpoints last changed at this time. */
     public Optional<Flaw> flawFor(long endpointsChangedMs) {
         boolean stale = outOfTouchSinceMs != null && endpointsChangedMs >= outOfTouchSinceMs;
-        return Optional.ofNullable(flaw == null && stale ? Flaw.STALE_RULES : flaw);
+        if (flaw != null && (rulesKeptSinceMs == null || endpointsChangedMs >= rulesKeptSinceMs)) {
+            return Optional.of(flaw);
+        }
+        return stale ? Optional.of(Flaw.STALE_RULES) : Optional.empty();
+    }
+
+    /** Whether a change of a Service's endpoints can make the node unfit for that Service. */
+    public boolean hasFrozenRules() {
+        return outOfTouchSinceMs != null || rulesKeptSinceMs != null;
     }
 
     public boolean suitsANewAddress() {

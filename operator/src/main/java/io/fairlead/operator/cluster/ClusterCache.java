@@ -302,7 +302,7 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
 
     private void endpointsChanged(String service) {
         shadows.originOf(service).ifPresent(wakeups::shadowChanged);
-        wakeups.endpointsChanged(service, nodes.snapshot().anyOutOfTouch());
+        wakeups.endpointsChanged(service, nodes.snapshot().anyFrozenRules());
     }
 
     /** Judging many nodes for each of their events would put the watches behind, so that is left to the next regular refresh. */

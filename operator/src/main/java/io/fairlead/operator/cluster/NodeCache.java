@@ -3,6 +3,7 @@ package io.fairlead.operator.cluster;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.BgpSession;
@@ -29,7 +30,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,11 +41,7 @@ final class NodeCache {
     private static final long NODE_GRACE_MS = 50_000;
 
     private record Member(
-            Map<String, String> labels,
-            boolean cordoned,
-            List<Ip> addresses,
-            boolean networkUnavailable,
-            @Nullable Long notReadySinceMs) {}
+            Map<String, String> labels, boolean cordoned, List<Ip> addresses, FitnessJudge.Conditions conditions) {}
 
     private record Voice(
             List<Link> links, List<SpeakerStatus.Peer> partners, SpeakerSpec orders, List<BgpSession> sessions) {}
@@ -54,13 +50,14 @@ final class NodeCache {
             NavigableMap<String, NodeFacts> nodes,
             boolean speakersStarting,
             Set<String> stuckSpeakers,
-            boolean anyOutOfTouch) {}
+            boolean anyFrozenRules) {}
 
     final Liveness liveness = new Liveness();
 
     private final Map<String, Member> members = new HashMap<>();
     private final Map<String, Voice> voices = new HashMap<>();
     private final Map<String, NodeReport> reports = new HashMap<>();
+    private final Map<String, FitnessJudge> judges = new HashMap<>();
     private final Map<String, Long> establishedSinceMs = new HashMap<>();
     private final Map<String, Long> asideSinceMs = new HashMap<>();
     private final Ledger ledger;
@@ -91,28 +88,37 @@ final class NodeCache {
         boolean cordoned = node.isMarkedForDeletion()
                 || (node.getSpec() != null && Boolean.TRUE.equals(node.getSpec().getUnschedulable()));
         Member before = members.get(node.getMetadata().getName());
+        Optional<NodeCondition> notReady = condition(node, "Ready").filter(ready -> !"True".equals(ready.getStatus()));
         Long notReadySinceMs = null;
-        if (condition(node, "Ready").filter(status -> !status.equals("True")).isPresent()) {
-            notReadySinceMs =
-                    requireNonNullElse(before == null ? null : before.notReadySinceMs, nowMs() - NODE_GRACE_MS);
+        if (notReady.isPresent()) {
+            notReadySinceMs = requireNonNullElse(
+                    before == null ? null : before.conditions.notReadySinceMs(), nowMs() - NODE_GRACE_MS);
         }
-        boolean networkUnavailable =
-                condition(node, "NetworkUnavailable").filter("True"::equals).isPresent();
+        var conditions = new FitnessJudge.Conditions(
+                condition(node, "NetworkUnavailable")
+                        .filter(each -> "True".equals(each.getStatus()))
+                        .isPresent(),
+                notReady.filter(NodeCache::tellsOfShutdown).isPresent(),
+                notReadySinceMs);
         members.put(
-                node.getMetadata().getName(),
-                new Member(node.getMetadata().getLabels(), cordoned, own, networkUnavailable, notReadySinceMs));
+                node.getMetadata().getName(), new Member(node.getMetadata().getLabels(), cordoned, own, conditions));
     }
 
-    private static Optional<String> condition(Node node, String type) {
+    /** These words are the kubelet's only sign of it. Kubernetes documents them as the reason, and writes them in the message. */
+    private static boolean tellsOfShutdown(NodeCondition ready) {
+        return (ready.getReason() + ready.getMessage()).contains("node is shutting down");
+    }
+
+    private static Optional<NodeCondition> condition(Node node, String type) {
         return Stream.ofNullable(node.getStatus())
                 .flatMap(status -> status.getConditions().stream())
                 .filter(condition -> type.equals(condition.getType()))
-                .map(condition -> String.valueOf(condition.getStatus()))
                 .findFirst();
     }
 
     synchronized void nodeDeleted(Node node) {
         members.remove(node.getMetadata().getName());
+        judges.remove(node.getMetadata().getName());
         establishedSinceMs.remove(node.getMetadata().getName());
         asideSinceMs.remove(node.getMetadata().getName());
     }
@@ -132,12 +138,15 @@ final class NodeCache {
     /** Returns false for a routine renewal, which is no reason to look at all the nodes again. */
     synchronized boolean leaseChanged(Lease lease) {
         NodeReport before = reports.get(nodeOf(lease));
-        // A speaker that restarts has no verdict for a while, and its last one stands.
+        // A speaker that restarts has no verdict for a while, and a bad one stands. A good one does not, since the node
+        // may have rebooted.
         NodeReport after = reports.merge(
                 nodeOf(lease),
                 NodeReport.read(lease.getMetadata().getAnnotations()).orElse(NodeReport.NONE),
                 (last, fresh) -> fresh.serviceProxy() == NodeReport.ServiceProxy.Pending
-                        ? new NodeReport(last.serviceProxy(), fresh.withoutIpv6(), fresh.deprecatedPrefixes())
+                                && (last.serviceProxy().hasFailed()
+                                        || last.serviceProxy() == NodeReport.ServiceProxy.Absent)
+                        ? fresh.with(last.serviceProxy())
                         : fresh);
         Instant runsOut = lease.getSpec().getRenewTime().toInstant().plus(Speaker.LEASE_DURATION);
         liveness.leaseRenewed(nodeOf(lease), runsOut.isBefore(Instant.now()), nowMs());
@@ -186,11 +195,13 @@ final class NodeCache {
             Voice voice = voices.get(node);
             if (voice != null) {
                 NodeFacts.Health health = liveness.health(node, seenAs.getOrDefault(node, Set.of()), now);
-                Fitness fitness = Fitness.of(
-                        reports.getOrDefault(node, NodeReport.NONE),
-                        anyProxyAnswers,
-                        member.networkUnavailable,
-                        liveness.outOfTouchSince(node, now).orElse(member.notReadySinceMs));
+                Fitness fitness = judges.computeIfAbsent(node, _ -> new FitnessJudge())
+                        .judge(
+                                reports.getOrDefault(node, NodeReport.NONE),
+                                anyProxyAnswers,
+                                member.conditions,
+                                liveness.outOfTouchSince(node, now).orElse(null),
+                                now);
                 NodeFacts facts = new NodeFacts(
                         node,
                         member.labels,
@@ -216,7 +227,7 @@ final class NodeCache {
                 Collections.unmodifiableNavigableMap(fresh),
                 starting,
                 liveness.stuck(now),
-                fresh.values().stream().anyMatch(node -> node.fitness().outOfTouchSinceMs() != null));
+                fresh.values().stream().anyMatch(node -> node.fitness().hasFrozenRules()));
         return !snapshot.equals(last);
     }
 

@@ -73,9 +73,9 @@ public final class Wakeups {
         jobs.accept(Round.REPORT_POOLS);
     }
 
-    void endpointsChanged(String service, boolean anyNodeOutOfTouch) {
+    void endpointsChanged(String service, boolean anyNodeHasFrozenRules) {
         ledger.claimsOf(service).stream()
-                .filter(claim -> anyNodeOutOfTouch
+                .filter(claim -> anyNodeHasFrozenRules
                         || claim.spec().services().stream().anyMatch(member -> member.localTo() != null))
                 .forEach(this::revisit);
     }

@@ -4,6 +4,7 @@ import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.claim.Move;
 import io.fairlead.model.claim.MoveCause;
+import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Topology;
 import java.time.Instant;
@@ -36,7 +37,9 @@ final class Moves {
         String present = Objects.requireNonNull(before.announcers(status).holder());
         List<Move> moves = new ArrayList<>();
         if (!present.equals(before.holder())) {
-            moves.add(new Move(now, before.holder(), present, MoveCause.Takeover.name()));
+            MoveCause cause =
+                    isShuttingDown(topology.nodes().get(before.holder())) ? MoveCause.ShuttingDown : MoveCause.Takeover;
+            moves.add(new Move(now, before.holder(), present, cause.name()));
         }
         if (!present.equals(holder)) {
             moves.add(new Move(
@@ -46,6 +49,10 @@ final class Moves {
                     whyLeft(present, holder, topology, input).name()));
         }
         return moves;
+    }
+
+    private static boolean isShuttingDown(@Nullable NodeFacts node) {
+        return node != null && node.fitness().flaw() == Fitness.Flaw.SHUTTING_DOWN;
     }
 
     /** In the order in which {@link Eligibility} and {@link Rank} weigh them. */
@@ -59,6 +66,9 @@ final class Moves {
         }
         if (left == null) {
             return MoveCause.NodeRemoved;
+        }
+        if (isShuttingDown(left)) {
+            return MoveCause.ShuttingDown;
         }
         Eligibility eligibility = new Eligibility(topology, input);
         if (!eligibility.isAdvertised(left)) {

@@ -52,7 +52,9 @@ final class PinObstacle {
                 .flaw(node)
                 .map(flaw -> flaw.of(node.name()) + ". " + flaw.cure)
                 .or(() -> when(!node.fitness().suitsANewAddress(), "That node is out of touch with the API server."))
-                .or(() -> when(node.fitness().wavering(), "The service proxy there is restarting."))
+                .or(() -> when(
+                        node.fitness().wavering(),
+                        "Its service proxy, its network plugin or its speaker is restarting."))
                 .or(() -> when(eligibility.isUnrouted(node), "That node has no BGP session that carries it."))
                 .or(() -> when(node.cordoned(), "That node is cordoned."));
     }

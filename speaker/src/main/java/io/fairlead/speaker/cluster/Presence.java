@@ -53,6 +53,12 @@ public final class Presence implements AutoCloseable {
         }
     }
 
+    /** Whether the Lease says why the speaker is stopping. */
+    public boolean hasPublished(NodeReport.Departure departure) {
+        NodeReport last = published;
+        return last != null && last.departure() == departure;
+    }
+
     public boolean isPublished() {
         return published != null;
     }

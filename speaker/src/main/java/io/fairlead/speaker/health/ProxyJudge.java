@@ -18,12 +18,23 @@ final class ProxyJudge {
 
     private boolean everAnswered;
     private ServiceProxy verdict = ServiceProxy.Pending;
+    private boolean justBooted;
     private int failures;
     private long firstFailureMs;
     private long settledMs = Long.MIN_VALUE;
 
     ProxyJudge(boolean answeredBefore) {
         everAnswered = answeredBefore;
+    }
+
+    /** For a node that has just booted. Before Kubernetes 1.33, kube-proxy calls itself healthy with no rule written. */
+    void distrustTheFirstAnswers() {
+        justBooted = true;
+    }
+
+    /** Whether it is known to have a proxy, which has not been seen at work since this speaker started. */
+    boolean isStarting() {
+        return everAnswered && (verdict == ServiceProxy.Pending || justBooted);
     }
 
     boolean everAnswered() {
@@ -34,7 +45,9 @@ final class ProxyJudge {
         everAnswered |= answer != Answer.NONE;
         if (answer == Answer.HEALTHY) {
             failures = 0;
+            settledMs = justBooted && settledMs == Long.MIN_VALUE ? nowMs + SETTLING_MS : settledMs;
             verdict = nowMs >= settledMs ? ServiceProxy.Healthy : ServiceProxy.Wavering;
+            justBooted &= verdict != ServiceProxy.Healthy;
             return verdict;
         }
         if (failures++ == 0) {

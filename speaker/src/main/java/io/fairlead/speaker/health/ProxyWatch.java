@@ -1,10 +1,14 @@
 package io.fairlead.speaker.health;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fairlead.kube.readers.Json;
 import io.fairlead.model.annotations.NodeReport.ServiceProxy;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import org.slf4j.Logger;
@@ -16,29 +20,42 @@ public final class ProxyWatch implements AutoCloseable {
     private static final Duration INTERVAL = Duration.ofSeconds(2);
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
+    private static final int JUST_BOOTED_SECONDS = 180;
+    private static final int LONGEST_BODY_BYTES = 4096;
+
     private final int port;
     private final ProxyJudge judge;
     private final Thread thread =
             Thread.ofPlatform().daemon().name("service proxy").unstarted(this::watch);
     private volatile ServiceProxy verdict;
     private volatile boolean everAnswered;
+    private volatile boolean starting;
 
     /** Port 0 turns it off. */
     public ProxyWatch(int port, boolean answeredBefore) {
         this.port = port;
         judge = new ProxyJudge(answeredBefore);
         everAnswered = answeredBefore;
+        starting = answeredBefore && port != 0;
         verdict = port == 0 ? ServiceProxy.Unchecked : ServiceProxy.Pending;
     }
 
-    public void start() {
+    public void start() throws IOException {
         if (port != 0) {
+            if (Double.parseDouble(Files.readString(Path.of("/proc/uptime")).split(" ", 2)[0]) < JUST_BOOTED_SECONDS) {
+                judge.distrustTheFirstAnswers();
+            }
             thread.start();
         }
     }
 
     public ServiceProxy verdict() {
         return verdict;
+    }
+
+    /** Whether the proxy may have written no rule yet. */
+    public boolean isStarting() {
+        return starting;
     }
 
     public boolean everAnswered() {
@@ -57,6 +74,7 @@ public final class ProxyWatch implements AutoCloseable {
                 }
                 verdict = next;
                 everAnswered = judge.everAnswered();
+                starting = judge.isStarting();
                 Thread.sleep(INTERVAL);
             }
         } catch (InterruptedException stopped) {
@@ -74,12 +92,27 @@ public final class ProxyWatch implements AutoCloseable {
             request.setInstanceFollowRedirects(false);
             request.setRequestProperty("Connection", "close");
             try {
-                return request.getResponseCode() == 200 ? ProxyJudge.Answer.HEALTHY : ProxyJudge.Answer.UNHEALTHY;
+                return request.getResponseCode() == 200
+                                && !awaitsFirstSync(request.getInputStream().readNBytes(LONGEST_BODY_BYTES))
+                        ? ProxyJudge.Answer.HEALTHY
+                        : ProxyJudge.Answer.UNHEALTHY;
             } finally {
                 request.disconnect();
             }
         } catch (IOException silent) {
             return ProxyJudge.Answer.NONE;
+        }
+    }
+
+    /** kube-proxy answers 200 from its start. Since 1.33 its body has "healthy", and a "status" once it has written rules. */
+    static boolean awaitsFirstSync(byte[] body) {
+        try {
+            JsonNode health = Json.MAPPER.readTree(body);
+            return health.has("healthy")
+                    && health.has("currentTime")
+                    && health.path("status").isEmpty();
+        } catch (IOException anotherProxy) {
+            return false;
         }
     }
 

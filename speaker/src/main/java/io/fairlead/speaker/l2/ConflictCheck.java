@@ -9,11 +9,19 @@ final class ConflictCheck {
     /** So that a flood delays a takeover, and cannot prevent it. */
     private static final int MOST_REPEATS = 10;
 
+    /** A device that sleeps or reconnects misses a round now and then, and must not lose its address for that. */
+    private static final long ABSENCE_MS = 10_000;
+
     private final Attachment at;
     private @Nullable Mac stranger;
     /** Whether the stranger has yet to answer in this round, which it must to stay on record. */
     private boolean inDoubt;
 
+    /** Whether the stranger had the address first, so that no node announces it. */
+    private boolean blocked;
+
+    private long absentSinceMs = Agenda.NEVER;
+    private long intervalMs;
     private boolean unsettled;
     private int probesLeft;
     private Backlog backlog = new Backlog();
@@ -22,6 +30,15 @@ final class ConflictCheck {
 
     ConflictCheck(Attachment at) {
         this.at = at;
+        intervalMs = at.station.timing().recheckIntervalMs();
+    }
+
+    boolean isBlocked() {
+        return blocked;
+    }
+
+    void block() {
+        blocked = true;
     }
 
     @Nullable
@@ -30,7 +47,9 @@ final class ConflictCheck {
     }
 
     /** Begins the round that comes before answering. */
-    void begin(long nowMs) {
+    void begin(boolean established, long nowMs) {
+        intervalMs = established ? at.station.timing().recheckIntervalMs() : Timing.CHECK_INTERVAL_MS;
+        blocked &= !established;
         repeats = 0;
         inDoubt = true;
         probe(PROBES, nowMs);
@@ -60,7 +79,7 @@ final class ConflictCheck {
         }
         probesLeft--;
         at.sendPaced(at.on().question(Mac.BROADCAST, at.address, mark), nowMs);
-        at.stepAt(nowMs + at.station.timing().checkIntervalMs());
+        at.stepAt(nowMs + intervalMs);
         return true;
     }
 
@@ -92,7 +111,10 @@ final class ConflictCheck {
             at.log(sender + " answers for it too");
             stranger = sender;
         }
-        inDoubt &= !sender.equals(stranger);
+        if (sender.equals(stranger)) {
+            inDoubt = false;
+            absentSinceMs = Agenda.NEVER;
+        }
         return sender.equals(stranger);
     }
 
@@ -103,8 +125,11 @@ final class ConflictCheck {
             return false;
         }
         if (inDoubt && stranger != null) {
-            at.log(stranger + " no longer answers for it");
-            stranger = null;
+            absentSinceMs = Math.min(absentSinceMs, nowMs);
+            if (!blocked || nowMs - absentSinceMs >= ABSENCE_MS) {
+                at.log(stranger + " no longer answers for it");
+                forget();
+            }
         }
         inDoubt = false;
         unsettled = false;
@@ -113,5 +138,7 @@ final class ConflictCheck {
 
     void forget() {
         stranger = null;
+        blocked = false;
+        absentSinceMs = Agenda.NEVER;
     }
 }

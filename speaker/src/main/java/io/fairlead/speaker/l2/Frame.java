@@ -7,9 +7,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * An ARP, NDP or echo frame, with the differences between the families left to the codec.
  *
+ * @param from in ARP and NDP the MAC that the frame names, which need not be its Ethernet source
  * @param subject the address asked about, claimed, pinged, or (in a pong) answering
  * @param other the asker's or pinger's own address; null in a duplicate-address probe and its answer
- * @param mark present in frames from a speaker
+ * @param mark present in ARP and NDP frames from a speaker
+ * @param beat present in a speaker's pings and in their echoes
  */
 public record Frame(
         Kind kind,
@@ -17,7 +19,18 @@ public record Frame(
         Mac to,
         Ip subject,
         @Nullable Ip other,
-        @Nullable Mark mark) {
+        @Nullable Mark mark,
+        @Nullable Beat beat) {
+    public Frame(Kind kind, Mac from, Mac to, Ip subject, @Nullable Ip other, @Nullable Mark mark) {
+        this(kind, from, to, subject, other, mark, null);
+    }
+
+    Frame between(Mac sender, Mac receiver) {
+        return sender.equals(from) && receiver.equals(to)
+                ? this
+                : new Frame(kind, sender, receiver, subject, other, mark, beat);
+    }
+
     public enum Kind {
         ASK,
         ANSWER,

@@ -3,6 +3,7 @@ package io.fairlead.speaker.l2;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
 import java.util.List;
 import java.util.Objects;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *      +------------------ a partner's mark wins ----------------------+
  * </pre>
  *
- * The first standby of a holder that has just fallen, and a node that the operator hands an address to, skip Checking.
+ * The first live standby of a holder that has just gone, and a node that the operator hands an address to, skip Checking.
  */
 final class Holding {
     private static final long REANNOUNCE_AFTER_MS = 100;
@@ -94,6 +95,11 @@ final class Holding {
         return state instanceof Standby && established && watch.equals(at.watchOf(reporter));
     }
 
+    /** Whether it answers, and a standby could take over. */
+    boolean awaitsRelief() {
+        return isAnswering() && at.watches.values().stream().anyMatch(Holding::canAnswer);
+    }
+
     private boolean isCandidate() {
         return assignment.placement().candidates().contains(station.node());
     }
@@ -161,7 +167,7 @@ final class Holding {
 
     void partnerFell(PartnerWatch watch, long nowMs) {
         if (reliesOn(watch)) {
-            state = new Standby(new Vacancy(nowMs, watch.fellJustNow()));
+            state = new Standby(new Vacancy(nowMs, watch.wentJustNow()));
         }
         if (state instanceof Standby standby && standby.vacancy != null) {
             at.stepAt(nowMs);
@@ -196,7 +202,31 @@ final class Holding {
                 && station.partners().nodeWith(ask.from()) == null
                 && ask.other() != null) {
             waitingAsk = ask;
+        } else if (state instanceof Standby && on.equals(at.segment)) {
+            answerForHolder(ask);
         }
+    }
+
+    /**
+     * A standby gives the holder's MAC in two cases. While the holder's speaker is away, its node still forwards, and
+     * clients must find it. And the holder's own kernel asks when it tries to forward what no Service's port matched, such
+     * as a ping; with no answer it would tell the client that the address is unreachable.
+     */
+    private void answerForHolder(Frame ask) {
+        PartnerWatch holder = at.watchOf(reporter);
+        Ip asker = ask.other();
+        if (holder == null || !established || asker == null || ask.mark() != null) {
+            return;
+        }
+        boolean standsIn = holder.audit.isAway() && station.partners().nodeWith(ask.from()) == null;
+        if ((standsIn || ask.from().equals(holder.mac))
+                && aheadOfThisNode(holder).stream().map(at::watchOf).noneMatch(Holding::canAnswer)) {
+            at.on().send(new Frame(Frame.Kind.ANSWER, holder.mac, ask.from(), at.address, asker, null));
+        }
+    }
+
+    private static boolean canAnswer(@Nullable PartnerWatch standby) {
+        return standby != null && standby.isUp() && !standby.isGone() && !standby.audit.isAway();
     }
 
     /** Another machine has said, or shown, that it has the address. */
@@ -259,6 +289,7 @@ final class Holding {
                 conflicts.forget();
                 conflicts.heard(mac);
             }
+            conflicts.block();
             state = new Blocked();
             at.stepAt(Agenda.NEVER);
         } else if (conflicts.heard(mac) && isAnswering()) {
@@ -282,6 +313,9 @@ final class Holding {
     }
 
     private void stepStandby(@Nullable Vacancy vacancy, long nowMs) {
+        if (station.self().isShuttingDown()) {
+            return;
+        }
         if (station.is(assignment.reporter()) && assignment.term() >= term) {
             boolean ordered = !assignment.isAcknowledged() && isCandidate();
             reporter = station.node();
@@ -294,21 +328,23 @@ final class Holding {
             return;
         }
         PartnerWatch holder = at.watchOf(reporter);
-        if (holder != null && established && isCandidate() && (vacancy != null || holder.isDown())) {
+        if (holder != null && established && isCandidate() && (vacancy != null || holder.isGone())) {
             takeOverInTurn(holder, requireNonNullElse(vacancy, new Vacancy(nowMs, false)), nowMs);
         }
     }
 
-    /** Each live standby that is ahead of this node gets its chance first. While this node is unfit, all of them are. */
-    private void takeOverInTurn(PartnerWatch fallen, Vacancy vacancy, long nowMs) {
-        List<String> ahead = assignment.placement().candidates().stream()
+    /** The standbys that come before this node. While it is unfit, all of them do. */
+    private List<String> aheadOfThisNode(PartnerWatch holder) {
+        return assignment.placement().candidates().stream()
                 .takeWhile(node -> station.isUnfit() || !station.is(node))
-                .filter(node -> !station.is(node) && !node.equals(fallen.node))
+                .filter(node -> !station.is(node) && !node.equals(holder.node))
                 .toList();
-        long live = ahead.stream()
-                .map(at::watchOf)
-                .filter(watch -> watch != null && watch.isUp())
-                .count();
+    }
+
+    /** Each live standby that is ahead of this node gets its chance first. */
+    private void takeOverInTurn(PartnerWatch fallen, Vacancy vacancy, long nowMs) {
+        List<String> ahead = aheadOfThisNode(fallen);
+        long live = ahead.stream().map(at::watchOf).filter(Holding::canAnswer).count();
         // While another standby is still working through the fallen node's addresses, the wait starts over.
         long turnMs = Math.max(vacancy.sinceMs, fallen.rescueHeardMs)
                 + (station.isUnfit() && live > 0 ? live + 1 : live)
@@ -316,7 +352,8 @@ final class Holding {
         if (nowMs < turnMs) {
             state = new Standby(vacancy);
             at.stepAt(turnMs);
-        } else if (ahead.isEmpty() && vacancy.witnessed) {
+        } else if (vacancy.witnessed
+                && ahead.stream().map(at::watchOf).allMatch(watch -> watch != null && watch.isGone())) {
             take(nowMs);
         } else {
             check(nowMs);
@@ -327,7 +364,9 @@ final class Holding {
         if (!conflicts.step(term, nowMs)) {
             return;
         }
-        if (station.is(assignment.placement().checker())) {
+        if (conflicts.isBlocked()) {
+            state = new Blocked();
+        } else if (station.is(assignment.placement().checker())) {
             state = new Checked();
         } else {
             take(nowMs);
@@ -382,7 +421,7 @@ final class Holding {
 
     private void check(long nowMs) {
         state = new Checking();
-        conflicts.begin(nowMs);
+        conflicts.begin(established, nowMs);
     }
 
     private void take(long nowMs) {
@@ -410,7 +449,7 @@ final class Holding {
     }
 
     private Mark mark(long nowMs) {
-        if (!isCandidate()) {
+        if (!isCandidate() || station.self().isShuttingDown()) {
             return new Mark(Mark.Standing.LEAVING, term);
         }
         for (PartnerWatch watch : at.watches.values()) {

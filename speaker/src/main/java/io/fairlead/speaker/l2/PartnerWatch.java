@@ -3,73 +3,83 @@ package io.fairlead.speaker.l2;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
+import java.util.List;
 
 /**
  * Watches another node with probes that its kernel answers, so that a paused or restarting speaker is no failure.
  *
  * <p>Silence is measured in rounds, not in time, so a pause of this node's own proves nothing. A round counts against
- * the partner only if a witness replied in it.
+ * the partner only if a witness replied in it. A late reply, or any other frame from the partner, ends the silence.
  */
 final class PartnerWatch {
-    private static final int ROUNDS_TO_FALL = 6;
-    private static final int CONFIRMATIONS_TO_FALL = 3;
-    private static final int FIRST_CONFIRMING_ROUND = 4;
-    private static final int FAST_ROUNDS = 10;
-    private static final int DEAF_ROUNDS = 7;
-    private static final int ARP_ONLY_REPLIES_TO_SLOW_DOWN = 3;
+    /** The last rounds before a fall also ask by ARP or NDP, which no firewall drops. */
+    private static final int CONFIRMING_ROUNDS = 3;
+
+    private static final int FIRST_ASKING_ROUND = 4;
+    private static final int SPARE_FAST_ROUNDS = 4;
     private static final long SLOW_ASK_MS = 400;
+    private static final int LEAST_SLOW_ROUNDS = 6;
     private static final long SETTLING_MS = 3_000;
+
+    /** A node that sends and never replies cannot receive, so its frames excuse it for only this long. */
+    private static final long LONGEST_EXCUSE_MS = 10_000;
 
     final String node;
     final Mac mac;
     final Segment segment;
     final SpeakerAudit audit;
     final ProbeTargets targets;
+    final PathQuality path = new PathQuality();
 
     /** When another standby was last heard taking one of this partner's addresses. */
     long rescueHeardMs = Long.MIN_VALUE;
 
+    private final Timing timing;
+    private Silence silence = new Silence();
+    private int roundsToFall;
+    private int unansweredRounds;
+    private long firstUnansweredMs;
+    private long repliedAtMs = Long.MIN_VALUE;
+    private long askedAtMs = Long.MIN_VALUE;
     private long dueMs;
+    private long trialDueMs = Agenda.NEVER;
     private boolean everHeard;
     private boolean down;
-    private int arpOnlyReplies;
     private long strandedUntilMs = Long.MIN_VALUE;
-    private Silence silence = new Silence();
-
-    /** The rounds since the last reply. */
-    private static final class Silence {
-        int rounds;
-        int witnessed;
-        int confirmed;
-        int withOutsiders;
-        int hearingNothing;
-        boolean asked;
-        long askedAtMs = Long.MIN_VALUE;
-        long repliesBefore;
-        long outsiderRepliesBefore;
-        final Backlog beforeFall = new Backlog();
-        final Backlog beforeDeafness = new Backlog();
-    }
 
     PartnerWatch(Segment segment, String node, Mac mac, long nowMs) {
         this.segment = segment;
         this.node = node;
         this.mac = mac;
+        this.timing = segment.station.timing();
+        this.roundsToFall = timing.roundsToFall();
         this.targets = new ProbeTargets(mac);
         this.dueMs = nowMs;
         this.audit = new SpeakerAudit(this, nowMs);
     }
 
     long dueMs() {
-        return Math.min(dueMs, audit.dueMs());
+        return Math.min(Math.min(dueMs, trialDueMs), audit.dueMs());
     }
 
     void tick(long nowMs) {
         if (dueMs <= nowMs) {
             round(nowMs);
         }
+        if (trialDueMs <= nowMs) {
+            trialDueMs = path.dropsPings() ? nowMs + timing.trialIntervalMs() : Agenda.NEVER;
+            path.sentTrialPing();
+            ping(nowMs);
+        }
         if (audit.dueMs() <= nowMs) {
             audit.step(nowMs);
+        }
+    }
+
+    /** Out of turn. */
+    void ping(long nowMs) {
+        if (!targets.needsArp(targets.current())) {
+            segment.ping(mac, targets.current(), nowMs);
         }
     }
 
@@ -82,8 +92,9 @@ final class PartnerWatch {
         return everHeard || segment.station.heardBefore().contains(mac);
     }
 
-    boolean isDown() {
-        return down;
+    /** Whether it has fallen, or has said that it is about to. */
+    boolean isGone() {
+        return down || audit.isShuttingDown();
     }
 
     boolean isUp() {
@@ -91,12 +102,12 @@ final class PartnerWatch {
     }
 
     private boolean isSilent() {
-        return silence.rounds > ROUNDS_TO_FALL;
+        return down || silence.rounds() > roundsToFall;
     }
 
-    /** Whether it fell while this node was listening, so that nobody else can have taken over yet. */
-    boolean fellJustNow() {
-        return down && everHeard && silence.rounds <= FAST_ROUNDS;
+    /** Whether it went while this node was listening, so that nobody else can have taken over yet. */
+    boolean wentJustNow() {
+        return down ? everHeard && silence.rounds() <= roundsToFall + SPARE_FAST_ROUNDS : audit.isShuttingDown();
     }
 
     /** Whether this node is just back from a split in which it had no clients. */
@@ -104,86 +115,73 @@ final class PartnerWatch {
         return nowMs < strandedUntilMs;
     }
 
-    private boolean dropsPings() {
-        return arpOnlyReplies >= ARP_ONLY_REPLIES_TO_SLOW_DOWN;
-    }
-
     SpeakerStatus.PeerState state() {
         if (!isUp()) {
             return down ? SpeakerStatus.PeerState.Down : SpeakerStatus.PeerState.Unheard;
         }
-        if (audit.foundSilent()) {
+        if (audit.foundSilent() || audit.isShuttingDown()) {
             return SpeakerStatus.PeerState.SpeakerSilent;
         }
-        return dropsPings() ? SpeakerStatus.PeerState.UpWithoutPing : SpeakerStatus.PeerState.Up;
+        return path.dropsPings() ? SpeakerStatus.PeerState.UpWithoutPing : SpeakerStatus.PeerState.Up;
     }
 
     private void round(long nowMs) {
-        if (silence.rounds > 0 && !down) {
+        if (silence.rounds() == 0) {
+            roundsToFall = path.dropsPings()
+                    ? Math.max(LEAST_SLOW_ROUNDS, (int) (timing.failoverMs() / SLOW_ASK_MS))
+                    : path.roundsToFall(timing, nowMs);
+        } else if (!down) {
             judgeLastRound(nowMs);
         }
-        boolean fast = silence.rounds < FAST_ROUNDS && !dropsPings() && !down;
-        boolean ask = fast
-                ? silence.rounds >= FIRST_CONFIRMING_ROUND
-                : nowMs >= silence.askedAtMs + SLOW_ASK_MS * Math.max(1, silentPartners());
-
-        silence.asked = ask;
-        silence.repliesBefore = segment.replies();
-        silence.outsiderRepliesBefore = segment.outsiderReplies();
-
-        for (Ip address : targets.inRound(silence.rounds)) {
-            if (!targets.needsArp(address)) {
-                segment.ping(mac, address);
+        boolean fast = !down
+                && !path.dropsPings()
+                && (silence.rounds() < roundsToFall + SPARE_FAST_ROUNDS || (isKnown() && silence.lastWasWitnessed()));
+        boolean ask = asksNow(fast, nowMs);
+        for (Ip address : targets.inRound(unansweredRounds)) {
+            if (!targets.needsArp(address) && !path.dropsPings()) {
+                segment.ping(mac, address, nowMs);
             }
-            if (ask || (targets.needsArp(address) && silence.rounds < FAST_ROUNDS)) {
-                segment.ask(mac, address);
+            if (ask || (targets.needsArp(address) && fast)) {
+                segment.askNode(mac, address, targets.isElsewhere(address));
             }
         }
-        if (ask) {
-            silence.askedAtMs = nowMs;
-        }
+        askedAtMs = ask ? nowMs : askedAtMs;
+        firstUnansweredMs = unansweredRounds++ == 0 ? nowMs : firstUnansweredMs;
         // After the partner's probes: once a witness's reply has been read, the partner's would have been too.
-        if (silence.rounds > 0 && !down && (isKnown() || fast)) {
-            // Witnesses may drop pings too.
-            segment.callWitnesses(mac, ask && silence.witnessed < silence.rounds - 1);
-        }
-        silence.rounds++;
+        boolean needsWitness = silence.rounds() > 0 && !down && (isKnown() || fast) && (ask || !path.dropsPings());
+        // Witnesses may drop pings too.
+        boolean pingsFallShort = silence.witnessed() < Math.min(silence.rounds() - 1, roundsToFall);
+        silence.beginRound(
+                segment, needsWitness ? segment.callWitnesses(mac, pingsFallShort && (fast || ask), nowMs) : List.of());
         dueMs = nowMs
                 + (fast
-                        ? segment.station.timing().retryIntervalMs()
-                        : dropsPings() && !down
-                                ? SLOW_ASK_MS
-                                : segment.station.timing().pingIntervalMs());
+                        ? timing.retryIntervalMs()
+                        : path.dropsPings() && !down ? SLOW_ASK_MS : timing.pingIntervalMs());
     }
 
-    private long silentPartners() {
-        return segment.watches().stream().filter(PartnerWatch::isSilent).count();
+    /** ARP and NDP are used sparingly, since switches that inspect them shut a port that sends too many. */
+    private boolean asksNow(boolean fast, long nowMs) {
+        int missing = roundsToFall - silence.witnessed();
+        if (fast && missing > 0 && missing <= CONFIRMING_ROUNDS) {
+            return true;
+        }
+        long silentPartners =
+                segment.watches().stream().filter(PartnerWatch::isSilent).count();
+        return (!fast || unansweredRounds >= FIRST_ASKING_ROUND)
+                && nowMs >= askedAtMs + SLOW_ASK_MS * Math.max(1, silentPartners);
     }
 
     private void judgeLastRound(long nowMs) {
-        if (segment.outsiderReplies() > silence.outsiderRepliesBefore) {
-            silence.withOutsiders++;
+        silence.endRound(segment);
+        if (everHeard
+                && !segment.isDeaf()
+                && silence.hearingNothing() > roundsToFall
+                && silence.beforeDeafness.isRead(segment)) {
+            segment.setDeaf(true, nowMs);
         }
-        if (segment.replies() == silence.repliesBefore) {
-            silence.hearingNothing++;
-            if (silence.hearingNothing == DEAF_ROUNDS && everHeard) {
-                if (silence.beforeDeafness.isRead(segment)) {
-                    segment.setDeaf(true, nowMs);
-                } else {
-                    silence.hearingNothing--;
-                }
-            }
-            return;
-        }
-        silence.hearingNothing = 0;
-        // The first round calls no witness, and a reply to another partner's ping may be older than it.
-        silence.witnessed += silence.rounds > 1 ? 1 : 0;
-        silence.confirmed += silence.asked ? 1 : 0;
-        if (isKnown()
-                && silence.witnessed >= ROUNDS_TO_FALL
-                && silence.confirmed >= CONFIRMATIONS_TO_FALL
-                && silence.beforeFall.isRead(segment)) {
+        if (isKnown() && silence.witnessed() >= roundsToFall && silence.beforeFall.isRead(segment)) {
             down = true;
+            audit.nodeFell();
             fell("has stopped answering", nowMs);
         }
     }
@@ -193,42 +191,72 @@ final class PartnerWatch {
         segment.station.holdings().values().forEach(holding -> holding.partnerFell(this, nowMs));
     }
 
+    void returned(long nowMs) {
+        segment.station.holdings().values().forEach(holding -> holding.partnerReturned(this, nowMs));
+    }
+
     /** Any frame from the partner. After a silence it may be the start of a dispute, which needs this node's standing. */
-    void stir(long nowMs) {
-        if (isSilent() && silence.withOutsiders < 2) {
-            strandedUntilMs = nowMs + SETTLING_MS;
+    void heard(Frame frame, long nowMs) {
+        if (isSilent()) {
+            strandedUntilMs = silence.heardOutsiders() ? strandedUntilMs : nowMs + SETTLING_MS;
         }
+        if (nowMs < repliedAtMs + LONGEST_EXCUSE_MS) {
+            if (isSilent()) {
+                silence.forgetWitnesses();
+            } else if (silence.rounds() > 0) {
+                silence = new Silence();
+            }
+        }
+        audit.heard(frame, nowMs);
     }
 
     /** Returns whether it is probed at this address from now on, in place of another. */
-    boolean replied(Ip address, boolean toPing, long nowMs) {
-        boolean moved = silence.rounds > 1 && targets.prefer(address);
+    boolean replied(Frame reply, long nowMs) {
+        boolean moved = unansweredRounds > 1 && targets.prefer(reply.subject());
         boolean returned = isSilent();
-        boolean droppedPings = dropsPings();
-        if (toPing || returned || targets.needsArp(address)) {
-            arpOnlyReplies = 0;
-        } else if (silence.rounds > 0) {
-            arpOnlyReplies = Math.min(arpOnlyReplies + 1, ARP_ONLY_REPLIES_TO_SLOW_DOWN);
-        }
+        boolean droppedPings = path.dropsPings();
+        judgePath(reply, returned, nowMs);
         if (down) {
             segment.log("node " + node + " answers again");
-        } else if (dropsPings() && !droppedPings) {
+        } else if (path.dropsPings() && !droppedPings) {
+            trialDueMs = nowMs;
             segment.log(
                     "node " + node
-                            + " drops pings, so it is watched by slow ARP or NDP and failover from it takes seconds; allow ICMP echo between the nodes");
+                            + " drops or limits pings, so it is watched by slow ARP or NDP and failover from it takes seconds; allow ICMP echo between the nodes");
         }
         everHeard = true;
         down = false;
         silence = new Silence();
-        // On a common grid, so that one wake-up serves all partners.
-        long interval = dropsPings()
-                ? Math.max(2, segment.watches().size()) * 1000L
-                : segment.station.timing().pingIntervalMs();
-        dueMs = dropsPings() ? nowMs + interval : nowMs - Math.floorMod(nowMs, interval) + interval;
+        unansweredRounds = 0;
+        repliedAtMs = nowMs;
+        askedAtMs = Long.MIN_VALUE;
+        dueMs = path.dropsPings() ? nowMs + Math.max(2, segment.watches().size()) * 1000L : nextPingAfter(nowMs);
         if (returned) {
             audit.restart(nowMs);
-            segment.station.holdings().values().forEach(holding -> holding.partnerReturned(this, nowMs));
+            returned(nowMs);
         }
         return moved;
+    }
+
+    private void judgePath(Frame reply, boolean returned, long nowMs) {
+        Beat echoed = reply.beat();
+        if (echoed != null && !returned) {
+            path.delayed((int) nowMs - echoed.sentMs());
+            if (unansweredRounds > 1 && echoed.sentMs() - (int) firstUnansweredMs > 0) {
+                path.lostAProbe(nowMs);
+            }
+        }
+        if (reply.kind() == Frame.Kind.PONG) {
+            path.answeredPing();
+        } else if (targets.needsArp(reply.subject())) {
+            path.trustPings();
+        } else if (unansweredRounds > 0 && !returned) {
+            path.answeredOnlyArp();
+        }
+    }
+
+    /** On a common grid, so that one wake-up serves all partners. */
+    private long nextPingAfter(long nowMs) {
+        return nowMs - Math.floorMod(nowMs, timing.pingIntervalMs()) + timing.pingIntervalMs();
     }
 }

@@ -13,12 +13,15 @@ import org.jspecify.annotations.Nullable;
 final class Partners {
     private final Map<String, List<Link>> linksByNode = new TreeMap<>();
     private final Map<Mac, String> nodeByMac = new HashMap<>();
+    private final Map<Mac, Mac> bondByMember = new HashMap<>();
 
     /** Returns whether they have changed. */
     boolean set(String node, List<Link> links) {
         List<Link> before = linksOf(node);
         before.forEach(link -> nodeByMac.remove(link.mac(), node));
         links.forEach(link -> nodeByMac.put(link.mac(), node));
+        before.forEach(link -> link.memberMacs().forEach(bondByMember::remove));
+        links.forEach(link -> link.memberMacs().forEach(member -> bondByMember.put(member, link.mac())));
         if (links.isEmpty()) {
             linksByNode.remove(node);
         } else {
@@ -34,6 +37,11 @@ final class Partners {
     @Nullable
     String nodeWith(Mac mac) {
         return nodeByMac.get(mac);
+    }
+
+    /** The MAC of the link that sends from this one. They differ only for a bond that balances by MAC. */
+    Mac mainMacFor(Mac mac) {
+        return bondByMember.getOrDefault(mac, mac);
     }
 
     Stream<Link> links() {

@@ -21,6 +21,7 @@ final class ProbeTargets {
     private List<Ip> all;
     private Ip current;
     private boolean borrowed;
+    private List<Subnet> onThisLink = List.of();
 
     ProbeTargets(Mac mac) {
         this.mac = mac;
@@ -40,6 +41,10 @@ final class ProbeTargets {
      */
     void set(List<Ip> pingable, List<Link> partnersLinks) {
         borrowed = pingable.isEmpty();
+        onThisLink = partnersLinks.stream()
+                .filter(link -> link.mac().equals(mac))
+                .flatMap(link -> link.subnets().stream())
+                .toList();
         List<Ip> fresh = borrowed
                 ? Stream.concat(
                                 Stream.of(linkLocalOf(mac)),
@@ -64,6 +69,12 @@ final class ProbeTargets {
 
     boolean needsArp(Ip address) {
         return borrowed && address.family() == Family.IPv4;
+    }
+
+    /** Whether the partner has the address on another link. */
+    boolean isElsewhere(Ip address) {
+        return needsArp(address)
+                && onThisLink.stream().noneMatch(subnet -> subnet.address().equals(address));
     }
 
     /** The current one, and after a silent round one other, in turn. */

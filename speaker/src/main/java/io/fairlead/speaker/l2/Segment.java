@@ -25,8 +25,10 @@ final class Segment {
     private Link link;
     private boolean deaf;
     // Counted rather than timed, since a reply often comes in the millisecond of its probe.
-    private long replies;
+    private long framesHeard;
     private long outsiderReplies;
+
+    private long witnessAskedAtMs = Long.MIN_VALUE;
 
     Segment(Station station, Link link) {
         this.station = station;
@@ -49,8 +51,12 @@ final class Segment {
         return deaf;
     }
 
-    long replies() {
-        return replies;
+    long framesHeard() {
+        return framesHeard;
+    }
+
+    boolean knows(Witnesses.Witness witness) {
+        return nodes.contains(witness) || outsiders.contains(witness);
     }
 
     long outsiderReplies() {
@@ -86,7 +92,7 @@ final class Segment {
 
     void offerNode(Link theirs) {
         // It may have been heard before it was known to be a node.
-        outsiders.remove(theirs.mac());
+        theirs.macs().forEach(outsiders::remove);
         pingable(theirs).stream()
                 .findFirst()
                 .filter(link::reaches)
@@ -104,23 +110,17 @@ final class Segment {
      * which may crowd those replies out, therefore proves nothing.
      */
     void heard(Frame frame, long nowMs) {
+        framesHeard++;
         PartnerWatch watch = watches.get(frame.from());
         if (watch != null) {
-            watch.stir(nowMs);
-            watch.audit.heard(frame, nowMs);
+            watch.heard(frame, nowMs);
         }
         if (frame.kind() == Frame.Kind.PONG || frame.kind() == Frame.Kind.ANSWER) {
-            boolean fromPartner = watch != null && watch.targets.contains(frame.subject());
-            boolean fromOutsider = outsiders.replied(frame.from(), frame.subject());
-            if (nodes.replied(frame.from(), frame.subject()) || fromPartner || fromOutsider) {
-                replies++;
-                outsiderReplies += fromOutsider ? 1 : 0;
-            }
-            if (watch != null && fromPartner) {
-                if (watch.replied(frame.subject(), frame.kind() == Frame.Kind.PONG, nowMs)) {
-                    nodes.remove(watch.mac);
-                    nodes.offer(watch.mac, frame.subject());
-                }
+            outsiderReplies += outsiders.replied(frame.from(), frame.subject()) ? 1 : 0;
+            nodes.replied(frame.from(), frame.subject());
+            if (watch != null && watch.targets.contains(frame.subject()) && watch.replied(frame, nowMs)) {
+                nodes.remove(watch.mac);
+                nodes.offer(watch.mac, frame.subject());
             }
         }
         setDeaf(false, nowMs);
@@ -137,7 +137,7 @@ final class Segment {
         }
     }
 
-    void callWitnesses(Mac suspect, boolean alsoAsk) {
+    List<Witnesses.Witness> callWitnesses(Mac suspect, boolean alsoAsk, long nowMs) {
         List<Witnesses.Witness> called = new ArrayList<>(outsiders.call(suspect));
         called.addAll(nodes.call(suspect));
         for (Witnesses.Witness witness : called) {
@@ -145,29 +145,53 @@ final class Segment {
             if (watch != null
                     ? watch.targets.needsArp(witness.address)
                     : sourceFor(witness.address).isEmpty()) {
-                ask(witness.mac, witness.address);
+                ask(witness);
             } else {
-                ping(witness.mac, witness.address);
+                ping(witness.mac, witness.address, nowMs);
             }
         }
-        if (alsoAsk && !called.isEmpty()) {
-            Witnesses.Witness best = Collections.min(called, Comparator.comparingInt(witness -> witness.misses));
-            ask(best.mac, best.address);
+        if (alsoAsk
+                && !called.isEmpty()
+                && nowMs >= witnessAskedAtMs + station.timing().witnessQuestionIntervalMs()) {
+            witnessAskedAtMs = nowMs;
+            Witnesses.Witness likeliest = Collections.min(called, Comparator.comparingInt(witness -> witness.misses));
+            // Until it replies, so that another is asked next.
+            likeliest.misses++;
+            ask(likeliest);
+        }
+        return called;
+    }
+
+    private void ask(Witnesses.Witness witness) {
+        PartnerWatch watch = watches.get(witness.mac);
+        askNode(witness.mac, witness.address, watch != null && watch.targets.isElsewhere(witness.address));
+    }
+
+    /**
+     * Asks a machine for its own address. A host that is just checking that address would give it up on hearing a question
+     * from 0.0.0.0 (RFC 5227), so this one comes from an address of this node. Only an address that the machine has on
+     * another link is safe from that, and is asked for from 0.0.0.0, which passes a reverse-path filter.
+     */
+    void askNode(Mac to, Ip own, boolean hasItElsewhere) {
+        if (own.family() == Family.IPv6 || hasItElsewhere) {
+            send(question(to, own, null));
+        } else {
+            link.sourceFor(own)
+                    .or(() -> station.self().sourceFor(own))
+                    .ifPresent(source -> send(new Frame(Frame.Kind.ASK, link.mac(), to, own, source, null)));
         }
     }
 
-    /** IPv4 asks from 0.0.0.0, as RFC 5227 does: that changes no cache, and Linux's proxy ARP ignores it. */
+    /** For a Service's address. IPv4 asks from 0.0.0.0, as RFC 5227 does: that changes no cache, and Linux's proxy ARP ignores it. */
     Frame question(Mac to, Ip subject, @Nullable Mark mark) {
         Ip asker = subject.family() == Family.IPv4 ? null : sourceFor(subject).orElse(null);
         return new Frame(Frame.Kind.ASK, link.mac(), to, subject, asker, mark);
     }
 
-    void ask(Mac to, Ip subject) {
-        send(question(to, subject, null));
-    }
-
-    void ping(Mac mac, Ip address) {
-        sourceFor(address).ifPresent(own -> send(new Frame(Frame.Kind.PING, link.mac(), mac, address, own, null)));
+    void ping(Mac mac, Ip address, long nowMs) {
+        Beat beat = new Beat((int) nowMs, station.self().intent);
+        sourceFor(address)
+                .ifPresent(own -> send(new Frame(Frame.Kind.PING, link.mac(), mac, address, own, null, beat)));
     }
 
     private Optional<Ip> sourceFor(Ip target) {

@@ -27,11 +27,11 @@ public final class SpeakerMachine {
     private final Station station;
     private final Holdings holdings = new Holdings();
     private final Map<String, Segment> segments = new TreeMap<>();
-    private List<Link> links = List.of();
+    private final OwnNode self = new OwnNode();
     private long housekeepingMs = Long.MIN_VALUE;
     private long housekeepings;
     private Set<Mac> ownMacs = Set.of();
-    private boolean unfit;
+
     // These spare a speaker at rest from going through all its addresses every second.
     private boolean watchesMayBeUnused;
     private boolean anyMayBeLeaving;
@@ -41,8 +41,8 @@ public final class SpeakerMachine {
     private @Nullable Holding inspectedForConflict;
 
     public SpeakerMachine(String node, Timing timing, Effects effects) {
-        station = new Station(
-                node, timing, effects, new Partners(), holdings, new Agenda(timing), () -> unfit, new HashSet<>());
+        station =
+                new Station(node, timing, effects, new Partners(), holdings, new Agenda(timing), self, new HashSet<>());
     }
 
     /** A partner that an earlier run heard is on this segment, so its silence counts although this run never heard it. */
@@ -60,13 +60,24 @@ public final class SpeakerMachine {
 
     /** An unfit node lets every other standby take over first. */
     public void setUnfit(boolean isUnfit) {
-        unfit = isUnfit;
+        self.unfit = isUnfit;
+    }
+
+    /** Tells the partners at once, and again in every later ping. */
+    public void intend(Beat.Intent intent, long nowMs) {
+        self.intent = intent;
+        segments.values().forEach(segment -> segment.watches().forEach(watch -> watch.ping(nowMs)));
+    }
+
+    /** How many of the addresses that it answers for have a standby that could take over. */
+    public long addressesToHandOver() {
+        return holdings.values().stream().filter(Holding::awaitsRelief).count();
     }
 
     /** Takes all links, and the names of those that went down and up or were made anew since the last call. */
     public void setLinks(List<Link> current, Set<String> reset, long nowMs) {
-        links = List.copyOf(current);
-        ownMacs = links.stream().map(Link::mac).collect(toSet());
+        self.links = List.copyOf(current);
+        ownMacs = current.stream().flatMap(Link::macs).collect(toSet());
         segments.values()
                 .removeIf(segment -> reset.contains(segment.link().name())
                         || current.stream().noneMatch(segment::isOn));
@@ -150,14 +161,21 @@ public final class SpeakerMachine {
 
     private @Nullable Segment segmentFor(Assignment assignment) {
         List<String> allowed = assignment.placement().interfacesOf(station.node());
-        return Link.choose(links, assignment.address(), allowed)
+        return Link.choose(self.links, assignment.address(), allowed)
                 .map(link -> segments.get(link.name()))
                 .orElse(null);
     }
 
-    public void received(String link, Frame frame, long nowMs) {
+    public void received(String link, Frame captured, long nowMs) {
         Segment segment = segments.get(link);
-        if (segment == null || !isForUs(frame, segment.link())) {
+        if (segment == null) {
+            return;
+        }
+        Link own = segment.link();
+        Frame frame = captured.between(
+                station.partners().mainMacFor(captured.from()),
+                own.memberMacs().contains(captured.to()) ? own.mac() : captured.to());
+        if (!isForUs(frame, own)) {
             return;
         }
         segment.heard(frame, nowMs);
@@ -165,10 +183,10 @@ public final class SpeakerMachine {
             return;
         }
         Holding holding = holdings.get(frame.subject());
-        boolean own = holding != null && segment.equals(holding.at.segment);
-        if (holding != null && frame.kind() == Frame.Kind.ASK && (own || holding.at.mirrors.contains(segment))) {
+        boolean isHome = holding != null && segment.equals(holding.at.segment);
+        if (holding != null && frame.kind() == Frame.Kind.ASK && (isHome || holding.at.mirrors.contains(segment))) {
             holding.asked(segment, frame, nowMs);
-        } else if (holding != null && own) {
+        } else if (holding != null && isHome) {
             claimed(holding, frame, nowMs);
         }
         if (frame.kind() == Frame.Kind.ASK && frame.other() != null) {

@@ -17,6 +17,7 @@ final class Witnesses {
         final Mac mac;
         final Ip address;
         int misses = UNTRIED;
+        long replies;
 
         Witness(Mac mac, Ip address) {
             this.mac = mac;
@@ -29,7 +30,8 @@ final class Witnesses {
     /** A newcomer replaces only one that has failed, so a flood of made-up senders cannot push out the real ones. */
     void offer(Mac mac, Ip address) {
         Witness known = byMac.get(mac);
-        if (known != null && known.misses <= UNTRIED) {
+        if (known != null && (known.misses <= UNTRIED || known.address.equals(address))) {
+            known.misses = Math.min(known.misses, UNTRIED);
             return;
         }
         if (known == null && byMac.size() == MAX) {
@@ -40,6 +42,10 @@ final class Witnesses {
             byMac.remove(worst.mac);
         }
         byMac.put(mac, new Witness(mac, address));
+    }
+
+    boolean contains(Witness witness) {
+        return witness.equals(byMac.get(witness.mac));
     }
 
     void remove(Mac mac) {
@@ -53,6 +59,7 @@ final class Witnesses {
             return false;
         }
         witness.misses = 0;
+        witness.replies++;
         return true;
     }
 

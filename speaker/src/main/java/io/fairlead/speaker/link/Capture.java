@@ -22,11 +22,12 @@ import org.slf4j.LoggerFactory;
  */
 public final class Capture implements AutoCloseable {
     static final String NEIGHBOUR_FILTER = "arp or (icmp6 and (ip6[40] == 135 or ip6[40] == 136))";
-    static final String PONG_FILTER =
-            "(icmp and icmp[0] == 0 and icmp[4:2] == %1$d) or (icmp6 and ip6[40] == 129 and ip6[44:2] == %1$d)"
-                    .formatted(FrameCodec.ECHO_ID);
+    /** The pings with which speakers watch each other, and the replies. */
+    static final String WATCH_FILTER = ("(icmp and (icmp[0] == 0 or icmp[0] == 8) and icmp[4:4] == %1$d)"
+                    + " or (icmp6 and (ip6[40] == 128 or ip6[40] == 129) and ip6[44:4] == %1$d)")
+            .formatted((long) FrameCodec.ECHO_ID << 16);
 
-    /** Leaves out the pings with which speakers watch each other, which would keep waking the reader. */
+    /** Every other ping. */
     static final String PING_FILTER =
             "(icmp and icmp[0] == 8 and icmp[4:4] != %1$d) or (icmp6 and ip6[40] == 128 and ip6[44:4] != %1$d)"
                     .formatted((long) FrameCodec.ECHO_ID << 16);

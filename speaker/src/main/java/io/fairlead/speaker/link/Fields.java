@@ -3,6 +3,7 @@ package io.fairlead.speaker.link;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
+import io.fairlead.speaker.l2.Beat;
 import io.fairlead.speaker.l2.Mark;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** The fields that several protocols have in common. */
 final class Fields {
     static final int MARK_BYTES = 6;
+    static final int BEAT_BYTES = 6;
+    private static final List<Beat.Intent> INTENTS = List.of(Beat.Intent.values());
     private static final int MARK_TAG = 0xf1;
     private static final List<Mark.Standing> STANDINGS = List.of(Mark.Standing.values());
 
@@ -55,6 +58,21 @@ final class Fields {
 
     static void write(ByteBuf out, Mark mark) {
         out.writeByte(MARK_TAG).writeByte(STANDINGS.indexOf(mark.standing())).writeInt(mark.term());
+    }
+
+    /** Null if the echo's data, which ends before {@code end}, holds none. */
+    static @Nullable Beat beat(ByteBuf in, int at, int end) {
+        if (Math.min(end, in.capacity()) < at + BEAT_BYTES || in.getUnsignedByte(at) != MARK_TAG) {
+            return null;
+        }
+        int intent = in.getUnsignedByte(at + 1);
+        return intent < INTENTS.size() ? new Beat(in.getInt(at + 2), INTENTS.get(intent)) : null;
+    }
+
+    static void write(ByteBuf out, @Nullable Beat beat) {
+        if (beat != null) {
+            out.writeByte(MARK_TAG).writeByte(INTENTS.indexOf(beat.intent())).writeInt(beat.sentMs());
+        }
     }
 
     /** RFC 1071. It is 0 over data that holds its own correct checksum. */

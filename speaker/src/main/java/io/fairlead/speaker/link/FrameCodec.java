@@ -13,7 +13,11 @@ public final class FrameCodec {
     /** Tells the replies to a speaker's pings from everyone else's. */
     static final int ECHO_ID = 0xfa1e;
 
+    /** The class CS6, in IPv4's and IPv6's byte for it. Switches and Wi-Fi let such packets pass their queues. */
+    static final int NETWORK_CONTROL = 0xc0;
+
     static final int HEADER_BYTES = 14;
+    private static final int SOURCE_AT = 6;
     static final int IPV4 = 0x0800;
     static final int ARP = 0x0806;
     static final int IPV6 = 0x86dd;
@@ -30,7 +34,7 @@ public final class FrameCodec {
         }
         ByteBuf frame = Unpooled.wrappedBuffer(bytes);
         Mac to = Fields.mac(frame, 0);
-        Mac from = Fields.mac(frame, 6);
+        Mac from = Fields.mac(frame, SOURCE_AT);
         int header = headerBytes(frame);
         ByteBuf payload = frame.slice(header, bytes.length - header);
         return switch (frame.getUnsignedShort(header - 2)) {
@@ -53,6 +57,11 @@ public final class FrameCodec {
     }
 
     public static byte[] encode(Frame frame) {
+        return encode(frame, frame.from());
+    }
+
+    /** An answer in another node's name still has this one's MAC as its source, or switches would learn the wrong port. */
+    public static byte[] encode(Frame frame, Mac source) {
         ByteBuf out = Unpooled.wrappedBuffer(new byte[128]).clear();
         if (frame.subject().family() == Family.IPv6) {
             Icmp6Codec.encode(frame, out);
@@ -61,6 +70,7 @@ public final class FrameCodec {
         } else {
             ArpCodec.encode(frame, out);
         }
+        Fields.write(out.duplicate().writerIndex(SOURCE_AT), source);
         // Ethernet's shortest frame; not every driver pads.
         return Arrays.copyOf(out.array(), Math.max(60, out.writerIndex()));
     }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
+import io.fairlead.speaker.l2.Beat;
 import io.fairlead.speaker.l2.Frame;
 import io.fairlead.speaker.l2.Mark;
 import io.netty.buffer.ByteBuf;
@@ -46,8 +47,11 @@ final class Icmp6Codec {
         int type = ip.getUnsignedByte(IP_BYTES);
         Ip source = Fields.ip(ip, 8, Family.IPv6);
         Ip destination = Fields.ip(ip, 24, Family.IPv6);
-        if (type == ECHO_REPLY && ip.getUnsignedShort(IP_BYTES + 4) == FrameCodec.ECHO_ID) {
-            return new Frame(Frame.Kind.PONG, from, to, source, destination, null);
+        if ((type == ECHO_REQUEST || type == ECHO_REPLY) && ip.getInt(IP_BYTES + 4) == FrameCodec.ECHO_ID << 16) {
+            Beat beat = Fields.beat(ip, IP_BYTES + 8, end);
+            return type == ECHO_REQUEST
+                    ? new Frame(Frame.Kind.PING, from, to, destination, source, null, beat)
+                    : new Frame(Frame.Kind.PONG, from, to, source, destination, null, beat);
         }
         if ((type != SOLICITATION && type != ADVERTISEMENT)
                 || end < OPTIONS_AT
@@ -91,8 +95,8 @@ final class Icmp6Codec {
         Ip subject = frame.subject();
         Ip other = frame.other();
         switch (frame.kind()) {
-            case PING -> start(out, frame, other, subject, ECHO_REQUEST, FrameCodec.ECHO_ID << 16);
-            case PONG -> start(out, frame, subject, requireNonNull(other), ECHO_REPLY, FrameCodec.ECHO_ID << 16);
+            case PING -> writeEcho(out, frame, other, subject, ECHO_REQUEST);
+            case PONG -> writeEcho(out, frame, subject, requireNonNull(other), ECHO_REPLY);
             // Always to the group: a node's kernel would try to forward a solicitation sent to a Service's address.
             case ASK -> {
                 start(out, frame, other, solicitedNodeGroup(subject), SOLICITATION, 0);
@@ -110,6 +114,12 @@ final class Icmp6Codec {
             }
         }
         finish(out);
+    }
+
+    private static void writeEcho(ByteBuf out, Frame frame, @Nullable Ip source, Ip destination, int type) {
+        start(out, frame, source, destination, type, FrameCodec.ECHO_ID << 16);
+        out.setInt(FrameCodec.HEADER_BYTES, 6 << 28 | FrameCodec.NETWORK_CONTROL << 20);
+        Fields.write(out, frame.beat());
     }
 
     /** Fills in the length and the checksum. */

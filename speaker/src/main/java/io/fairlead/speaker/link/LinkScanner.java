@@ -66,9 +66,14 @@ public final class LinkScanner {
                 if (!onLan && (podInterfaces.contains(index) || isVeth(name, index))) {
                     pods.add(index);
                 } else if (canAnnounce(name)) {
+                    Mac mac = Mac.parse(attribute(name, "address"));
                     Link link = new Link(
-                            name, Mac.parse(attribute(name, "address")), subnets, withDefaultRoute.contains(name));
-                    String incarnation = index + "/" + link.mac() + "/" + attribute(name, "carrier_changes");
+                            name,
+                            mac,
+                            subnets,
+                            withDefaultRoute.contains(name),
+                            BondMembers.of(SYS.resolve(name), mac));
+                    String incarnation = index + "/" + link.macs().toList() + "/" + attribute(name, "carrier_changes");
                     found.put(name, new Scanned(link, incarnation, hasIpv6(name)));
                 }
             } catch (IOException vanished) {

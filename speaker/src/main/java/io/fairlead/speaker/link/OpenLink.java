@@ -1,5 +1,7 @@
 package io.fairlead.speaker.link;
 
+import static java.util.stream.Collectors.joining;
+
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.speaker.l2.Frame;
@@ -35,13 +37,18 @@ public final class OpenLink implements AutoCloseable {
                 bytes -> Optional.ofNullable(FrameCodec.decode(bytes)).ifPresent(onFrame);
         try {
             neighbours = keep(new Capture(link.name(), link.mac(), Capture.NEIGHBOUR_FILTER, 1 << 20, decode));
-            pongs = keep(new Capture(link.name(), link.mac(), Capture.PONG_FILTER, 1 << 17, decode));
+            pongs = keep(new Capture(link.name(), link.mac(), Capture.WATCH_FILTER, 1 << 17, decode));
             if (answersPingFor != null) {
                 PingResponder responder = new PingResponder(answersPingFor);
                 keep(new Capture(
                         link.name(),
                         link.mac(),
-                        "ether dst %s and (%s)".formatted(link.mac(), Capture.PING_FILTER),
+                        "(%s) and (%s)"
+                                .formatted(
+                                        link.macs()
+                                                .map(mac -> "ether dst " + mac)
+                                                .collect(joining(" or ")),
+                                        Capture.PING_FILTER),
                         1 << 17,
                         LARGEST_PING_BYTES,
                         frame -> answerPing(frame, responder)));
@@ -70,7 +77,7 @@ public final class OpenLink implements AutoCloseable {
     }
 
     public boolean send(Frame frame) {
-        return neighbours.send(FrameCodec.encode(frame));
+        return neighbours.send(FrameCodec.encode(frame, opened.link().mac()));
     }
 
     /** Returns a test that holds once the frames that have arrived by now have been handled. */

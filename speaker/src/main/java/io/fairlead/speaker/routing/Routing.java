@@ -187,6 +187,11 @@ public final class Routing implements RouteSink, AutoCloseable {
                         .isPresent();
     }
 
+    /** For a node that is going away. */
+    public void withdraw() {
+        Optional.ofNullable(sessions).ifPresent(Sessions::withdraw);
+    }
+
     @Override
     public void close() {
         stale.close();

@@ -145,6 +145,10 @@ final class Sessions implements AutoCloseable {
         return System.nanoTime() - sinceNanos >= PATIENCE.toNanos();
     }
 
+    void withdraw() {
+        engine.withdraw();
+    }
+
     int routesSentTo(String peer) {
         Heard last = heard.get(peer);
         return last == null ? 0 : last.report.session().routes();

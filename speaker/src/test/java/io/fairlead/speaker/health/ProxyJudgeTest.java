@@ -1,5 +1,6 @@
 package io.fairlead.speaker.health;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.model.annotations.NodeReport;
@@ -30,6 +31,28 @@ class ProxyJudgeTest {
         }
 
         assertThat(judged).hasToString(verdicts);
+    }
+
+    @Test
+    void afterABootAProxyIsBelievedOnlyOnceItHasHadTimeToWriteItsRules() {
+        ProxyJudge judge = new ProxyJudge(true);
+        judge.distrustTheFirstAnswers();
+        assertThat(judge.judge(ProxyJudge.Answer.HEALTHY, 0)).isEqualTo(NodeReport.ServiceProxy.Wavering);
+        assertThat(judge.isStarting()).isTrue();
+        assertThat(judge.judge(ProxyJudge.Answer.HEALTHY, 10_000)).isEqualTo(NodeReport.ServiceProxy.Healthy);
+        assertThat(judge.isStarting()).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"lastUpdated": "t", "currentTime": "t", "healthy": true}                        | true
+            {"lastUpdated": "t", "currentTime": "t", "healthy": true, "status": {"IPv4": {}}} | false
+            {"lastUpdated": "t", "currentTime": "t"}                                         | false
+            ok                                                                               | false
+            ''                                                                               | false
+            """)
+    void kubeProxysBodyTellsWhetherItHasWrittenRules(String body, boolean waits) {
+        assertThat(ProxyWatch.awaitsFirstSync(body.getBytes(UTF_8))).isEqualTo(waits);
     }
 
     @Test

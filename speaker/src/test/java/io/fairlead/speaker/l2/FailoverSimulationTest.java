@@ -30,7 +30,8 @@ class FailoverSimulationTest {
     }
 
     private static SimulatedLan settled(long seed, int size, Family family) {
-        SimulatedLan lan = new SimulatedLan(seed, size, Timing.DEFAULT, family);
+        SimulatedLan lan =
+                new SimulatedLan(seed, size, seed / 2 % 2 == 0 ? Timing.DEFAULT : FailoverStoriesTest.QUICK, family);
         lan.recording = false;
         lan.observer = new Safety(lan);
         IntStream.range(0, size * 2).forEach(n -> lan.place(address(lan, n), n % size));

@@ -24,10 +24,16 @@ class FailoverStoriesTest {
     private static final Ip ADDRESS = Ip.parse("10.0.1.1");
     private static final Mac STRANGER = Mac.parse("02:aa:aa:aa:aa:aa");
 
+    static final Timing QUICK = new Timing(120, 2000);
+
     private SimulatedLan lan;
 
     private void start(int nodes, boolean apiUp) {
-        lan = new SimulatedLan(1, nodes, Timing.DEFAULT);
+        start(nodes, apiUp, Timing.DEFAULT);
+    }
+
+    private void start(int nodes, boolean apiUp, Timing timing) {
+        lan = new SimulatedLan(1, nodes, timing);
         lan.place(ADDRESS, 0);
         lan.run(5_000);
         lan.apiUp = apiUp;
@@ -56,11 +62,20 @@ class FailoverStoriesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"2, true", "2, false", "3, true", "3, false", "8, false"})
-    void theFirstStandbyTakesOverWithinTheFailoverTimeAndKeepsIt(int nodes, boolean apiUp) {
-        start(nodes, apiUp);
+    @CsvSource({
+        "2, true, 1500",
+        "2, false, 120",
+        "3, true, 120",
+        "3, false, 1500",
+        "8, false, 1500",
+        "8, false, 120",
+        "3, false, 50",
+        "3, false, 5000"
+    })
+    void theFirstStandbyTakesOverWithinTheFailoverTimeAndKeepsIt(int nodes, boolean apiUp, long failoverMs) {
+        start(nodes, apiUp, new Timing(failoverMs, 2000));
         lan.node(0).crash();
-        assertThat(lan.runUntil(1_000, () -> isHeldBy(1))).isLessThanOrEqualTo(Timing.DEFAULT.failoverMs());
+        assertThat(lan.runUntil(6_000, () -> isHeldBy(1))).isLessThanOrEqualTo(failoverMs);
         lan.run(5_000);
         lan.node(0).startSpeaker();
         lan.run(30_000);
@@ -107,7 +122,7 @@ class FailoverStoriesTest {
         assertThat(claimants()).containsExactly(lan.node(2));
 
         lan.node(2).crash();
-        lan.runUntil(1_500, () -> isHeldBy(1));
+        lan.runUntil(2_000, () -> isHeldBy(1));
     }
 
     @Test
@@ -172,7 +187,7 @@ class FailoverStoriesTest {
         start(4, false);
         lan.node(0).crash();
         lan.node(1).crash();
-        lan.runUntil(400, () -> isHeldBy(2));
+        lan.runUntil(1_500, () -> isHeldBy(2));
         lan.run(5_000);
         assertThat(claimants()).containsExactly(lan.node(2));
     }
@@ -182,7 +197,7 @@ class FailoverStoriesTest {
         start(3, false);
         lan.node(1).stopSpeaker();
         lan.node(0).crash();
-        lan.runUntil(700, () -> isHeldBy(2));
+        lan.runUntil(3_000, () -> isHeldBy(2));
     }
 
     @Test
@@ -309,7 +324,7 @@ class FailoverStoriesTest {
                 .collect(groupingBy(SimulatedLan.Sent::node, counting()));
         assertThat(pings.values())
                 .hasSize(100)
-                .allSatisfy(count -> assertThat(count / 12).isEqualTo(100));
+                .allSatisfy(count -> assertThat(count / 12).isEqualTo(30));
     }
 
     private void assertQuiet() {
@@ -352,8 +367,15 @@ class FailoverStoriesTest {
         assertThat(lan.claims.get(ADDRESS).status())
                 .extracting(ClaimStatus::state, ClaimStatus::conflictMac)
                 .containsExactly(ClaimStatus.State.Blocked, STRANGER.toString());
+        // As a device that naps or reconnects does.
         lan.strangers.clear();
-        lan.runUntil(2_000, () -> isHeldBy(0));
+        lan.run(8_000);
+        lan.strangers.put(ADDRESS, STRANGER);
+        lan.run(5_000);
+        assertThat(claimants()).isEmpty();
+
+        lan.strangers.clear();
+        lan.runUntil(13_000, () -> isHeldBy(0));
     }
 
     @Test

@@ -72,6 +72,12 @@ final class Safety implements SimulatedLan.Observer {
         Ip address = frame.subject();
         if (frame.kind() == Frame.Kind.ASK && frame.mark() != null) {
             runs.get(node).of(address).unansweredProbes++;
+        } else if (!frame.from().equals(node.link.mac())) {
+            require(
+                    frame.kind() == Frame.Kind.ANSWER && frame.mark() == null,
+                    node,
+                    address,
+                    "claims nothing in another's name");
         } else if (frame.kind() != Frame.Kind.ASK && frame.kind() != Frame.Kind.PING) {
             require(node.machine.isAnswering(address), node, address, "claims only what it holds");
             require(frame.mark() != null, node, address, "marks every claim");

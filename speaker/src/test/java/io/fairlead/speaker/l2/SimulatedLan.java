@@ -65,8 +65,13 @@ final class SimulatedLan {
     boolean recording = true;
     boolean apiUp = true;
     boolean pingsDropped;
+    boolean gatewayDropsPings;
     double loss;
     int maxDelayMs;
+
+    /** How long a stranger takes to answer. */
+    long strangerDelayMs;
+
     long nowMs;
 
     private final Map<Mac, Node> byMac = new HashMap<>();
@@ -166,28 +171,40 @@ final class SimulatedLan {
     }
 
     void transmit(Frame meant) {
-        // The codec is where the families differ: NDP sends every question to a group. Echoes are alike in both.
-        boolean echo = meant.kind() == Frame.Kind.PING || meant.kind() == Frame.Kind.PONG;
-        Frame frame = echo ? meant : FrameCodec.decode(FrameCodec.encode(meant));
+        transmit(meant, meant.from());
+    }
+
+    private void transmit(Frame meant, Mac sender) {
+        // The codec is where the families differ: NDP sends every question to a group.
+        Frame frame = FrameCodec.decode(FrameCodec.encode(meant));
         if (frame.to().isGroup()) {
-            byMac.keySet().forEach(mac -> deliver(frame, mac));
-            deliver(frame, GATEWAY_MAC);
+            byMac.keySet().forEach(mac -> deliver(frame, sender, mac));
+            deliver(frame, sender, GATEWAY_MAC);
         } else {
-            deliver(frame, frame.to());
+            deliver(frame, sender, frame.to());
         }
         Mac stranger = strangers.get(frame.subject());
         if (stranger != null && frame.kind() == Frame.Kind.ASK) {
-            replyAsKernel(frame, stranger);
+            at(nowMs + strangerDelayMs, () -> replyAsKernel(frame, stranger));
         }
     }
 
-    private void deliver(Frame frame, Mac to) {
-        if (to.equals(frame.from())
-                || (!blocked.isEmpty() && blocked.contains(List.of(frame.from(), to)))
-                || random.nextDouble() < loss) {
+    private void deliver(Frame meant, Mac sender, Mac to) {
+        Node from = byMac.get(sender);
+        if (to.equals(sender)
+                || (pingsDropped && meant.kind() == Frame.Kind.PING)
+                || (!blocked.isEmpty() && blocked.contains(List.of(sender, to)))
+                || random.nextDouble() < loss
+                || isLostAt(from)
+                || isLostAt(byMac.get(to))) {
             return;
         }
-        at(nowMs + random.nextInt(maxDelayMs + 1), () -> {
+        Frame frame = from == null
+                        || from.link.memberMacs().isEmpty()
+                        || !meant.from().equals(sender)
+                ? meant
+                : meant.between(from.link.memberMacs().getFirst(), meant.to());
+        at(nowMs + random.nextInt(maxDelayMs + 1) + (from == null ? 0 : from.queueMs), () -> {
             Node node = byMac.get(to);
             if (node != null) {
                 node.receive(frame);
@@ -199,10 +216,15 @@ final class SimulatedLan {
         });
     }
 
+    private boolean isLostAt(Node node) {
+        return node != null && node.loss > 0 && random.nextDouble() < node.loss;
+    }
+
     private void replyAsKernel(Frame frame, Mac own) {
-        if (frame.kind() == Frame.Kind.ASK || (frame.kind() == Frame.Kind.PING && !pingsDropped)) {
+        if (frame.kind() == Frame.Kind.ASK
+                || (frame.kind() == Frame.Kind.PING && !(gatewayDropsPings && own.equals(GATEWAY_MAC)))) {
             Frame.Kind kind = frame.kind() == Frame.Kind.ASK ? Frame.Kind.ANSWER : Frame.Kind.PONG;
-            transmit(new Frame(kind, own, frame.from(), frame.subject(), frame.other(), null));
+            transmit(new Frame(kind, own, frame.from(), frame.subject(), frame.other(), null, frame.beat()));
         }
     }
 
@@ -212,6 +234,17 @@ final class SimulatedLan {
         SpeakerMachine machine;
         boolean powered = true;
         boolean dropsPings;
+
+        /** How many pings a second its firewall admits, in bursts of five. Zero is no limit. */
+        int pingLimit;
+
+        /** The share of frames that its link loses, each way. */
+        double loss;
+
+        /** How long its frames wait behind others. */
+        long queueMs;
+
+        private long pingBucketEmptyAtMs;
         /** How long frames wait for the capture thread, while the timers run on time. */
         long readLagMs;
 
@@ -260,6 +293,7 @@ final class SimulatedLan {
                 // The kernel knows its neighbours before the API server says which of them are nodes.
                 nodes.stream()
                         .limit(3)
+                        .filter(partner -> partner != this)
                         .forEach(partner -> speaker.offerNeighbour(
                                 LINK,
                                 partner.link.mac(),
@@ -279,6 +313,11 @@ final class SimulatedLan {
         void stopSpeaker() {
             heard = machine == null ? heard : machine.heard();
             machine = null;
+        }
+
+        /** As on SIGTERM. */
+        void sayGoodbye(Beat.Intent intent) {
+            act(speaker -> speaker.intend(intent, nowMs));
         }
 
         void crash() {
@@ -321,23 +360,33 @@ final class SimulatedLan {
         }
 
         private void receive(Frame frame) {
-            if (!powered || (dropsPings && frame.kind() == Frame.Kind.PING)) {
+            if (!powered) {
                 return;
             }
-            long lagMs = readLagMs + (frame.kind() == Frame.Kind.PONG ? 0 : neighbourLagMs);
-            if (kernelAddresses.contains(frame.subject())) {
+            long lagMs = readLagMs + (frame.beat() != null ? 0 : neighbourLagMs);
+            if (kernelAddresses.contains(frame.subject()) && (frame.kind() != Frame.Kind.PING || admitsPing())) {
                 replyAsKernel(frame, link.mac());
-            } else if (isCaptured(frame) && lagMs > 0) {
+            }
+            if (isCaptured(frame) && lagMs > 0) {
                 at(nowMs + lagMs, () -> read(frame));
             } else if (isCaptured(frame)) {
                 read(frame);
             }
         }
 
+        private boolean admitsPing() {
+            if (pingLimit == 0) {
+                return !dropsPings;
+            }
+            long emptyAtMs = Math.max(pingBucketEmptyAtMs, nowMs - 5 * 1000 / pingLimit) + 1000 / pingLimit;
+            pingBucketEmptyAtMs = emptyAtMs <= nowMs ? emptyAtMs : pingBucketEmptyAtMs;
+            return emptyAtMs <= nowMs;
+        }
+
         /** A solicitation reaches only the members of its group. */
         private boolean isCaptured(Frame frame) {
             boolean solicitation = frame.kind() == Frame.Kind.ASK && gateway.family() == Family.IPv6;
-            return solicitation ? listening.contains(frame.subject()) : frame.kind() != Frame.Kind.PING;
+            return !solicitation || listening.contains(frame.subject());
         }
 
         private void read(Frame frame) {
@@ -375,7 +424,7 @@ final class SimulatedLan {
                 sent.add(new Sent(nowMs, this, frame));
             }
             observer.sent(this, frame);
-            transmit(frame);
+            transmit(frame, link.mac());
         }
 
         @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
+import io.fairlead.speaker.l2.Beat;
 import io.fairlead.speaker.l2.Frame;
 import io.fairlead.speaker.l2.Mark;
 import java.util.Arrays;
@@ -32,6 +33,9 @@ class FrameCodecTest {
                 new Frame(Frame.Kind.ANNOUNCE, A, Mac.BROADCAST, V4, null, MARK),
                 new Frame(Frame.Kind.ANNOUNCE_AS_REPLY, A, Mac.BROADCAST, V4, null, MARK),
                 new Frame(Frame.Kind.PONG, A, B, V4, V4.plus(1), null),
+                new Frame(Frame.Kind.PING, A, B, V4, V4.plus(1), null),
+                new Frame(Frame.Kind.PING, A, B, V4, V4.plus(1), null, new Beat(-7, Beat.Intent.SHUTTING_DOWN)),
+                new Frame(Frame.Kind.PING, A, B, V6, V6.plus(1), null, new Beat(7, Beat.Intent.RESTARTING)),
                 SOLICITATION,
                 new Frame(Frame.Kind.ASK, A, SOLICITATION.to(), V6, null, null),
                 new Frame(Frame.Kind.ANSWER, A, B, V6, V6.plus(1), MARK),
@@ -74,6 +78,17 @@ class FrameCodecTest {
                                 new Frame(Frame.Kind.ANNOUNCE_AS_REPLY, A, Mac.BROADCAST, V4, null, MARK))))
                 .isEqualTo("ffffffffffff02000000000a0806" + "0001080006040002" + "02000000000ac00002c8".repeat(2)
                         + "f10300000007" + "00".repeat(12));
+    }
+
+    @Test
+    void aPingIsNetworkControlAndItsBeatFollowsTheEchoHeader() {
+        Beat beat = new Beat(7, Beat.Intent.SHUTTING_DOWN);
+        String ipv4 = HexFormat.of()
+                .formatHex(FrameCodec.encode(new Frame(Frame.Kind.PING, A, B, V4, V4.plus(1), null, beat)));
+        String ipv6 = HexFormat.of()
+                .formatHex(FrameCodec.encode(new Frame(Frame.Kind.PING, A, B, V6, V6.plus(1), null, beat)));
+        assertThat(ipv4).contains("080045c0", "fa1e0000f10200000007");
+        assertThat(ipv6).contains("86dd6c00", "fa1e0000f10200000007");
     }
 
     @ParameterizedTest(name = "{0}")

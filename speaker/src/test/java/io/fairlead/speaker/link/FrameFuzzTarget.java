@@ -58,7 +58,7 @@ public final class FrameFuzzTarget {
                 0);
         HELD.forEach(address -> speaker.assign(
                 new Assignment(address, new Placement("node", List.of(), null, 1, Map.of()), true, null), 0));
-        LongStream.range(0, 200).forEach(speaker::tick);
+        LongStream.range(0, 600).forEach(speaker::tick);
         return speaker;
     }
 
@@ -80,7 +80,7 @@ public final class FrameFuzzTarget {
         }
         Frame frame = FrameCodec.decode(bytes);
         if (frame != null) {
-            SPEAKER.received("eth0", frame, 200);
+            SPEAKER.received("eth0", frame, 600);
         }
         if (!HELD.stream().allMatch(SPEAKER::isAnswering)) {
             throw new AssertionError("a stranger's frame took an address: " + frame);
