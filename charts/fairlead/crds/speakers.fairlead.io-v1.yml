@@ -208,10 +208,10 @@ spec:
                       type: "string"
                     state:
                       description: "Up: it answers pings. UpWithoutPing: a firewall\
-                        \ drops them, so it is watched by slow ARP or NDP and failover\
-                        \ takes seconds. SpeakerSilent: only its kernel answers. Down:\
-                        \ it stopped answering. Unheard: it does not answer, and may\
-                        \ be on another segment."
+                        \ drops or limits them, so it is watched by slow ARP or NDP\
+                        \ and failover takes seconds. SpeakerSilent: only its kernel\
+                        \ answers. Down: it stopped answering. Unheard: it does not\
+                        \ answer, and may be on another segment."
                       enum:
                       - "Down"
                       - "SpeakerSilent"

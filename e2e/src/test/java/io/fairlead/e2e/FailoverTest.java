@@ -207,6 +207,26 @@ class FailoverTest extends LabTest {
     }
 
     @Test
+    void aFirewallThatLimitsPingsIsReportedOnce() {
+        int logged = lab.fairlead.speaker(first).log().length();
+        holder.run(
+                "nft",
+                "add table inet rationed; add chain inet rationed pings { type filter hook input priority 0; }; add rule inet rationed pings icmp type echo-request limit rate over 5/second drop");
+        try {
+            Cluster.eventually()
+                    .until(() -> cluster.sees("node2", "node1", SpeakerStatus.PeerState.UpWithoutPing)
+                            || cluster.sees("node3", "node1", SpeakerStatus.PeerState.UpWithoutPing));
+            Io.pause(Duration.ofSeconds(6));
+            assertThat(lab.fairlead.speaker(first).log().substring(logged).lines())
+                    .filteredOn(line -> line.contains("limits pings"))
+                    .hasSizeLessThan(2);
+            assertThat(cluster.holder(address)).isEqualTo(holder);
+        } finally {
+            holder.run("nft", "delete table inet rationed");
+        }
+    }
+
+    @Test
     void afterTheWholeLanWasCutForAMinuteTheSameNodeAnswersAndNoneForWhatWasReleased() {
 
         // In one stroke; port by port, a standby would rightly take over from a holder that went first.

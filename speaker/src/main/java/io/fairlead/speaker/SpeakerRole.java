@@ -40,7 +40,7 @@ public final class SpeakerRole implements AutoCloseable {
     private static final Duration SCAN_INTERVAL = Duration.ofMillis(400);
     private static final int SCANS_PER_NEIGHBOUR_READ = 12;
 
-    /** @param pod null outside a pod */
+    /** The name of the pod is null outside one. */
     public record Settings(
             String node,
             String namespace,

@@ -158,18 +158,17 @@ final class AddressChecks {
                 });
     }
 
-    /** While the operator runs its condition says this, and knows whether the proxy is merely restarting. */
+    /** A running operator knows whether the proxy's old rules still serve, and its condition tells of the fault if not. */
     private static Optional<Problem> unfitHolder(Setup.Claim claim, Setup setup) {
         return setup.speakers().stream()
-                .filter(speaker -> setup.operator() != OperatorState.Running
-                        && speaker.serviceProxy().hasFailed()
-                        && speaker.node().equals(claim.holder()))
+                .filter(speaker ->
+                        speaker.serviceProxy().hasFailed() && speaker.node().equals(claim.holder()))
                 .findFirst()
-                .map(speaker -> Problem.fault(
-                        Hop.Announcement,
-                        Reason.NodeUnfit.name(),
-                        "The service proxy on %s, which holds %s, is down or unhealthy. Check kube-proxy there."
-                                .formatted(speaker.node(), claim.address())));
+                .map(speaker -> "The service proxy on %s, which holds %s, is down or unhealthy. Check kube-proxy there."
+                        .formatted(speaker.node(), claim.address()))
+                .map(message -> setup.operator() == OperatorState.Running
+                        ? Problem.warning(Hop.Announcement, Reason.NodeUnfit.name(), message)
+                        : Problem.fault(Hop.Announcement, Reason.NodeUnfit.name(), message));
     }
 
     private static Optional<Problem> silentHolder(Setup.Claim claim, Evidence evidence) {

@@ -243,7 +243,11 @@ class DiagnosisTest {
                     c.tries(null, null);
                 }),
                 row("Fault NotForwarded", "Node node1 announces 192.0.2.200", c -> c.fromLan = "T"),
-                row("Fault NodeUnfit", "proxy on node1", c -> c.proxy = NodeReport.ServiceProxy.Silent),
+                row("Warning NodeUnfit", "proxy on node1", c -> c.proxy = NodeReport.ServiceProxy.Silent),
+                row("Fault NodeUnfit", "proxy on node1", c -> {
+                    c.proxy = NodeReport.ServiceProxy.Silent;
+                    c.operator = OperatorState.Unknown;
+                }),
                 row("Fault NotForwarded", "was refused", c -> c.fromLan = "R"),
                 row("Note NotTriedFromLan", "a second node", c -> c.fromLan = ""),
                 row("Fault SelectorMatchesNothing", "The nearest is web, with app=web", c -> {

@@ -53,9 +53,10 @@ public record SpeakerStatus(
             String node,
 
             @Required
-            @JsonPropertyDescription("Up: it answers pings. UpWithoutPing: a firewall drops them, so it is watched by"
-                    + " slow ARP or NDP and failover takes seconds. SpeakerSilent: only its kernel answers. Down: it"
-                    + " stopped answering. Unheard: it does not answer, and may be on another segment.")
+            @JsonPropertyDescription(
+                    "Up: it answers pings. UpWithoutPing: a firewall drops or limits them, so it is watched by"
+                            + " slow ARP or NDP and failover takes seconds. SpeakerSilent: only its kernel answers. Down: it"
+                            + " stopped answering. Unheard: it does not answer, and may be on another segment.")
             PeerState state) {}
 
     public enum PeerState {

@@ -7,10 +7,13 @@ import io.fabric8.kubernetes.client.ResourceNotFoundException;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.e2e.lab.Daemon;
+import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.RealNode;
 import io.fairlead.model.addresses.Ip;
 import java.io.IOException;
+import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Order;
@@ -159,6 +162,48 @@ class InterfacesTest extends InstalledTest {
             assertThat(awaitServed("web")).isEqualTo(address);
         } finally {
             guest.setCarrier(active, true);
+            lab.client.sh("ip address delete 198.19.30.100/24 dev eth0");
+        }
+    }
+
+    @Test
+    void aBondThatSendsFromSeveralMacsIsOneNodeToItsStandby() throws IOException {
+        guest.sh("""
+                modprobe bonding max_bonds=0
+                ip link add bond0 type bond mode balance-alb miimon 100
+                ip link set eth1 master bond0
+                ip link set eth2 master bond0
+                ip address add 198.19.30.21/24 dev bond0
+                ip link set bond0 up
+                """);
+        lab.client.sh("ip address add 198.19.30.100/24 dev eth0");
+        node1.sh("ip address add 198.19.30.11/24 dev eth0");
+        try {
+            awaitLink("bond0");
+            create(Manifests.pool("bond", "198.19.30.1"));
+            create(service("web"));
+            Ip address = awaitServed("web");
+            Daemon standby = lab.fairlead.launchSpeaker(node1);
+            try (var connection = new EchoConnection(lab.client, address)) {
+                cluster.awaitGuarded(address, 1);
+                assertThat(api.resources(Speaker.class)
+                                .withName(RealNode.NAME)
+                                .require()
+                                .getStatus()
+                                .interfaces())
+                        .anyMatch(link ->
+                                link.name().equals("bond0") && link.memberMacs().size() == 1);
+                // The bond deals its partners out to its members anew every ten seconds.
+                Io.pause(Duration.ofSeconds(35));
+                connection.assertWorks();
+                assertThat(standby.log()).doesNotContain("taking over", "stopped answering", "answers for it too");
+                assertThat(cluster.claim(address).getStatus().conflictMac()).isNull();
+            } finally {
+                standby.stop();
+                api.resources(Speaker.class).withName(node1.name()).delete();
+            }
+        } finally {
+            node1.sh("ip address delete 198.19.30.11/24 dev eth0");
             lab.client.sh("ip address delete 198.19.30.100/24 dev eth0");
         }
     }

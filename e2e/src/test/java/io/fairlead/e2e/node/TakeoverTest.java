@@ -79,6 +79,35 @@ class TakeoverTest extends InstalledTest {
     }
 
     @Test
+    void aReplacedSpeakerKeepsItsAddressAndOneThatIsToldToStopHandsItOver() {
+        createPool();
+        create(service("web"));
+        Ip address = awaitServed("web");
+        startTheSecondSpeaker();
+        cluster.addresses("web").forEach(each -> cluster.awaitGuarded(each, 1));
+        int term = cluster.placement(address).term();
+
+        lab.kubectl("delete", "pod", "--namespace=" + Names.DEFAULT_NAMESPACE, name(awaitPod("speaker")));
+        forgetNeighbours();
+        cluster.awaitPage(address, 80);
+        assertThat(macInClientsCache(address)).isEqualTo(guest.mac("eth0"));
+        String container = awaitPod("speaker")
+                .getStatus()
+                .getContainerStatuses()
+                .getFirst()
+                .getContainerID();
+        cluster.awaitGuarded(address, 1);
+        assertThat(cluster.claim(address).getStatus().term()).isEqualTo(term);
+
+        // What systemd does in a shutdown. Here the kubelet starts the container again.
+        guest.sh("ctr --namespace k8s.io tasks kill --signal SIGTERM " + container.replace("containerd://", ""));
+        eventually().until(() -> holderOf(address), node1.name()::equals);
+        assertThat(lab.fairlead.speaker(node1).log()).doesNotContain("its speaker does not answer");
+        eventually().until(() -> restarts(awaitPod("speaker")) == 1);
+        acceptRestarts();
+    }
+
+    @Test
     void underIpvsTheGuestsKernelAnswersTooUntilStrictArpIsSet() {
         startTheSecondSpeaker();
         create(Manifests.advertisement(node1.name()));

@@ -91,8 +91,13 @@ final class NodeCache {
         Optional<NodeCondition> notReady = condition(node, "Ready").filter(ready -> !"True".equals(ready.getStatus()));
         Long notReadySinceMs = null;
         if (notReady.isPresent()) {
-            notReadySinceMs = requireNonNullElse(
-                    before == null ? null : before.conditions.notReadySinceMs(), nowMs() - NODE_GRACE_MS);
+            // A kubelet that says so itself is in touch, and may only be waiting for a restart of the container
+            // runtime.
+            long staleFromMs = "False".equals(notReady.get().getStatus())
+                    ? nowMs() + FitnessJudge.NETWORK_RESTART_MS
+                    : nowMs() - NODE_GRACE_MS;
+            notReadySinceMs =
+                    requireNonNullElse(before == null ? null : before.conditions.notReadySinceMs(), staleFromMs);
         }
         var conditions = new FitnessJudge.Conditions(
                 condition(node, "NetworkUnavailable")

@@ -24,7 +24,7 @@ public final class OwnPod implements AutoCloseable {
     private final WorkQueue<String> unseen = new WorkQueue<>("read this speaker's pod", Duration.ZERO, this::see);
     private volatile boolean seen;
 
-    /** @param name null outside a pod */
+    /** The name is null outside a pod. */
     public OwnPod(KubernetesClient client, String namespace, @Nullable String name) {
         api = new JsonApi(client);
         path = name == null ? null : "api/v1/namespaces/%s/pods/%s".formatted(namespace, name);
