@@ -59,3 +59,8 @@ helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
 {{- define "fairlead.byService" -}}
 label_replace(label_replace(label_replace({{ . }}, "service", "$1", "exported_service", "(.+)"), "namespace", "$1", "service", "(.+)/.+"), "name", "$1", "service", ".+/(.+)")
 {{- end }}
+
+{{/* Only false turns the guard off, so that values from before it existed get it too. */}}
+{{- define "fairlead.guardsExternalIPs" -}}
+{{- if ne (toString (.Values.admission).denyExternalIPsInPools) "false" }}true{{ end }}
+{{- end }}

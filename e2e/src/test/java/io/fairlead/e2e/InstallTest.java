@@ -26,7 +26,9 @@ class InstallTest extends LabTest {
 
     @Test
     void anUpgradeKeepsAddressesAndTheCrdStepEndsTheWarning() {
-        assertThat(lab.fairlead.installChart(POOL_IN_VALUES)).contains("installed with its pools");
+        assertThat(lab.fairlead.installChart(POOL_IN_VALUES))
+                .contains("is upgraded")
+                .doesNotContain("needs");
         Ip address = serve(Manifests.service("web"), lab.nodes.getFirst());
 
         try (AddressHistory _ = new AddressHistory(api)) {
