@@ -16,14 +16,14 @@ spec:
   scope: "Cluster"
   versions:
   - additionalPrinterColumns:
-    - jsonPath: ".spec.detectMultiplier"
-      name: "Multiplier"
+    - jsonPath: ".spec.transmitInterval"
+      name: "Transmit"
       type: "integer"
     - jsonPath: ".spec.receiveInterval"
       name: "Receive"
       type: "integer"
-    - jsonPath: ".spec.transmitInterval"
-      name: "Transmit"
+    - jsonPath: ".spec.detectMultiplier"
+      name: "Multiplier"
       type: "integer"
     name: "v1beta1"
     schema:

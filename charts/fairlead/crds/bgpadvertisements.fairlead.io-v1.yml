@@ -19,17 +19,17 @@ spec:
     - jsonPath: ".spec.ipAddressPools"
       name: "Pools"
       type: "string"
-    - jsonPath: ".spec.mode"
-      name: "Mode"
-      type: "string"
     - jsonPath: ".spec.peers"
       name: "Peers"
       type: "string"
-    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
-      name: "Reason"
+    - jsonPath: ".spec.mode"
+      name: "Mode"
       type: "string"
     - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
       name: "Ready"
+      type: "string"
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+      name: "Reason"
       type: "string"
     name: "v1beta1"
     schema:
@@ -69,6 +69,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -100,6 +101,7 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32
@@ -134,6 +136,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -165,6 +168,7 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32
@@ -185,6 +189,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -216,6 +221,7 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32

@@ -23,14 +23,14 @@ spec:
     - jsonPath: ".spec.peerASN"
       name: "AS"
       type: "integer"
-    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
-      name: "Reason"
+    - jsonPath: ".status.established"
+      name: "Sessions"
       type: "string"
     - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
       name: "Ready"
       type: "string"
-    - jsonPath: ".status.established"
-      name: "Sessions"
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+      name: "Reason"
       type: "string"
     name: "v1beta1"
     schema:
@@ -106,6 +106,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -137,6 +138,7 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32

@@ -17,20 +17,27 @@ spec:
   scope: "Cluster"
   versions:
   - additionalPrinterColumns:
-    - jsonPath: ".spec.addresses"
+    - jsonPath: ".status.summary.addresses"
       name: "Addresses"
       type: "string"
-    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
-      name: "Reason"
+    - jsonPath: ".status.used"
+      name: "Used"
+      type: "string"
+    - jsonPath: ".status.summary.freeIPv4"
+      name: "Free-IPv4"
+      type: "string"
+    - jsonPath: ".status.summary.freeIPv6"
+      name: "Free-IPv6"
       type: "string"
     - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
       name: "Ready"
       type: "string"
-    - jsonPath: ".status.free"
-      name: "Free"
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+      name: "Reason"
       type: "string"
-    - jsonPath: ".status.used"
-      name: "Used"
+    - jsonPath: ".spec.autoAssign"
+      name: "Auto-Assign"
+      priority: 1
       type: "string"
     name: "v1beta1"
     schema:
@@ -143,6 +150,7 @@ spec:
                             properties:
                               key:
                                 description: "The label's name."
+                                maxLength: 317
                                 type: "string"
                               operator:
                                 description: "How the label is compared."
@@ -175,6 +183,7 @@ spec:
                             type: "string"
                           description: "Labels that must all be present with these\
                             \ values."
+                          maxProperties: 64
                           type: "object"
                       type: "object"
                     maxItems: 32
@@ -201,6 +210,7 @@ spec:
                             properties:
                               key:
                                 description: "The label's name."
+                                maxLength: 317
                                 type: "string"
                               operator:
                                 description: "How the label is compared."
@@ -233,15 +243,16 @@ spec:
                             type: "string"
                           description: "Labels that must all be present with these\
                             \ values."
+                          maxProperties: 64
                           type: "object"
                       type: "object"
                     maxItems: 32
                     type: "array"
                 type: "object"
               shareAcrossNamespaces:
-                description: "When false, a Service cannot join an address that another\
-                  \ namespace's Service has, whatever its sharing key. Unset means\
-                  \ true."
+                description: "When true, a Service with the same sharing key can join\
+                  \ an address that only other namespaces' Services have. Unset means\
+                  \ false."
                 type: "boolean"
             type: "object"
             x-kubernetes-validations:
@@ -306,6 +317,29 @@ spec:
               free:
                 description: "Addresses left, of both families. Counts stop at 2^63-1."
                 type: "integer"
+              guard:
+                description: "What the chart's admission policy keeps out of Services'\
+                  \ externalIPs."
+                properties:
+                  addresses:
+                    description: "Addresses that Services have outside those ranges,\
+                      \ such as DHCP leases. The first pool also lists those of deleted\
+                      \ pools."
+                    items:
+                      type: "string"
+                    type: "array"
+                  except:
+                    description: "The nodes' own addresses in those ranges, which\
+                      \ are allowed."
+                    items:
+                      type: "string"
+                    type: "array"
+                  ranges:
+                    description: "The ranges from which Fairlead chooses addresses."
+                    items:
+                      type: "string"
+                    type: "array"
+                type: "object"
               ipv6Prefixes:
                 description: "For a pool with ipv6Suffixes, the global prefixes that\
                   \ the nodes hold, the newest first."
@@ -313,11 +347,24 @@ spec:
                   type: "string"
                 type: "array"
               ranges:
-                description: "The entries as Fairlead reads them, each from its first\
-                  \ address to its last."
+                description: "The addresses that Services may ask for, each entry\
+                  \ from its first address to its last."
                 items:
                   type: "string"
                 type: "array"
+              summary:
+                description: "The pool in a few words, for kubectl get."
+                properties:
+                  addresses:
+                    description: "Its first entries, and DHCP if it leases addresses."
+                    type: "string"
+                  freeIPv4:
+                    description: "IPv4 addresses left, or a dash if it gives none."
+                    type: "string"
+                  freeIPv6:
+                    description: "IPv6 addresses left, or a dash if it gives none."
+                    type: "string"
+                type: "object"
               used:
                 description: "Addresses in use, of both families."
                 type: "integer"

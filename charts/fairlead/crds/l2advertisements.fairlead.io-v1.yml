@@ -16,11 +16,11 @@ spec:
   scope: "Cluster"
   versions:
   - additionalPrinterColumns:
-    - jsonPath: ".spec.interfaces"
-      name: "Interfaces"
-      type: "string"
     - jsonPath: ".spec.ipAddressPools"
       name: "Pools"
+      type: "string"
+    - jsonPath: ".spec.interfaces"
+      name: "Interfaces"
       type: "string"
     - jsonPath: ".spec.nodeSelectors"
       name: "Nodes"
@@ -52,6 +52,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -83,6 +84,7 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32
@@ -108,6 +110,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -139,6 +142,7 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32
@@ -157,6 +161,7 @@ spec:
                             properties:
                               key:
                                 description: "The label's name."
+                                maxLength: 317
                                 type: "string"
                               operator:
                                 description: "How the label is compared."
@@ -189,6 +194,7 @@ spec:
                             type: "string"
                           description: "Labels that must all be present with these\
                             \ values."
+                          maxProperties: 64
                           type: "object"
                       type: "object"
                     weight:
@@ -200,6 +206,14 @@ spec:
                   - "preference"
                   - "weight"
                   type: "object"
+                  x-kubernetes-validations:
+                  - fieldPath: ".preference"
+                    message: "a selector has a key that no label can have. Write the\
+                      \ key and the value apart, as in matchLabels: {role: edge}"
+                    rule: "(!has(self.preference.matchLabels) || self.preference.matchLabels.all(k,\
+                      \ k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')))\
+                      \ && (!has(self.preference.matchExpressions) || self.preference.matchExpressions.all(e,\
+                      \ e.key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')))"
                 maxItems: 32
                 type: "array"
               serviceSelectors:
@@ -213,6 +227,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -244,11 +259,31 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32
                 type: "array"
             type: "object"
+            x-kubernetes-validations:
+            - fieldPath: ".ipAddressPoolSelectors"
+              message: "a selector has a key that no label can have. Write the key\
+                \ and the value apart, as in matchLabels: {role: edge}"
+              rule: "!has(self.ipAddressPoolSelectors) || self.ipAddressPoolSelectors.all(s,\
+                \ (!has(s.matchLabels) || s.matchLabels.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')))\
+                \ && (!has(s.matchExpressions) || s.matchExpressions.all(e, e.key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))))"
+            - fieldPath: ".nodeSelectors"
+              message: "a selector has a key that no label can have. Write the key\
+                \ and the value apart, as in matchLabels: {role: edge}"
+              rule: "!has(self.nodeSelectors) || self.nodeSelectors.all(s, (!has(s.matchLabels)\
+                \ || s.matchLabels.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')))\
+                \ && (!has(s.matchExpressions) || s.matchExpressions.all(e, e.key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))))"
+            - fieldPath: ".serviceSelectors"
+              message: "a selector has a key that no label can have. Write the key\
+                \ and the value apart, as in matchLabels: {role: edge}"
+              rule: "!has(self.serviceSelectors) || self.serviceSelectors.all(s, (!has(s.matchLabels)\
+                \ || s.matchLabels.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')))\
+                \ && (!has(s.matchExpressions) || s.matchExpressions.all(e, e.key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))))"
           status:
             description: "Not used. Each Service tells where it is announced."
             type: "object"

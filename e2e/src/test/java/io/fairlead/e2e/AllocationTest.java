@@ -104,14 +104,34 @@ class AllocationTest extends LabTest {
                 .contains("198.18.2.6-198.18.2.5");
         create(Manifests.pool(
                 "typed", " 198.18.1.126/29 ", "198.18.3.1", "198.18.4.81 - 198.18.4.99", "FD00:18::00AB/128"));
-        assertThat(cluster.awaitAnnounced("web")).matches(Subnet.parse("198.18.1.120/29")::contains);
+        assertThat(cluster.awaitAnnounced("web")).matches(Subnet.parse("198.18.1.126/31")::contains);
         awaitDescribed(
-                "flpool", "typed", "Free: 28", "Warning PoolReadyWithWarnings", "covers 198.18.1.120-198.18.1.127");
+                "flpool", "typed", "Free: 22", "Warning PoolReadyWithWarnings", "read as 198.18.1.126-198.18.1.127");
 
         // The pool that was edited is the one at fault, although it is the older.
         patchPool("reversed", "{'spec':{'addresses':['198.18.3.1']}}");
         awaitDescribed("flpool", "reversed", "Reason: Overlap", "of pool typed");
         awaitDescribed("flpool", "typed", "Status: True");
+    }
+
+    @Test
+    void theLansOwnAddressesAreNeverGivenAndTheColumnsAgree() {
+        create(Manifests.pool("p", "198.18.0.0/31", "198.18.255.254/31", "fd00:18::/126"));
+        create(dualStack(Manifests.service("web")));
+        cluster.awaitAnnounced("web");
+        assertThat(cluster.addresses("web")).containsExactly(Ip.parse("198.18.255.254"), Ip.parse("fd00:18::2"));
+        create(annotated("router", Names.ADDRESSES, "198.18.0.1"));
+        assertThat(cluster.awaitReason("router", Names.ADDRESS_ASSIGNED, Reason.InvalidAddress))
+                .contains("gateway");
+
+        Cluster.eventually()
+                .untilAsserted(
+                        () -> assertThat(lab.kubectl("get", "flpools,flclaims").replaceAll(" +", " "))
+                                .contains(
+                                        "NAME ADDRESSES USED FREE-IPV4 FREE-IPV6 READY REASON",
+                                        "fd00:18::/126 2 0 1 True PoolReady",
+                                        "NAME SERVICE NAMESPACE POOL HOLDER STATE STANDBYS RESERVED",
+                                        "198.18.255.254 web default p node"));
     }
 
     @Test

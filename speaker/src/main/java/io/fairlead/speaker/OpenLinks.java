@@ -50,6 +50,7 @@ final class OpenLinks implements AutoCloseable {
     private List<NodeInterface> interfaces = List.of();
     private Set<String> withoutIpv6 = Set.of();
     private Set<String> deprecatedPrefixes = Set.of();
+    private Set<String> gateways = Set.of();
 
     /** @param answersPingFor null if pings are not even captured */
     OpenLinks(Driver driver, @Nullable Predicate<Ip> answersPingFor) {
@@ -67,6 +68,10 @@ final class OpenLinks implements AutoCloseable {
 
     Set<String> withoutIpv6() {
         return withoutIpv6;
+    }
+
+    Set<String> gateways() {
+        return gateways;
     }
 
     Set<String> deprecatedPrefixes() {
@@ -115,6 +120,7 @@ final class OpenLinks implements AutoCloseable {
         lastNamed = Set.of("");
         found = scanner.scan(named);
         deprecatedPrefixes = LinkScanner.deprecatedPrefixes(found.keySet());
+        gateways = LinkScanner.defaultGateways();
         lastNamed = named;
         restUntilNanos = start
                 + Math.min((System.nanoTime() - start) * REST_PER_SCAN, open.isEmpty() ? 0 : LONGEST_REST.toNanos());

@@ -138,7 +138,7 @@ public final class SpeakerRole implements AutoCloseable {
         presence.show(
                 SpeakerStatus.of(links.interfaces(), driver.read(SpeakerMachine::partners))
                         .with(routing.sessions()),
-                new NodeReport(verdict, links.withoutIpv6(), links.deprecatedPrefixes(), departure));
+                new NodeReport(verdict, links.withoutIpv6(), links.deprecatedPrefixes(), links.gateways(), departure));
     }
 
     /** What SIGTERM does. It takes at most nine seconds, and as a rule a small part of one. */

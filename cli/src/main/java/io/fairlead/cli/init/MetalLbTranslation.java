@@ -18,6 +18,7 @@ import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.PeerSpec;
 import io.fairlead.api.v1beta1.PoolSpec;
+import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -180,6 +181,11 @@ final class MetalLbTranslation {
             if (settings().stream().noneMatch(each -> Draft.selects(each, pool))) {
                 silence(pool);
             }
+            pool.getSpec().addresses().stream()
+                    .flatMap(entry -> AddressRange.remarkOnHostBits(entry).stream())
+                    .forEach(remark -> notes.add(
+                            "IPAddressPool %s: %s MetalLB chose from the whole network, and Services keep what they have."
+                                    .formatted(Text.quote(pool.getMetadata().getName()), remark)));
         }
         if (advertisements.values().stream()
                 .anyMatch(each -> each.getSpec().interfaces().isEmpty())) {

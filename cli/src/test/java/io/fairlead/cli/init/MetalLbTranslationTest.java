@@ -70,6 +70,13 @@ class MetalLbTranslationTest {
     }
 
     @Test
+    void saysHowACidrWithHostBitsWillBeRead() {
+        Draft draft = translate(object("IPAddressPool", "name: lan", "{addresses: [10.0.0.240/24]}"));
+        assertThat(draft.pools().getFirst().getSpec().addresses()).containsExactly("10.0.0.240/24");
+        assertThat(draft.notes()).anyMatch(note -> note.contains("read as 10.0.0.240-10.0.0.255"));
+    }
+
+    @Test
     void namesWhatIsUnsupported() {
         Draft draft = translate(LAN
                 + object("BFDProfile", "name: fast", "{echoMode: true}")

@@ -34,6 +34,7 @@ public record AdvertisementSlips(Map<String, Map<String, String>> pools, Collect
                 .map(NodePreference::preference)
                 .toList();
         List<String> slips = Stream.of(
+                        SelectorSlips.in(spec),
                         misnamed,
                         unmatched("ipAddressPoolSelectors", spec.ipAddressPoolSelectors(), "pool", pools.values()),
                         unmatched("nodeSelectors", spec.nodeSelectors(), "node that runs a speaker", nodes),

@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 @Categories("fairlead")
 @JsonClassDescription("The grant of one address, written by the operator. It is named after the address, so the API"
         + " server refuses a second one.")
-@AdditionalPrinterColumn(name = "Address", jsonPath = ".spec.address")
-@AdditionalPrinterColumn(name = "Namespace", jsonPath = ".spec.services[0].namespace")
 @AdditionalPrinterColumn(name = "Service", jsonPath = ".spec.services[0].name")
+@AdditionalPrinterColumn(name = "Namespace", jsonPath = ".spec.services[0].namespace")
 @AdditionalPrinterColumn(name = "Pool", jsonPath = ".spec.pool")
 @AdditionalPrinterColumn(name = "Holder", jsonPath = ".spec.placement.holder")
-@AdditionalPrinterColumn(name = "Standbys", jsonPath = ".spec.placement.standbys")
 @AdditionalPrinterColumn(name = "State", jsonPath = ".status.state")
+@AdditionalPrinterColumn(name = "Standbys", jsonPath = ".spec.placement.standbys")
 @AdditionalPrinterColumn(name = "Reserved", jsonPath = ".metadata.annotations.fairlead\\.io/reserved")
+@AdditionalPrinterColumn(name = "Address", jsonPath = ".spec.address", priority = 1)
 public final class AddressClaim extends CustomResource<ClaimSpec, ClaimStatus> {
     private static final long serialVersionUID = 1;
 

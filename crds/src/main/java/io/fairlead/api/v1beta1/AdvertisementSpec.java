@@ -5,11 +5,24 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
+@ValidationRule(
+        value = "!has(self.ipAddressPoolSelectors) || self.ipAddressPoolSelectors.all(s, " + Selector.KEYS_EXIST + ")",
+        fieldPath = ".ipAddressPoolSelectors",
+        message = Selector.NO_SUCH_KEY)
+@ValidationRule(
+        value = "!has(self.nodeSelectors) || self.nodeSelectors.all(s, " + Selector.KEYS_EXIST + ")",
+        fieldPath = ".nodeSelectors",
+        message = Selector.NO_SUCH_KEY)
+@ValidationRule(
+        value = "!has(self.serviceSelectors) || self.serviceSelectors.all(s, " + Selector.KEYS_EXIST + ")",
+        fieldPath = ".serviceSelectors",
+        message = Selector.NO_SUCH_KEY)
 public record AdvertisementSpec(
         @Size(max = 256) @JsonPropertyDescription("Pools, by name.")
         List<String> ipAddressPools,

@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 @ShortNames({"fllease", "flleases"})
 @Categories("fairlead")
 @JsonClassDescription("One Service's lease from the LAN's DHCP server, named NAMESPACE.SERVICE. Fairlead writes it.")
+@AdditionalPrinterColumn(name = "Address", jsonPath = ".status.grant.address")
+@AdditionalPrinterColumn(name = "State", jsonPath = ".status.state")
 @AdditionalPrinterColumn(name = "MAC", jsonPath = ".spec.mac")
 @AdditionalPrinterColumn(name = "Hostname", jsonPath = ".spec.hostname")
-@AdditionalPrinterColumn(name = "State", jsonPath = ".status.state")
-@AdditionalPrinterColumn(name = "Address", jsonPath = ".status.grant.address")
 @AdditionalPrinterColumn(name = "Server", jsonPath = ".status.grant.server")
 @AdditionalPrinterColumn(name = "Expires", jsonPath = ".status.grant.expiresAt")
 public final class DHCPLease extends CustomResource<DhcpLeaseSpec, DhcpLeaseStatus> {

@@ -17,11 +17,13 @@ import org.jspecify.annotations.Nullable;
 @ShortNames({"flpool", "flpools"})
 @Categories("fairlead")
 @JsonClassDescription("Addresses that Fairlead may give to Services of type LoadBalancer.")
-@AdditionalPrinterColumn(name = "Addresses", jsonPath = ".spec.addresses")
+@AdditionalPrinterColumn(name = "Addresses", jsonPath = ".status.summary.addresses")
 @AdditionalPrinterColumn(name = "Used", jsonPath = ".status.used")
-@AdditionalPrinterColumn(name = "Free", jsonPath = ".status.free")
+@AdditionalPrinterColumn(name = "Free-IPv4", jsonPath = ".status.summary.freeIPv4")
+@AdditionalPrinterColumn(name = "Free-IPv6", jsonPath = ".status.summary.freeIPv6")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
 @AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.conditions[?(@.type==\"Ready\")].reason")
+@AdditionalPrinterColumn(name = "Auto-Assign", jsonPath = ".spec.autoAssign", priority = 1)
 public final class IPAddressPool extends CustomResource<PoolSpec, PoolStatus> {
     private static final long serialVersionUID = 1;
 

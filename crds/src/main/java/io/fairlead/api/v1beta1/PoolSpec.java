@@ -58,7 +58,7 @@ public record PoolSpec(
 
         // No default in the schema: the API server would add it to every pool, which the first release cannot read.
         @JsonPropertyDescription(
-                "When false, a Service cannot join an address that another namespace's Service has, whatever its sharing key. Unset means true.")
+                "When true, a Service with the same sharing key can join an address that only other namespaces' Services have. Unset means false.")
         @Nullable
         Boolean shareAcrossNamespaces,
 

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record PoolStatus(
-        @JsonPropertyDescription("The entries as Fairlead reads them, each from its first address to its last.")
+        @JsonPropertyDescription(
+                "The addresses that Services may ask for, each entry from its first address to its last.")
         List<String> ranges,
 
         @JsonPropertyDescription("Addresses in use, of both families.")
@@ -34,7 +35,40 @@ public record PoolStatus(
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @JsonPropertyDescription(
                 "For a pool with ipv6Suffixes, the global prefixes that the nodes hold, the newest first.")
-        List<String> ipv6Prefixes) {
+        List<String> ipv6Prefixes,
+
+        @JsonPropertyDescription("What the chart's admission policy keeps out of Services' externalIPs.") @Nullable
+        Guard guard,
+
+        @JsonPropertyDescription("The pool in a few words, for kubectl get.") @Nullable
+        Summary summary) {
+    public record Guard(
+            @JsonPropertyDescription("The ranges from which Fairlead chooses addresses.")
+            List<String> ranges,
+
+            @JsonPropertyDescription(
+                    "Addresses that Services have outside those ranges, such as DHCP leases. The first pool also lists those of deleted pools.")
+            List<String> addresses,
+
+            @JsonPropertyDescription("The nodes' own addresses in those ranges, which are allowed.")
+            List<String> except) {
+        public Guard {
+            ranges = requireNonNullElse(ranges, List.of());
+            addresses = requireNonNullElse(addresses, List.of());
+            except = requireNonNullElse(except, List.of());
+        }
+    }
+
+    public record Summary(
+            @JsonPropertyDescription("Its first entries, and DHCP if it leases addresses.")
+            String addresses,
+
+            @JsonPropertyDescription("IPv4 addresses left, or a dash if it gives none.")
+            String freeIPv4,
+
+            @JsonPropertyDescription("IPv6 addresses left, or a dash if it gives none.")
+            String freeIPv6) {}
+
     public PoolStatus(
             List<String> ranges,
             long used,
@@ -44,7 +78,19 @@ public record PoolStatus(
             long assignedIPv6,
             long availableIPv6,
             List<StatusCondition> conditions) {
-        this(ranges, used, free, assignedIPv4, availableIPv4, assignedIPv6, availableIPv6, conditions, null, List.of());
+        this(
+                ranges,
+                used,
+                free,
+                assignedIPv4,
+                availableIPv4,
+                assignedIPv6,
+                availableIPv6,
+                conditions,
+                null,
+                List.of(),
+                null,
+                null);
     }
 
     public PoolStatus {

@@ -5,13 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class GeneratedCrdsTest {
@@ -19,19 +15,17 @@ class GeneratedCrdsTest {
     private static final Path COMMITTED = Path.of("../charts/fairlead/crds");
 
     @Test
-    void theChartHoldsWhatTheClassesGenerate() throws IOException {
-        Map<String, String> generated = read(GENERATED);
-        generated.replaceAll((file, yaml) -> yaml.replaceAll("(?m)^ *priority: 0\\R", ""));
-        assertThat(read(COMMITTED))
+    void theChartHoldsWhatTheClassesGenerate() throws IOException, ClassNotFoundException {
+        assertThat(ChartCrds.read(COMMITTED))
                 .as("charts/fairlead/crds is stale; run ./dev generate")
                 .isNotEmpty()
-                .isEqualTo(generated);
+                .isEqualTo(ChartCrds.from(GENERATED));
     }
 
     @Test
     void everyFieldHasADescription() throws IOException {
         List<String> bare = new ArrayList<>();
-        read(GENERATED).forEach((file, yaml) -> {
+        ChartCrds.read(GENERATED).forEach((file, yaml) -> {
             JsonNode crd = new KubernetesSerialization().unmarshal(yaml, JsonNode.class);
             JsonNode schema = crd.requiredAt("/spec/versions/0/schema/openAPIV3Schema");
             collectBare(file, schema, bare);
@@ -47,15 +41,5 @@ class GeneratedCrdsTest {
                 .path("properties")
                 .properties()
                 .forEach(field -> collectBare(path + "." + field.getKey(), field.getValue(), bare));
-    }
-
-    private static Map<String, String> read(Path folder) throws IOException {
-        Map<String, String> files = new TreeMap<>();
-        try (Stream<Path> paths = Files.list(folder)) {
-            for (Path path : paths.toList()) {
-                files.put(path.getFileName().toString(), Files.readString(path));
-            }
-        }
-        return files;
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.fairlead.model.text.Text;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The addresses from {@code first} to {@code last}, both included. */
@@ -31,6 +32,25 @@ public record AddressRange(Ip first, Ip last) {
                     Text.quote(typed) + " ends before it starts; write " + last + "-" + first);
         }
         return new AddressRange(first, last);
+    }
+
+    /** As {@link #parse}, but a CIDR with host bits starts at the address that was typed. */
+    public static AddressRange parseFromTyped(String typed) {
+        AddressRange whole = parse(typed);
+        return typed.contains("/") ? new AddressRange(Subnet.parse(typed).address(), whole.last) : whole;
+    }
+
+    /** How a pool reads an entry that is a CIDR with host bits, and how to say it plainly. Empty for any other. */
+    public static Optional<String> remarkOnHostBits(String typed) {
+        AddressRange read = parseFromTyped(typed);
+        return read.equals(parse(typed))
+                ? Optional.empty()
+                : Optional.of(
+                        "%s has host bits set, so it is read as %s, and a lower address goes only to a Service that asks for it. Write that range, or %s for the whole network."
+                                .formatted(
+                                        Text.quote(typed),
+                                        read,
+                                        Subnet.parse(typed).network()));
     }
 
     public static AddressRange of(Ip only) {

@@ -15,27 +15,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param withoutIpv6 the links on which IPv6 is turned off
  * @param deprecatedPrefixes the IPv6 prefixes in which the node has none but deprecated addresses
+ * @param gateways the next hops of its default routes
  * @param departure why the speaker has stopped, if it has
  */
 public record NodeReport(
-        ServiceProxy serviceProxy, Set<String> withoutIpv6, Set<String> deprecatedPrefixes, Departure departure) {
+        ServiceProxy serviceProxy,
+        Set<String> withoutIpv6,
+        Set<String> deprecatedPrefixes,
+        Set<String> gateways,
+        Departure departure) {
     public static final NodeReport NONE = new NodeReport(ServiceProxy.Unchecked, Set.of());
 
     private static final String SERVICE_PROXY = "fairlead.io/service-proxy";
     private static final String WITHOUT_IPV6 = "fairlead.io/without-ipv6";
     private static final String DEPRECATED_PREFIXES = "fairlead.io/deprecated-prefixes";
+    private static final String GATEWAYS = "fairlead.io/gateways";
     private static final String DEPARTURE = "fairlead.io/departure";
 
     public NodeReport(ServiceProxy serviceProxy, Set<String> withoutIpv6) {
-        this(serviceProxy, withoutIpv6, Set.of(), Departure.None);
+        this(serviceProxy, withoutIpv6, Set.of(), Set.of(), Departure.None);
     }
 
     public NodeReport with(ServiceProxy verdict) {
-        return new NodeReport(verdict, withoutIpv6, deprecatedPrefixes, departure);
+        return new NodeReport(verdict, withoutIpv6, deprecatedPrefixes, gateways, departure);
     }
 
     public NodeReport with(Departure why) {
-        return new NodeReport(serviceProxy, withoutIpv6, deprecatedPrefixes, why);
+        return new NodeReport(serviceProxy, withoutIpv6, deprecatedPrefixes, gateways, why);
     }
 
     public enum Departure {
@@ -71,6 +77,7 @@ public record NodeReport(
                         state,
                         words(annotations, WITHOUT_IPV6),
                         words(annotations, DEPRECATED_PREFIXES),
+                        words(annotations, GATEWAYS),
                         named(Departure.values(), annotations.get(DEPARTURE)).orElse(Departure.None)));
     }
 
@@ -93,6 +100,8 @@ public record NodeReport(
                 WITHOUT_IPV6,
                 String.join(" ", new TreeSet<>(withoutIpv6)),
                 DEPRECATED_PREFIXES,
-                String.join(" ", new TreeSet<>(deprecatedPrefixes)));
+                String.join(" ", new TreeSet<>(deprecatedPrefixes)),
+                GATEWAYS,
+                String.join(" ", new TreeSet<>(gateways)));
     }
 }

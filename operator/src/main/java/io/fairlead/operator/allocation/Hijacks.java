@@ -21,7 +21,7 @@ public final class Hijacks {
                         .map(port -> Finding.of(
                                 Names.ANNOUNCED,
                                 Reason.ExternalIPConflict,
-                                "%s, with the same port %s, so it can take this Service's traffic. Remove the address there. The chart's admission.denyExternalIPsInPools prevents this."
+                                "%s, with the same port %s, so it can take this Service's traffic. Remove the address there."
                                         .formatted(use.describe(), port))))
                 .findFirst();
     }

@@ -32,6 +32,8 @@ record Leasing(Applicant applicant, AddressRequest request, ClaimMember member, 
                 .filter(lease -> request.sharingKey() != null
                         && request.sharingKey().equals(lease.owner().sharingKey()))
                 .filter(lease ->
+                        pool.sharesAcrossNamespaces() || lease.owner().service().startsWith(member.namespace() + "/"))
+                .filter(lease ->
                         !lease.spec().release() && Objects.equals(lease.spec().wish(), wish()))
                 .filter(lease -> lease.bound()
                         .map(ledger::servicesShowing)

@@ -9,6 +9,7 @@ import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.NonHost;
 import io.fairlead.model.addresses.Suffixes;
 import io.fairlead.model.text.Text;
 import io.fairlead.operator.cluster.Claim;
@@ -83,6 +84,7 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
                 && open.stream().anyMatch(Pool::leases)
                 && view.pools().all().stream().noneMatch(pool -> pool.hasInRange(address))
                 && ledger.nodeAt(address).isEmpty()
+                && ledger.nonHost(address).filter(NonHost::certain).isEmpty()
                 && ledger.claim(address).isEmpty();
     }
 
@@ -114,7 +116,7 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
     }
 
     private static boolean fits(Ip address, Family family, Pool pool) {
-        return address.family() == family && pool.hasInRange(address) && !pool.skips(address);
+        return address.family() == family && pool.offers(address) && !pool.skips(address);
     }
 
     /** After a change of prefix, each suffix waits for the Services that had it. */
@@ -176,9 +178,7 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
         return firstOf(
                         asGood,
                         pool -> sameKey.stream()
-                                .filter(claim -> (fits(claim.address(), family, pool)
-                                                || (family == Family.IPv4
-                                                        && pool.lan().hasLeased(claim.address())))
+                                .filter(claim -> isJoinable(claim.address(), family, pool)
                                         && claim.blockedBy().isEmpty())
                                 .filter(claim -> Sharing.obstacleToJoining(claim, member, pool)
                                         .isEmpty())
@@ -187,8 +187,15 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
                 .or(() -> ofItsOwn);
     }
 
+    private boolean isJoinable(Ip address, Family family, Pool pool) {
+        return address.family() == family
+                && ((pool.hasInRange(address) && !pool.skips(address))
+                        || pool.lan().hasLeased(address))
+                && ledger.nonHost(address).filter(NonHost::certain).isEmpty();
+    }
+
     private Optional<Ip> unused(Family family, Pool pool, int eighthsIn) {
-        for (AddressRange range : pool.rangesOf(family)) {
+        for (AddressRange range : pool.offeredOf(family)) {
             BigInteger offset =
                     range.size().multiply(BigInteger.valueOf(eighthsIn)).shiftRight(3);
             Ip address = ledger.firstUnusedFrom(range.first().plus(offset));
@@ -219,6 +226,10 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
                                     Reason.AddressOutsidePools,
                                     address
                                             + " is among no valid pool's ipv6Suffixes. Add it to them, or ask for another address."));
+        }
+        Optional<NonHost> nonHost = ledger.nonHost(address).filter(NonHost::certain);
+        if (nonHost.isPresent()) {
+            return new NotFound(unusable(nonHost.get()));
         }
         Pool pool = view.pools().covering(address).orElse(null);
         if (pool == null) {
@@ -252,6 +263,17 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
                         .formatted(address, Names.ADDRESSES, Text.quote(pool)));
     }
 
+    static Refusal unusable(NonHost nonHost) {
+        return nonHost.certain()
+                ? new Refusal(
+                        Reason.InvalidAddress,
+                        "%s, so a Service cannot be reached there. Ask for another address with the annotation %s."
+                                .formatted(nonHost.describe(), Names.ADDRESSES))
+                : new Refusal(
+                        Reason.AwaitingSpeaker,
+                        nonHost.describe() + ". If this lasts, check the pods of the fairlead-speaker DaemonSet.");
+    }
+
     private Optional<Refusal> occupant(Ip address, Pool pool) {
         Optional<String> node = ledger.nodeAt(address);
         if (node.isPresent()) {
@@ -260,6 +282,10 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
                     "%s is node %s's own address. Ask for another address.".formatted(address, node.get())));
         }
         Optional<Claim> claim = ledger.claim(address);
+        Optional<NonHost> nonHost = ledger.nonHost(address).filter(each -> each.certain() || claim.isEmpty());
+        if (nonHost.isPresent()) {
+            return nonHost.map(Search::unusable);
+        }
         if (claim.isPresent()) {
             return Sharing.obstacleToJoining(claim.get(), member, pool);
         }
@@ -287,7 +313,7 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
     /** Says what has the pools' addresses, where that is anything but a Service that was given one. */
     private String unusualOccupant(Family family, List<Pool> tried) {
         return tried.stream()
-                .flatMap(pool -> pool.rangesOf(family).stream())
+                .flatMap(pool -> pool.offeredOf(family).stream())
                 .flatMap(range -> Stream.concat(
                         ledger.takenIn(range).stream(),
                         ledger.reservations().stream()
@@ -298,6 +324,7 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
                 .flatMap(address -> ledger
                         .nodeAt(address)
                         .map(node -> "%s is node %s's own address.".formatted(address, node))
+                        .or(() -> ledger.nonHost(address).map(nonHost -> nonHost.describe() + "."))
                         .or(() -> ledger.usesOf(address).stream().findFirst().map(use -> use.describe() + "."))
                         .or(() -> reservedForAnother(address).map(owner -> Reservations.describe(address, owner)))
                         .stream())

@@ -64,14 +64,16 @@ final class Sharing {
 
     /** The same as {@link #obstacle}, and the pool's own rule, which takes nothing from those that share already. */
     static Optional<Refusal> obstacleToJoining(Claim claim, ClaimMember joining, Pool pool) {
+        List<ClaimMember> others = claim.othersThan(joining.uid());
+        boolean welcome = pool.sharesAcrossNamespaces()
+                || others.stream().anyMatch(other -> other.namespace().equals(joining.namespace()));
         return obstacle(claim, joining)
-                .or(() -> claim.othersThan(joining.uid()).stream()
-                        .filter(other -> !pool.sharesAcrossNamespaces()
-                                && !other.namespace().equals(joining.namespace()))
+                .or(() -> others.stream()
+                        .filter(_ -> !welcome)
                         .findFirst()
                         .map(other -> new Refusal(
                                 Reason.AddressInUse,
-                                "%s belongs to Service %s, and pool %s has shareAcrossNamespaces false. Ask for another address."
+                                "%s belongs to Service %s, in another namespace. Ask for another address, or set shareAcrossNamespaces to true on pool %s."
                                         .formatted(claim.address(), other.key(), pool.name()))));
     }
 

@@ -6,6 +6,7 @@ import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.NonHost;
 import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterView;
@@ -69,7 +70,16 @@ final class SlotPlanner {
             return new Slot(family, held, null, contradiction.get());
         }
         if (held != null && satisfies(held)) {
-            return held.provisional() && isTaken(held) ? exchange(family, held) : new Slot(family, held, null, null);
+            Optional<NonHost> nonHost = nonHost(held);
+            if (nonHost.isEmpty()) {
+                return held.provisional() && isTaken(held)
+                        ? exchange(family, held)
+                        : new Slot(family, held, null, null);
+            }
+            // Only an address that was given on trial is taken back unasked.
+            if (!held.provisional()) {
+                return new Slot(family, held, null, Search.unusable(nonHost.get()));
+            }
         }
         Optional<Ip> metalLbs = inStatus.stream().filter(this::isStrangers).findFirst();
         if (held == null
@@ -93,6 +103,10 @@ final class SlotPlanner {
                     case Search.Found found -> new Slot(family, held, join(found.address(), found.pool()), null);
                     case Search.NotFound(Refusal refusal) -> new Slot(family, held, null, refusal);
                 });
+    }
+
+    private Optional<NonHost> nonHost(Claim claim) {
+        return ledger.nonHost(claim.address()).filter(NonHost::certain);
     }
 
     Leasing leasing() {
@@ -181,7 +195,8 @@ final class SlotPlanner {
                 .filter(claim -> !applicant.facts().addresses().contains(claim.address()))
                 .filter(claim ->
                         satisfies(claim) && Sharing.obstacle(claim, member).isEmpty())
-                .filter(claim -> view.pools().covering(claim.address()).isPresent())
+                .filter(claim -> view.pools().covering(claim.address()).isPresent()
+                        && nonHost(claim).isEmpty())
                 .min(Comparator.comparing((Claim claim) -> claim.blockedBy().isPresent())
                         .thenComparing(Claim::version, Comparator.reverseOrder()))
                 .map(claim -> claim.withMember(memberFor(

@@ -8,6 +8,7 @@ import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.NonHost;
 import io.fairlead.model.addresses.Suffixes;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -59,6 +61,7 @@ public final class Ledger {
     private final Index<Ip, Use> uses = new Index<>();
     private final Map<String, ServiceFacts> services = new HashMap<>();
     private Map<Ip, String> nodeByAddress = Map.of();
+    private Map<Ip, NonHost> nonHosts = Map.of();
     /** Each released address with its last Service, oldest first. */
     private final LinkedHashMap<Ip, String> released = new LinkedHashMap<>();
 
@@ -217,6 +220,18 @@ public final class Ledger {
         current.keySet().forEach(this::recount);
     }
 
+    public synchronized void observeNonHosts(Map<Ip, NonHost> current) {
+        Map<Ip, NonHost> before = nonHosts;
+        nonHosts = Map.copyOf(current);
+        Stream.concat(before.keySet().stream(), current.keySet().stream())
+                .filter(address -> !Objects.equals(before.get(address), current.get(address)))
+                .forEach(address -> {
+                    recount(address);
+                    claim(address).ifPresent(changes.claims::add);
+                    changes.freed = true;
+                });
+    }
+
     private void index(Claim claim, boolean present) {
         if (claim.address().family() == Family.IPv6) {
             bySuffix.set(Suffixes.of(claim.address()), claim.address(), present);
@@ -244,6 +259,7 @@ public final class Ledger {
         if (claims.containsKey(address)
                 || beingCreated.containsKey(address)
                 || nodeByAddress.containsKey(address)
+                || nonHosts.containsKey(address)
                 || !uses.get(address).isEmpty()
                 || !inStatusOf.get(address).isEmpty()) {
             taken.add(address);
@@ -341,6 +357,11 @@ public final class Ledger {
 
     public synchronized Optional<String> nodeAt(Ip address) {
         return Optional.ofNullable(nodeByAddress.get(address));
+    }
+
+    /** Why the address is not given out, if no host can have it or that is still in doubt. */
+    public synchronized Optional<NonHost> nonHost(Ip address) {
+        return Optional.ofNullable(nonHosts.get(address));
     }
 
     public synchronized Set<Ip> nodeAddresses() {

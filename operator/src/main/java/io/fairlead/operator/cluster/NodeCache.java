@@ -13,6 +13,8 @@ import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
+import io.fairlead.model.addresses.NonHost;
+import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.annotations.NodeReport;
 import io.fairlead.model.nodes.Fitness;
 import java.time.Duration;
@@ -227,6 +229,7 @@ final class NodeCache {
         boolean starting = Duration.ofNanos(System.nanoTime() - startedNanos).toMillis() < Liveness.START_MS
                 && members.keySet().stream()
                         .anyMatch(node -> !voices.containsKey(node) || !liveness.hasLease(node, now));
+        ledger.observeNonHosts(nonHosts(starting));
         Snapshot last = snapshot;
         snapshot = new Snapshot(
                 Collections.unmodifiableNavigableMap(fresh),
@@ -234,6 +237,25 @@ final class NodeCache {
                 liveness.stuck(now),
                 fresh.values().stream().anyMatch(node -> node.fitness().hasFrozenRules()));
         return !snapshot.equals(last);
+    }
+
+    /** A node that has no speaker for good must not keep addresses in doubt, unless no node has one. */
+    private Map<Ip, NonHost> nonHosts(boolean speakersStarting) {
+        Set<Subnet> subnets = new HashSet<>();
+        voices.values()
+                .forEach(voice ->
+                        voice.links.forEach(link -> link.subnets().forEach(subnet -> subnets.add(subnet.network()))));
+        List<Ip> unplaced = members.entrySet().stream()
+                .filter(member -> !voices.containsKey(member.getKey()) && (speakersStarting || voices.isEmpty()))
+                .flatMap(member -> member.getValue().addresses.stream())
+                .filter(address -> subnets.stream().noneMatch(subnet -> subnet.contains(address)))
+                .toList();
+        List<Ip> gateways = reports.values().stream()
+                .flatMap(report -> report.gateways().stream())
+                .distinct()
+                .flatMap(gateway -> Ip.tryParse(gateway).stream())
+                .toList();
+        return NonHost.among(subnets, gateways, unplaced);
     }
 
     /** A speaker that has missed a renewal may be dead, and its sessions with it, unless its partners hear it. */

@@ -3,6 +3,7 @@ package io.fairlead.operator.cluster;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fairlead.api.Reason;
+import io.fairlead.api.checks.SelectorSlips;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.DhcpSettings;
 import io.fairlead.api.v1beta1.PoolSpec;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * An IPAddressPool, parsed.
  *
  * @param ranges in the order written, and then its suffixes within the current prefix; empty if an entry cannot be read
+ * @param offered the ranges without what lies below the typed address of a CIDR, which is given only on request
  * @param fault why it cannot be used
  */
 public record Pool(
@@ -35,9 +37,11 @@ public record Pool(
         Map<String, String> labels,
         PoolSpec spec,
         List<AddressRange> ranges,
+        List<AddressRange> offered,
         LanSource lan,
         List<String> warnings,
         @Nullable Refusal fault) {
+    private static final int MOST_REMARKS = 5;
     private static final List<AddressRange> UNROUTABLE = Stream.of(
                     "0.0.0.0/8", "127.0.0.0/8", "224.0.0.0/4", "255.255.255.255", "::/127", "fe80::/10", "ff00::/8")
             .map(AddressRange::parse)
@@ -45,6 +49,7 @@ public record Pool(
 
     public static Pool parse(String name, Map<String, String> labels, PoolSpec spec) {
         List<AddressRange> ranges = new ArrayList<>();
+        List<AddressRange> offered = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
         List<AddressRange> suffixes = new ArrayList<>();
         try {
@@ -55,19 +60,22 @@ public record Pool(
             spec.ipv6Suffixes().forEach(entry -> addMerged(suffixes, parseSuffixes(entry)));
             dhcpServerOf(spec);
             for (String entry : spec.addresses()) {
-                AddressRange range = parseEntry(entry);
-                if (entry.contains("/") && !Subnet.parse(entry).address().equals(range.first())) {
-                    warnings.add("%s has host bits set, so it covers %s.".formatted(Text.quote(entry), range));
-                }
-                addMerged(ranges, range);
+                addMerged(ranges, parseEntry(entry));
+                addMerged(offered, AddressRange.parseFromTyped(entry));
             }
             PortRange.of(spec.nodePorts());
         } catch (IllegalArgumentException unreadable) {
             Refusal fault = new Refusal(Reason.InvalidEntry, unreadable.getMessage() + ".");
-            return new Pool(name, labels, spec, List.of(), LanSource.NONE, List.of(), fault);
+            return new Pool(name, labels, spec, List.of(), List.of(), LanSource.NONE, List.of(), fault);
         }
+        Stream.concat(spec.addresses().stream(), spec.ipv6Suffixes().stream())
+                .flatMap(entry -> AddressRange.remarkOnHostBits(entry).stream())
+                .limit(MOST_REMARKS)
+                .forEach(warnings::add);
+        Stream.ofNullable(spec.serviceAllocation()).flatMap(SelectorSlips::in).forEach(warnings::add);
         LanSource lan = new LanSource(List.copyOf(suffixes), Prefixes.NONE, List.of(), "");
-        return new Pool(name, labels, spec, List.copyOf(ranges), lan, List.copyOf(warnings), null);
+        return new Pool(
+                name, labels, spec, List.copyOf(ranges), List.copyOf(offered), lan, List.copyOf(warnings), null);
     }
 
     /** A freshly parsed pool, with what the LAN now gives it. */
@@ -75,7 +83,14 @@ public record Pool(
         LanSource now = new LanSource(lan.suffixes(), prefixes, leases.inPool(name), clusterUid);
         List<AddressRange> all = new ArrayList<>(ranges);
         now.ranges().forEach(range -> addMerged(all, range));
-        return new Pool(name, labels, spec, List.copyOf(all), now, warnings, fault);
+        List<AddressRange> allOffered = new ArrayList<>(offered);
+        Subnet prefix = prefixes.current();
+        if (prefix != null && !lan.suffixes().isEmpty()) {
+            spec.ipv6Suffixes()
+                    .forEach(entry ->
+                            addMerged(allOffered, Suffixes.within(prefix, AddressRange.parseFromTyped(entry))));
+        }
+        return new Pool(name, labels, spec, List.copyOf(all), List.copyOf(allOffered), now, warnings, fault);
     }
 
     private static AddressRange parseSuffixes(String entry) {
@@ -120,7 +135,7 @@ public record Pool(
     }
 
     Pool withFault(Refusal found) {
-        return new Pool(name, labels, spec, ranges, lan, warnings, found);
+        return new Pool(name, labels, spec, ranges, offered, lan, warnings, found);
     }
 
     /** Whether a Service that has the address has it from this pool. */
@@ -166,6 +181,15 @@ public record Pool(
         return ranges.stream().filter(range -> range.family() == family).toList();
     }
 
+    /** Whether it may go to a Service that did not ask for it. */
+    public boolean offers(Ip address) {
+        return offered.stream().anyMatch(range -> range.contains(address));
+    }
+
+    public List<AddressRange> offeredOf(Family family) {
+        return offered.stream().filter(range -> range.family() == family).toList();
+    }
+
     public boolean skips(Ip address) {
         int lastByte = address.value().intValue() & 0xff;
         return avoidsBuggy(address.family()) && (lastByte == 0 || lastByte == 0xff);
@@ -177,7 +201,7 @@ public record Pool(
 
     public BigInteger capacity(Family family) {
         BigInteger total = BigInteger.ZERO;
-        for (AddressRange range : rangesOf(family)) {
+        for (AddressRange range : offeredOf(family)) {
             total = total.add(range.size());
             if (avoidsBuggy(family)) {
                 long first = range.first().value().longValue();
@@ -191,7 +215,7 @@ public record Pool(
     }
 
     public boolean sharesAcrossNamespaces() {
-        return requireNonNullElse(spec.shareAcrossNamespaces(), true);
+        return requireNonNullElse(spec.shareAcrossNamespaces(), false);
     }
 
     public boolean autoAssign() {

@@ -5,6 +5,7 @@ import io.fairlead.api.v1beta1.DhcpLeaseSpec.Verdict;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.NonHost;
 import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.LanLease;
@@ -50,7 +51,9 @@ record OfferCheck(LanLease lease, Ledger ledger, ClusterView view) {
                     "that is node %s's own address. Reserve it for the node, or take it out of the server's range."
                             .formatted(node.get())));
         }
-        if (offer.family() != Family.IPv4 || Pool.isUnroutable(offer)) {
+        if (offer.family() != Family.IPv4
+                || Pool.isUnroutable(offer)
+                || ledger.nonHost(offer).filter(NonHost::certain).isPresent()) {
             return Optional.of(
                     refuse(offer, Answer.Pass, "no machine can have that address. Check the server's range."));
         }

@@ -30,7 +30,8 @@ public final class Governance {
                 .place(ledger::addressesHeldBy);
         boolean confirmed =
                 (claim.status() != null && claim.blockedBy().isEmpty()) || (spec.announce() && !spec.answersOnLan());
-        return claim.with(spec.withPlacement(placement)).withProvisional(claim.provisional() && !confirmed);
+        boolean usable = ledger.nonHost(claim.address()).isEmpty();
+        return claim.with(spec.withPlacement(placement)).withProvisional(claim.provisional() && !(confirmed && usable));
     }
 
     public static PlacementInput input(Claim claim, Ledger ledger, Pools pools, @Nullable ServiceFacts fresher) {

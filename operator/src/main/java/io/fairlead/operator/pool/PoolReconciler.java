@@ -60,7 +60,7 @@ public final class PoolReconciler {
                             resource,
                             report.ready(),
                             last == null ? List.of() : last.conditions(),
-                            ready -> report.toStatus(pool, ready));
+                            ready -> report.toStatus(pool, Guarded.by(pool, pools.pools(), ledger), ready));
                 }));
     }
 }

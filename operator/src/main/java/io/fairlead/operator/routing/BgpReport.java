@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toMap;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
 import io.fairlead.api.checks.AdvertisementSlips;
+import io.fairlead.api.checks.SelectorSlips;
 import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.PeerSpec;
@@ -46,7 +47,14 @@ record BgpReport(BgpConfig config, Collection<NodeFacts> nodes, List<Pool> pools
             return Finding.of(
                     READY, Reason.NoEligibleNode, slips().in(spec.selection()).orElse("No node runs a speaker."));
         }
-        List<BgpSession> sessions = sessions(name);
+        Finding found = ofSessions(sessions(name));
+        return SelectorSlips.in(spec.selection())
+                .findFirst()
+                .map(slip -> new Finding(READY, found.holds(), found.reason(), found.message() + " " + slip, true))
+                .orElse(found);
+    }
+
+    private static Finding ofSessions(List<BgpSession> sessions) {
         List<BgpSession> troubled = sessions.stream()
                 .filter(each -> each.reason() != null)
                 .sorted(Comparator.comparing(BgpSession::state).reversed())

@@ -12,6 +12,8 @@ import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
+import io.fairlead.model.addresses.NonHost;
+import io.fairlead.model.addresses.Subnet;
 import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Pool;
@@ -266,7 +268,7 @@ class AllocatorTest {
     @Test
     void aGrantWaitsForTheLabelsOfANewNamespace() {
         pools(
-                "open: addresses: [192.0.2.1]",
+                "open: addresses: [192.0.2.1], shareAcrossNamespaces: true",
                 "team: addresses: [192.0.2.2], serviceAllocation: {namespaceSelectors: [{matchLabels: {team: x}}]}");
         operator.namespaceLabels = null;
         assertThat(create("a")).isEqualTo("undecided");
@@ -342,7 +344,7 @@ class AllocatorTest {
 
     @Test
     void theFirstOwnerKeepsASharedAddressInAClashAndBothHearOfEachJoin() {
-        pools("p: addresses: [192.0.2.1-192.0.2.9]");
+        pools("p: addresses: [192.0.2.1-192.0.2.9], shareAcrossNamespaces: true");
         create("shop", Names.SHARING_KEY, "web");
         assertThat(createIn("other", "late", "443", Names.SHARING_KEY, "web")).isEqualTo("Assigned 192.0.2.1");
         assertThat(notices()).containsExactly("other/late AddressShared", "default/shop AddressShared");
@@ -355,7 +357,7 @@ class AllocatorTest {
 
     @Test
     void ofTwoThatJoinedLaterTheOneThatCausesAClashLeaves() {
-        pools("p: addresses: [192.0.2.1-192.0.2.9]");
+        pools("p: addresses: [192.0.2.1-192.0.2.9], shareAcrossNamespaces: true");
         create("shop", Names.SHARING_KEY, "web");
         createIn("default", "second", "81", Names.SHARING_KEY, "web");
         createIn("other", "third", "82", Names.SHARING_KEY, "web");
@@ -365,11 +367,12 @@ class AllocatorTest {
     }
 
     @Test
-    void aPoolCanForbidSharingAcrossNamespacesAndTakesNothingByIt() {
-        pools("p: addresses: [192.0.2.1-192.0.2.9]");
+    void anotherNamespaceJoinsOnlyWhereThePoolAllowsItAndThoseThatShareLoseNothing() {
+        pools("p: addresses: [192.0.2.1-192.0.2.9], shareAcrossNamespaces: true");
         create("shop", Names.SHARING_KEY, "web");
         createIn("early", "a", "81", Names.SHARING_KEY, "web");
-        pools("p: addresses: [192.0.2.1-192.0.2.9], shareAcrossNamespaces: false");
+        pools("p: addresses: [192.0.2.1-192.0.2.9]");
+        restart();
 
         assertThat(outcome("early/a")).isEqualTo("Assigned 192.0.2.1");
         assertThat(createIn("late", "b", "82", Names.SHARING_KEY, "web")).isEqualTo("Assigned 192.0.2.2");
@@ -377,6 +380,7 @@ class AllocatorTest {
         assertThat(createIn("late", "d", "84", Names.SHARING_KEY, "web", Names.ADDRESSES, "192.0.2.1"))
                 .isEqualTo("AddressInUse");
         assertThat(message("late/d")).contains("shareAcrossNamespaces");
+        assertThat(createIn("default", "e", "85", Names.SHARING_KEY, "web")).isEqualTo("Assigned 192.0.2.1");
     }
 
     @Test
@@ -498,6 +502,104 @@ class AllocatorTest {
                         "Assigned 192.0.2.4",
                         "Assigned 192.0.2.5",
                         "AddressOutsidePools 203.0.113.2");
+    }
+
+    private void nodesAreIn(String... subnets) {
+        operator.ledger.observeNonHosts(NonHost.among(
+                Stream.of(subnets).map(Subnet::parse).toList(), List.of(Ip.parse("192.0.2.1")), List.of()));
+    }
+
+    private PoolReport report() {
+        return PoolReport.of(operator.pools.all().getFirst(), operator.ledger);
+    }
+
+    @Test
+    void noServiceIsGivenAnAddressThatNoHostCanHave() {
+        nodesAreIn("192.0.2.11/24");
+        pools("p: addresses: [192.0.2.0-192.0.2.2, 192.0.2.255, 198.51.100.0, 198.51.100.255]");
+        assertThat(report().ipv4().free()).isEqualTo(3);
+        assertThat(report().ready().message()).contains("192.0.2.255 is the broadcast address", "192.0.2.0/24");
+
+        assertThat(Stream.of("a", "b", "c", "d").map(this::create))
+                .containsExactly(
+                        "Assigned 192.0.2.2", "Assigned 198.51.100.0", "Assigned 198.51.100.255", "PoolExhausted");
+        assertThat(message("d")).contains("192.0.2.0 is the network address");
+        assertThat(report().ipv4()).isEqualTo(new PoolReport.Count(3, 0));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"192.0.2.0, network", "192.0.2.1, gateway", "192.0.2.255, broadcast", "2001:db8::, anycast"})
+    void nobodyCanAskForAnAddressThatNoHostCanHave(String address, String cause) {
+        nodesAreIn("192.0.2.11/24", "2001:db8::11/64");
+        pools("p: addresses: [192.0.2.0/24, '2001:db8::/120']");
+        assertThat(create("a", service -> {
+                    service.families = List.of(Ip.parse(address).family());
+                    service.annotations = pairs(Names.ADDRESSES, address);
+                }))
+                .isEqualTo("InvalidAddress");
+        assertThat(message("a")).contains(cause);
+    }
+
+    @Test
+    void aServiceThatHasTheBroadcastAddressKeepsItAndIsToldTheCure() {
+        withASpeaker();
+        pools("p: addresses: [192.0.2.255, 192.0.2.5-192.0.2.6]");
+        create("a", Names.SHARING_KEY, "k");
+        nodesAreIn("192.0.2.11/24");
+
+        assertThat(outcome("a")).isEqualTo("InvalidAddress 192.0.2.255");
+        assertThat(message("a")).contains("broadcast", Names.ADDRESSES, "keeps 192.0.2.255");
+        assertThat(createIn("default", "b", "81", Names.SHARING_KEY, "k")).isEqualTo("Assigned 192.0.2.5");
+        assertThat(edit("a", service -> service.annotations = pairs(Names.ADDRESSES, "192.0.2.6")))
+                .isEqualTo("Assigned 192.0.2.6");
+        assertThat(create("c")).isEqualTo("PoolExhausted");
+    }
+
+    @Test
+    void whatMayEndTheNodesSubnetWaitsForASpeakerToTell() {
+        operator.ledger.observeNonHosts(NonHost.among(List.of(), List.of(), List.of(Ip.parse("192.0.2.11"))));
+        pools("p: addresses: [192.0.2.0/24], conflictCheck: false");
+        assertThat(create("chosen")).isEqualTo("Assigned 192.0.2.1");
+        assertThat(create("middle", Names.ADDRESSES, "192.0.2.127")).isEqualTo("AwaitingSpeaker");
+        assertThat(create("last", Names.ADDRESSES, "192.0.2.255")).isEqualTo("AwaitingSpeaker");
+
+        nodesAreIn("192.0.2.11/24");
+        assertThat(outcome("middle")).isEqualTo("Assigned 192.0.2.127");
+        assertThat(outcome("last")).isEqualTo("InvalidAddress");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true", "false"})
+    void anUncheckedAddressIsGivenUpWhenItTurnsOutToEndASubnet(boolean speakersStarting) {
+        operator.speakersStarting = speakersStarting;
+        pools("p: addresses: [198.51.100.0/24]");
+        create("a");
+        nodesAreIn("198.51.100.11/24");
+        withASpeaker();
+        assertThat(outcome("a")).isEqualTo("Assigned 198.51.100.1");
+        assertThat(api.claims).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "192.0.2.0/24, 192.0.2.255/24, 192.0.2.0, 192.0.2.255, 192.0.2.7",
+        "2001:db8::/120, 2001:db8::ff/120, 2001:db8::, 2001:db8::ff, 2001:db8::7"
+    })
+    void whatLiesBelowATypedAddressIsKeptOrAskedForButNeverChosen(
+            String before, String typed, String kept, String first, String lower) {
+        Consumer<FakeApi.Stored> ofFamily =
+                service -> service.families = List.of(Ip.parse(kept).family());
+        pools("p: addresses: ['" + before + "']");
+        create("old", ofFamily);
+        pools("p: addresses: ['" + typed + "']");
+
+        assertThat(outcome("old")).isEqualTo("Assigned " + kept);
+        assertThat(create("a", ofFamily)).isEqualTo("Assigned " + first);
+        assertThat(create("b", ofFamily.andThen(service -> service.annotations = pairs(Names.ADDRESSES, lower))))
+                .isEqualTo("Assigned " + lower);
+        assertThat(List.of(report().ipv4(), report().ipv6())).contains(new PoolReport.Count(3, 0));
+        api.deleteService("default/old");
+        assertThat(create("old", ofFamily)).isEqualTo("PoolExhausted");
     }
 
     private void withASpeaker() {

@@ -96,6 +96,7 @@ class OrdersTest {
             {communities: ['70000:1']} | is not a community
             {peers: [torr]}            | There is no BGPPeer "torr"
             {ipAddressPools: [other]}  | There is no pool "other"
+            {serviceSelectors: [{matchLabels: {a=b: c}}]} | the key "a=b"
             {aggregationLength: 16}    | 192.0.0.0/16 reaches beyond pool lan
             """)
     void anAdvertisementSaysWhatIsWrongWithIt(String spec, String cause) {
@@ -105,6 +106,16 @@ class OrdersTest {
                         .ofAdvertisement(config.advertisements().get("ad"))
                         .message())
                 .contains(cause);
+    }
+
+    @Test
+    void aPeerNamesAKeyThatCannotExistEvenWhileItsSessionsAreUp() {
+        String peer = PEER.replace("}", ", nodeSelectors: [{matchExpressions: [{key: a=b, operator: DoesNotExist}]}]}");
+        BgpConfig config = config(peer, "{}");
+        Finding ready = new BgpReport(config, List.of(node("a", false, firstOrders(peer, "{}"), true)), List.of())
+                .ofPeer("tor", config.peers().get("tor"));
+        assertThat(ready.holds()).isTrue();
+        assertThat(ready.message()).contains("the key \"a=b\"");
     }
 
     @Test

@@ -136,14 +136,28 @@ public final class LinkScanner {
                 .collect(toSet());
     }
 
+    /** The next hops of the default routes, as far as a pool could cover them. */
+    public static Set<String> defaultGateways() throws IOException {
+        return Stream.concat(
+                        rows("route").filter(row -> row[7].equals("00000000")).map(LinkScanner::nextHop),
+                        rows("ipv6_route")
+                                .filter(row -> row[1].equals("00"))
+                                .map(row -> new Ip(Family.IPv6, new BigInteger(row[4], 16))))
+                .filter(hop -> hop.value().signum() != 0 && !hop.toInetAddress().isLinkLocalAddress())
+                .map(Ip::toString)
+                .collect(toSet());
+    }
+
+    private static Ip nextHop(String[] ipv4Route) {
+        return Ip.of(ByteBuffer.allocate(4)
+                .order(ByteOrder.nativeOrder())
+                .putInt(Integer.parseUnsignedInt(ipv4Route[2], 16))
+                .array());
+    }
+
     /** The IPv4 neighbours that the kernel has resolved, gateways first. */
     public static List<Neighbour> neighbours() throws IOException {
-        Set<Ip> gateways = rows("route")
-                .map(row -> Ip.of(ByteBuffer.allocate(4)
-                        .order(ByteOrder.nativeOrder())
-                        .putInt(Integer.parseUnsignedInt(row[2], 16))
-                        .array()))
-                .collect(toSet());
+        Set<Ip> gateways = rows("route").map(LinkScanner::nextHop).collect(toSet());
         return rows("arp")
                 .filter(row -> row[1].equals("0x1") && !row[2].equals("0x0"))
                 .map(row -> new Neighbour(row[5], Mac.parse(row[3]), Ip.parse(row[0])))
