@@ -27,29 +27,30 @@ spec:
   scope: "Cluster"
   versions:
   - additionalPrinterColumns:
-    - jsonPath: ".metadata.annotations.fairlead\\.io/reserved"
-      name: "Reserved"
-      type: "string"
-    - jsonPath: ".spec.address"
-      name: "Address"
-      type: "string"
-    - jsonPath: ".spec.placement.holder"
-      name: "Holder"
-      type: "string"
-    - jsonPath: ".spec.placement.standbys"
-      name: "Standbys"
-      type: "string"
-    - jsonPath: ".spec.pool"
-      name: "Pool"
-      type: "string"
     - jsonPath: ".spec.services[0].name"
       name: "Service"
       type: "string"
     - jsonPath: ".spec.services[0].namespace"
       name: "Namespace"
       type: "string"
+    - jsonPath: ".spec.pool"
+      name: "Pool"
+      type: "string"
+    - jsonPath: ".spec.placement.holder"
+      name: "Holder"
+      type: "string"
     - jsonPath: ".status.state"
       name: "State"
+      type: "string"
+    - jsonPath: ".spec.placement.standbys"
+      name: "Standbys"
+      type: "string"
+    - jsonPath: ".metadata.annotations.fairlead\\.io/reserved"
+      name: "Reserved"
+      type: "string"
+    - jsonPath: ".spec.address"
+      name: "Address"
+      priority: 1
       type: "string"
     name: "v1beta1"
     schema:
@@ -280,14 +281,14 @@ spec:
   scope: "Cluster"
   versions:
   - additionalPrinterColumns:
-    - jsonPath: ".spec.detectMultiplier"
-      name: "Multiplier"
+    - jsonPath: ".spec.transmitInterval"
+      name: "Transmit"
       type: "integer"
     - jsonPath: ".spec.receiveInterval"
       name: "Receive"
       type: "integer"
-    - jsonPath: ".spec.transmitInterval"
-      name: "Transmit"
+    - jsonPath: ".spec.detectMultiplier"
+      name: "Multiplier"
       type: "integer"
     name: "v1beta1"
     schema:
@@ -358,17 +359,17 @@ spec:
     - jsonPath: ".spec.ipAddressPools"
       name: "Pools"
       type: "string"
-    - jsonPath: ".spec.mode"
-      name: "Mode"
-      type: "string"
     - jsonPath: ".spec.peers"
       name: "Peers"
       type: "string"
-    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
-      name: "Reason"
+    - jsonPath: ".spec.mode"
+      name: "Mode"
       type: "string"
     - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
       name: "Ready"
+      type: "string"
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+      name: "Reason"
       type: "string"
     name: "v1beta1"
     schema:
@@ -408,6 +409,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -439,6 +441,7 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32
@@ -473,6 +476,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -504,6 +508,7 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32
@@ -524,6 +529,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -555,6 +561,7 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32
@@ -624,14 +631,14 @@ spec:
     - jsonPath: ".spec.peerASN"
       name: "AS"
       type: "integer"
-    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
-      name: "Reason"
+    - jsonPath: ".status.established"
+      name: "Sessions"
       type: "string"
     - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
       name: "Ready"
       type: "string"
-    - jsonPath: ".status.established"
-      name: "Sessions"
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+      name: "Reason"
       type: "string"
     name: "v1beta1"
     schema:
@@ -707,6 +714,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -738,6 +746,7 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32
@@ -961,23 +970,23 @@ spec:
   scope: "Cluster"
   versions:
   - additionalPrinterColumns:
-    - jsonPath: ".spec.hostname"
-      name: "Hostname"
+    - jsonPath: ".status.grant.address"
+      name: "Address"
+      type: "string"
+    - jsonPath: ".status.state"
+      name: "State"
       type: "string"
     - jsonPath: ".spec.mac"
       name: "MAC"
       type: "string"
-    - jsonPath: ".status.grant.address"
-      name: "Address"
-      type: "string"
-    - jsonPath: ".status.grant.expiresAt"
-      name: "Expires"
+    - jsonPath: ".spec.hostname"
+      name: "Hostname"
       type: "string"
     - jsonPath: ".status.grant.server"
       name: "Server"
       type: "string"
-    - jsonPath: ".status.state"
-      name: "State"
+    - jsonPath: ".status.grant.expiresAt"
+      name: "Expires"
       type: "string"
     name: "v1beta1"
     schema:
@@ -1335,20 +1344,27 @@ spec:
   scope: "Cluster"
   versions:
   - additionalPrinterColumns:
-    - jsonPath: ".spec.addresses"
+    - jsonPath: ".status.summary.addresses"
       name: "Addresses"
       type: "string"
-    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
-      name: "Reason"
+    - jsonPath: ".status.used"
+      name: "Used"
+      type: "string"
+    - jsonPath: ".status.summary.freeIPv4"
+      name: "Free-IPv4"
+      type: "string"
+    - jsonPath: ".status.summary.freeIPv6"
+      name: "Free-IPv6"
       type: "string"
     - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
       name: "Ready"
       type: "string"
-    - jsonPath: ".status.free"
-      name: "Free"
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+      name: "Reason"
       type: "string"
-    - jsonPath: ".status.used"
-      name: "Used"
+    - jsonPath: ".spec.autoAssign"
+      name: "Auto-Assign"
+      priority: 1
       type: "string"
     name: "v1beta1"
     schema:
@@ -1461,6 +1477,7 @@ spec:
                             properties:
                               key:
                                 description: "The label's name."
+                                maxLength: 317
                                 type: "string"
                               operator:
                                 description: "How the label is compared."
@@ -1493,6 +1510,7 @@ spec:
                             type: "string"
                           description: "Labels that must all be present with these\
                             \ values."
+                          maxProperties: 64
                           type: "object"
                       type: "object"
                     maxItems: 32
@@ -1519,6 +1537,7 @@ spec:
                             properties:
                               key:
                                 description: "The label's name."
+                                maxLength: 317
                                 type: "string"
                               operator:
                                 description: "How the label is compared."
@@ -1551,15 +1570,16 @@ spec:
                             type: "string"
                           description: "Labels that must all be present with these\
                             \ values."
+                          maxProperties: 64
                           type: "object"
                       type: "object"
                     maxItems: 32
                     type: "array"
                 type: "object"
               shareAcrossNamespaces:
-                description: "When false, a Service cannot join an address that another\
-                  \ namespace's Service has, whatever its sharing key. Unset means\
-                  \ true."
+                description: "When true, a Service with the same sharing key can join\
+                  \ an address that only other namespaces' Services have. Unset means\
+                  \ false."
                 type: "boolean"
             type: "object"
             x-kubernetes-validations:
@@ -1624,6 +1644,29 @@ spec:
               free:
                 description: "Addresses left, of both families. Counts stop at 2^63-1."
                 type: "integer"
+              guard:
+                description: "What the chart's admission policy keeps out of Services'\
+                  \ externalIPs."
+                properties:
+                  addresses:
+                    description: "Addresses that Services have outside those ranges,\
+                      \ such as DHCP leases. The first pool also lists those of deleted\
+                      \ pools."
+                    items:
+                      type: "string"
+                    type: "array"
+                  except:
+                    description: "The nodes' own addresses in those ranges, which\
+                      \ are allowed."
+                    items:
+                      type: "string"
+                    type: "array"
+                  ranges:
+                    description: "The ranges from which Fairlead chooses addresses."
+                    items:
+                      type: "string"
+                    type: "array"
+                type: "object"
               ipv6Prefixes:
                 description: "For a pool with ipv6Suffixes, the global prefixes that\
                   \ the nodes hold, the newest first."
@@ -1631,11 +1674,24 @@ spec:
                   type: "string"
                 type: "array"
               ranges:
-                description: "The entries as Fairlead reads them, each from its first\
-                  \ address to its last."
+                description: "The addresses that Services may ask for, each entry\
+                  \ from its first address to its last."
                 items:
                   type: "string"
                 type: "array"
+              summary:
+                description: "The pool in a few words, for kubectl get."
+                properties:
+                  addresses:
+                    description: "Its first entries, and DHCP if it leases addresses."
+                    type: "string"
+                  freeIPv4:
+                    description: "IPv4 addresses left, or a dash if it gives none."
+                    type: "string"
+                  freeIPv6:
+                    description: "IPv6 addresses left, or a dash if it gives none."
+                    type: "string"
+                type: "object"
               used:
                 description: "Addresses in use, of both families."
                 type: "integer"
@@ -1667,11 +1723,11 @@ spec:
   scope: "Cluster"
   versions:
   - additionalPrinterColumns:
-    - jsonPath: ".spec.interfaces"
-      name: "Interfaces"
-      type: "string"
     - jsonPath: ".spec.ipAddressPools"
       name: "Pools"
+      type: "string"
+    - jsonPath: ".spec.interfaces"
+      name: "Interfaces"
       type: "string"
     - jsonPath: ".spec.nodeSelectors"
       name: "Nodes"
@@ -1703,6 +1759,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -1734,6 +1791,7 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32
@@ -1759,6 +1817,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -1790,6 +1849,7 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32
@@ -1808,6 +1868,7 @@ spec:
                             properties:
                               key:
                                 description: "The label's name."
+                                maxLength: 317
                                 type: "string"
                               operator:
                                 description: "How the label is compared."
@@ -1840,6 +1901,7 @@ spec:
                             type: "string"
                           description: "Labels that must all be present with these\
                             \ values."
+                          maxProperties: 64
                           type: "object"
                       type: "object"
                     weight:
@@ -1851,6 +1913,14 @@ spec:
                   - "preference"
                   - "weight"
                   type: "object"
+                  x-kubernetes-validations:
+                  - fieldPath: ".preference"
+                    message: "a selector has a key that no label can have. Write the\
+                      \ key and the value apart, as in matchLabels: {role: edge}"
+                    rule: "(!has(self.preference.matchLabels) || self.preference.matchLabels.all(k,\
+                      \ k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')))\
+                      \ && (!has(self.preference.matchExpressions) || self.preference.matchExpressions.all(e,\
+                      \ e.key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')))"
                 maxItems: 32
                 type: "array"
               serviceSelectors:
@@ -1864,6 +1934,7 @@ spec:
                         properties:
                           key:
                             description: "The label's name."
+                            maxLength: 317
                             type: "string"
                           operator:
                             description: "How the label is compared."
@@ -1895,11 +1966,31 @@ spec:
                         pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
                         type: "string"
                       description: "Labels that must all be present with these values."
+                      maxProperties: 64
                       type: "object"
                   type: "object"
                 maxItems: 32
                 type: "array"
             type: "object"
+            x-kubernetes-validations:
+            - fieldPath: ".ipAddressPoolSelectors"
+              message: "a selector has a key that no label can have. Write the key\
+                \ and the value apart, as in matchLabels: {role: edge}"
+              rule: "!has(self.ipAddressPoolSelectors) || self.ipAddressPoolSelectors.all(s,\
+                \ (!has(s.matchLabels) || s.matchLabels.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')))\
+                \ && (!has(s.matchExpressions) || s.matchExpressions.all(e, e.key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))))"
+            - fieldPath: ".nodeSelectors"
+              message: "a selector has a key that no label can have. Write the key\
+                \ and the value apart, as in matchLabels: {role: edge}"
+              rule: "!has(self.nodeSelectors) || self.nodeSelectors.all(s, (!has(s.matchLabels)\
+                \ || s.matchLabels.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')))\
+                \ && (!has(s.matchExpressions) || s.matchExpressions.all(e, e.key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))))"
+            - fieldPath: ".serviceSelectors"
+              message: "a selector has a key that no label can have. Write the key\
+                \ and the value apart, as in matchLabels: {role: edge}"
+              rule: "!has(self.serviceSelectors) || self.serviceSelectors.all(s, (!has(s.matchLabels)\
+                \ || s.matchLabels.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')))\
+                \ && (!has(s.matchExpressions) || s.matchExpressions.all(e, e.key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))))"
           status:
             description: "Not used. Each Service tells where it is announced."
             type: "object"
@@ -2760,6 +2851,64 @@ spec:
         variables.nodesAfter.all(f, f in ["requiredDuringSchedulingIgnoredDuringExecution"] ||
           (f in variables.nodesBefore && variables.nodesAfter[f] == variables.nodesBefore[f])))
 ---
+# Source: fairlead/templates/external-ips.yaml
+# kube-proxy sends an address's traffic to any Service that lists it in externalIPs, whoever has the address.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fairlead-external-ips
+spec:
+  # The API server looks for the pools before it reads matchConditions. With Fail, it would refuse every Service
+  # while it cannot find them: just after an install or its own start, and once the CRDs are deleted.
+  failurePolicy: Ignore
+  paramKind: {apiVersion: fairlead.io/v1beta1, kind: IPAddressPool}
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [""], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [services]}
+  matchConditions:
+    - {name: has-external-ips, expression: has(object.spec.externalIPs)}
+  variables:
+    - name: had
+      expression: >-
+        oldObject == null ? [] : oldObject.spec.?externalIPs.orValue([]) +
+        oldObject.?status.?loadBalancer.?ingress.orValue([]).map(each, each.?ip.orValue(""))
+    - {name: added, expression: "object.spec.externalIPs.filter(a, !(a in variables.had))"}
+    # A pool has no guard in its status until the CRDs and the operator are of this release.
+    - {name: guard, expression: "dyn(params).?status.?guard.orValue(dyn(params).?status.orValue({}))"}
+    - name: ranges
+      expression: >-
+        variables.guard.?ranges.orValue([]).map(range, range.split("-").map(end,
+        (end.contains(":")
+          ? ["6" + end.lowerAscii().split("::").map(half, half == "" ? "" : half.split(":").map(g, ("0000" + g).substring(size(g))).join()).join("*")]
+            .map(s, s.replace("*", "000000000000000000000000000000000".substring(size(s) - 1)))[0]
+          : "4" + end.split(".").map(g, ("000" + g).substring(size(g))).join())))
+    - name: plain
+      expression: variables.added.filter(a, isIP(a)).map(a, string(ip(a)))
+    - name: inRanges
+      expression: >-
+        variables.plain.filter(a, !(a in variables.guard.?except.orValue([])) && [
+        (a.contains(":")
+          ? ["6" + a.lowerAscii().split("::").map(half, half == "" ? "" : half.split(":").map(g, ("0000" + g).substring(size(g))).join()).join("*")]
+            .map(s, s.replace("*", "000000000000000000000000000000000".substring(size(s) - 1)))[0]
+          : "4" + a.split(".").map(g, ("000" + g).substring(size(g))).join())]
+        .exists(key, variables.ranges.exists(ends, ends[0] <= key && key <= ends[size(ends) - 1])))
+    - name: refused
+      expression: variables.inRanges + variables.plain.filter(a, a in variables.guard.?addresses.orValue([]))
+  validations:
+    # An expression that runs out of its budget is ignored, so a long list must not get that far.
+    - message: Fairlead cannot check more than 100 addresses in spec.externalIPs. Spread them over several Services.
+      expression: >-
+        size(object.spec.externalIPs) <= 100 ||
+        (size(object.spec.externalIPs) <= size(variables.had) && size(variables.added) == 0)
+    - message: Write each address in spec.externalIPs plainly, with no leading zeros and no IPv4 inside IPv6.
+      expression: variables.added.all(a, isIP(a))
+    - messageExpression: >-
+        "spec.externalIPs has " + variables.refused[0] + ", which is Fairlead's to give out, and would take the traffic of " +
+        "the Service that has it. Remove it there, and ask for it with type LoadBalancer and the annotation " +
+        "fairlead.io/addresses. For a Gateway, remove spec.addresses and put that annotation under " +
+        "spec.infrastructure.annotations."
+      expression: size(variables.refused) == 0
+---
 # Source: fairlead/templates/node-guard.yaml
 # RBAC cannot say "only your own node's". A pod's token names its node, and this holds each writer to that name.
 apiVersion: admissionregistration.k8s.io/v1
@@ -2819,6 +2968,16 @@ metadata:
   name: fairlead-balancer
 spec:
   policyName: fairlead-balancer
+  validationActions: [Deny]
+---
+# Source: fairlead/templates/external-ips.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fairlead-external-ips
+spec:
+  policyName: fairlead-external-ips
+  paramRef: {selector: {}, parameterNotFoundAction: Allow}
   validationActions: [Deny]
 ---
 # Source: fairlead/templates/node-guard.yaml

@@ -168,8 +168,8 @@ cleanup:
   serviceAccount: {create: true, name: "", annotations: {}}
 
 admission:
-  # Refuses a Service that adds an address of a pool to its externalIPs, by which it could take another's traffic.
-  denyExternalIPsInPools: false
+  # Refuses a Service that adds one of Fairlead's addresses to its externalIPs, by which it could take another's traffic.
+  denyExternalIPsInPools: true
 
 networkPolicy:
   enabled: false

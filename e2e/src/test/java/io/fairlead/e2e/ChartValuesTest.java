@@ -160,6 +160,13 @@ class ChartValuesTest {
         assertThat(render(copy, changedSince, EVERY_VALUE, "--namespace=lb")).isEqualTo(FULL);
     }
 
+    @ParameterizedTest
+    @CsvSource({"admission.denyExternalIPsInPools=false, false", "admission=null, true", "openshift=false, true"})
+    void onlyFalseLeavesOutTheGuardOfExternalIps(String value, boolean guarded) {
+        assertThat(render("--set=" + value).toString().contains("fairlead-external-ips"))
+                .isEqualTo(guarded);
+    }
+
     @Test
     void openShiftChoosesTheUserAndAdmitsTheSpeaker() {
         Chart chart = render("--set=openshift=true");

@@ -12,6 +12,8 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
+import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Daemon;
@@ -20,6 +22,7 @@ import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -52,7 +55,17 @@ class TenantsTest extends LabTest {
     }
 
     @Test
-    void externalIpsAreNotGivenOutAndAHijackerIsNamed() {
+    void withoutTheGuardExternalIpsAreNotGivenOutAndAHijackerIsNamed() {
+        lab.fairlead.installChart("--set=admission.denyExternalIPsInPools=false");
+        try {
+            awaitVerdict("", "198.18.014.2");
+            nameAHijacker();
+        } finally {
+            lab.fairlead.installChart("--reset-values");
+        }
+    }
+
+    private static void nameAHijacker() {
         Service inner = create(external("inner", "198.18.14.1", "198.18.014.2"));
         awaitDescribed("flpool", "p", "other/inner has 198.18.14.1 in spec.externalIPs");
         Ip address = serve(Manifests.service("web"), lab.node("node1"));
@@ -68,39 +81,70 @@ class TenantsTest extends LabTest {
         cluster.awaitAnnounced("web");
     }
 
+    private static void awaitVerdict(String refusal, String... externalIps) {
+        Cluster.eventually()
+                .untilAsserted(() -> assertThat(
+                                String.valueOf(catchThrowable(() -> api.resource(external("try", externalIps))
+                                        .dryRun()
+                                        .create())))
+                        .as(String.join(" ", externalIps))
+                        .matches(refusal.isEmpty() ? "null" : "(?s).*denied request: .*" + refusal + ".*"));
+    }
+
     @Test
-    void theChartsPolicyRefusesExternalIpsInsideThePools() {
-        lab.fairlead.installChart("--set=admission.denyExternalIPsInPools=true");
-        try {
-            Map<String, Boolean> admitted = Map.of(
-                    "198.18.14.1",
-                    false,
-                    "198.18.14.9",
-                    false,
-                    "198.18.014.9",
-                    false,
-                    "::ffff:198.18.14.1",
-                    false,
-                    "FD00:18:0::E:0A",
-                    false,
-                    "198.18.14.10",
-                    true,
-                    "198.18.13.255",
-                    true,
-                    "fd00:18::e:100",
-                    true,
-                    "fd00:18::e:0",
-                    true);
-            admitted.forEach((address, expected) -> Cluster.eventually().untilAsserted(() -> {
-                Throwable refusal = catchThrowable(
-                        () -> api.resource(external("try", address)).dryRun().create());
-                assertThat(String.valueOf(refusal))
-                        .as(address)
-                        .matches(expected ? "null" : "(?s).*denied request: (Write|spec.externalIPs has).*");
-            }));
-        } finally {
-            lab.fairlead.installChart("--reset-values");
+    void byDefaultNoServiceCanListAnAddressOfFairleadsInExternalIps() {
+        IPAddressPool gone = create(Manifests.pool("gone", "198.18.15.1"));
+        create(annotated("kept", Names.POOL, "gone"));
+        cluster.awaitAnnounced("kept");
+        api.resource(gone).delete();
+        cluster.awaitReason("kept", Names.ADDRESS_ASSIGNED, Reason.AssignedOutsidePools);
+        create(Manifests.pool("wide", "198.18.0.10-198.18.0.20"));
+
+        for (String address : List.of("198.18.14.1", "198.18.14.9", "198.18.15.1", "198.18.0.20")) {
+            awaitVerdict(address + ".*fairlead.io/addresses.*Gateway", "203.0.113.1", address);
         }
+        awaitVerdict("fd00:18::e:a", "FD00:18:0::E:0A");
+        awaitVerdict("plainly", "198.18.014.9");
+        awaitVerdict("plainly", "::ffff:198.18.14.1");
+        awaitVerdict("", "198.18.14.10", "198.18.13.255", "fd00:18::e:100", "fd00:18::e:0");
+        awaitVerdict("", lab.node("node1").ipv4().toString());
+    }
+
+    @Test
+    void theGuardHoldsForTheLargestPoolAndTheLongestList() {
+        create(Manifests.pool(
+                "large",
+                IntStream.range(0, PoolSpec.MAX_ENTRIES)
+                        .mapToObj(n -> "fd00:18:1:2:3:4:%x:100/120".formatted(n))
+                        .toArray(String[]::new)));
+        String[] addresses = IntStream.range(0, 101)
+                .mapToObj(n -> "fd00:18:1:2:3:4:ff:%x".formatted(0x100 - 99 + n))
+                .toArray(String[]::new);
+
+        awaitVerdict("Gateway", Arrays.copyOf(addresses, 100));
+        awaitVerdict("more than 100", addresses);
+    }
+
+    /** The API server is in this state just after an install or its own start, and once the CRDs are deleted. */
+    @Test
+    void aGuardThatCannotFindThePoolsRefusesNoService() {
+        awaitVerdict("Gateway", "198.18.14.1");
+        setGuardsParameter("Undefined");
+        try {
+            awaitVerdict("", "198.18.14.1");
+            awaitVerdict("");
+        } finally {
+            setGuardsParameter("IPAddressPool");
+        }
+        awaitVerdict("Gateway", "198.18.14.1");
+    }
+
+    private static void setGuardsParameter(String kind) {
+        lab.kubectl(
+                "patch",
+                "validatingadmissionpolicy/fairlead-external-ips",
+                "--type=merge",
+                "--patch={\"spec\":{\"paramKind\":{\"kind\":\"" + kind + "\"}}}");
     }
 
     @Test
@@ -126,6 +170,7 @@ class TenantsTest extends LabTest {
 
     @Test
     void theFirstOwnerHearsOfAJoinAndKeepsItsAddressInAClash() {
+        patchPool("p", "{'spec':{'shareAcrossNamespaces':true}}");
         create(annotated("shop", Names.SHARING_KEY, "web"));
         Ip address = cluster.awaitAnnounced("shop");
         Service late = ofOthers(annotated("late", Names.SHARING_KEY, "web"));
@@ -150,6 +195,21 @@ class TenantsTest extends LabTest {
         assertThat(new Laptop(lab.client).run("explain", "web", "--wait=0").output())
                 .contains("fairlead.io/addresses?");
         assertThatThrownBy(() -> create(Manifests.advertisement("n1, n2"))).hasMessageContaining("values[0]");
+    }
+
+    @Test
+    void anImpossibleLabelKeyIsRefusedOrNamedInTheStatus() {
+        for (String selector : List.of(
+                "nodeSelectors: [{matchLabels: {role=edge: ''}}]",
+                "serviceSelectors: [{matchExpressions: [{key: role=edge, operator: Exists}]}]",
+                "preferredNodeSelectors: [{weight: 1, preference: {matchLabels: {role=edge: ''}}}]")) {
+            assertThatThrownBy(() -> lab.apply(
+                            "{apiVersion: fairlead.io/v1beta1, kind: L2Advertisement, metadata: {name: a}, spec: {%s}}"
+                                    .formatted(selector)))
+                    .hasMessageContaining("a key that no label can have");
+        }
+        patchPool("p", "{'spec':{'serviceAllocation':{'serviceSelectors':[{'matchLabels':{'role=edge':''}}]}}}");
+        awaitDescribed("flpool", "p", "PoolReadyWithWarnings", "the key \"role=edge\"");
     }
 
     @Test

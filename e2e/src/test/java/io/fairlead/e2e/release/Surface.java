@@ -51,7 +51,11 @@ record Surface(Path tree) {
     List<String> chartValues(List<String> settings) {
         String withAll = render(settings.stream());
         return settings.stream()
-                .filter(setting -> !withAll.equals(render(settings.stream().filter(other -> !other.equals(setting)))))
+                .filter(setting -> !withAll.equals(render(settings.stream().filter(other -> !other.equals(setting))))
+                        // A switch may have come to be on by default.
+                        || (setting.endsWith("=true")
+                                && !withAll.equals(render(Stream.concat(
+                                        settings.stream(), Stream.of(setting.replace("=true", "=false")))))))
                 .map(setting -> setting.substring(0, setting.indexOf('=')))
                 .toList();
     }
