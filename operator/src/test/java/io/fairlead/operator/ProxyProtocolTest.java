@@ -126,4 +126,19 @@ class ProxyProtocolTest {
         eventually.until(this::ipMode, "VIP"::equals);
         eventually.until(() -> Services.ingress(shadow()).isEmpty());
     }
+
+    @Test
+    void aShadowThatAFinalizerKeepsLetsGoOfTheAddress() {
+        create(Map.of(BalanceOptions.PROXY_PROTOCOL, "v1"), "TCP");
+        eventually.until(() -> {
+            Service held = shadow();
+            held.addFinalizer("example.com/hold");
+            return Writes.unlessStale(client.resource(held)::update).isPresent();
+        });
+
+        web.delete();
+
+        eventually.until(() -> shadow().isMarkedForDeletion());
+        assertThat(Services.ingress(shadow())).isEmpty();
+    }
 }
