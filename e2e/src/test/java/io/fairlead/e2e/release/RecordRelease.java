@@ -9,6 +9,7 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.EndpointProbe;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
+import io.fairlead.e2e.lab.Lab;
 import io.fairlead.model.addresses.Ip;
 import java.io.IOException;
 import java.net.URL;
@@ -24,9 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Runs a release, and writes down its names and what it stores. It runs only when asked for by name. */
 class RecordRelease extends ReleaseLabTest {
     static List<Release> unrecorded() {
-        return Release.all().stream()
-                .filter(release -> !Files.exists(release.file("stored")))
-                .toList();
+        return Release.all().stream().filter(release -> !release.has("stored")).toList();
     }
 
     @ParameterizedTest
@@ -55,9 +54,11 @@ class RecordRelease extends ReleaseLabTest {
                                     .require()
                                     .getStatus(),
                             status -> status != null && status.results().size() == lab.nodes.size());
-            for (String kind :
-                    List.of("endpointprobes", "addressclaims", "speakers", "ipaddresspools", "l2advertisements")) {
-                store(release, kind, kind);
+            lab.applyFile(release.file("written/only-stored.yaml"));
+            recordStateFiles(release, scene);
+            for (Path crd : Release.filesIn(release.tree().resolve("charts/fairlead/crds"))) {
+                String kind = Release.read(crd).at("/spec/names/plural").asText();
+                store(release, kind, kind + "." + Names.GROUP);
             }
             store(release, "services", "services", "--field-selector=spec.type=LoadBalancer");
             store(release, "shadow-services", "services", "--namespace", Names.DEFAULT_NAMESPACE);
@@ -84,13 +85,34 @@ class RecordRelease extends ReleaseLabTest {
     private static void assertCovered(String prefix, JsonNode defaults, List<String> values) {
         for (Map.Entry<String, JsonNode> value : defaults.properties()) {
             String name = prefix + value.getKey();
-            if (!values.contains(name)) {
+            // No user sets valuesVersion.
+            if (!values.contains(name) && !name.equals("valuesVersion")) {
                 assertThat(value.getValue().properties())
                         .as("%s, which values.txt must change", name)
                         .isNotEmpty();
                 assertCovered(name + ".", value.getValue(), values);
             }
         }
+    }
+
+    /** All but claims.json, which is taken during the takeover. */
+    private static void recordStateFiles(Release release, Scene scene) throws IOException {
+        Host keeper = cluster.holder(cluster.awaitAnnounced(Gateways.LEASED));
+        storeOnceItHas(release, stateFile(keeper, "leases.json"), "Bound");
+        storeOnceItHas(release, stateFile(keeper, "routes.json"), "not-a-secret");
+        storeOnceItHas(release, stateFile(keeper, "seen.json"), "true");
+        storeOnceItHas(release, scene.balancersStateFile(), "shadow-proxy-protocol");
+        assertThat(Release.filesIn(stateFile(keeper).getParent()))
+                .map(file -> file.getFileName().toString().replace(".next", ""))
+                .as("the speaker's state files, each of which must be recorded")
+                .allMatch(name -> name.equals("claims.json") || release.has("stored/" + name));
+    }
+
+    private static void storeOnceItHas(Release release, Path file, String text) throws IOException {
+        write(
+                release,
+                "stored/" + file.getFileName(),
+                eventually().ignoreExceptions().until(() -> Files.readString(file), saved -> saved.contains(text)));
     }
 
     /** With no operator to accept it, the takeover stands only in the claim's status and in the new holder's file. */
@@ -127,6 +149,9 @@ class RecordRelease extends ReleaseLabTest {
     }
 
     private static void write(Release release, String name, String text) throws IOException {
+        assertThat(text)
+                .as("%s, which must hold no path of this machine", name)
+                .doesNotContain(Lab.CHECKOUT + "/", release.tree().toString());
         Path file = release.file(name);
         Files.createDirectories(file.getParent());
         Files.writeString(file, text);

@@ -19,10 +19,28 @@ record Release(String commit) {
     static final String ALL = "io.fairlead.e2e.release.Release#all";
     static final YAMLMapper YAML = new YAMLMapper();
     private static final Path FOLDERS = Path.of("e2e/src/test/resources/released");
+    private static final List<String> OLDEST_FIRST = List.of("af3645a", "662818c");
 
     static List<Release> all() {
-        return filesIn(FOLDERS).stream()
-                .map(folder -> new Release(folder.getFileName().toString()))
+        assertThat(filesIn(FOLDERS))
+                .map(folder -> folder.getFileName().toString())
+                .as("the folders of the releases")
+                .hasSameElementsAs(OLDEST_FIRST);
+        return OLDEST_FIRST.stream().map(Release::new).toList();
+    }
+
+    boolean isLatest() {
+        return commit.equals(OLDEST_FIRST.getLast());
+    }
+
+    boolean has(String name) {
+        return Files.exists(file(name));
+    }
+
+    /** Those that its CRDs define. */
+    List<String> kinds() {
+        return lines("names/crd-fields.txt").stream()
+                .flatMap(line -> Surface.matches("^\\w+/(\\w+): object$", line))
                 .toList();
     }
 

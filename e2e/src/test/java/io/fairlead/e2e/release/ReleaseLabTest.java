@@ -59,6 +59,10 @@ abstract class ReleaseLabTest extends LabTest {
     }
 
     static Path stateFile(Host node) {
-        return Lab.WORK.resolve("speaker-" + node.name() + "/var/lib/fairlead/claims.json");
+        return stateFile(node, "claims.json");
+    }
+
+    static Path stateFile(Host node, String name) {
+        return Lab.WORK.resolve("speaker-" + node.name() + "/var/lib/fairlead/" + name);
     }
 }

@@ -1,6 +1,7 @@
 package io.fairlead.e2e.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -9,14 +10,21 @@ import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fairlead.api.v1beta1.AddressClaim;
+import io.fairlead.api.v1beta1.BFDProfile;
+import io.fairlead.api.v1beta1.BGPAdvertisement;
+import io.fairlead.api.v1beta1.BGPPeer;
+import io.fairlead.api.v1beta1.Community;
+import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.EndpointProbe;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.kube.readers.Services;
+import io.fairlead.kube.state.JsonFile;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.conditions.StatusTags;
+import io.fairlead.speaker.cluster.Witnessed;
 import java.io.IOException;
 import java.lang.reflect.AccessibleObject;
 import java.nio.file.Files;
@@ -39,6 +47,11 @@ class ReleasedStoreTest {
                     IPAddressPool.class,
                     L2Advertisement.class,
                     EndpointProbe.class,
+                    BGPPeer.class,
+                    BGPAdvertisement.class,
+                    BFDProfile.class,
+                    Community.class,
+                    DHCPLease.class,
                     Service.class,
                     Lease.class,
                     DaemonSet.class)
@@ -53,7 +66,10 @@ class ReleasedStoreTest {
                 .map(Release::read)
                 .flatMap(file -> file.has("items") ? file.get("items").valueStream() : Stream.of(file))
                 .toList();
-        assertThat(objects).extracting(object -> object.path("kind").asText()).hasSameElementsAs(KINDS.keySet());
+        assertThat(objects)
+                .extracting(object -> object.path("kind").asText())
+                .contains("Service", "Lease", "DaemonSet", "AddressClaim")
+                .containsAll(release.kinds());
         for (JsonNode stored : objects) {
             HasMetadata read = today.unmarshal(
                     stored.toString(), KINDS.get(stored.path("kind").asText()));
@@ -83,18 +99,40 @@ class ReleasedStoreTest {
 
     @ParameterizedTest
     @MethodSource(Release.ALL)
-    void theStateFileGivesTheSameClaims(Release release, @TempDir Path folder) throws Exception {
-        Path file = Files.copy(release.file("stored/claims.json"), folder.resolve("claims.json"));
-        JsonNode stored = Release.read(file);
-        assertThat(stored.path("claims")).isNotEmpty();
+    void everyStateFileOpensWhole(Release release, @TempDir Path folder) throws Exception {
+        List<Path> files = Release.filesIn(release.file("stored")).stream()
+                .filter(file -> file.toString().endsWith(".json"))
+                .toList();
+        assertThat(files).isNotEmpty();
+        for (Path stored : files) {
+            String name = stored.getFileName().toString();
+            Path file = Files.copy(stored, folder.resolve(name));
+            // The roles keep these classes to themselves.
+            switch (name) {
+                case "claims.json" -> rewriteThrough("io.fairlead.speaker.cluster.StateFile", file);
+                case "routes.json" -> rewriteThrough("io.fairlead.speaker.routing.RouteFile", file);
+                case "leases.json" -> rewriteAs(Class.forName("io.fairlead.speaker.leasing.LeaseFeed$Content"), file);
+                case "seen.json" -> rewriteAs(Witnessed.Seen.class, file);
+                case "services.json" -> rewriteAs(Class.forName("io.fairlead.balancer.Picture"), file);
+                default -> fail("Nothing reads " + name);
+            }
+            assertWhole(name, Release.read(stored), Release.read(file));
+        }
+    }
 
-        // The speaker keeps this class to itself.
-        Class<?> type = Class.forName("io.fairlead.speaker.cluster.StateFile");
-        Object stateFile = open(type.getDeclaredConstructor(Path.class)).newInstance(folder);
+    private static void rewriteThrough(String reader, Path file) throws ReflectiveOperationException, IOException {
+        Class<?> type = Class.forName(reader);
+        Object stateFile = open(type.getDeclaredConstructor(Path.class)).newInstance(file.getParent());
         Object content = ((Optional<?>) open(type.getDeclaredMethod("read")).invoke(stateFile)).orElseThrow();
         Files.delete(file);
         open(type.getDeclaredMethod("write", content.getClass())).invoke(stateFile, content);
-        assertWhole("claims.json", stored, Release.read(file));
+    }
+
+    private static <T> void rewriteAs(Class<T> type, Path file) throws IOException {
+        JsonFile<T> stateFile = new JsonFile<>(file, type);
+        T content = stateFile.read(saved -> saved).orElseThrow();
+        Files.delete(file);
+        stateFile.write(content);
     }
 
     private static <T extends AccessibleObject> T open(T member) {

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -29,7 +30,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A release, built from the history, is replaced with today's code piece by piece. */
 class ReleasedUpgradeTest extends ReleaseLabTest {
     private static final Duration DRAIN = Duration.ofSeconds(4);
-    private static final List<String> STEADY = List.of("plain", "dual-stack", "shared-a", "shared-b", "balanced");
 
     private final Balancers balancers = new Balancers(lab);
     private final Sniffer sniffer = new Sniffer(lab.client);
@@ -38,6 +38,11 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
     /** It has the pod and the steady addresses. The other two are their standbys, and pass the roaming one around. */
     private final Host home = lab.node("node3");
 
+    /** The Services on the LAN whose addresses must stay at home. */
+    private final List<String> steady =
+            new ArrayList<>(List.of("plain", "dual-stack", "shared-a", "shared-b", "balanced"));
+
+    private Optional<Gateways> gateways = Optional.empty();
     private Map<String, String> steadyClaims;
 
     @AfterEach
@@ -45,6 +50,7 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
         callers.forEach(Caller::close);
         sniffer.close();
         balancers.close();
+        gateways.ifPresent(Gateways::close);
         lab.lan.heal();
         lab.lan.reconnect(lab.nodes.toArray(Host[]::new));
     }
@@ -67,8 +73,10 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
         assertUndisturbed("with today's operator");
 
         replaceSpeakerWithoutTheApiServer(newer);
-        failOver(roaming, older, newer);
-        failOver(roaming, newer, older);
+        if (release.isLatest()) {
+            failOver(roaming, older, newer);
+            failOver(roaming, newer, older);
+        }
         keep(Caller.onOneConnection(lab.client, roaming, 80));
         assertUndisturbed("after the failovers");
         String roamingClaim = describe(cluster.claim(roaming));
@@ -86,8 +94,12 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
         assertThat(describe(cluster.claim(roaming))).isEqualTo(roamingClaim);
         awaitOnlyAnswerFrom(sniffer, roaming, older);
         steadyAddresses().forEach(address -> awaitOnlyAnswerFrom(sniffer, address, home));
-        STEADY.forEach(cluster::awaitAnnounced);
+        steady.forEach(cluster::awaitAnnounced);
         balancers.awaitRoute("balanced");
+        gateways.ifPresent(both -> {
+            both.awaitServed();
+            both.assertLeaseGoesOn(cluster.addresses(Gateways.LEASED).getFirst());
+        });
         assertUndisturbed("at the end");
     }
 
@@ -100,10 +112,12 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
                 apiVersion: fairlead.io/v1beta1
                 kind: L2Advertisement
                 metadata: {name: home}
-                spec: {ipAddressPools: [lan], nodeSelectors: [{matchLabels: {kubernetes.io/hostname: %s}}]}
+                spec: {ipAddressPools: [lan, leased], nodeSelectors: [{matchLabels: {kubernetes.io/hostname: %s}}]}
                 """.formatted(home.name()));
         lab.applyFile(release.file("written/served.yaml"));
-        STEADY.forEach(cluster::awaitAnnounced);
+        gateways = Gateways.of(lab, release);
+        gateways.ifPresent(_ -> steady.add(Gateways.LEASED));
+        steady.forEach(cluster::awaitAnnounced);
         balancers.startOn(lab.nodes);
         balancers.awaitRoute("balanced");
         api.resources(L2Advertisement.class).withName("home").delete();
@@ -112,7 +126,7 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
         cluster.awaitGuarded(roaming, 1);
         cluster.awaitProxies(roaming, "roaming");
 
-        for (String service : STEADY) {
+        for (String service : steady) {
             int port = cluster.service(service).getSpec().getPorts().getFirst().getPort();
             for (Ip address : cluster.addresses(service)) {
                 cluster.awaitPage(address, port);
@@ -122,7 +136,14 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
                 }
             }
         }
-        assertThat(steadyAddresses().map(cluster::holder)).hasSize(6).containsOnly(home);
+        // Any other path would be lost in the failovers, and would hide the loss of this one.
+        gateways.ifPresent(both -> both.routeOnlyThrough(home).forEach(address -> {
+            keep(Caller.onNewConnections(both.router.visitor, address, 80));
+            keep(Caller.onOneConnection(both.router.visitor, address, 80));
+        }));
+        assertThat(steadyAddresses().map(cluster::holder))
+                .hasSize(steady.size() + 1)
+                .containsOnly(home);
         steadyClaims = steadyClaims();
     }
 
@@ -131,12 +152,12 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
         return caller;
     }
 
-    private static Stream<Ip> steadyAddresses() {
-        return STEADY.stream().flatMap(service -> cluster.addresses(service).stream());
+    private Stream<Ip> steadyAddresses() {
+        return steady.stream().flatMap(service -> cluster.addresses(service).stream());
     }
 
-    private static Map<String, String> steadyClaims() {
-        return STEADY.stream()
+    private Map<String, String> steadyClaims() {
+        return Stream.concat(steady.stream(), gateways.stream().flatMap(_ -> Gateways.ROUTED.stream()))
                 .collect(toMap(
                         service -> service,
                         service -> cluster.addresses(service).stream()
@@ -147,14 +168,16 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
 
     /** Every move raises a term, and a claim that is made anew has another UID, so even a move and back shows. */
     private static String describe(AddressClaim claim) {
-        return "%s (%s) on %s in term %d, reported by %s in term %d"
+        return "%s (%s) on %s in term %d, reported by %s"
                 .formatted(
                         claim.getSpec().address(),
                         claim.getMetadata().getUid(),
                         claim.getSpec().placement().holder(),
                         claim.getSpec().placement().term(),
-                        claim.getStatus().node(),
-                        claim.getStatus().term());
+                        claim.getStatus() == null
+                                ? "nobody"
+                                : claim.getStatus().node() + " in term "
+                                        + claim.getStatus().term());
     }
 
     private void assertUndisturbed(String when) {

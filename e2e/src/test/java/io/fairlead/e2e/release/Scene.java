@@ -17,14 +17,17 @@ import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A cluster that has one of everything, served by whichever Fairlead the lab uses, and the names that it shows. */
 final class Scene implements AutoCloseable {
     private static final Ip STRANGERS = Ip.parse("198.18.20.19");
+    private static final String PIN = "fairlead.io/node";
 
     private final Lab lab;
     private final Cluster cluster;
@@ -33,6 +36,7 @@ final class Scene implements AutoCloseable {
     private final Host stranger;
     private final Host node;
     private final List<Daemon> tunnels = new ArrayList<>();
+    private Optional<Gateways> gateways = Optional.empty();
 
     Scene(Lab lab, Release release) {
         this.lab = lab;
@@ -40,7 +44,7 @@ final class Scene implements AutoCloseable {
         cluster = new Cluster(lab);
         balancers = new Balancers(lab);
         node = lab.node("node3");
-        stranger = lab.lan.addHost("stranger", 50);
+        stranger = lab.lan.addHost("stranger", 51);
         stranger.sh("ip address add " + STRANGERS + "/16 dev eth0");
         node.sh("ip address add 198.18.20.18/32 dev lo");
     }
@@ -50,6 +54,7 @@ final class Scene implements AutoCloseable {
         lab.pods.start("web", "web", node);
         lab.applyFile(release.file("written/served.yaml"));
         lab.applyFile(release.file("written/rest.yaml"));
+        gateways = Gateways.of(lab, release);
         giveAddress("adopted", "198.18.20.17");
         giveAddress("from-metallb", "198.18.26.1");
         // So that the node whose kernel has an address is not the one to check it.
@@ -71,6 +76,8 @@ final class Scene implements AutoCloseable {
         cluster.awaitReason("ports-moved", Names.NODE_PORTS_READY, Reason.NodePortsOpen);
         cluster.awaitReason("ports-moved", Names.ANNOUNCED, Reason.AnnouncementOff);
 
+        gateways.ifPresent(Gateways::awaitServed);
+        assertPinsHold();
         askForTheStrangersAddress();
 
         balancers.startOn(lab.nodes);
@@ -81,6 +88,20 @@ final class Scene implements AutoCloseable {
                 Map.of("COMPUTERNAME", "laptop"),
                 List.of(lab.fairlead.launcher().toString(), "tunnel")));
         cluster.awaitReason("tunnelled", Names.ADDRESS_ASSIGNED, Reason.Assigned);
+    }
+
+    private void assertPinsHold() {
+        for (Service service : lab.api.services().inNamespace("default").list().getItems()) {
+            String pin = service.getMetadata().getAnnotations().get(PIN);
+            if (pin != null) {
+                Ip address = cluster.awaitAnnounced(service.getMetadata().getName());
+                eventually().until(() -> cluster.holder(address).name(), pin::equals);
+            }
+        }
+    }
+
+    Path balancersStateFile() {
+        return Lab.WORK.resolve(balancers.on(node).name() + "/var/lib/fairlead/services.json");
     }
 
     /** Not with the rest, because a speaker of af3645a that has just started may hear the stranger too late. */
@@ -112,19 +133,22 @@ final class Scene implements AutoCloseable {
 
     /** Each type, with the statuses and reasons that it has here. */
     List<String> conditions() {
-        return objects("services,flpools,flclaims")
+        return objects("services,flpools,flclaims,flpeers,flbgp,flleases")
                 .flatMap(object -> object.at("/status/conditions")
                         .valueStream()
                         .map(condition -> Stream.of("type", "status", "reason")
                                 .map(field -> " " + condition.path(field).asText())
                                 .reduce(object.path("kind").asText(), String::concat)))
+                // A tag's type ends in an address or the like, which differs from run to run.
+                .map(line -> line.replaceFirst("(\\.fairlead\\.io/)\\S+", "$1*"))
                 .toList();
     }
 
     /** The annotations and labels that Fairlead has written. */
     List<String> marks() {
-        List<String> written = release.lines("written/annotations.txt");
-        return objects("services,leases,flclaims,flspeakers")
+        List<String> written = new ArrayList<>(release.lines("written/annotations.txt"));
+        written.addAll(List.of(PIN, Names.HOSTNAME));
+        return objects("services,leases,flclaims,flspeakers,flleases")
                 .flatMap(object -> Stream.of("annotations", "labels")
                         .flatMap(sort -> object.path("metadata")
                                 .path(sort)
@@ -155,9 +179,9 @@ final class Scene implements AutoCloseable {
                 .map(line ->
                         line.startsWith("#") ? line.replace("# TYPE ", "") : line.substring(0, line.lastIndexOf(' ')))
                 .map(line -> line.replaceAll(
-                        line.startsWith("fairlead_service_conditions")
+                        line.startsWith("fairlead_service_")
                                 ? "(\\w+)=\"[^\"]*\""
-                                : "(pool|service|pod|node)=\"[^\"]*\"",
+                                : "(pool|service|pod|node|address|holder|peer|speaker|version)=\"[^\"]*\"",
                         "$1"))
                 .map(line -> role + " " + line);
     }
@@ -167,6 +191,10 @@ final class Scene implements AutoCloseable {
         List<String> keys = new ArrayList<>();
         addKeys("cluster", explain(), keys);
         Stream.of("plain", "refused", "tunnelled", "alias").forEach(name -> addKeys("service", explain(name), keys));
+        if (gateways.isPresent()) {
+            Stream.of(Gateways.ROUTED.getFirst(), Gateways.LEASED)
+                    .forEach(name -> addKeys("service", explain(name), keys));
+        }
         return keys;
     }
 
@@ -210,6 +238,7 @@ final class Scene implements AutoCloseable {
     public void close() {
         tunnels.forEach(Daemon::kill);
         balancers.close();
+        gateways.ifPresent(Gateways::close);
         lab.lan.remove(stranger);
         node.sh("ip address delete 198.18.20.18/32 dev lo");
         lab.kubectl("uncordon", node.name());

@@ -47,17 +47,22 @@ record Surface(Path tree) {
                 .toList();
     }
 
-    /** Of these settings, the names of those that change what the chart renders. */
+    /** Of the settings in a values.txt, the names of those that change what the chart renders. */
     List<String> chartValues(List<String> settings) {
-        String withAll = render(settings.stream());
+        List<String> together =
+                settings.stream().filter(setting -> !setting.startsWith("+")).toList();
+        String withAll = render(together.stream());
         return settings.stream()
-                .filter(setting -> !withAll.equals(render(settings.stream().filter(other -> !other.equals(setting))))
-                        // A switch may have come to be on by default.
-                        || (setting.endsWith("=true")
-                                && !withAll.equals(render(Stream.concat(
-                                        settings.stream(), Stream.of(setting.replace("=true", "=false")))))))
-                .map(setting -> setting.substring(0, setting.indexOf('=')))
+                .filter(setting -> matches("(mark\\d{3})", setting).anyMatch(withAll::contains)
+                        || !withAll.equals(render(toggled(together, setting))))
+                .map(setting -> setting.substring(setting.startsWith("+") ? 1 : 0, setting.indexOf('=')))
                 .toList();
+    }
+
+    private static Stream<String> toggled(List<String> together, String setting) {
+        return together.contains(setting)
+                ? together.stream().filter(other -> !other.equals(setting))
+                : Stream.concat(together.stream(), Stream.of(setting.substring(1)));
     }
 
     private String render(Stream<String> settings) {
