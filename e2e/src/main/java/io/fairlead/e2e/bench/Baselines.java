@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.e2e.lab.Cluster;
+import io.fairlead.e2e.lab.Cores;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
@@ -13,7 +14,6 @@ import io.fairlead.e2e.lab.Workload;
 import io.fairlead.model.addresses.Ip;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** What the benchmarks' baselines and hard conditions have in common. */
 final class Baselines {
@@ -50,14 +50,6 @@ final class Baselines {
     }
 
     static void keepEveryCoreBusy(Duration time) {
-        long end = System.nanoTime() + time.toNanos();
-        List<Thread> spinners = IntStream.range(0, Runtime.getRuntime().availableProcessors())
-                .mapToObj(core -> Thread.ofPlatform().daemon().start(() -> {
-                    while (System.nanoTime() < end) {
-                        Thread.onSpinWait();
-                    }
-                }))
-                .toList();
-        spinners.forEach(spinner -> Io.run(spinner::join));
+        Cores.keepBusy(time);
     }
 }

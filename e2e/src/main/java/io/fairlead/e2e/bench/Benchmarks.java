@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 /** Runs the benchmarks whose names start with an argument. Every run starts from the same empty cluster. */
 public final class Benchmarks {
     /** These count faults over a long time, or take each figure three times in a cluster that is slow to build. */
-    private static final Set<String> RUN_ONCE = Set.of("failover-steadiness", "bgp-steadiness", "soak", "nodes");
+    private static final Set<String> RUN_ONCE =
+            Set.of("failover-steadiness", "bgp-steadiness", "soak", "nodes", "harmless");
 
     private Benchmarks() {}
 
@@ -27,6 +28,7 @@ public final class Benchmarks {
         all.put("failover-many", (lab, card) -> new FailoverBench(lab, card).manyAddresses());
         all.put("failover-steadiness", (lab, card) -> new FailoverBench(lab, card).steadiness());
         all.put("faults", (lab, card) -> new FaultBench(lab, card).run());
+        all.put("harmless", HarmlessBench::run);
         all.put("speaker", (lab, card) -> new SpeakerBench(lab, card).run());
         all.put("nodes", (lab, card) -> new NodesBench(lab, card).run());
         all.put("arp", (lab, card) -> new ArpBench(lab, card).run());

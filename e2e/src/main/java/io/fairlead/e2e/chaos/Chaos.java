@@ -12,13 +12,14 @@ import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Rounds of faults from a seed, while Services and pods come and go. After each round all must soon work again. */
 public final class Chaos {
@@ -36,24 +37,32 @@ public final class Chaos {
     public Chaos(Lab lab, long seed, Consumer<String> log) {
         this.lab = lab;
         this.random = new Random(seed);
-        this.log = line -> log.accept("%tT %s".formatted(LocalTime.now(ZoneOffset.UTC), line));
+        this.log = withTime(log);
     }
 
-    /** Takes a seed and the minutes, both optional. */
+    static Consumer<String> withTime(Consumer<String> log) {
+        return line -> log.accept("%tT %s".formatted(LocalTime.now(ZoneOffset.UTC), line));
+    }
+
+    /** Takes --harmless, a seed and the minutes, all optional. */
     public static void main(String[] args) {
         Io.exitOnFailure();
-        if (args.length > 2 || Stream.of(args).anyMatch(arg -> !arg.matches("[0-9]{1,9}"))) {
-            System.err.println("Usage: ./dev chaos [SEED [MINUTES]], both whole numbers.");
+        List<String> numbers = new ArrayList<>(List.of(args));
+        boolean harmless = numbers.remove("--harmless");
+        if (numbers.size() > 2 || numbers.stream().anyMatch(arg -> !arg.matches("[0-9]{1,9}"))) {
+            System.err.println("Usage: ./dev chaos [--harmless] [SEED [MINUTES]], both whole numbers.");
             System.exit(2);
         }
-        long seed = args.length > 0 ? Long.parseLong(args[0]) : new Random().nextInt(1_000_000);
-        Set<String> broken;
+        long seed = numbers.isEmpty() ? new Random().nextInt(1_000_000) : Long.parseLong(numbers.getFirst());
+        Duration time = Duration.ofMinutes(numbers.size() > 1 ? Long.parseLong(numbers.getLast()) : 10);
+        Collection<String> broken;
         try (Lab lab = new Lab(step -> System.out.println("==> " + step))) {
             lab.fairlead.installChart();
             lab.fairlead.start();
             System.out.println("==> Seed " + seed);
-            broken = new Chaos(lab, seed, System.out::println)
-                    .run(Duration.ofMinutes(args.length > 1 ? Long.parseLong(args[1]) : 10));
+            broken = harmless
+                    ? new HarmlessRun(lab, seed, System.out::println).run(time).harm()
+                    : new Chaos(lab, seed, System.out::println).run(time);
         }
         System.out.println(
                 broken.isEmpty()

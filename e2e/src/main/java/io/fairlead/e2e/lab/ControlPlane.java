@@ -145,6 +145,12 @@ public final class ControlPlane {
         List.copyOf(commands.values()).forEach(this::start);
     }
 
+    /** Returns once it is ready again. It is killed, since its open watches would make it take a minute to stop. */
+    public void restartApiServer() {
+        requireNonNull(running.get("kube-apiserver")).kill();
+        start(requireNonNull(commands.get("kube-apiserver")));
+    }
+
     /** What the real node's kubelet and kube-proxy need in order to join. */
     void writeNodeCredentials(Path folder) {
         writeKubeconfig(folder.resolve("kubelet.kubeconfig"), kubeletToken, Path.of("ca.crt"));

@@ -9,6 +9,7 @@ import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.e2e.lab.Balancers;
+import io.fairlead.e2e.lab.Caller;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Lab;
@@ -181,7 +182,8 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
     }
 
     private void assertUndisturbed(String when) {
-        Caller.assertWork(when, callers);
+        callers.forEach(caller ->
+                assertThat(caller.awaitAnswer()).as("%s, %s", caller, when).isEmpty());
         assertThat(steadyClaims()).as(when).isEqualTo(steadyClaims);
     }
 
@@ -281,7 +283,7 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
         try (outlasting) {
             long stopped = System.nanoTime();
             retire(old);
-            assertThat(Duration.ofNanos(outlasting.awaitFailureNanos() - stopped))
+            assertThat(Duration.ofNanos(outlasting.awaitFailure().at() - stopped))
                     .as("how long the old balancer kept its connection")
                     .isGreaterThanOrEqualTo(DRAIN);
         }
