@@ -59,10 +59,16 @@ record Surface(Path tree) {
                 .toList();
     }
 
+    /** A switch is turned over and not left out, since its default may have changed. */
     private static Stream<String> toggled(List<String> together, String setting) {
-        return together.contains(setting)
-                ? together.stream().filter(other -> !other.equals(setting))
-                : Stream.concat(together.stream(), Stream.of(setting.substring(1)));
+        if (!together.contains(setting)) {
+            return Stream.concat(together.stream(), Stream.of(setting.substring(1)));
+        }
+        Stream<String> others = together.stream().filter(other -> !other.equals(setting));
+        String[] parts = setting.split("=", 2);
+        return parts[1].matches("true|false")
+                ? Stream.concat(others, Stream.of(parts[0] + "=" + !Boolean.parseBoolean(parts[1])))
+                : others;
     }
 
     private String render(Stream<String> settings) {
