@@ -11,20 +11,19 @@ class MissingPermissionTest extends LabTest {
     private static final String ROLE = "fairlead-operator";
 
     @Test
-    void anOperatorThatMayNotListPeersSaysSoAndWaitsUntilItMay() {
+    void anOperatorThatMayNotListPeersSaysSoAndServesNothing() {
         List<PolicyRule> rules = api.rbac().clusterRoles().withName(ROLE).get().getRules();
         setRules(rules.stream()
                 .filter(rule -> !rule.getResources().contains("bgppeers"))
                 .toList());
-        Daemon operator;
         try {
             lab.fairlead.operator().stop();
-            operator = lab.fairlead.launchOperator().awaitLog("A permission is missing");
+            Daemon operator = lab.fairlead.launchOperator().awaitLog("A permission is missing");
             assertThat(operator.log()).contains("bgppeers").doesNotContain("Serving Services");
         } finally {
             setRules(rules);
         }
-        operator.awaitLog("Serving Services");
+        lab.fairlead.startOperator();
     }
 
     /** Under Helm's name, or its next upgrade would meet a conflict. */

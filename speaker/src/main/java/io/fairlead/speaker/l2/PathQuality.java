@@ -9,14 +9,16 @@ final class PathQuality {
     /** Far more than the burst that a firewall with a rate limit lets through. */
     private static final int PONGS_IN_A_ROW_TO_TRUST_PINGS = 30;
 
+    private boolean everReplied;
     private long delayMs;
     private long lossyUntilMs = Long.MIN_VALUE;
     private int arpOnlyReplies;
     private int pongsInARow;
     private boolean awaitsPong;
 
+    /** Until the first reply, the path may be as slow as any. */
     int roundsToFall(Timing timing, long nowMs) {
-        return timing.roundsToFall(delayMs, isLossy(nowMs));
+        return timing.roundsToFall(everReplied ? delayMs : LONGEST_DELAY_MS, isLossy(nowMs));
     }
 
     boolean isLossy(long nowMs) {
@@ -43,6 +45,7 @@ final class PathQuality {
     }
 
     void answeredPing() {
+        everReplied = true;
         awaitsPong = false;
         if (!dropsPings() || ++pongsInARow >= PONGS_IN_A_ROW_TO_TRUST_PINGS) {
             trustPings();
@@ -54,6 +57,7 @@ final class PathQuality {
     }
 
     void trustPings() {
+        everReplied = true;
         arpOnlyReplies = 0;
         pongsInARow = 0;
     }

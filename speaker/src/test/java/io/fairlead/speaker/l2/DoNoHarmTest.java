@@ -98,7 +98,9 @@ class DoNoHarmTest {
         }
         // A full queue also drops.
         holder.loss = 0.1;
-        lan.run(60_000);
+        lan.run(30_000);
+        first.startSpeaker();
+        lan.run(30_000);
         assertNothingMoved();
 
         holder.crash();
