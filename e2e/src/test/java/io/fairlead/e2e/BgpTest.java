@@ -269,12 +269,7 @@ class BgpTest extends LabTest {
                 }
             });
 
-            lab.setCondition(node1, "NetworkUnavailable", true);
-            try {
-                router.awaitPaths(address, "node3");
-            } finally {
-                lab.setCondition(node1, "NetworkUnavailable", false);
-            }
+            withNetworkUnavailable(node1, () -> router.awaitPaths(address, "node3"));
         }
     }
 

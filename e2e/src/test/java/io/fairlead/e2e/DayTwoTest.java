@@ -48,14 +48,13 @@ class DayTwoTest extends LabTest {
         assertThat(pinOf("web")).isNull();
         assertThat(fairlead(1, "move web --to nod3")).contains("Did you mean node3?");
 
-        lab.setCondition(lab.node("node3"), "NetworkUnavailable", true);
+        lab.announceShutdown(lab.node("node3"));
         try {
-            lab.fairlead.operator().awaitLog("Node node3 has the condition NetworkUnavailable");
-            assertThat(fairlead(1, "move web --to node3 --pin"))
-                    .contains("did not arrive", "node3 has the condition NetworkUnavailable");
+            lab.fairlead.operator().awaitLog("Node node3 is shutting down");
+            assertThat(fairlead(1, "move web --to node3 --pin")).contains("did not arrive", "node3 is shutting down");
             assertThat(pinOf("web")).isNull();
         } finally {
-            lab.setCondition(lab.node("node3"), "NetworkUnavailable", false);
+            lab.setCondition(lab.node("node3"), "Ready", true);
         }
 
         assertThat(fairlead(0, "move web --to node2 --pin")).contains("is now pinned to node2");

@@ -113,6 +113,17 @@ public abstract class LabTest {
         Cluster.eventually().alias("who has " + address).until(() -> sniffer.whoHas(address), macs::equals);
     }
 
+    /** The operator distrusts the node for a while afterwards, so it is stopped, and the next test gets a fresh one. */
+    static void withNetworkUnavailable(Host node, Runnable meanwhile) {
+        lab.setCondition(node, "NetworkUnavailable", true);
+        try {
+            meanwhile.run();
+        } finally {
+            lab.setCondition(node, "NetworkUnavailable", false);
+            lab.fairlead.operator().stop();
+        }
+    }
+
     static void deleteService(String name) {
         api.services().inNamespace("default").withName(name).delete();
     }

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** It has addresses of its own, since a node's kernel remembers for a while which node held one in an earlier test. */
 class PingTest extends LabTest {
     /** Counts the replies, and not the errors that a node which forwards sends beside them. */
     private static long replies(Ip address, String flags) {
@@ -28,7 +29,7 @@ class PingTest extends LabTest {
 
     @Test
     void anAnnouncedAddressAnswersAtABoundedRateWhereverItIsUnlessTheChartSaysNo() {
-        create(Manifests.pool("lan", "198.18.1.1-198.18.1.9", "fd00:18::1:1"));
+        create(Manifests.pool("lan", "198.18.29.1-198.18.29.9", "fd00:18::29:1"));
         Ip ipv4 = serveFromNode1(dualStack(Manifests.service("web")));
         List<Ip> addresses = cluster.addresses("web");
         Host holder = lab.node("node1");
@@ -43,7 +44,7 @@ class PingTest extends LabTest {
                     .contains("8 received, 0% packet loss")
                     .doesNotContain("nreachable", "exceeded");
         }
-        String rule = "PREROUTING -p icmp --icmp-type echo-request -d 198.18.1.0/28 -j DROP";
+        String rule = "PREROUTING -p icmp --icmp-type echo-request -d 198.18.29.0/28 -j DROP";
         holder.sh("iptables -t raw -I " + rule);
         try {
             assertThat(lab.client.run("ping", "-c3", "-i0.2", ipv4.toString()))
@@ -60,8 +61,8 @@ class PingTest extends LabTest {
                 .isBetween(1L, Duration.ofNanos(System.nanoTime() - start).toMillis() / 2);
         assertThat(cluster.holder(ipv4)).isEqualTo(holder);
 
-        lab.client.sh("ip neighbour replace 198.18.1.9 dev eth0 nud reachable lladdr " + holder.mac());
-        assertThat(replies(Ip.parse("198.18.1.9"), "-c 1 -W 1"))
+        lab.client.sh("ip neighbour replace 198.18.29.9 dev eth0 nud reachable lladdr " + holder.mac());
+        assertThat(replies(Ip.parse("198.18.29.9"), "-c 1 -W 1"))
                 .as("for an address of nobody's")
                 .isZero();
 

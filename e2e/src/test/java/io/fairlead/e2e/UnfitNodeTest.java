@@ -61,15 +61,17 @@ class UnfitNodeTest extends LabTest {
     }
 
     @Test
-    void anAddressLeavesANodeWhoseNetworkIsUnavailable() {
+    void anAddressLeavesANodeWhoseNetworkStaysUnavailable() {
         Ip address = serveFromNode1(Manifests.service("web"));
-        lab.setCondition(holder, "NetworkUnavailable", true);
         try (Sniffer sniffer = new Sniffer(lab.client)) {
-            awaitDescribed("service", "web", "LeftUnfitNode", "NetworkUnavailable");
-            awaitOnlyAnswerFrom(sniffer, address, cluster.holder(address));
-            assertThat(cluster.placement(address).standbys()).endsWith(holder.name());
-        } finally {
-            lab.setCondition(holder, "NetworkUnavailable", false);
+            withNetworkUnavailable(holder, () -> {
+                forAWhile(
+                        Duration.ofSeconds(10),
+                        () -> assertThat(cluster.holder(address)).isEqualTo(holder));
+                awaitDescribed("service", "web", "LeftUnfitNode", "NetworkUnavailable");
+                awaitOnlyAnswerFrom(sniffer, address, cluster.holder(address));
+                assertThat(cluster.placement(address).standbys()).endsWith(holder.name());
+            });
         }
     }
 

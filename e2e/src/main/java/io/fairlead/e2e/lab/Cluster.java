@@ -123,13 +123,14 @@ public record Cluster(Lab lab) {
                                 .isAfter(Instant.now())));
     }
 
-    /** Waits until no speaker doubts its node's kube-proxy, as each does for a while after that restarts. */
+    /** Waits until no speaker doubts its node's kube-proxy, as each does for a while after that restarts. A stopped speaker's word does not count. */
     public void awaitProxiesHealthy() {
         eventually()
                 .alias("every kube-proxy to be healthy")
                 .until(() -> lab.api.leases().inNamespace(Names.DEFAULT_NAMESPACE).list().getItems().stream()
                         .flatMap(lease -> NodeReport.read(lease.getMetadata().getAnnotations()).stream())
-                        .allMatch(report -> report.serviceProxy() == NodeReport.ServiceProxy.Healthy));
+                        .allMatch(report -> report.serviceProxy() == NodeReport.ServiceProxy.Healthy
+                                && report.departure() == NodeReport.Departure.None));
     }
 
     public boolean sees(String node, String other, SpeakerStatus.PeerState state) {

@@ -99,9 +99,12 @@ public final class SimulatedNodes implements AutoCloseable {
                 "02:00:00:51:%02x:%02x".formatted(number / 256, number % 256),
                 List.of(Ip.parse("198.18.200.1").plus(number) + "/16"),
                 true);
-        Speaker speaker = api.resources(Speaker.class).withName(node).require();
-        speaker.setStatus(SpeakerStatus.of(List.of(link), peers));
-        api.resource(speaker).updateStatus();
+        Speaker speaker;
+        // The operator may write the spec meanwhile, and a real speaker then tries again too.
+        do {
+            speaker = api.resources(Speaker.class).withName(node).require();
+            speaker.setStatus(SpeakerStatus.of(List.of(link), peers));
+        } while (Writes.unlessStale(api.resource(speaker)::updateStatus).isEmpty());
     }
 
     private static Lease lease(String node) {

@@ -73,7 +73,8 @@ final class Gateways implements AutoCloseable {
                         now -> now.state() == DhcpLeaseStatus.State.Bound
                                 && Instant.parse(now.grant().grantedAt()).isAfter(since));
         assertThat(renewed.grant().address()).isEqualTo(address.toString());
-        assertThat(server.log().substring(server.log().indexOf("DHCPACK")))
+        // The answer to an INFORM is an ACK too, and may come before the lease's own.
+        assertThat(server.log().substring(server.log().indexOf("DHCPACK(eth0) " + address + " ")))
                 .doesNotContain("DHCPDISCOVER", "DHCPRELEASE", "DHCPDECLINE", "DHCPNAK");
     }
 

@@ -19,7 +19,7 @@ public record NonHost(Ip address, String role, boolean certain) {
     private static final int SHORTEST_IPV4_PREFIX = 8;
     private static final int SHORTEST_IPV6_PREFIX = 48;
 
-    /** The {@code unplaced} are addresses of nodes whose prefix length is not known yet, so that any length may be the true one */
+    /** The {@code unplaced} are addresses of nodes whose prefix length is not known yet, so that any length may be the true one. */
     public static Map<Ip, NonHost> among(Collection<Subnet> subnets, Collection<Ip> gateways, Collection<Ip> unplaced) {
         Map<Ip, NonHost> found = new HashMap<>();
         Stream.of(
