@@ -3,9 +3,8 @@ package io.fairlead.dist;
 import java.time.Duration;
 
 /**
- * Keeps the operator's heap near what it needs. Left alone, the serial collector lets long-lived garbage pile up until the
- * heap is as large as it may be, and it has no setting for that. Each trim stops every thread, so no role that
- * carries traffic or answers for an address may use this.
+ * Keeps a heap near what it needs. Left alone, the collectors let long-lived garbage pile up after a burst. With the
+ * operator's serial collector a trim stops every thread. With G1 and the flags of jvm.options, it runs beside them.
  */
 public final class HeapTrimmer {
     private static final Duration INTERVAL = Duration.ofSeconds(2);
@@ -15,11 +14,25 @@ public final class HeapTrimmer {
     /** A large heap gets no more room than this, since its peak is what the pod's limit must allow for. */
     private static final long MOST_GROWTH_BYTES = 16 << 20;
 
+    /** G1 takes a few regions back soon after each trim, which must not call for the next. */
+    private static final long G1_SLACK_BYTES = 8 << 20;
+
+    private long slackBytes = SLACK_BYTES;
     private long trimmedBytes;
     private long lastBytes;
 
     public static void start() {
-        Thread.ofPlatform().daemon().name("heap trimmer").start(new HeapTrimmer()::watch);
+        new HeapTrimmer().startWatching();
+    }
+
+    static void startForG1() {
+        HeapTrimmer trimmer = new HeapTrimmer();
+        trimmer.slackBytes = G1_SLACK_BYTES;
+        trimmer.startWatching();
+    }
+
+    private void startWatching() {
+        Thread.ofPlatform().daemon().name("heap trimmer").start(this::watch);
     }
 
     private void watch() {
@@ -41,7 +54,7 @@ public final class HeapTrimmer {
         boolean growing = heapBytes > lastBytes;
         lastBytes = heapBytes;
         long grown = heapBytes - trimmedBytes;
-        return grown > Math.clamp(trimmedBytes / (growing ? 3 : 12), SLACK_BYTES, MOST_GROWTH_BYTES);
+        return grown > Math.clamp(trimmedBytes / (growing ? 3 : 12), slackBytes, MOST_GROWTH_BYTES);
     }
 
     void trimmedTo(long heapBytes) {

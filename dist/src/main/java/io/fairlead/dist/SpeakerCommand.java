@@ -90,6 +90,7 @@ public final class SpeakerCommand implements Callable<Integer> {
         PrometheusRegistry registry = new PrometheusRegistry();
         KubernetesClient client = Clusters.connect();
         SpeakerRole speaker = new SpeakerRole(client, settings, registry);
+        HeapTrimmer.startForG1();
         try (HealthServer endpoints = role.serve("speaker", 7481, registry);
                 Contact contact = new Contact(client)) {
             speaker.start();

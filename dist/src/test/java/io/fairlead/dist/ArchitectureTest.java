@@ -10,6 +10,9 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -41,13 +44,16 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheOperatorStopsTheWorld() {
+    void onlyTheOperatorStopsTheWorld() throws IOException {
         assertThat(PRODUCT.stream()
                         .filter(type -> type.getMethodCallsFromSelf().stream()
                                 .anyMatch(call -> call.getName().equals("gc")
                                         || call.getTargetOwner().isEquivalentTo(HeapTrimmer.class)))
                         .map(JavaClass::getSimpleName))
-                .containsExactlyInAnyOrder("HeapTrimmer", "OperatorCommand");
+                .containsExactlyInAnyOrder("HeapTrimmer", "OperatorCommand", "SpeakerCommand");
+        assertThat(Files.readAllLines(Path.of("jvm.options")))
+                .as("the flags with which a speaker's trims stop nothing")
+                .contains("-XX:+UseG1GC", "-XX:+ExplicitGCInvokesConcurrent");
     }
 
     @ParameterizedTest
