@@ -89,18 +89,44 @@ public final class Router implements AutoCloseable {
 
     /** With its last configuration, unless it runs. */
     public void start() {
-        if (!daemons.isEmpty()) {
-            return;
+        if (daemons.isEmpty()) {
+            launch(folder.resolve("router.conf"), "");
         }
+    }
+
+    /** Its routes go, and come back one by one as the nodes connect again. */
+    public void restart() {
+        stop();
+        start();
+    }
+
+    /** The kernel keeps its routes, and the new daemons change none before every node has sent its own. Returns once it listens. */
+    public void restartGracefully() {
+        String last = Io.get(() -> Files.readString(folder.resolve("router.conf")));
+        String patient = make == Make.BIRD
+                ? "graceful restart wait 30;\n" + last.replaceAll("protocol kernel[^{]*\\{", "$0 graceful restart on;")
+                : last.replaceAll("(?m)^router bgp \\d+$", "$0\n bgp graceful-restart\n update-delay 30");
+        // zebra goes first, or it would remove the routes of the bgpd that it loses.
+        daemons.forEach(Daemon::kill);
+        daemons.clear();
+        launch(
+                Io.get(() -> Files.writeString(folder.resolve("restart.conf"), patient)),
+                make == Make.BIRD ? "-R" : "--graceful_restart 60");
+    }
+
+    /** @param flags for the daemon that writes the kernel's routes */
+    private void launch(Path configuration, String flags) {
         if (make == Make.BIRD) {
             daemons.add(host.start(
                     "bird",
                     Map.of(),
-                    List.of("bird", "-d", "-c", folder + "/router.conf", "-s", folder + "/bird.ctl")));
+                    List.of("sh", "-c", "exec bird -d -c %s -s %s/bird.ctl %s".formatted(configuration, folder, flags))));
         } else {
             Io.run(() -> Files.writeString(folder.resolve("vtysh.conf"), ""));
-            Stream.of("zebra", "bfdd", "bgpd").forEach(this::startFrr);
-            host.run("vtysh", "--vty_socket", folder.toString(), "--inputfile", folder + "/router.conf");
+            startFrr("zebra", flags);
+            startFrr("bfdd", "");
+            startFrr("bgpd", "");
+            host.run("vtysh", "--vty_socket", folder.toString(), "--inputfile", configuration.toString());
         }
         Cluster.eventually()
                 .alias(make + " to listen")
@@ -108,7 +134,7 @@ public final class Router implements AutoCloseable {
     }
 
     /** The lab has one user, whom FRR accepts only as a member of its group. */
-    private void startFrr(String daemon) {
+    private void startFrr(String daemon, String flags) {
         Io.run(() -> Files.deleteIfExists(folder.resolve(daemon + ".vty")));
         daemons.add(host.start("frr-" + daemon, Map.of(), List.of("sh", "-ec", """
                 cd %1$s
@@ -116,8 +142,8 @@ public final class Router implements AutoCloseable {
                 mount --bind %2$s.group /etc/group
                 mount -t tmpfs frr /var/tmp
                 mkdir -p /run/frr
-                exec /usr/lib/frr/%2$s -u root -g root -f /dev/null -P 0 -i %1$s/%2$s.pid -z %1$s/zebra.api --vty_socket %1$s --log stdout
-                """.formatted(folder, daemon))));
+                exec /usr/lib/frr/%2$s -u root -g root -f /dev/null -P 0 -i %1$s/%2$s.pid -z %1$s/zebra.api --vty_socket %1$s --log stdout %3$s
+                """.formatted(folder, daemon, flags))));
         Cluster.eventually().alias(daemon + " to start").until(() -> Files.exists(folder.resolve(daemon + ".vty")));
     }
 
