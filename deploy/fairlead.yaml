@@ -99,9 +99,10 @@ spec:
                   weights:
                     additionalProperties:
                       type: "integer"
-                    description: "Where traffic must stay on the node that it enters\
-                      \ by: the nodes that can serve it, each with its number of ready\
-                      \ pods or balancers."
+                    description: "Where not every node can serve the address: those\
+                      \ that can. Each has its number of ready pods or balancers if\
+                      \ traffic must stay on its node, and otherwise 0. While it is\
+                      \ empty, no node advertises the address."
                     type: "object"
                 type: "object"
               conflictCheck:
@@ -2057,8 +2058,8 @@ spec:
                         type: "string"
                       type: "array"
                     withdrawn:
-                      description: "Whether the node has left its ECMP routes to other\
-                        \ nodes."
+                      description: "Whether the node does not forward, and so has\
+                        \ left its ECMP routes to other nodes."
                       type: "boolean"
                   required:
                   - "name"

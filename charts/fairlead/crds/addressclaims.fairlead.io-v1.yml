@@ -89,9 +89,10 @@ spec:
                   weights:
                     additionalProperties:
                       type: "integer"
-                    description: "Where traffic must stay on the node that it enters\
-                      \ by: the nodes that can serve it, each with its number of ready\
-                      \ pods or balancers."
+                    description: "Where not every node can serve the address: those\
+                      \ that can. Each has its number of ready pods or balancers if\
+                      \ traffic must stay on its node, and otherwise 0. While it is\
+                      \ empty, no node advertises the address."
                     type: "object"
                 type: "object"
               conflictCheck:

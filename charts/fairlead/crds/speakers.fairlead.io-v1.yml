@@ -54,8 +54,8 @@ spec:
                         type: "string"
                       type: "array"
                     withdrawn:
-                      description: "Whether the node has left its ECMP routes to other\
-                        \ nodes."
+                      description: "Whether the node does not forward, and so has\
+                        \ left its ECMP routes to other nodes."
                       type: "boolean"
                   required:
                   - "name"

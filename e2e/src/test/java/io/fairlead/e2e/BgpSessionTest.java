@@ -42,6 +42,7 @@ class BgpSessionTest extends LabTest {
             BgpTest.patch(
                     "flpeer",
                     "{'connectTime': '1s', 'dualStackAddressFamily': false, 'nodeSelectors': [{'matchLabels': {'kubernetes.io/hostname': 'node1'}}]}");
+            lab.pods.start("web", "web", node1);
             create(dualStack(Manifests.service("web")));
             assertThat(cluster.awaitReason("web", Names.ANNOUNCED, Reason.NoBgpSession))
                     .isNotEmpty();

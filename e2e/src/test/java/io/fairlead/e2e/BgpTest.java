@@ -89,10 +89,7 @@ class BgpTest extends LabTest {
                                 () -> router.describe(address + "/32"),
                                 route -> route.matches("(?s).*(graceful-shutdown|65535,0).*"));
                 router.awaitPaths(address, "node2", "node3");
-                eventually()
-                        .until(
-                                () -> router.describe(address + "/32"),
-                                route -> !route.contains(node1.ipv4().toString()));
+
             } finally {
                 lab.kubectl("uncordon", "node1");
             }

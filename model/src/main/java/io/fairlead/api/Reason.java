@@ -41,6 +41,7 @@ public enum Reason {
     AnnouncementOff(Severity.CHOSEN),
     NoBgpSession(Severity.FAULT),
     NoEligibleNode(Severity.FAULT),
+    NoEndpoints(Severity.FAULT),
     NoLocalEndpoints(Severity.FAULT),
     AddressConflict(Severity.FAULT),
     SpeakerSilent(Severity.FAULT),

@@ -133,7 +133,7 @@ public final class SpeakerRole implements AutoCloseable {
         ServiceProxy verdict = proxy.verdict();
         boolean unfit = verdict.hasFailed() || proxy.isStarting();
         driver.apply((machine, _) -> machine.setUnfit(unfit));
-        routing.setUnfit(verdict.hasFailed());
+        routing.setLimits(proxy.forwarding(), leases.withheld());
         witnessed.note(driver.read(SpeakerMachine::heard), proxy.everAnswered());
         presence.show(
                 SpeakerStatus.of(links.interfaces(), driver.read(SpeakerMachine::partners))

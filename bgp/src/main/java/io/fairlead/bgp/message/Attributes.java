@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param localPreference read only inside one AS; the highest wins
  * @param med the lowest wins
  * @param weight the route's share of the traffic beside other nodes' routes, or 0 for an even one
+ * @param padding how often the node's AS number is repeated in the path. Unlike a MED, that reaches routers in other ASes.
  */
 public record Attributes(
-        @Nullable Long localPreference, @Nullable Long med, Set<RouteCommunity> communities, int weight) {
-    public static final Attributes NONE = new Attributes(null, null, Set.of(), 0);
+        @Nullable Long localPreference, @Nullable Long med, Set<RouteCommunity> communities, int weight, int padding) {
+    public static final Attributes NONE = new Attributes(null, null, Set.of(), 0, 0);
     /** So that the attributes always leave room for prefixes in a message of 4,096 bytes. */
     public static final int MOST_COMMUNITIES = 256;
 

@@ -89,6 +89,6 @@ final class Advertiser {
 
     private Attributes onTheWire(Attributes wanted) {
         Long preference = pathAs != null ? null : requireNonNullElse(wanted.localPreference(), USUAL_PREFERENCE);
-        return new Attributes(preference, wanted.med(), wanted.communities(), wanted.weight());
+        return new Attributes(preference, wanted.med(), wanted.communities(), wanted.weight(), wanted.padding());
     }
 }

@@ -34,7 +34,7 @@ record UpdateWriter(ByteBuf out) {
     private static final int LARGE_AS_PATH = 17;
     private static final int LARGE_COMMUNITIES = 32;
 
-    private static final int SEQUENCE_OF_ONE = 0x0201;
+    private static final int AS_SEQUENCE = 2;
     /** The transitive form, which more versions of FRR read rightly than the other. */
     private static final int LINK_BANDWIDTH = 0x0004;
     /** One Mbit/s for each unit of weight. Routers look only at the ratio. */
@@ -94,7 +94,7 @@ record UpdateWriter(ByteBuf out) {
         Attributes attributes = update.attributes();
         Long as = update.pathAs();
         attribute(all, WELL_KNOWN, ORIGIN, value -> value.writeByte(0));
-        attribute(all, WELL_KNOWN, AS_PATH, value -> writeAsPath(value, as, update.largeAs()));
+        attribute(all, WELL_KNOWN, AS_PATH, value -> writeAsPath(value, update, update.largeAs()));
         if (withNextHop) {
             attribute(
                     all,
@@ -115,16 +115,24 @@ record UpdateWriter(ByteBuf out) {
                             .writeFloat(attributes.weight() * BYTES_A_SECOND));
         }
         if (as != null && as != Frames.smallAs(as) && !update.largeAs()) {
-            attribute(all, OPTIONAL_TRANSITIVE, LARGE_AS_PATH, value -> writeAsPath(value, as, true));
+            attribute(all, OPTIONAL_TRANSITIVE, LARGE_AS_PATH, value -> writeAsPath(value, update, true));
         }
         communities(all, LARGE_COMMUNITIES, attributes, true);
     }
 
-    private static void writeAsPath(ByteBuf value, @Nullable Long as, boolean large) {
-        if (as != null && large) {
-            value.writeShort(SEQUENCE_OF_ONE).writeInt(as.intValue());
-        } else if (as != null) {
-            value.writeShort(SEQUENCE_OF_ONE).writeShort(Frames.smallAs(as));
+    private static void writeAsPath(ByteBuf value, Update.Announce update, boolean large) {
+        Long as = update.pathAs();
+        if (as == null) {
+            return;
+        }
+        int length = 1 + update.attributes().padding();
+        value.writeByte(AS_SEQUENCE).writeByte(length);
+        for (int hop = 0; hop < length; hop++) {
+            if (large) {
+                value.writeInt(as.intValue());
+            } else {
+                value.writeShort(Frames.smallAs(as));
+            }
         }
     }
 

@@ -93,7 +93,7 @@ class MessageCodecTest {
                         .mapToObj(each ->
                                 new Subnet(address.plus(each), address.family().bits()))
                         .toList(),
-                new Attributes(1L, 2L, communities, 3),
+                new Attributes(1L, 2L, communities, 3, 0),
                 70_000L,
                 false,
                 List.of(address, address)));

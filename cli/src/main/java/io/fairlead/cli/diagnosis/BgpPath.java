@@ -48,7 +48,7 @@ public record BgpPath(
                                     speaker.node(),
                                     peer,
                                     why != null ? State.Down : standing(claim, speaker),
-                                    weights.get(speaker.node()),
+                                    weights.getOrDefault(speaker.node(), 0) > 0 ? weights.get(speaker.node()) : null,
                                     why);
                         }))
                 .toList();

@@ -30,7 +30,8 @@ final class BgpOptions {
     @Option(
             names = "--bfd-interval",
             paramLabel = "MS",
-            description = "The milliseconds between BFD packets, or 0 for no BFD (default: 300).")
+            description =
+                    "The milliseconds between BFD packets, of which 3 may be missed, or 0 for no BFD (default: 300, and 5 may be missed).")
     private @Nullable Integer bfdMs;
 
     @Option(
@@ -66,6 +67,8 @@ final class BgpOptions {
                     checked("--router-as", requireNonNullElse(routerAs, 64_512L)),
                     checked("--nodes-as", requireNonNullElse(nodesAs, 64_513L)),
                     interval,
+                    // By default a stall of one second must not drop a route. Whoever names an interval wants speed.
+                    bfdMs == null ? 5 : 3,
                     addresses.stream().map(PoolEntry::normalise).toList()));
         } catch (IllegalArgumentException unreadable) {
             throw new UsageError(unreadable.getMessage() + ".");

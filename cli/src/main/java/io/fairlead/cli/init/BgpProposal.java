@@ -37,7 +37,7 @@ final class BgpProposal {
      * @param bfdMs 0 for no BFD
      * @param addresses the entries of a new pool; if empty, the pools that exist are advertised, or one is proposed
      */
-    record Wishes(Ip router, long routerAs, long nodesAs, int bfdMs, List<String> addresses) {}
+    record Wishes(Ip router, long routerAs, long nodesAs, int bfdMs, int bfdMisses, List<String> addresses) {}
 
     private final Wishes wishes;
     private final LanSurvey lan;
@@ -110,7 +110,14 @@ final class BgpProposal {
 
     RouterConfig routerConfig() {
         return new RouterConfig(
-                wishes.router, wishes.routerAs, wishes.nodesAs, neighbours, advertised(), wishes.bfdMs, isFar());
+                wishes.router,
+                wishes.routerAs,
+                wishes.nodesAs,
+                neighbours,
+                advertised(),
+                wishes.bfdMs,
+                wishes.bfdMisses,
+                isFar());
     }
 
     Draft draft() {
@@ -126,7 +133,8 @@ final class BgpProposal {
                 .put("dualStackAddressFamily", otherFamily ? Boolean.TRUE : null);
         List<HasMetadata> settings = new ArrayList<>();
         if (bfd) {
-            settings.add(Draft.named(NAME, new BFDProfile(), BfdSpec.every(wishes.bfdMs)));
+            settings.add(Draft.named(
+                    NAME, new BFDProfile(), new BfdSpec(wishes.bfdMs, wishes.bfdMs, wishes.bfdMisses, null, null)));
         }
         settings.add(Draft.named(NAME, new BGPPeer(), Json.as(peer, PeerSpec.class)));
         settings.add(Draft.named(

@@ -17,7 +17,14 @@ import java.util.stream.Stream;
  * @param far whether other routers lie between
  */
 record RouterConfig(
-        Ip router, long routerAs, long nodesAs, List<Ip> nodes, List<AddressRange> pools, int bfdMs, boolean far) {
+        Ip router,
+        long routerAs,
+        long nodesAs,
+        List<Ip> nodes,
+        List<AddressRange> pools,
+        int bfdMs,
+        int bfdMisses,
+        boolean far) {
     /** Spelled as it is typed. */
     enum Make {
         frr,
@@ -70,9 +77,10 @@ record RouterConfig(
                  profile fairlead
                   receive-interval %1$d
                   transmit-interval %1$d
+                  detect-multiplier %2$d
                  exit
                 exit
-                """.formatted(bfdMs)));
+                """.formatted(bfdMs, bfdMisses)));
         text.append("""
                 router bgp %d
                  neighbor fairlead peer-group
@@ -105,8 +113,8 @@ record RouterConfig(
         text.append(when(far, "# BIRD's own table must have routes to the nodes, or it cannot use theirs.\n"));
         text.append(when(
                 bfdMs > 0,
-                "protocol bfd { %s { interval %d ms; multiplier 3; }; }\n"
-                        .formatted(far ? "multihop" : "interface \"*\"", bfdMs)));
+                "protocol bfd { %s { interval %d ms; multiplier %d; }; }\n"
+                        .formatted(far ? "multihop" : "interface \"*\"", bfdMs, bfdMisses)));
         for (Family family : families()) {
             text.append("""
                     filter fairlead_%s {

@@ -27,7 +27,7 @@ class BgpProposalTest {
                 List.of(Subnet.parse("172.31.0.0/16")),
                 pools,
                 false);
-        return new BgpProposal(new BgpProposal.Wishes(Ip.parse(router), 64_512, 64_513, 300, List.of()), lan);
+        return new BgpProposal(new BgpProposal.Wishes(Ip.parse(router), 64_512, 64_513, 300, 5, List.of()), lan);
     }
 
     @Test

@@ -19,7 +19,7 @@ public record ClaimRoutes(
         List<Route> routes,
 
         @JsonPropertyDescription(
-                "Where traffic must stay on the node that it enters by: the nodes that can serve it, each with its number of ready pods or balancers.")
+                "Where not every node can serve the address: those that can. Each has its number of ready pods or balancers if traffic must stay on its node, and otherwise 0. While it is empty, no node advertises the address.")
         @Nullable
         Map<String, Integer> weights,
 
@@ -50,11 +50,16 @@ public record ClaimRoutes(
         return routes.stream().anyMatch(route -> !route.singleNode);
     }
 
+    /** Whether no node may advertise the address: it has no pod, or another machine may have it. */
+    public boolean withheld() {
+        return weights != null && weights.isEmpty();
+    }
+
     /** The terms on which a node advertises the route, if it does. Every role takes this from here. */
     public Optional<NodeAdvertisement> offer(Route route, String node, SpeakerSpec orders, Announcers announcers) {
         return orders.advertisement(route.advertisement)
                 .filter(terms -> route.singleNode
-                        ? announcers.inOrder().contains(node)
+                        ? !withheld() && announcers.inOrder().contains(node)
                         : weights != null ? weights.containsKey(node) : !terms.withdrawn());
     }
 

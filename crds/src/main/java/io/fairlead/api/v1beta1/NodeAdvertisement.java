@@ -23,7 +23,7 @@ public record NodeAdvertisement(
         @JsonPropertyDescription("The routes' communities, as numbers.")
         List<String> communities,
 
-        @JsonPropertyDescription("Whether the node has left its ECMP routes to other nodes.")
+        @JsonPropertyDescription("Whether the node does not forward, and so has left its ECMP routes to other nodes.")
         boolean withdrawn) {
 
     public NodeAdvertisement {

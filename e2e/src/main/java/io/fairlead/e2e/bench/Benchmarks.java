@@ -2,6 +2,7 @@ package io.fairlead.e2e.bench;
 
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Router;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +36,9 @@ public final class Benchmarks {
         all.put("bgp-outage", (lab, card) -> new BgpFailoverBench(lab, card).outage());
         all.put("bgp-traffic", (lab, card) -> new BgpTrafficBench(lab, card).run());
         all.put("bgp-scale", (lab, card) -> new BgpScaleBench(lab, card).run());
+        all.put("bgp-burst", (lab, card) -> new BgpScaleBench(lab, card).burst());
+        all.put("bgp-upkeep-frr", (lab, card) -> new BgpUpkeepBench(lab, card, Router.Make.FRR).run());
+        all.put("bgp-upkeep-bird", (lab, card) -> new BgpUpkeepBench(lab, card, Router.Make.BIRD).run());
         all.put("bgp-steadiness", (lab, card) -> new BgpFailoverBench(lab, card).steadiness());
         all.put("dhcp", (lab, card) -> new DhcpBench(lab, card).run());
         all.put("balancer-rest", BalancerRestBench::run);

@@ -110,16 +110,21 @@ record BgpFailoverBench(Lab lab, Scorecard card) {
             router.startAsProposed(Router.IPV4.toString(), POOL, "--bfd-interval=100");
             router.awaitBfd(lab.nodes.size());
             Baselines.keepEveryCoreBusy(Duration.ofMinutes(10));
-            router.awaitBfd(lab.nodes.size());
-            long sessions = lab.nodes.stream()
-                    .flatMap(node -> lab.fairlead.speaker(node).log().lines())
-                    .filter(line -> line.contains("the session with"))
-                    .count();
             card.atMost(
                     "sessions that failed in 10 minutes at 3 x 100 ms with every core busy",
-                    (double) sessions - lab.nodes.size(),
+                    sessionsLost(lab, router),
                     "failures",
                     0);
         }
+    }
+
+    /** Each speaker logs its first session, and every later one. */
+    static double sessionsLost(Lab lab, Router router) {
+        router.awaitBfd(lab.nodes.size());
+        return (double) lab.nodes.stream()
+                        .flatMap(node -> lab.fairlead.speaker(node).log().lines())
+                        .filter(line -> line.contains("the session with"))
+                        .count()
+                - lab.nodes.size();
     }
 }

@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 /** What BGP costs a speaker, and how soon it has told a router of many addresses. */
 record BgpScaleBench(Lab lab, Scorecard card) {
     private static final int ADDRESSES = 5_000;
+    private static final int BURST = 4_000;
     private static final int INTERNET = 1_000_000;
     private static final int RUNS = 5;
     private static final Subnet POOL = Subnet.parse("198.19.128.0/19");
@@ -41,6 +42,7 @@ record BgpScaleBench(Lab lab, Scorecard card) {
             receiveTheInternet(router, proposal, node);
 
             try (Crowd crowd = new Crowd(lab)) {
+                crowd.prepareEndpoints(ADDRESSES);
                 crowd.awaitServedMs(crowd.create(ADDRESSES, Family.IPv4), 0);
             }
             Crowd.awaitIdle(lab.fairlead.operator());
@@ -57,6 +59,33 @@ record BgpScaleBench(Lab lab, Scorecard card) {
                         medianDeliveryMs(router, node),
                         2);
             }
+        }
+    }
+
+    /** Every node holds a third of the addresses and stands by for the rest, so each has work for all of them. */
+    void burst() {
+        lab.stopProxies();
+        lab.fairlead.start();
+        try (Router router = new Router(lab, Router.Make.BIRD);
+                Crowd crowd = new Crowd(lab)) {
+            router.startAsProposed(Router.IPV4.toString(), "--addresses=" + POOL, "--bfd-interval=100");
+            lab.kubectlHere("patch", "flbgp/router", "--type=merge", "--patch={\"spec\": {\"mode\": \"SingleNode\"}}");
+            router.awaitBfd(lab.nodes.size());
+            crowd.prepareEndpoints(BURST);
+            crowd.awaitServedMs(crowd.create(BURST, Family.IPv4), 0);
+            Crowd.awaitIdle(lab.fairlead.operator());
+            Cluster.eventually()
+                    .pollInterval(Duration.ofSeconds(1))
+                    .until(() -> router.host
+                                    .run("ip", "route", "show", "proto", "bird")
+                                    .lines()
+                                    .count()
+                            >= BURST);
+            card.atMost(
+                    "sessions lost while 4,000 SingleNode addresses are created, at 3 x 100 ms",
+                    BgpFailoverBench.sessionsLost(lab, router),
+                    "sessions",
+                    0);
         }
     }
 

@@ -103,7 +103,7 @@ record BgpTrafficBench(Lab lab, Scorecard card) {
     }
 
     /** Empty if the connection is broken. */
-    private static Optional<String> podBehind(Socket socket) {
+    static Optional<String> podBehind(Socket socket) {
         try {
             socket.setSoTimeout(2_000);
             socket.getOutputStream().write("GET / HTTP/1.1\r\nHost: web\r\n\r\n".getBytes(UTF_8));

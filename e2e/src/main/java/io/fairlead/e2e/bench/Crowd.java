@@ -3,6 +3,7 @@ package io.fairlead.e2e.bench;
 import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSliceBuilder;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
@@ -60,6 +61,28 @@ final class Crowd implements AutoCloseable {
                             .create());
         }
         return names;
+    }
+
+    /** Gives the next Services an endpoint, without which they would have no route. Nothing answers there. */
+    void prepareEndpoints(int count) {
+        names(created, count).parallelStream()
+                .forEach(name -> lab.api
+                        .resource(new EndpointSliceBuilder()
+                                .withNewMetadata()
+                                .withNamespace("default")
+                                .withName(name)
+                                .addToLabels("kubernetes.io/service-name", name)
+                                .endMetadata()
+                                .withAddressType("IPv4")
+                                .addNewEndpoint()
+                                .withAddresses("10.244.0.1")
+                                .endEndpoint()
+                                .addNewPort()
+                                .withName("")
+                                .withPort(80)
+                                .endPort()
+                                .build())
+                        .create());
     }
 
     /** Returns the time from {@code sinceNanos} until the last of them had its address. */

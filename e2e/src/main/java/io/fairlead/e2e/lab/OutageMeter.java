@@ -68,6 +68,11 @@ public final class OutageMeter implements AutoCloseable {
     public Duration measure(Runnable fault) {
         longestGapNanos.set(0);
         fault.run();
+        return longestGap();
+    }
+
+    /** Waits until replies flow, and returns the longest gap since the start or the last measurement. */
+    public Duration longestGap() {
         awaitReply();
         return Duration.ofNanos(longestGapNanos.get());
     }

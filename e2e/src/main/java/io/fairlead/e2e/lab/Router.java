@@ -120,7 +120,10 @@ public final class Router implements AutoCloseable {
             daemons.add(host.start(
                     "bird",
                     Map.of(),
-                    List.of("sh", "-c", "exec bird -d -c %s -s %s/bird.ctl %s".formatted(configuration, folder, flags))));
+                    List.of(
+                            "sh",
+                            "-c",
+                            "exec bird -d -c %s -s %s/bird.ctl %s".formatted(configuration, folder, flags))));
         } else {
             Io.run(() -> Files.writeString(folder.resolve("vtysh.conf"), ""));
             startFrr("zebra", flags);

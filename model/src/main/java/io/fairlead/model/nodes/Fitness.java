@@ -20,6 +20,9 @@ public record Fitness(
         @Nullable Long outOfTouchSinceMs,
         Set<String> withoutIpv6,
         @Nullable Long rulesKeptSinceMs) {
+    /** Long enough to pull and start a new kube-proxy. */
+    public static final long PROXY_RESTART_MS = 60_000;
+
     public static final Fitness FIT = new Fitness(null, false, null, Set.of());
 
     public Fitness(@Nullable Flaw flaw, boolean wavering, @Nullable Long outOfTouchSinceMs, Set<String> withoutIpv6) {
@@ -74,10 +77,19 @@ public record Fitness(
     /** What keeps the node from serving a Service whose endpoints last changed at this time. */
     public Optional<Flaw> flawFor(long endpointsChangedMs) {
         boolean stale = outOfTouchSinceMs != null && endpointsChangedMs >= outOfTouchSinceMs;
-        if (flaw != null && (rulesKeptSinceMs == null || endpointsChangedMs >= rulesKeptSinceMs)) {
-            return Optional.of(flaw);
+        if (!forwards(endpointsChangedMs)) {
+            return Optional.ofNullable(flaw);
         }
         return stale ? Optional.of(Flaw.STALE_RULES) : Optional.empty();
+    }
+
+    /** Whether the node forwards for a Service whose endpoints last changed at this time, as far as it has heard of them. */
+    public boolean forwards(long endpointsChangedMs) {
+        return flaw == null || (rulesKeptSinceMs != null && endpointsChangedMs < rulesKeptSinceMs);
+    }
+
+    public boolean forwardsNothing() {
+        return !forwards(Long.MIN_VALUE);
     }
 
     /** Whether a change of a Service's endpoints can make the node unfit for that Service. */

@@ -346,6 +346,7 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
                         shadows.carrying(service)
                                 .map(shadow -> endpoints.changedAtMs(Services.key(shadow)))
                                 .orElse(Long.MIN_VALUE)),
+                this::hasPods,
                 BgpCache.specs(bgp.advertisements));
         return new ClusterView(
                 pools.pools(),
@@ -354,6 +355,12 @@ public final class ClusterCache implements ClusterObserver, AutoCloseable {
                 now.speakersStarting(),
                 now.stuckSpeakers(),
                 topology);
+    }
+
+    /** The balancer reaches pods of either family. */
+    private boolean hasPods(String service, Family family) {
+        Set<Family> served = endpoints.servedFamilies(service);
+        return shadows.carrying(service).isPresent() ? !served.isEmpty() : served.contains(family);
     }
 
     /** Every node can refuse a connection, so a Service that refuses them gives its address no cause to move. */

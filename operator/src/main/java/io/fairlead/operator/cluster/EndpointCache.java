@@ -60,6 +60,14 @@ final class EndpointCache {
                 .collect(toSet());
     }
 
+    /** The IP families in which the Service has an endpoint to send traffic to. */
+    synchronized Set<Family> servedFamilies(String service) {
+        return slicesByService.getOrDefault(service, Map.of()).values().stream()
+                .filter(slice -> !slice.servedPorts.isEmpty())
+                .map(slice -> slice.endpoints.family())
+                .collect(toSet());
+    }
+
     synchronized long changedAtMs(String service) {
         return changedAtMs.getOrDefault(service, Long.MIN_VALUE);
     }

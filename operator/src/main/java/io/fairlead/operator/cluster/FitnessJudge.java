@@ -14,9 +14,6 @@ final class FitnessJudge {
     /** So that of nodes that lost their network together, the first to be back is given nothing. */
     static final long SETTLING_MS = 10_000;
 
-    /** Long enough to pull and start a new kube-proxy. */
-    static final long PROXY_RESTART_MS = 60_000;
-
     /** A speaker takes up to this long to notice that the proxy has gone, and to say so. */
     private static final long NOTICE_MS = 5_000;
 
@@ -50,7 +47,7 @@ final class FitnessJudge {
                 unrenewedSinceMs == null || replaced ? node.notReadySinceMs : unrenewedSinceMs);
         boolean rulesKept = (found.flaw() == Fitness.Flaw.PROXY_SILENT || found.flaw() == Fitness.Flaw.PROXY_UNHEALTHY)
                 && proxyAwaySinceMs != null
-                && nowMs - proxyAwaySinceMs < NOTICE_MS + PROXY_RESTART_MS;
+                && nowMs - proxyAwaySinceMs < NOTICE_MS + Fitness.PROXY_RESTART_MS;
         return new Fitness(
                 found.flaw(),
                 found.wavering() || replaced || node.networkUnavailable || nowMs < settledMs,

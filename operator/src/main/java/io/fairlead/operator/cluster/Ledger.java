@@ -44,6 +44,8 @@ public final class Ledger {
 
         /** Whether something that a waiting Service wants may have become possible. */
         boolean freed;
+        /** Whether a routed address has been found on another machine, or no longer is. */
+        boolean strangers;
     }
 
     private Changes changes = new Changes();
@@ -73,6 +75,7 @@ public final class Ledger {
     private final Index<Ip, Ip> bySuffix = new Index<>();
     private final Index<Ip, String> inStatusOf = new Index<>();
     private final TreeSet<Ip> taken = new TreeSet<>();
+    private final TreeSet<Ip> withStrangers = new TreeSet<>();
     private final AddressSet takenOrReleased = new AddressSet();
 
     synchronized Changes takeChanges() {
@@ -233,6 +236,9 @@ public final class Ledger {
     }
 
     private void index(Claim claim, boolean present) {
+        if (claim.spec().bgp() != null && claim.blockedBy().isPresent()) {
+            changes.strangers |= present ? withStrangers.add(claim.address()) : withStrangers.remove(claim.address());
+        }
         if (claim.address().family() == Family.IPv6) {
             bySuffix.set(Suffixes.of(claim.address()), claim.address(), present);
         }
@@ -370,6 +376,11 @@ public final class Ledger {
 
     public synchronized List<Ip> takenIn(AddressRange range) {
         return List.copyOf(taken.subSet(range.first(), true, range.last(), true));
+    }
+
+    /** Whether another machine is known to have one of these addresses, which BGP was to advertise. */
+    public synchronized boolean hasStrangerIn(AddressRange range) {
+        return !withStrangers.subSet(range.first(), true, range.last(), true).isEmpty();
     }
 
     /** The first address from {@code start} on that is free and has not been used lately. */

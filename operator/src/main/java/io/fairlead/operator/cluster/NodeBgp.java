@@ -5,6 +5,7 @@ import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A node's part in BGP.
@@ -12,14 +13,12 @@ import java.util.List;
  * @param orders what its Speaker was last told
  * @param sessions as it last reported them
  * @param routerId the identifier that it has unless a BGPPeer sets one
- * @param steady whether a session has been up for longer than the other nodes need to redial a router that has restarted
- * @param drained whether it has been cordoned or excluded for long enough that routers have turned away from it
+ * @param steady the peers whose sessions have been up for longer than the other nodes need to redial a router that has restarted
+ * @param lost the peers whose sessions have been down for longer than the other nodes need to notice that a router has gone
  */
-public record NodeBgp(SpeakerSpec orders, List<BgpSession> sessions, String routerId, boolean steady, boolean drained) {
-    public static final NodeBgp NONE = new NodeBgp(SpeakerSpec.NO_BGP, List.of(), "", false, false);
-
-    static final long STEADY_MS = 15_000;
-    static final long DRAIN_MS = 10_000;
+public record NodeBgp(
+        SpeakerSpec orders, List<BgpSession> sessions, String routerId, Set<String> steady, Set<String> lost) {
+    public static final NodeBgp NONE = new NodeBgp(SpeakerSpec.NO_BGP, List.of(), "", Set.of(), Set.of());
 
     /** Any number will do that the other nodes are unlikely to have. */
     static String routerIdOf(String node, List<Ip> addresses) {

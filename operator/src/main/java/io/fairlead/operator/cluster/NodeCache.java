@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
-import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
@@ -60,8 +59,7 @@ final class NodeCache {
     private final Map<String, Voice> voices = new HashMap<>();
     private final Map<String, NodeReport> reports = new HashMap<>();
     private final Map<String, FitnessJudge> judges = new HashMap<>();
-    private final Map<String, Long> establishedSinceMs = new HashMap<>();
-    private final Map<String, Long> asideSinceMs = new HashMap<>();
+    private final Map<String, SessionAges> sessionAges = new HashMap<>();
     private final Ledger ledger;
     private final LongSupplier listenedMs;
     private final long startedNanos = System.nanoTime();
@@ -126,8 +124,7 @@ final class NodeCache {
     synchronized void nodeDeleted(Node node) {
         members.remove(node.getMetadata().getName());
         judges.remove(node.getMetadata().getName());
-        establishedSinceMs.remove(node.getMetadata().getName());
-        asideSinceMs.remove(node.getMetadata().getName());
+        sessionAges.remove(node.getMetadata().getName());
     }
 
     synchronized void speakerChanged(Speaker speaker) {
@@ -261,20 +258,14 @@ final class NodeCache {
     /** A speaker that has missed a renewal may be dead, and its sessions with it, unless its partners hear it. */
     private NodeBgp bgp(String node, Member member, Voice voice, Set<SpeakerStatus.PeerState> seenAs, long now) {
         boolean unheard = liveness.outOfTouchSince(node, now).isPresent() && !Liveness.isAlive(seenAs);
-        boolean speaks = !voice.orders.peers().isEmpty();
-        boolean established = voice.sessions.stream().anyMatch(each -> each.state() == BgpSession.State.Established);
-        boolean aside = speaks && (member.cordoned || member.labels.containsKey(Names.EXCLUDE_NODE_LABEL));
+        SessionAges ages = sessionAges.computeIfAbsent(node, _ -> new SessionAges());
+        ages.note(voice.orders, voice.sessions, now);
         return new NodeBgp(
                 voice.orders,
                 unheard ? List.of() : voice.sessions,
                 NodeBgp.routerIdOf(node, member.addresses),
-                lastedMs(establishedSinceMs, node, established, now) >= NodeBgp.STEADY_MS,
-                lastedMs(asideSinceMs, node, aside, now) >= NodeBgp.DRAIN_MS);
-    }
-
-    private static long lastedMs(Map<String, Long> sinceMs, String node, boolean holds, long now) {
-        Long since = sinceMs.compute(node, (_, old) -> holds ? requireNonNullElse(old, now) : null);
-        return since == null ? 0 : now - since;
+                ages.steady(now),
+                ages.lost(now));
     }
 
     private static void logChanges(NodeFacts before, NodeFacts after) {

@@ -3,10 +3,12 @@ package io.fairlead.operator.cluster;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.BgpSession;
+import io.fairlead.api.v1beta1.NodeAdvertisement;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.nodes.Fitness;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -95,19 +97,24 @@ public record NodeFacts(
 
     /** Whether routers should prefer other nodes. */
     public boolean isLeaving() {
-        return cordoned || excluded() || fitness.flaw() != null;
+        return cordoned || excluded() || fitness.forwardsNothing();
     }
 
-    /** Whether it gives up its ECMP routes wherever another node has them. An unfit node has no traffic worth draining. */
-    public boolean wouldWithdraw() {
-        return bgp.drained() || fitness.flaw() != null;
+    /** The peers that hear an advertisement from this node. */
+    public List<String> peersOf(String advertisement) {
+        return bgp.orders()
+                .advertisement(advertisement)
+                .map(NodeAdvertisement::peers)
+                .orElse(List.of());
     }
 
-    /** Whether it can take over the routes of an advertisement from a node that leaves. */
-    public boolean upholds(String advertisement) {
-        return !isLeaving()
-                && bgp.orders().advertisement(advertisement).stream()
-                        .flatMap(terms -> terms.peers().stream())
-                        .anyMatch(peer -> session(peer).state() == BgpSession.State.Established);
+    /** Whether every router that hears the advertisement from this node also hears it, in every family, from one of these. */
+    public boolean isCoveredBy(Collection<NodeFacts> others, String advertisement) {
+        return peersOf(advertisement).stream()
+                .allMatch(peer -> others.stream()
+                        .filter(other -> other.peersOf(advertisement).contains(peer))
+                        .map(other -> other.session(peer))
+                        .anyMatch(theirs -> theirs.state() == BgpSession.State.Established
+                                && theirs.families().containsAll(session(peer).families())));
     }
 }

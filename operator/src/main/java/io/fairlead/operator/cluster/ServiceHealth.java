@@ -2,6 +2,7 @@ package io.fairlead.operator.cluster;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
 import io.fairlead.model.addresses.Link;
 import java.util.Collection;
 import java.util.Comparator;
@@ -46,6 +47,6 @@ record ServiceHealth(@Nullable String ownFault, List<String> ports) {
                                 && links.stream().noneMatch(link -> link.reaches(claim.address())))) {
             return Optional.of("PoolOutsideSubnets");
         }
-        return servedPorts.containsAll(ports) ? Optional.empty() : Optional.of("NoEndpoints");
+        return servedPorts.containsAll(ports) ? Optional.empty() : Optional.of(Reason.NoEndpoints.name());
     }
 }

@@ -43,6 +43,11 @@ public final class Wakeups {
             livenessChanged.run();
         }
         changes.claims.forEach(this::revisit);
+        if (changes.strangers) {
+            ledger.claims().stream()
+                    .filter(claim -> claim.spec().bgp() != null)
+                    .forEach(claim -> jobs.accept(new Job.Tend(claim.address())));
+        }
         if (changes.freed) {
             jobs.accept(Round.SERVE_WAITING);
         }
@@ -76,6 +81,7 @@ public final class Wakeups {
     void endpointsChanged(String service, boolean anyNodeHasFrozenRules) {
         ledger.claimsOf(service).stream()
                 .filter(claim -> anyNodeHasFrozenRules
+                        || claim.spec().bgp() != null
                         || claim.spec().services().stream().anyMatch(member -> member.localTo() != null))
                 .forEach(this::revisit);
     }

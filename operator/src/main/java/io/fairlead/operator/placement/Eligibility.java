@@ -62,11 +62,7 @@ final class Eligibility {
                         .map(Move::to)
                         .filter(node -> node.equals(input.claim().placement().reporter(input.status())))
                         .orElse(null);
-        endpointsChangedMs = input.claim().services().stream()
-                .map(ClaimMember::key)
-                .mapToLong(topology.endpointsChangedMs())
-                .max()
-                .orElse(Long.MIN_VALUE);
+        endpointsChangedMs = topology.lastChangeMs(input.claim());
         List<AdvertisementSpec> ofPool = topology.advertisements().stream()
                 .filter(each -> each.selects(input.claim().pool(), input.poolLabels()))
                 .toList();
@@ -141,8 +137,12 @@ final class Eligibility {
 
     private boolean anySteadySession() {
         if (anySteadySession == null) {
-            anySteadySession =
-                    possibleNodes().anyMatch(node -> node.bgp().steady() && !isUnrouted(node) && isEligible(node));
+            anySteadySession = possibleNodes()
+                    .anyMatch(node -> singleSessions(node)
+                                    .anyMatch(session ->
+                                            session.carries(input.address().family())
+                                                    && node.bgp().steady().contains(session.peer()))
+                            && isEligible(node));
         }
         return anySteadySession;
     }
@@ -170,12 +170,23 @@ final class Eligibility {
     /** Whether routers cannot send to the node. A speaker that has just restarted is given the benefit of the doubt. */
     boolean isUnrouted(NodeFacts node) {
         return !singleRoutes.isEmpty()
-                && singleRoutes.stream()
-                        .flatMap(route -> node.bgp().orders().advertisement(route.advertisement()).stream())
-                        .flatMap(terms -> terms.peers().stream())
-                        .map(node::session)
+                && singleSessions(node)
                         .noneMatch(session -> session.carries(input.address().family())
                                 || session.state() == BgpSession.State.Connecting);
+    }
+
+    /** Until then, its router may be restarting. Waiting costs nothing, since a router that runs uses a standby's route. */
+    private boolean isUnroutedForLong(NodeFacts node) {
+        return isUnrouted(node)
+                && singleSessions(node)
+                        .allMatch(session -> session.state() == BgpSession.State.Established
+                                || node.bgp().lost().contains(session.peer()));
+    }
+
+    private Stream<BgpSession> singleSessions(NodeFacts node) {
+        return singleRoutes.stream()
+                .flatMap(route -> node.peersOf(route.advertisement()).stream())
+                .map(node::session);
     }
 
     private List<AdvertisementSpec> advertisementsOf(NodeFacts node) {
@@ -214,27 +225,27 @@ final class Eligibility {
     }
 
     Rank rank(NodeFacts node) {
-        return rank(node, flaw(node).isEmpty(), node.cordoned());
+        return rank(node, flaw(node).isEmpty(), isUnrouted(node), node.cordoned());
     }
 
     /** The same for a node that has yet to get the address, and so must also be hearing of new Services. */
     Rank entryRank(NodeFacts node) {
-        return rank(node, node.fitness().suitsANewAddress(), node.cordoned());
+        return rank(node, node.fitness().suitsANewAddress(), isUnrouted(node), node.cordoned());
     }
 
     /** The same for the node that has it. */
     Rank holdingRank(NodeFacts node) {
         boolean moveOnCordon =
                 advertisementsOf(node).stream().allMatch(each -> requireNonNullElse(each.moveOnCordon(), true));
-        return rank(node, flaw(node).isEmpty(), node.cordoned() && moveOnCordon);
+        return rank(node, flaw(node).isEmpty(), isUnroutedForLong(node), node.cordoned() && moveOnCordon);
     }
 
-    private Rank rank(NodeFacts node, boolean fit, boolean cordoned) {
+    private Rank rank(NodeFacts node, boolean fit, boolean sessionless, boolean cordoned) {
         int weight = advertisementsOf(node).stream()
                 .mapToInt(each -> each.weightOf(node.labels()))
                 .sum();
         // After a router's restart, the first node to connect again must not be given every address.
-        boolean unrouted = isUnrouted(node) && anySteadySession();
+        boolean unrouted = sessionless && anySteadySession();
         return new Rank(!inSubnet(node), !fit, unrouted, cordoned, !isRequested(node), node.excluded(), weight);
     }
 }

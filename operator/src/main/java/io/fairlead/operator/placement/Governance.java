@@ -2,6 +2,7 @@ package io.fairlead.operator.placement;
 
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.Ledger;
@@ -11,6 +12,7 @@ import io.fairlead.operator.cluster.ServiceFacts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +24,12 @@ public final class Governance {
     public static Claim apply(Claim claim, Ledger ledger, ClusterView view, @Nullable ServiceFacts fresher) {
         Optional<Pool> pool = view.pools().covering(claim.address());
         ClaimSpec governed = pool.map(found -> found.govern(claim.spec())).orElse(claim.spec());
-        ClaimSpec spec = governed.withRoutes(RoutePlan.of(
-                view.topology(),
-                input(claim.with(governed), ledger, view.pools(), fresher),
-                pool.map(Pool::ranges).orElse(List.of())));
+        List<AddressRange> ranges = pool.map(Pool::ranges).orElse(List.of());
+        Predicate<AddressRange> ours =
+                prefix -> ranges.stream().anyMatch(range -> range.contains(prefix)) && !ledger.hasStrangerIn(prefix);
+        ClaimSpec spec = governed.withRoutes(
+                new RoutePlan(view.topology(), input(claim.with(governed), ledger, view.pools(), fresher))
+                        .routes(ours, claim.spec().bgp()));
         Placement placement = new Placer(view.topology(), input(claim.with(spec), ledger, view.pools(), fresher))
                 .place(ledger::addressesHeldBy);
         boolean confirmed =

@@ -17,6 +17,7 @@ import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Topology;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,8 @@ public final class RouteAnnouncement {
     private final ClaimSpec claim;
     private final ClaimRoutes routes;
     private final Ip address;
+    private final Announcers announcers;
+    private final long changedMs;
     private final List<Path> paths;
 
     public RouteAnnouncement(Topology topology, ClaimSpec claim, ClaimRoutes routes, @Nullable ClaimStatus status) {
@@ -36,10 +39,14 @@ public final class RouteAnnouncement {
         this.claim = claim;
         this.routes = routes;
         address = Ip.parse(claim.address());
-        Announcers announcers = claim.placement().announcers(status);
-        paths = topology.nodes().values().stream()
-                .sorted(Comparator.comparing(NodeFacts::name))
-                .flatMap(node -> routes.peersOf(node.name(), node.bgp().orders(), announcers)
+        announcers = claim.placement().announcers(status);
+        changedMs = topology.lastChangeMs(claim);
+        paths = pathsOf(routes);
+    }
+
+    private List<Path> pathsOf(ClaimRoutes given) {
+        return topology.nodes().values().stream()
+                .flatMap(node -> given.peersOf(node.name(), node.bgp().orders(), announcers)
                         .map(peer -> new Path(node, node.session(peer))))
                 .toList();
     }
@@ -60,12 +67,12 @@ public final class RouteAnnouncement {
     Finding finding() {
         List<Path> carrying = carrying();
         if (carrying.isEmpty()) {
-            return paths.isEmpty() ? whyNoPath() : whyNoSession();
+            return paths.isEmpty() ? whyNoPath() : whyNoSession(paths);
         }
         NodeFacts first = carrying.getFirst().node;
         Fitness.Flaw flaw = first.fitness().flaw();
         if (flaw != null
-                && carrying.stream().allMatch(path -> path.node.fitness().flaw() != null)) {
+                && carrying.stream().noneMatch(path -> path.node.fitness().forwards(changedMs))) {
             return finding(
                     Reason.NodeUnfit,
                     "%s, and no fit node can advertise %s in its place. %s"
@@ -89,11 +96,7 @@ public final class RouteAnnouncement {
 
     /** Such a node hears no order to withdraw. */
     private Optional<String> staleNode() {
-        long changedMs = claim.services().stream()
-                .map(ClaimMember::key)
-                .mapToLong(topology.endpointsChangedMs())
-                .max()
-                .orElse(Long.MIN_VALUE);
+
         return paths.stream()
                 .map(Path::node)
                 .filter(node -> routes.spreads()
@@ -102,11 +105,11 @@ public final class RouteAnnouncement {
                 .findFirst();
     }
 
-    private @Nullable Finding whyNoSession() {
-        if (paths.stream().anyMatch(path -> path.session.state() == BgpSession.State.Connecting)) {
+    private @Nullable Finding whyNoSession(List<Path> dead) {
+        if (dead.stream().anyMatch(path -> path.session.state() == BgpSession.State.Connecting)) {
             return null;
         }
-        BgpSession best = paths.stream()
+        BgpSession best = dead.stream()
                 .map(Path::session)
                 .min(Comparator.comparing(BgpSession::state))
                 .orElseThrow();
@@ -119,7 +122,7 @@ public final class RouteAnnouncement {
                                 .formatted(address, best.node(), best.peer(), best.message()));
     }
 
-    private Finding whyNoPath() {
+    private @Nullable Finding whyNoPath() {
         if (routes.routes().isEmpty()) {
             return finding(
                     Reason.NoEligibleNode,
@@ -138,9 +141,29 @@ public final class RouteAnnouncement {
                     "No node has a BGPPeer to advertise %s to. \"kubectl describe flpeers,flbgp\" tells whether they exist, are valid and select the same nodes."
                             .formatted(address));
         }
-        return claim.services().stream().map(ClaimMember::key).anyMatch(topology.balanced())
-                ? Announcement.noBalancer(address)
-                : Announcement.noLocalPod(address);
+        Map<String, Integer> localPods = topology.commonPods(claim, address.family());
+        if (localPods != null
+                && pathsOf(new ClaimRoutes(routes.routes(), localPods, routes.layer2()))
+                        .isEmpty()) {
+            return claim.services().stream().map(ClaimMember::key).anyMatch(topology.balanced())
+                    ? Announcement.noBalancer(address)
+                    : Announcement.noLocalPod(address);
+        }
+        return whyWithheld();
+    }
+
+    /** Null while the conflict check runs. A session that is down comes first, since traffic would meet it first. */
+    private @Nullable Finding whyWithheld() {
+        List<Path> waiting = pathsOf(new ClaimRoutes(routes.routes(), null, routes.layer2()));
+        if (!waiting.isEmpty() && waiting.stream().noneMatch(path -> path.session.carries(address.family()))) {
+            return whyNoSession(waiting);
+        }
+        return topology.anyPodServes(claim, address.family())
+                ? null
+                : finding(
+                        Reason.NoEndpoints,
+                        "The Service has no ready pod, so no node advertises %s. Check the Service's selector and its pods' readiness."
+                                .formatted(address));
     }
 
     private static Finding finding(Reason reason, String message) {

@@ -2,6 +2,7 @@ package io.fairlead.operator.placement;
 
 import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
 import io.fairlead.api.v1beta1.ClaimRoutes;
+import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Subnet;
@@ -10,16 +11,21 @@ import io.fairlead.operator.cluster.Topology;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which routes an address has, and which nodes can serve it. */
-final class RoutePlan {
-    private RoutePlan() {}
-
-    /** Null if BGP has no part in it. */
-    static @Nullable ClaimRoutes of(Topology topology, PlacementInput input, List<AddressRange> poolRanges) {
+record RoutePlan(Topology topology, PlacementInput input) {
+    /**
+     * Returns null if BGP has no part in the address.
+     *
+     * @param ours whether a prefix would draw no other machine's traffic to the nodes
+     * @param before the routes that the address has had so far
+     */
+    @Nullable
+    ClaimRoutes routes(Predicate<AddressRange> ours, @Nullable ClaimRoutes before) {
         String pool = input.claim().pool();
         Ip address = input.address();
         List<Map.Entry<String, BgpAdvertisementSpec>> ofPool = topology.bgpAdvertisements().entrySet().stream()
@@ -32,44 +38,68 @@ final class RoutePlan {
                 .filter(each -> each.getValue().selection().appliesTo(input.serviceLabels()))
                 .map(each -> new ClaimRoutes.Route(
                         each.getKey(),
-                        prefixLength(address, each.getValue().prefixLength(address.family()), poolRanges),
+                        prefixLength(each.getValue().prefixLength(address.family()), ours),
                         each.getValue().mode() == BgpAdvertisementSpec.Mode.SingleNode))
                 .toList();
         // Until a speaker has told of the subnets, the address may be in one, and so must wait for its conflict check.
-        boolean layer2 = topology.advertisements().stream()
-                        .anyMatch(
-                                each -> each.selects(pool, input.poolLabels()) && each.appliesTo(input.serviceLabels()))
-                || topology.nodes().isEmpty()
+        boolean onLan = topology.nodes().isEmpty()
                 || topology.nodes().values().stream()
                         .flatMap(node -> node.links().stream())
                         .anyMatch(link -> link.reaches(address));
-        return routes.isEmpty() && layer2 ? null : new ClaimRoutes(routes, weights(topology, input, routes), layer2);
-    }
-
-    /** A prefix that reached beyond the pool would draw other machines' traffic to the nodes. */
-    private static int prefixLength(Ip address, int wanted, List<AddressRange> poolRanges) {
-        return IntStream.range(wanted, address.family().bits())
-                .filter(length ->
-                        poolRanges.stream().anyMatch(range -> range.contains(new Subnet(address, length).range())))
-                .findFirst()
-                .orElse(address.family().bits());
-    }
-
-    private static @Nullable Map<String, Integer> weights(
-            Topology topology, PlacementInput input, List<ClaimRoutes.Route> routes) {
-        List<Map<String, Integer>> ofServices =
-                topology.localPods(input.claim(), input.address().family());
-        if (ofServices.isEmpty()) {
+        boolean layer2 = onLan
+                || topology.advertisements().stream()
+                        .anyMatch(each ->
+                                each.selects(pool, input.poolLabels()) && each.appliesTo(input.serviceLabels()));
+        if (routes.isEmpty() && layer2) {
             return null;
         }
-        Map<String, Integer> weights = new TreeMap<>(ofServices.getFirst());
-        ofServices.forEach(pods -> weights.keySet().retainAll(pods.keySet()));
-        List<NodeFacts> able = weights.keySet().stream()
+        boolean withheld =
+                (layer2 && mayBeAStrangers(onLan, before)) || !topology.anyPodServes(input.claim(), address.family());
+        return new ClaimRoutes(routes, withheld ? Map.of() : weights(routes), layer2);
+    }
+
+    private int prefixLength(int wanted, Predicate<AddressRange> ours) {
+        int bits = input.address().family().bits();
+        return IntStream.range(wanted, bits)
+                .filter(length -> ours.test(new Subnet(input.address(), length).range()))
+                .findFirst()
+                .orElse(bits);
+    }
+
+    /** A route that is in use is not withdrawn for a check that comes later, as after an edit of the pool. */
+    private boolean mayBeAStrangers(boolean onLan, @Nullable ClaimRoutes before) {
+        ClaimStatus status = input.status();
+        return input.claim().conflictCheck()
+                && (status == null
+                        ? onLan && (before == null || before.withheld())
+                        : status.state() == ClaimStatus.State.Blocked);
+    }
+
+    /** Null if every node can serve the address, but for those whose own orders withdraw all their routes. */
+    private @Nullable Map<String, Integer> weights(List<ClaimRoutes.Route> routes) {
+        long changedMs = topology.lastChangeMs(input.claim());
+        Predicate<NodeFacts> forwards = node -> node.fitness().forwards(changedMs);
+        Map<String, Integer> localPods =
+                topology.commonPods(input.claim(), input.address().family());
+        Map<String, Integer> weights = new TreeMap<>();
+        if (localPods != null) {
+            weights.putAll(localPods);
+        } else if (routes.stream().anyMatch(route -> !route.singleNode())
+                && topology.nodes().values().stream()
+                        .anyMatch(forwards.negate().and(node -> !node.fitness().forwardsNothing()))) {
+            topology.nodes().keySet().forEach(node -> weights.put(node, 0));
+        } else {
+            return null;
+        }
+        List<NodeFacts> nodes = weights.keySet().stream()
                 .flatMap(node -> Stream.ofNullable(topology.nodes().get(node)))
                 .toList();
-        if (routes.stream().allMatch(route -> able.stream().anyMatch(node -> node.upholds(route.advertisement())))) {
-            able.stream().filter(NodeFacts::wouldWithdraw).forEach(node -> weights.remove(node.name()));
-        }
+        List<NodeFacts> able = nodes.stream().filter(forwards).toList();
+        nodes.stream()
+                .filter(forwards.negate())
+                .filter(node -> !able.isEmpty()
+                        && routes.stream().allMatch(route -> node.isCoveredBy(able, route.advertisement())))
+                .forEach(node -> weights.remove(node.name()));
         return weights;
     }
 }

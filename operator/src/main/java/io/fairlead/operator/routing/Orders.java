@@ -1,7 +1,5 @@
 package io.fairlead.operator.routing;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
 import io.fairlead.api.v1beta1.NodeAdvertisement;
 import io.fairlead.api.v1beta1.NodePeer;
@@ -12,18 +10,16 @@ import io.fairlead.operator.cluster.NodeFacts;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Decides each node's part in BGP. An object that has become invalid keeps the settings that the node last had from it. */
 final class Orders {
     private final BgpConfig config;
-    private final Set<String> upheld;
+    private final List<NodeFacts> forwarding;
 
     Orders(BgpConfig config, Collection<NodeFacts> nodes) {
         this.config = config;
-        upheld = config.advertisements().keySet().stream()
-                .filter(name -> nodes.stream().anyMatch(node -> node.upholds(name)))
-                .collect(toSet());
+        forwarding =
+                nodes.stream().filter(node -> !node.fitness().forwardsNothing()).toList();
     }
 
     SpeakerSpec of(NodeFacts node) {
@@ -35,7 +31,8 @@ final class Orders {
                 .filter(each -> Selector.allows(each.getValue().nodeSelectors(), node.labels()))
                 .flatMap(each -> advertisement(each.getKey(), each.getValue(), peers, node).stream())
                 .filter(terms -> !terms.peers().isEmpty())
-                .map(terms -> terms.withdrawn(node.wouldWithdraw() && upheld.contains(terms.name())))
+                .map(terms ->
+                        terms.withdrawn(node.fitness().forwardsNothing() && node.isCoveredBy(forwarding, terms.name())))
                 .toList();
         return peers.isEmpty() ? SpeakerSpec.NO_BGP : new SpeakerSpec(peers, advertisements, node.isLeaving());
     }

@@ -91,6 +91,7 @@ class PlacerTest {
                 service -> List.of(endpoints),
                 service -> false,
                 service -> 10,
+                (_, _) -> true,
                 Map.of());
     }
 

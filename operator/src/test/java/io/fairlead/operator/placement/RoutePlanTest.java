@@ -1,12 +1,17 @@
 package io.fairlead.operator.placement;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
+import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.api.v1beta1.ClaimSpec;
+import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.NodeAdvertisement;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
@@ -14,12 +19,16 @@ import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.claim.MoveHistory;
+import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.cluster.Endpoints;
+import io.fairlead.operator.cluster.NodeBgp;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Topology;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,23 +36,58 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RoutePlanTest {
     private static final Link LAN =
             new Link("eth0", Mac.parse("02:00:00:00:00:01"), List.of(Subnet.parse("10.0.0.2/24")), true);
+    private static final Fitness PROXY_AWAY_SINCE_100 =
+            new Fitness(Fitness.Flaw.PROXY_SILENT, false, null, Set.of(), 100L);
 
-    private static ClaimRoutes plan(String address, String poolRange, String localTo, List<String> podNodes) {
+    private List<NodeFacts> nodes = List.of(node("a", Fitness.FIT, "tor"));
+    private List<String> podNodes = List.of("a");
+    private String localTo;
+    private long changedMs;
+    private ClaimStatus status = report(ClaimStatus.State.Announced);
+    private ClaimRoutes before;
+
+    private static ClaimStatus report(ClaimStatus.State state) {
+        return new ClaimStatus("a", "eth0", 1, state, null, null, List.of());
+    }
+
+    private static NodeFacts node(String name, Fitness fitness, String... peers) {
+        SpeakerSpec orders = new SpeakerSpec(
+                List.of(), List.of(new NodeAdvertisement("ad", List.of(peers), null, List.of(), false)), false);
+        List<BgpSession> sessions = Stream.of(peers)
+                .map(peer -> new BgpSession(
+                        name, peer, BgpSession.State.Established, List.of(Family.IPv4), null, null, null))
+                .toList();
+        return new NodeFacts(
+                name,
+                Map.of(),
+                false,
+                List.of(LAN),
+                NodeFacts.Health.RESPONSIVE,
+                fitness,
+                new NodeBgp(orders, sessions, "", Set.of(), Set.of()));
+    }
+
+    private ClaimRoutes plan(String address, String poolRange) {
         BgpAdvertisementSpec wide = new BgpAdvertisementSpec(null, null, null, null, null, null, 16, null, null, null);
         Topology topology = new Topology(
-                new TreeMap<>(
-                        Map.of("a", new NodeFacts("a", Map.of(), false, List.of(LAN), NodeFacts.Health.RESPONSIVE))),
+                new TreeMap<>(nodes.stream().collect(toMap(NodeFacts::name, node -> node))),
                 List.of(),
                 _ -> List.of(new Endpoints(Family.IPv4, podNodes, List.of())),
                 _ -> false,
-                _ -> 0,
+                _ -> changedMs,
+                (_, _) -> !podNodes.isEmpty(),
                 Map.of("ad", wide));
         ClaimMember member = new ClaimMember("default", "web", "uid", "1", null, null, List.of(), localTo);
         ClaimSpec claim = new ClaimSpec(address, "pool", List.of(member), true, true, Placement.NOWHERE);
-        return RoutePlan.of(
-                topology,
-                new PlacementInput(Ip.parse(address), claim, null, Map.of(), List.of(Map.of()), null, MoveHistory.NONE),
-                List.of(AddressRange.parse(poolRange)));
+        return new RoutePlan(
+                        topology,
+                        new PlacementInput(
+                                Ip.parse(address), claim, status, Map.of(), List.of(Map.of()), null, MoveHistory.NONE))
+                .routes(AddressRange.parse(poolRange)::contains, before);
+    }
+
+    private Map<String, Integer> weights() {
+        return plan("192.0.2.9", "192.0.2.0/24").weights();
     }
 
     @ParameterizedTest
@@ -54,14 +98,49 @@ class RoutePlanTest {
         "10.0.0.7, 10.0.0.7-10.0.0.12, 32, true"
     })
     void aPrefixStaysInsideThePoolAndOnlyNeighboursNeedAHolder(String address, String pool, int length, boolean onLan) {
-        assertThat(plan(address, pool, null, List.of("a")))
+        assertThat(plan(address, pool))
                 .isEqualTo(new ClaimRoutes(List.of(new ClaimRoutes.Route("ad", length, false)), null, onLan));
     }
 
     @Test
     void underPolicyLocalEachNodeWeighsAsMuchAsItsPods() {
-        assertThat(plan("192.0.2.9", "192.0.2.0/24", "web", List.of("a", "b", "a"))
-                        .weights())
-                .isEqualTo(Map.of("a", 2, "b", 1));
+        localTo = "web";
+        podNodes = List.of("a", "b", "a");
+        assertThat(weights()).isEqualTo(Map.of("a", 2, "b", 1));
+    }
+
+    @Test
+    void aServiceWithNoPodHasNoRoute() {
+        podNodes = List.of();
+        assertThat(weights()).isEmpty();
+    }
+
+    @Test
+    void anAddressOnTheLanHasARouteOnlyOnceItIsFoundFreeOrIfItHadOne() {
+        ClaimRoutes free = plan("10.0.0.9", "10.0.0.0/24");
+        status = report(ClaimStatus.State.Blocked);
+        before = free;
+        assertThat(plan("10.0.0.9", "10.0.0.0/24").withheld()).isTrue();
+
+        status = null;
+        assertThat(plan("10.0.0.9", "10.0.0.0/24")).isEqualTo(free);
+        before = null;
+        assertThat(plan("10.0.0.9", "10.0.0.0/24").withheld()).isTrue();
+        assertThat(weights()).as("an address that no neighbour can have").isNull();
+    }
+
+    @Test
+    void aNodeWhoseProxyRestartsKeepsTheRoutesOfServicesThatHaveNotChanged() {
+        nodes = List.of(node("a", Fitness.FIT, "tor"), node("b", PROXY_AWAY_SINCE_100, "tor"));
+        assertThat(weights()).isNull();
+        changedMs = 200;
+        assertThat(weights()).isEqualTo(Map.of("a", 0));
+    }
+
+    @Test
+    void aNodeKeepsARouteThatNoOtherGivesToOneOfItsRouters() {
+        nodes = List.of(node("a", Fitness.FIT, "tor"), node("b", PROXY_AWAY_SINCE_100, "tor", "second"));
+        changedMs = 200;
+        assertThat(weights()).containsOnlyKeys("a", "b");
     }
 }

@@ -18,6 +18,7 @@ import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Pool;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,7 +39,7 @@ class OrdersTest {
                 "fairlead-system");
     }
 
-    private static NodeFacts node(String name, boolean drained, SpeakerSpec orders, boolean up) {
+    private static NodeFacts node(String name, boolean cordoned, SpeakerSpec orders, boolean up) {
         List<BgpSession> sessions = up
                 ? List.of(new BgpSession(
                         name, "tor", BgpSession.State.Established, List.of(Family.IPv4), null, null, null))
@@ -46,11 +47,11 @@ class OrdersTest {
         return new NodeFacts(
                 name,
                 Map.of("rack", name),
-                drained,
+                cordoned,
                 List.of(),
                 NodeFacts.Health.RESPONSIVE,
                 Fitness.FIT,
-                new NodeBgp(orders, sessions, "10.0.0.9", true, drained));
+                new NodeBgp(orders, sessions, "10.0.0.9", Set.of(), Set.of()));
     }
 
     private static SpeakerSpec firstOrders(String peer, String advertisement) {
@@ -119,14 +120,19 @@ class OrdersTest {
     }
 
     @Test
-    void aDrainedNodeWithdrawsOnlyWhileAnotherHasASession() {
+    void aCordonedNodeStaysAsALastResortAndAnUnfitOneWithdrawsOnlyWhileAnotherHasASession() {
         SpeakerSpec usual = firstOrders(PEER, "{}");
-        NodeFacts drained = node("a", true, usual, true);
+        NodeFacts cordoned = node("a", true, usual, true);
+        Fitness flawed = new Fitness(Fitness.Flaw.NETWORK_UNAVAILABLE, false, null, Set.of());
+        NodeFacts unfit = new NodeFacts("a", Map.of(), false, List.of(), cordoned.health(), flawed, cordoned.bgp());
+
         for (boolean otherIsUp : List.of(true, false)) {
-            NodeFacts other = node("b", false, usual, otherIsUp);
-            SpeakerSpec orders = new Orders(config(PEER, "{}"), List.of(drained, other)).of(drained);
-            assertThat(orders.leaving()).isTrue();
-            assertThat(orders.advertisements().getFirst().withdrawn()).isEqualTo(otherIsUp);
+            for (NodeFacts leaver : List.of(cordoned, unfit)) {
+                NodeFacts other = node("b", false, usual, otherIsUp);
+                SpeakerSpec orders = new Orders(config(PEER, "{}"), List.of(leaver, other)).of(leaver);
+                assertThat(orders.leaving()).isTrue();
+                assertThat(orders.advertisements().getFirst().withdrawn()).isEqualTo(otherIsUp && leaver.equals(unfit));
+            }
         }
     }
 

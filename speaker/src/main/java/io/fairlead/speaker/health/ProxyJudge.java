@@ -1,6 +1,8 @@
 package io.fairlead.speaker.health;
 
 import io.fairlead.model.annotations.NodeReport.ServiceProxy;
+import io.fairlead.model.nodes.Fitness;
+import io.fairlead.speaker.routes.Forwarding;
 
 /** Judges the node's service proxy by its health port. kube-proxy's rules outlive its process, so a restart is waited out. */
 final class ProxyJudge {
@@ -19,6 +21,7 @@ final class ProxyJudge {
     private boolean everAnswered;
     private ServiceProxy verdict = ServiceProxy.Pending;
     private boolean justBooted;
+    private boolean seenAtWork;
     private int failures;
     private long firstFailureMs;
     private long settledMs = Long.MIN_VALUE;
@@ -37,6 +40,14 @@ final class ProxyJudge {
         return everAnswered && (verdict == ServiceProxy.Pending || justBooted);
     }
 
+    Forwarding forwarding(long nowMs) {
+        if (verdict == ServiceProxy.Pending || isStarting()) {
+            return Forwarding.NOT_YET;
+        }
+        boolean restarting = seenAtWork && nowMs - firstFailureMs < Fitness.PROXY_RESTART_MS;
+        return verdict.hasFailed() && !restarting ? Forwarding.STOPPED : Forwarding.WORKS;
+    }
+
     boolean everAnswered() {
         return everAnswered;
     }
@@ -45,6 +56,7 @@ final class ProxyJudge {
         everAnswered |= answer != Answer.NONE;
         if (answer == Answer.HEALTHY) {
             failures = 0;
+            seenAtWork = true;
             settledMs = justBooted && settledMs == Long.MIN_VALUE ? nowMs + SETTLING_MS : settledMs;
             verdict = nowMs >= settledMs ? ServiceProxy.Healthy : ServiceProxy.Wavering;
             justBooted &= verdict != ServiceProxy.Healthy;

@@ -3,6 +3,7 @@ package io.fairlead.speaker.health;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.annotations.NodeReport.ServiceProxy;
+import io.fairlead.speaker.routes.Forwarding;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
@@ -30,6 +31,7 @@ public final class ProxyWatch implements AutoCloseable {
     private volatile ServiceProxy verdict;
     private volatile boolean everAnswered;
     private volatile boolean starting;
+    private volatile Forwarding forwarding;
 
     /** Port 0 turns it off. */
     public ProxyWatch(int port, boolean answeredBefore) {
@@ -37,6 +39,7 @@ public final class ProxyWatch implements AutoCloseable {
         judge = new ProxyJudge(answeredBefore);
         everAnswered = answeredBefore;
         starting = answeredBefore && port != 0;
+        forwarding = port == 0 ? Forwarding.WORKS : Forwarding.NOT_YET;
         verdict = port == 0 ? ServiceProxy.Unchecked : ServiceProxy.Pending;
     }
 
@@ -58,6 +61,10 @@ public final class ProxyWatch implements AutoCloseable {
         return starting;
     }
 
+    public Forwarding forwarding() {
+        return forwarding;
+    }
+
     public boolean everAnswered() {
         return everAnswered;
     }
@@ -65,7 +72,9 @@ public final class ProxyWatch implements AutoCloseable {
     private void watch() {
         try {
             while (true) {
-                ServiceProxy next = judge.judge(ask(), System.nanoTime() / 1_000_000);
+                ProxyJudge.Answer answer = ask();
+                long nowMs = System.nanoTime() / 1_000_000;
+                ServiceProxy next = judge.judge(answer, nowMs);
                 if (next != verdict) {
                     LOG.info(
                             "The service proxy, by its health port {}, is {}",
@@ -75,6 +84,7 @@ public final class ProxyWatch implements AutoCloseable {
                 verdict = next;
                 everAnswered = judge.everAnswered();
                 starting = judge.isStarting();
+                forwarding = judge.forwarding(nowMs);
                 Thread.sleep(INTERVAL);
             }
         } catch (InterruptedException stopped) {

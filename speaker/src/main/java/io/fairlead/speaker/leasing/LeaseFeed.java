@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -59,6 +60,11 @@ public final class LeaseFeed implements AutoCloseable {
     /** Claims go through this. */
     public Sink gate() {
         return keeper.gate;
+    }
+
+    /** The addresses whose leases do not hold, as far as this node knows. */
+    public Set<Ip> withheld() {
+        return keeper.gate.withheld();
     }
 
     /** The speaker has begun or ceased to answer for an address. It does not block. */

@@ -18,7 +18,7 @@ public final class LeaseGate implements Sink {
     private final Sink speaker;
     private final Consumer<Ip> changed;
     private final Map<Ip, Assignment> claims = new ConcurrentHashMap<>();
-    private Set<Ip> withheld = Set.of();
+    private volatile Set<Ip> withheld = Set.of();
 
     LeaseGate(String node, Sink speaker, Consumer<Ip> changed) {
         this.node = node;
@@ -29,6 +29,10 @@ public final class LeaseGate implements Sink {
     @Nullable
     Assignment claim(Ip address) {
         return claims.get(address);
+    }
+
+    Set<Ip> withheld() {
+        return withheld;
     }
 
     synchronized void withhold(Set<Ip> addresses) {

@@ -1,14 +1,17 @@
 package io.fairlead.speaker.routes;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.api.v1beta1.NodeAdvertisement;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.bgp.message.Attributes;
+import io.fairlead.bgp.session.Routes;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.routing.RouteCommunity;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -19,15 +22,29 @@ import java.util.stream.Stream;
 /**
  * Decides what one node tells its routers.
  *
- * @param unfit whether the node has found that it does not forward, which it knows without the operator
+ * @param settledPeers those whose sessions have been up for long enough that every other node has had time to connect
  */
-public record RouteTable(String node, SpeakerSpec orders, boolean unfit) {
+public record RouteTable(String node, SpeakerSpec orders, Forwarding forwarding, Set<String> settledPeers) {
     /** Holders count down from here by their term, and standbys up by their place. Every router reads these as positive. */
     private static final long MIDDLE_MED = 1_000_000_000;
 
     private static final long LEAVING_MED = 2 * MIDDLE_MED;
 
-    public Map<Subnet, Attributes> toPeer(String peer, Collection<RoutedAddress> addresses) {
+    /** Makes a path longer than the way to another rack through three tiers of switches. */
+    private static final int DETOUR = 5;
+
+    private static final Comparator<Attributes> BY_MED =
+            Comparator.comparingLong(each -> requireNonNullElse(each.med(), Long.MAX_VALUE));
+
+    /**
+     * Routes that are held back leave the result incomplete. A router that kept them through a restart of the speaker
+     * then goes on using them, and one that has none is given none.
+     */
+    public Routes toPeer(String peer, Collection<RoutedAddress> addresses, boolean allKnown) {
+        if (forwarding == Forwarding.NOT_YET) {
+            return new Routes(Map.of(), false);
+        }
+        boolean complete = allKnown;
         Map<NodeAdvertisement, Set<RouteCommunity>> communities = new HashMap<>();
         Map<Attributes, Attributes> shared = new HashMap<>();
         Map<Subnet, Attributes> table = new HashMap<>();
@@ -40,8 +57,14 @@ public record RouteTable(String node, SpeakerSpec orders, boolean unfit) {
                 if (terms == null || !terms.peers().contains(peer)) {
                     continue;
                 }
+                // A router that has restarted must not hear a standby first, which would reset the holder's
+                // connections.
+                if (route.singleNode() && !node.equals(routed.announcers().holder()) && !settledPeers.contains(peer)) {
+                    complete = false;
+                    continue;
+                }
                 Attributes plain = new Attributes(
-                        terms.localPref(), null, communities.computeIfAbsent(terms, RouteTable::communitiesOf), 0);
+                        terms.localPref(), null, communities.computeIfAbsent(terms, RouteTable::communitiesOf), 0, 0);
                 Attributes steered = shared.computeIfAbsent(steered(plain, routed, route), Function.identity());
                 Subnet host =
                         new Subnet(routed.address(), routed.address().family().bits());
@@ -60,7 +83,7 @@ public record RouteTable(String node, SpeakerSpec orders, boolean unfit) {
             }
         }
         underAggregates.forEach(table::putIfAbsent);
-        return table;
+        return new Routes(table, complete);
     }
 
     private static Set<RouteCommunity> communitiesOf(NodeAdvertisement terms) {
@@ -71,42 +94,50 @@ public record RouteTable(String node, SpeakerSpec orders, boolean unfit) {
         if (route.singleNode()) {
             int place = routed.announcers().inOrder().indexOf(node);
             long med = place == 0 ? Math.max(0, MIDDLE_MED - routed.announcers().term()) : MIDDLE_MED + place;
-            return new Attributes(plain.localPreference(), med, plain.communities(), 0);
+            return new Attributes(
+                    plain.localPreference(), med, plain.communities(), 0, place == 0 ? 0 : DETOUR + place);
         }
         Map<String, Integer> weights = routed.routes().weights();
         return unlessLeaving(new Attributes(
                 plain.localPreference(),
                 null,
                 plain.communities(),
-                weights == null ? 0 : weights.getOrDefault(node, 0)));
+                weights == null ? 0 : weights.getOrDefault(node, 0),
+                0));
     }
 
-    /** Routers act on the community only between ASes, and some not at all, so the preference and the MED say the same. */
+    /**
+     * Makes the route a last resort, and that of a node which does not forward the very last. Routers act on the community
+     * only between ASes, and some not at all, so the other attributes say the same.
+     */
     private Attributes unlessLeaving(Attributes usual) {
-        return orders.leaving() || unfit
-                ? new Attributes(
-                        0L,
-                        LEAVING_MED,
-                        union(Set.of(RouteCommunity.GRACEFUL_SHUTDOWN), usual.communities()),
-                        usual.weight())
-                : usual;
+        if (!orders.leaving() && forwarding == Forwarding.WORKS) {
+            return usual;
+        }
+        int worse = forwarding == Forwarding.STOPPED ? 1 : 0;
+        return new Attributes(
+                0L,
+                LEAVING_MED + worse,
+                union(Set.of(RouteCommunity.GRACEFUL_SHUTDOWN), usual.communities()),
+                usual.weight(),
+                2 * DETOUR + worse);
     }
 
     /** For a prefix that several advertisements give to one router. SingleNode wins over ECMP. */
     private static Attributes merged(Attributes one, Attributes other) {
-        return one.equals(other)
-                ? one
-                : new Attributes(
-                        Stream.of(one.localPreference(), other.localPreference())
-                                .filter(Objects::nonNull)
-                                .max(Long::compare)
-                                .orElse(null),
-                        Stream.of(one.med(), other.med())
-                                .filter(Objects::nonNull)
-                                .min(Long::compare)
-                                .orElse(null),
-                        union(one.communities(), other.communities()),
-                        Math.max(one.weight(), other.weight()));
+        if (one.equals(other)) {
+            return one;
+        }
+        Attributes steering = BY_MED.compare(one, other) <= 0 ? one : other;
+        return new Attributes(
+                Stream.of(one.localPreference(), other.localPreference())
+                        .filter(Objects::nonNull)
+                        .max(Long::compare)
+                        .orElse(null),
+                steering.med(),
+                union(one.communities(), other.communities()),
+                Math.max(one.weight(), other.weight()),
+                steering.padding());
     }
 
     private static Set<RouteCommunity> union(Set<RouteCommunity> first, Set<RouteCommunity> second) {

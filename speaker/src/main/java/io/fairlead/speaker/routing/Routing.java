@@ -7,12 +7,13 @@ import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.NodePeer;
 import io.fairlead.api.v1beta1.SpeakerSpec;
-import io.fairlead.bgp.session.Routes;
 import io.fairlead.kube.queue.WorkQueue;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.speaker.cluster.RouteSink;
+import io.fairlead.speaker.routes.Forwarding;
 import io.fairlead.speaker.routes.RouteTable;
 import io.fairlead.speaker.routes.RoutedAddress;
+import io.fairlead.speaker.routes.SettledPeers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps what the cluster says of this node's routes, and has the sessions follow it. None of its methods blocks for long. */
@@ -44,10 +46,13 @@ public final class Routing implements RouteSink, AutoCloseable {
     });
 
     private final Optional<RouteFile.Saved> saved;
+    private final SettledPeers settling = new SettledPeers();
     private volatile @Nullable SpeakerSpec orders;
     private volatile @Nullable Sessions sessions;
     private volatile boolean complete;
-    private volatile boolean unfit;
+    private volatile Forwarding forwarding = Forwarding.NOT_YET;
+    private volatile Set<Ip> unleased = Set.of();
+    private volatile Set<String> settled = Set.of();
     private boolean delivering;
     private boolean working;
 
@@ -110,9 +115,11 @@ public final class Routing implements RouteSink, AutoCloseable {
         }
     }
 
-    public void setUnfit(boolean isUnfit) {
-        if (unfit != isUnfit) {
-            unfit = isUnfit;
+    /** What the node knows for itself, and so can act on with no operator. {@code expired} are addresses whose DHCP leases have ended. */
+    public void setLimits(Forwarding now, Set<Ip> expired) {
+        if (forwarding != now || !unleased.equals(expired)) {
+            unleased = expired;
+            forwarding = now;
             changed();
         }
     }
@@ -128,10 +135,12 @@ public final class Routing implements RouteSink, AutoCloseable {
     }
 
     private void apply() {
-        RouteTable table = new RouteTable(node, orders(), unfit);
+        RouteTable table = new RouteTable(node, orders(), forwarding, settled);
         // Read first: routes that were gathered before the last claim came must not pass for all.
         boolean whole = complete;
-        List<RoutedAddress> current = current();
+        List<RoutedAddress> current = current().stream()
+                .filter(each -> !unleased.contains(each.address()))
+                .toList();
         Sessions running = sessions;
         if (running == null && !table.orders().peers().isEmpty()) {
             running = new Sessions(
@@ -143,7 +152,7 @@ public final class Routing implements RouteSink, AutoCloseable {
             sessions = running;
         }
         if (running != null) {
-            running.apply(table.orders().peers(), peer -> new Routes(table.toPeer(peer, current), whole));
+            running.apply(table.orders().peers(), peer -> table.toPeer(peer, current, whole));
         }
         unsaved.add(node);
     }
@@ -161,16 +170,25 @@ public final class Routing implements RouteSink, AutoCloseable {
                 Optional.ofNullable(sessions).map(Sessions::passwords).orElse(Map.of())));
     }
 
-    /** Call it often. */
+    /** Call it often, and from one thread at a time. */
     public List<BgpSession> sessions() {
         List<NodePeer> peers = orders().peers();
         Sessions running = sessions;
         if (running != null && running.tend(peers)) {
             changed();
         }
-        return peers.stream()
-                .map(peer -> running == null ? BgpSession.connecting(node, peer.name()) : running.stateOf(peer))
-                .toList();
+        Function<NodePeer, BgpSession> state =
+                peer -> running == null ? BgpSession.connecting(node, peer.name()) : running.stateOf(peer);
+        Set<String> before = settled;
+        settled = settling.among(
+                peers.stream()
+                        .filter(peer -> state.apply(peer).state() == BgpSession.State.Established)
+                        .toList(),
+                System.nanoTime() / 1_000_000);
+        if (!settled.equals(before)) {
+            changed();
+        }
+        return peers.stream().map(state).toList();
     }
 
     public int routesSentTo(String peer) {

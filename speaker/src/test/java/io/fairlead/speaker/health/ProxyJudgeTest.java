@@ -22,12 +22,8 @@ class ProxyJudgeTest {
         ProxyJudge judge = new ProxyJudge(answeredBefore);
         StringBuilder judged = new StringBuilder();
         for (int n = 0; n < answers.length(); n++) {
-            ProxyJudge.Answer answer = switch (answers.charAt(n)) {
-                case '+' -> ProxyJudge.Answer.HEALTHY;
-                case '!' -> ProxyJudge.Answer.UNHEALTHY;
-                default -> ProxyJudge.Answer.NONE;
-            };
-            judged.append(judge.judge(answer, n * 2_000L).name().charAt(0));
+            judged.append(
+                    judge.judge(answer(answers.charAt(n)), n * 2_000L).name().charAt(0));
         }
 
         assertThat(judged).hasToString(verdicts);
@@ -62,5 +58,26 @@ class ProxyJudgeTest {
         judge.judge(ProxyJudge.Answer.NONE, 2_000);
 
         assertThat(judge.judge(ProxyJudge.Answer.NONE, 60_000)).isEqualTo(NodeReport.ServiceProxy.Wavering);
+    }
+
+    /** As above, with an answer every 10 s, and the first letter of each state of forwarding. */
+    @ParameterizedTest
+    @CsvSource({"!+, NW", ".!!!+, NNSSW", "+.......+, WWWWWWWSW"})
+    void routesWaitForTheFirstRulesAndOutlastARestart(String answers, String states) {
+        ProxyJudge judge = new ProxyJudge(true);
+        StringBuilder judged = new StringBuilder();
+        for (int n = 0; n < answers.length(); n++) {
+            judge.judge(answer(answers.charAt(n)), n * 10_000L);
+            judged.append(judge.forwarding(n * 10_000L).name().charAt(0));
+        }
+        assertThat(judged).hasToString(states);
+    }
+
+    private static ProxyJudge.Answer answer(char sign) {
+        return switch (sign) {
+            case '+' -> ProxyJudge.Answer.HEALTHY;
+            case '!' -> ProxyJudge.Answer.UNHEALTHY;
+            default -> ProxyJudge.Answer.NONE;
+        };
     }
 }

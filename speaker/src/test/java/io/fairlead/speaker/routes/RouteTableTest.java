@@ -7,6 +7,7 @@ import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.NodeAdvertisement;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.bgp.message.Attributes;
+import io.fairlead.bgp.session.Routes;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.claim.Announcers;
@@ -34,30 +35,34 @@ class RouteTableTest {
 
     private static Map<Subnet, Attributes> table(
             String node, NodeAdvertisement terms, boolean leaving, RoutedAddress routed) {
-        return new RouteTable(node, new SpeakerSpec(List.of(), List.of(terms), leaving), false)
-                .toPeer("tor", List.of(routed));
+        return new RouteTable(
+                        node, new SpeakerSpec(List.of(), List.of(terms), leaving), Forwarding.WORKS, Set.of("tor"))
+                .toPeer("tor", List.of(routed), true)
+                .byPrefix();
     }
 
     @Test
     void onlyNodesWithPodsAdvertiseALocalAddressAndOnlyToTheNamedPeers() {
         RoutedAddress local = routed(32, false, Map.of("a", 4), NOBODY);
         assertThat(table("a", TERMS, false, local))
-                .isEqualTo(Map.of(HOST, new Attributes(200L, null, Set.of(RouteCommunity.parse("65000:1")), 4)));
+                .isEqualTo(Map.of(HOST, new Attributes(200L, null, Set.of(RouteCommunity.parse("65000:1")), 4, 0)));
         assertThat(table("b", TERMS, false, local)).isEmpty();
         assertThat(table("a", new NodeAdvertisement("ad", List.of("other"), null, List.of(), false), false, local))
                 .isEmpty();
     }
 
     @Test
-    void aNodeThatLeavesLosesByEveryRuleAndThenWithdrawsUnlessItAloneHasPods() {
+    void aNodeThatLeavesLosesByEveryRuleAndOneThatDoesNotForwardEvenToThat() {
         RoutedAddress anywhere = routed(32, false, null, NOBODY);
         Attributes leaving = table("a", TERMS, true, anywhere).get(HOST);
         assertThat(leaving.communities()).contains(RouteCommunity.GRACEFUL_SHUTDOWN);
         assertThat(leaving.localPreference()).isZero();
         assertThat(leaving.med()).isPositive();
-        assertThat(new RouteTable("a", new SpeakerSpec(List.of(), List.of(TERMS), false), true)
-                        .toPeer("tor", List.of(anywhere)))
-                .containsEntry(HOST, leaving);
+        assertThat(leaving.padding()).isPositive();
+        Attributes stopped =
+                routes("a", Forwarding.STOPPED, Set.of(), anywhere).byPrefix().get(HOST);
+        assertThat(stopped.med()).isGreaterThan(leaving.med());
+        assertThat(stopped.padding()).isGreaterThan(leaving.padding());
         assertThat(table("a", TERMS.withdrawn(true), true, anywhere)).isEmpty();
         assertThat(table("a", TERMS.withdrawn(true), true, routed(32, false, Map.of("a", 1), NOBODY)))
                 .containsOnlyKeys(HOST);
@@ -85,5 +90,38 @@ class RouteTableTest {
         assertThat(table("a", TERMS, false, routed(24, false, null, NOBODY))).containsOnlyKeys(aggregate);
         assertThat(table("a", TERMS, false, routed(24, false, Map.of("a", 2), NOBODY)))
                 .containsOnlyKeys(aggregate, HOST);
+    }
+
+    private static Routes routes(String node, Forwarding forwarding, Set<String> settled, RoutedAddress routed) {
+        return new RouteTable(node, new SpeakerSpec(List.of(), List.of(TERMS), false), forwarding, settled)
+                .toPeer("tor", List.of(routed), true);
+    }
+
+    @Test
+    void untilItForwardsANodeNeitherGivesARouteNorEndsThoseThatTheRouterKept() {
+        assertThat(routes("a", Forwarding.NOT_YET, Set.of("tor"), routed(32, false, null, NOBODY)))
+                .isEqualTo(new Routes(Map.of(), false));
+    }
+
+    @Test
+    void aStandbyLetsTheHolderGoFirstAndHasALongerPath() {
+        RoutedAddress placed = routed(32, true, null, new Announcers("a", List.of("b"), 5));
+        Routes holder = routes("a", Forwarding.WORKS, Set.of(), placed);
+
+        assertThat(holder.complete()).isTrue();
+        assertThat(holder.byPrefix().get(HOST).padding()).isZero();
+        assertThat(routes("b", Forwarding.WORKS, Set.of(), placed)).isEqualTo(new Routes(Map.of(), false));
+        assertThat(routes("b", Forwarding.WORKS, Set.of("tor"), placed)
+                        .byPrefix()
+                        .get(HOST)
+                        .padding())
+                .isGreaterThan(2);
+    }
+
+    @Test
+    void aWithheldAddressHasNoRouteInEitherMode() {
+        Announcers held = new Announcers("a", List.of(), 1);
+        assertThat(table("a", TERMS, false, routed(24, true, Map.of(), held))).isEmpty();
+        assertThat(table("a", TERMS, false, routed(24, false, Map.of(), held))).isEmpty();
     }
 }
