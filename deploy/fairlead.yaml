@@ -1291,6 +1291,12 @@ spec:
                   type: "array"
                 description: "By node, what came of each target, in the targets' order."
                 type: "object"
+              routed:
+                description: "The Service's addresses that BGP advertises. No try\
+                  \ goes through a router."
+                items:
+                  type: "string"
+                type: "array"
               targets:
                 description: "The TCP ports of the Service's serving endpoints."
                 items:

@@ -79,7 +79,7 @@ class BgpTest extends LabTest {
             Laptop laptop = new Laptop(lab.client);
             eventually()
                     .untilAsserted(() -> assertThat(laptop.run("explain", "web").output())
-                            .contains("): healthy", "from router through node2: active"));
+                            .contains("): no fault found", "from router through node2: advertised"));
             assertThat(laptop.run("status").output()).contains("No fault found", "3 of 3 up");
 
             lab.kubectl("cordon", "node1");
@@ -217,7 +217,7 @@ class BgpTest extends LabTest {
             cluster.awaitGuarded(address, 2);
             assertThat(sniffer.whoHas(address)).isEmpty();
             assertThat(laptop.run("explain", "web").output())
-                    .contains("through node1: active", "through node2: standby");
+                    .contains("through node1: advertised", "through node2: standby");
 
             lab.lan.hideApiServer();
             lab.lan.cut(node1);

@@ -11,12 +11,13 @@ import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Whether a LoadBalancer Service has an address, and whether anything answers for it. */
 final class AddressChecks {
     private AddressChecks() {}
 
-    static List<Problem> run(Evidence evidence) {
+    static List<Problem> run(Evidence evidence, List<Diagnosis.Address> addresses) {
         ServiceView service = evidence.service();
         if (!service.isLoadBalancer()) {
             return List.of();
@@ -29,16 +30,19 @@ final class AddressChecks {
             problems.add(whyPending(service, evidence.setup()));
         }
         service.tunnelHost().flatMap(host -> tunnelOutOfReach(host, evidence)).ifPresent(problems::add);
-        List<Setup.Claim> claims = evidence.setup().claimsOf(service);
-        if (!claims.isEmpty() && evidence.setup().operator() == OperatorState.Stopped) {
-            problems.add(Problem.warning(Hop.Installation, "OperatorStopped", SetupReport.OPERATOR_STOPPED));
+        if (Problem.noFault(problems)) {
+            problems.addAll(RouteChecks.run(addresses.stream()
+                    .filter(each -> evidence.isRouted(each.address()))
+                    .toList()));
         }
-        for (Setup.Claim claim : claims) {
+        if (isTakenUp(service, evidence.setup()) && evidence.setup().operator() == OperatorState.Stopped) {
+            problems.add(Problem.warning(Hop.Installation, "OperatorStopped", SetupChecks.OPERATOR_STOPPED));
+        }
+        for (Setup.Claim claim : evidence.setup().claimsOf(service)) {
             if (claim.announce()) {
-                (claim.routes() == null
-                                ? outsideSubnets(claim, evidence.setup())
-                                : pathsDown(claim, evidence.setup(), problems))
-                        .ifPresent(problems::add);
+                if (claim.routes() == null) {
+                    outsideSubnets(claim, evidence.setup()).ifPresent(problems::add);
+                }
                 if (problems.stream().noneMatch(said -> said.reason().equals(Reason.NodeUnfit.name()))) {
                     unfitHolder(claim, evidence.setup()).ifPresent(problems::add);
                 }
@@ -48,6 +52,13 @@ final class AddressChecks {
             }
         }
         return problems;
+    }
+
+    /** By the operator. A Service that waits for a lease has its condition, and no claim yet. */
+    private static boolean isTakenUp(ServiceView service, Setup setup) {
+        return !setup.claimsOf(service).isEmpty()
+                || (service.condition(Names.ADDRESS_ASSIGNED).isPresent()
+                        && service.tunnelHost().isEmpty());
     }
 
     private static Optional<Problem> tunnelOutOfReach(String host, Evidence evidence) {
@@ -92,9 +103,9 @@ final class AddressChecks {
             case Absent ->
                 unserved(
                         "Nothing in this cluster gives out addresses. Install Fairlead's chart, or run \"fairlead tunnel\" on this machine.");
-            case Stopped -> Problem.fault(Hop.Address, "OperatorStopped", SetupReport.OPERATOR_STOPPED);
+            case Stopped -> Problem.fault(Hop.Address, "OperatorStopped", SetupChecks.OPERATOR_STOPPED);
             case Running, Unknown ->
-                wanted == null && setup.claimsOf(service).isEmpty()
+                wanted == null && !isTakenUp(service, setup)
                         ? unserved(
                                 "The operator has not taken up this Service. Unless it is brand new, the operator is down or leaves out Services without a class: re-create it with the loadBalancerClass %s."
                                         .formatted(Names.L2_CLASS))
@@ -109,39 +120,12 @@ final class AddressChecks {
         return Problem.fault(Hop.Address, "ClassNotServed", message);
     }
 
-    /** With every path down the condition says this too, but only while the operator runs. */
-    private static Optional<Problem> pathsDown(Setup.Claim claim, Setup setup, List<Problem> said) {
-        List<BgpPath> paths = BgpPath.allOf(claim, setup);
-        List<BgpPath> down = paths.stream()
-                .filter(path -> path.state() == BgpPath.State.Down)
-                .toList();
-        if (down.isEmpty() || !Problem.noFault(said)) {
-            return Optional.empty();
-        }
-        BgpPath first = down.getFirst();
-        String message = "%d of the %d paths to %s %s down. From node %s to BGPPeer %s: %s"
-                .formatted(
-                        down.size(),
-                        paths.size(),
-                        claim.address(),
-                        down.size() == 1 ? "is" : "are",
-                        first.node(),
-                        first.peer(),
-                        first.why());
-        return Optional.of(
-                down.size() == paths.size()
-                        ? Problem.fault(Hop.Announcement, Reason.NoBgpSession.name(), message)
-                        : Problem.note(Hop.Announcement, "PathsDown", message));
-    }
-
     private static Optional<Problem> outsideSubnets(Setup.Claim claim, Setup setup) {
-        List<Link> links = setup.speakers().stream()
-                .flatMap(speaker -> speaker.links().stream())
-                .toList();
         return Ip.tryParse(claim.address())
-                .filter(address -> !links.isEmpty() && links.stream().noneMatch(link -> link.reaches(address)))
+                .filter(address ->
+                        links(setup).findAny().isPresent() && links(setup).noneMatch(link -> link.reaches(address)))
                 .map(address -> {
-                    List<String> subnets = links.stream()
+                    List<String> subnets = links(setup)
                             .flatMap(link -> link.subnets().stream())
                             .filter(subnet -> subnet.address().family() == address.family() && subnet.hostBits() > 0)
                             .map(subnet -> subnet.network().toString())
@@ -156,6 +140,10 @@ final class AddressChecks {
                                             subnets.isEmpty() ? "none of its family" : Problem.some(subnets),
                                             claim.pool()));
                 });
+    }
+
+    private static Stream<Link> links(Setup setup) {
+        return setup.speakers().stream().flatMap(speaker -> speaker.links().stream());
     }
 
     /** A running operator knows whether the proxy's old rules still serve, and its condition tells of the fault if not. */
@@ -179,6 +167,6 @@ final class AddressChecks {
                         Hop.Announcement,
                         Reason.SpeakerSilent.name(),
                         "The speaker on %s, which holds %s, has stopped renewing its Lease. %s"
-                                .formatted(speaker.node(), claim.address(), SetupReport.CHECK_SPEAKERS)));
+                                .formatted(speaker.node(), claim.address(), SetupChecks.CHECK_SPEAKERS)));
     }
 }

@@ -2,6 +2,7 @@ package io.fairlead.cli.diagnosis;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.model.addresses.Family;
@@ -24,12 +25,20 @@ public record BgpPath(
         @Nullable Integer weight,
         @Nullable String why) {
     public enum State {
-        Active,
-        /** The router has the route, and uses it when the holder's has gone. */
+        /** The node has sent its route. Whether the router took it cannot be known. */
+        Advertised,
+        /** The same, with a route that is to be used once the holder's has gone. */
         Standby,
-        /** The router has the route, and has been asked to prefer other nodes. */
+        /** The same, and the router has been asked to prefer other nodes. */
         Leaving,
+        /** The session's first attempt has no result yet. */
+        Connecting,
         Down
+    }
+
+    @JsonIgnore
+    public boolean isUp() {
+        return why == null;
     }
 
     static List<BgpPath> allOf(Setup.Claim claim, Setup setup) {
@@ -43,11 +52,12 @@ public record BgpPath(
         return setup.speakers().stream()
                 .flatMap(speaker -> routes.peersOf(speaker.node(), speaker.orders(), announcers)
                         .map(peer -> {
-                            String why = whyDown(speaker, peer, family);
+                            BgpSession session = session(speaker, peer);
+                            String why = whyDown(speaker, session, family);
                             return new BgpPath(
                                     speaker.node(),
                                     peer,
-                                    why != null ? State.Down : standing(claim, speaker),
+                                    why == null ? standing(claim, speaker) : outage(speaker, session),
                                     weights.getOrDefault(speaker.node(), 0) > 0 ? weights.get(speaker.node()) : null,
                                     why);
                         }))
@@ -56,18 +66,25 @@ public record BgpPath(
 
     private static State standing(Setup.Claim claim, Setup.SpeakerView speaker) {
         if (claim.spreads()) {
-            return speaker.orders().leaving() ? State.Leaving : State.Active;
+            return speaker.orders().leaving() ? State.Leaving : State.Advertised;
         }
-        return speaker.node().equals(claim.holder()) ? State.Active : State.Standby;
+        return speaker.node().equals(claim.holder()) ? State.Advertised : State.Standby;
     }
 
-    private static @Nullable String whyDown(Setup.SpeakerView speaker, String peer, Family family) {
-        BgpSession session = speaker.sessions().stream()
+    private static State outage(Setup.SpeakerView speaker, BgpSession session) {
+        return session.state() == BgpSession.State.Connecting && !speaker.silent() ? State.Connecting : State.Down;
+    }
+
+    private static BgpSession session(Setup.SpeakerView speaker, String peer) {
+        return speaker.sessions().stream()
                 .filter(each -> each.peer().equals(peer))
                 .findFirst()
                 .orElse(BgpSession.connecting(speaker.node(), peer));
+    }
+
+    private static @Nullable String whyDown(Setup.SpeakerView speaker, BgpSession session, Family family) {
         if (speaker.silent()) {
-            return "The speaker is silent. " + SetupReport.CHECK_SPEAKERS;
+            return "The speaker is silent. " + SetupChecks.CHECK_SPEAKERS;
         }
         return switch (session.state()) {
             case Established -> session.carries(family) ? null : "The session does not carry " + family + ".";

@@ -98,8 +98,9 @@ public record Diagnosis(
                 : service.ports().stream()
                         .map(port -> path(evidence, port, shares))
                         .toList();
+        List<Address> addresses = addresses(evidence);
         List<Problem> found = Stream.of(
-                        AddressChecks.run(evidence),
+                        AddressChecks.run(evidence, addresses),
                         PodChecks.run(evidence, ports),
                         NetworkChecks.run(evidence, ports),
                         FamilyChecks.run(evidence, ports),
@@ -116,7 +117,7 @@ public record Diagnosis(
                 service.type(),
                 Problem.noFault(problems),
                 Problem.noFault(problems) && wasSeenWorking(evidence, ports),
-                addresses(evidence),
+                addresses,
                 service.clusterIps(),
                 service.isAlias() ? service.externalName() : null,
                 ports,
@@ -124,7 +125,7 @@ public record Diagnosis(
                 problems);
     }
 
-    /** Of the TCP ports, since no other can be tried. */
+    /** Of the TCP ports, since no other can be tried. Nor can the way through a router. */
     private static boolean wasSeenWorking(Evidence evidence, List<PortPath> ports) {
         ServiceView service = evidence.service();
         ProbeStatus probe = evidence.probe();
@@ -135,6 +136,7 @@ public record Diagnosis(
                 service.tunnelHost().filter(evidence.asker().name()::equals).isPresent();
         return probe != null
                 && podsAnswered
+                && service.addresses().stream().noneMatch(evidence::isRouted)
                 && (!service.isLoadBalancer()
                         || ownTunnel
                         || service.addresses().stream()

@@ -51,6 +51,13 @@ public record Evidence(
         return byNode;
     }
 
+    /** Someone who may not read claims learns it from the probe. */
+    boolean isRouted(String address) {
+        return (probe != null && probe.routed().contains(address))
+                || setup.claimsOf(service).stream()
+                        .anyMatch(claim -> claim.address().equals(address) && claim.routes() != null);
+    }
+
     /** Whether routers are told to divide the traffic among the nodes. */
     boolean isSpread() {
         return setup.claimsOf(service).stream().anyMatch(Setup.Claim::spreads);

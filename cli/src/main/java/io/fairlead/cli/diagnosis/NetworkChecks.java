@@ -37,7 +37,7 @@ final class NetworkChecks {
         }
         if (!probe.unanswered().isEmpty()) {
             String message = "No answer came from the speaker on %s. %s"
-                    .formatted(Problem.some(probe.unanswered()), SetupReport.CHECK_SPEAKERS);
+                    .formatted(Problem.some(probe.unanswered()), SetupChecks.CHECK_SPEAKERS);
             boolean holds =
                     evidence.holder().filter(probe.unanswered()::contains).isPresent();
             problems.add(new Problem(

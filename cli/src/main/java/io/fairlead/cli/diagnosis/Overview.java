@@ -1,14 +1,10 @@
 package io.fairlead.cli.diagnosis;
 
-import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.cli.OperatorState;
-import io.fairlead.cli.diagnosis.Problem.Hop;
 import io.fairlead.cli.diagnosis.Problem.Severity;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * The whole cluster at a glance. This is what {@code status -o json} prints, so the names are public.
@@ -27,8 +23,6 @@ public record Overview(
         List<Problem> problems,
         int services,
         List<Trouble> troubled) {
-    private static final int NEARLY_FULL_PERCENT = 90;
-
     /** A pool that cannot be used has no families. */
     public record Pool(String name, List<Setup.FamilyUse> families) {}
 
@@ -38,18 +32,9 @@ public record Overview(
     /** A Service's worst problem. */
     public record Trouble(String service, Severity severity, String reason, String message) {}
 
-    public static Overview of(Setup setup, List<Diagnosis> services, Surroundings surroundings) {
-        List<NodeStanding> nodes = NodeStanding.allOf(setup);
-        List<Problem> problems = Stream.of(
-                        SetupReport.check(setup.withUnread(surroundings.unread())).stream(),
-                        setup.pools().stream().flatMap(Overview::runningOut),
-                        nodes.stream()
-                                .flatMap(node -> Stream.ofNullable(node.why()))
-                                .map(why -> Problem.warning(Hop.Installation, Reason.NodeUnfit.name(), why)),
-                        surroundings.problems().stream())
-                .flatMap(Function.identity())
-                .sorted(Problem.WORST_FIRST)
-                .toList();
+    public static Overview of(Survey survey) {
+        Setup setup = survey.setup();
+        List<Diagnosis> services = survey.services();
         List<Trouble> troubled = services.stream()
                 .flatMap(service -> service.problems().stream()
                         .filter(problem -> problem.severity() != Severity.Note)
@@ -61,29 +46,17 @@ public record Overview(
                         .thenComparing(Trouble::service))
                 .toList();
         return new Overview(
-                Problem.noFault(problems) && services.stream().allMatch(Diagnosis::healthy),
+                survey.healthy(),
                 setup.operator(),
                 setup.pools().stream()
                         .map(pool -> new Pool(pool.name(), pool.families()))
                         .toList(),
-                nodes,
+                NodeStanding.allOf(setup),
                 setup.bgp().peers().stream()
                         .map(peer -> new Peer(peer.name(), peer.router(), peer.sessions()))
                         .toList(),
-                problems,
+                survey.problems(),
                 services.size(),
                 troubled);
-    }
-
-    /** A pool that is full in every family has a warning of its own. */
-    private static Stream<Problem> runningOut(Setup.Pool pool) {
-        return pool.families().stream()
-                .filter(use -> pool.free() > 0 && use.share() * 100 >= NEARLY_FULL_PERCENT)
-                .map(use -> Problem.warning(
-                        Hop.Installation,
-                        "PoolNearlyFull",
-                        "Pool %s has %d of its %d %s addresses left. %s before it runs out."
-                                .formatted(
-                                        pool.name(), use.free(), use.used() + use.free(), use.family(), pool.cure())));
     }
 }

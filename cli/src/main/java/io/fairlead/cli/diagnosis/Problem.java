@@ -3,6 +3,7 @@ package io.fairlead.cli.diagnosis;
 import static java.util.stream.Collectors.joining;
 
 import io.fairlead.api.Finding;
+import io.fairlead.model.conditions.Faults;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -49,8 +50,13 @@ public record Problem(Severity severity, Hop hop, String reason, String message)
     }
 
     static Problem of(Hop hop, Finding finding) {
-        Severity severity = !finding.warning() ? Severity.Note : finding.holds() ? Severity.Warning : Severity.Fault;
+        Severity severity =
+                Faults.includes(finding) ? Severity.Fault : finding.warning() ? Severity.Warning : Severity.Note;
         return new Problem(severity, hop, finding.reason(), finding.message());
+    }
+
+    Problem asWarning() {
+        return warning(hop, reason, message);
     }
 
     static boolean noFault(List<Problem> problems) {

@@ -1,5 +1,9 @@
 package io.fairlead.cli.diagnosis;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
@@ -20,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Fairlead's installation, as far as the user may see it.
  *
  * @param unread the kinds that the user may not list
+ * @param claimsByService by namespace/name
  */
 public record Setup(
         OperatorState operator,
@@ -30,7 +35,27 @@ public record Setup(
         List<Claim> claims,
         Map<String, AdvertisementSpec> advertisements,
         Bgp bgp,
-        List<String> unread) {
+        List<String> unread,
+        Map<String, List<Claim>> claimsByService) {
+
+    public Setup(
+            OperatorState operator,
+            boolean hasCrds,
+            List<Pool> pools,
+            List<SpeakerView> speakers,
+            List<NodeView> nodes,
+            List<Claim> claims,
+            Map<String, AdvertisementSpec> advertisements,
+            Bgp bgp,
+            List<String> unread) {
+        this(operator, hasCrds, pools, speakers, nodes, claims, advertisements, bgp, unread, byService(claims));
+    }
+
+    private static Map<String, List<Claim>> byService(List<Claim> claims) {
+        return claims.stream()
+                .flatMap(claim -> claim.services.stream().distinct().map(service -> Map.entry(service, claim)))
+                .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
+    }
 
     public record Pool(
             String name,
@@ -116,7 +141,8 @@ public record Setup(
                 claims,
                 advertisements,
                 bgp,
-                Stream.concat(unread.stream(), more.stream()).toList());
+                Stream.concat(unread.stream(), more.stream()).toList(),
+                claimsByService);
     }
 
     List<Claim> claimsOf(ServiceView service) {
@@ -125,6 +151,6 @@ public record Setup(
 
     /** Takes namespace/name. */
     public List<Claim> claimsOf(String service) {
-        return claims.stream().filter(claim -> claim.services.contains(service)).toList();
+        return claimsByService.getOrDefault(service, List.of());
     }
 }

@@ -78,8 +78,7 @@ public final class ExplainCommand extends ClusterCommand {
         try (JsonApi api = new JsonApi(config)) {
             Investigation investigation = new Investigation(api);
             if (name == null) {
-                Investigation.Survey survey = investigation.all(allNamespaces ? null : cluster.typedNamespace());
-                SetupReport report = SetupReport.of(survey.setup(), survey.services());
+                SetupReport report = SetupReport.of(investigation.all(allNamespaces ? null : cluster.typedNamespace()));
                 output.show(out(), report, () -> new ReportPrinter(screen).print(report));
                 return report.healthy() ? 0 : 1;
             }

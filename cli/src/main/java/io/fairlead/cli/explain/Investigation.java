@@ -9,6 +9,7 @@ import io.fairlead.cli.diagnosis.Diagnosis;
 import io.fairlead.cli.diagnosis.Evidence;
 import io.fairlead.cli.diagnosis.ServiceView;
 import io.fairlead.cli.diagnosis.Setup;
+import io.fairlead.cli.diagnosis.Survey;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
 import io.fairlead.kube.readers.SliceEntry;
@@ -53,9 +54,6 @@ public final class Investigation {
         }
     }
 
-    /** The installation, and a diagnosis of each LoadBalancer Service for which nothing was tried. */
-    public record Survey(Setup setup, List<Diagnosis> services) {}
-
     public Survey all(@Nullable String onlyNamespace) {
         String scope = onlyNamespace == null ? "" : "namespaces/" + onlyNamespace + "/";
         Reply services = api.list("api/v1/" + scope + "services").required();
@@ -74,7 +72,7 @@ public final class Investigation {
                         !service.at("/spec/loadBalancerClass").asText().equals(Shadow.CLASS))
                 .map(ServiceReader::view)
                 .toList();
-        return new Survey(
+        return Survey.of(
                 setup,
                 listed.stream()
                         .map(service -> Diagnosis.of(new Evidence(
@@ -84,7 +82,8 @@ public final class Investigation {
                                 null,
                                 "",
                                 machine.asking(service))))
-                        .toList());
+                        .toList(),
+                SurroundingsReader.read(api));
     }
 
     /** Pods are costly to read, so among many Services they are read only for those with a dead port. */

@@ -8,6 +8,8 @@ import io.fairlead.cli.diagnosis.ServiceView;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
 import io.fairlead.kube.readers.Json;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,9 +21,30 @@ final class PodReader {
     private static final int FEW_LOOKUPS = 5;
     private static final int MOST_NEIGHBOURS = 100;
 
+    private record WholeNamespace(List<Backing.Pod> pods, Map<Map.Entry<String, String>, List<Backing.Pod>> byLabel) {
+        static WholeNamespace of(List<Backing.Pod> pods) {
+            Map<Map.Entry<String, String>, List<Backing.Pod>> byLabel = new HashMap<>();
+            pods.forEach(pod -> pod.labels()
+                    .forEach((key, value) -> byLabel.computeIfAbsent(Map.entry(key, value), _ -> new ArrayList<>())
+                            .add(pod)));
+            return new WholeNamespace(pods, byLabel);
+        }
+
+        /** Only the pods with the selector's rarest label are looked at. */
+        List<Backing.Pod> selected(Map<String, String> selector) {
+            return selector.entrySet().stream()
+                    .map(label -> byLabel.getOrDefault(label, List.of()))
+                    .min(Comparator.comparingInt(List::size))
+                    .orElse(pods)
+                    .stream()
+                    .filter(pod -> pod.labels().entrySet().containsAll(selector.entrySet()))
+                    .toList();
+        }
+    }
+
     private final JsonApi api;
     private final Map<String, Integer> lookups = new HashMap<>();
-    private final Map<String, Optional<List<Backing.Pod>>> wholeNamespaces = new HashMap<>();
+    private final Map<String, Optional<WholeNamespace>> wholeNamespaces = new HashMap<>();
 
     PodReader(JsonApi api) {
         this.api = api;
@@ -45,15 +68,11 @@ final class PodReader {
                     .orElse(unknown);
         }
         return wholeNamespaces
-                .computeIfAbsent(path, _ -> pods(api.list(path)))
-                .map(all -> new Backing(
+                .computeIfAbsent(path, _ -> pods(api.list(path)).map(WholeNamespace::of))
+                .map(whole -> new Backing(
                         endpoints,
-                        all.stream()
-                                .filter(pod -> pod.labels()
-                                        .entrySet()
-                                        .containsAll(service.selector().entrySet()))
-                                .toList(),
-                        all.subList(0, Math.min(all.size(), MOST_NEIGHBOURS))))
+                        whole.selected(service.selector()),
+                        whole.pods.subList(0, Math.min(whole.pods.size(), MOST_NEIGHBOURS))))
                 .orElse(unknown);
     }
 

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lays out a diagnosis for people. */
 final class ReportPrinter {
+    private static final Cell FAULT = Cell.of("FAULT", Colour.RED);
+
     private final Screen screen;
 
     ReportPrinter(Screen screen) {
@@ -72,8 +74,7 @@ final class ReportPrinter {
                     && (address.node() != null || address.paths().isEmpty())) {
                 rows.add(hop(diagnosis, Hop.Announcement, "-> announced by", announcer(address)));
             }
-            address.paths()
-                    .forEach(path -> rows.add(row(path.state() == BgpPath.State.Down, "-> BGP path", describe(path))));
+            address.paths().forEach(path -> rows.add(path(diagnosis, address, path)));
         }
         if (!diagnosis.clusterIPs().isEmpty()) {
             rows.add(List.of(Cell.of(""), Cell.of("cluster IP"), Cell.of(String.join(", ", diagnosis.clusterIPs()))));
@@ -101,6 +102,17 @@ final class ReportPrinter {
         return rows;
     }
 
+    /** A path that is down is a fault only where the address has no other, and the verdict says so. */
+    private static List<Cell> path(Diagnosis diagnosis, Diagnosis.Address address, BgpPath path) {
+        Cell mark = path.isUp()
+                ? Cell.of("")
+                : broken(diagnosis, Hop.Announcement)
+                                && address.paths().stream().noneMatch(BgpPath::isUp)
+                        ? FAULT
+                        : Cell.of("warning", Colour.YELLOW);
+        return List.of(mark, Cell.of("-> BGP path"), Cell.of(describe(path)));
+    }
+
     private static boolean broken(Diagnosis diagnosis, Hop hop) {
         return diagnosis.problems().stream().anyMatch(each -> each.hop() == hop && each.severity() == Severity.Fault);
     }
@@ -110,7 +122,7 @@ final class ReportPrinter {
     }
 
     private static List<Cell> row(boolean broken, String name, String text) {
-        return List.of(broken ? Cell.of("FAULT", Colour.RED) : Cell.of(""), Cell.of(name), Cell.of(text));
+        return List.of(broken ? FAULT : Cell.of(""), Cell.of(name), Cell.of(text));
     }
 
     private static String announcer(Diagnosis.Address address) {

@@ -118,7 +118,7 @@ record OverviewPrinter(Screen screen) {
                 Cell.of(peer.router()),
                 Cell.of(
                         "%d of %d up".formatted(all - down.size(), all),
-                        all > 0 && down.isEmpty() ? Colour.GREEN : Colour.RED),
+                        down.size() == all ? Colour.RED : down.isEmpty() ? Colour.GREEN : Colour.YELLOW),
                 Cell.of(Problem.some(down)));
     }
 

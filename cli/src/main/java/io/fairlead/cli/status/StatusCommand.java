@@ -60,8 +60,7 @@ public final class StatusCommand extends ClusterCommand {
     }
 
     private Overview look(JsonApi api) {
-        Investigation.Survey survey = new Investigation(api).all(cluster.typedNamespace());
-        return Overview.of(survey.setup(), survey.services(), SurroundingsReader.read(api));
+        return Overview.of(new Investigation(api).all(cluster.typedNamespace()));
     }
 
     /** Until it is interrupted. While the cluster is out of reach, the last status is said to be old. */

@@ -167,7 +167,8 @@ class DiagnosisTest {
                             .map(address -> new ProbeStatus.Entrance(
                                     address, 80, "node1", link.mac().toString(), "node3", "eth0", "192.0.2.13"))
                             .toList(),
-                    Map.of("node3", results(fromLan)));
+                    Map.of("node3", results(fromLan)),
+                    List.of());
             return Diagnosis.of(new Evidence(
                     service,
                     new Backing(endpoints, pods, neighbours),
@@ -380,6 +381,10 @@ class DiagnosisTest {
         assertThat(diagnosis.sharing()).contains(words);
     }
 
+    private static Survey survey(Setup setup) {
+        return Survey.of(setup, List.of(), new Surroundings(List.of(), false, List.of(), List.of()));
+    }
+
     @Test
     void checksTheInstallation() {
         var setup = new Setup(
@@ -394,7 +399,7 @@ class DiagnosisTest {
                 Map.of(),
                 Setup.Bgp.NONE,
                 List.of());
-        assertThat(SetupReport.of(setup, List.of()).problems())
+        assertThat(survey(setup).problems())
                 .extracting(Problem::reason)
                 .containsExactly("OperatorStopped", "NoPool", "SpeakerSilent", "NoSpeaker");
 
@@ -408,9 +413,7 @@ class DiagnosisTest {
                 Map.of(),
                 Setup.Bgp.NONE,
                 List.of());
-        assertThat(SetupReport.of(bare, List.of()).problems())
-                .extracting(Problem::reason)
-                .containsExactly("NotInstalled");
+        assertThat(survey(bare).problems()).extracting(Problem::reason).containsExactly("NotInstalled");
 
         var hidden = new Setup(
                 OperatorState.Unknown,
@@ -422,7 +425,7 @@ class DiagnosisTest {
                 Map.of(),
                 Setup.Bgp.NONE,
                 List.of("ipaddresspools", "speakers"));
-        assertThat(SetupReport.of(hidden, List.of()).healthy()).isTrue();
+        assertThat(survey(hidden).healthy()).isTrue();
     }
 
     @Test

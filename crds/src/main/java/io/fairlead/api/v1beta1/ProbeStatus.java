@@ -32,7 +32,11 @@ public record ProbeStatus(
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @JsonPropertyDescription("By node, what came of each of that node's entrances, in their order.")
-        Map<String, List<Result>> entered) {
+        Map<String, List<Result>> entered,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonPropertyDescription("The Service's addresses that BGP advertises. No try goes through a router.")
+        List<String> routed) {
 
     public static final int MAX_TARGETS = 64;
     public static final int MAX_NODES = 100;
@@ -44,10 +48,15 @@ public record ProbeStatus(
         results = requireNonNullElse(results, Map.of());
         entrances = requireNonNullElse(entrances, List.of());
         entered = requireNonNullElse(entered, Map.of());
+        routed = requireNonNullElse(routed, List.of());
     }
 
     public ProbeStatus(List<Target> targets, List<String> nodes, boolean partial, Map<String, List<Result>> results) {
-        this(targets, nodes, partial, results, List.of(), Map.of());
+        this(targets, nodes, partial, results, List.of(), Map.of(), List.of());
+    }
+
+    public ProbeStatus withRouted(List<String> addresses) {
+        return new ProbeStatus(targets, nodes, partial, results, entrances, entered, addresses);
     }
 
     public record Entrance(

@@ -137,7 +137,9 @@ final class Observer implements AutoCloseable {
         Host.Result report = new Laptop(Host.CONTROL).run("explain", name, "--wait=3");
         if (report.exitCode() == 1) {
             darkSpellsByWitness.merge("explain", 1, Integer::sum);
-        } else if (report.output().contains("no fault found, with a warning")) {
+        } else if (report.output()
+                .lines()
+                .anyMatch(line -> line.startsWith("Warning: ") && !line.endsWith("PathsDown"))) {
             darkSpellsByWitness.merge("explain, only as a warning that it could not check", 1, Integer::sum);
             log.accept(report.output());
         } else if (!works(dark.address)) {

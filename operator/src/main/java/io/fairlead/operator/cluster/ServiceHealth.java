@@ -4,6 +4,7 @@ import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.model.addresses.Link;
+import io.fairlead.model.conditions.Faults;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -22,7 +23,7 @@ record ServiceHealth(@Nullable String ownFault, List<String> ports) {
 
     static ServiceHealth of(List<Finding> conditions, boolean hasAddress, List<String> ports) {
         String fault = conditions.stream()
-                .filter(each -> Names.isOwnCondition(each.type()) && each.warning() && !each.holds())
+                .filter(each -> Names.isOwnCondition(each.type()) && Faults.includes(each))
                 .min(Comparator.comparingInt(
                         each -> HOPS.contains(each.type()) ? HOPS.indexOf(each.type()) : HOPS.size()))
                 .map(Finding::reason)

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fills in each new EndpointProbe, and deletes old ones. The asker can write only a Service's name, so the speakers try
@@ -83,19 +84,36 @@ public final class ProbeResolver implements AutoCloseable {
                 .collect(toMap(
                         speaker -> speaker.getMetadata().getName(),
                         speaker -> NodeInterface.links(speaker.getStatus().interfaces())));
-        EndpointProbe resolved = new EndpointProbe();
-        resolved.setMetadata(probe.getMetadata());
-        resolved.setSpec(probe.getSpec());
-        resolved.setStatus(plan(slices, List.copyOf(links.keySet()), entrances(probe, links, speakers)));
-        Writes.unlessStale(() -> client.resource(resolved).updateStatus());
-    }
-
-    private List<ProbeStatus.Entrance> entrances(
-            EndpointProbe probe, Map<String, List<Link>> links, List<Speaker> speakers) {
         Service service = client.services()
                 .inNamespace(probe.getMetadata().getNamespace())
                 .withName(probe.getSpec().service())
                 .get();
+        List<AddressClaim> claims = service == null ? List.of() : claimsOf(service);
+        EndpointProbe resolved = new EndpointProbe();
+        resolved.setMetadata(probe.getMetadata());
+        resolved.setSpec(probe.getSpec());
+        resolved.setStatus(plan(slices, List.copyOf(links.keySet()), entrances(service, claims, links, speakers))
+                .withRouted(claims.stream()
+                        .filter(claim -> claim.getSpec().bgp() != null)
+                        .map(claim -> claim.getSpec().address())
+                        .toList()));
+        Writes.unlessStale(() -> client.resource(resolved).updateStatus());
+    }
+
+    private List<AddressClaim> claimsOf(Service service) {
+        return Services.ingress(service).stream()
+                .flatMap(each -> Ip.tryParse(each.getIp()).stream())
+                .flatMap(address -> Stream.ofNullable(client.resources(AddressClaim.class)
+                        .withName(address.resourceName())
+                        .get()))
+                .toList();
+    }
+
+    private List<ProbeStatus.Entrance> entrances(
+            @Nullable Service service,
+            List<AddressClaim> claims,
+            Map<String, List<Link>> links,
+            List<Speaker> speakers) {
         if (service == null || !allSpeakersCanEnter()) {
             return List.of();
         }
@@ -103,11 +121,7 @@ public final class ProbeResolver implements AutoCloseable {
                 .filter(port -> Services.protocol(port).equals("TCP"))
                 .map(ServicePort::getPort)
                 .toList();
-        return Services.ingress(service).stream()
-                .flatMap(each -> Ip.tryParse(each.getIp()).stream())
-                .flatMap(address -> Stream.ofNullable(client.resources(AddressClaim.class)
-                        .withName(address.resourceName())
-                        .get()))
+        return claims.stream()
                 .flatMap(claim -> Entrances.of(claim, ports, links, speakers))
                 .toList();
     }
@@ -142,7 +156,8 @@ public final class ProbeResolver implements AutoCloseable {
                         .sorted(Comparator.comparingInt(ProbeStatus.Entrance::port))
                         .limit(ProbeStatus.MAX_ENTRANCES)
                         .toList(),
-                Map.of());
+                Map.of(),
+                List.of());
     }
 
     private static Stream<ProbeStatus.Target> targets(EndpointSlice slice) {

@@ -1,4 +1,4 @@
-package io.fairlead.cli.status;
+package io.fairlead.cli.explain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;

@@ -1,0 +1,177 @@
+package io.fairlead.cli.diagnosis;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import io.fairlead.api.Finding;
+import io.fairlead.api.Reason;
+import io.fairlead.api.checks.AdvertisementSlips;
+import io.fairlead.api.v1beta1.BgpSession;
+import io.fairlead.cli.OperatorState;
+import io.fairlead.cli.diagnosis.Problem.Hop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the problems of the installation as a whole. A lost node or session is a warning while others do its work. */
+final class SetupChecks {
+    static final String CHECK_SPEAKERS = "Check the pods of the fairlead-speaker DaemonSet and their logs.";
+    static final String OPERATOR_STOPPED =
+            "The operator is not running, so no address is given out and conditions may be stale. Check the pods of the fairlead-operator Deployment.";
+
+    private static final int NEARLY_FULL_PERCENT = 90;
+
+    private SetupChecks() {}
+
+    /** The worst first. */
+    static List<Problem> run(Setup setup, Surroundings surroundings) {
+        return Stream.of(
+                        ownObjects(setup.withUnread(surroundings.unread())).stream(),
+                        setup.pools().stream().flatMap(SetupChecks::runningOut),
+                        NodeStanding.allOf(setup).stream()
+                                .flatMap(node -> Stream.ofNullable(node.why()))
+                                .map(why -> Problem.warning(Hop.Installation, Reason.NodeUnfit.name(), why)),
+                        surroundings.problems().stream())
+                .flatMap(Function.identity())
+                .sorted(Problem.WORST_FIRST)
+                .toList();
+    }
+
+    /** A pool that is full in every family has a warning of its own. */
+    private static Stream<Problem> runningOut(Setup.Pool pool) {
+        return pool.families().stream()
+                .filter(use -> pool.free() > 0 && use.share() * 100 >= NEARLY_FULL_PERCENT)
+                .map(use -> Problem.warning(
+                        Hop.Installation,
+                        "PoolNearlyFull",
+                        "Pool %s has %d of its %d %s addresses left. %s before it runs out."
+                                .formatted(
+                                        pool.name(), use.free(), use.used() + use.free(), use.family(), pool.cure())));
+    }
+
+    private static List<Problem> ownObjects(Setup setup) {
+        if (!setup.hasCrds()) {
+            return List.of(
+                    fault(
+                            "NotInstalled",
+                            "Fairlead is not installed in this cluster. Install its chart; \"fairlead forward\" and \"fairlead tunnel\" work without it."));
+        }
+        List<Problem> problems = new ArrayList<>();
+        if (setup.operator() == OperatorState.Stopped || setup.operator() == OperatorState.Absent) {
+            problems.add(fault("OperatorStopped", OPERATOR_STOPPED));
+        }
+        if (!setup.unread().isEmpty()) {
+            problems.add(Problem.note(
+                    Hop.Installation,
+                    "NotPermitted",
+                    "These were not checked, because you may not list them: " + String.join(", ", setup.unread())
+                            + "."));
+        }
+        if (setup.pools().isEmpty() && !setup.unread().contains("ipaddresspools")) {
+            problems.add(fault(Reason.NoPool.name(), "There is no IPAddressPool. \"fairlead init\" proposes one."));
+        }
+        for (Setup.Pool pool : setup.pools()) {
+            Finding ready = pool.ready();
+            if (ready != null && ready.warning()) {
+                ofObject("Pool " + pool.name(), ready).ifPresent(problems::add);
+            } else if (ready != null && pool.free() == 0) {
+                problems.add(Problem.warning(
+                        Hop.Installation,
+                        Reason.PoolExhausted.name(),
+                        "Pool %s is full. %s before the next Service needs an address."
+                                .formatted(pool.name(), pool.cure())));
+            }
+        }
+        if (!setup.unread().contains("speakers")) {
+            problems.addAll(speakers(setup));
+        }
+        problems.addAll(advertisements(setup));
+        problems.addAll(peers(setup.bgp().peers()));
+        new TreeMap<>(setup.bgp().advertisements())
+                .forEach((name, ready) ->
+                        ofObject("BGPAdvertisement " + name, ready).ifPresent(problems::add));
+        return problems;
+    }
+
+    private static Optional<Problem> ofObject(String title, @Nullable Finding ready) {
+        return Optional.ofNullable(ready)
+                .filter(Finding::warning)
+                .map(found -> Problem.of(Hop.Installation, found.withMessage(title + ": " + found.message())));
+    }
+
+    /** A Service that is left with no path has a fault of its own. */
+    private static List<Problem> peers(List<Setup.Peer> peers) {
+        boolean anyUp = peers.stream()
+                .flatMap(peer -> peer.sessions().stream())
+                .anyMatch(session -> session.state() == BgpSession.State.Established);
+        return peers.stream()
+                .flatMap(peer -> ofObject("BGPPeer " + peer.name(), peer.ready())
+                        .map(problem -> anyUp && isOfASession(problem, peer) ? problem.asWarning() : problem)
+                        .stream())
+                .toList();
+    }
+
+    private static boolean isOfASession(Problem problem, Setup.Peer peer) {
+        return peer.sessions().stream().anyMatch(session -> problem.reason().equals(session.reason()));
+    }
+
+    private static Set<String> speaking(Setup setup) {
+        return setup.speakers().stream().map(Setup.SpeakerView::node).collect(toSet());
+    }
+
+    private static List<Problem> advertisements(Setup setup) {
+        Set<String> speaking = speaking(setup);
+        AdvertisementSlips slips = new AdvertisementSlips(
+                setup.pools().stream().collect(toMap(Setup.Pool::name, Setup.Pool::labels)),
+                setup.nodes().stream()
+                        .filter(node -> speaking.contains(node.name()))
+                        .map(Setup.NodeView::labels)
+                        .toList());
+        return new TreeMap<>(setup.advertisements())
+                .entrySet().stream()
+                        .flatMap(each -> slips.in(each.getValue()).stream()
+                                .map(slip -> Problem.warning(
+                                        Hop.Installation,
+                                        AdvertisementSlips.REASON,
+                                        "L2Advertisement " + each.getKey() + ": " + slip)))
+                        .toList();
+    }
+
+    private static List<Problem> speakers(Setup setup) {
+        List<Problem> problems = new ArrayList<>();
+        List<String> silent = setup.speakers().stream()
+                .filter(Setup.SpeakerView::silent)
+                .map(Setup.SpeakerView::node)
+                .toList();
+        Set<String> speaking = speaking(setup);
+        List<String> without = setup.nodes().stream()
+                .map(Setup.NodeView::name)
+                .filter(node -> !speaking.contains(node))
+                .toList();
+        if (!silent.isEmpty()) {
+            Problem silence = fault(
+                    Reason.SpeakerSilent.name(),
+                    "The speaker is silent on %s. %s".formatted(Problem.some(silent), CHECK_SPEAKERS));
+            problems.add(silent.size() < speaking.size() ? silence.asWarning() : silence);
+        }
+        if (setup.speakers().isEmpty()) {
+            problems.add(fault(Reason.NoEligibleNode.name(), "No node runs a speaker. " + CHECK_SPEAKERS));
+        } else if (!without.isEmpty()) {
+            problems.add(Problem.warning(
+                    Hop.Installation,
+                    "NoSpeaker",
+                    "No speaker runs on %s. If one should, check the DaemonSet's tolerations and nodeSelector."
+                            .formatted(Problem.some(without))));
+        }
+        return problems;
+    }
+
+    private static Problem fault(String reason, String message) {
+        return Problem.fault(Hop.Installation, reason, message);
+    }
+}

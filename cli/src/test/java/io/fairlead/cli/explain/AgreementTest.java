@@ -1,0 +1,280 @@
+package io.fairlead.cli.explain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.api.v1beta1.BgpSession;
+import io.fairlead.api.v1beta1.ClaimRoutes;
+import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.api.v1beta1.SpeakerSpec;
+import io.fairlead.cli.OperatorState;
+import io.fairlead.cli.Screen;
+import io.fairlead.cli.YamlDocuments;
+import io.fairlead.cli.diagnosis.Backing;
+import io.fairlead.cli.diagnosis.Diagnosis;
+import io.fairlead.cli.diagnosis.Evidence;
+import io.fairlead.cli.diagnosis.Overview;
+import io.fairlead.cli.diagnosis.Problem;
+import io.fairlead.cli.diagnosis.ServiceView;
+import io.fairlead.cli.diagnosis.Setup;
+import io.fairlead.cli.diagnosis.SetupReport;
+import io.fairlead.cli.diagnosis.Surroundings;
+import io.fairlead.cli.diagnosis.Survey;
+import io.fairlead.kube.readers.Json;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.NodeReport;
+import io.fairlead.provider.nodeports.PortFacts;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.AbstractList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** One ECMP Service, as {@code explain NAME}, {@code explain} and {@code status} each tell of it. */
+class AgreementTest {
+    private static final String ADDRESS = "203.0.113.1";
+
+    /** Each is NODE PEER STATE. */
+    private List<String> sessions = List.of("a one up", "b one up");
+
+    private List<String> addresses = List.of(ADDRESS);
+    private List<Finding> conditions = List.of();
+    private OperatorState operator = OperatorState.Running;
+    private boolean looseIpvs;
+    private boolean mayReadClaims = true;
+
+    private static <T> T read(String yaml, Class<T> type) {
+        return Json.as(
+                YamlDocuments.parse("test", yaml.getBytes(StandardCharsets.UTF_8))
+                        .getFirst(),
+                type);
+    }
+
+    private Stream<BgpSession> sessions() {
+        return sessions.stream().map(each -> each.split(" ", -1)).map(words -> switch (words[2]) {
+            case "up" ->
+                new BgpSession(
+                        words[0], words[1], BgpSession.State.Established, List.of(Family.IPv4), null, null, null);
+            case "connecting" -> BgpSession.connecting(words[0], words[1]);
+            case "silent" -> BgpSession.down(words[0], words[1], Reason.SpeakerSilent, "Silent.");
+            default -> BgpSession.down(words[0], words[1], Reason.Refused, "Refused.");
+        });
+    }
+
+    private Setup.SpeakerView speaker(String node) {
+        List<BgpSession> own =
+                sessions().filter(each -> each.node().equals(node)).toList();
+        return new Setup.SpeakerView(
+                node,
+                List.of(),
+                own.stream().anyMatch(each -> Reason.SpeakerSilent.name().equals(each.reason())),
+                NodeReport.ServiceProxy.Healthy,
+                read(
+                        "advertisements: [{name: all, peers: %s}]"
+                                .formatted(own.stream().map(BgpSession::peer).toList()),
+                        SpeakerSpec.class),
+                own);
+    }
+
+    private Setup.Peer peer(String name) {
+        List<BgpSession> own =
+                sessions().filter(each -> each.peer().equals(name)).toList();
+        Reason reason = own.stream()
+                .flatMap(each -> Stream.ofNullable(each.reason()))
+                .findFirst()
+                .map(Reason::valueOf)
+                .orElse(Reason.Established);
+        return new Setup.Peer(name, "192.0.2.1", own, Finding.of("Ready", reason, "As its sessions."));
+    }
+
+    private static Setup.Claim claim(String address, String service) {
+        return new Setup.Claim(
+                address,
+                "routed",
+                List.of(service),
+                true,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                read("routes: [{advertisement: all, prefixLength: 32}]", ClaimRoutes.class));
+    }
+
+    private Setup setup(List<Setup.Claim> claims) {
+        return new Setup(
+                operator,
+                true,
+                List.of(new Setup.Pool("routed", Map.of(), 1, 99, null, List.of(), false)),
+                sessions().map(BgpSession::node).distinct().map(this::speaker).toList(),
+                List.of(),
+                claims,
+                Map.of(),
+                new Setup.Bgp(
+                        sessions()
+                                .map(BgpSession::peer)
+                                .distinct()
+                                .map(this::peer)
+                                .toList(),
+                        Map.of()),
+                List.of());
+    }
+
+    private Setup setup() {
+        return setup(addresses.stream()
+                .filter(_ -> mayReadClaims)
+                .map(address -> claim(address, "shop/web"))
+                .toList());
+    }
+
+    /** With tries, every one succeeds. */
+    private Diagnosis diagnose(boolean withTries) {
+        List<ProbeStatus.Result> connected = List.of(ProbeStatus.Result.Connected);
+        var probe = new ProbeStatus(
+                List.of(new ProbeStatus.Target("web", "a", "10.244.0.1", 8080)),
+                List.of("a"),
+                false,
+                Map.of("a", connected),
+                List.of(new ProbeStatus.Entrance(ADDRESS, 80, "b", "02:00:00:00:00:02", "a", "eth0", "192.0.2.11")),
+                Map.of("a", connected),
+                addresses);
+        var service = new ServiceView(
+                "shop",
+                "web",
+                "LoadBalancer",
+                null,
+                null,
+                List.of("10.96.0.9"),
+                addresses,
+                false,
+                Map.of("app", "web"),
+                Map.of(),
+                List.of(new ServiceView.Port(
+                        "", new PortFacts.Port(80, "TCP", "8080", 30080, PortFacts.Chooser.KUBERNETES))),
+                new ServiceView.Traffic(false, false, false, List.of()),
+                Set.of(),
+                conditions);
+        var pod = new Backing.Endpoint("", "web", "a", Ip.parse("10.244.0.1"), 8080, Backing.State.Ready);
+        return Diagnosis.of(new Evidence(
+                service,
+                new Backing(List.of(pod), null, List.of()),
+                setup(),
+                withTries ? probe : null,
+                "",
+                new Evidence.Asker("laptop", List.of(), false)));
+    }
+
+    private Survey survey() {
+        return Survey.of(
+                setup(), List.of(diagnose(false)), new Surroundings(List.of(), looseIpvs, List.of(), List.of()));
+    }
+
+    private String explained() {
+        StringWriter text = new StringWriter();
+        new ReportPrinter(new Screen(new PrintWriter(text), false, false)).print(diagnose(true));
+        return text.toString().replaceAll("\\s+", " ");
+    }
+
+    @Test
+    void aRouteIsNeverSaidToWorkSinceTheRouterMayHaveFilteredIt() {
+        assertThat(explained())
+                .contains("no fault found", "through a: advertised", "was not tried", "import filter", "pool routed")
+                .doesNotContain("healthy", "active");
+        assertThat(diagnose(true).seenWorking()).isFalse();
+
+        mayReadClaims = false;
+        assertThat(explained()).contains("no fault found", "import filter");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a one up; b one down                       | no fault found, with a warning: PathsDown
+            a one up; b one silent                     | no fault found, with a warning: PathsDown
+            a one up; b one up; a two down; b two down | no fault found, with a warning: PathsDown
+            a one connecting; b one connecting         | no fault found, with a warning: PathsDown
+            a one down; b one down                     | broken: NoBgpSession
+            a one silent; b one silent                 | broken: NoBgpSession
+            """)
+    void pathsThatAreDownHaveOneVerdict(String described, String verdict) {
+        sessions = List.of(described.split("; ", -1));
+        boolean healthy = !verdict.startsWith("broken");
+
+        assertThat(explained()).startsWith("shop/web (LoadBalancer): " + verdict);
+        assertThat(explained().contains("FAULT")).isEqualTo(!healthy);
+        assertThat(List.of(
+                        diagnose(true).healthy(),
+                        SetupReport.of(survey()).healthy(),
+                        Overview.of(survey()).healthy()))
+                .containsOnly(healthy);
+        assertThat(Overview.of(survey()).troubled()).singleElement().matches(each -> verdict.endsWith(each.reason()));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"AwaitingLease", "AwaitingSpeaker"})
+    void aServiceThatWaitsIsSaidToWaitAlsoIfItHasItsOtherAddress(Reason reason) {
+        conditions = List.of(Finding.of(Names.ADDRESS_ASSIGNED, reason, "Asking."));
+        for (List<String> held : List.of(List.<String>of(), List.of(ADDRESS))) {
+            addresses = held;
+
+            assertThat(Overview.of(survey()).troubled())
+                    .containsExactly(
+                            new Overview.Trouble("shop/web", Problem.Severity.Fault, reason.name(), "Asking."));
+            assertThat(explained()).contains("broken: " + reason).doesNotContain("ClassNotServed", "operator");
+        }
+    }
+
+    @Test
+    void aWaitThatNoOperatorWillEndSaysSo() {
+        addresses = List.of();
+        conditions = List.of(Finding.of(Names.ADDRESS_ASSIGNED, Reason.AwaitingLease, "Asking."));
+        operator = OperatorState.Stopped;
+
+        assertThat(diagnose(false).problems())
+                .extracting(Problem::reason)
+                .containsExactly("AwaitingLease", "OperatorStopped");
+    }
+
+    @Test
+    void bothCommandsFindAFaultOutsideFairlead() {
+        looseIpvs = true;
+
+        assertThat(SetupReport.of(survey()).healthy()).isFalse();
+        assertThat(SetupReport.of(survey()).problems())
+                .isEqualTo(Overview.of(survey()).problems());
+    }
+
+    @Test
+    void theClaimsAreNotReadAgainForEachService() {
+        List<Setup.Claim> claims = IntStream.range(0, 100)
+                .mapToObj(i -> claim(Ip.parse(ADDRESS).plus(i).toString(), "shop/s" + i))
+                .toList();
+        AtomicInteger reads = new AtomicInteger();
+        Setup setup = setup(new AbstractList<>() {
+            @Override
+            public Setup.Claim get(int index) {
+                reads.incrementAndGet();
+                return claims.get(index);
+            }
+
+            @Override
+            public int size() {
+                return claims.size();
+            }
+        });
+
+        claims.forEach(
+                claim -> assertThat(setup.claimsOf(claim.services().getFirst())).containsExactly(claim));
+        assertThat(reads).hasValueLessThanOrEqualTo(claims.size());
+    }
+}
