@@ -309,7 +309,7 @@ spec:
                 type: "integer"
               minimumTtl:
                 description: "The lowest TTL that a multihop session accepts. Unset\
-                  \ means 254."
+                  \ accepts any."
                 maximum: 254.0
                 minimum: 1.0
                 type: "integer"
@@ -647,8 +647,8 @@ spec:
         description: "A router that the nodes keep BGP sessions with."
         properties:
           spec:
-            description: "The router, and how to speak to it. A change restarts the\
-              \ sessions that it affects."
+            description: "The router, and how to speak to it. A change that needs\
+              \ new sessions reaches one node at a time."
             properties:
               bfdProfile:
                 description: "The BFDProfile that watches the path to the router."
@@ -676,9 +676,15 @@ spec:
                   \ one. Only BFD needs to know."
                 type: "boolean"
               enableGracefulRestart:
-                description: "Whether the router is asked to keep the routes for up\
-                  \ to 120 s while a speaker restarts. Unset means true."
+                description: "Whether the router is asked to keep the routes while\
+                  \ a speaker restarts. Unset means true."
                 type: "boolean"
+              gracefulRestartTime:
+                description: "How long the router keeps them, from 3s to 4095s. Unset\
+                  \ means 18s if the peer has BFD and more than one node, and otherwise\
+                  \ 120s."
+                maxLength: 20
+                type: "string"
               holdTime:
                 description: "How long a silent session lasts: 0, or from 3s to 65535s.\
                   \ Unset means 90s."
@@ -778,7 +784,8 @@ spec:
                 minimum: 1.0
                 type: "integer"
               peerAddress:
-                description: "The router's address."
+                description: "The router's address. A link-local one names its link,\
+                  \ as in fe80::1%eth0."
                 maxLength: 100
                 type: "string"
               peerPort:
@@ -2094,7 +2101,7 @@ spec:
                           type: "integer"
                         minimumTtl:
                           description: "The lowest TTL that a multihop session accepts.\
-                            \ Unset means 254."
+                            \ Unset accepts any."
                           maximum: 254.0
                           minimum: 1.0
                           type: "integer"
@@ -2130,11 +2137,16 @@ spec:
                       description: "The hold time to offer."
                       type: "integer"
                     interfaceName:
-                      description: "The link of an unnumbered peer."
+                      description: "The link of an unnumbered peer, or of a link-local\
+                        \ address."
                       type: "string"
                     keepaliveSeconds:
                       description: "The time between keepalives."
                       type: "integer"
+                    mayReconnect:
+                      description: "Set on the one node whose turn it is to end its\
+                        \ session for new settings."
+                      type: "boolean"
                     multihop:
                       description: "Whether other routers lie between."
                       type: "boolean"
@@ -2149,6 +2161,10 @@ spec:
                       type: "integer"
                     redialSeconds:
                       description: "The longest wait between two attempts to connect."
+                      type: "integer"
+                    restartSeconds:
+                      description: "How long the router is to keep the routes through\
+                        \ a restart. Unset means 120."
                       type: "integer"
                     routerAs:
                       description: "The router's AS number. Unset means any but the\

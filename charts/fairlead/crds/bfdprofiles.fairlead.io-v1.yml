@@ -43,7 +43,7 @@ spec:
                 type: "integer"
               minimumTtl:
                 description: "The lowest TTL that a multihop session accepts. Unset\
-                  \ means 254."
+                  \ accepts any."
                 maximum: 254.0
                 minimum: 1.0
                 type: "integer"

@@ -38,8 +38,8 @@ spec:
         description: "A router that the nodes keep BGP sessions with."
         properties:
           spec:
-            description: "The router, and how to speak to it. A change restarts the\
-              \ sessions that it affects."
+            description: "The router, and how to speak to it. A change that needs\
+              \ new sessions reaches one node at a time."
             properties:
               bfdProfile:
                 description: "The BFDProfile that watches the path to the router."
@@ -67,9 +67,15 @@ spec:
                   \ one. Only BFD needs to know."
                 type: "boolean"
               enableGracefulRestart:
-                description: "Whether the router is asked to keep the routes for up\
-                  \ to 120 s while a speaker restarts. Unset means true."
+                description: "Whether the router is asked to keep the routes while\
+                  \ a speaker restarts. Unset means true."
                 type: "boolean"
+              gracefulRestartTime:
+                description: "How long the router keeps them, from 3s to 4095s. Unset\
+                  \ means 18s if the peer has BFD and more than one node, and otherwise\
+                  \ 120s."
+                maxLength: 20
+                type: "string"
               holdTime:
                 description: "How long a silent session lasts: 0, or from 3s to 65535s.\
                   \ Unset means 90s."
@@ -169,7 +175,8 @@ spec:
                 minimum: 1.0
                 type: "integer"
               peerAddress:
-                description: "The router's address."
+                description: "The router's address. A link-local one names its link,\
+                  \ as in fe80::1%eth0."
                 maxLength: 100
                 type: "string"
               peerPort:

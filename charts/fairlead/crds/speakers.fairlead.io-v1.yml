@@ -84,7 +84,7 @@ spec:
                           type: "integer"
                         minimumTtl:
                           description: "The lowest TTL that a multihop session accepts.\
-                            \ Unset means 254."
+                            \ Unset accepts any."
                           maximum: 254.0
                           minimum: 1.0
                           type: "integer"
@@ -120,11 +120,16 @@ spec:
                       description: "The hold time to offer."
                       type: "integer"
                     interfaceName:
-                      description: "The link of an unnumbered peer."
+                      description: "The link of an unnumbered peer, or of a link-local\
+                        \ address."
                       type: "string"
                     keepaliveSeconds:
                       description: "The time between keepalives."
                       type: "integer"
+                    mayReconnect:
+                      description: "Set on the one node whose turn it is to end its\
+                        \ session for new settings."
+                      type: "boolean"
                     multihop:
                       description: "Whether other routers lie between."
                       type: "boolean"
@@ -139,6 +144,10 @@ spec:
                       type: "integer"
                     redialSeconds:
                       description: "The longest wait between two attempts to connect."
+                      type: "integer"
+                    restartSeconds:
+                      description: "How long the router is to keep the routes through\
+                        \ a restart. Unset means 120."
                       type: "integer"
                     routerAs:
                       description: "The router's AS number. Unset means any but the\

@@ -66,6 +66,17 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: A node's BGP session is down. "kubectl describe flpeers" gives the cause and the cure.
+        - alert: FairleadBfdDown
+          expr: max by (peer, speaker) (fairlead_bgp_bfd_up) == 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: {{ "BFD is down between node {{ $labels.speaker }} and peer {{ $labels.peer }}, so the router would notice a dead node late. kubectl describe flpeer gives the cure." | quote }}
+        - alert: FairleadBgpSessionFlapping
+          expr: round(increase(fairlead_speaker_bgp_session_drops_total[15m])) >= 3
+          labels: {severity: warning}
+          annotations:
+            summary: {{ "The BGP session between {{ $labels.instance }} and peer {{ $labels.peer }} keeps failing. The speaker's log gives each cause." | quote }}
         - alert: FairleadSlowFailover
           expr: fairlead_speaker_peers{state="UpWithoutPing"} > 0
           for: 15m

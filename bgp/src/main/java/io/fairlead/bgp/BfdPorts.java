@@ -1,11 +1,6 @@
 package io.fairlead.bgp;
 
-import static java.util.Objects.requireNonNull;
-
-import io.fairlead.bgp.bfd.BfdPacket;
-import io.fairlead.bgp.session.PeerSettings;
 import io.fairlead.bgp.wire.BfdCodec;
-import io.fairlead.model.text.Text;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoop;
@@ -20,65 +15,64 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** The two UDP ports on which routers send BFD. Each is open only while a session needs it. */
 final class BfdPorts {
-    /** What a port needs to know of a session. */
-    record Listener(int port, InetAddress router, int leastTtl, Consumer<BfdPacket> onPacket) {}
+    static final int SINGLE_HOP = 3784;
+    static final int MULTIHOP = 4784;
+
+    private record Port(Channel socket, List<BfdLink> links) {}
 
     private final EventLoop loop;
-    private final Map<Integer, Channel> open = new HashMap<>();
-    private final List<Listener> listeners = new ArrayList<>();
+    private final Map<Integer, Port> open = new HashMap<>();
 
     BfdPorts(EventLoop loop) {
         this.loop = loop;
     }
 
-    static int portOf(PeerSettings.Dial dial) {
-        return dial.multihop() ? 4784 : 3784;
-    }
-
     /** Throws, with a message for the user, if the port is taken. */
-    void add(Listener listener) throws IOException {
-        int port = listener.port;
-        if (!open.containsKey(port)) {
-            Channel socket = new EpollDatagramChannel();
-            socket.pipeline().addLast(new Reader(port));
-            Sockets.dropBelowTtl(socket, listener.leastTtl);
-            loop.register(socket);
-            Throwable failure = socket.bind(new InetSocketAddress(port)).cause();
-            if (failure != null) {
-                socket.close();
+    void add(BfdLink link, int number) throws IOException {
+        Port port = open.get(number);
+        if (port == null) {
+            port = new Port(new EpollDatagramChannel(), new ArrayList<>());
+            port.socket.pipeline().addLast(new Reader(number, port.links));
+            Sockets.dropBelowTtl(port.socket, link.leastTtlOn(number));
+            loop.register(port.socket);
+            if (port.socket.bind(new InetSocketAddress(number)).cause() != null) {
+                port.socket.close();
                 throw new IOException(
-                        "Cannot listen on UDP port %d (%s). Stop the node's other BFD daemon, or do without BFD."
-                                .formatted(port, Text.cause(failure)));
+                        "Another program on the node has BFD's UDP port %d. Stop that BFD daemon, or do without BFD."
+                                .formatted(number));
             }
-            open.put(port, socket);
+            open.put(number, port);
         }
-        listeners.add(listener);
-        adjust(port);
+        port.links.add(link);
+        adjust();
     }
 
-    void remove(Listener listener) {
-        listeners.remove(listener);
-        adjust(listener.port);
+    void addIfFree(BfdLink link, int number) {
+        try {
+            add(link, number);
+        } catch (IOException taken) {
+            // The link has its likelier port.
+        }
     }
 
-    /** Sessions share the port's filter, so the one that allows the most hops sets it. */
-    private void adjust(int port) {
-        Channel socket = requireNonNull(open.get(port));
-        on(port).mapToInt(Listener::leastTtl)
-                .min()
-                .ifPresentOrElse(least -> Sockets.dropBelowTtl(socket, least), () -> {
-                    open.remove(port);
-                    socket.close();
-                });
+    void remove(BfdLink link) {
+        open.values().forEach(port -> port.links.remove(link));
+        adjust();
     }
 
-    private Stream<Listener> on(int port) {
-        return listeners.stream().filter(listener -> listener.port == port);
+    /** Sessions share a port's filter, so the one that allows the most hops sets it. */
+    void adjust() {
+        Map.copyOf(open)
+                .forEach((number, port) -> port.links.stream()
+                        .mapToInt(link -> link.leastTtlOn(number))
+                        .min()
+                        .ifPresentOrElse(least -> Sockets.dropBelowTtl(port.socket, least), () -> {
+                            open.remove(number);
+                            port.socket.close();
+                        }));
     }
 
     private static boolean isSame(InetAddress router, InetAddress sender) {
@@ -89,20 +83,22 @@ final class BfdPorts {
                         && one.getScopeId() != other.getScopeId());
     }
 
-    private final class Reader extends SimpleChannelInboundHandler<DatagramPacket> {
+    private static final class Reader extends SimpleChannelInboundHandler<DatagramPacket> {
         private final int port;
+        private final List<BfdLink> links;
 
-        Reader(int port) {
+        Reader(int port, List<BfdLink> links) {
             this.port = port;
+            this.links = links;
         }
 
         @Override
         protected void channelRead0(ChannelHandlerContext context, DatagramPacket datagram) {
             BfdCodec.decode(datagram.content())
-                    .ifPresent(packet -> on(port).filter(each ->
-                                    isSame(each.router, datagram.sender().getAddress()))
-                            .toList()
-                            .forEach(each -> each.onPacket.accept(packet)));
+                    .ifPresent(packet -> links.stream()
+                            .filter(link ->
+                                    isSame(link.ends.router(), datagram.sender().getAddress()))
+                            .forEach(link -> link.received(packet, port)));
         }
     }
 }

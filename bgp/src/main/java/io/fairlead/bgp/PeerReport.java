@@ -8,7 +8,14 @@ import org.jspecify.annotations.Nullable;
  * What is known of one router.
  *
  * @param bfd null if BFD is not asked for, or has not begun
- * @param bfdTrouble why BFD cannot run, for people
  */
-public record PeerReport(
-        Standing session, @Nullable BfdState bfd, @Nullable String bfdTrouble) {}
+public record PeerReport(Standing session, @Nullable Bfd bfd) {
+    /**
+     * What is known of BFD.
+     *
+     * @param multihop whether its packets go to the port for several hops
+     * @param trouble why it cannot run, for people
+     */
+    public record Bfd(
+            BfdState state, boolean multihop, @Nullable String trouble) {}
+}

@@ -1,14 +1,12 @@
 package io.fairlead.bgp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.fairlead.bgp.bfd.BfdSettings;
-import io.fairlead.bgp.bfd.BfdState;
 import io.fairlead.bgp.message.Message;
 import io.fairlead.bgp.message.Notification;
+import io.fairlead.bgp.session.LocalEnd;
 import io.fairlead.bgp.session.PeerSettings;
-import io.fairlead.bgp.session.Routes;
 import io.fairlead.bgp.session.Session;
 import io.fairlead.bgp.session.Standing;
 import io.fairlead.bgp.session.Trouble;
@@ -17,23 +15,16 @@ import io.fairlead.bgp.wire.ProtocolError;
 import io.fairlead.model.text.Text;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelException;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
-import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.util.concurrent.ScheduledFuture;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.SocketException;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeSet;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -43,34 +34,67 @@ import org.slf4j.LoggerFactory;
 final class Peering implements Session.Wire {
     private static final Logger LOG = LoggerFactory.getLogger(Peering.class);
 
-    final PeerSettings settings;
-    private final EventLoop loop;
-    private final BfdPorts bfdPorts;
-    private final Consumer<PeerReport> listener;
-    private final Session session;
-    private final Alarm alarm;
-    private @Nullable Channel channel;
-    private @Nullable BfdLink bfd;
-    private @Nullable String bfdTrouble;
-    private @Nullable PeerReport reported;
+    private static final int LOOK_AROUND_SECONDS = 2;
 
-    Peering(PeerSettings settings, EventLoop loop, BfdPorts bfdPorts, Consumer<PeerReport> listener) {
-        this.settings = settings;
+    private final EventLoop loop;
+    private final BiConsumer<String, PeerReport> listener;
+    private final Dialler dialler = new Dialler();
+    private final Session session;
+    private final PathWatch path;
+    private final Alarm alarm;
+    private final ScheduledFuture<?> looking;
+    private String name;
+    private @Nullable EpollSocketChannel channel;
+    private BfdLink.@Nullable Ends ends;
+    private PathWatch.@Nullable Wish wished;
+    private PeerReport.@Nullable Bfd bfd;
+    private @Nullable PeerReport reported;
+    private boolean stopped;
+
+    Peering(
+            String name,
+            PeerSettings settings,
+            boolean afterBoot,
+            EventLoop loop,
+            EventLoop bfdLoop,
+            BfdPorts bfdPorts,
+            BiConsumer<String, PeerReport> listener) {
+        this.name = name;
         this.loop = loop;
-        this.bfdPorts = bfdPorts;
         this.listener = listener;
-        session = new Session(settings, this, Alarm.nowMs());
+        session = new Session(settings, afterBoot, this, Alarm.nowMs());
         alarm = new Alarm(loop, () -> apply(session::tick));
-        settle();
+        path = new PathWatch(bfdLoop, bfdPorts, found -> later(_ -> bfd = found), () -> later(session::pathFailed));
+        looking = loop.scheduleWithFixedDelay(
+                () -> apply(_ -> lookAround()), LOOK_AROUND_SECONDS, LOOK_AROUND_SECONDS, SECONDS);
     }
 
-    void announce(Routes routes) {
-        apply(_ -> session.announce(routes));
+    PeerSettings.Dial dialled() {
+        return session.settings().dial();
+    }
+
+    void follow(String newName, BgpEngine.Wanted wanted) {
+        if (!newName.equals(name)) {
+            name = newName;
+            reported = null;
+        }
+        apply(now -> {
+            session.setForwarding(wanted.forwarding());
+            session.change(wanted.settings(), wanted.mayReconnect(), now);
+            session.announce(wanted.routes());
+        });
+    }
+
+    /** From any thread. */
+    private void later(LongConsumer event) {
+        loop.execute(() -> apply(event));
     }
 
     private void apply(LongConsumer event) {
-        event.accept(Alarm.nowMs());
-        settle();
+        if (!stopped) {
+            event.accept(Alarm.nowMs());
+            settle();
+        }
     }
 
     private void settle() {
@@ -79,14 +103,11 @@ final class Peering implements Session.Wire {
         }
         alarm.ringBy(session.dueMs());
         followWithBfd();
-        PeerReport report = new PeerReport(session.standing(), bfd == null ? null : bfd.state(), bfdTrouble);
+        PeerReport report = new PeerReport(session.standing(), bfd);
         if (!report.equals(reported)) {
             log(report.session(), reported == null ? null : reported.session());
-            if (report.bfd() == BfdState.Up && (reported == null || reported.bfd() != BfdState.Up)) {
-                LOG.info("BFD: the path to {} is up", settings.dial());
-            }
             reported = report;
-            listener.accept(report);
+            listener.accept(name, report);
         }
     }
 
@@ -95,87 +116,60 @@ final class Peering implements Session.Wire {
         if (trouble != null && (before == null || !trouble.equals(before.trouble()))) {
             LOG.warn("BGP: {}", trouble.message());
         } else if (now.established() && (before == null || !before.established())) {
-            LOG.info("BGP: the session with {} is up, for {}", settings.dial(), new TreeSet<>(now.families()));
+            LOG.info("BGP: the session with {} is up, for {}", dialled(), new TreeSet<>(now.families()));
         }
     }
 
     @Override
     public void dial() {
-        PeerSettings.Dial dial = settings.dial();
-        Channel attempt = new EpollSocketChannel(Sockets.family(dial.address()));
+        PeerSettings.Dial dial = dialled();
+        EpollSocketChannel attempt = new EpollSocketChannel(Sockets.family(dial.address()));
         channel = attempt;
-        loop.register(attempt).addListener(_ -> {
-            try {
-                connect(attempt, dial).addListener(result -> dialled(attempt, result.cause()));
-            } catch (IOException | ChannelException | IllegalArgumentException failure) {
-                dialled(attempt, failure);
-            }
-        });
+        // A failure is told later, because it can come while the session is still asking for the dial.
+        loop.register(attempt)
+                .addListener(_ -> dialler.dial(
+                        attempt,
+                        dial,
+                        () -> connected(attempt, dial),
+                        why -> loop.execute(() -> ifCurrent(attempt, now -> session.failedToDial(why, now)))));
     }
 
-    private ChannelFuture connect(Channel attempt, PeerSettings.Dial dial) throws IOException {
-        InetAddress router = Sockets.scoped(dial.address(), dial.interfaceName());
-        attempt.config().setOption(Sockets.ttl(dial.address()), Sockets.HIGHEST_TTL);
-        attempt.config().setOption(ChannelOption.TCP_NODELAY, true);
-        if (dial.password() != null) {
-            attempt.config()
-                    .setOption(
-                            EpollChannelOption.TCP_MD5SIG,
-                            Map.of(router, dial.password().getBytes(UTF_8)));
-        }
-        InetSocketAddress target = new InetSocketAddress(router, dial.port());
-        return dial.source() == null
-                ? attempt.connect(target)
-                : attempt.connect(
-                        target, new InetSocketAddress(Sockets.scoped(dial.source(), dial.interfaceName()), 0));
-    }
-
-    private void dialled(Channel attempt, @Nullable Throwable failure) {
-        if (failure == null) {
-            connected(attempt);
-            return;
-        }
-        // Later, because a dial can fail while the session is still asking for it.
-        loop.execute(() -> ifCurrent(attempt, now -> {
-            if (failure instanceof ConnectException && Text.cause(failure).contains("refused")) {
-                session.refused(now);
-            } else {
-                session.unreachable(Text.cause(failure), now);
-            }
-        }));
-    }
-
-    private void connected(Channel attempt) {
-        InetAddress own = ((InetSocketAddress) attempt.localAddress()).getAddress();
+    private void connected(EpollSocketChannel attempt, PeerSettings.Dial dial) {
         attempt.pipeline().addLast(new Reader());
         ifCurrent(attempt, now -> {
             try {
-                session.connected(Sockets.localEnd(own, settings.dial()), now);
-            } catch (SocketException failure) {
-                session.unreachable(Text.cause(failure), now);
+                InetAddress own = attempt.localAddress().getAddress();
+                LocalEnd local = HostNetwork.localEnd(own, dial);
+                ends = new BfdLink.Ends(own, Sockets.scoped(dial.address(), dial.interfaceName()), local.direct());
+                session.connected(local, now);
+            } catch (IOException failure) {
+                session.failedToDial(Trouble.unreachable(dial, Text.cause(failure)), now);
             }
         });
     }
 
-    /** BFD runs only while the session is up. FRR makes its end anew at that moment, and takes an older one's fall for a failure. */
-    private void followWithBfd() {
-        BfdSettings wanted = settings.bfd();
-        if (!session.standing().established()) {
-            stopBfd(false);
-            bfdTrouble = null;
-        } else if (wanted != null && bfd == null && bfdTrouble == null) {
-            startBfd(wanted, ((InetSocketAddress) requireNonNull(channel).localAddress()).getAddress());
+    /** The next hop of the other IP family can vanish while the connection and BFD stay up. */
+    private void lookAround() {
+        PeerSettings.Dial dial = dialled();
+        if (ends != null
+                && session.standing().families().stream()
+                        .anyMatch(family -> family != dial.address().family())) {
+            try {
+                session.addressesAre(HostNetwork.localEnd(ends.own(), dial));
+            } catch (IOException failure) {
+                LOG.debug("BGP: cannot read the node's addresses: {}", Text.cause(failure));
+            }
         }
     }
 
-    /** It must use the connection's own address, since the router matches the two by it. */
-    private void startBfd(BfdSettings wanted, InetAddress own) {
-        try {
-            bfd = new BfdLink(
-                    loop, bfdPorts, settings.dial(), wanted, own, () -> apply(session::pathFailed), this::settle);
-        } catch (IOException failure) {
-            bfdTrouble = failure.getMessage();
-            LOG.warn("BFD: {}", bfdTrouble);
+    private void followWithBfd() {
+        if (wished != null && !wished.peer().dial().hasRouterOf(dialled())) {
+            ends = null;
+        }
+        PathWatch.Wish wish = new PathWatch.Wish(ends, session.settings(), session.needsBfd(Alarm.nowMs()));
+        if (!wish.equals(wished)) {
+            wished = wish;
+            path.follow(wish);
         }
     }
 
@@ -194,6 +188,11 @@ final class Peering implements Session.Wire {
     }
 
     @Override
+    public long unacknowledgedMs() {
+        return channel != null && channel.isActive() ? channel.tcpInfo().lastAckRecv() : Integer.MAX_VALUE;
+    }
+
+    @Override
     public void close() {
         Channel last = channel;
         channel = null;
@@ -204,16 +203,11 @@ final class Peering implements Session.Wire {
 
     /** TCP goes first, since some routers take even a BFD session that was turned off for a failure. */
     void stop(@Nullable Notification farewell) {
+        stopped = true;
         session.stop(farewell);
-        stopBfd(farewell == null && settings.gracefulRestart());
+        path.stop(farewell == null && session.settings().gracefulRestart());
         alarm.cancel();
-    }
-
-    private void stopBfd(boolean forRestart) {
-        if (bfd != null) {
-            bfd.close(forRestart);
-            bfd = null;
-        }
+        looking.cancel(false);
     }
 
     private final class Reader extends ByteToMessageDecoder {
@@ -249,7 +243,7 @@ final class Peering implements Session.Wire {
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
             if (!(failure instanceof IOException)) {
-                LOG.error("BGP: a fault in Fairlead ends the session with {}", settings.dial(), failure);
+                LOG.error("BGP: a fault in Fairlead ends the session with {}", dialled(), failure);
             }
             context.close();
         }

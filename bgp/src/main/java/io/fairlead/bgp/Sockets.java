@@ -1,10 +1,7 @@
 package io.fairlead.bgp;
 
-import io.fairlead.bgp.session.LocalEnd;
-import io.fairlead.bgp.session.PeerSettings;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.text.Text;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
@@ -17,11 +14,8 @@ import java.lang.foreign.MemorySegment;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
-import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The socket options that BGP and BFD need. None takes a capability. */
@@ -31,6 +25,11 @@ final class Sockets {
     private static final int SO_ATTACH_FILTER = 26;
     private static final ChannelOption<Integer> IPV4_TTL = new IntegerUnixChannelOption("IP_TTL", 0, 2);
     private static final ChannelOption<Integer> IPV6_HOPS = new IntegerUnixChannelOption("IPV6_UNICAST_HOPS", 41, 16);
+    private static final ChannelOption<Integer> IPV4_CLASS = new IntegerUnixChannelOption("IP_TYPE_OF_SERVICE", 0, 1);
+    private static final ChannelOption<Integer> IPV6_CLASS = new IntegerUnixChannelOption("IPV6_TCLASS", 41, 67);
+    private static final ChannelOption<Integer> PRIORITY = new IntegerUnixChannelOption("SO_PRIORITY", SOL_SOCKET, 12);
+    private static final int NETWORK_CONTROL = 0xc0;
+    private static final int HIGHEST_UNPRIVILEGED_PRIORITY = 6;
     private static final ChannelOption<ByteBuffer> FILTER =
             new RawUnixChannelOption("SO_ATTACH_FILTER", SOL_SOCKET, SO_ATTACH_FILTER, 16);
     /** In a filter, offsets from here are into the IP header. */
@@ -47,6 +46,14 @@ final class Sockets {
         return address.family() == Family.IPv4 ? IPV4_TTL : IPV6_HOPS;
     }
 
+    /** Has queues on the node and in switches put the packets before bulk traffic, as routers do with their own. */
+    static void markAsRouting(Channel socket, Ip router) {
+        socket.config().setOption(ttl(router), HIGHEST_TTL);
+        socket.config().setOption(router.family() == Family.IPv4 ? IPV4_CLASS : IPV6_CLASS, NETWORK_CONTROL);
+        // Last, since setting the class resets it.
+        socket.config().setOption(PRIORITY, HIGHEST_UNPRIVILEGED_PRIORITY);
+    }
+
     static InetAddress scoped(Ip address, @Nullable String interfaceName) throws IOException {
         if (interfaceName == null || address.family() == Family.IPv4) {
             return address.toInetAddress();
@@ -56,20 +63,6 @@ final class Sockets {
             throw new IOException("the node has no interface " + Text.quote(interfaceName) + " with an address");
         }
         return Inet6Address.getByAddress(null, address.bytes(), link.getIndex());
-    }
-
-    static LocalEnd localEnd(InetAddress own, PeerSettings.Dial dial) throws SocketException {
-        NetworkInterface link = dial.interfaceName() != null
-                ? NetworkInterface.getByName(dial.interfaceName())
-                : NetworkInterface.getByInetAddress(own);
-        List<Subnet> subnets = Stream.ofNullable(link)
-                .flatMap(found -> found.getInterfaceAddresses().stream())
-                .map(each -> new Subnet(Ip.of(each.getAddress().getAddress()), each.getNetworkPrefixLength()))
-                .toList();
-        return new LocalEnd(
-                Ip.of(own.getAddress()),
-                subnets.stream().map(Subnet::address).sorted().toList(),
-                subnets.stream().anyMatch(subnet -> subnet.contains(dial.address())));
     }
 
     /** Netty cannot read a datagram's TTL, and Linux ignores IP_MINTTL on UDP, so a filter in the kernel checks it. */

@@ -11,6 +11,7 @@ import io.fairlead.e2e.lab.Laptop;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Router;
 import io.fairlead.model.addresses.Ip;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -32,13 +33,7 @@ class BgpSessionTest extends LabTest {
     @Test
     void aSessionThatIsDownSaysWhy() {
         try (Router router = new Router(lab, Router.Make.FRR)) {
-            String[] proposal = {Router.IPV4.toString(), POOL, "--bfd-interval=0"};
-            router.start(router.proposedConfiguration(proposal));
-            try (Daemon _ = router.peerWithBirdOn(node1, Stream.of(Ip.parse("203.0.113.200")), 0)) {
-                router.awaitPaths(Ip.parse("203.0.113.200"), "node1");
-                router.startAsProposed(proposal);
-                awaitDescribed("flpeer", "router", "2/3", "Rejected", "such as Calico's, already peers with it");
-            }
+            waitBehindAnotherDaemon(router, Router.IPV4.toString(), POOL, "--bfd-interval=0");
             BgpTest.patch(
                     "flpeer",
                     "{'connectTime': '1s', 'dualStackAddressFamily': false, 'nodeSelectors': [{'matchLabels': {'kubernetes.io/hostname': 'node1'}}]}");
@@ -71,6 +66,68 @@ class BgpSessionTest extends LabTest {
                         + lab.fairlead.operator().log()
                         + lab.fairlead.speaker(node1).log())
                 .doesNotContain(PASSWORD);
+    }
+
+    private void waitBehindAnotherDaemon(Router router, String... proposal) {
+        router.start(router.proposedConfiguration(proposal));
+        Ip others = Ip.parse("203.0.113.200");
+        try (Daemon _ = router.peerWithBirdOn(node1, Stream.of(others), 0)) {
+            router.awaitPaths(others, "node1");
+            String[] connections = {"ss", "-Hnt", "state", "established", "dport", "179"};
+            String first = node1.run(connections);
+            router.startAsProposed(proposal);
+            awaitDescribed("flpeer", "router", "2/3", "AnotherDaemon", "such as Calico's or MetalLB's");
+            assertThat(node1.run(connections)).isEqualTo(first);
+            assertThat(router.paths(others)).containsOnlyKeys("node1");
+        }
+        awaitDescribed("flpeer", "router", "3/3");
+    }
+
+    @Test
+    void birdKeepsAnotherDaemonsSessionAndAnAbsentRouterIsToldOnce() {
+        try (Router router = new Router(lab, Router.Make.BIRD)) {
+            waitBehindAnotherDaemon(router, Router.IPV4.toString(), POOL, "--bfd-interval=0");
+            lab.apply("""
+                    apiVersion: fairlead.io/v1beta1
+                    kind: BGPPeer
+                    metadata: {name: absent}
+                    spec: {myASN: 64513, peerASN: 64512, peerAddress: 198.18.0.51, connectTime: 1s}
+                    """);
+            eventually()
+                    .until(
+                            () -> lab.kubectl("get", "flpeer", "absent", "-o=yaml")
+                                    .replaceAll("\\s+", " "),
+                            status -> status.contains("and 2 more: No machine answers at 198.18.0.51"));
+            String[] warnings = {
+                "get",
+                "events",
+                "--field-selector=involvedObject.name=absent,type=Warning",
+                "-o=jsonpath={.items[*].count}"
+            };
+            eventually().until(() -> !lab.kubectl(warnings).isEmpty());
+            forAWhile(
+                    Duration.ofSeconds(1),
+                    () -> assertThat(lab.kubectl(warnings)).isEqualTo("1"));
+        }
+    }
+
+    @Test
+    void bfdIsMultihopWithAFarBirdInsideAnAsThoughNoFieldSaysSo() {
+        try (Router router = new Router(lab, Router.Make.BIRD)) {
+            router.start(router.proposedConfiguration("198.19.50.1", POOL, "--nodes-as=64512"));
+            lab.apply("""
+                    apiVersion: fairlead.io/v1beta1
+                    kind: BFDProfile
+                    metadata: {name: plain}
+                    spec: {}
+                    ---
+                    apiVersion: fairlead.io/v1beta1
+                    kind: BGPPeer
+                    metadata: {name: far}
+                    spec: {myASN: 64512, peerASN: 64512, peerAddress: 198.19.50.1, bfdProfile: plain}
+                    """);
+            router.awaitBfd(3);
+        }
     }
 
     private static void signFromASecret() {
@@ -125,6 +182,7 @@ class BgpSessionTest extends LabTest {
                     "neighbor up1 interface peer-group fairlead",
                     "neighbor fairlead capability extended-nexthop",
                     "no neighbor fairlead ebgp-multihop");
+            lab.nodes.forEach(node -> router.ask("configure", "router bgp", "no neighbor " + node.ipv4()));
             BgpTest.patch(
                     "flpeer",
                     "{'peerAddress': null, 'interface': 'up0', 'ebgpMultiHop': null, 'peerASN': null, 'dynamicASN': 'External'}");
@@ -135,7 +193,16 @@ class BgpSessionTest extends LabTest {
                             .contains("inet6 fe80::", "dev up1"));
             addresses.forEach(address -> eventually()
                     .until(() -> cluster.fetch(router.visitor, address, 80, "/").equals("web")));
-            awaitDescribed("flpeer", "router", "1/3", "NoRouterHeard", "the node has no such interface");
+            awaitDescribed("flpeer", "router", "NoRouterHeard", "the node has no such interface");
+
+            String linkLocal = router.host
+                    .sh("ip -6 -brief address show up1 scope link | grep -o 'fe80[^/]*'")
+                    .strip();
+            BgpTest.patch(
+                    "flpeer",
+                    "{'interface': null, 'peerAddress': '" + linkLocal + "%up0', 'dualStackAddressFamily': false}");
+            router.awaitPaths(addresses.getFirst());
+            router.awaitPaths(addresses.getLast(), "node1");
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.fairlead.e2e;
 
 import static io.fairlead.e2e.lab.Cluster.eventually;
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +12,7 @@ import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Laptop;
 import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.e2e.lab.Router;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +32,9 @@ class MonitoringTest extends LabTest {
     @Test
     void everyPanelHasDataAndEveryAlertIsRaised(@TempDir Path folder) throws IOException {
         breakServicesAndPools();
-        try (Balancers balancers = new Balancers(lab)) {
+        try (Balancers balancers = new Balancers(lab);
+                Router router = new Router(lab, Router.Make.BIRD)) {
+            peerWithoutBfd(router);
             Host balancer = balancers.startOn(List.of(node1)).getFirst().host();
             cluster.awaitReason("web", Names.BALANCED, Reason.Balanced);
             cluster.awaitReason("empty", Names.BALANCED, Reason.Balanced);
@@ -43,6 +47,7 @@ class MonitoringTest extends LabTest {
                 checkHealthAgainstStatus(prometheus);
                 lab.kubectl("annotate", "--overwrite", "service", "fine", Names.NODE + "=node2");
                 lab.lan.drop("icmp type echo-request");
+                flap(router, prometheus);
                 checkPanels(prometheus);
                 checkAlerts(prometheus);
             }
@@ -70,6 +75,37 @@ class MonitoringTest extends LabTest {
             service.getSpec().setSelector(Map.of("app", name));
             service.getSpec().getPorts().getFirst().setAppProtocol("http");
             create(service);
+        }
+    }
+
+    private void peerWithoutBfd(Router router) {
+        router.start("""
+                protocol device {}
+                protocol bgp node1 { local as 64512; neighbor %s as 64513; passive on; ipv4; }
+                """.formatted(node1.ipv4()));
+        lab.apply("""
+                apiVersion: fairlead.io/v1beta1
+                kind: BFDProfile
+                metadata: {name: unanswered}
+                spec: {}
+                ---
+                apiVersion: fairlead.io/v1beta1
+                kind: BGPPeer
+                metadata: {name: shaky}
+                spec:
+                  {myASN: 64513, peerASN: 64512, peerAddress: %s, bfdProfile: unanswered, connectTime: 1s,
+                   nodeSelectors: [{matchLabels: {kubernetes.io/hostname: node1}}]}
+                """.formatted(Router.IPV4));
+    }
+
+    private void flap(Router router, Prometheus prometheus) {
+        eventually()
+                .until(() -> !prometheus
+                        .query("fairlead_speaker_bgp_session_drops_total{peer='shaky'}")
+                        .isEmpty());
+        for (int drops = 0; drops < 3; drops++) {
+            eventually().until(() -> router.ask("show protocols node1").contains("Established"));
+            router.ask("restart node1");
         }
     }
 
@@ -121,25 +157,18 @@ class MonitoringTest extends LabTest {
     }
 
     private void checkAlerts(Prometheus prometheus) {
-        Map<String, String> expected = Map.of(
-                "FairleadServiceFault",
-                "reason='PoolNotFound'",
-                "FairleadServiceUnhealthy",
-                "namespace='default', name='empty', reason='NoEndpoints'",
-                "FairleadPoolInvalid",
-                "pool='reversed', reason='InvalidEntry'",
-                "FairleadPoolFull",
-                "pool='routed'",
-                "FairleadBgpSessionDown",
-                "peer='deaf', speaker='node2', reason='Refused'",
-                "FairleadBalancerPodsDown",
-                "namespace='default', name='web'",
-                "FairleadBalancerRefusing",
-                "namespace='default', name='empty', reason='no_pods'",
-                "FairleadBalancerErrors",
-                "namespace='default', name='empty'",
-                "FairleadSlowFailover",
-                "state='UpWithoutPing'");
+        Map<String, String> expected = Map.ofEntries(
+                entry("FairleadServiceFault", "reason='PoolNotFound'"),
+                entry("FairleadServiceUnhealthy", "namespace='default', name='empty', reason='NoEndpoints'"),
+                entry("FairleadPoolInvalid", "pool='reversed', reason='InvalidEntry'"),
+                entry("FairleadPoolFull", "pool='routed'"),
+                entry("FairleadBgpSessionDown", "peer='deaf', speaker='node2', reason='Refused'"),
+                entry("FairleadBfdDown", "peer='shaky', speaker='node1'"),
+                entry("FairleadBgpSessionFlapping", "peer='shaky'"),
+                entry("FairleadBalancerPodsDown", "namespace='default', name='web'"),
+                entry("FairleadBalancerRefusing", "namespace='default', name='empty', reason='no_pods'"),
+                entry("FairleadBalancerErrors", "namespace='default', name='empty'"),
+                entry("FairleadSlowFailover", "state='UpWithoutPing'"));
         assertThat(RULES.findValuesAsText("alert"))
                 .containsAll(expected.keySet())
                 .filteredOn(alert -> !expected.containsKey(alert))

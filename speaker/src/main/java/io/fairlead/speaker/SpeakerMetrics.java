@@ -3,11 +3,13 @@ package io.fairlead.speaker;
 import static java.util.Objects.requireNonNull;
 
 import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.bgp.session.Standing;
 import io.fairlead.speaker.l2.Frame;
 import io.fairlead.speaker.l2.SpeakerMachine;
 import io.fairlead.speaker.routing.Routing;
 import io.prometheus.metrics.core.datapoints.CounterDataPoint;
 import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.CounterWithCallback;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.util.Collections;
@@ -30,7 +32,24 @@ final class SpeakerMetrics {
                 .labelNames("peer")
                 .callback(gauge -> routing.orders()
                         .peers()
-                        .forEach(peer -> gauge.call(routing.routesSentTo(peer.name()), peer.name())))
+                        .forEach(peer -> gauge.call(
+                                routing.standingWith(peer.name())
+                                        .map(Standing::routes)
+                                        .orElse(0),
+                                peer.name())))
+                .register(registry);
+        CounterWithCallback.builder()
+                .name("fairlead_speaker_bgp_session_drops_total")
+                .help("Times that this node's established session with a BGPPeer has failed")
+                .labelNames("peer")
+                .callback(counter -> routing.orders()
+                        .peers()
+                        .forEach(peer -> counter.call(
+                                routing.standingWith(peer.name())
+                                        .map(Standing::drops)
+                                        .orElse(0L)
+                                        .doubleValue(),
+                                peer.name())))
                 .register(registry);
         Counter frames = Counter.builder()
                 .name("fairlead_speaker_frames_sent_total")

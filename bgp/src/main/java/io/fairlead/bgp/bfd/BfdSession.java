@@ -12,12 +12,15 @@ public final class BfdSession {
     private static final int ROUTER_SAID_DOWN = 3;
     private static final int TURNED_OFF = 7;
 
-    /** With a multiplier of 3, as long as a graceful restart may take. */
-    private static final long RESTART_INTERVAL_MICROS = 40_000_000;
-
     private int number;
     private boolean fresh = true;
-    private final BfdSettings settings;
+    /** Those in the packets. */
+    private BfdSettings settings;
+    /** Those that the router is known to have seen. */
+    private BfdSettings confirmed;
+    /** Those that come next. One poll must end before another begins, or its answer would be ambiguous. */
+    private BfdSettings wanted;
+
     private final RandomGenerator jitter;
     private final Consumer<BfdPacket> send;
     private final Runnable onFailure;
@@ -28,6 +31,7 @@ public final class BfdSession {
     private boolean polling;
     private long sendAtMs;
     private long silentAtMs = NEVER;
+    private long patientUntilMs = Long.MIN_VALUE;
     private boolean reprieved;
 
     /**
@@ -43,6 +47,8 @@ public final class BfdSession {
             long nowMs) {
         this.number = number;
         this.settings = settings;
+        confirmed = settings;
+        wanted = settings;
         this.jitter = jitter;
         this.send = send;
         this.onFailure = onFailure;
@@ -62,6 +68,21 @@ public final class BfdSession {
         return routerReceivesMs > 0 && (routersNumber != 0 || !settings.passive());
     }
 
+    /** A session that is up stays up. Until the router has answered, the safer of the old and the new times hold. */
+    public void change(BfdSettings next, long nowMs) {
+        wanted = next;
+        offer(nowMs);
+    }
+
+    private void offer(long nowMs) {
+        if (!polling && !wanted.equals(settings)) {
+            settings = wanted;
+            polling = state == BfdState.Up;
+            confirmed = polling ? confirmed : settings;
+            sendAtMs = polling ? nowMs : sendAtMs;
+        }
+    }
+
     public void received(BfdPacket packet, long nowMs) {
         if (fresh && packet.state() == BfdState.Up && packet.receiver() != 0) {
             number = packet.receiver();
@@ -73,9 +94,17 @@ public final class BfdSession {
         fresh = false;
         routersNumber = packet.sender();
         routerReceivesMs = Math.ceilDiv(packet.receiveMicros(), 1_000);
-        polling &= !packet.answersPoll();
-        silentAtMs =
-                nowMs + packet.multiplier() * Math.max(settings.receiveMs(), Math.ceilDiv(packet.sendMicros(), 1_000));
+        long receiveMs = Math.max(settings.receiveMs(), confirmed.receiveMs());
+        silentAtMs = Math.max(
+                patientUntilMs,
+                nowMs + packet.multiplier() * Math.max(receiveMs, Math.ceilDiv(packet.sendMicros(), 1_000)));
+        if (polling && packet.answersPoll()) {
+            // The router's next packet may still be timed by the old interval.
+            patientUntilMs = confirmed.receiveMs() > settings.receiveMs() ? silentAtMs : patientUntilMs;
+            polling = false;
+            confirmed = settings;
+            offer(nowMs);
+        }
         reprieved = false;
         sendAtMs = Math.min(sendAtMs, nowMs + intervalMs());
         moveTo(stateAfter(packet.state()), ROUTER_SAID_DOWN, nowMs);
@@ -119,7 +148,7 @@ public final class BfdSession {
      * Has the router wait for the next process, which takes the session up where it is. BIRD 2.0 drops the routes even when BFD
      * is only turned off.
      */
-    public void suspend() {
+    public void suspend(int seconds) {
         BfdPacket last = new BfdPacket(
                 state,
                 diagnostic,
@@ -128,7 +157,7 @@ public final class BfdSession {
                 3,
                 number,
                 routersNumber,
-                RESTART_INTERVAL_MICROS,
+                seconds * 1_000_000L / 3,
                 settings.receiveMs() * 1_000L);
         if (state == BfdState.Up) {
             // Twice, since nobody will be there to repeat it.
@@ -152,6 +181,8 @@ public final class BfdSession {
             diagnostic = next == BfdState.Down ? whyDown : NO_TROUBLE;
             // Coming up changes the interval, and the router must confirm that it has seen the change.
             polling = next == BfdState.Up;
+            settings = wanted;
+            confirmed = wanted;
             sendAtMs = nowMs;
         }
     }
@@ -161,7 +192,8 @@ public final class BfdSession {
     }
 
     private long intervalMs() {
-        return Math.max(ownIntervalMs(), routerReceivesMs);
+        long ownMs = polling ? Math.min(settings.sendMs(), confirmed.sendMs()) : ownIntervalMs();
+        return Math.max(ownMs, routerReceivesMs);
     }
 
     private BfdPacket packet(boolean answersPoll) {

@@ -72,6 +72,18 @@ final class Advertiser {
         }
     }
 
+    /** Announces a family again if its next hop has gone, and the node has another. */
+    void addressesAre(LocalEnd local, boolean ipv4ViaIpv6) {
+        for (Family family : families()) {
+            List<Ip> before = requireNonNull(nextHops.get(family));
+            List<Ip> after = local.preferring(before).nextHops(family, ipv4ViaIpv6);
+            if (!after.isEmpty() && !after.equals(before)) {
+                nextHops.put(family, after);
+                repeat(family);
+            }
+        }
+    }
+
     void repeat(Family family) {
         announce(family, told.keySet());
     }

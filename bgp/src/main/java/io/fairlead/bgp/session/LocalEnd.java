@@ -2,6 +2,8 @@ package io.fairlead.bgp.session;
 
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -10,10 +12,20 @@ import java.util.stream.Stream;
  * The node's end of a connection.
  *
  * @param address the one that the connection has
- * @param beside all addresses of that one's interface
+ * @param beside the addresses of that one's interface that can be next hops, the best first
  * @param direct whether the router is on that interface's link
  */
 public record LocalEnd(Ip address, List<Ip> beside, boolean direct) {
+    /** Those in use come first while the node has them, since a new next hop makes routers divide the flows anew. */
+    LocalEnd preferring(Collection<Ip> inUse) {
+        return new LocalEnd(
+                address,
+                beside.stream()
+                        .sorted(Comparator.comparing(each -> !inUse.contains(each)))
+                        .toList(),
+                direct);
+    }
+
     Optional<Ip> ipv4() {
         return all().filter(each -> each.family() == Family.IPv4).findFirst();
     }

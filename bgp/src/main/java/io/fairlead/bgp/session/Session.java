@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -26,17 +27,24 @@ public final class Session {
     private static final long NEVER = Long.MAX_VALUE;
     private static final long DIAL_MS = 10_000;
     private static final long OPEN_MS = 30_000;
-    private static final long FIRST_REDIAL_MS = 500;
-    /** A session that has lasted this long was not failing in a loop. */
-    private static final long STABLE_MS = 30_000;
-
     private static final long REFRESH_GAP_MS = 1_000;
+    /** For the router to take the routes of a session with new settings, or to end it over them. */
+    private static final long TRIAL_MS = 2_000;
+    /** For the router to act on BFD's failure itself, or to acknowledge a keepalive. */
+    private static final long PATH_CHECK_MS = 1_000;
+
+    private static final long KERNEL_TICKS_MS = 20;
+    /** A router that takes connections for this long, and makes no session of them, may be waiting for BFD. */
+    private static final long STALLED_MS = 5_000;
 
     /** None of these may call back. */
     public interface Wire {
         void dial();
 
         void send(Message message);
+
+        /** The time since the router's TCP last acknowledged anything. */
+        long unacknowledgedMs();
 
         /** Ends the connection, or the attempt at one. The session hears no more of it. */
         void close();
@@ -50,45 +58,134 @@ public final class Session {
 
     private record Opening(LocalEnd local, Open own) implements State {}
 
-    private record Confirming(Advertiser advertiser) implements State {}
+    private record Confirming(Agreement agreed) implements State {}
 
-    private record Established(Advertiser advertiser, long sinceMs) implements State {}
+    private record Established(Agreement agreed, long sinceMs) implements State {}
 
-    private final PeerSettings peer;
+    private record Agreement(LocalEnd local, Open routers, Advertiser advertiser) {}
+
+    private final boolean afterBoot;
     private final Wire wire;
+    private final Setbacks setbacks = new Setbacks();
     private final Set<Family> toRefresh = new TreeSet<>();
+    /** Those in force. They differ from the wanted ones only while an established session waits to reconnect. */
+    private PeerSettings peer;
+
+    private PeerSettings wanted;
     private State state = new Waiting();
     private Routes routes = Routes.UNKNOWN;
-    private @Nullable Trouble trouble;
+    private boolean forwarding = true;
     private boolean everEstablished;
-    private int failures;
+    private boolean onTrial;
     /** When the present state has lasted too long. */
     private long deadlineMs;
 
     private long holdMs;
     private long keepaliveAtMs = NEVER;
     private long refreshAtMs = Long.MIN_VALUE;
+    private long pathCheckAtMs = NEVER;
+    private long stalledAtMs = NEVER;
 
-    public Session(PeerSettings peer, Wire wire, long nowMs) {
+    public Session(PeerSettings peer, boolean afterBoot, Wire wire, long nowMs) {
         this.peer = peer;
+        this.afterBoot = afterBoot;
         this.wire = wire;
+        wanted = peer;
         deadlineMs = nowMs;
     }
 
+    public PeerSettings settings() {
+        return peer;
+    }
+
     public Standing standing() {
-        return state instanceof Established(Advertiser advertiser, long _)
-                ? new Standing(true, advertiser.families(), advertiser.count(), null)
-                : new Standing(false, Set.of(), 0, trouble);
+        return state instanceof Established(Agreement agreed, long _)
+                ? new Standing(
+                        true,
+                        agreed.advertiser.families(),
+                        agreed.advertiser.count(),
+                        null,
+                        onTrial || !wanted.equals(peer),
+                        setbacks.drops())
+                : new Standing(false, Set.of(), 0, setbacks.trouble(), false, setbacks.drops());
+    }
+
+    /** As a rule BFD begins after BGP, because FRR makes its end anew then, and takes an older one's fall for a failure. */
+    public boolean needsBfd(long nowMs) {
+        return state instanceof Established || nowMs >= stalledAtMs;
     }
 
     public long dueMs() {
-        return Math.min(Math.min(deadlineMs, keepaliveAtMs), toRefresh.isEmpty() ? NEVER : refreshAtMs);
+        long due = Math.min(Math.min(deadlineMs, keepaliveAtMs), Math.min(pathCheckAtMs, trialEndsMs()));
+        return toRefresh.isEmpty() ? due : Math.min(due, refreshAtMs);
     }
 
-    public void announce(Routes wanted) {
-        routes = wanted;
-        if (state instanceof Established(Advertiser advertiser, long _)) {
-            advertiser.follow(routes);
+    private long trialEndsMs() {
+        return onTrial && state instanceof Established established ? established.sinceMs + TRIAL_MS : NEVER;
+    }
+
+    public void setForwarding(boolean forwards) {
+        forwarding = forwards;
+    }
+
+    /** What can change in place does so at once. An established session keeps the rest until it may reconnect, or fails. */
+    public void change(PeerSettings next, boolean mayReconnect, long nowMs) {
+        wanted = next;
+        if (next.equals(peer)) {
+            return;
+        }
+        boolean established = state instanceof Established;
+        if (next.equals(peer.adjustedTo(next))
+                || (state instanceof Established(Agreement agreed, long _) && wouldAgreeAlike(next, agreed))) {
+            adjust(next, nowMs);
+        } else if (established && !mayReconnect) {
+            adjust(peer.adjustedTo(next), nowMs);
+        } else {
+            // With no farewell, the router keeps the routes until the new session has sent them again.
+            if (established && !(peer.gracefulRestart() && next.dial().hasRouterOf(peer.dial()))) {
+                wire.send(Notification.SETTINGS_CHANGED);
+            }
+            if (established) {
+                setbacks.reopened(nowMs);
+                onTrial = true;
+            }
+            setbacks.forget();
+            stalledAtMs = NEVER;
+            waitUntil(nowMs);
+        }
+    }
+
+    private boolean wouldAgreeAlike(PeerSettings next, Agreement agreed) {
+        return (next.dial().equals(peer.dial())
+                        || next.dial().equals(peer.dial().from(agreed.local.address())))
+                && next.ownAs() == peer.ownAs()
+                && Objects.equals(next.routerId(), peer.routerId())
+                && next.families().equals(peer.families())
+                && next.gracefulRestart() == peer.gracefulRestart()
+                && next.accepts(agreed.routers.as())
+                && holdMs(next, agreed.routers) == holdMs;
+    }
+
+    private void adjust(PeerSettings next, long nowMs) {
+        peer = next;
+        if (state instanceof Waiting) {
+            deadlineMs =
+                    Math.min(deadlineMs, nowMs + peer.timers().longestRedial().toMillis());
+        } else if (keepaliveAtMs != NEVER) {
+            keepaliveAtMs = Math.min(keepaliveAtMs, nowMs + keepaliveMs());
+        }
+    }
+
+    public void addressesAre(LocalEnd local) {
+        if (state instanceof Established(Agreement agreed, long _)) {
+            agreed.advertiser.addressesAre(local, agreed.routers.ipv4ViaIpv6());
+        }
+    }
+
+    public void announce(Routes all) {
+        routes = all;
+        if (state instanceof Established(Agreement agreed, long _)) {
+            agreed.advertiser.follow(routes);
         }
     }
 
@@ -96,14 +193,16 @@ public final class Session {
         if (nowMs >= deadlineMs) {
             timeIsUp(nowMs);
         }
+        if (nowMs >= pathCheckAtMs) {
+            checkPath(nowMs);
+        }
         if (nowMs >= keepaliveAtMs) {
             keepAlive(nowMs);
         }
+        onTrial &= nowMs < trialEndsMs();
         // However often the router asks, so that it cannot make this process do nothing else.
-        if (state instanceof Established(Advertiser advertiser, long _)
-                && !toRefresh.isEmpty()
-                && nowMs >= refreshAtMs) {
-            toRefresh.forEach(advertiser::repeat);
+        if (state instanceof Established(Agreement agreed, long _) && !toRefresh.isEmpty() && nowMs >= refreshAtMs) {
+            toRefresh.forEach(agreed.advertiser::repeat);
             toRefresh.clear();
             refreshAtMs = nowMs + REFRESH_GAP_MS;
         }
@@ -116,7 +215,7 @@ public final class Session {
                 deadlineMs = nowMs + DIAL_MS;
                 wire.dial();
             }
-            case Dialling() -> fail(Trouble.timedOut(peer), nowMs);
+            case Dialling() -> failedToDial(Trouble.timedOut(peer), nowMs);
             case Opening _, Confirming _, Established _ ->
                 end(
                         Notification.HOLD_TIME_OVER,
@@ -126,19 +225,17 @@ public final class Session {
         }
     }
 
-    public void refused(long nowMs) {
-        fail(Trouble.refused(peer), nowMs);
-    }
-
-    public void unreachable(String cause, long nowMs) {
-        fail(Trouble.unreachable(peer, cause), nowMs);
+    public void failedToDial(Trouble why, long nowMs) {
+        stalledAtMs = why.kind() == Trouble.Kind.Rejected ? stalledAtMs : NEVER;
+        fail(why, nowMs);
     }
 
     public void closed(long nowMs) {
-        fail(Trouble.closed(peer, state instanceof Established), nowMs);
+        fail(state instanceof Established ? Trouble.lost(peer) : Trouble.rejected(peer.dial()), nowMs);
     }
 
     public void connected(LocalEnd local, long nowMs) {
+        stalledAtMs = Math.min(stalledAtMs, nowMs + STALLED_MS);
         Optional<Ip> routerId = Optional.ofNullable(peer.routerId()).or(local::ipv4);
         if (routerId.isEmpty()) {
             fail(
@@ -155,9 +252,12 @@ public final class Session {
                 peer.families(),
                 true,
                 local.address().family() == Family.IPv6 && peer.families().contains(Family.IPv4),
-                !peer.gracefulRestart()
-                        ? Open.Restart.UNSUPPORTED
-                        : everEstablished ? Open.Restart.SUPPORTED : Open.Restart.UNDER_WAY);
+                peer.gracefulRestart()
+                        ? new Open.Restart(
+                                !everEstablished,
+                                peer.timers().restartSeconds(),
+                                forwarding && (everEstablished || !afterBoot))
+                        : null);
         state = new Opening(local, own);
         deadlineMs = nowMs + OPEN_MS;
         wire.send(own);
@@ -168,11 +268,13 @@ public final class Session {
             fail(Trouble.told(peer, said), nowMs);
         } else if (state instanceof Opening opening && message instanceof Open routers) {
             agree(opening, routers, nowMs);
-        } else if (state instanceof Confirming(Advertiser advertiser) && message instanceof Message.Keepalive) {
-            state = new Established(advertiser, nowMs);
+        } else if (state instanceof Confirming(Agreement agreed) && message instanceof Message.Keepalive) {
+            state = new Established(agreed, nowMs);
+            setbacks.forget();
+            stalledAtMs = NEVER;
             everEstablished = true;
             heard(nowMs);
-            advertiser.follow(routes);
+            agreed.advertiser.follow(routes);
         } else if (state instanceof Established && !(message instanceof Open)) {
             heard(nowMs);
             if (message instanceof Message.Refresh(Family family)) {
@@ -215,11 +317,17 @@ public final class Session {
                     "%s takes no IP family that this node can announce to it. Activate the family for this neighbour there.",
                     nowMs);
         } else {
-            state = new Confirming(
-                    new Advertiser(nextHops, internal ? null : peer.ownAs(), routers.largeAs(), wire::send));
-            holdMs = Math.min(routers.holdSeconds(), peer.timers().holdSeconds()) * 1_000L;
+            state = new Confirming(new Agreement(
+                    opening.local,
+                    routers,
+                    new Advertiser(nextHops, internal ? null : peer.ownAs(), routers.largeAs(), wire::send)));
+            holdMs = holdMs(peer, routers);
             keepAlive(nowMs);
         }
+    }
+
+    private static long holdMs(PeerSettings own, Open routers) {
+        return Math.min(routers.holdSeconds(), own.timers().holdSeconds()) * 1_000L;
     }
 
     private void heard(long nowMs) {
@@ -228,10 +336,12 @@ public final class Session {
 
     private void keepAlive(long nowMs) {
         wire.send(new Message.Keepalive());
-        Duration wanted = peer.timers().keepalive();
-        keepaliveAtMs = holdMs == 0
-                ? NEVER
-                : nowMs + Math.clamp(wanted == null ? holdMs : wanted.toMillis(), 1_000, holdMs / 3);
+        keepaliveAtMs = holdMs == 0 ? NEVER : nowMs + keepaliveMs();
+    }
+
+    private long keepaliveMs() {
+        Duration asked = peer.timers().keepalive();
+        return Math.clamp(asked == null ? holdMs : asked.toMillis(), 1_000, holdMs / 3);
     }
 
     /** The router has broken the protocol. */
@@ -244,13 +354,24 @@ public final class Session {
                 nowMs);
     }
 
+    /**
+     * BFD no longer hears the router. If TCP still reaches it, the router decides: it may only be restarting its BFD, and a
+     * farewell from every node would then cost it all routes.
+     */
     public void pathFailed(long nowMs) {
-        if (state instanceof Established) {
-            end(
-                    Notification.BFD_DOWN,
-                    Trouble.Kind.BfdDown,
-                    "BFD found the path to %s to be down. Check the link to it.",
-                    nowMs);
+        if (state instanceof Established && peer.bfd() != null && pathCheckAtMs == NEVER) {
+            keepAlive(nowMs);
+            pathCheckAtMs = nowMs + PATH_CHECK_MS;
+        }
+    }
+
+    private void checkPath(long nowMs) {
+        long askedAtMs = pathCheckAtMs - PATH_CHECK_MS;
+        if (nowMs - wire.unacknowledgedMs() >= askedAtMs - KERNEL_TICKS_MS) {
+            pathCheckAtMs = NEVER;
+        } else {
+            wire.send(Notification.BFD_DOWN);
+            fail(Trouble.pathDown(peer), nowMs);
         }
     }
 
@@ -269,22 +390,18 @@ public final class Session {
     }
 
     private void fail(Trouble why, long nowMs) {
-        if (state instanceof Established established && nowMs - established.sinceMs >= STABLE_MS) {
-            failures = 0;
+        if (state instanceof Established established) {
+            setbacks.dropped(nowMs - established.sinceMs, nowMs);
         }
-        // After an error, routers turn a neighbour away for a while. That must not hide the error itself.
-        boolean aftermath = why.kind() == Trouble.Kind.Rejected
-                && trouble != null
-                && trouble.kind().lingers();
-        trouble = aftermath ? trouble : why;
-        waitUntil(nowMs
-                + Math.min(
-                        FIRST_REDIAL_MS << Math.min(failures++, 16),
-                        peer.timers().longestRedial().toMillis()));
+        // However the router ends the session just then, it does so because of BFD.
+        long waitMs = setbacks.failed(pathCheckAtMs == NEVER ? why : Trouble.pathDown(peer), nowMs);
+        waitUntil(nowMs + Math.min(waitMs, peer.timers().longestRedial().toMillis()));
     }
 
     private void waitUntil(long dialAtMs) {
         wire.close();
+        peer = wanted;
+        pathCheckAtMs = NEVER;
         state = new Waiting();
         deadlineMs = dialAtMs;
         keepaliveAtMs = NEVER;

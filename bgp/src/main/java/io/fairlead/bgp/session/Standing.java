@@ -10,9 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param families those that it carries
  * @param routes how many the router has been sent
  * @param trouble why it last failed; null once it is established
+ * @param changing whether it is up, and either waits for leave to reconnect with new settings or has only just done so
+ * @param drops how often it has failed after it was established
  */
 public record Standing(
         boolean established,
         Set<Family> families,
         int routes,
-        @Nullable Trouble trouble) {}
+        @Nullable Trouble trouble,
+        boolean changing,
+        long drops) {}

@@ -1,6 +1,8 @@
 package io.fairlead.bgp.session;
 
 import io.fairlead.bgp.message.Notification;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
 
 /**
  * Why a session is down.
@@ -14,6 +16,8 @@ public record Trouble(Kind kind, String message) {
         Unreachable,
         /** The router accepted the connection, and closed it before it was a session. */
         Rejected,
+        /** Another process on the node has the session, so Fairlead does not dial. */
+        AnotherDaemon,
         WrongAs,
         Misconfigured,
         RouterEnded,
@@ -26,16 +30,50 @@ public record Trouble(Kind kind, String message) {
         boolean lingers() {
             return this == WrongAs || this == Misconfigured || this == RouterEnded || this == ProtocolError;
         }
+
+        /** Whether it is what a router shows while it starts. */
+        boolean fitsARestart() {
+            return this == Refused || this == TimedOut || this == Unreachable || this == Rejected;
+        }
     }
 
-    private static final String ANOTHER_DAEMON =
-            "Check that it has this node as a neighbour, and that no other BGP daemon on the node, such as Calico's, already peers with it.";
+    private static final String NO_NEIGHBOUR = "Check that it has this node as a neighbour.";
 
-    static Trouble refused(PeerSettings peer) {
+    public static Trouble refused(PeerSettings.Dial dial) {
         return new Trouble(
                 Kind.Refused,
                 "%s refuses connections to port %d. Turn BGP on there, and check the address."
-                        .formatted(peer.dial(), peer.dial().port()));
+                        .formatted(dial, dial.port()));
+    }
+
+    public static Trouble anotherDaemon(PeerSettings.Dial dial) {
+        return new Trouble(
+                Kind.AnotherDaemon,
+                ("Another BGP daemon on the node, such as Calico's or MetalLB's, already peers with %s, and a second connection would"
+                                + " end its session. \"ss -tnp dst %s\" on the node names it. Fairlead connects once it has stopped."
+                                + " To run both, peer with another address of the router, or set sourceAddress.")
+                        .formatted(
+                                dial,
+                                dial.address().family() == Family.IPv4 ? dial.address() : "[" + dial.address() + "]"));
+    }
+
+    public static Trouble absent(PeerSettings.Dial dial) {
+        return new Trouble(
+                Kind.Unreachable,
+                "No machine answers at %s. Check that the router is on and has that address, and that no firewall rejects port %d."
+                        .formatted(dial, dial.port()));
+    }
+
+    public static Trouble noRoute(PeerSettings.Dial dial) {
+        return new Trouble(
+                Kind.Unreachable, "The node has no route to %s. Check the address, or add a route.".formatted(dial));
+    }
+
+    public static Trouble noSource(Ip source) {
+        return new Trouble(
+                Kind.Unreachable,
+                "The node does not have the address %s. Correct sourceAddress, or select only the node that has it."
+                        .formatted(source));
     }
 
     static Trouble timedOut(PeerSettings peer) {
@@ -50,20 +88,22 @@ public record Trouble(Kind kind, String message) {
                                         : "A wrong password"));
     }
 
-    static Trouble unreachable(PeerSettings peer, String cause) {
-        return new Trouble(
-                Kind.Unreachable,
-                "Cannot connect to %s (%s). Check the address, the source address and the node's routes."
-                        .formatted(peer.dial(), cause));
+    public static Trouble unreachable(PeerSettings.Dial dial, String cause) {
+        return new Trouble(Kind.Unreachable, "Cannot connect to %s: %s.".formatted(dial, cause));
     }
 
-    static Trouble closed(PeerSettings peer, boolean wasEstablished) {
-        return wasEstablished
-                ? new Trouble(
-                        Kind.ConnectionLost,
-                        "The connection to %s was closed with no reason given.".formatted(peer.dial()))
-                : new Trouble(
-                        Kind.Rejected, "%s closed the connection at once. %s".formatted(peer.dial(), ANOTHER_DAEMON));
+    public static Trouble rejected(PeerSettings.Dial dial) {
+        return new Trouble(Kind.Rejected, "%s closed the connection at once. %s".formatted(dial, NO_NEIGHBOUR));
+    }
+
+    static Trouble lost(PeerSettings peer) {
+        return new Trouble(
+                Kind.ConnectionLost, "The connection to %s was closed with no reason given.".formatted(peer.dial()));
+    }
+
+    static Trouble pathDown(PeerSettings peer) {
+        return new Trouble(
+                Kind.BfdDown, "BFD found the path to %s to be down. Check the link to it.".formatted(peer.dial()));
     }
 
     static Trouble wrongAs(PeerSettings peer, long actual) {
@@ -85,9 +125,12 @@ public record Trouble(Kind kind, String message) {
                     "%s expects this node in another AS than %d. Correct one of the two."
                             .formatted(peer.dial(), peer.ownAs()));
         }
+        if (said.is(Notification.BFD_DOWN)) {
+            return pathDown(peer);
+        }
         String message = "%s ended the session: %s.".formatted(peer.dial(), said.describe());
         return said.is(Notification.COLLISION) || said.is(Notification.CONNECTION_REJECTED)
-                ? new Trouble(Kind.Rejected, message + " " + ANOTHER_DAEMON)
+                ? new Trouble(Kind.Rejected, message + " " + NO_NEIGHBOUR)
                 : new Trouble(Kind.RouterEnded, message);
     }
 }

@@ -23,7 +23,7 @@ final class OpenCodec {
     /** As the first parameter's type, it says that every length has two bytes (RFC 9072). */
     private static final int LONG_PARAMETERS = 255;
 
-    private static final int RESTART_SECONDS = 120;
+    private static final int RESTART_SECONDS = 0x0fff;
     private static final int RESTARTED = 0x8000;
     private static final int STILL_FORWARDING = 0x80;
     /** IPv4 unicast routes, with IPv6 next hops. */
@@ -44,7 +44,7 @@ final class OpenCodec {
         boolean namesFamilies = false;
         boolean largeAs = false;
         boolean ipv4ViaIpv6 = false;
-        Open.Restart restart = Open.Restart.UNSUPPORTED;
+        Open.Restart restart = null;
         for (Field capability : capabilities(in)) {
             ByteBuf value = capability.value;
             if (capability.type == MULTIPROTOCOL && value.capacity() == 4) {
@@ -54,7 +54,10 @@ final class OpenCodec {
                 largeAs = true;
                 as = value.getUnsignedInt(0);
             } else if (capability.type == GRACEFUL_RESTART && value.capacity() >= 2) {
-                restart = (value.getShort(0) & RESTARTED) == 0 ? Open.Restart.SUPPORTED : Open.Restart.UNDER_WAY;
+                restart = new Open.Restart(
+                        (value.getShort(0) & RESTARTED) != 0,
+                        value.getShort(0) & RESTART_SECONDS,
+                        value.capacity() >= 6 && (value.getByte(5) & STILL_FORWARDING) != 0);
             } else if (capability.type == EXTENDED_NEXT_HOP) {
                 while (value.isReadable(6)) {
                     ipv4ViaIpv6 |= (value.readUnsignedInt() << 16 | value.readUnsignedShort()) == IPV4_VIA_IPV6;
@@ -127,13 +130,13 @@ final class OpenCodec {
                     out.writeByte(EXTENDED_NEXT_HOP),
                     () -> out.writeShort((int) (IPV4_VIA_IPV6 >> 32)).writeInt((int) IPV4_VIA_IPV6));
         }
-        if (open.restart() != Open.Restart.UNSUPPORTED) {
+        Open.Restart restart = open.restart();
+        if (restart != null) {
             counted(out.writeByte(GRACEFUL_RESTART), () -> {
-                out.writeShort((open.restart() == Open.Restart.UNDER_WAY ? RESTARTED : 0) | RESTART_SECONDS);
-                // It is kube-proxy that forwards, and a speaker's restart does not disturb it.
+                out.writeShort((restart.underWay() ? RESTARTED : 0) | restart.seconds());
                 families.forEach(family -> out.writeShort(Frames.afi(family))
                         .writeByte(Frames.UNICAST)
-                        .writeByte(STILL_FORWARDING));
+                        .writeByte(restart.keptForwarding() ? STILL_FORWARDING : 0));
             });
         }
     }

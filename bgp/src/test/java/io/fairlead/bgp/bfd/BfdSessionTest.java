@@ -20,7 +20,7 @@ class BfdSessionTest {
         Side(int number, int intervalMs, boolean passive) {
             session = new BfdSession(
                     number,
-                    new BfdSettings(intervalMs, intervalMs, 3, passive, 254),
+                    new BfdSettings(intervalMs, intervalMs, 3, passive, false, 254),
                     new Random(number),
                     packet -> {
                         sentCount++;
@@ -109,9 +109,9 @@ class BfdSessionTest {
 
     @Test
     void theNextProcessTakesUpASuspendedSessionAndTheRouterSeesNoFailure() {
-        node.session.suspend();
+        node.session.suspend(18);
         node.paused = true;
-        pass(60_000);
+        pass(17_000);
         Side next = new Side(9, 50, false);
         next.other = router;
         router.other = next;
@@ -124,5 +124,37 @@ class BfdSessionTest {
         cut = true;
         pass(400);
         assertThat(router.failedAt).as("at the usual pace again").hasSize(1);
+    }
+
+    @Test
+    void aSuspendedSessionFailsOnceItsTimeIsOver() {
+        node.session.suspend(18);
+        node.paused = true;
+        pass(18_010);
+        assertThat(router.failedAt).hasSize(1);
+    }
+
+    @Test
+    void newTimesAreAgreedWithNoFailureEvenIfPacketsAreLost() {
+        Random random = new Random(1);
+        for (int i = 0; i < 300; i++) {
+            Side side = random.nextBoolean() ? node : router;
+            side.session.change(
+                    new BfdSettings(10 << random.nextInt(8), 10 << random.nextInt(8), 3, false, false, 1), now);
+            cut = random.nextInt(4) == 0;
+            pass(1);
+            cut = false;
+            pass(random.nextInt(3) == 0 ? 1 : random.nextInt(5_000));
+        }
+        assertThat(node.failedAt).isEmpty();
+        assertThat(router.failedAt).isEmpty();
+
+        BfdSettings quick = new BfdSettings(20, 20, 3, false, false, 1);
+        node.session.change(quick, now);
+        router.session.change(quick, now);
+        pass(10_000);
+        cut = true;
+        pass(70);
+        assertThat(router.failedAt).as("at the new pace").hasSize(1);
     }
 }

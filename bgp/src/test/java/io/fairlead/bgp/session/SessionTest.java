@@ -2,6 +2,7 @@ package io.fairlead.bgp.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fairlead.bgp.bfd.BfdSettings;
 import io.fairlead.bgp.message.Attributes;
 import io.fairlead.bgp.message.Message;
 import io.fairlead.bgp.message.Notification;
@@ -10,6 +11,7 @@ import io.fairlead.bgp.message.Update;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Subnet;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,35 +25,52 @@ class SessionTest {
     private static final Subnet ONE = Subnet.parse("192.0.2.1/32");
     private static final Subnet TWO = Subnet.parse("192.0.2.2/32");
     private static final LocalEnd LOCAL = new LocalEnd(Ip.parse("10.0.0.2"), List.of(), true);
+    private static final PeerSettings USUAL = settings("10.0.0.1", 90, 10, true);
 
     private final List<Message> sent = new ArrayList<>();
     private final List<Long> dialledAt = new ArrayList<>();
     private long now;
-    private final Session session = new Session(
-            new PeerSettings(
-                    new PeerSettings.Dial(Ip.parse("10.0.0.1"), 179, null, null, "secret", false),
-                    65001,
-                    new PeerSettings.ExpectedAs.Exactly(65000),
-                    null,
-                    Set.of(Family.values()),
-                    PeerSettings.Timers.DEFAULT,
-                    true,
-                    null),
-            new Session.Wire() {
-                @Override
-                public void dial() {
-                    dialledAt.add(now);
-                }
+    private LocalEnd local = LOCAL;
+    private long unacknowledgedMs;
+    private Session session = start(false);
 
-                @Override
-                public void send(Message message) {
-                    sent.add(message);
-                }
+    private static PeerSettings settings(String router, int holdSeconds, int redialSeconds, boolean graceful) {
+        return new PeerSettings(
+                new PeerSettings.Dial(Ip.parse(router), 179, null, null, "secret"),
+                65001,
+                new PeerSettings.ExpectedAs.Exactly(65000),
+                null,
+                Set.of(Family.values()),
+                new PeerSettings.Timers(holdSeconds, null, Duration.ofSeconds(redialSeconds), 18),
+                graceful,
+                new BfdSettings(300, 300, 3, false, false, 1));
+    }
 
-                @Override
-                public void close() {}
-            },
-            0);
+    private Session start(boolean afterBoot) {
+        return new Session(
+                USUAL,
+                afterBoot,
+                new Session.Wire() {
+                    @Override
+                    public void dial() {
+                        dialledAt.add(now);
+                    }
+
+                    @Override
+                    public void send(Message message) {
+                        sent.add(message);
+                    }
+
+                    @Override
+                    public long unacknowledgedMs() {
+                        return unacknowledgedMs;
+                    }
+
+                    @Override
+                    public void close() {}
+                },
+                now);
+    }
 
     private void pass(long ms) {
         long end = now + ms;
@@ -64,17 +83,9 @@ class SessionTest {
 
     private void open(long as, int holdSeconds, String routerId) {
         pass(session.dueMs() - now);
-        session.connected(LOCAL, now);
+        session.connected(local, now);
         session.received(
-                new Open(
-                        as,
-                        holdSeconds,
-                        Ip.parse(routerId),
-                        Set.of(Family.values()),
-                        true,
-                        false,
-                        Open.Restart.SUPPORTED),
-                now);
+                new Open(as, holdSeconds, Ip.parse(routerId), Set.of(Family.values()), true, false, null), now);
     }
 
     private void establish(int holdSeconds) {
@@ -149,7 +160,7 @@ class SessionTest {
     void redialsSlowDownAndATimeOutMentionsThePasswordWithoutShowingIt() {
         for (int i = 0; i < 8; i++) {
             pass(session.dueMs() - now);
-            session.refused(now);
+            session.failedToDial(Trouble.refused(USUAL.dial()), now);
         }
         assertThat(dialledAt).containsExactly(0L, 500L, 1_500L, 3_500L, 7_500L, 15_500L, 25_500L, 35_500L);
         pass(20_000);
@@ -180,5 +191,130 @@ class SessionTest {
         session.received(Notification.of(6, 2, 4, 'a', '\n', 0x1b, 'b'), now);
         assertThat(session.standing().trouble().message())
                 .endsWith("an administrator shut the session down (NOTIFICATION 6/2), saying \"a  b\".");
+    }
+
+    @Test
+    void whatNeedsNoNewSessionChangesInPlace() {
+        establish(60);
+        PeerSettings next = settings("10.0.0.1", 120, 1, true);
+        session.change(next, true, now);
+        assertThat(session.settings())
+                .as("with the router's shorter hold time still in force")
+                .isEqualTo(next);
+        assertThat(session.standing().established()).isTrue();
+        assertThat(session.standing().changing()).isFalse();
+    }
+
+    @Test
+    void aNewSessionWaitsForItsTurnAndIsOpenedWithNoFarewell() {
+        establish(90);
+        PeerSettings next = settings("10.0.0.1", 30, 1, true);
+        session.change(next, false, now);
+        assertThat(session.standing().changing()).isTrue();
+        assertThat(session.settings()).isEqualTo(settings("10.0.0.1", 90, 1, true));
+
+        session.change(next, true, now);
+        pass(0);
+        session.connected(LOCAL, now);
+        session.closed(now);
+        assertThat(sent).singleElement().extracting("holdSeconds").isEqualTo(30);
+        assertThat(session.standing().trouble())
+                .as("while the router clears up")
+                .isNull();
+        establish(90);
+        assertThat(session.standing().changing()).isTrue();
+        pass(2_000);
+        assertThat(session.standing().changing()).isFalse();
+        assertThat(session.standing().drops()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10.0.0.1, false", "10.0.0.7, true"})
+    void aRouterThatWillNotKeepTheRoutesOrSeeTheNodeAgainGetsAFarewell(String router, boolean graceful) {
+        session.change(settings("10.0.0.1", 90, 10, graceful), false, now);
+        establish(90);
+        session.change(settings(router, 30, 10, graceful), true, now);
+        assertThat(sent).containsExactly(Notification.SETTINGS_CHANGED);
+    }
+
+    @Test
+    void aSessionThatIsDownTakesACorrectionAtOnce() {
+        pass(60_000);
+        session.change(settings("10.0.0.7", 90, 10, true), false, now);
+        pass(0);
+        assertThat(dialledAt.getLast()).isEqualTo(now);
+        assertThat(session.settings().dial().address()).isEqualTo(Ip.parse("10.0.0.7"));
+    }
+
+    @Test
+    void aRouterThatRestartsIsDialledEverySecond() {
+        establish(90);
+        session.closed(now);
+        for (int i = 0; i < 20; i++) {
+            pass(session.dueMs() - now);
+            session.failedToDial(Trouble.refused(USUAL.dial()), now);
+        }
+        assertThat(now).isEqualTo(19_500);
+        assertThat(session.standing().drops()).isOne();
+    }
+
+    @Test
+    void anAbsentRouterKeepsItsOneCauseThroughAnOddTimeOut() {
+        pass(0);
+        session.failedToDial(Trouble.absent(USUAL.dial()), now);
+        pass(12_000);
+        assertThat(session.standing().trouble()).isEqualTo(Trouble.absent(USUAL.dial()));
+        pass(30_000);
+        assertThat(session.standing().trouble().kind()).isEqualTo(Trouble.Kind.TimedOut);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"990, true", "1900, false"})
+    void silentBfdEndsTheSessionOnlyIfTcpIsSilentToo(long silentMs, boolean stays) {
+        establish(90);
+        session.pathFailed(now);
+        unacknowledgedMs = silentMs;
+        pass(1_000);
+        assertThat(session.standing().established()).isEqualTo(stays);
+        assertThat(sent.contains(Notification.BFD_DOWN)).isNotEqualTo(stays);
+    }
+
+    @Test
+    void bfdBeginsEarlyOnlyForARouterThatKeepsTurningTheNodeAway() {
+        while (now < 5_000) {
+            assertThat(session.needsBfd(now)).isFalse();
+            pass(session.dueMs() - now);
+            session.connected(LOCAL, now);
+            session.closed(now);
+        }
+        assertThat(session.needsBfd(now)).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, true, true, true", "true, true, false, true", "false, false, false, false"})
+    void forwardingIsSaidToHaveGoneOnOnlyIfItHas(boolean afterBoot, boolean forwards, boolean first, boolean second) {
+        session = start(afterBoot);
+        session.setForwarding(forwards);
+        for (boolean expected : List.of(first, second)) {
+            sent.clear();
+            open(65000, 90, "10.0.0.1");
+            assertThat(((Open) sent.getFirst()).restart().keptForwarding()).isEqualTo(expected);
+            session.received(new Message.Keepalive(), now);
+            session.closed(now);
+        }
+    }
+
+    @Test
+    void aNextHopStaysWhileTheNodeHasItAndIsThenReplaced() {
+        Ip old = Ip.parse("2001:db8:2::2");
+        Ip fresh = Ip.parse("2001:db8:1::2");
+        local = new LocalEnd(LOCAL.address(), List.of(old), true);
+        session.announce(new Routes(Map.of(Subnet.parse("2001:db8::1/128"), Attributes.NONE), false));
+        establish(90);
+        sent.clear();
+        session.addressesAre(new LocalEnd(LOCAL.address(), List.of(fresh, old), true));
+        assertThat(sent).isEmpty();
+        session.addressesAre(new LocalEnd(LOCAL.address(), List.of(fresh), true));
+        assertThat(sent).singleElement().extracting("nextHops").isEqualTo(List.of(fresh));
     }
 }

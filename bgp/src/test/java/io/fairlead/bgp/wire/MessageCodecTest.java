@@ -32,7 +32,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MessageCodecTest {
     private static final Open OPEN = new Open(
-            4_200_000_000L, 90, Ip.parse("10.0.0.1"), Set.of(Family.values()), true, true, Open.Restart.UNDER_WAY);
+            4_200_000_000L,
+            90,
+            Ip.parse("10.0.0.1"),
+            Set.of(Family.values()),
+            true,
+            true,
+            new Open.Restart(true, 18, false));
 
     private static ByteBuf encode(Message message) {
         ByteBuf out = Unpooled.buffer();

@@ -1,6 +1,7 @@
 package io.fairlead.api.checks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fairlead.api.v1beta1.BfdSpec;
@@ -10,7 +11,6 @@ import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.text.Durations;
 import io.fairlead.model.text.Text;
-import java.net.InetAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class PeerReader {
     private static final int BGP_PORT = 179;
     private static final int LONGEST_SECONDS = 65_535;
+    private static final int LONGEST_RESTART_SECONDS = 4_095;
 
     private PeerReader() {}
 
@@ -30,13 +31,10 @@ public final class PeerReader {
         if ((spec.peerAddress() == null) == (spec.interfaceName() == null)) {
             throw new IllegalArgumentException("Set either peerAddress or interface");
         }
-        Ip address = address("peerAddress", spec.peerAddress());
+        RouterAddress router = spec.peerAddress() == null ? null : RouterAddress.parse(spec.peerAddress());
+        Ip address = router == null ? null : router.ip();
         Ip source = address("sourceAddress", spec.sourceAddress());
         Ip routerId = address("routerID", spec.routerID());
-        if (address != null && !isUnicast(address)) {
-            throw new IllegalArgumentException("peerAddress " + address
-                    + " is not one that a router can be dialled at. For a link-local one, set interface instead");
-        }
         if (source != null && source.family() != (address == null ? Family.IPv6 : address.family())) {
             throw new IllegalArgumentException("sourceAddress is of another IP family than the router's address");
         }
@@ -52,12 +50,19 @@ public final class PeerReader {
         if (hold == 1 || hold == 2) {
             throw new IllegalArgumentException("holdTime must be 0, or at least 3s");
         }
+        Integer restart = seconds("gracefulRestartTime", spec.gracefulRestartTime());
+        if (restart != null && (restart < 3 || restart > LONGEST_RESTART_SECONDS)) {
+            throw new IllegalArgumentException(
+                    "gracefulRestartTime must be from 3s to " + LONGEST_RESTART_SECONDS + "s");
+        }
         long ownAs = requireNonNullElse(spec.localASN(), spec.myASN());
         PeerSpec.SecretName secret = spec.passwordSecret();
         return new NodePeer(
                 name,
                 address == null ? null : address.toString(),
-                spec.interfaceName() == null ? null : spec.interfaceName().strip(),
+                router != null
+                        ? router.link()
+                        : requireNonNull(spec.interfaceName()).strip(),
                 requireNonNullElse(spec.peerPort(), BGP_PORT),
                 source == null ? null : source.toString(),
                 ownAs,
@@ -73,14 +78,9 @@ public final class PeerReader {
                 requireNonNullElse(spec.ebgpMultiHop(), false),
                 secret != null || (password != null && !password.isEmpty()),
                 secret == null ? null : Text.name(secret.name()),
-                bfd);
-    }
-
-    private static boolean isUnicast(Ip address) {
-        InetAddress plain = address.toInetAddress();
-        return !plain.isAnyLocalAddress()
-                && !plain.isMulticastAddress()
-                && !(address.family() == Family.IPv6 && plain.isLinkLocalAddress());
+                bfd,
+                restart,
+                null);
     }
 
     private static @Nullable Long routerAs(PeerSpec spec, long ownAs) {
@@ -95,8 +95,12 @@ public final class PeerReader {
     }
 
     private static @Nullable Ip address(String field, @Nullable String typed) {
+        return typed == null ? null : parse(field, typed);
+    }
+
+    static Ip parse(String field, String typed) {
         try {
-            return typed == null ? null : Ip.parse(typed);
+            return Ip.parse(typed);
         } catch (IllegalArgumentException unreadable) {
             throw new IllegalArgumentException(field + ": " + unreadable.getMessage(), unreadable);
         }

@@ -27,7 +27,8 @@ public final class BGPPeer extends CustomResource<PeerSpec, PeerStatus> {
 
     @Override
     @Required
-    @JsonPropertyDescription("The router, and how to speak to it. A change restarts the sessions that it affects.")
+    @JsonPropertyDescription(
+            "The router, and how to speak to it. A change that needs new sessions reaches one node at a time.")
     public PeerSpec getSpec() {
         return super.getSpec();
     }

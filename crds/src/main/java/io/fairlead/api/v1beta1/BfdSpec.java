@@ -31,7 +31,7 @@ public record BfdSpec(
 
         @Min(1)
         @Max(254)
-        @JsonPropertyDescription("The lowest TTL that a multihop session accepts. Unset means 254.")
+        @JsonPropertyDescription("The lowest TTL that a multihop session accepts. Unset accepts any.")
         @Nullable
         Integer minimumTtl) {
 

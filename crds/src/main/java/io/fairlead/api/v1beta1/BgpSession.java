@@ -48,6 +48,10 @@ public record BgpSession(
         return new BgpSession(node, peer, State.Down, List.of(), null, reason.name(), message);
     }
 
+    public BgpSession because(Reason cause, String words) {
+        return new BgpSession(node, peer, state, families, bfd, cause.name(), words);
+    }
+
     public boolean carries(Family family) {
         return state == State.Established && families.contains(family);
     }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fairlead.model.addresses.Family;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A BGPPeer as one node is to use it: checked, with its defaults filled in, and without its password. */
@@ -16,7 +17,7 @@ public record NodePeer(
         @JsonPropertyDescription("The router's address. Unset for an unnumbered peer.") @Nullable
         String address,
 
-        @JsonPropertyDescription("The link of an unnumbered peer.") @Nullable
+        @JsonPropertyDescription("The link of an unnumbered peer, or of a link-local address.") @Nullable
         String interfaceName,
 
         @JsonPropertyDescription("The router's TCP port.") int port,
@@ -57,4 +58,44 @@ public record NodePeer(
         String secret,
 
         @JsonPropertyDescription("The settings of BFD, if it is used.") @Nullable
-        BfdSpec bfd) {}
+        BfdSpec bfd,
+
+        @JsonPropertyDescription("How long the router is to keep the routes through a restart. Unset means 120.")
+        @Nullable
+        Integer restartSeconds,
+
+        @JsonPropertyDescription("Set on the one node whose turn it is to end its session for new settings.") @Nullable
+        Boolean mayReconnect) {
+
+    /** Whether the router would take the two for one neighbour. */
+    public boolean hasEndsOf(NodePeer other) {
+        return Objects.equals(address, other.address)
+                && Objects.equals(interfaceName, other.interfaceName)
+                && port == other.port
+                && Objects.equals(source, other.source);
+    }
+
+    /** With what depends on the other nodes. */
+    public NodePeer amongOthers(@Nullable Integer restartsWithin, boolean hasTurn) {
+        return new NodePeer(
+                name,
+                address,
+                interfaceName,
+                port,
+                source,
+                ownAs,
+                routerAs,
+                routerId,
+                families,
+                holdSeconds,
+                keepaliveSeconds,
+                redialSeconds,
+                gracefulRestart,
+                multihop,
+                signed,
+                secret,
+                bfd,
+                restartsWithin,
+                hasTurn ? true : null);
+    }
+}

@@ -40,7 +40,9 @@ public record PeerSpec(
         @Nullable
         Long localASN,
 
-        @Size(max = 100) @JsonPropertyDescription("The router's address.") @Nullable
+        @Size(max = 100)
+        @JsonPropertyDescription("The router's address. A link-local one names its link, as in fe80::1%eth0.")
+        @Nullable
         String peerAddress,
 
         @Min(1) @Max(65535) @JsonPropertyDescription("The router's TCP port. Unset means 179.") @Nullable
@@ -96,9 +98,15 @@ public record PeerSpec(
         String bfdProfile,
 
         @JsonPropertyDescription(
-                "Whether the router is asked to keep the routes for up to 120 s while a speaker restarts. Unset means true.")
+                "Whether the router is asked to keep the routes while a speaker restarts. Unset means true.")
         @Nullable
         Boolean enableGracefulRestart,
+
+        @Size(max = 20)
+        @JsonPropertyDescription(
+                "How long the router keeps them, from 3s to 4095s. Unset means 18s if the peer has BFD and more than one node, and otherwise 120s.")
+        @Nullable
+        String gracefulRestartTime,
 
         @JsonPropertyDescription("Whether other routers lie between the nodes and this one. Only BFD needs to know.")
         @Nullable

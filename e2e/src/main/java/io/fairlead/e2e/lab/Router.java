@@ -221,7 +221,7 @@ public final class Router implements AutoCloseable {
                                 == sessions);
     }
 
-    /** Starts BIRD on a node, which advertises these addresses to this router. With an interval of 0 it has no BFD. */
+    /** Starts BIRD on a node, which advertises these addresses to this router. Like Calico's it offers graceful restart. With an interval of 0 it has no BFD. */
     public Daemon peerWithBirdOn(Host node, Stream<Ip> addresses, int bfdMs) {
         Path file = folder.resolve("bird-" + node.name());
         Io.run(() -> Files.writeString(file, """
@@ -230,6 +230,7 @@ public final class Router implements AutoCloseable {
             protocol static { ipv4; %s }
             protocol bgp {
               local as 64513; neighbor %s as 64512; bfd %s;
+              graceful restart on;
               connect delay time 1; connect retry time 1; error wait time 1, 1;
               ipv4 { import none; export all; };
             }

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,11 +19,20 @@ import org.slf4j.LoggerFactory;
 public final class Readiness {
     private static final Logger LOG = LoggerFactory.getLogger(Readiness.class);
 
+    private record Told(String uid, @Nullable Long generation, String gist) {}
+
     private final ProviderContext context;
-    private final Map<String, Instant> toldAtByUid = new HashMap<>();
+    private final Function<Finding, String> gist;
+    private final Map<Told, Instant> warnedAt = new HashMap<>();
 
     public Readiness(ProviderContext context) {
+        this(context, finding -> finding.reason() + finding.message());
+    }
+
+    /** Warnings with the same gist are told once, until the object is edited or has been fine. */
+    public Readiness(ProviderContext context, Function<Finding, String> gist) {
         this.context = context;
+        this.gist = gist;
     }
 
     /** Writes nothing if the status is as it should be. A warning is told again before its Event expires. */
@@ -43,9 +53,13 @@ public final class Readiness {
                 return;
             }
         }
-        toldAtByUid.values().removeIf(told -> now.isAfter(told.plus(EventRecorder.RENEWAL)));
-        String uid = resource.getMetadata().getUid();
-        if (!conditions.equals(before) || (ready.warning() && !toldAtByUid.containsKey(uid))) {
+        Told told =
+                new Told(resource.getMetadata().getUid(), resource.getMetadata().getGeneration(), gist.apply(ready));
+        warnedAt.values().removeIf(at -> now.isAfter(at.plus(EventRecorder.RENEWAL)));
+        if (ready.holds() && !ready.warning()) {
+            warnedAt.keySet().removeIf(earlier -> earlier.uid.equals(told.uid));
+        }
+        if (ready.warning() ? warnedAt.putIfAbsent(told, now) == null : !conditions.equals(before)) {
             LOG.info(
                     "{} {}: {}: {}",
                     resource.getKind(),
@@ -53,7 +67,6 @@ public final class Readiness {
                     ready.reason(),
                     ready.message());
             context.events().record(resource, ready);
-            toldAtByUid.put(uid, now);
         }
     }
 }

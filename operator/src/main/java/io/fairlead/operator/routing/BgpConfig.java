@@ -17,6 +17,7 @@ import java.util.Map;
 /**
  * What users have written about BGP, each kind by name. Its readers throw {@link IllegalArgumentException} with a message for the user.
  *
+ * @param peers the oldest first
  * @param namespace Fairlead's own
  */
 record BgpConfig(

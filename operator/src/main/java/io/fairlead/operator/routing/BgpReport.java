@@ -1,6 +1,7 @@
 package io.fairlead.operator.routing;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
@@ -20,21 +21,57 @@ import io.fairlead.operator.cluster.Pool;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What the statuses of BGPPeers and BGPAdvertisements say. */
-record BgpReport(BgpConfig config, Collection<NodeFacts> nodes, List<Pool> pools) {
+final class BgpReport {
     private static final String READY = "Ready";
+
+    private final BgpConfig config;
+    private final Collection<NodeFacts> nodes;
+    private final List<Pool> pools;
+    private final Map<String, Map<String, String>> displacedByNode;
+
+    BgpReport(BgpConfig config, Collection<NodeFacts> nodes, List<Pool> pools) {
+        this.config = config;
+        this.nodes = nodes;
+        this.pools = pools;
+        displacedByNode = nodes.stream()
+                .collect(toMap(
+                        NodeFacts::name, node -> NodePeers.of(node, config).displacedBy()));
+    }
+
+    BgpConfig config() {
+        return config;
+    }
+
+    Collection<NodeFacts> nodes() {
+        return nodes;
+    }
 
     List<BgpSession> sessions(String peer) {
         return nodes.stream()
-                .filter(node -> node.bgp().orders().peer(peer).isPresent())
-                .map(node -> node.session(peer))
+                .flatMap(node -> session(node, peer).stream())
                 .sorted(Comparator.comparing(BgpSession::node))
                 .toList();
+    }
+
+    private Optional<BgpSession> session(NodeFacts node, String peer) {
+        Optional<BgpSession> reported = node.bgp().orders().peer(peer).map(_ -> node.session(peer));
+        String first = displacedByNode.getOrDefault(node.name(), Map.of()).get(peer);
+        if (first == null) {
+            return reported;
+        }
+        String message =
+                "The BGPPeer %s names the same router, and keeps the session. A router takes one from each address, so delete one of the two, or give them nodeSelectors that do not overlap."
+                        .formatted(first);
+        return Optional.of(reported.map(earlier -> earlier.because(Reason.DuplicatePeer, message))
+                .orElseGet(() -> BgpSession.down(node.name(), peer, Reason.DuplicatePeer, message)));
     }
 
     Finding ofPeer(String name, PeerSpec spec) {
@@ -47,17 +84,40 @@ record BgpReport(BgpConfig config, Collection<NodeFacts> nodes, List<Pool> pools
             return Finding.of(
                     READY, Reason.NoEligibleNode, slips().in(spec.selection()).orElse("No node runs a speaker."));
         }
-        Finding found = ofSessions(sessions(name));
+        Finding found = withWaitingNodes(name, ofSessions(sessions(name)));
         return SelectorSlips.in(spec.selection())
                 .findFirst()
                 .map(slip -> new Finding(READY, found.holds(), found.reason(), found.message() + " " + slip, true))
                 .orElse(found);
     }
 
+    private Finding withWaitingNodes(String peer, Finding found) {
+        long waiting = nodes.stream()
+                .filter(node -> Turns.isChanging(node.session(peer)))
+                .count();
+        return nodes.stream()
+                .filter(node -> Turns.wasTold(node, peer))
+                .map(node -> node.session(peer))
+                .filter(session -> waiting > 0 && session.state() == BgpSession.State.Down)
+                .findFirst()
+                .map(stuck -> new Finding(
+                        READY,
+                        false,
+                        requireNonNullElse(stuck.reason(), found.reason()),
+                        "On node %s: %s That node was given the new settings, and the change waits until its session is up. %s the earlier ones."
+                                .formatted(
+                                        stuck.node(),
+                                        stuck.message(),
+                                        waiting == 1 ? "One node keeps" : waiting + " nodes keep"),
+                        true))
+                .orElse(found);
+    }
+
     private static Finding ofSessions(List<BgpSession> sessions) {
         List<BgpSession> troubled = sessions.stream()
-                .filter(each -> each.reason() != null)
-                .sorted(Comparator.comparing(BgpSession::state).reversed())
+                .filter(each -> each.reason() != null && !Turns.isChanging(each))
+                .sorted(Comparator.comparing(BgpReport::isHarmless)
+                        .thenComparing(BgpSession::state, Comparator.reverseOrder()))
                 .toList();
         if (!troubled.isEmpty()) {
             BgpSession worst = troubled.getFirst();
@@ -66,11 +126,17 @@ record BgpReport(BgpConfig config, Collection<NodeFacts> nodes, List<Pool> pools
                     .count();
             return new Finding(
                     READY,
-                    worst.state() == BgpSession.State.Established,
+                    isHarmless(worst),
                     requireNonNull(worst.reason()),
                     "On node %s%s: %s"
                             .formatted(worst.node(), alike > 1 ? " and " + (alike - 1) + " more" : "", worst.message()),
                     true);
+        }
+        Optional<BgpSession> changing =
+                sessions.stream().filter(Turns::isChanging).findFirst();
+        if (changing.isPresent()) {
+            return Finding.of(
+                    READY, Reason.ChangePending, String.valueOf(changing.get().message()));
         }
         return sessions.isEmpty() || sessions.stream().anyMatch(each -> each.state() == BgpSession.State.Connecting)
                 ? Finding.of(
@@ -78,6 +144,10 @@ record BgpReport(BgpConfig config, Collection<NodeFacts> nodes, List<Pool> pools
                         Reason.Connecting,
                         "The nodes are connecting. If this lasts, check that their speakers are of this release.")
                 : Finding.of(READY, Reason.Established, "Every node's session is up.");
+    }
+
+    private static boolean isHarmless(BgpSession troubled) {
+        return Reason.BfdNotUp.name().equals(troubled.reason());
     }
 
     Finding ofAdvertisement(BgpAdvertisementSpec spec) {

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.BGPAdvertisement;
 import io.fairlead.api.v1beta1.BGPPeer;
 import io.fairlead.api.v1beta1.BgpSession;
+import io.fairlead.api.v1beta1.PeerSpec;
 import io.fairlead.api.v1beta1.PeerStatus;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerSpec;
@@ -24,9 +26,11 @@ import io.fairlead.operator.provider.ProviderContext;
 import io.fairlead.operator.report.Readiness;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Writes each Speaker's spec, and the status of each BGPPeer and BGPAdvertisement, where they differ. */
 public final class RoutingReconciler {
@@ -41,37 +45,52 @@ public final class RoutingReconciler {
     private final ProviderContext context;
     private final ClusterCache cluster;
     private final Readiness readiness;
+    private final Turns turns = new Turns();
     private volatile Map<Target, Runnable> planned = Map.of();
 
     public RoutingReconciler(ProviderContext context, ClusterCache cluster) {
         this.context = context;
         this.cluster = cluster;
-        readiness = new Readiness(context);
+        // A message names nodes and counts them, so it changes many times while one cause lasts.
+        readiness = new Readiness(context, Finding::reason);
         GaugeWithCallback.builder()
                 .name("fairlead_bgp_session_up")
                 .help("1 for a node's established session with a BGPPeer, and otherwise 0 with the reason")
                 .labelNames("peer", "speaker", "reason")
-                .callback(gauge -> {
-                    BgpReport report = report();
-                    report.config().peers().keySet().stream()
-                            .flatMap(peer -> report.sessions(peer).stream())
-                            .forEach(session -> {
-                                boolean up = session.state() == BgpSession.State.Established;
-                                gauge.call(
-                                        up ? 1 : 0,
-                                        session.peer(),
-                                        session.node(),
-                                        up ? "" : requireNonNullElse(session.reason(), Reason.Connecting.name()));
-                            });
-                })
+                .callback(gauge -> allSessions().forEach(session -> {
+                    boolean up = session.state() == BgpSession.State.Established;
+                    gauge.call(
+                            up ? 1 : 0,
+                            session.peer(),
+                            session.node(),
+                            up ? "" : requireNonNullElse(session.reason(), Reason.Connecting.name()));
+                }))
                 .register(context.metrics());
+        GaugeWithCallback.builder()
+                .name("fairlead_bgp_bfd_up")
+                .help("For an established session that asks for BFD, 1 while BFD is up and otherwise 0")
+                .labelNames("peer", "speaker")
+                .callback(gauge -> allSessions()
+                        .filter(session -> session.bfd() != null)
+                        .forEach(session ->
+                                gauge.call("Up".equals(session.bfd()) ? 1 : 0, session.peer(), session.node())))
+                .register(context.metrics());
+    }
+
+    private Stream<BgpSession> allSessions() {
+        BgpReport report = report();
+        return report.config().peers().keySet().stream().flatMap(peer -> report.sessions(peer).stream());
     }
 
     private BgpReport report() {
         BgpCache bgp = cluster.bgp;
         ClusterView view = cluster.view();
+        Map<String, PeerSpec> oldestFirst = new LinkedHashMap<>();
+        bgp.peers.values().stream()
+                .sorted(Comparator.comparing(peer -> peer.getMetadata().getCreationTimestamp()))
+                .forEach(peer -> oldestFirst.put(peer.getMetadata().getName(), peer.getSpec()));
         BgpConfig config = new BgpConfig(
-                BgpCache.specs(bgp.peers),
+                oldestFirst,
                 view.topology().bgpAdvertisements(),
                 BgpCache.specs(bgp.profiles),
                 bgp.communities.values().stream()
@@ -89,7 +108,11 @@ public final class RoutingReconciler {
     private void plan() {
         Map<Target, Runnable> due = new LinkedHashMap<>();
         BgpReport report = report();
-        Orders orders = new Orders(report.config(), report.nodes());
+        Orders orders = new Orders(
+                report.config(),
+                report.nodes(),
+                turns.advance(report.config().peers().keySet(), report.nodes()),
+                cluster.view().speakersStarting());
         for (NodeFacts node : report.nodes()) {
             SpeakerSpec wanted = orders.of(node);
             if (!wanted.equals(node.bgp().orders())) {

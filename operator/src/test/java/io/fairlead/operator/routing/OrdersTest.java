@@ -8,6 +8,7 @@ import io.fairlead.api.v1beta1.BfdSpec;
 import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.Community;
+import io.fairlead.api.v1beta1.NodePeer;
 import io.fairlead.api.v1beta1.PeerSpec;
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.api.v1beta1.SpeakerSpec;
@@ -16,6 +17,7 @@ import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.cluster.NodeBgp;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Pool;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,12 +26,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OrdersTest {
-    private static final String PEER = "{myASN: 64513, peerASN: 64512, peerAddress: 10.0.0.1}";
+    static final String PEER = "{myASN: 64513, peerASN: 64512, peerAddress: 10.0.0.1}";
 
-    private static BgpConfig config(String peer, String advertisement) {
+    static BgpConfig config(String peer, String advertisement) {
+        return config(List.of(Map.entry("tor", peer)), advertisement);
+    }
+
+    private static BgpConfig config(List<Map.Entry<String, String>> oldestFirst, String advertisement) {
         KubernetesSerialization yaml = new KubernetesSerialization();
+        Map<String, PeerSpec> peers = new LinkedHashMap<>();
+        oldestFirst.forEach(
+                peer -> peers.put(peer.getKey(), yaml.unmarshal("---\n" + peer.getValue(), PeerSpec.class)));
         return new BgpConfig(
-                Map.of("tor", yaml.unmarshal("---\n" + peer, PeerSpec.class)),
+                peers,
                 Map.of("ad", yaml.unmarshal("---\n" + advertisement, BgpAdvertisementSpec.class)),
                 Map.of("fast", BfdSpec.every(50)),
                 List.of(
@@ -54,8 +63,12 @@ class OrdersTest {
                 new NodeBgp(orders, sessions, "10.0.0.9", Set.of(), Set.of()));
     }
 
+    private static Orders orders(BgpConfig config, List<NodeFacts> nodes) {
+        return new Orders(config, nodes, Map.of(), false);
+    }
+
     private static SpeakerSpec firstOrders(String peer, String advertisement) {
-        return new Orders(config(peer, advertisement), List.of()).of(node("a", false, SpeakerSpec.NO_BGP, false));
+        return orders(config(peer, advertisement), List.of()).of(node("a", false, SpeakerSpec.NO_BGP, false));
     }
 
     @Test
@@ -73,6 +86,13 @@ class OrdersTest {
     @CsvSource(delimiter = '|', textBlock = """
             peerAddress: router                          | "router" is not an IP address
             peerAddress: 'fe80::1'                       | set interface instead
+            peerAddress: tor-1.lan                       | Names are not looked up
+            peerAddress: 10.0.0.1/24                     | has a prefix length
+            peerAddress: '10.0.0.1:179'                  | Put that into peerPort
+            peerAddress: '[fd00::1]:179'                 | Put that into peerPort
+            peerAddress: 'fd00::1%eth0'                  | only a link-local address
+            peerAddress: 'fe80::1%'                      | as in fe80::1%eth0
+            peerAddress: 10.0.0.1, gracefulRestartTime: 2h | from 3s to 4095s
             peerAddress: 10.0.0.1, holdTime: 2s          | at least 3s
             peerAddress: 10.0.0.1, holdTime: 2d          | whole seconds up to 65535
             peerAddress: 10.0.0.1, bfdProfile: fsat      | There is no BFDProfile "fsat"
@@ -83,8 +103,7 @@ class OrdersTest {
     void aPeerThatBecomesInvalidSaysWhyAndKeepsItsSessions(String fields, String cause) {
         BgpConfig config = config("{myASN: 1, peerASN: 2, " + fields + "}", "{}");
         NodeFacts node = node("a", false, firstOrders(PEER, "{}"), true);
-        assertThat(new Orders(config, List.of(node)).of(node))
-                .isEqualTo(node.bgp().orders());
+        assertThat(orders(config, List.of(node)).of(node)).isEqualTo(node.bgp().orders());
         Finding ready = new BgpReport(config, List.of(node), List.of())
                 .ofPeer("tor", config.peers().get("tor"));
         assertThat(ready.reason()).isEqualTo("InvalidEntry");
@@ -129,7 +148,8 @@ class OrdersTest {
         for (boolean otherIsUp : List.of(true, false)) {
             for (NodeFacts leaver : List.of(cordoned, unfit)) {
                 NodeFacts other = node("b", false, usual, otherIsUp);
-                SpeakerSpec orders = new Orders(config(PEER, "{}"), List.of(leaver, other)).of(leaver);
+                SpeakerSpec orders =
+                        orders(config(PEER, "{}"), List.of(leaver, other)).of(leaver);
                 assertThat(orders.leaving()).isTrue();
                 assertThat(orders.advertisements().getFirst().withdrawn()).isEqualTo(otherIsUp && leaver.equals(unfit));
             }
@@ -143,5 +163,72 @@ class OrdersTest {
         assertThat(firstOrders(PEER.replace("}", ", password: sesame}"), "{}").toString())
                 .contains("signed=true")
                 .doesNotContain("sesame");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"' FE80:0::1%eth0', fe80::1, eth0", "'[fe80::1%br-Lan.7]', fe80::1, br-Lan.7", "'[fd00::1]', fd00::1,"})
+    void anAddressMayHaveBracketsAndALink(String typed, String address, String link) {
+        NodePeer peer = firstOrders(PEER.replace("10.0.0.1", "'" + typed + "'"), "{}")
+                .peers()
+                .getFirst();
+        assertThat(peer.address()).isEqualTo(address);
+        assertThat(peer.interfaceName()).isEqualTo(link);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            bfdProfile: fast                                            | 18
+            bfdProfile: fast, gracefulRestartTime: 1m                   | 60
+            bfdProfile: fast, nodeSelectors: [{matchLabels: {rack: a}}] |
+            holdTime: 9s                                                |
+            """)
+    void aRestartIsWaitedForBrieflyOnlyWithBfdAndAnotherNode(String fields, Integer seconds) {
+        List<NodeFacts> nodes =
+                List.of(node("a", false, SpeakerSpec.NO_BGP, false), node("b", false, SpeakerSpec.NO_BGP, false));
+        SpeakerSpec orders = orders(config("{" + fields + ", " + PEER.substring(1), "{}"), nodes)
+                .of(nodes.getFirst());
+        assertThat(orders.peers().getFirst().restartSeconds()).isEqualTo(seconds);
+    }
+
+    @Test
+    void ofTwoPeersForOneRouterTheFirstStaysAndTheOtherNamesIt() {
+        BgpConfig both =
+                config(List.of(Map.entry("older", PEER.replace("64513", "65000")), Map.entry("tor", PEER)), "{}");
+        NodeFacts connected = node("a", false, firstOrders(PEER, "{}"), true);
+        assertThat(orders(both, List.of(connected)).of(connected))
+                .isEqualTo(connected.bgp().orders());
+        Finding ready = new BgpReport(both, List.of(connected), List.of())
+                .ofPeer("older", both.peers().get("older"));
+        assertThat(ready.reason()).isEqualTo("DuplicatePeer");
+        assertThat(ready.message()).contains("The BGPPeer tor names the same router");
+
+        NodeFacts fresh = node("a", false, SpeakerSpec.NO_BGP, false);
+        assertThat(orders(both, List.of(fresh)).of(fresh).peers())
+                .extracting(NodePeer::name)
+                .containsExactly("older");
+    }
+
+    @Test
+    void anEditThatMakesADuplicateEndsNoSession() {
+        String second = PEER.replace("10.0.0.1", "10.0.0.2");
+        SpeakerSpec before = orders(config(List.of(Map.entry("two", second), Map.entry("tor", PEER)), "{}"), List.of())
+                .of(node("a", false, SpeakerSpec.NO_BGP, false));
+        NodeFacts node = node("a", false, before, true);
+        assertThat(orders(config(List.of(Map.entry("two", PEER), Map.entry("tor", PEER)), "{}"), List.of(node))
+                        .of(node))
+                .isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            nodeSelectors: [{matchLabels: {rack: b}}] | 1
+            sourceAddress: 10.0.0.7                   | 2
+            """)
+    void peersForOtherNodesOrFromOtherAddressesAreNoDuplicates(String fields, int peersOfA) {
+        BgpConfig both = config(
+                List.of(Map.entry("other", "{" + fields + ", " + PEER.substring(1)), Map.entry("tor", PEER)), "{}");
+        NodeFacts node = node("a", false, SpeakerSpec.NO_BGP, false);
+        assertThat(NodePeers.of(node, both).displacedBy()).isEmpty();
+        assertThat(orders(both, List.of(node)).of(node).peers()).hasSize(peersOfA);
     }
 }

@@ -8,8 +8,6 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import org.slf4j.Logger;
@@ -21,7 +19,6 @@ public final class ProxyWatch implements AutoCloseable {
     private static final Duration INTERVAL = Duration.ofSeconds(2);
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
-    private static final int JUST_BOOTED_SECONDS = 180;
     private static final int LONGEST_BODY_BYTES = 4096;
 
     private final int port;
@@ -45,7 +42,7 @@ public final class ProxyWatch implements AutoCloseable {
 
     public void start() throws IOException {
         if (port != 0) {
-            if (Double.parseDouble(Files.readString(Path.of("/proc/uptime")).split(" ", 2)[0]) < JUST_BOOTED_SECONDS) {
+            if (Boot.isRecent()) {
                 judge.distrustTheFirstAnswers();
             }
             thread.start();

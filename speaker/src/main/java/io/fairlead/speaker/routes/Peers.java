@@ -33,8 +33,7 @@ public final class Peers {
                         peer.port(),
                         peer.interfaceName(),
                         peer.source() == null ? null : Ip.parse(peer.source()),
-                        password,
-                        peer.multihop()),
+                        password),
                 peer.ownAs(),
                 peer.routerAs() == null
                         ? new PeerSettings.ExpectedAs.External()
@@ -44,7 +43,8 @@ public final class Peers {
                 new PeerSettings.Timers(
                         peer.holdSeconds(),
                         peer.keepaliveSeconds() == null ? null : Duration.ofSeconds(peer.keepaliveSeconds()),
-                        Duration.ofSeconds(peer.redialSeconds())),
+                        Duration.ofSeconds(peer.redialSeconds()),
+                        requireNonNullElse(peer.restartSeconds(), PeerSettings.Timers.DEFAULT.restartSeconds())),
                 peer.gracefulRestart(),
                 bfd == null
                         ? null
@@ -53,30 +53,60 @@ public final class Peers {
                                 requireNonNullElse(bfd.receiveInterval(), BFD_INTERVAL_MS),
                                 requireNonNullElse(bfd.detectMultiplier(), 3),
                                 requireNonNullElse(bfd.passiveMode(), false),
-                                requireNonNullElse(bfd.minimumTtl(), 254)));
+                                peer.multihop(),
+                                minimumTtl(peer)));
+    }
+
+    /** Any TTL unless the user asks for more, because BIRD sends multihop packets with the system's default. */
+    private static int minimumTtl(NodePeer peer) {
+        BfdSpec bfd = peer.bfd();
+        return bfd == null ? 1 : requireNonNullElse(bfd.minimumTtl(), 1);
     }
 
     /** BFD is overdue once it has had its time to come up. */
-    public static BgpSession session(String node, String peer, PeerReport report, boolean bfdOverdue) {
+    public static BgpSession session(String node, NodePeer peer, PeerReport report, boolean bfdOverdue) {
         Standing standing = report.session();
         Trouble trouble = standing.trouble();
         if (!standing.established()) {
             return trouble == null
-                    ? BgpSession.connecting(node, peer)
-                    : BgpSession.down(node, peer, reasonOf(trouble.kind()), trouble.message());
+                    ? BgpSession.connecting(node, peer.name())
+                    : BgpSession.down(node, peer.name(), reasonOf(trouble.kind()), trouble.message());
         }
-        BfdState bfd = report.bfd();
-        String bfdTrouble = bfd != null && bfd != BfdState.Up && bfdOverdue
-                ? "The session is up, but the router does not answer BFD, so a dead node is noticed only after the hold time. Turn BFD on for this neighbour there, and let UDP 3784 and 4784 through."
-                : report.bfdTrouble();
-        return new BgpSession(
+        PeerReport.Bfd bfd = report.bfd();
+        BgpSession up = new BgpSession(
                 node,
-                peer,
+                peer.name(),
                 BgpSession.State.Established,
                 standing.families().stream().sorted().toList(),
-                bfd == null ? null : bfd.name(),
-                bfdTrouble == null ? null : Reason.BfdNotUp.name(),
-                bfdTrouble);
+                bfd == null ? null : bfd.state().name(),
+                null,
+                null);
+        if (standing.changing()) {
+            return up.because(
+                    Reason.ChangePending,
+                    "The peer's new settings need a new session, which the nodes open one at a time.");
+        }
+        if (bfd != null && bfd.trouble() != null) {
+            return up.because(Reason.BfdNotUp, bfd.trouble());
+        }
+        return bfd != null && bfd.state() != BfdState.Up && bfdOverdue
+                ? up.because(Reason.BfdNotUp, whyUnanswered(bfd, minimumTtl(peer)))
+                : up;
+    }
+
+    private static String whyUnanswered(PeerReport.Bfd bfd, int minimumTtl) {
+        String advice =
+                "The session is up, but no answer to BFD arrives, so a dead node is noticed only after the hold time. Turn BFD on for this neighbour at the router, and let UDP %d through."
+                        .formatted(bfd.multihop() ? 4784 : 3784);
+        if (!bfd.multihop()) {
+            return advice
+                    + " The packets must arrive with a TTL of 255, so set ebgpMultiHop if other routers lie between.";
+        }
+        return minimumTtl == 1
+                ? advice
+                : advice
+                        + " The node drops packets that arrive with a TTL below %d, and BIRD sends with 64. Lower or remove the BFDProfile's minimumTtl."
+                                .formatted(minimumTtl);
     }
 
     private static Reason reasonOf(Trouble.Kind kind) {
@@ -85,6 +115,7 @@ public final class Peers {
             case TimedOut -> Reason.TimedOut;
             case Unreachable -> Reason.Unreachable;
             case Rejected -> Reason.Rejected;
+            case AnotherDaemon -> Reason.AnotherDaemon;
             case WrongAs -> Reason.WrongAs;
             case Misconfigured -> Reason.Misconfigured;
             case RouterEnded -> Reason.RouterEnded;

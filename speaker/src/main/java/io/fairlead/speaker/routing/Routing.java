@@ -7,9 +7,11 @@ import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.NodePeer;
 import io.fairlead.api.v1beta1.SpeakerSpec;
+import io.fairlead.bgp.session.Standing;
 import io.fairlead.kube.queue.WorkQueue;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.speaker.cluster.RouteSink;
+import io.fairlead.speaker.health.Boot;
 import io.fairlead.speaker.routes.Forwarding;
 import io.fairlead.speaker.routes.RouteTable;
 import io.fairlead.speaker.routes.RoutedAddress;
@@ -33,6 +35,7 @@ public final class Routing implements RouteSink, AutoCloseable {
     private final KubernetesClient client;
     private final String namespace;
     private final String node;
+    private final Path stateFolder;
     private final RouteFile file;
     private final Map<Ip, RoutedAddress> addresses = new ConcurrentHashMap<>();
     private final Map<Ip, ClaimStatus> reports = new ConcurrentHashMap<>();
@@ -60,6 +63,7 @@ public final class Routing implements RouteSink, AutoCloseable {
         this.client = client;
         this.namespace = namespace;
         this.node = node;
+        this.stateFolder = stateFolder;
         file = new RouteFile(stateFolder);
         saved = file.read();
     }
@@ -148,11 +152,15 @@ public final class Routing implements RouteSink, AutoCloseable {
                     namespace,
                     node,
                     saved.map(RouteFile.Saved::passwords).orElse(Map.of()),
+                    Boot.claimFirstStart(stateFolder),
                     this::changed);
             sessions = running;
         }
         if (running != null) {
-            running.apply(table.orders().peers(), peer -> table.toPeer(peer, current, whole));
+            running.apply(
+                    table.orders().peers(),
+                    table.forwarding() != Forwarding.STOPPED,
+                    peer -> table.toPeer(peer, current, whole));
         }
         unsaved.add(node);
     }
@@ -191,9 +199,8 @@ public final class Routing implements RouteSink, AutoCloseable {
         return peers.stream().map(state).toList();
     }
 
-    public int routesSentTo(String peer) {
-        Sessions running = sessions;
-        return running == null ? 0 : running.routesSentTo(peer);
+    public Optional<Standing> standingWith(String peer) {
+        return Optional.ofNullable(sessions).flatMap(running -> running.standingWith(peer));
     }
 
     public boolean advertises(Ip address) {

@@ -8,8 +8,10 @@ import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.NodePeer;
 import io.fairlead.bgp.BgpEngine;
 import io.fairlead.bgp.PeerReport;
+import io.fairlead.bgp.bfd.BfdState;
 import io.fairlead.bgp.session.PeerSettings;
 import io.fairlead.bgp.session.Routes;
+import io.fairlead.bgp.session.Standing;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.speaker.routes.Peers;
 import java.time.Duration;
@@ -20,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the sessions that the node has been told to have. A speaker with no peer never makes one, and so loads nothing of BGP. */
 final class Sessions implements AutoCloseable {
@@ -32,9 +35,10 @@ final class Sessions implements AutoCloseable {
     private final Passwords passwords;
     private final UnnumberedLinks unnumbered;
     private final Map<String, Heard> heard = new ConcurrentHashMap<>();
-    private final BgpEngine engine = new BgpEngine(this::reported);
-    private final Map<NodePeer, Long> orderedAtNanos = new HashMap<>();
-    private Map<String, BgpEngine.Wanted> running = Map.of();
+    private final BgpEngine engine;
+    private final Map<String, Long> listeningSinceNanos = new HashMap<>();
+    private Map<String, PeerSettings> running = new HashMap<>();
+    private List<NodePeer> ordered = List.of();
 
     /** {@code changed} asks for {@link #apply} to be called again. */
     Sessions(
@@ -42,11 +46,13 @@ final class Sessions implements AutoCloseable {
             String namespace,
             String node,
             Map<String, String> savedPasswords,
+            boolean afterBoot,
             Runnable changed) {
         this.node = node;
         passwords = new Passwords(client, namespace, changed);
         passwords.known.putAll(savedPasswords);
         unnumbered = new UnnumberedLinks(changed);
+        engine = new BgpEngine(afterBoot, this::reported);
     }
 
     private void reported(String peer, PeerReport report) {
@@ -54,35 +60,59 @@ final class Sessions implements AutoCloseable {
                 peer,
                 (_, last) -> new Heard(
                         report,
-                        last != null
-                                        && last.report.bfd() == report.bfd()
-                                        && last.report.session().established()
-                                                == report.session().established()
+                        last != null && lacksBfd(last.report) && lacksBfd(report)
                                 ? last.sinceNanos
                                 : System.nanoTime()));
     }
 
-    synchronized void apply(List<NodePeer> peers, Function<String, Routes> routesTo) {
+    private static boolean lacksBfd(PeerReport report) {
+        PeerReport.Bfd bfd = report.bfd();
+        return report.session().established() && bfd != null && bfd.state() != BfdState.Up;
+    }
+
+    /** A peer whose password or router is not known yet keeps the settings that it had. */
+    synchronized void apply(List<NodePeer> peers, boolean forwarding, Function<String, Routes> routesTo) {
+        followRenamings(peers);
         follow(peers);
+        Map<String, PeerSettings> usable = new HashMap<>();
         Map<String, BgpEngine.Wanted> wanted = new HashMap<>();
         for (NodePeer peer : peers) {
-            String password = passwords.known.get(peer.name());
-            if (password != null || !peer.signed()) {
-                routerOf(peer)
-                        .ifPresent(router -> wanted.put(
-                                peer.name(),
+            String name = peer.name();
+            String password = passwords.known.get(name);
+            routerOf(peer)
+                    .filter(_ -> password != null || !peer.signed())
+                    .map(router -> Peers.settings(peer, router, peer.signed() ? password : null))
+                    .or(() -> Optional.ofNullable(running.get(name)))
+                    .ifPresent(settings -> {
+                        usable.put(name, settings);
+                        wanted.put(
+                                name,
                                 new BgpEngine.Wanted(
-                                        Peers.settings(peer, router, password), routesTo.apply(peer.name()))));
-            }
+                                        settings,
+                                        Boolean.TRUE.equals(peer.mayReconnect()),
+                                        routesTo.apply(name),
+                                        forwarding));
+                    });
         }
         heard.keySet().retainAll(wanted.keySet());
-        running = wanted;
+        running = usable;
+        ordered = peers;
         engine.apply(wanted);
+    }
+
+    private void followRenamings(List<NodePeer> peers) {
+        for (NodePeer old : ordered) {
+            peers.stream()
+                    .filter(peer -> peer.hasEndsOf(old) && !running.containsKey(peer.name()))
+                    .findFirst()
+                    .ifPresent(heir -> Optional.ofNullable(running.get(old.name()))
+                            .ifPresent(settings -> running.put(heir.name(), settings)));
+        }
     }
 
     /** Whoever else sends a router advertisement cannot end a session that is up. */
     private Optional<Ip> routerOf(NodePeer peer) {
-        String link = peer.interfaceName();
+        String link = unnumberedLinkOf(peer);
         if (link == null) {
             return Ip.tryParse(peer.address());
         }
@@ -92,23 +122,28 @@ final class Sessions implements AutoCloseable {
                 .or(() -> dialled(peer));
     }
 
+    private static @Nullable String unnumberedLinkOf(NodePeer peer) {
+        return peer.address() == null ? peer.interfaceName() : null;
+    }
+
     private Optional<Ip> dialled(NodePeer peer) {
         return Optional.ofNullable(running.get(peer.name()))
-                .map(wanted -> wanted.settings().dial())
+                .map(PeerSettings::dial)
                 .filter(dial -> Objects.equals(dial.interfaceName(), peer.interfaceName()))
                 .map(PeerSettings.Dial::address);
     }
 
     private void follow(List<NodePeer> peers) {
-        orderedAtNanos.keySet().retainAll(peers);
-        peers.forEach(peer -> orderedAtNanos.putIfAbsent(peer, System.nanoTime()));
         passwords.follow(peers);
-        unnumbered.follow(peers.stream()
-                .filter(peer -> peer.interfaceName() != null)
+        Map<String, Boolean> links = peers.stream()
+                .filter(peer -> unnumberedLinkOf(peer) != null)
                 .collect(toMap(
                         peer -> String.valueOf(peer.interfaceName()),
-                        peer -> isEstablished(peer.name()),
-                        Boolean::logicalAnd)));
+                        peer -> isEstablished(peer.name()) && dialled(peer).isPresent(),
+                        Boolean::logicalAnd));
+        unnumbered.follow(links);
+        listeningSinceNanos.keySet().retainAll(links.keySet());
+        links.keySet().forEach(link -> listeningSinceNanos.putIfAbsent(link, System.nanoTime()));
     }
 
     private boolean isEstablished(String peer) {
@@ -125,20 +160,26 @@ final class Sessions implements AutoCloseable {
 
     synchronized BgpSession stateOf(NodePeer peer) {
         String name = peer.name();
-        String trouble = passwords.troubles.get(name);
-        if (trouble != null && !isEstablished(name)) {
-            return BgpSession.down(node, name, Reason.NoPassword, trouble);
-        }
         Heard last = heard.get(name);
-        if (last != null && running.containsKey(name)) {
-            return Peers.session(node, name, last.report, isOverdue(last.sinceNanos));
+        BgpSession session = last != null && running.containsKey(name)
+                ? Peers.session(node, peer, last.report, isOverdue(last.sinceNanos))
+                : BgpSession.connecting(node, name);
+        String noPassword = passwords.troubles.get(name);
+        if (noPassword != null) {
+            return hindered(session, Reason.NoPassword, noPassword);
         }
-        String link = peer.interfaceName();
+        String link = unnumberedLinkOf(peer);
         return link != null
                         && routerOf(peer).isEmpty()
-                        && isOverdue(orderedAtNanos.getOrDefault(peer, System.nanoTime()))
-                ? BgpSession.down(node, name, Reason.NoRouterHeard, unnumbered.whyNoRouterOn(link))
-                : BgpSession.connecting(node, name);
+                        && isOverdue(listeningSinceNanos.getOrDefault(link, System.nanoTime()))
+                ? hindered(session, Reason.NoRouterHeard, unnumbered.whyNoRouterOn(link))
+                : session;
+    }
+
+    private BgpSession hindered(BgpSession session, Reason reason, String message) {
+        return session.state() == BgpSession.State.Established
+                ? session.because(reason, message + " Meanwhile the session keeps its earlier settings.")
+                : BgpSession.down(node, session.peer(), reason, message);
     }
 
     private static boolean isOverdue(long sinceNanos) {
@@ -149,9 +190,8 @@ final class Sessions implements AutoCloseable {
         engine.withdraw();
     }
 
-    int routesSentTo(String peer) {
-        Heard last = heard.get(peer);
-        return last == null ? 0 : last.report.session().routes();
+    Optional<Standing> standingWith(String peer) {
+        return Optional.ofNullable(heard.get(peer)).map(last -> last.report.session());
     }
 
     Map<String, String> passwords() {
