@@ -104,6 +104,7 @@ class RoutesTest extends LabTest {
         try (Router router = new Router(lab, Router.Make.FRR)) {
             router.startAsProposed(ROUTER, POOL);
             BgpTest.patch("flbgp", "{'mode': 'SingleNode'}");
+            BgpTest.patch("flpeer", "{'connectTime': '5s'}");
             lab.pods.start("web", "web", node3);
             Ip address = serveBehind(router, Manifests.service("web")).getFirst();
             cluster.awaitGuarded(address, 2);
