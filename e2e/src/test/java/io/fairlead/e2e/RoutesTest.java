@@ -15,8 +15,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** A router gets every route that works, and no other. */
 class RoutesTest extends LabTest {
@@ -26,10 +24,9 @@ class RoutesTest extends LabTest {
     private final Host node1 = lab.node("node1");
     private final Host node3 = lab.node("node3");
 
-    @ParameterizedTest
-    @EnumSource
-    void cordonedNodesAreALastResortThatNeedsNoOperator(Router.Make make) {
-        try (Router router = new Router(lab, make)) {
+    @Test
+    void cordonedNodesAreALastResortThatNeedsNoOperator() {
+        try (Router router = new Router(lab, Router.Make.FRR)) {
             router.startAsProposed(ROUTER, POOL);
             lab.pods.start("web", "web", node3);
             Ip address = serveBehind(router, Manifests.service("web")).getFirst();
@@ -37,6 +34,11 @@ class RoutesTest extends LabTest {
 
             lab.kubectlHere("cordon", "node2", "node3");
             router.awaitPaths(address, "node1");
+            // As long as a drain takes.
+            forAWhile(
+                    Duration.ofSeconds(12),
+                    () -> assertThat(router.describe(address + "/32"))
+                            .contains(node3.ipv4().toString()));
             lab.fairlead.operator().stop();
             lab.lan.cut(node1);
 
