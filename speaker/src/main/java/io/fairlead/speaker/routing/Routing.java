@@ -113,8 +113,9 @@ public final class Routing implements RouteSink, AutoCloseable {
 
     /** What this node says of an address on the LAN. A takeover thus reaches the routers without the API server. */
     public void report(Ip address, @Nullable ClaimStatus status) {
-        reports.compute(address, (_, _) -> status);
-        if (addresses.containsKey(address)) {
+        ClaimStatus before = status == null ? reports.remove(address) : reports.put(address, status);
+        RoutedAddress routed = addresses.get(address);
+        if (routed != null && !routed.afterReport(status).equals(routed.afterReport(before))) {
             changed();
         }
     }
