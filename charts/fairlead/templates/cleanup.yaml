@@ -41,6 +41,8 @@ rules:
   - {apiGroups: [""], resources: [events], verbs: [get, create, update]}
   - {apiGroups: [fairlead.io], resources: [addressclaims], verbs: [get, list]}
   - {apiGroups: [fairlead.io], resources: [addressclaims/status], verbs: [update]}
+  - {apiGroups: [fairlead.io], resources: [ipaddresspools, bgppeers, bgpadvertisements, dhcpleases], verbs: [get, list]}
+  - {apiGroups: [fairlead.io], resources: [ipaddresspools/status, bgppeers/status, bgpadvertisements/status, dhcpleases/status], verbs: [patch]}
   - {apiGroups: [fairlead.io], resources: [speakers], verbs: [list, delete, deletecollection]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.e2e.lab.Balancers;
+import io.fairlead.e2e.lab.DhcpServer;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.e2e.lab.Router;
 import io.fairlead.model.addresses.Ip;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -94,6 +96,38 @@ class InstallTest extends LabTest {
         lab.fairlead.start();
         assertThat(cluster.awaitAnnounced("web")).isEqualTo(address);
         assertThat(cluster.awaitPage(address, 80)).isEqualTo("web");
+    }
+
+    @Test
+    void afterTheHookNothingSaysThatItWorksAndANewInstallKeepsRoutedAndLeasedAddresses() {
+        try (Router router = new Router(lab, Router.Make.BIRD);
+                DhcpServer _ = new DhcpServer(lab, DhcpServer.Make.KEA, 60).start()) {
+            router.startAsProposed(Router.IPV4.toString(), "--addresses=203.0.113.0/24");
+            create(Manifests.dhcpPool("home"));
+            create(annotated("routed", Names.POOL, "routed"));
+            Ip leased = serve(annotated("web", Names.POOL, "home"), lab.nodes.getFirst());
+            Ip routed = cluster.awaitAnnounced("routed");
+            awaitDescribed("flpeer", "router", "3/3");
+            lab.fairlead.stop();
+            uninstallWithoutTheHook();
+
+            lab.fairlead.runCleanupHook();
+            assertThat(lab.kubectl("get", "flpools,flpeers,flbgp", "--no-headers")
+                            .lines()
+                            .filter(line -> !line.isBlank()))
+                    .hasSize(4)
+                    .allMatch(line -> line.matches(".* False +Uninstalled.*"));
+            assertThat(lab.kubectl("get", "fairlead", "--output=jsonpath={..status}"))
+                    .doesNotContain("Established", "3/3", "Bound", "True");
+
+            lab.kubectl("apply", "--server-side", "--force-conflicts", "--filename=charts/fairlead/crds");
+            lab.fairlead.installChart();
+            lab.fairlead.start();
+            lab.kubectl("wait", "flpools,flpeers,flbgp", "--all", "--for=condition=Ready", "--timeout=60s");
+            assertThat(cluster.awaitAnnounced("routed")).isEqualTo(routed);
+            assertThat(cluster.awaitAnnounced("web")).isEqualTo(leased);
+            assertThat(cluster.awaitPage(leased, 80)).isEqualTo("web");
+        }
     }
 
     @Test

@@ -48,7 +48,7 @@ public enum Reason {
     NodeUnfit(Severity.FAULT),
     ExternalIPConflict(Severity.FAULT),
     CrdsMissing(Severity.FAULT),
-    // Also given for Balanced.
+    // Also given for Balanced and Ready.
     Uninstalled(Severity.FAULT),
 
     // fairlead.io/NodePortsReady

@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
         name = "cleanup",
         header = "Removes what an uninstall of Fairlead leaves behind.",
         description = {
-            "Deletes the balancer's shadow Services, and marks each Service as no longer announced. helm uninstall runs it for you. -n names the namespace that Fairlead was in (default: "
+            "Deletes the balancer's shadow Services, marks each Service as no longer announced, and each pool and BGP resource as not ready. helm uninstall runs it for you. -n names the namespace that Fairlead was in (default: "
                     + Names.DEFAULT_NAMESPACE + ")."
         })
 public final class CleanupCommand extends ClusterCommand {

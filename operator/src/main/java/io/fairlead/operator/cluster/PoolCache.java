@@ -1,6 +1,7 @@
 package io.fairlead.operator.cluster;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.PoolStatus;
@@ -18,12 +19,13 @@ import java.util.function.Supplier;
 /** The pools, parsed, given their prefixes and leases, and checked against each other. */
 public final class PoolCache {
     private record Entry(IPAddressPool resource, Pool pool) {
-        /** A pool that already works as it is outranks one whose edit has just made the two overlap. */
+        /** A pool that already works as it is outranks one whose edit has just made the two overlap. So does one that worked until an uninstall. */
         boolean isEstablished() {
             PoolStatus status = resource.getStatus();
             return status != null
                     && status.conditions().stream()
-                            .anyMatch(each -> each.status().equals("True"))
+                            .anyMatch(each -> each.status().equals("True")
+                                    || each.reason().equals(Reason.Uninstalled.name()))
                     && status.ranges()
                             .containsAll(pool.ranges().stream()
                                     .map(AddressRange::toString)
