@@ -29,6 +29,12 @@ class ChaosTest extends LabTest {
                         HarmlessEvent.SATURATED_LINK,
                         HarmlessEvent.OPERATOR_RESTART,
                         HarmlessEvent.SPEAKER_RESTART,
-                        HarmlessEvent.BALANCER_REPLACED);
+                        HarmlessEvent.BALANCER_REPLACED,
+                        HarmlessEvent.ROUTER_RESTART,
+                        HarmlessEvent.DHCP_SERVER_AWAY,
+                        HarmlessEvent.BFD_EDIT,
+                        HarmlessEvent.HOLD_TIME_EDIT,
+                        HarmlessEvent.CONNECT_TIME_EDIT,
+                        HarmlessEvent.SECOND_PEER);
     }
 }

@@ -12,7 +12,15 @@ public enum HarmlessEvent {
     SPEAKER_RESTART(stage -> stage.restartSpeaker(stage.someNode())),
     STALL_THAT_QUEUES(stage -> Links.holdFrames(stage.someNode(), true, stage.stall())),
     BALANCER_REPLACED(stage -> stage.balancers.replace(stage.someNode())),
+    BFD_EDIT(Stage::editBfd),
+    ROUTER_RESTART(stage -> stage.routers.restartGracefully()),
+    HOLD_TIME_EDIT(
+            stage -> stage.routers.reconnectAfter(() -> stage.toggle("flpeer/router", "/spec/holdTime", "\"30s\""))),
+    DHCP_SERVER_AWAY(stage -> stage.lessor.restartAfter(stage.absence())),
+    SECOND_PEER(stage -> stage.routers.addAndRemoveAPeer()),
     OPERATOR_RESTART(Stage::restartOperator),
+    CONNECT_TIME_EDIT(stage -> stage.toggle("flpeer/router", "/spec/connectTime", "\"5s\"")),
+    DHCP_SERVER_RESTART(stage -> stage.lessor.restartAfter(Duration.ZERO)),
     STALL_THAT_QUEUES_AT_THE_SWITCH(stage -> Links.holdFrames(stage.someNode(), false, stage.stall())),
     LOSS_AT_A_STANDBY(stage -> Links.loseFrames(stage.idleStandby(), 40, Duration.ofSeconds(8))),
     BUSY_PROCESSORS(_ -> Cores.keepBusy(Duration.ofSeconds(8))),
@@ -33,7 +41,7 @@ public enum HarmlessEvent {
 
     /** Every run starts with these, however short it is. */
     static EnumSet<HarmlessEvent> opening() {
-        return EnumSet.range(STALL_THAT_DROPS, OPERATOR_RESTART);
+        return EnumSet.range(STALL_THAT_DROPS, CONNECT_TIME_EDIT);
     }
 
     void happen(Stage stage) {

@@ -1,7 +1,9 @@
 package io.fairlead.e2e.chaos;
 
+import io.fairlead.e2e.lab.DhcpServer;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Router;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,19 +27,29 @@ public final class HarmlessRun {
     }
 
     private final Lab lab;
+    private final Router.Make router;
+    private final DhcpServer.Make dhcpServer;
     private final Random random;
     private final Consumer<String> log;
     private final List<HarmlessEvent> events = new ArrayList<>();
 
     public HarmlessRun(Lab lab, long seed, Consumer<String> log) {
         this.lab = lab;
+        // Six seeds in a row give every pair.
+        router = inTurn(List.of(Router.Make.values()), seed);
+        dhcpServer = inTurn(List.of(DhcpServer.Make.values()), seed);
         this.random = new Random(seed);
         this.log = Chaos.withTime(log);
     }
 
+    private static <T> T inTurn(List<T> makes, long seed) {
+        return makes.get(Math.floorMod(seed, makes.size()));
+    }
+
     /** Setting up is not counted in the time, and the opening and the last event are finished. */
     public Result run(Duration time) {
-        try (Stage stage = new Stage(lab, random, log)) {
+        log.accept("The router is %s, and the DHCP server %s".formatted(router, dhcpServer));
+        try (Stage stage = new Stage(lab, router, dhcpServer, random, log)) {
             stage.set();
             stage.witness.check();
             Instant end = Instant.now().plus(time);
@@ -63,6 +75,7 @@ public final class HarmlessRun {
     }
 
     private void play(HarmlessEvent event, Stage stage) {
+        stage.routers.awaitSessions();
         stage.witness.awaitCalm();
         log.accept(event.name());
         events.add(event);

@@ -8,6 +8,7 @@ import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Router;
 import io.fairlead.e2e.lab.Sniffer;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
@@ -20,11 +21,14 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Keeps connections in use and watches their addresses, and notes each one that breaks or moves. */
 final class Witness implements AutoCloseable {
-    private record Line(Ip address, boolean balanced, Supplier<Caller> dial) {}
+    /** The number tells the connections to one address apart. */
+    private record Line(Ip address, int number, boolean balanced, Supplier<Caller> dial) {}
 
     /** Every move raises a term, and a claim that is made anew has another UID, so even a move and back shows. */
     private record Standing(String claim, String holder, int term, int reportedTerm) {}
@@ -37,18 +41,20 @@ final class Witness implements AutoCloseable {
     private final RollingBalancers balancers;
     private final Consumer<String> log;
     private final Sniffer sniffer;
+    private final RouteWatch routes;
     private final Map<Mac, String> nodes;
     private final Map<Line, Caller> callers = new LinkedHashMap<>();
     private final Map<String, List<Ip>> addresses = new LinkedHashMap<>();
     private final Map<Ip, Standing> standings = new LinkedHashMap<>();
     private long heardUntil;
 
-    Witness(Lab lab, RollingBalancers balancers, Consumer<String> log) {
+    Witness(Lab lab, Router router, RollingBalancers balancers, Consumer<String> log) {
         this.lab = lab;
         this.balancers = balancers;
         this.log = log;
         cluster = new Cluster(lab);
         sniffer = new Sniffer(lab.client);
+        routes = new RouteWatch(router);
         nodes = lab.nodes.stream().collect(Collectors.toMap(Host::mac, Host::name));
     }
 
@@ -56,21 +62,40 @@ final class Witness implements AutoCloseable {
     void watch(String service) {
         addresses.put(service, cluster.addresses(service));
         for (Ip address : cluster.addresses(service)) {
-            cluster.awaitGuarded(address, lab.nodes.size() - 1);
+            awaitGuarded(address);
             standings.put(address, standing(address));
         }
         heardUntil = System.nanoTime();
     }
 
-    /** From now on, each of its addresses has one open connection and a stream of new ones. */
-    void call(String service, Host client, boolean balanced) {
+    /** The same, and the router must go on sending them to the same nodes. */
+    void watchRouted(String service) {
+        watch(service);
+        cluster.addresses(service).forEach(routes::watch);
+    }
+
+    /** An ECMP address has no holder to guard. */
+    private void awaitGuarded(Ip address) {
+        if (cluster.placement(address).holder() != null) {
+            cluster.awaitGuarded(address, lab.nodes.size() - 1);
+        }
+    }
+
+    /** From now on, each of its addresses has this many open connections, and a stream of new ones. */
+    void call(String service, Host client, int open, boolean balanced) {
         for (Ip address : cluster.addresses(service)) {
             Cluster.eventually()
                     .alias("a page from " + address)
                     .until(() -> !cluster.fetch(client, address, 80, "/").isEmpty());
-            Stream.of(
-                            new Line(address, balanced, () -> Caller.onOneConnection(client, address, 80)),
-                            new Line(address, balanced, () -> Caller.onNewConnections(client, address, 80)))
+            Stream.concat(
+                            IntStream.rangeClosed(1, open)
+                                    .mapToObj(number -> new Line(
+                                            address,
+                                            number,
+                                            balanced,
+                                            () -> Caller.onOneConnection(client, address, 80))),
+                            Stream.of(
+                                    new Line(address, 0, balanced, () -> Caller.onNewConnections(client, address, 80))))
                     .forEach(line -> callers.put(line, line.dial.get()));
         }
     }
@@ -87,10 +112,12 @@ final class Witness implements AutoCloseable {
 
     /** Returns once every connection has been answered again, or has been noted as broken and opened anew. */
     void check() {
-        callers.replaceAll((line, caller) -> caller.awaitAnswer()
-                .map(failure -> redial(line, caller, failure))
-                .orElse(caller));
+        List.copyOf(callers.entrySet()).stream()
+                .gather(Gatherers.mapConcurrent(
+                        callers.size(), call -> Map.entry(call, call.getValue().awaitAnswer())))
+                .forEach(answered -> answered.getValue().ifPresent(failure -> redial(answered.getKey(), failure)));
         checkTheWire();
+        routes.changes().forEach(this::noteMove);
         standings.replaceAll((address, before) -> {
             Standing now = standing(address);
             if (!now.equals(before)) {
@@ -114,13 +141,15 @@ final class Witness implements AutoCloseable {
         });
     }
 
-    private Caller redial(Line line, Caller caller, Caller.Failure failure) {
+    private void redial(Map.Entry<Line, Caller> call, Caller.Failure failure) {
+        Line line = call.getKey();
+        Caller caller = call.getValue();
         if (line.balanced && balancers.outlastedDrain(cluster.holder(line.address), failure)) {
             log.accept("  " + caller + " outlasted the drain of its balancer");
         } else {
             noteBroken(caller + " broke: " + failure.cause());
         }
-        return line.dial.get();
+        callers.put(line, line.dial.get());
     }
 
     /** Asks who has each address, and goes through all that the client has heard since the last time. */
@@ -144,7 +173,7 @@ final class Witness implements AutoCloseable {
     void awaitCalm() {
         cluster.awaitSpeakersInTouch();
         cluster.awaitProxiesHealthy();
-        standings.keySet().forEach(address -> cluster.awaitGuarded(address, lab.nodes.size() - 1));
+        standings.keySet().forEach(this::awaitGuarded);
     }
 
     void noteBroken(String what) {
@@ -161,5 +190,6 @@ final class Witness implements AutoCloseable {
     public void close() {
         callers.values().forEach(Caller::close);
         sniffer.close();
+        routes.close();
     }
 }
