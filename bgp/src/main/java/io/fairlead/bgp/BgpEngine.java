@@ -24,6 +24,7 @@ public final class BgpEngine implements AutoCloseable {
     private final EventLoop loop = thread("bgp");
     private final EventLoop bfdLoop = thread("bfd");
     private final BfdPorts bfdPorts = new BfdPorts(bfdLoop);
+    private final Dialler dialler = new Dialler();
     private final boolean afterBoot;
     private final BiConsumer<String, PeerReport> listener;
     private Map<String, Peering> peerings = new HashMap<>();
@@ -67,7 +68,9 @@ public final class BgpEngine implements AutoCloseable {
             inherit(spare, wanted, String::equals);
             spare.values().forEach(peering -> peering.stop(Notification.PEER_REMOVED));
             wanted.forEach((name, each) -> peerings.computeIfAbsent(
-                            name, _ -> new Peering(name, each.settings, afterBoot, loop, bfdLoop, bfdPorts, listener))
+                            name,
+                            _ -> new Peering(
+                                    name, each.settings, afterBoot, loop, bfdLoop, bfdPorts, dialler, listener))
                     .follow(name, each));
         });
     }

@@ -16,19 +16,30 @@ import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.NoRouteToHostException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Opens the TCP connection to a router, or says in plain words why not. */
+/** Opens the TCP connections to routers, or says in plain words why not. */
 final class Dialler {
-    private boolean sawAnotherDaemon;
+    /** What a router takes for one neighbour. */
+    private record Neighbour(Ip own, Ip router, @Nullable String link, int port) {}
+
+    private final Map<Neighbour, Supplier<String>> inUse = new HashMap<>();
 
     /** One of the two callbacks runs, perhaps before this returns. */
-    void dial(Channel socket, PeerSettings.Dial dial, Runnable connected, Consumer<Trouble> failed) {
+    void dial(
+            Channel socket,
+            Supplier<String> peer,
+            PeerSettings.Dial dial,
+            Runnable connected,
+            Consumer<Trouble> failed) {
         try {
             var router = new InetSocketAddress(Sockets.scoped(dial.address(), dial.interfaceName()), dial.port());
-            Optional<Trouble> obstacle = obstacle(dial, router);
+            Optional<Trouble> obstacle = reserve(socket, peer, dial, router);
             if (obstacle.isPresent()) {
                 failed.accept(obstacle.get());
                 return;
@@ -60,7 +71,9 @@ final class Dialler {
     }
 
     /** With graceful restart, a router drops a session as soon as a second connection comes from the same address. */
-    private Optional<Trouble> obstacle(PeerSettings.Dial dial, InetSocketAddress router) throws IOException {
+    private Optional<Trouble> reserve(
+            Channel socket, Supplier<String> peer, PeerSettings.Dial dial, InetSocketAddress router)
+            throws IOException {
         Ip source = dial.source();
         if (source != null && NetworkInterface.getByInetAddress(source.toInetAddress()) == null) {
             return Optional.of(Trouble.noSource(source));
@@ -69,11 +82,20 @@ final class Dialler {
         if (own == null) {
             return Optional.of(Trouble.noRoute(dial));
         }
-        // The kernel's table can skip a row while others come and go, so a session that seems to have ended is looked
-        // for twice.
-        sawAnotherDaemon = HostNetwork.hasSession(own, dial.address(), dial.port())
-                || (sawAnotherDaemon && HostNetwork.hasSession(own, dial.address(), dial.port()));
-        return sawAnotherDaemon ? Optional.of(Trouble.anotherDaemon(dial)) : Optional.empty();
+        Neighbour neighbour = new Neighbour(own, dial.address(), dial.interfaceName(), dial.port());
+        Supplier<String> first = inUse.get(neighbour);
+        if (first != null) {
+            return Optional.of(Trouble.duplicateOf(first.get()));
+        }
+        // The kernel's table can skip a row while others come and go, so it takes two looks to find it clear.
+        for (int look = 0; look < 2; look++) {
+            if (HostNetwork.hasSession(own, dial.address(), dial.port())) {
+                return Optional.of(Trouble.anotherDaemon(dial));
+            }
+        }
+        inUse.put(neighbour, peer);
+        socket.closeFuture().addListener(_ -> inUse.remove(neighbour));
+        return Optional.empty();
     }
 
     private static Trouble inWords(PeerSettings.Dial dial, Throwable failure) {

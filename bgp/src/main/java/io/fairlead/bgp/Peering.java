@@ -38,7 +38,7 @@ final class Peering implements Session.Wire {
 
     private final EventLoop loop;
     private final BiConsumer<String, PeerReport> listener;
-    private final Dialler dialler = new Dialler();
+    private final Dialler dialler;
     private final Session session;
     private final PathWatch path;
     private final Alarm alarm;
@@ -58,9 +58,11 @@ final class Peering implements Session.Wire {
             EventLoop loop,
             EventLoop bfdLoop,
             BfdPorts bfdPorts,
+            Dialler dialler,
             BiConsumer<String, PeerReport> listener) {
         this.name = name;
         this.loop = loop;
+        this.dialler = dialler;
         this.listener = listener;
         session = new Session(settings, afterBoot, this, Alarm.nowMs());
         alarm = new Alarm(loop, () -> apply(session::tick));
@@ -129,6 +131,7 @@ final class Peering implements Session.Wire {
         loop.register(attempt)
                 .addListener(_ -> dialler.dial(
                         attempt,
+                        () -> name,
                         dial,
                         () -> connected(attempt, dial),
                         why -> loop.execute(() -> ifCurrent(attempt, now -> session.failedToDial(why, now)))));

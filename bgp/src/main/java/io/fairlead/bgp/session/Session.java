@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -62,8 +61,6 @@ public final class Session {
 
     private record Established(Agreement agreed, long sinceMs) implements State {}
 
-    private record Agreement(LocalEnd local, Open routers, Advertiser advertiser) {}
-
     private final boolean afterBoot;
     private final Wire wire;
     private final Setbacks setbacks = new Setbacks();
@@ -102,8 +99,8 @@ public final class Session {
         return state instanceof Established(Agreement agreed, long _)
                 ? new Standing(
                         true,
-                        agreed.advertiser.families(),
-                        agreed.advertiser.count(),
+                        agreed.advertiser().families(),
+                        agreed.advertiser().count(),
                         null,
                         onTrial || !wanted.equals(peer),
                         setbacks.drops())
@@ -136,7 +133,7 @@ public final class Session {
         }
         boolean established = state instanceof Established;
         if (next.equals(peer.adjustedTo(next))
-                || (state instanceof Established(Agreement agreed, long _) && wouldAgreeAlike(next, agreed))) {
+                || (state instanceof Established(Agreement agreed, long _) && agreed.survives(peer, next))) {
             adjust(next, nowMs);
         } else if (established && !mayReconnect) {
             adjust(peer.adjustedTo(next), nowMs);
@@ -155,17 +152,6 @@ public final class Session {
         }
     }
 
-    private boolean wouldAgreeAlike(PeerSettings next, Agreement agreed) {
-        return (next.dial().equals(peer.dial())
-                        || next.dial().equals(peer.dial().from(agreed.local.address())))
-                && next.ownAs() == peer.ownAs()
-                && Objects.equals(next.routerId(), peer.routerId())
-                && next.families().equals(peer.families())
-                && next.gracefulRestart() == peer.gracefulRestart()
-                && next.accepts(agreed.routers.as())
-                && holdMs(next, agreed.routers) == holdMs;
-    }
-
     private void adjust(PeerSettings next, long nowMs) {
         peer = next;
         if (state instanceof Waiting) {
@@ -178,14 +164,14 @@ public final class Session {
 
     public void addressesAre(LocalEnd local) {
         if (state instanceof Established(Agreement agreed, long _)) {
-            agreed.advertiser.addressesAre(local, agreed.routers.ipv4ViaIpv6());
+            agreed.advertiser().addressesAre(local, agreed.routers().ipv4ViaIpv6());
         }
     }
 
     public void announce(Routes all) {
         routes = all;
         if (state instanceof Established(Agreement agreed, long _)) {
-            agreed.advertiser.follow(routes);
+            agreed.advertiser().follow(routes);
         }
     }
 
@@ -202,7 +188,7 @@ public final class Session {
         onTrial &= nowMs < trialEndsMs();
         // However often the router asks, so that it cannot make this process do nothing else.
         if (state instanceof Established(Agreement agreed, long _) && !toRefresh.isEmpty() && nowMs >= refreshAtMs) {
-            toRefresh.forEach(agreed.advertiser::repeat);
+            toRefresh.forEach(agreed.advertiser()::repeat);
             toRefresh.clear();
             refreshAtMs = nowMs + REFRESH_GAP_MS;
         }
@@ -215,7 +201,7 @@ public final class Session {
                 deadlineMs = nowMs + DIAL_MS;
                 wire.dial();
             }
-            case Dialling() -> failedToDial(Trouble.timedOut(peer), nowMs);
+            case Dialling() -> fail(Trouble.timedOut(peer), nowMs);
             case Opening _, Confirming _, Established _ ->
                 end(
                         Notification.HOLD_TIME_OVER,
@@ -226,7 +212,6 @@ public final class Session {
     }
 
     public void failedToDial(Trouble why, long nowMs) {
-        stalledAtMs = why.kind() == Trouble.Kind.Rejected ? stalledAtMs : NEVER;
         fail(why, nowMs);
     }
 
@@ -274,7 +259,7 @@ public final class Session {
             stalledAtMs = NEVER;
             everEstablished = true;
             heard(nowMs);
-            agreed.advertiser.follow(routes);
+            agreed.advertiser().follow(routes);
         } else if (state instanceof Established && !(message instanceof Open)) {
             heard(nowMs);
             if (message instanceof Message.Refresh(Family family)) {
@@ -317,17 +302,14 @@ public final class Session {
                     "%s takes no IP family that this node can announce to it. Activate the family for this neighbour there.",
                     nowMs);
         } else {
-            state = new Confirming(new Agreement(
+            Agreement agreed = new Agreement(
                     opening.local,
                     routers,
-                    new Advertiser(nextHops, internal ? null : peer.ownAs(), routers.largeAs(), wire::send)));
-            holdMs = holdMs(peer, routers);
+                    new Advertiser(nextHops, internal ? null : peer.ownAs(), routers.largeAs(), wire::send));
+            state = new Confirming(agreed);
+            holdMs = agreed.holdMs(peer);
             keepAlive(nowMs);
         }
-    }
-
-    private static long holdMs(PeerSettings own, Open routers) {
-        return Math.min(routers.holdSeconds(), own.timers().holdSeconds()) * 1_000L;
     }
 
     private void heard(long nowMs) {
@@ -395,6 +377,7 @@ public final class Session {
         }
         // However the router ends the session just then, it does so because of BFD.
         long waitMs = setbacks.failed(pathCheckAtMs == NEVER ? why : Trouble.pathDown(peer), nowMs);
+        stalledAtMs = setbacks.mayAwaitBfd() ? stalledAtMs : NEVER;
         waitUntil(nowMs + Math.min(waitMs, peer.timers().longestRedial().toMillis()));
     }
 

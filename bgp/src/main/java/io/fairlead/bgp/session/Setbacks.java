@@ -34,6 +34,12 @@ final class Setbacks {
         return drops;
     }
 
+    /** Whether the router takes connections, and has given no reason for making no session of them. */
+    boolean mayAwaitBfd() {
+        Trouble known = trouble;
+        return known == null || known.kind() == Trouble.Kind.Rejected || known.kind() == Trouble.Kind.HoldTimeExpired;
+    }
+
     /** For a session that has come up, or has new settings. */
     void forget() {
         trouble = null;
@@ -60,8 +66,7 @@ final class Setbacks {
         if (isNews(why.kind(), nowMs)) {
             trouble = why;
         }
-        return why.kind() == Trouble.Kind.AnotherDaemon
-                        || (nowMs < eagerUntilMs && why.kind().fitsARestart())
+        return why.kind().needsNoDial() || (nowMs < eagerUntilMs && why.kind().fitsARestart())
                 ? EAGER_WAIT_MS
                 : FIRST_WAIT_MS << Math.min(failures++, 16);
     }

@@ -18,6 +18,8 @@ public record Trouble(Kind kind, String message) {
         Rejected,
         /** Another process on the node has the session, so Fairlead does not dial. */
         AnotherDaemon,
+        /** Another of Fairlead's own peers has it. */
+        DuplicatePeer,
         WrongAs,
         Misconfigured,
         RouterEnded,
@@ -29,6 +31,11 @@ public record Trouble(Kind kind, String message) {
         /** Whether it tells more than the bare rejections that follow it. */
         boolean lingers() {
             return this == WrongAs || this == Misconfigured || this == RouterEnded || this == ProtocolError;
+        }
+
+        /** Whether looking again costs the router nothing. */
+        boolean needsNoDial() {
+            return this == AnotherDaemon || this == DuplicatePeer;
         }
 
         /** Whether it is what a router shows while it starts. */
@@ -55,6 +62,13 @@ public record Trouble(Kind kind, String message) {
                         .formatted(
                                 dial,
                                 dial.address().family() == Family.IPv4 ? dial.address() : "[" + dial.address() + "]"));
+    }
+
+    public static Trouble duplicateOf(String peer) {
+        return new Trouble(
+                Kind.DuplicatePeer,
+                "The BGPPeer %s leads to the same router from the same address, and keeps the session. Delete one of the two."
+                        .formatted(peer));
     }
 
     public static Trouble absent(PeerSettings.Dial dial) {

@@ -116,6 +116,7 @@ public final class Peers {
             case Unreachable -> Reason.Unreachable;
             case Rejected -> Reason.Rejected;
             case AnotherDaemon -> Reason.AnotherDaemon;
+            case DuplicatePeer -> Reason.DuplicatePeer;
             case WrongAs -> Reason.WrongAs;
             case Misconfigured -> Reason.Misconfigured;
             case RouterEnded -> Reason.RouterEnded;
