@@ -76,10 +76,10 @@ final class Peering implements Session.Wire {
     }
 
     void follow(String newName, BgpEngine.Wanted wanted) {
-        if (!newName.equals(name)) {
-            name = newName;
-            reported = null;
+        if (!newName.equals(name) && reported != null) {
+            listener.accept(newName, reported);
         }
+        name = newName;
         apply(now -> {
             session.setForwarding(wanted.forwarding());
             session.change(wanted.settings(), wanted.mayReconnect(), now);
