@@ -7,6 +7,12 @@ import java.util.random.RandomGenerator;
 public final class BfdSession {
     private static final long NEVER = Long.MAX_VALUE;
     private static final long SLOW_MS = 1_000;
+    /** For this long after a packet that went out much too late, the router is asked for more patience. */
+    private static final long STRAIN_MS = 20_000;
+
+    private static final int STRAIN_FACTOR = 4;
+    private static final long MOST_STRAINED_DETECTION_MS = 2_000;
+
     private static final int NO_TROUBLE = 0;
     private static final int SILENCE = 1;
     private static final int ROUTER_SAID_DOWN = 3;
@@ -33,6 +39,8 @@ public final class BfdSession {
     private long silentAtMs = NEVER;
     private long patientUntilMs = Long.MIN_VALUE;
     private boolean reprieved;
+    private long lateAtMs = Long.MIN_VALUE;
+    private boolean strained;
 
     /**
      * {@code onFailure} runs when a router that was up falls silent. One that says Down can still be heard, and ends the BGP session
@@ -139,9 +147,26 @@ public final class BfdSession {
         }
         if (maySend() && nowMs >= sendAtMs) {
             fresh = false;
+            noteLateness(nowMs);
             send.accept(packet(false));
             sendAtMs = nowMs + intervalMs() * jitter.nextInt(75, settings.multiplier() == 1 ? 90 : 100) / 100;
         }
+    }
+
+    /** A process that has been held up for half of the time that it may miss is short of processor time, and its node still forwards. */
+    private void noteLateness(long nowMs) {
+        if (state == BfdState.Up && 2 * (nowMs - sendAtMs) > (settings.multiplier() - 1) * intervalMs()) {
+            lateAtMs = nowMs;
+        }
+        strained = nowMs - STRAIN_MS < lateAtMs;
+    }
+
+    /** Unlike an interval, it may change with no poll. */
+    private int multiplier() {
+        int usual = settings.multiplier();
+        return strained
+                ? Math.clamp(MOST_STRAINED_DETECTION_MS / intervalMs(), usual, Math.min(255, STRAIN_FACTOR * usual))
+                : usual;
     }
 
     /**
@@ -202,7 +227,7 @@ public final class BfdSession {
                 diagnostic,
                 polling && !answersPoll,
                 answersPoll,
-                settings.multiplier(),
+                multiplier(),
                 number,
                 routersNumber,
                 ownIntervalMs() * 1_000,

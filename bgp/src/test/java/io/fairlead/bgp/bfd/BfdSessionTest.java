@@ -157,4 +157,24 @@ class BfdSessionTest {
         pass(70);
         assertThat(router.failedAt).as("at the new pace").hasSize(1);
     }
+
+    @Test
+    void aNodeThatWasHeldUpAsksForPatienceUntilItKeepsTimeAgain() {
+        pauseNode(205);
+        pauseNode(800);
+        assertThat(router.failedAt).isEmpty();
+
+        pass(20_100);
+        pauseNode(310);
+        assertThat(router.failedAt).hasSize(1);
+    }
+
+    /** From just after it has sent a packet. */
+    private void pauseNode(int ms) {
+        pass((int) Math.max(1, node.session.dueMs() - now + 1));
+        node.paused = true;
+        pass(ms);
+        node.paused = false;
+        pass(500);
+    }
 }
