@@ -8,12 +8,15 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
+import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.DhcpServer;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Radvd;
 import io.fairlead.e2e.lab.Sniffer;
+import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.stream.Stream;
@@ -72,6 +75,31 @@ class HomeLanTest extends LabTest {
             router.advertise("2001:db8:1::/64");
             awaitAddresses("photos", photos, "2001:db8:1::100");
             awaitOnlyAnswerFrom(sniffer, Ip.parse("2001:db8:a::100"));
+        }
+    }
+
+    /** The nodes get a /128 in it, as they would from DHCPv6, and keep those that they have. */
+    private static void providerGives(Radvd router, String prefix, String... expected) {
+        router.advertiseOnLinkOnly(prefix + "/64");
+        for (int node = 0; node < lab.nodes.size(); node++) {
+            lab.nodes.get(node).sh("ip address replace %s1%d/128 dev eth0 nodad".formatted(prefix, node));
+        }
+        eventually()
+                .until(
+                        () -> cluster.addresses("web"),
+                        Stream.of(expected).map(Ip::parse).toList()::equals);
+    }
+
+    @Test
+    void nodesWithOnlyDhcpv6AddressesFollowAPrefixThatComesBack() {
+        try (Radvd router = new Radvd(lab)) {
+            create(Manifests.pool("home", PoolSpec.fromLan(null, List.of("::200-::2ff"))));
+            create(Manifests.bareService("web", Family.IPv6));
+            providerGives(router, "2001:db8:a::", "2001:db8:a::200");
+            assertThat(cluster.awaitReason("web", Names.ANNOUNCED, Reason.Announced))
+                    .doesNotContain("outside");
+            providerGives(router, "2001:db8:b::", "2001:db8:b::200", "2001:db8:a::200");
+            providerGives(router, "2001:db8:a::", "2001:db8:a::200", "2001:db8:b::200");
         }
     }
 

@@ -7,11 +7,13 @@ import static java.util.stream.Collectors.toSet;
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
+import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.text.Text;
 import io.fairlead.speaker.l2.Frame;
 import io.fairlead.speaker.link.LinkChanges;
 import io.fairlead.speaker.link.LinkScanner;
 import io.fairlead.speaker.link.OpenLink;
+import io.fairlead.speaker.link.PrefixWatch;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -22,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +42,7 @@ final class OpenLinks implements AutoCloseable {
     private final Driver driver;
     private final @Nullable Predicate<Ip> answersPingFor;
     private final LinkScanner scanner = new LinkScanner();
+    private final PrefixWatch routers = new PrefixWatch();
     private final Map<String, OpenLink> open = new ConcurrentHashMap<>();
     private final Map<String, String> failures = new HashMap<>();
     private final Set<String> used = ConcurrentHashMap.newKeySet();
@@ -74,8 +78,11 @@ final class OpenLinks implements AutoCloseable {
         return gateways;
     }
 
+    /** Those that a router has deprecated, or has replaced without a word. */
     Set<String> deprecatedPrefixes() {
-        return deprecatedPrefixes;
+        return Stream.concat(
+                        deprecatedPrefixes.stream(), routers.dropped().stream().map(Subnet::toString))
+                .collect(toSet());
     }
 
     /** The next refresh opens it if need be, and has everything on it start afresh. */
@@ -170,6 +177,9 @@ final class OpenLinks implements AutoCloseable {
             LOG.info("Links: {}", described.isEmpty() ? "none" : described);
             driver.apply((machine, now) -> machine.setLinks(current, reset, now));
             offerNeighbours();
+            routers.follow(current.stream()
+                    .filter(link -> open.containsKey(link.name()))
+                    .toList());
         }
     }
 
@@ -210,5 +220,6 @@ final class OpenLinks implements AutoCloseable {
     @Override
     public void close() {
         open.values().forEach(OpenLink::close);
+        routers.close();
     }
 }

@@ -31,16 +31,22 @@ public final class Radvd implements AutoCloseable {
     }
 
     public void advertise(String preferred, String... deprecated) {
-        stop();
         String prefix = "prefix %s { AdvValidLifetime 10; AdvPreferredLifetime %d; };";
+        start(prefix.formatted(preferred, 9)
+                + Stream.of(deprecated).map(each -> prefix.formatted(each, 0)).collect(joining(" ")));
+    }
+
+    /** As on a LAN whose addresses come from DHCPv6. The nodes keep the prefix for an hour. */
+    public void advertiseOnLinkOnly(String prefix) {
+        start("prefix %s { AdvAutonomous off; AdvValidLifetime 3600; AdvPreferredLifetime 3600; };".formatted(prefix));
+    }
+
+    private void start(String prefixes) {
+        stop();
         Path settings = Io.get(() -> Files.writeString(
                 Lab.WORK.resolve("radvd.conf"),
-                "interface eth0 { AdvSendAdvert on; MinRtrAdvInterval 3; MaxRtrAdvInterval 4; AdvDefaultLifetime 0; %s %s };\n"
-                        .formatted(
-                                prefix.formatted(preferred, 9),
-                                Stream.of(deprecated)
-                                        .map(each -> prefix.formatted(each, 0))
-                                        .collect(joining(" ")))));
+                "interface eth0 { AdvSendAdvert on; MinRtrAdvInterval 3; MaxRtrAdvInterval 4; AdvDefaultLifetime 0; %s };\n"
+                        .formatted(prefixes)));
         daemon = host.start(
                 "radvd",
                 Map.of(),

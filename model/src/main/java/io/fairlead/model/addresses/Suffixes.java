@@ -6,8 +6,14 @@ import java.math.BigInteger;
 public final class Suffixes {
     private static final int BITS = 64;
     private static final BigInteger MASK = BigInteger.ONE.shiftLeft(BITS).subtract(BigInteger.ONE);
+    private static final Subnet GLOBAL = Subnet.parse("2000::/3");
 
     private Suffixes() {}
+
+    /** Whether it is in a prefix that a provider gives, and may change. */
+    public static boolean isGlobal(Ip address) {
+        return GLOBAL.contains(address);
+    }
 
     /** Whether it is written with no prefix, as ::100 is. */
     public static boolean isSuffix(Ip address) {

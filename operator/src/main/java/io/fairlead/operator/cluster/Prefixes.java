@@ -18,14 +18,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The global IPv6 prefixes on a pool's LAN.
  *
- * @param held all that some node holds, the newest first
+ * @param held all that some node holds, the one that last appeared or became current first
  * @param current the one that Services are to have their addresses in
  */
 public record Prefixes(List<Subnet> held, @Nullable Subnet current) {
     public static final Prefixes NONE = new Prefixes(List.of(), null);
     public static final String NONE_HELD =
             "No node has a global IPv6 prefix to put the suffixes in. Check that the router advertises one, and that the nodes accept it: a node that forwards needs accept_ra=2.";
-    private static final Subnet GLOBAL = Subnet.parse("2000::/3");
 
     /** Anyone on the LAN can advertise prefixes. */
     private static final int MOST = 16;
@@ -45,7 +44,7 @@ public record Prefixes(List<Subnet> held, @Nullable Subnet current) {
 
     /**
      * The current prefix is the one that most nodes prefer. A router that restarts often fails to deprecate its old one,
-     * so a tie goes to the newest. With no node to ask, nothing changes.
+     * so a tie goes to one that has just appeared, and otherwise changes nothing. With no node to ask, nothing changes.
      *
      * @param advertisements those that select the pool
      */
@@ -57,7 +56,7 @@ public record Prefixes(List<Subnet> held, @Nullable Subnet current) {
             anyAsked |= !links.isEmpty();
             links.stream()
                     .flatMap(link -> link.subnets().stream())
-                    .filter(subnet -> GLOBAL.contains(subnet.address()) && subnet.prefix() <= 64)
+                    .filter(subnet -> Suffixes.isGlobal(subnet.address()) && subnet.prefix() <= 64)
                     .map(subnet -> Suffixes.prefixOf(subnet.address()))
                     .distinct()
                     .forEach(prefix -> votes.merge(
@@ -73,11 +72,18 @@ public record Prefixes(List<Subnet> held, @Nullable Subnet current) {
                                 .limit(Math.max(0, MOST - kept.size())),
                         kept.stream())
                 .toList();
+        Subnet chosen = newestFirst.stream()
+                .min(Comparator.comparing(prefix -> -votes.getOrDefault(prefix, 0)))
+                .orElse(null);
+        // A new prefix that not every node has yet must keep its place, or it would lose the tie once they do.
+        boolean hasJustWon = chosen != null && !chosen.equals(current);
         return new Prefixes(
-                newestFirst,
-                newestFirst.stream()
-                        .min(Comparator.comparing(prefix -> -votes.getOrDefault(prefix, 0)))
-                        .orElse(null));
+                hasJustWon
+                        ? Stream.concat(Stream.of(chosen), newestFirst.stream())
+                                .distinct()
+                                .toList()
+                        : newestFirst,
+                chosen);
     }
 
     private static List<Link> linksOf(NodeFacts node, List<AdvertisementSpec> advertisements) {

@@ -1,5 +1,6 @@
 package io.fairlead.speaker.link;
 
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -17,11 +18,13 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -49,7 +52,8 @@ public final class LinkScanner {
         rows("route")
                 .filter(row -> row[1].equals("00000000") && row[7].equals("00000000"))
                 .forEach(row -> withDefaultRoute.add(row[0]));
-        rows("ipv6_route").filter(row -> row[1].equals("00")).forEach(row -> withDefaultRoute.add(row[9]));
+        List<String[]> ipv6Routes = rows("ipv6_route").toList();
+        ipv6Routes.stream().filter(row -> row[1].equals("00")).forEach(row -> withDefaultRoute.add(row[9]));
         // Java lists only the interfaces that have an address.
         Map<String, NetworkInterface> addressed = NetworkInterface.networkInterfaces()
                 .collect(toMap(NetworkInterface::getName, each -> each, (a, _) -> a));
@@ -70,7 +74,7 @@ public final class LinkScanner {
                     Link link = new Link(
                             name,
                             mac,
-                            subnets,
+                            widened(subnets, () -> onLinkPrefixes(name, ipv6Routes)),
                             withDefaultRoute.contains(name),
                             BondMembers.of(SYS.resolve(name), mac));
                     String incarnation = index + "/" + link.macs().toList() + "/" + attribute(name, "carrier_changes");
@@ -98,6 +102,32 @@ public final class LinkScanner {
                 .toList();
     }
 
+    private static Stream<Subnet> onLinkPrefixes(String link, List<String[]> ipv6Routes) {
+        return ipv6Routes.stream()
+                .filter(row -> row[9].equals(link) && new BigInteger(row[4], 16).signum() == 0)
+                .map(row -> new Subnet(new Ip(Family.IPv6, new BigInteger(row[0], 16)), Integer.parseInt(row[1], 16)))
+                .filter(route -> route.prefix() > 0 && route.hostBits() > 0);
+    }
+
+    /**
+     * An address from DHCPv6 is a /128, and only an on-link route tells its subnet. Where the link has that subnet already,
+     * a /128 is left as it is, since it may be another program's floating address.
+     */
+    static List<Subnet> widened(List<Subnet> own, Supplier<Stream<Subnet>> onLinkPrefixes) {
+        return own.stream()
+                .map(each -> each.prefix() < Family.IPv6.bits()
+                                || own.stream()
+                                        .anyMatch(other -> other.hostBits() > 0 && other.contains(each.address()))
+                        ? each
+                        : onLinkPrefixes
+                                .get()
+                                .filter(prefix -> prefix.contains(each.address()))
+                                .max(Comparator.comparingInt(Subnet::prefix))
+                                .map(prefix -> new Subnet(each.address(), prefix.prefix()))
+                                .orElse(each))
+                .toList();
+    }
+
     /** A macvlan too is linked to another interface and has no type, but it lies on top of that one. */
     private static boolean isVeth(String name, int index) throws IOException {
         return !attribute(name, "iflink").equals(Integer.toString(index))
@@ -122,14 +152,18 @@ public final class LinkScanner {
         return Files.readString(SYS.resolve(name).resolve(attribute)).strip();
     }
 
-    /** Those in which these links have addresses, but none that the router still prefers. */
+    /** Those in which these links have addresses, but none that the router still prefers. DHCPv6 learns of that last. */
     public static Set<String> deprecatedPrefixes(Set<String> links) throws IOException {
-        Map<Subnet, Boolean> deprecated = rows("if_inet6")
-                .filter(row -> links.contains(row[5]) && Integer.parseInt(row[2], 16) <= 64)
-                .map(row -> Map.entry(
-                        new Ip(Family.IPv6, new BigInteger(row[0], 16)),
-                        (Integer.parseInt(row[4], 16) & IFA_F_DEPRECATED) != 0))
-                .collect(toMap(each -> Suffixes.prefixOf(each.getKey()), Map.Entry::getValue, Boolean::logicalAnd));
+        Map<Boolean, Map<Subnet, Boolean>> byWhetherAlone = rows("if_inet6")
+                .filter(row -> links.contains(row[5]))
+                .collect(partitioningBy(
+                        row -> Integer.parseInt(row[2], 16) > 64,
+                        toMap(
+                                row -> Suffixes.prefixOf(new Ip(Family.IPv6, new BigInteger(row[0], 16))),
+                                row -> (Integer.parseInt(row[4], 16) & IFA_F_DEPRECATED) != 0,
+                                Boolean::logicalAnd)));
+        Map<Subnet, Boolean> deprecated = new HashMap<>(byWhetherAlone.getOrDefault(true, Map.of()));
+        deprecated.putAll(byWhetherAlone.getOrDefault(false, Map.of()));
         return deprecated.entrySet().stream()
                 .filter(Map.Entry::getValue)
                 .map(each -> each.getKey().toString())

@@ -3,11 +3,15 @@ package io.fairlead.speaker.link;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
+import io.fairlead.model.addresses.Subnet;
+import io.fairlead.model.addresses.Suffixes;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.net.Inet6Address;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The messages by which the two ends of an unnumbered link find each other (RFC 4861). A speaker's own offer no route, and carry a
@@ -20,6 +24,8 @@ final class RouterAdvertisements {
 
     private static final int ICMP_AT = FrameCodec.HEADER_BYTES + Icmp6Codec.IP_BYTES;
     private static final int OPTIONS_AT = ICMP_AT + 16;
+    private static final int PREFIX_OPTION = 3;
+    private static final int PREFIX_OPTION_BYTES = 32;
     private static final Ip ALL_ROUTERS = Ip.parse("ff02::2");
 
     private RouterAdvertisements() {}
@@ -41,6 +47,24 @@ final class RouterAdvertisements {
         Fields.write(out.writeByte(Icmp6Codec.SOURCE_MAC_OPTION).writeByte(1), mac);
         Icmp6Codec.finish(out);
         return ByteBufUtil.getBytes(out);
+    }
+
+    /** The global prefixes that an advertisement prefers. Options are read as far as they are whole. */
+    static Set<Subnet> globalPrefixes(byte[] frame) {
+        ByteBuf in = Unpooled.wrappedBuffer(frame);
+        Set<Subnet> prefixes = new HashSet<>();
+        int at = OPTIONS_AT;
+        while (at + PREFIX_OPTION_BYTES <= frame.length && in.getUnsignedByte(at + 1) > 0) {
+            Ip prefix = Fields.ip(in, at + 16, Family.IPv6);
+            if (in.getUnsignedByte(at) == PREFIX_OPTION
+                    && in.getUnsignedByte(at + 2) == 64
+                    && in.getInt(at + 8) != 0
+                    && Suffixes.isGlobal(prefix)) {
+                prefixes.add(Suffixes.prefixOf(prefix));
+            }
+            at += 8 * in.getUnsignedByte(at + 1);
+        }
+        return prefixes;
     }
 
     /** The link-local address of the router that sent the frame, if one did. */
