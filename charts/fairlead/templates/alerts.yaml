@@ -77,6 +77,12 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: {{ "The BGP session between {{ $labels.instance }} and peer {{ $labels.peer }} keeps failing. The speaker's log gives each cause." | quote }}
+        - alert: FairleadLeaseUnrenewed
+          expr: fairlead_speaker_dhcp_leases{state="Unrenewed"} > 0
+          for: 1m
+          labels: {severity: warning}
+          annotations:
+            summary: The DHCP server does not answer renewals. "kubectl get flleases" shows when each address will be lost.
         - alert: FairleadSlowFailover
           expr: fairlead_speaker_peers{state="UpWithoutPing"} > 0
           for: 15m

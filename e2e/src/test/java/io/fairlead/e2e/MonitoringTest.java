@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.e2e.lab.Balancers;
+import io.fairlead.e2e.lab.DhcpServer;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Laptop;
 import io.fairlead.e2e.lab.Manifests;
@@ -172,13 +173,15 @@ class MonitoringTest extends LabTest {
         assertThat(RULES.findValuesAsText("alert"))
                 .containsAll(expected.keySet())
                 .filteredOn(alert -> !expected.containsKey(alert))
-                .containsExactlyInAnyOrder("FairleadNoLeader", "FairleadStaleCrds");
+                .containsExactlyInAnyOrder("FairleadLeaseUnrenewed", "FairleadNoLeader", "FairleadStaleCrds");
         expected.forEach((alert, labels) -> eventually()
                 .alias(alert)
                 .until(() -> isRaised(prometheus, "alertname='%s', %s".formatted(alert, labels)) || sendTraffic()));
         assertThat(isRaised(prometheus, "name='fine'")).isFalse();
         assertThat(isRaised(prometheus, "alertname=~'FairleadNoLeader|FairleadStaleCrds'"))
                 .isFalse();
+
+        checkLeaseAlert(prometheus);
 
         lab.fairlead.operator().stop();
         eventually().until(() -> isRaised(prometheus, "alertname='FairleadNoLeader'"));
@@ -191,6 +194,20 @@ class MonitoringTest extends LabTest {
             lab.fairlead.operator().stop();
             lab.kubectl("apply", "--server-side", "--force-conflicts", "--filename=charts/fairlead/crds");
         }
+    }
+
+    private void checkLeaseAlert(Prometheus prometheus) {
+        try (DhcpServer _ =
+                new DhcpServer(lab, DhcpServer.Make.KEA, 60).times(2, 600).start()) {
+            create(Manifests.dhcpPool("leased"));
+            Service leased = annotated("leased", Names.POOL, "leased");
+            leased.getMetadata().getAnnotations().put(Names.NODE, "node1");
+            create(leased);
+            cluster.awaitAnnounced("leased");
+            assertThat(isRaised(prometheus, "alertname='FairleadLeaseUnrenewed'"))
+                    .isFalse();
+        }
+        eventually().until(() -> isRaised(prometheus, "alertname='FairleadLeaseUnrenewed'"));
     }
 
     /** Pending counts, since most alerts wait minutes before they fire. */

@@ -74,7 +74,15 @@ public final class SpeakerRole implements AutoCloseable {
         routing = new Routing(client, settings.namespace, settings.node, settings.stateFolder);
         links = new OpenLinks(driver, settings.answersPing ? this::receivesFor : null);
         metrics = new SpeakerMetrics(registry, driver, routing);
-        leases = new LeaseFeed(client, settings.node, settings.stateFolder, driver, this::answersFor, links::links);
+        leases = new LeaseFeed(
+                client,
+                settings.node,
+                settings.stateFolder,
+                driver,
+                this::answersFor,
+                routing::advertises,
+                links::links);
+        leases.measure(registry);
         feed = new ClusterFeed(client, settings.node, settings.stateFolder, leases.gate(), routing);
         presence = new Presence(client, settings.namespace, settings.node, routing::orders);
         pod = new OwnPod(client, settings.namespace, settings.pod);
@@ -84,7 +92,7 @@ public final class SpeakerRole implements AutoCloseable {
     }
 
     private boolean receivesFor(Ip address) {
-        return routing.advertises(address) || answersFor(address);
+        return (routing.advertises(address) || answersFor(address)) && !leases.isAskingFor(address);
     }
 
     private boolean answersFor(Ip address) {

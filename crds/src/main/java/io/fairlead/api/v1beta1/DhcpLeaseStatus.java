@@ -25,7 +25,7 @@ public record DhcpLeaseStatus(
         Grant grant,
 
         @JsonPropertyDescription(
-                "Why that grant no longer holds. Expired: no server renewed it. Refused: the server said no. Declined: another machine uses the address.")
+                "Why that grant no longer holds. Expired: no server renewed it. Refused: the server said no. Declined: another machine uses the address. In the state Bound it is a standby's finding, which the node that keeps the lease has not confirmed.")
         @Nullable
         Loss loss,
 
@@ -44,6 +44,11 @@ public record DhcpLeaseStatus(
         String formerAddress) {
     public DhcpLeaseStatus {
         otherServers = requireNonNullElse(otherServers, List.of());
+    }
+
+    /** Whether a standby has found the grant lost, while the node that keeps the lease says nothing. */
+    public boolean grantIsInDoubt() {
+        return state == State.Bound && loss != null;
     }
 
     /** Whether the two differ in no more than who reports. */

@@ -5,8 +5,20 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
 import java.time.Instant;
 
-/** What a server has granted. Its times are by the wall clock, because other nodes and later runs must understand them. */
-record Grant(Ip address, Ip server, Mac serverMac, long grantedMs, long renewMs, long rebindMs, long expiresMs) {
+/**
+ * What a server has granted. Its times are by the wall clock, because other nodes and later runs must understand them.
+ *
+ * @param status the same as text, which is costly to make for a thousand leases at every step
+ */
+record Grant(
+        Ip address,
+        Ip server,
+        Mac serverMac,
+        long grantedMs,
+        long renewMs,
+        long rebindMs,
+        long expiresMs,
+        DhcpLeaseStatus.Grant status) {
     /** Each renewal is a write to the API server, so no server may call for them faster. */
     private static final long SOONEST_RENEWAL_SECONDS = 2;
 
@@ -21,14 +33,14 @@ record Grant(Ip address, Ip server, Mac serverMac, long grantedMs, long renewMs,
                 ? ack.renewSeconds()
                 : Math.min(lease / 2, rebind);
         long second = askedMs / 1000;
-        return new Grant(
-                address,
-                ack.server(),
-                ack.from(),
-                askedMs,
-                (second + Math.max(renew, SOONEST_RENEWAL_SECONDS)) * 1000,
-                (second + rebind) * 1000,
-                (second + lease) * 1000);
+        return of(new DhcpLeaseStatus.Grant(
+                address.toString(),
+                ack.server().toString(),
+                ack.from().toString(),
+                text(askedMs),
+                text((second + Math.max(renew, SOONEST_RENEWAL_SECONDS)) * 1000),
+                text((second + rebind) * 1000),
+                text((second + lease) * 1000)));
     }
 
     static Grant of(DhcpLeaseStatus.Grant stored) {
@@ -39,7 +51,8 @@ record Grant(Ip address, Ip server, Mac serverMac, long grantedMs, long renewMs,
                 ms(stored.grantedAt()),
                 ms(stored.renewAt()),
                 ms(stored.rebindAt()),
-                ms(stored.expiresAt()));
+                ms(stored.expiresAt()),
+                stored);
     }
 
     private static long ms(String time) {
@@ -48,16 +61,5 @@ record Grant(Ip address, Ip server, Mac serverMac, long grantedMs, long renewMs,
 
     private static String text(long ms) {
         return Instant.ofEpochMilli(ms).toString();
-    }
-
-    DhcpLeaseStatus.Grant toStatus() {
-        return new DhcpLeaseStatus.Grant(
-                address.toString(),
-                server.toString(),
-                serverMac.toString(),
-                text(grantedMs),
-                text(renewMs),
-                text(rebindMs),
-                text(expiresMs));
     }
 }

@@ -6,8 +6,10 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,7 @@ final class Inquiry {
 
     private final int transaction;
     private final Map<Ip, Integer> roundByServer = new TreeMap<>();
+    private @Nullable Iterator<Query> unsent;
     private int round;
     private int nodeAnsweredIn = -ROUNDS_REMEMBERED;
     private int leaseAnsweredIn = -ROUNDS_REMEMBERED;
@@ -34,17 +37,30 @@ final class Inquiry {
         this.transaction = transaction;
     }
 
-    /** A link with no IPv4 address cannot ask. */
-    List<Query> ask(Link link, Mac invented) {
-        roundByServer.values().removeIf(last -> !isRecent(last));
-        round++;
-        return link.subnets().stream()
-                .map(Subnet::address)
-                .filter(own -> own.family() == Family.IPv4)
-                .limit(1)
-                .flatMap(own -> Stream.of(link.mac(), invented)
-                        .map(client -> new Query(Query.Kind.INFORM, transaction, client, own, null, null, null, null)))
-                .toList();
+    boolean isAsking() {
+        return unsent != null;
+    }
+
+    /** The next message of a round, which it begins if need be. Empty ends the round. A link with no IPv4 address cannot ask. */
+    Optional<Query> next(Link link, Mac invented) {
+        if (unsent == null) {
+            roundByServer.values().removeIf(last -> !isRecent(last));
+            round++;
+            unsent = link.subnets().stream()
+                    .map(Subnet::address)
+                    .filter(own -> own.family() == Family.IPv4)
+                    .limit(1)
+                    .flatMap(own -> Stream.of(link.mac(), invented)
+                            .map(client ->
+                                    new Query(Query.Kind.INFORM, transaction, 0, client, own, null, null, null, null)))
+                    .toList()
+                    .iterator();
+        }
+        if (unsent.hasNext()) {
+            return Optional.of(unsent.next());
+        }
+        unsent = null;
+        return Optional.empty();
     }
 
     private boolean isRecent(int answeredIn) {
@@ -69,6 +85,7 @@ final class Inquiry {
     }
 
     void forget() {
+        unsent = null;
         roundByServer.clear();
         nodeAnsweredIn = leaseAnsweredIn = round - ROUNDS_REMEMBERED;
     }

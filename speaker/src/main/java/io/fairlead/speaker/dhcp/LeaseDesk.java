@@ -6,6 +6,7 @@ import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
+import io.fairlead.speaker.dhcp.LeaseClient.Urgency;
 import io.fairlead.speaker.l2.Assignment;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,14 +19,20 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All the leases that a node knows of. It paces what they send, and says which addresses must not be announced. */
 public final class LeaseDesk {
-    /** Twenty frames a second, which a home router can take. */
-    private static final long GAP_MS = 50;
+    /** With one frame of slack, no second has more than nine. A switch that snoops may shut a port for ten. */
+    private static final long GAP_MS = 130;
 
-    private static final long BURST_MS = 4 * GAP_MS;
+    /** More leases than this do not begin to ask, so that no offer goes stale behind a slow server or operator. */
+    private static final int MOST_UNDER_WAY = 16;
+
+    /** However many renewals are due, something less urgent is sent this often. */
+    private static final long SPARE_TURN_MS = 1_000;
+
     private static final long BUSY_MS = 10_000;
 
     public record Outgoing(Link link, Query query) {}
@@ -34,6 +41,7 @@ public final class LeaseDesk {
     private final Random random;
     private final Map<String, LeaseClient> clients = new TreeMap<>();
     private long nextSendMs;
+    private long spareTurnTakenMs;
     private long answeredMs = Long.MIN_VALUE;
 
     public LeaseDesk(String node, Random random) {
@@ -57,8 +65,13 @@ public final class LeaseDesk {
         return Collections.unmodifiableMap(clients);
     }
 
-    /** Works out this node's part in each lease. */
-    public void assign(Function<Ip, @Nullable Assignment> claims, Predicate<Ip> answers, List<Link> links, long nowMs) {
+    /** Works out this node's part in each lease. {@code routed} says whether BGP has it advertise an address. */
+    public void assign(
+            Function<Ip, @Nullable Assignment> claims,
+            Predicate<Ip> answers,
+            Predicate<Ip> routed,
+            List<Link> links,
+            long nowMs) {
         Set<Ip> valid = valid(nowMs);
         for (LeaseClient client : clients.values()) {
             // The server may have given the address of a lost lease to another.
@@ -71,48 +84,84 @@ public final class LeaseDesk {
                                     own.map(claims).orElse(null),
                                     own.filter(answers).isPresent(),
                                     links)
+                            .or(() -> own.filter(address -> client.isOverdue(nowMs) && routed.test(address))
+                                    .flatMap(address -> Post.ofAdvertiser(address, links)))
                             .orElse(null),
                     nowMs);
         }
     }
 
     public void received(String link, Reply reply, long nowMs) {
-        for (LeaseClient client : clients.values()) {
-            if (client.post().filter(post -> post.link().name().equals(link)).isPresent()
-                    && client.received(reply, nowMs)) {
-                answeredMs = nowMs;
-            }
+        List<LeaseClient> listening = clients.values().stream()
+                .filter(client -> client.post()
+                        .filter(post -> post.link().name().equals(link))
+                        .isPresent())
+                .toList();
+        boolean answered = false;
+        for (LeaseClient client : listening) {
+            answered |= client.received(reply, nowMs);
+        }
+        if (answered) {
+            answeredMs = nowMs;
+            listening.forEach(client -> client.serverAnswered(reply.server(), nowMs));
         }
     }
 
-    /** A lease that has an offer or a grant goes ahead of those that have yet to get one. */
+    /** The frames to send now. A lease takes its step only when its frame can leave, so no timer runs while it waits. */
     public List<Outgoing> tick(long nowMs) {
         List<Outgoing> out = new ArrayList<>();
-        nextSendMs = Math.clamp(nextSendMs, nowMs - BURST_MS, nowMs + BURST_MS);
+        nextSendMs = Math.clamp(nextSendMs, nowMs - GAP_MS, nowMs + GAP_MS);
         while (nextSendMs <= nowMs) {
-            Optional<LeaseClient> next = clients.values().stream()
-                    .filter(client -> client.dueMs(nowMs) <= nowMs)
-                    .min(Comparator.comparing(LeaseClient::isAsking).thenComparingLong(client -> client.dueMs(nowMs)));
-            if (next.isEmpty()) {
+            LeaseClient next = nextInTurn(nowMs).orElse(null);
+            if (next == null) {
                 break;
             }
-            Link link = next.get().post().orElseThrow().link();
-            for (Query query : next.get().step(nowMs, nowMs - BUSY_MS < answeredMs)) {
+            spareTurnTakenMs = canWait(next) ? nowMs : spareTurnTakenMs;
+            Link link = next.post().orElseThrow().link();
+            next.step(nowMs, nowMs - BUSY_MS < answeredMs).ifPresent(query -> {
                 out.add(new Outgoing(link, query));
                 nextSendMs += GAP_MS;
-            }
+            });
         }
         return out;
     }
 
+    /** The most urgent. Of renewals that is the one that ends first, and otherwise the one that has waited longest. */
+    private Optional<LeaseClient> nextInTurn(long nowMs) {
+        boolean spareTurn = Math.abs(nowMs - spareTurnTakenMs) >= SPARE_TURN_MS;
+        return admitted()
+                .filter(client -> client.dueMs(nowMs) <= nowMs)
+                .min(Comparator.comparing((LeaseClient client) -> !(spareTurn && canWait(client)))
+                        .thenComparing(LeaseClient::urgency)
+                        .thenComparingLong(client ->
+                                client.urgency() == Urgency.RENEWAL ? client.validUntilMs() : client.dueMs(nowMs)));
+    }
+
+    private static boolean canWait(LeaseClient client) {
+        return client.urgency().compareTo(Urgency.RENEWAL) > 0;
+    }
+
+    private Stream<LeaseClient> admitted() {
+        boolean full = clients.values().stream().filter(LeaseClient::isUnderWay).count() >= MOST_UNDER_WAY;
+        return clients.values().stream().filter(client -> !(full && client.isNewcomer()));
+    }
+
     /** When to tick next, or to look again at {@link #withheld}. */
     public long dueMs(long nowMs) {
-        return clients.values().stream()
+        return admitted()
                 .mapToLong(client -> Math.min(
                         Math.max(client.dueMs(nowMs), nextSendMs),
                         client.validUntilMs() > nowMs ? client.validUntilMs() : LeaseClient.NEVER))
                 .min()
                 .orElse(LeaseClient.NEVER);
+    }
+
+    /** The addresses that must answer no ping just now, or the server would take them for another machine's. */
+    public Set<Ip> beingReclaimed() {
+        return clients.values().stream()
+                .filter(LeaseClient::isReclaiming)
+                .flatMap(client -> client.address().stream())
+                .collect(toSet());
     }
 
     private Set<Ip> valid(long nowMs) {

@@ -11,24 +11,45 @@ import org.jspecify.annotations.Nullable;
 /**
  * This node's part in one lease.
  *
- * @param keeps whether it is the node that renews and reports. A standby asks only when no renewal has been heard of in
- *     time, so that it knows the lease to be valid when it takes over with the API server away.
  * @param answers whether it answers ARP for the address, without which a reply that is sent there cannot arrive
  */
-public record Post(Link link, boolean keeps, boolean answers) {
+public record Post(Link link, Role role, boolean answers) {
+    private static final Ip NO_ADDRESS = Ip.of(new byte[4]);
+
+    /** All but the keeper ask only when no renewal has been heard of in time, as while the API server is away. */
+    public enum Role {
+        /** It renews the lease, and reports on it. */
+        KEEPER,
+        /** It must know the lease to be valid when it takes over. */
+        STANDBY,
+        /** It only advertises a route to the address, and must know when to withdraw that. */
+        ADVERTISER
+    }
+
+    public boolean keeps() {
+        return role == Role.KEEPER;
+    }
+
     /** Empty if this node has no part, or no link to ask on. The claim is that of the lease's address, if it names this node. */
-    public static Optional<Post> of(
+    static Optional<Post> of(
             String node, DhcpLeaseSpec spec, @Nullable Assignment claim, boolean answers, List<Link> links) {
         if (claim == null || claim.placement().holder() == null || spec.release()) {
-            return link(links, spec.interfaces(), claim)
-                    .filter(_ -> node.equals(spec.node()))
-                    .map(link -> new Post(link, true, answers));
+            return node.equals(spec.node())
+                    ? link(links, spec.interfaces(), claim).map(link -> new Post(link, Role.KEEPER, answers))
+                    : Optional.empty();
         }
-        boolean keeps = answers || node.equals(claim.placement().reporter(claim.status()));
-        return link(links, claim.placement().interfacesOf(node), claim).map(link -> new Post(link, keeps, answers));
+        Role role = answers || node.equals(claim.placement().reporter(claim.status())) ? Role.KEEPER : Role.STANDBY;
+        return link(links, claim.placement().interfacesOf(node), claim).map(link -> new Post(link, role, answers));
+    }
+
+    /** Empty if the node is not on the address's LAN. */
+    static Optional<Post> ofAdvertiser(Ip address, List<Link> links) {
+        return Link.choose(links, address, List.of())
+                .filter(link -> link.reaches(address))
+                .map(link -> new Post(link, Role.ADVERTISER, false));
     }
 
     private static Optional<Link> link(List<Link> links, List<String> allowed, @Nullable Assignment claim) {
-        return Link.choose(links, claim == null ? Ip.of(new byte[4]) : claim.address(), allowed);
+        return Link.choose(links, claim == null ? NO_ADDRESS : claim.address(), allowed);
     }
 }

@@ -262,6 +262,8 @@ public final class SpeakerMachine {
         }
         if (watchesMayBeUnused) {
             watchesMayBeUnused = false;
+            // An address whose DHCP lease is granted again may come back after its holder has died.
+            remember(heard());
             Set<PartnerWatch> used = holdings.values().stream()
                     .flatMap(holding -> holding.at.watches.values().stream())
                     .collect(toSet());

@@ -14,6 +14,7 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.speaker.cluster.AudienceMerge;
 import io.fairlead.speaker.cluster.Sink;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -49,10 +50,11 @@ public final class LeaseFeed implements AutoCloseable {
             Path stateFolder,
             Sink speaker,
             Predicate<Ip> answers,
+            Predicate<Ip> routed,
             Supplier<List<Link>> links) {
         this.client = client;
         this.node = node;
-        keeper = new LeaseKeeper(node, speaker, answers, links, this::changed);
+        keeper = new LeaseKeeper(node, speaker, answers, routed, links, this::changed);
         file = new JsonFile<>(stateFolder.resolve("leases.json"), Content.class);
         watches = new Watches(client);
     }
@@ -70,6 +72,15 @@ public final class LeaseFeed implements AutoCloseable {
     /** The speaker has begun or ceased to answer for an address. It does not block. */
     public void answerChanged(Ip address) {
         keeper.wakeFor(address);
+    }
+
+    /** Whether a server is being asked for the address afresh, and so must get no reply when it pings it. It does not block. */
+    public boolean isAskingFor(Ip address) {
+        return keeper.isReclaiming(address) || withheld().contains(address);
+    }
+
+    public void measure(PrometheusRegistry registry) {
+        LeaseMetrics.register(registry, keeper::kept);
     }
 
     /** Call it before any claim is passed on, so that no address is announced whose saved lease has run out. */
@@ -131,8 +142,9 @@ public final class LeaseFeed implements AutoCloseable {
 
     private void report(String name) {
         DHCPLease known = stored.get(name);
-        DhcpLeaseStatus status = keeper.reportOn(name).orElse(null);
-        if (known == null || status == null || status.saysTheSameAs(known.getStatus())) {
+        DhcpLeaseStatus status =
+                known == null ? null : keeper.reportOn(name, known.getStatus()).orElse(null);
+        if (known == null || status == null) {
             return;
         }
         DHCPLease changed = new DHCPLease();

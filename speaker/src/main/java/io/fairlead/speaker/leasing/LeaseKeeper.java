@@ -44,9 +44,12 @@ final class LeaseKeeper implements AutoCloseable {
     /** How soon a change of the links, or of the clock, is noticed. */
     private static final long LONGEST_REST_MS = 1_000;
 
+    private record Seen(DhcpLeaseStatus status, boolean keeps, boolean reports) {}
+
     final LeaseGate gate;
     private final String node;
     private final Predicate<Ip> answers;
+    private final Predicate<Ip> routed;
     private final Supplier<List<Link>> links;
     private final Consumer<String> changed;
     private final LeaseDesk desk;
@@ -55,16 +58,22 @@ final class LeaseKeeper implements AutoCloseable {
     private final AtomicBoolean woken = new AtomicBoolean();
     private final Map<String, DhcpLink> open = new ConcurrentHashMap<>();
     private final Set<String> unopenable = new HashSet<>();
-    private Map<String, DhcpLeaseStatus> lastSeen = Map.of();
-    private Set<String> lastKept = Set.of();
+    private Map<String, Seen> lastSeen = Map.of();
     private volatile Set<Ip> leased = Set.of();
+    private volatile Set<Ip> beingReclaimed = Set.of();
     private @Nullable Future<?> timer;
 
     /** @param changed takes the name of a lease that there is news of */
     LeaseKeeper(
-            String node, Sink speaker, Predicate<Ip> answers, Supplier<List<Link>> links, Consumer<String> changed) {
+            String node,
+            Sink speaker,
+            Predicate<Ip> answers,
+            Predicate<Ip> routed,
+            Supplier<List<Link>> links,
+            Consumer<String> changed) {
         this.node = node;
         this.answers = answers;
+        this.routed = routed;
         this.links = links;
         this.changed = changed;
         desk = new LeaseDesk(node, new SecureRandom());
@@ -88,11 +97,19 @@ final class LeaseKeeper implements AutoCloseable {
                 .map(client -> reader.apply(client.spec(), client.status(node)));
     }
 
-    /** Empty unless it is this node's to report. */
-    synchronized Optional<DhcpLeaseStatus> reportOn(String name) {
+    /** Empty unless this node has something to write over the stored status. */
+    synchronized Optional<DhcpLeaseStatus> reportOn(String name, @Nullable DhcpLeaseStatus stored) {
         return Optional.ofNullable(desk.clients().get(name))
-                .filter(LeaseClient::hasAReport)
-                .map(client -> client.status(node));
+                .flatMap(client -> client.report(node, stored, System.currentTimeMillis()));
+    }
+
+    /** How the leases that this node keeps stand. */
+    synchronized List<DhcpLeaseStatus> kept() {
+        return lastSeen.values().stream().filter(Seen::keeps).map(Seen::status).toList();
+    }
+
+    boolean isReclaiming(Ip address) {
+        return beingReclaimed.contains(address);
     }
 
     private synchronized void received(String link, Reply reply) {
@@ -133,7 +150,7 @@ final class LeaseKeeper implements AutoCloseable {
         leased = desk.clients().values().stream()
                 .flatMap(client -> client.address().stream())
                 .collect(toSet());
-        desk.assign(gate::claim, answers, links.get(), System.currentTimeMillis());
+        desk.assign(gate::claim, answers, routed, links.get(), System.currentTimeMillis());
         return desk.clients().values().stream()
                 .flatMap(client -> client.post().stream())
                 .map(Post::link)
@@ -166,31 +183,31 @@ final class LeaseKeeper implements AutoCloseable {
     /** Returns how long to rest. */
     private synchronized long tick() {
         long now = System.currentTimeMillis();
+        beingReclaimed = desk.beingReclaimed();
         for (LeaseDesk.Outgoing each : desk.tick(now)) {
             Optional.ofNullable(open.get(each.link().name())).ifPresent(link -> link.send(each.query()));
         }
         gate.withhold(desk.withheld(now));
-        Map<String, DhcpLeaseStatus> seen = new HashMap<>();
-        Set<String> kept = new HashSet<>();
+        Map<String, Seen> seen = new HashMap<>();
         desk.clients().forEach((name, client) -> {
-            DhcpLeaseStatus status = client.status(node);
-            seen.put(name, status);
-            if (client.hasAReport()) {
-                kept.add(name);
-                logChange(name, lastSeen.get(name), status);
-            }
-            if (!status.equals(lastSeen.get(name)) || kept.contains(name) != lastKept.contains(name)) {
+            Seen fresh = new Seen(
+                    client.status(node), client.post().filter(Post::keeps).isPresent(), client.hasAReport(now));
+            Seen before = lastSeen.get(name);
+            seen.put(name, fresh);
+            if (!fresh.equals(before)) {
                 changed.accept(name);
+                if (fresh.keeps && before != null) {
+                    logChange(name, before.status, fresh.status);
+                }
             }
         });
         lastSeen = seen;
-        lastKept = kept;
         return seen.isEmpty() ? LeaseClient.NEVER : Math.clamp(desk.dueMs(now) - now, 1, LONGEST_REST_MS);
     }
 
-    private static void logChange(String name, @Nullable DhcpLeaseStatus before, DhcpLeaseStatus after) {
+    private static void logChange(String name, DhcpLeaseStatus before, DhcpLeaseStatus after) {
         DhcpLeaseStatus.Grant grant = after.grant();
-        if (before == null || before.state() == after.state() || grant == null) {
+        if (before.state() == after.state() || grant == null) {
             return;
         }
         if (after.state() == DhcpLeaseStatus.State.Bound) {

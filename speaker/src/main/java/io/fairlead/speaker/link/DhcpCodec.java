@@ -81,7 +81,7 @@ public final class DhcpCodec {
         out.writeMedium(BOOT_REQUEST_ON_ETHERNET)
                 .writeByte(0)
                 .writeInt(query.transaction())
-                .writeShort(0)
+                .writeShort(query.seconds())
                 .writeShort(BROADCAST_FLAG);
         Fields.write(out, query.own(), Family.IPv4);
         out.writeZero(12);

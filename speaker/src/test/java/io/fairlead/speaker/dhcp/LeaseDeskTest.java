@@ -1,6 +1,5 @@
 package io.fairlead.speaker.dhcp;
 
-import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
@@ -9,132 +8,18 @@ import io.fairlead.api.v1beta1.DhcpLeaseStatus;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus.Loss;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus.Obstacle;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus.State;
-import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
-import io.fairlead.model.addresses.Subnet;
-import io.fairlead.speaker.l2.Assignment;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** A node's leases on a simulated clock, with a server that gives 1,000 s and an operator that answers each offer. */
-class LeaseDeskTest {
-    private static final Link LINK = new Link("eth0", new Mac(11), List.of(Subnet.parse("192.0.2.11/24")), true);
-    private static final Ip SERVER = Ip.parse("192.0.2.1");
-    private static final Ip RIVAL = Ip.parse("192.0.2.2");
-    private static final Ip ADDRESS = Ip.parse("192.0.2.100");
-
-    private record Sent(long atMs, Query query) {}
-
-    private final List<Sent> sent = new ArrayList<>();
-    private final Map<Ip, Predicate<Query>> servers = new TreeMap<>(Map.of(SERVER, _ -> true));
-    private final Set<Ip> refusing = new HashSet<>();
-    private LeaseDesk desk = new LeaseDesk("n1", new Random(1));
-    private Answer answer = Answer.Take;
-    private String holder = "n1";
-    private long now = 1_000_000_000;
-
-    private void want(int number) {
-        desk.set(
-                "s" + number,
-                new DhcpLeaseSpec(
-                        new DhcpLeaseSpec.Owner("default/s" + number, "home", null),
-                        new Mac(1000 + number).toString(),
-                        "s",
-                        null,
-                        null,
-                        "n1",
-                        List.of(),
-                        null,
-                        false),
-                null,
-                now);
-    }
-
-    private void run(long ms) {
-        for (long end = now + ms; now < end; now = Math.clamp(desk.dueMs(now), now + 1, end)) {
-            desk.assign(
-                    address -> new Assignment(
-                            address,
-                            new Placement(holder, List.of(holder.equals("n1") ? "n2" : "n1"), null, 1, Map.of()),
-                            true,
-                            null),
-                    address -> holder.equals("n1") && !desk.withheld(now).contains(address),
-                    List.of(LINK),
-                    now);
-            for (LeaseDesk.Outgoing each : desk.tick(now)) {
-                sent.add(new Sent(now, each.query()));
-                servers.forEach((server, hears) ->
-                        Optional.of(each.query()).filter(hears).ifPresent(query -> reply(server, query)));
-            }
-            desk.clients()
-                    .forEach((name, client) -> Optional.ofNullable(
-                                    client.status("n1").offer())
-                            .filter(_ -> answer != null)
-                            .ifPresent(offer -> judge(name, offer, answer)));
-        }
-    }
-
-    private void judge(String name, String address, Answer given) {
-        desk.set(
-                name,
-                desk.clients().get(name).spec().withVerdict(new DhcpLeaseSpec.Verdict(address, given, null, null)),
-                null,
-                now);
-    }
-
-    private void reply(Ip server, Query query) {
-        Reply.Kind kind = switch (query.kind()) {
-            case DISCOVER -> Reply.Kind.OFFER;
-            case INFORM -> Reply.Kind.ACK;
-            case REQUEST -> refusing.contains(server) ? Reply.Kind.NAK : Reply.Kind.ACK;
-            case DECLINE, RELEASE -> null;
-        };
-        if (kind != null && (query.server() == null || query.server().equals(server))) {
-            desk.received(
-                    "eth0",
-                    new Reply(
-                            kind,
-                            query.transaction(),
-                            query.client(),
-                            new Mac(1),
-                            server,
-                            ADDRESS.plus(Math.max(0, query.client().bits() - 1000)),
-                            1000,
-                            0,
-                            0),
-                    now);
-        }
-    }
-
-    private DhcpLeaseStatus status() {
-        return desk.clients().get("s0").status("n1");
-    }
-
-    private List<Query.Kind> kinds() {
-        return sent.stream().map(each -> each.query.kind()).toList();
-    }
-
-    private void bind() {
-        want(0);
-        run(1000);
-        assertThat(status().state()).isEqualTo(State.Bound);
-        sent.clear();
-    }
-
+/** The life of one lease. */
+class LeaseDeskTest extends SimulatedDesk {
     @Test
     void nothingIsRequestedWithoutTheOperatorsWord() {
         answer = null;
@@ -150,11 +35,11 @@ class LeaseDeskTest {
         run(498_000);
         assertThat(sent).isEmpty();
         run(375_000);
-        assertThat(sent.getFirst().query.via()).isNotNull();
+        assertThat(sent.getFirst().query().via()).isNotNull();
         assertThat(status().obstacle()).isEqualTo(Obstacle.NoRenewal);
         sent.clear();
         run(125_000);
-        assertThat(sent.getFirst().query).matches(query -> query.via() == null && ADDRESS.equals(query.own()));
+        assertThat(sent.getFirst().query()).matches(query -> query.via() == null && ADDRESS.equals(query.own()));
         assertThat(desk.withheld(now)).isEmpty();
         run(1_001);
         assertThat(desk.withheld(now)).containsExactly(ADDRESS);
@@ -199,8 +84,8 @@ class LeaseDeskTest {
         assertThat(sent).isEmpty();
         run(2_000_000);
         assertThat(desk.withheld(now)).isEmpty();
-        assertThat(sent).hasSize(3).allMatch(each -> each.query.own() == null);
-        assertThat(desk.clients().get("s0").hasAReport()).isFalse();
+        assertThat(sent).hasSize(3).allMatch(each -> each.query().own() == null);
+        assertThat(report(status())).isEmpty();
     }
 
     @Test
@@ -253,18 +138,142 @@ class LeaseDeskTest {
         assertThat(status().state()).isEqualTo(State.Bound);
     }
 
+    private Optional<DhcpLeaseStatus> report(DhcpLeaseStatus stored) {
+        return desk.clients().get("s0").report("n1", stored, now);
+    }
+
+    @Test
+    void aStandbyOnlyPutsALeaseInDoubtAndClearsThatOnceItIsGrantedAgain() {
+        bind();
+        DhcpLeaseStatus stored = status();
+        holder = "n2";
+        servers.clear();
+        run(1_000_000);
+        assertThat(report(stored)).as("the keeper's head start").isEmpty();
+        run(100_000);
+        DhcpLeaseStatus doubt = report(stored).orElseThrow();
+        assertThat(doubt).matches(DhcpLeaseStatus::grantIsInDoubt).returns(Loss.Expired, DhcpLeaseStatus::loss);
+        assertThat(report(doubt)).isEmpty();
+        assertThat(LeaseReport.ofKeeper(stored, doubt)).isEmpty();
+        assertThat(LeaseReport.ofKeeper(status(), doubt)).contains(status());
+
+        servers.put(SERVER, _ -> true);
+        run(9_000);
+        assertThat(desk.withheld(now)).isEmpty();
+        assertThat(report(doubt)).contains(status());
+    }
+
+    @Test
+    void aStandbyLeavesReclaimingToTheKeeperAndBelievesWhatItOverhears() {
+        bind();
+        holder = "n2";
+        run(1);
+        staysBound();
+        overhear(Reply.Kind.NAK, null);
+        run(3_000);
+        overhear(Reply.Kind.OFFER, ADDRESS);
+        overhear(Reply.Kind.ACK, ADDRESS);
+        run(100_000);
+        assertThat(sent).isEmpty();
+        overhear(Reply.Kind.OFFER, ADDRESS.plus(1));
+        assertThat(desk.withheld(now)).containsExactly(ADDRESS);
+    }
+
+    private void overhear(Reply.Kind kind, Ip address) {
+        desk.received("eth0", new Reply(kind, 7, new Mac(1000), new Mac(1), SERVER, address, 1000, 0, 0), now);
+    }
+
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3})
-    void aHundredLeasesArePacedAndOutlastALossyLan(int seed) {
-        Random loss = new Random(seed);
-        servers.put(SERVER, _ -> loss.nextInt(5) > 0);
-        IntStream.range(0, 100).forEach(this::want);
-        run(120_000);
-        for (int minute = 0; minute < 40; minute++) {
-            assertThat(desk.clients().values()).allMatch(client -> client.validUntilMs() > now);
+    @CsvSource({"true", "false"})
+    void aNodeThatOnlyAdvertisesTheAddressKeepsItsOwnKnowledgeFresh(boolean advertises) {
+        bind();
+        desk.set("s0", desk.clients().get("s0").spec().keptBy("n2", List.of()), null, now);
+        holder = null;
+        routed = advertises;
+        for (int minute = 0; minute < 50; minute++) {
             run(60_000);
         }
-        assertThat(sent.stream().collect(groupingBy(each -> each.atMs / 1000)).values())
-                .allMatch(second -> second.size() <= 27);
+        assertThat(desk.withheld(now).isEmpty()).isEqualTo(advertises);
+        assertThat(sent).hasSize(advertises ? 3 : 0);
+    }
+
+    @Test
+    void aServerThatWaitsForAClientToHaveAskedAWhileIsHeardAndNotBlamed() {
+        servers.put(SERVER, query -> query.kind() == Query.Kind.INFORM || query.seconds() > 3);
+        afterEachStep = () -> assertThat(status().obstacle()).isNull();
+        want(0);
+        run(10_000);
+        assertThat(status().state()).isEqualTo(State.Bound);
+        run(1_500_000);
+        assertThat(desk.withheld(now)).isEmpty();
+    }
+
+    private void staysBound() {
+        afterEachStep = () -> {
+            assertThat(desk.withheld(now)).isEmpty();
+            assertThat(status().state()).isEqualTo(State.Bound);
+        };
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, true", "600, true", "900, true", "990, true", "990, false"})
+    void aServerThatReturnsBeforeTheLeaseEndsInterruptsNothing(int awaySeconds, boolean forgets) {
+        bind();
+        staysBound();
+        offerDelayMs = 3_000;
+        servers.clear();
+        run(awaySeconds * 1000L);
+        known.removeIf(_ -> forgets);
+        servers.put(SERVER, _ -> true);
+        run(2_000_000);
+        assertThat(known).hasSize(1);
+    }
+
+    @Test
+    void aRefusedAddressIsDroppedAsSoonAsTheServerOffersAnother() {
+        bind();
+        known.clear();
+        firstAddress = ADDRESS.plus(1);
+        answer = null;
+        run(500_000);
+        assertThat(desk.withheld(now)).containsExactly(ADDRESS);
+        assertThat(status().loss()).isEqualTo(Loss.Refused);
+    }
+
+    @Test
+    void aRefusedAddressIsDroppedWithinHalfAMinuteIfNothingIsOffered() {
+        bind();
+        known.clear();
+        servers.put(SERVER, query -> query.kind() != Query.Kind.DISCOVER);
+        run(530_000);
+        assertThat(desk.withheld(now)).containsExactly(ADDRESS);
+        assertThat(status().loss()).isEqualTo(Loss.Refused);
+    }
+
+    @Test
+    void aServerThatHasStoppedIsNotSaidToAnswer() {
+        offerDelayMs = 5_000;
+        want(0);
+        run(10_000);
+        assertThat(kinds()).contains(Query.Kind.INFORM);
+        servers.clear();
+        afterEachStep = () -> assertThat(status().obstacle()).isNotIn(Obstacle.NoOffer, Obstacle.Dropped);
+        run(1_100_000);
+        assertThat(status().obstacle()).isEqualTo(Obstacle.NoServer);
+    }
+
+    @Test
+    void aLeaseThatIsEndedWhileItsRequestIsUnderWayIsGivenBack() {
+        servers.put(SERVER, query -> {
+            if (query.kind() == Query.Kind.REQUEST) {
+                desk.set("s0", desk.clients().get("s0").spec().released(), null, now);
+                known.add(query.client());
+            }
+            return query.kind() != Query.Kind.REQUEST;
+        });
+        want(0);
+        run(5_000);
+        assertThat(kinds()).containsExactly(Query.Kind.DISCOVER, Query.Kind.REQUEST, Query.Kind.RELEASE);
+        assertThat(known).isEmpty();
     }
 }

@@ -65,6 +65,18 @@ class DoNoHarmTest {
     }
 
     @Test
+    void anAddressThatWasWithheldIsTakenOverFromAHolderThatDiedMeanwhile() {
+        start(Family.IPv4);
+        lan.apiUp = false;
+        lan.nodes.forEach(node -> node.act(speaker -> speaker.unassign(address)));
+        lan.run(5_000);
+        holder.crash();
+        lan.nodes.forEach(node -> node.act(speaker -> speaker.assign(lan.claims.get(address), lan.nowMs)));
+        lan.run(5_000);
+        assertThat(lan.answering(address)).containsExactly(first);
+    }
+
+    @Test
     void aDeadHolderIsReplacedInTimeWheneverItDiesAlsoWhereTheOnlyWitnessDropsPings() {
         for (int phaseMs = 0; phaseMs < 400; phaseMs += 13) {
             start(1, 2, Timing.DEFAULT.failoverMs(), Family.IPv4);

@@ -73,12 +73,12 @@ class DhcpCodecTest {
         Mac node = Mac.parse("02:00:00:00:00:0b");
         String frame = HexFormat.of()
                 .formatHex(DhcpCodec.encode(
-                        new Query(Query.Kind.REQUEST, 7, CLIENT, ADDRESS, null, SERVER, ROUTER, "web"), node));
+                        new Query(Query.Kind.REQUEST, 7, 300, CLIENT, ADDRESS, null, SERVER, ROUTER, "web"), node));
         assertThat(frame)
                 .startsWith("020000000001" + "02000000000b")
                 .contains(
                         "c0000232c000020100440043",
-                        "00008000c0000232",
+                        "00000007" + "012c" + "8000c0000232",
                         "63825363" + "350103" + "3d07010200000000aa" + "0c03776562" + "3703013a3b" + "ff");
     }
 }

@@ -32,8 +32,8 @@ public final class DhcpFuzzTarget {
             return;
         }
         LeaseClient client = new LeaseClient(SPEC, new Random(1));
-        client.assign(new Post(LINK, true, true), 0);
-        int transaction = client.step(0, false).getLast().transaction();
+        client.assign(new Post(LINK, Post.Role.KEEPER, true), 0);
+        int transaction = client.step(0, false).orElseThrow().transaction();
         client.received(
                 new Reply(
                         Reply.Kind.OFFER,
@@ -53,6 +53,6 @@ public final class DhcpFuzzTarget {
         if (!client.address().orElse(DhcpCodecTest.ADDRESS).equals(DhcpCodecTest.ADDRESS) || client.dueMs(0) < 1000) {
             throw new AssertionError("it took another address, or would not rest: " + client.status("node"));
         }
-        client.step(client.dueMs(0), false).forEach(query -> DhcpCodec.encode(query, LINK.mac()));
+        client.step(client.dueMs(0), false).ifPresent(query -> DhcpCodec.encode(query, LINK.mac()));
     }
 }
