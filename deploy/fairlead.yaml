@@ -999,8 +999,8 @@ spec:
     name: "v1beta1"
     schema:
       openAPIV3Schema:
-        description: "One Service's lease from the LAN's DHCP server, named NAMESPACE.SERVICE.\
-          \ Fairlead writes it."
+        description: "A lease from the LAN's DHCP server, named NAMESPACE.SERVICE\
+          \ after the first Service that wanted it. Fairlead writes it."
         properties:
           spec:
             description: "What to ask for, written by the operator."
@@ -1032,11 +1032,12 @@ spec:
                     description: "The pool that the lease counts against."
                     type: "string"
                   service:
-                    description: "The Service, as namespace/name."
+                    description: "The Service that it was made for, as namespace/name.\
+                      \ Others may share it."
                     type: "string"
                   sharingKey:
                     description: "The Service's sharing key. Others with that key\
-                      \ wait for this lease."
+                      \ share this lease."
                     type: "string"
                 required:
                 - "pool"
@@ -1129,7 +1130,8 @@ spec:
               loss:
                 description: "Why that grant no longer holds. Expired: no server renewed\
                   \ it. Refused: the server said no. Declined: another machine uses\
-                  \ the address."
+                  \ the address. In the state Bound it is a standby's finding, which\
+                  \ the node that keeps the lease has not confirmed."
                 enum:
                 - "Declined"
                 - "Expired"
@@ -1424,10 +1426,10 @@ spec:
                   \ enough."
                 properties:
                   clusterID:
-                    description: "With a Service's namespace and name, this decides\
-                      \ the MAC of its lease. Give a rebuilt cluster the same value\
-                      \ to keep the router's reservations. Unset means the UID of\
-                      \ the namespace kube-system."
+                    description: "With a Service's namespace and its name or sharing\
+                      \ key, this decides the MAC of its lease. Give a rebuilt cluster\
+                      \ the same value to keep the router's reservations. Unset means\
+                      \ the UID of the namespace kube-system."
                     maxLength: 253
                     type: "string"
                   interface:

@@ -83,10 +83,10 @@ spec:
                   \ enough."
                 properties:
                   clusterID:
-                    description: "With a Service's namespace and name, this decides\
-                      \ the MAC of its lease. Give a rebuilt cluster the same value\
-                      \ to keep the router's reservations. Unset means the UID of\
-                      \ the namespace kube-system."
+                    description: "With a Service's namespace and its name or sharing\
+                      \ key, this decides the MAC of its lease. Give a rebuilt cluster\
+                      \ the same value to keep the router's reservations. Unset means\
+                      \ the UID of the namespace kube-system."
                     maxLength: 253
                     type: "string"
                   interface:

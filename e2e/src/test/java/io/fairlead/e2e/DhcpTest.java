@@ -9,6 +9,7 @@ import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
 import io.fairlead.api.v1beta1.DhcpSettings;
 import io.fairlead.api.v1beta1.PoolSpec;
+import io.fairlead.e2e.lab.Caller;
 import io.fairlead.e2e.lab.DhcpServer;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Manifests;
@@ -47,6 +48,21 @@ class DhcpTest extends LabTest {
         assertThat(cluster.awaitPage(address, 80)).isEqualTo("web");
     }
 
+    private static void restartsMoveNothing(DhcpServer server, Ip address) {
+        String claim = cluster.claim(address).getMetadata().getResourceVersion();
+        try (Caller caller = Caller.onOneConnection(lab.client, address, 80)) {
+            server.start();
+            awaitRenewal(address);
+            assertThat(server.log()).doesNotContain("DISCOVER", "LEASE_ADVERT");
+
+            server.forgetLeases();
+            server.start();
+            awaitRenewal(address);
+            assertThat(caller.awaitAnswer()).isEmpty();
+        }
+        assertThat(cluster.claim(address).getMetadata().getResourceVersion()).isEqualTo(claim);
+    }
+
     @ParameterizedTest
     @EnumSource
     void aLeaseLastsThroughItsWholeLife(DhcpServer.Make make) {
@@ -58,8 +74,10 @@ class DhcpTest extends LabTest {
             Mac mac = Mac.parse(cluster.lease("web").getSpec().mac());
             assertThat(AddressRange.parse("198.18.5.10-198.18.5.200").contains(address))
                     .isTrue();
-            awaitDescribed("service", "web", "leased from the DHCP server 198.18.0.60 until 2", "MAC " + mac);
+            awaitDescribed("service", "web", "leased from the DHCP server 198.18.0.60,", "MAC " + mac);
             awaitDescribed("fllease", "default.web", "Mac: " + mac, "Server: 198.18.0.60", "Expires At: 2");
+
+            String version = cluster.service("web").getMetadata().getResourceVersion();
 
             // Each form of renewal in turn is the only one that gets through.
             lab.lan.drop("udp dport 67 ip daddr 255.255.255.255");
@@ -69,6 +87,10 @@ class DhcpTest extends LabTest {
             lab.lan.drop("udp dport 67 ip saddr 0.0.0.0");
             awaitRenewal(address);
             lab.lan.heal();
+            assertThat(cluster.service("web").getMetadata().getResourceVersion())
+                    .as("the Service after renewals")
+                    .isEqualTo(version);
+            restartsMoveNothing(server, address);
 
             lab.lan.cut(lab.node("node1"));
             eventually().until(() -> status().node(), node -> !node.equals("node1"));
@@ -76,15 +98,6 @@ class DhcpTest extends LabTest {
             awaitAddress(address);
             lab.lan.reconnect(lab.node("node1"));
             assertThat(server.log()).doesNotContain("RELEASE", "DECLINE");
-
-            server.start();
-            awaitRenewal(address);
-            assertThat(server.log()).doesNotContain("DISCOVER", "LEASE_ADVERT");
-
-            server.forgetLeases();
-            server.start();
-            awaitRenewal(address);
-            awaitAddress(address);
 
             Ip reserved = Ip.parse("198.18.6.6");
             server.reserve(mac, reserved).start();

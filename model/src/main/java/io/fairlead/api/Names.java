@@ -41,6 +41,9 @@ public final class Names {
     /** On a claim: its address's last moves. */
     public static final String MOVES = "fairlead.io/moves";
 
+    /** On a DHCPLease: what its MAC derives from, if not from its Service's namespace and name. */
+    public static final String LEASE_IDENTITY = "fairlead.io/lease-identity";
+
     public static final String OPERATOR_LEASE = "fairlead-operator";
     public static final String OPERATOR_DEPLOYMENT = "fairlead-operator";
 

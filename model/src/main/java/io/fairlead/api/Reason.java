@@ -33,7 +33,7 @@ public enum Reason {
     SeveralDhcpServers(Severity.WARNING),
     NoIpv6Prefix(Severity.FAULT),
 
-    // fairlead.io/Announced. AddressConflict and CrdsMissing are also given for AddressAssigned.
+    // fairlead.io/Announced. AddressConflict, CrdsMissing and LeaseLost are also given for AddressAssigned.
     Announced(Severity.FINE),
     AnnouncedFromExcludedNode(Severity.WARNING),
     AnnouncedAwayFromPin(Severity.WARNING),

@@ -24,6 +24,7 @@ import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterCache;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.Notice;
+import io.fairlead.operator.lease.LeaseWords;
 import io.fairlead.operator.placement.Announcement;
 import io.fairlead.operator.placement.Governance;
 import io.fairlead.operator.placement.PlacementInput;
@@ -81,6 +82,7 @@ record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean serv
         List<Finding> findings = Stream.concat(
                         allocation.findings().stream(),
                         Hijacks.of(applicant, allocation.claims(), cluster.ledger)
+                                .or(() -> unannouncedForItsLease(allocation, view))
                                 .or(() -> Announcement.of(view.topology(), placed))
                                 .stream())
                 .toList();
@@ -95,6 +97,13 @@ record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean serv
         return settled
                 ? allocation.lasts().map(outcome::retryingAfter).orElse(outcome)
                 : outcome.retryingAfter(ClusterView.POOLS_SETTLING);
+    }
+
+    private static Optional<Finding> unannouncedForItsLease(Allocation allocation, ClusterView view) {
+        return allocation.current().stream()
+                .flatMap(claim -> LeaseWords.doubt(claim.address(), view.pools().leases()).stream())
+                .findFirst()
+                .map(doubt -> Finding.of(Names.ANNOUNCED, doubt.reason(), doubt.message()));
     }
 
     static LoadBalancerStatus status(List<Ip> addresses, Service service) {

@@ -96,7 +96,8 @@ final class Reconcilers implements AutoCloseable {
         switch (job) {
             case Job.Serve(String service) -> context.resync().accept(service);
             case Job.Tend(Ip address) -> claimQueue.add(address);
-            case Job.TendLease(String service) -> leaseQueue.add(service);
+            case Job.TendLease(String lease) when cluster.leases.hasOffer(lease) -> leaseQueue.addFirst(lease);
+            case Job.TendLease(String lease) -> leaseQueue.add(lease);
             case Job.ReviewShadow(String origin) -> {
                 cluster.shadows.of(origin).ifPresent(_ -> shadowQueue.add(origin));
                 balancers.review();
@@ -104,7 +105,7 @@ final class Reconcilers implements AutoCloseable {
             case Round.REPORT_POOLS -> poolsStale.set(true);
             case Round.DIRECT_SPEAKERS -> routing.rounds.add(Round.DIRECT_SPEAKERS);
             case Round.REVISIT_ALL -> {
-                cluster.leases.services().forEach(leaseQueue::add);
+                cluster.leases.keys().forEach(leaseQueue::add);
                 roundQueue.add(Round.REVISIT_ALL);
             }
             case Round round -> roundQueue.add(round);
@@ -178,7 +179,7 @@ final class Reconcilers implements AutoCloseable {
         try {
             allocator.releaseDeparted(address);
             placement.reconcile(address, cluster.view());
-            cluster.leases.servicesAt(address).forEach(leaseQueue::add);
+            cluster.leases.keysAt(address).forEach(leaseQueue::add);
         } finally {
             cluster.wakeups.ledgerChanged();
         }

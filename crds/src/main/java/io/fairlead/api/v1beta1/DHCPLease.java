@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 @Plural("dhcpleases")
 @ShortNames({"fllease", "flleases"})
 @Categories("fairlead")
-@JsonClassDescription("One Service's lease from the LAN's DHCP server, named NAMESPACE.SERVICE. Fairlead writes it.")
+@JsonClassDescription(
+        "A lease from the LAN's DHCP server, named NAMESPACE.SERVICE after the first Service that wanted it. Fairlead writes it.")
 @AdditionalPrinterColumn(name = "Address", jsonPath = ".status.grant.address")
 @AdditionalPrinterColumn(name = "State", jsonPath = ".status.state")
 @AdditionalPrinterColumn(name = "MAC", jsonPath = ".spec.mac")

@@ -50,13 +50,14 @@ public record DhcpLeaseSpec(
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Owner(
-            @Required @JsonPropertyDescription("The Service, as namespace/name.")
+            @Required
+            @JsonPropertyDescription("The Service that it was made for, as namespace/name. Others may share it.")
             String service,
 
             @Required @JsonPropertyDescription("The pool that the lease counts against.")
             String pool,
 
-            @JsonPropertyDescription("The Service's sharing key. Others with that key wait for this lease.") @Nullable
+            @JsonPropertyDescription("The Service's sharing key. Others with that key share this lease.") @Nullable
             String sharingKey) {}
 
     @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -34,7 +34,7 @@ public record DhcpSettings(
 
         @Size(max = 253)
         @JsonPropertyDescription(
-                "With a Service's namespace and name, this decides the MAC of its lease. Give a rebuilt cluster the same value to keep the router's reservations. Unset means the UID of the namespace kube-system.")
+                "With a Service's namespace and its name or sharing key, this decides the MAC of its lease. Give a rebuilt cluster the same value to keep the router's reservations. Unset means the UID of the namespace kube-system.")
         @Nullable
         String clusterID) {
     public static final int MOST_LEASES = 1000;

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 public final class Benchmarks {
     /** These count faults over a long time, or take each figure three times in a cluster that is slow to build. */
     private static final Set<String> RUN_ONCE =
-            Set.of("failover-steadiness", "bgp-steadiness", "soak", "nodes", "harmless");
+            Set.of("failover-steadiness", "bgp-steadiness", "soak", "nodes", "harmless", "leases-thousand");
 
     private Benchmarks() {}
 
@@ -41,6 +41,7 @@ public final class Benchmarks {
         all.put("bgp-upkeep-bird", (lab, card) -> new BgpUpkeepBench(lab, card, Router.Make.BIRD).run());
         all.put("bgp-steadiness", (lab, card) -> new BgpFailoverBench(lab, card).steadiness());
         all.put("dhcp", (lab, card) -> new DhcpBench(lab, card).run());
+        all.put("leases-thousand", (lab, card) -> new DhcpBench(lab, card).thousand());
         all.put("balancer-rest", BalancerRestBench::run);
         all.put("balancer-traffic", (lab, card) -> new BalancerBench(lab, card).run());
         all.put("balancer-downloads", BalancerDownloadsBench::run);

@@ -10,6 +10,8 @@ import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.model.addresses.Family;
 import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,6 +19,8 @@ import java.util.List;
 record DhcpBench(Lab lab, Scorecard card) {
     private static final int RUNS = 9;
     private static final int WARM_UP = 3;
+    private static final String LOG_TIME = "yyyy-MM-dd HH:mm:ss.SSS";
+    private static final DateTimeFormatter LOG_TIME_FORMAT = DateTimeFormatter.ofPattern(LOG_TIME);
 
     void run() {
         lab.stopProxies();
@@ -41,6 +45,57 @@ record DhcpBench(Lab lab, Scorecard card) {
             lab.startProxies("iptables");
             new FailoverBench(lab, card).leasedOutage();
         }
+    }
+
+    /** As many leases as a pool may hold. Kea logs a line for each DISCOVER and each REQUEST that it answers. */
+    void thousand() {
+        int count = DhcpSettings.MOST_LEASES;
+        lab.stopProxies();
+        lab.fairlead.start();
+        try (DhcpServer server = new DhcpServer(lab, DhcpServer.Make.KEA, 60)
+                        .range("198.18.5.1-198.18.9.254")
+                        .start();
+                Crowd crowd = new Crowd(lab)) {
+            lab.api
+                    .resource(Manifests.pool(
+                            "bench", PoolSpec.fromLan(new DhcpSettings(null, null, count, null), List.of())))
+                    .create();
+            long start = System.nanoTime();
+            double servedMs = crowd.awaitServedMs(crowd.create(count, Family.IPv4), start);
+            card.note("1,000 Services leased from Kea", servedMs / 1000, "s");
+            List<LocalDateTime> answered = server.log()
+                    .lines()
+                    .filter(line -> line.contains("DHCP4_LEASE_ADVERT ") || line.contains("DHCP4_LEASE_ALLOC "))
+                    .map(line -> LocalDateTime.parse(line.substring(0, LOG_TIME.length()), LOG_TIME_FORMAT))
+                    .toList();
+            if (answered.size() < 2 * count) {
+                throw new IllegalStateException("Kea's log has only " + answered.size() + " answers");
+            }
+            card.atMost("Requests repeated, by Kea's log", answered.size() - 2.0 * count, "", 0);
+            card.atMost("Most requests in one second", mostInASecond(answered), "", 9);
+            card.atMost(
+                    "Warnings on the Services",
+                    lab.api
+                            .v1()
+                            .events()
+                            .inNamespace("default")
+                            .withField("type", "Warning")
+                            .withField("involvedObject.kind", "Service")
+                            .list()
+                            .getItems()
+                            .size(),
+                    "",
+                    0);
+        }
+    }
+
+    private static double mostInASecond(List<LocalDateTime> times) {
+        return times.stream()
+                .mapToDouble(first -> (double) times.stream()
+                        .filter(time -> !time.isBefore(first) && time.isBefore(first.plusSeconds(1)))
+                        .count())
+                .max()
+                .orElseThrow();
     }
 
     /** Each client is new to the server, which then takes its time to see that the address is free. */

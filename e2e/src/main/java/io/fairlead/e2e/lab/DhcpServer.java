@@ -31,6 +31,7 @@ public final class DhcpServer implements AutoCloseable {
     private AddressRange range = AddressRange.parse("198.18.5.10-198.18.5.200");
     private int leaseSeconds = 3600;
     private int renewSeconds = 1800;
+    private String iscStatements = "";
     private @Nullable Daemon daemon;
 
     /** The number is the last part of its address. It answers nothing until it is started. */
@@ -52,6 +53,12 @@ public final class DhcpServer implements AutoCloseable {
     public DhcpServer times(int renew, int lease) {
         renewSeconds = renew;
         leaseSeconds = lease;
+        return this;
+    }
+
+    /** Further statements for ISC dhcpd, in place of the last. */
+    public DhcpServer iscStatements(String statements) {
+        iscStatements = statements;
         return this;
     }
 
@@ -145,6 +152,7 @@ public final class DhcpServer implements AutoCloseable {
             case ISC ->
                 """
                 authoritative;
+                %7$s
                 min-lease-time %1$d; default-lease-time %1$d; max-lease-time %1$d;
                 option dhcp-renewal-time %2$d;
                 option dhcp-rebinding-time %3$d;
@@ -156,7 +164,8 @@ public final class DhcpServer implements AutoCloseable {
                                 rebindSeconds,
                                 range.first(),
                                 range.last(),
-                                reserved("host h%2$s { hardware ethernet %1$s; fixed-address %2$s; }", "\n"));
+                                reserved("host h%2$s { hardware ethernet %1$s; fixed-address %2$s; }", "\n"),
+                                iscStatements);
         };
     }
 
@@ -168,6 +177,11 @@ public final class DhcpServer implements AutoCloseable {
 
     private Path leases() {
         return folder.resolve("leases");
+    }
+
+    /** dnsmasq's has a line for each lease that it holds. */
+    public String leaseFile() {
+        return Io.get(() -> Files.readString(leases()));
     }
 
     /** What it has logged since its last start. */

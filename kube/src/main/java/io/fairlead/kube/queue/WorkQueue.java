@@ -56,6 +56,12 @@ public final class WorkQueue<K> implements AutoCloseable {
         }
     }
 
+    /** For a key that must not wait behind the others. */
+    public synchronized void addFirst(K key) {
+        waiting.addFirst(key);
+        notifyAll();
+    }
+
     public synchronized int size() {
         return waiting.size();
     }

@@ -14,11 +14,11 @@ public final class InventedMac {
 
     private InventedMac() {}
 
-    /** The first six bytes of the SHA-256 of CLUSTER/NAMESPACE/NAME, as a locally administered unicast address. */
-    public static Mac of(String clusterId, String service) {
+    /** The first six bytes of the SHA-256 of CLUSTER/IDENTITY, as a locally administered unicast address. */
+    public static Mac of(String clusterId, String identity) {
         try {
             byte[] hash = MessageDigest.getInstance("SHA-256")
-                    .digest((clusterId.toLowerCase(Locale.ROOT) + "/" + service).getBytes(UTF_8));
+                    .digest((clusterId.toLowerCase(Locale.ROOT) + "/" + identity).getBytes(UTF_8));
             hash[0] = (byte) ((hash[0] & ~GROUP_BIT) | LOCAL_BIT);
             return Mac.of(Arrays.copyOf(hash, 6));
         } catch (NoSuchAlgorithmException inEveryJdk) {

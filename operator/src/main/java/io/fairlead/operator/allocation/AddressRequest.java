@@ -24,14 +24,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a Service asks for in its annotations, Fairlead's or MetalLB's, and in {@code spec.loadBalancerIP}.
  *
+ * @param wantsALease whether it asks for 0.0.0.0, which is how kube-vip is asked for one
  * @param fault why part of it cannot be read; the Service then keeps what it has and gains nothing
  */
 record AddressRequest(
         List<Ip> addresses,
+        boolean wantsALease,
         @Nullable String pool,
         @Nullable String sharingKey,
         @Nullable Refusal fault) {
     static final int MAX_ANNOTATION_LENGTH = 253;
+    private static final Ip ANY_LEASE = Ip.parse("0.0.0.0");
 
     static AddressRequest of(Applicant applicant) {
         Map<String, String> annotations = applicant.annotations();
@@ -42,6 +45,7 @@ record AddressRequest(
                 .anyMatch(text -> text != null && text.length() > MAX_ANNOTATION_LENGTH)) {
             return new AddressRequest(
                     List.of(),
+                    false,
                     null,
                     null,
                     new Refusal(
@@ -51,16 +55,20 @@ record AddressRequest(
         }
         pool = pool == null ? null : pool.toLowerCase(Locale.ROOT);
         try {
-            List<Ip> addresses = addresses(listed, applicant.loadBalancerIP());
+            List<Ip> annotated = parse(listed);
+            List<Ip> inSpec = parse(applicant.loadBalancerIP());
+            List<Ip> addresses = addresses(specified(annotated), specified(inSpec));
             Refusal fault = wrongFamily(addresses, applicant.families());
             return new AddressRequest(
                     addresses,
+                    annotated.contains(ANY_LEASE) || inSpec.contains(ANY_LEASE),
                     pool,
                     sharingKey,
                     fault != null ? fault : Overlap.of(applicant).fault());
         } catch (IllegalArgumentException unreadable) {
             return new AddressRequest(
                     List.of(),
+                    false,
                     pool,
                     sharingKey,
                     new Refusal(
@@ -80,7 +88,7 @@ record AddressRequest(
                         .findFirst()
                         .orElse(address))
                 .toList();
-        return new AddressRequest(whole, pool, sharingKey, fault);
+        return new AddressRequest(whole, wantsALease, pool, sharingKey, fault);
     }
 
     static boolean servedByMetalLb(Applicant applicant) {
@@ -102,9 +110,14 @@ record AddressRequest(
                 .orElse(null);
     }
 
-    private static List<Ip> addresses(@Nullable String listed, @Nullable String field) {
-        List<Ip> annotated = parse(listed);
-        List<Ip> inSpec = parse(field);
+    /** 0.0.0.0 and :: stand for any address. */
+    private static List<Ip> specified(List<Ip> addresses) {
+        return addresses.stream()
+                .filter(address -> address.value().signum() != 0)
+                .toList();
+    }
+
+    private static List<Ip> addresses(List<Ip> annotated, List<Ip> inSpec) {
         if (annotated.isEmpty()) {
             return inSpec;
         }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param retiring the addresses that those have replaced, and that work for a while yet
  * @param inherited addresses from another load balancer that stay until Fairlead has one to give
  * @param leased those of its addresses that a DHCP server may take back
- * @param lease the DHCP lease that it wants for itself
+ * @param lease the DHCP lease that it has or waits for
  * @param assigned null while there is no news, as during a conflict check
  * @param complete false if it is worth asking again when an address is freed
  */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
+import io.fairlead.model.addresses.Family;
 import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.LanLease;
 import io.fairlead.operator.cluster.Pool;
@@ -49,7 +50,9 @@ final class AssignedMessage {
                 .flatMap(claim -> pools.leases().boundTo(claim.address()).stream())
                 .toList();
         List<Refusal> warnings = leases.stream()
-                .flatMap(lease -> LeaseWords.warnings(lease).stream())
+                .flatMap(lease -> LeaseWords.warnings(
+                        lease, request.addressOf(Family.IPv4).orElse(null))
+                        .stream())
                 .toList();
         String message = Stream.of(
                         claims.stream()
@@ -82,9 +85,14 @@ final class AssignedMessage {
                     .formatted(claim.address(), Prefixes.NONE_HELD);
         }
         if (pool.isEmpty()) {
-            return "Assigned %s, which is now outside the pools. It is kept; add it to a pool again, or %s."
+            return "Assigned %s, which is now outside the pools. It is kept; %s, or %s."
                     .formatted(
                             claim.address(),
+                            pools.leases()
+                                    .boundTo(claim.address())
+                                    .map(lease -> "give pool %s its spec.dhcp again"
+                                            .formatted(lease.owner().pool()))
+                                    .orElse("add it to a pool again"),
                             request.addresses().contains(claim.address())
                                     ? "change the pin in %s or spec.loadBalancerIP".formatted(Names.ADDRESSES)
                                     : "move the Service with the annotation " + Names.POOL);

@@ -1,118 +1,194 @@
 package io.fairlead.operator.allocation;
 
 import io.fairlead.api.v1beta1.ClaimMember;
-import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.NonHost;
+import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.LanLease;
+import io.fairlead.operator.cluster.LanLeases;
 import io.fairlead.operator.cluster.LeaseWish;
 import io.fairlead.operator.cluster.Ledger;
 import io.fairlead.operator.cluster.Pool;
+import io.fairlead.operator.cluster.Refusal;
+import io.fairlead.operator.lease.Hostnames;
+import io.fairlead.operator.lease.LeaseIdentity;
 import io.fairlead.operator.lease.LeaseWords;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One Service's dealings with the pools that lease their addresses. */
 record Leasing(Applicant applicant, AddressRequest request, ClaimMember member, Ledger ledger, ClusterView view) {
-    private Optional<LanLease> own() {
-        return view.pools().leases().ofService(member.key());
+    private LanLeases leases() {
+        return view.pools().leases();
     }
 
-    private Optional<LanLease> ownIn(Pool pool) {
-        return own().filter(lease -> lease.owner().pool().equals(pool.name()));
+    private @Nullable Ip wish() {
+        return request.addressOf(Family.IPv4).orElse(null);
     }
 
-    /** A Service with the same sharing key has asked first, and its address may do for both. */
-    private Optional<LanLease> worthWaitingFor(Pool pool) {
+    /** The lease that the Service has, else its own, else that of another Service with its sharing key. */
+    private Optional<LanLease> leaseIn(Pool pool) {
         return pool.lan().leases().stream()
-                .filter(lease -> request.sharingKey() != null
-                        && request.sharingKey().equals(lease.owner().sharingKey()))
+                .filter(lease -> shows(lease)
+                        || (isOwn(lease) && lease.isMeantFor(member.key(), request.sharingKey()))
+                        || lease.isOpenTo(member.key(), request.sharingKey(), wish(), pool))
                 .filter(lease ->
-                        pool.sharesAcrossNamespaces() || lease.owner().service().startsWith(member.namespace() + "/"))
-                .filter(lease ->
-                        !lease.spec().release() && Objects.equals(lease.spec().wish(), wish()))
-                .filter(lease -> lease.bound()
-                        .map(ledger::servicesShowing)
-                        .orElse(List.of())
-                        .isEmpty())
-                .findFirst();
+                        sharers(lease).isEmpty() || obstacle(lease, pool).isEmpty())
+                .min(Comparator.comparing((LanLease lease) -> !shows(lease))
+                        .thenComparing(lease -> !isOwn(lease))
+                        .thenComparing(lease -> !lease.asksFor(wish())));
     }
 
-    private @Nullable String wish() {
-        return request.addressOf(Family.IPv4).map(Ip::toString).orElse(null);
+    private boolean isOwn(LanLease lease) {
+        return lease.owner().service().equals(member.key());
+    }
+
+    private boolean shows(LanLease lease) {
+        return lease.granted() != null
+                && applicant.facts().addresses().contains(lease.granted())
+                && leases().claimOf(lease, ledger)
+                        .flatMap(claim -> claim.member(member.uid()))
+                        .isPresent();
+    }
+
+    /** The other Services that have the lease's address, and still exist. */
+    private List<String> sharers(LanLease lease) {
+        return leases().claimOf(lease, ledger).stream()
+                .flatMap(claim -> claim.othersThan(member.uid()).stream())
+                .filter(other -> ledger.service(other.key())
+                        .filter(service -> service.uid().equals(other.uid()))
+                        .isPresent())
+                .map(ClaimMember::key)
+                .toList();
+    }
+
+    private Optional<Refusal> obstacle(LanLease lease, Pool pool) {
+        return lease.bound().flatMap(ledger::claim).flatMap(claim -> Sharing.obstacleToJoining(claim, member, pool));
     }
 
     boolean isPossibleIn(Pool pool) {
-        return pool.leases()
-                && (pool.leasesLeft() > 0
-                        || ownIn(pool).isPresent()
-                        || worthWaitingFor(pool).isPresent());
+        return pool.leases() && (pool.leasesLeft() > 0 || leaseIn(pool).isPresent());
     }
 
     Search.Result from(Pool pool) {
-        Optional<LanLease> own = ownIn(pool);
-        Optional<LanLease> others = own.isPresent() ? Optional.empty() : worthWaitingFor(pool);
-        if (others.isPresent()) {
-            return new Search.NotFound(LeaseWords.whyNoAddress(others.get()));
-        }
-        Optional<Ip> address = own.flatMap(LanLease::bound).filter(this::answersTheWish);
+        Optional<LanLease> lease = leaseIn(pool);
+        Optional<Ip> address = lease.flatMap(LanLease::bound).filter(this::answersTheWish);
         if (address.isEmpty()) {
             return new Search.Pending(
                     pool,
                     LeaseWords.whyNoAddress(
-                            own.filter(lease -> lease.bound().isEmpty()).orElse(null)));
+                            lease.filter(each -> each.bound().isEmpty()).orElse(null)));
         }
-        return ledger.claim(address.get())
-                .flatMap(claim -> Sharing.obstacleToJoining(claim, member, pool))
+        return lease.flatMap(bound -> obstacle(bound, pool))
                 .<Search.Result>map(refusal -> new Search.Pending(pool, refusal))
                 .orElse(new Search.Found(address.get(), pool));
     }
 
-    /** Whether this is what a server gave when it was asked for what the Service now asks for. */
+    /** Whether only a DHCP server could give the address. */
+    boolean isOnlyAWish(Ip address) {
+        return address.family() == Family.IPv4
+                && view.pools().all().stream().noneMatch(pool -> pool.hasInRange(address))
+                && ledger.nodeAt(address).isEmpty()
+                && ledger.nonHost(address).filter(NonHost::certain).isEmpty()
+                && ledger.claim(address).isEmpty();
+    }
+
+    /** Whether a server gave this when it was asked for what the Service asks for, or others share it and have a say. */
     boolean answersTheWish(Ip address) {
-        return view.pools()
-                .leases()
-                .boundTo(address)
-                .filter(lease -> wish() == null
-                        || address.toString().equals(wish())
-                        || Objects.equals(lease.spec().wish(), wish()))
+        Ip wish = wish();
+        return leases().boundTo(address)
+                .filter(lease -> wish == null
+                        || lease.asksFor(wish)
+                        || (isOnlyAWish(wish) && !sharers(lease).isEmpty()))
                 .isPresent();
     }
 
     /** An address is kept when its pool goes, but not when its lease does. */
     boolean hasLapsed(Ip address) {
         return applicant.leasedEarlier().contains(address)
-                && view.pools().leases().boundTo(address).isEmpty()
+                && leases().boundTo(address).isEmpty()
                 && view.pools().withInRange(address).isEmpty();
     }
 
     /** The lease that the Service waits for, or whose address it has or is about to get. */
-    @Nullable
-    LeaseWish wishOf(List<Slot> slots) {
-        Optional<LanLease> own = own();
-        Optional<LanLease> inUse = own.filter(lease -> slots.stream()
-                .flatMap(Slot::claims)
-                .anyMatch(claim -> claim.address().equals(lease.granted())));
-        Optional<String> awaited = slots.stream()
+    Optional<LeaseWish> wishOf(List<Slot> slots) {
+        Optional<Pool> awaited = slots.stream()
                 .flatMap(slot -> Stream.ofNullable(slot.awaitedPool()))
+                .flatMap(name -> view.pools().named(name).stream())
                 .findFirst();
-        // A request that is unreadable, or is met elsewhere, must not cost the Service the lease that it has.
-        Optional<Ip> address = awaited.isPresent()
-                        || inUse.flatMap(LanLease::bound).equals(request.addressOf(Family.IPv4))
-                        || (request.fault() == null && wish() == null)
-                ? request.addressOf(Family.IPv4)
-                : inUse.flatMap(lease -> Ip.tryParse(lease.spec().wish()));
-        String hostname = Hostname.of(applicant)
-                .orElse(own.map(lease -> lease.spec().hostname()).orElse(Hostname.byDefault(applicant)));
-        return awaited.or(() -> inUse.map(lease -> lease.owner().pool()))
-                .map(pool -> new LeaseWish(
-                        new DhcpLeaseSpec.Owner(member.key(), pool, request.sharingKey()),
-                        hostname,
-                        address.orElse(null)))
-                .orElse(null);
+        return awaited.map(pool ->
+                        leaseIn(pool).map(lease -> wishFor(lease, wish())).orElseGet(() -> newLease(pool)))
+                .or(() -> slots.stream()
+                        .flatMap(slot -> Stream.concat(Stream.ofNullable(slot.next()), Stream.ofNullable(slot.held())))
+                        .map(Claim::address)
+                        .flatMap(address -> leases().boundTo(address).stream())
+                        .findFirst()
+                        .map(lease -> wishFor(lease, addressToAskOf(lease))));
+    }
+
+    /** A request that is unreadable, or is met elsewhere, must not cost the Service the lease that it has. */
+    private @Nullable Ip addressToAskOf(LanLease inUse) {
+        Ip wish = wish();
+        boolean concernsIt = (wish != null && wish.equals(inUse.granted()))
+                || (request.fault() == null
+                        && (wish == null
+                                || (isOnlyAWish(wish)
+                                        && answersTheWish(inUse.bound().orElseThrow()))));
+        return concernsIt ? wish : Ip.tryParse(inUse.spec().wish()).orElse(null);
+    }
+
+    private LeaseWish wishFor(LanLease lease, @Nullable Ip address) {
+        return new LeaseWish(
+                member.key(),
+                lease.key(),
+                lease.identity(),
+                lease.owner().pool(),
+                request.sharingKey(),
+                Hostnames.typedIn(applicant.annotations()).orElse(null),
+                address);
+    }
+
+    /** It takes the place of the Service's former lease, unless others still use that. */
+    private LeaseWish newLease(Pool pool) {
+        String key = LanLease.keysFor(member.key())
+                .filter(each -> leases().withKey(each)
+                        .map(this::sharers)
+                        .orElse(List.of())
+                        .isEmpty())
+                .findFirst()
+                .orElseThrow();
+        String identity = LeaseIdentity.candidates(member.key(), request.sharingKey(), wish(), pool).stream()
+                .filter(each -> !leases().isTaken(each.macIn(pool), key))
+                .findFirst()
+                .map(LeaseIdentity::text)
+                .orElse(key);
+        return new LeaseWish(
+                member.key(),
+                key,
+                identity,
+                pool.name(),
+                request.sharingKey(),
+                Hostnames.typedIn(applicant.annotations()).orElse(null),
+                wish());
+    }
+
+    /** Why the host name that the Service asks for is not used. */
+    Optional<String> slipInName(Optional<LeaseWish> wish) {
+        return Hostnames.typedIn(applicant.annotations())
+                .flatMap(typed -> wish.isEmpty()
+                        ? Hostnames.slipInForm(typed)
+                        : namesOf(wish.get().lease()).slip(typed));
+    }
+
+    private Hostnames namesOf(String lease) {
+        List<String> services = Stream.concat(
+                        Stream.of(member.key()), leases().withKey(lease).map(this::sharers).orElse(List.of()).stream())
+                .toList();
+        return new Hostnames(lease, services, leases(), ledger);
     }
 }

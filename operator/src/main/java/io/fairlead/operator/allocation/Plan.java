@@ -85,6 +85,8 @@ record Plan(List<Claim> wanted, Allocation allocation) {
         List<Refusal> all = slots.stream()
                 .flatMap(slot -> Stream.ofNullable(slot.refusal()))
                 .toList();
+        Optional<LeaseWish> lease = planner.leasing().wishOf(planned);
+        Optional<String> slipInName = planner.leasing().slipInName(lease);
         Finding finding = waiting && delay.isEmpty()
                 ? null
                 : AssignedMessage.of(
@@ -92,21 +94,21 @@ record Plan(List<Claim> wanted, Allocation allocation) {
                         delay.or(() -> refusal).orElse(null),
                         all,
                         retiring.stream().map(overlap::describe).toList(),
-                        slips(applicant, request, ledger, view, shown),
+                        Stream.concat(slips(applicant, request, ledger, view, shown), slipInName.stream())
+                                .toList(),
                         request,
                         view.pools());
         List<Ip> leased = Stream.concat(shown.stream(), retiring.stream().map(Overlap.Retiring::claim))
                 .map(Claim::address)
                 .filter(address -> view.pools().leases().boundTo(address).isPresent())
                 .toList();
-        LeaseWish lease = planner.leasing().wishOf(planned);
+        boolean complete = all.isEmpty() && !tooEarly && (lease.isEmpty() || slipInName.isEmpty());
         return new Plan(
                 wanted,
-                new Allocation(
-                        List.copyOf(shown), retiring, inherited, leased, lease, finding, all.isEmpty() && !tooEarly));
+                new Allocation(List.copyOf(shown), retiring, inherited, leased, lease.orElse(null), finding, complete));
     }
 
-    private static List<String> slips(
+    private static Stream<String> slips(
             Applicant applicant, AddressRequest request, Ledger ledger, ClusterView view, List<Claim> shown) {
         Stream<String> external = ledger.usesBy(applicant.facts().key()).stream()
                 .filter(use -> use.field() == Use.Field.externalIPs
@@ -118,13 +120,12 @@ record Plan(List<Claim> wanted, Allocation allocation) {
                         "%s in spec.externalIPs is not announced for it. To ask for that address, use the annotation %s."
                                 .formatted(use.address(), Names.ADDRESSES));
         return Stream.concat(
-                        Slips.in(
-                                applicant.annotations(),
-                                applicant.facts().labels(),
-                                !request.addresses().isEmpty())
-                                .stream(),
-                        Stream.concat(external, Hostname.slip(applicant).stream()))
-                .toList();
+                Slips.in(
+                        applicant.annotations(),
+                        applicant.facts().labels(),
+                        !request.addresses().isEmpty() || request.wantsALease())
+                        .stream(),
+                external);
     }
 
     /** Each family is planned knowing the pool of the one before it. */
@@ -141,12 +142,13 @@ record Plan(List<Claim> wanted, Allocation allocation) {
         return slots;
     }
 
-    /** Under PreferDualStack a family may be missing, unless the Service asked for an address in it. */
+    /** Under PreferDualStack a family may be missing, unless the Service asked for an address in it or its lease has failed. */
     private static Optional<Refusal> refusal(Applicant applicant, AddressRequest request, List<Slot> slots) {
         return slots.stream()
                 .filter(slot -> applicant.needsEveryFamily()
                         || request.fault() != null
                         || slot.held() != null
+                        || slot.hasLeaseFault()
                         || request.addressOf(slot.family()).isPresent()
                         || slots.stream().allMatch(each -> each.refusal() != null))
                 .flatMap(slot -> Stream.ofNullable(slot.refusal()))

@@ -56,9 +56,12 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
                 .filter(pool -> family == Family.IPv4 && leasing().isPossibleIn(pool))
                 .findFirst();
         if (asked.isPresent()) {
-            return isAWish(asked.get(), open)
+            return open.stream().anyMatch(Pool::leases) && leasing().isOnlyAWish(asked.get())
                     ? leasingPool.map(leasing()::from).orElseGet(() -> whyNone(family, open))
                     : exactly(asked.get());
+        }
+        if (request.wantsALease() && leasingPool.isPresent()) {
+            return leasing().from(leasingPool.get());
         }
         List<Pool> pools =
                 leasingPool.map(last -> open.subList(0, open.indexOf(last) + 1)).orElse(open);
@@ -76,16 +79,6 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
                 .<Result>map(found -> found)
                 .or(() -> leasingPool.map(leasing()::from))
                 .orElseGet(() -> whyNone(family, pools));
-    }
-
-    /** Whether a requested address is one that only a DHCP server could give. */
-    private boolean isAWish(Ip address, List<Pool> open) {
-        return address.family() == Family.IPv4
-                && open.stream().anyMatch(Pool::leases)
-                && view.pools().all().stream().noneMatch(pool -> pool.hasInRange(address))
-                && ledger.nodeAt(address).isEmpty()
-                && ledger.nonHost(address).filter(NonHost::certain).isEmpty()
-                && ledger.claim(address).isEmpty();
     }
 
     /** The address that ends as {@code old} does in its pool's current prefix, if the Service may have it. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param held the claim of the address that is in its status and may stay there
  * @param next the claim of the address that is to take its place
  * @param refusal why it cannot have what it asks for
- * @param awaitedPool the pool in which it waits for a DHCP lease of its own
+ * @param awaitedPool the pool in which it waits for a DHCP lease
  */
 record Slot(
         Family family,
@@ -26,6 +26,11 @@ record Slot(
 
     boolean isGaining() {
         return next != null && refusal == null;
+    }
+
+    /** Whether something is wrong with the DHCP lease that it waits for. */
+    boolean hasLeaseFault() {
+        return awaitedPool != null && refusal != null && refusal.reason().warns();
     }
 
     Stream<Claim> claims() {

@@ -13,6 +13,7 @@ import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.Ledger;
 import io.fairlead.operator.cluster.Pool;
 import io.fairlead.operator.cluster.Refusal;
+import io.fairlead.operator.lease.LeaseWords;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -74,7 +75,12 @@ final class SlotPlanner {
             if (nonHost.isEmpty()) {
                 return held.provisional() && isTaken(held)
                         ? exchange(family, held)
-                        : new Slot(family, held, null, null);
+                        : new Slot(
+                                family,
+                                held,
+                                null,
+                                LeaseWords.doubt(held.address(), view.pools().leases())
+                                        .orElse(null));
             }
             // Only an address that was given on trial is taken back unasked.
             if (!held.provisional()) {

@@ -13,8 +13,8 @@ public sealed interface Job {
     /** Delete the shadow of this Service if it has outlived it, and start or stop the balancers. */
     record ReviewShadow(String origin) implements Job {}
 
-    /** Create, update or end the DHCPLease of the Service with this namespace/name. */
-    record TendLease(String service) implements Job {}
+    /** Create, update or end the DHCPLease with this key. */
+    record TendLease(String lease) implements Job {}
 
     /** Work on many objects, which is done once for a burst of changes. */
     enum Round implements Job {

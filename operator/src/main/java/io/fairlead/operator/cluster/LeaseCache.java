@@ -1,14 +1,18 @@
 package io.fairlead.operator.cluster;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.model.addresses.Ip;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +20,10 @@ import org.jspecify.annotations.Nullable;
 /** The DHCPLeases that there are, and those that Services want. */
 public final class LeaseCache {
     /** What was decided for one life of a Service. The wish is null if it wants no lease. */
-    public record Decision(String uid, @Nullable LeaseWish wish) {}
+    private record Decision(String uid, @Nullable LeaseWish wish) {}
 
-    private final Map<String, LanLease> byName = new ConcurrentHashMap<>();
+    private final NavigableMap<String, LanLease> byKey = new ConcurrentSkipListMap<>();
+    private final Map<String, String> uidByKey = new HashMap<>();
     private final Map<String, Decision> decisions = new ConcurrentHashMap<>();
     private final Map<String, Instant> surveysSeenAt = new ConcurrentHashMap<>();
     private final PoolCache pools;
@@ -38,65 +43,131 @@ public final class LeaseCache {
             surveysSeenAt.putIfAbsent(meta.getName(), Instant.now());
             return;
         }
-        LanLease fresh =
-                LanLease.of(meta.getResourceVersion(), meta.getLabels(), resource.getSpec(), resource.getStatus());
-        if (!meta.getName().equals(LanLease.nameFor(fresh.owner().service()))) {
+        String key = LanLease.keyOf(meta.getName());
+        LanLease fresh = LanLease.of(
+                key,
+                meta.getAnnotations().get(Names.LEASE_IDENTITY),
+                meta.getResourceVersion(),
+                meta.getLabels(),
+                resource.getSpec(),
+                resource.getStatus());
+        if (!LanLease.serviceOf(key).equals(fresh.owner().service())) {
             throw new IllegalArgumentException("it is not named after its Service");
         }
-        LanLease known = byName.get(meta.getName());
+        LanLease known = byKey.get(key);
         if (known == null || Long.parseLong(known.version()) < Long.parseLong(fresh.version())) {
-            byName.put(meta.getName(), fresh);
-            publish(Stream.concat(Stream.ofNullable(known), Stream.of(fresh)));
+            byKey.put(key, fresh);
+            uidByKey.put(key, meta.getUid());
+            publish(known, fresh);
         }
     }
 
+    /** The news may come after a successor has been made under the same name. */
     synchronized void deleted(DHCPLease resource) {
-        surveysSeenAt.remove(resource.getMetadata().getName());
-        publish(Stream.ofNullable(byName.remove(resource.getMetadata().getName())));
+        ObjectMeta meta = resource.getMetadata();
+        String key = LanLease.keyOf(meta.getName());
+        surveysSeenAt.remove(meta.getName());
+        if (uidByKey.remove(key, meta.getUid())) {
+            publish(byKey.remove(key), null);
+        }
     }
 
-    private void publish(Stream<LanLease> changed) {
-        pools.setLeases(LanLeases.of(byName.values()));
-        changed.forEach(wakeups::leaseChanged);
+    private void publish(@Nullable LanLease before, @Nullable LanLease after) {
+        pools.setLeases(LanLeases.of(byKey.values()));
+        Stream.concat(Stream.ofNullable(before), Stream.ofNullable(after)).forEach(wakeups::leaseChanged);
+        if (concernsOthers(before, after)) {
+            jobs.accept(Job.Round.SERVE_WAITING);
+        }
+    }
+
+    /** Others may wait to share a lease, for its name or for room in its pool. To wake a thousand at every step would swamp the operator. */
+    private boolean concernsOthers(@Nullable LanLease before, @Nullable LanLease after) {
+        if (after == null || after.owner().sharingKey() != null) {
+            return true;
+        }
+        if (before == null) {
+            return pools.pools()
+                    .named(after.owner().pool())
+                    .filter(pool -> pool.leasesLeft() == 0)
+                    .isPresent();
+        }
+        return !before.owner().equals(after.owner())
+                || before.spec().release() != after.spec().release()
+                || !Objects.equals(before.spec().hostname(), after.spec().hostname());
     }
 
     public void decided(ServiceFacts service, @Nullable LeaseWish wish) {
-        if (wish != null || concerns(service.key())) {
-            decisions.put(service.key(), new Decision(service.uid(), wish));
-            jobs.accept(new Job.TendLease(service.key()));
+        if (wish != null
+                || decisions.containsKey(service.key())
+                || ownedBy(service.key()).findAny().isPresent()) {
+            Decision before = decisions.put(service.key(), new Decision(service.uid(), wish));
+            tend(service.key(), before);
+            Stream.ofNullable(wish).forEach(each -> jobs.accept(new Job.TendLease(each.lease())));
         }
     }
 
     /** The Service is gone, or takes no address from the pools any more. */
     void departed(String service, String uid) {
+        Decision before = decisions.get(service);
         decisions.computeIfPresent(service, (_, last) -> last.uid.equals(uid) ? null : last);
-        if (concerns(service)) {
-            jobs.accept(new Job.TendLease(service));
+        tend(service, before);
+    }
+
+    private void tend(String service, @Nullable Decision before) {
+        if (before != null && before.wish != null) {
+            jobs.accept(new Job.TendLease(before.wish.lease()));
         }
+        ownedBy(service).forEach(key -> jobs.accept(new Job.TendLease(key)));
     }
 
-    private boolean concerns(String service) {
-        return decisions.containsKey(service) || byName.containsKey(LanLease.nameFor(service));
+    private Stream<String> ownedBy(String service) {
+        // A slash is the character after the dot.
+        return byKey.subMap(service, service + "/").keySet().stream()
+                .filter(key -> LanLease.serviceOf(key).equals(service));
     }
 
-    public Optional<Decision> decisionOn(String service) {
-        return Optional.ofNullable(decisions.get(service));
+    /** Whether nothing may be done with the lease yet, because its own Service has not been decided on, as after a start. */
+    public boolean awaitsDecision(String key, Ledger ledger) {
+        Decision decision = decisions.get(LanLease.serviceOf(key));
+        return ledger.service(LanLease.serviceOf(key))
+                .filter(service -> service.served() && (decision == null || !decision.uid.equals(service.uid())))
+                .isPresent();
     }
 
-    /** The Services that have a lease or want one. */
-    public List<String> services() {
+    /** Those of the living Services that want the lease. */
+    public List<LeaseWish> wishesFor(String key, Ledger ledger) {
+        return decisions.values().stream()
+                .flatMap(decision -> Stream.ofNullable(decision.wish)
+                        .filter(wish -> wish.lease().equals(key)
+                                && ledger.service(wish.service())
+                                        .filter(service -> service.served()
+                                                && service.uid().equals(decision.uid))
+                                        .isPresent()))
+                .toList();
+    }
+
+    /** Those of the leases that there are, and of those that are wanted. */
+    public List<String> keys() {
         return Stream.concat(
-                        decisions.keySet().stream(),
-                        byName.values().stream().map(lease -> lease.owner().service()))
+                        decisions.values().stream()
+                                .flatMap(decision -> Stream.ofNullable(decision.wish))
+                                .map(LeaseWish::lease),
+                        byKey.keySet().stream())
                 .toList();
     }
 
-    /** The Services whose leases have, or last had, this address. */
-    public List<String> servicesAt(Ip address) {
-        return byName.values().stream()
+    /** Those of the leases that have, or last had, this address. */
+    public List<String> keysAt(Ip address) {
+        return byKey.values().stream()
                 .filter(lease -> address.equals(lease.granted()))
-                .map(lease -> lease.owner().service())
+                .map(LanLease::key)
                 .toList();
+    }
+
+    /** Whether a server's offer is waiting, which it does not do for long. */
+    public boolean hasOffer(String key) {
+        LanLease lease = byKey.get(key);
+        return lease != null && lease.offer() != null;
     }
 
     /** The names of the surveys that an interrupted fairlead init has left behind. */

@@ -80,7 +80,7 @@ public record Pool(
 
     /** A freshly parsed pool, with what the LAN now gives it. */
     public Pool on(Prefixes prefixes, LanLeases leases, String clusterUid) {
-        LanSource now = new LanSource(lan.suffixes(), prefixes, leases.inPool(name), clusterUid);
+        LanSource now = new LanSource(lan.suffixes(), prefixes, leases() ? leases.inPool(name) : List.of(), clusterUid);
         List<AddressRange> all = new ArrayList<>(ranges);
         now.ranges().forEach(range -> addMerged(all, range));
         List<AddressRange> allOffered = new ArrayList<>(offered);

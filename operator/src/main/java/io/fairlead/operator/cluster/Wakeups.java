@@ -69,12 +69,10 @@ public final class Wakeups {
         jobs.accept(new Job.Serve(origin));
     }
 
-    /** Services that wait for room in the pool, or to share the address, are woken too. */
     public void leaseChanged(LanLease lease) {
-        jobs.accept(new Job.TendLease(lease.owner().service()));
+        jobs.accept(new Job.TendLease(lease.key()));
         jobs.accept(new Job.Serve(lease.owner().service()));
         Optional.ofNullable(lease.granted()).flatMap(ledger::claim).ifPresent(this::revisit);
-        jobs.accept(Round.SERVE_WAITING);
         jobs.accept(Round.REPORT_POOLS);
     }
 

@@ -3,91 +3,162 @@ package io.fairlead.operator.lease;
 import static java.util.Objects.requireNonNull;
 
 import io.fairlead.api.v1beta1.Audience;
+import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
 import io.fairlead.api.v1beta1.Placement;
-import io.fairlead.model.addresses.InventedMac;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.LanLease;
+import io.fairlead.operator.cluster.LanLeases;
 import io.fairlead.operator.cluster.LeaseWish;
 import io.fairlead.operator.cluster.Ledger;
 import io.fairlead.operator.cluster.Pool;
 import io.fairlead.operator.cluster.ServiceFacts;
 import io.fairlead.operator.placement.PlacementInput;
 import io.fairlead.operator.placement.Placer;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what becomes of one Service's DHCPLease.
+ * Decides what becomes of one DHCPLease.
  *
- * @param wish null if the Service is gone or wants no lease
+ * @param wishes those of the Services that want it
  */
-public record LeasePlan(@Nullable LeaseWish wish, Ledger ledger, ClusterView view) {
+public record LeasePlan(String key, List<LeaseWish> wishes, Ledger ledger, ClusterView view) {
+    /** A lease to be made. Its MAC derives from the identity. */
+    public record Fresh(String identity, DhcpLeaseSpec spec) {}
+
     /** No interface reaches it, so the one with the default route is chosen. */
     private static final Ip NO_ADDRESS_YET = Ip.parse("0.0.0.0");
 
-    /** The spec of a new lease, if one is wanted and its pool has room. */
-    public Optional<DhcpLeaseSpec> create() {
-        return Optional.ofNullable(wish)
-                .flatMap(wanted -> leasingPool(wanted)
-                        .filter(pool -> pool.leasesLeft() > 0)
-                        .map(pool -> placed(asked(wanted, pool), null)));
+    /** A new lease, if one is wanted and its pool has room. A lease with the same key counts as gone. */
+    public Optional<Fresh> create() {
+        return wishes.stream()
+                .min(Comparator.comparing(LeaseWish::service))
+                .flatMap(first -> leasingPool(first.pool())
+                        .filter(pool -> hasRoomIn(pool) && !isOvertaken(first, pool))
+                        .map(pool -> new Fresh(
+                                first.identity(),
+                                placed(asked(new LeaseIdentity(first.identity()), pool, wishes, null), null))));
+    }
+
+    private boolean hasRoomIn(Pool pool) {
+        return pool.leasesLeft() > 0
+                || pool.lan().leases().stream().anyMatch(lease -> lease.key().equals(key));
+    }
+
+    /** Whether a Service that arrived at the same time has had its lease made first. This one is about to wish for that. */
+    private boolean isOvertaken(LeaseWish wish, Pool pool) {
+        return leases().isTaken(new LeaseIdentity(wish.identity()).macIn(pool), key)
+                || (leases().withKey(key).isEmpty()
+                        && pool.lan().leases().stream()
+                                .anyMatch(other -> other.bound().isEmpty()
+                                        && other.isOpenTo(wish.service(), wish.sharingKey(), wish.address(), pool)));
     }
 
     /** The spec that the lease should have, or empty if it is to be deleted. */
     public Optional<DhcpLeaseSpec> update(LanLease lease) {
         Optional<Claim> claim = claimOf(lease);
-        if (lease.bound().isEmpty()
-                && claim.flatMap(used -> view.pools().withInRange(used.address()))
-                        .isPresent()) {
-            // A fixed range has taken the address over, and speakers withhold it for as long as this lease names it.
+        if (claim.filter(used -> isTakenOverByARange(lease, used)).isPresent()) {
             return Optional.empty();
         }
         DhcpLeaseSpec spec = lease.spec();
-        DhcpLeaseSpec wanted = wish == null
-                ? spec
-                : leasingPool(wish).map(pool -> asked(wish, pool)).orElse(spec);
-        boolean ends = spec.release() || (wish == null && claim.isEmpty()) || needsAFreshStart(lease, wanted);
-        if (!ends) {
+        List<LeaseWish> users = wishes.stream()
+                .filter(wish -> wish.pool().equals(lease.owner().pool())
+                        && (membersOf(lease).contains(wish.service())
+                                || lease.isMeantFor(wish.service(), wish.sharingKey())))
+                .toList();
+        DhcpLeaseSpec wanted = leasingPool(lease.owner().pool())
+                .filter(_ -> !users.isEmpty())
+                .map(pool -> asked(new LeaseIdentity(lease.identity()), pool, users, lease))
+                .orElse(spec);
+        // With no user left, it lasts while its address retires, unless a Service wants another in its place.
+        boolean unwanted = users.isEmpty() && (claim.isEmpty() || !wishes.isEmpty());
+        if (!spec.release() && !unwanted && !needsAFreshStart(lease, wanted)) {
             return Optional.of(placed(wanted.withVerdict(new OfferCheck(lease, ledger, view).verdict(claim)), lease));
         }
         DhcpLeaseSpec ending = placed(spec.released(), lease);
         boolean mayBeGranted = lease.isIn(DhcpLeaseStatus.State.Bound)
-                || (lease.isIn(DhcpLeaseStatus.State.Offered)
+                || (!lease.isIn(DhcpLeaseStatus.State.Released)
                         && spec.verdict() != null
                         && spec.verdict().answer() == DhcpLeaseSpec.Answer.Take);
         return claim.isPresent() || (mayBeGranted && ending.node() != null) ? Optional.of(ending) : Optional.empty();
     }
 
-    /** The labels for a lease with this spec. Whichever node may answer for its address must know when it runs out. */
+    /** Speakers withhold an address for as long as a lease that has ended names it, so such a lease just goes. */
+    private boolean isTakenOverByARange(LanLease lease, Claim claim) {
+        boolean stoppedLeasing = view.pools()
+                .named(lease.owner().pool())
+                .filter(pool -> !pool.leases())
+                .isPresent();
+        return (lease.bound().isEmpty() || stoppedLeasing)
+                && view.pools().withInRange(claim.address()).isPresent();
+    }
+
+    /** The labels for a lease with this spec. Whichever node may draw its address's traffic must know when it runs out. */
     public Map<String, String> audience(DhcpLeaseSpec spec, @Nullable LanLease lease) {
-        Stream<String> answering = Stream.ofNullable(lease)
+        int nodes = view.topology().nodes().size();
+        Map<String, String> labels = new TreeMap<>(Audience.labels(Stream.ofNullable(spec.node()), nodes));
+        Optional<Map<String, String>> ofClaim = Optional.ofNullable(lease)
+                .flatMap(this::claimOf)
+                .map(claim -> Audience.ofClaim(claim.spec(), claim.status(), nodes));
+        ofClaim.ifPresent(labels::putAll);
+        return ofClaim.filter(Map::isEmpty).orElse(labels);
+    }
+
+    private LanLeases leases() {
+        return view.pools().leases();
+    }
+
+    private Optional<Pool> leasingPool(String name) {
+        return view.pools().named(name).filter(pool -> pool.fault() == null && pool.leases());
+    }
+
+    /** The Services that have its address, the first owner first. */
+    private List<String> membersOf(@Nullable LanLease lease) {
+        return Stream.ofNullable(lease)
                 .flatMap(known -> claimOf(known).stream())
-                .flatMap(claim -> Audience.nodesOf(claim.spec(), claim.status()));
-        return Audience.labels(
-                Stream.concat(Stream.ofNullable(spec.node()), answering),
-                view.topology().nodes().size());
+                .flatMap(claim -> claim.spec().services().stream())
+                .map(ClaimMember::key)
+                .toList();
     }
 
-    private Optional<Pool> leasingPool(LeaseWish wanted) {
-        return view.pools().named(wanted.owner().pool()).filter(pool -> pool.fault() == null && pool.leases());
-    }
-
-    private static DhcpLeaseSpec asked(LeaseWish wish, Pool pool) {
+    /** What the Services ask for together. It stays as it is until each that has the address has been heard. */
+    private DhcpLeaseSpec asked(LeaseIdentity identity, Pool pool, List<LeaseWish> users, @Nullable LanLease lease) {
+        List<String> members = membersOf(lease);
+        List<String> services = users.stream().map(LeaseWish::service).toList();
+        boolean allHeard = services.containsAll(members);
+        String owner = LanLease.serviceOf(key);
+        String senior = members.isEmpty() ? owner : members.getFirst();
+        String sharingKey =
+                lease == null ? users.getFirst().sharingKey() : lease.owner().sharingKey();
+        for (LeaseWish wish : users) {
+            sharingKey = wish.service().equals(senior) ? wish.sharingKey() : sharingKey;
+        }
+        boolean namedByOneThatLeft = identity.text().equals(owner) && !services.contains(owner);
+        String hostname = new Hostnames(key, services, leases(), ledger)
+                .choose(
+                        users.stream()
+                                .flatMap(wish -> Stream.ofNullable(wish.hostname()))
+                                .toList(),
+                        lease == null ? null : lease.spec().hostname(),
+                        !allHeard || namedByOneThatLeft,
+                        identity);
         return new DhcpLeaseSpec(
-                wish.owner(),
-                InventedMac.of(pool.clusterId(), wish.owner().service()).toString(),
-                wish.hostname(),
-                Objects.toString(wish.address(), null),
+                new DhcpLeaseSpec.Owner(owner, pool.name(), sharingKey),
+                identity.macIn(pool).toString(),
+                hostname,
+                lease == null || allHeard ? address(users, lease) : lease.spec().wish(),
                 pool.dhcpServer().map(Ip::toString).orElse(null),
                 null,
                 List.of(),
@@ -95,10 +166,25 @@ public record LeasePlan(@Nullable LeaseWish wish, Ledger ledger, ClusterView vie
                 false);
     }
 
+    /** A new wish costs all who share a lease their address, so it must be that of each. Until there is one, anybody's will do. */
+    private static @Nullable String address(List<LeaseWish> users, @Nullable LanLease lease) {
+        String stored = lease == null ? null : lease.spec().wish();
+        List<String> asked = users.stream()
+                .flatMap(wish -> Stream.ofNullable(wish.address()))
+                .map(Ip::toString)
+                .sorted()
+                .toList();
+        if (asked.isEmpty()) {
+            return null;
+        }
+        boolean unanimous = asked.size() == users.size() && asked.getFirst().equals(asked.getLast());
+        boolean keeps = (lease != null && lease.bound().isPresent()) || (stored != null && asked.contains(stored));
+        return keeps && !unanimous ? stored : asked.getFirst();
+    }
+
     /** A server goes on offering a client the address that it has, so the only way to another is to give that back. */
     private boolean needsAFreshStart(LanLease lease, DhcpLeaseSpec wanted) {
-        if (!wanted.mac().equals(lease.spec().mac())
-                || !requireNonNull(wanted.owner()).pool().equals(lease.owner().pool())) {
+        if (!wanted.mac().equals(lease.spec().mac())) {
             return true;
         }
         DhcpLeaseStatus status = lease.status();
@@ -122,12 +208,8 @@ public record LeasePlan(@Nullable LeaseWish wish, Ledger ledger, ClusterView vie
         return wanted != null && !wanted.equals(actual);
     }
 
-    /** The server may since have given the address of a lost lease to another. */
     private Optional<Claim> claimOf(LanLease lease) {
-        return Optional.ofNullable(lease.granted())
-                .filter(address ->
-                        view.pools().leases().boundTo(address).orElse(lease).equals(lease))
-                .flatMap(ledger::claim);
+        return leases().claimOf(lease, ledger);
     }
 
     /** The holder keeps a lease. Without one, any node that could hold its address does. */
@@ -157,7 +239,9 @@ public record LeasePlan(@Nullable LeaseWish wish, Ledger ledger, ClusterView vie
                 new ClaimSpec(address.toString(), owner.pool(), List.of(), true, false, present),
                 null,
                 pool.map(Pool::labels).orElse(Map.of()),
-                ledger.service(owner.service()).map(ServiceFacts::labels).stream()
+                wishes.stream()
+                        .flatMap(wish -> ledger.service(wish.service()).stream())
+                        .map(ServiceFacts::labels)
                         .toList(),
                 null,
                 MoveHistory.NONE);

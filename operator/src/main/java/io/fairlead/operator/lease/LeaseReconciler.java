@@ -1,14 +1,13 @@
 package io.fairlead.operator.lease;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.operator.cluster.ClusterCache;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.LanLease;
-import io.fairlead.operator.cluster.LeaseCache;
-import io.fairlead.operator.cluster.ServiceFacts;
 import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -18,61 +17,62 @@ import org.slf4j.LoggerFactory;
 public record LeaseReconciler(KubernetesClient client, ClusterCache cluster) {
     private static final Logger LOG = LoggerFactory.getLogger(LeaseReconciler.class);
 
-    /** Takes namespace/name. */
-    public void reconcile(String service) {
-        Optional<ServiceFacts> served = cluster.ledger.service(service).filter(ServiceFacts::served);
-        Optional<LeaseCache.Decision> decision = served.flatMap(facts ->
-                cluster.leases.decisionOn(service).filter(last -> last.uid().equals(facts.uid())));
-        if (served.isPresent() && decision.isEmpty()) {
+    public void reconcile(String key) {
+        if (cluster.leases.awaitsDecision(key, cluster.ledger)) {
             return;
         }
         ClusterView view = cluster.view();
-        LeasePlan plan = new LeasePlan(decision.map(LeaseCache.Decision::wish).orElse(null), cluster.ledger, view);
-        view.pools()
-                .leases()
-                .ofService(service)
-                .ifPresentOrElse(
-                        lease -> plan.update(lease)
-                                .ifPresentOrElse(
-                                        spec -> update(lease, spec, plan.audience(spec, lease)), () -> delete(lease)),
-                        () -> plan.create().ifPresent(spec -> create(service, spec, plan.audience(spec, null))));
+        LeasePlan plan = new LeasePlan(key, cluster.leases.wishesFor(key, cluster.ledger), cluster.ledger, view);
+        LanLease lease = view.pools().leases().withKey(key).orElse(null);
+        Optional<DhcpLeaseSpec> spec = lease == null ? Optional.empty() : plan.update(lease);
+        if (lease != null && spec.isPresent()) {
+            update(lease, spec.get(), plan.audience(spec.get(), lease));
+        } else if (lease == null || delete(lease)) {
+            // At once after a deletion, while the Services' wishes still name the old lease's MAC.
+            plan.create().ifPresent(fresh -> create(key, fresh, plan.audience(fresh.spec(), null)));
+        }
     }
 
-    private static DHCPLease resource(String service, DhcpLeaseSpec spec, Map<String, String> audience) {
+    private static DHCPLease resource(String key, String identity, DhcpLeaseSpec spec, Map<String, String> audience) {
         DHCPLease resource = new DHCPLease();
-        resource.getMetadata().setName(LanLease.nameFor(service));
+        resource.getMetadata().setName(LanLease.nameOf(key));
         resource.getMetadata().setLabels(audience);
+        if (!identity.equals(LanLease.serviceOf(key))) {
+            resource.getMetadata().setAnnotations(Map.of(Names.LEASE_IDENTITY, identity));
+        }
         resource.setSpec(spec);
         return resource;
     }
 
-    private void create(String service, DhcpLeaseSpec spec, Map<String, String> audience) {
-        Writes.unlessStale(
-                        () -> client.resource(resource(service, spec, audience)).create())
+    private void create(String key, LeasePlan.Fresh fresh, Map<String, String> audience) {
+        Writes.unlessStale(() -> client.resource(resource(key, fresh.identity(), fresh.spec(), audience))
+                        .create())
                 .ifPresent(created -> {
-                    LOG.info("{}: asking for a lease as {}", service, spec.mac());
+                    LOG.info("{}: asking for a lease as {}", key, fresh.spec().mac());
                     cluster.leases.changed(created);
                 });
     }
 
     private void update(LanLease lease, DhcpLeaseSpec spec, Map<String, String> audience) {
         if (!spec.equals(lease.spec()) || !audience.equals(lease.audience())) {
-            DHCPLease changed = resource(lease.owner().service(), spec, audience);
+            DHCPLease changed = resource(lease.key(), lease.identity(), spec, audience);
             changed.getMetadata().setResourceVersion(lease.version());
             Writes.replace(client, changed);
         }
     }
 
-    private void delete(LanLease lease) {
-        var named = client.resources(DHCPLease.class)
-                .withName(LanLease.nameFor(lease.owner().service()));
+    /** Returns false if it is still there, in which case a change will bring it here again. */
+    private boolean delete(LanLease lease) {
+        var named = client.resources(DHCPLease.class).withName(LanLease.nameOf(lease.key()));
         DHCPLease stored = lease.spec().release() ? null : named.get();
         if (stored != null && !stored.getFinalizers().isEmpty()) {
-            // Or its node would go on asking for as long as the finalizer keeps it. The change brings it here again.
+            // Or its node would go on asking for as long as the finalizer keeps it.
             update(lease, lease.spec().released(), lease.audience());
-        } else {
-            Writes.unlessStale(() -> named.lockResourceVersion(lease.version()).delete());
+            return false;
         }
+        return Writes.unlessStale(
+                        () -> named.lockResourceVersion(lease.version()).delete())
+                .isPresent();
     }
 
     public void deleteSurvey(String name) {

@@ -6,7 +6,9 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
+import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.cluster.LanLease;
+import io.fairlead.operator.cluster.LanLeases;
 import io.fairlead.operator.cluster.Notice;
 import io.fairlead.operator.cluster.Refusal;
 import java.util.ArrayList;
@@ -91,28 +93,36 @@ public final class LeaseWords {
         });
     }
 
-    /** Of a lease that is bound. */
+    /** Of a lease that is bound. It leaves out the expiry, or every renewal would rewrite the Service. */
     public static String describe(LanLease lease) {
         DhcpLeaseStatus.Grant grant =
                 requireNonNull(requireNonNull(lease.status()).grant());
-        return "It is leased from the DHCP server %s until %s, for the MAC %s and the name %s."
-                .formatted(
-                        grant.server(),
-                        grant.expiresAt(),
-                        lease.spec().mac(),
-                        lease.spec().hostname());
+        return "It is leased from the DHCP server %s, for the MAC %s and the name %s."
+                .formatted(grant.server(), lease.spec().mac(), lease.spec().hostname());
     }
 
-    /** What is amiss with a lease that is bound, the worst first. */
-    public static List<Refusal> warnings(LanLease lease) {
+    /** Why the address is probably unannounced, although its lease is stored as bound. */
+    public static Optional<Refusal> doubt(Ip address, LanLeases leases) {
+        return leases.boundTo(address)
+                .map(LanLease::status)
+                .filter(DhcpLeaseStatus::grantIsInDoubt)
+                .flatMap(status -> loss(status)
+                        .map(said -> new Refusal(
+                                Reason.LeaseLost,
+                                "%s Node %s has found that, and the node that keeps the lease has not reported. Check that the DHCP server runs, and that every speaker reaches the API server."
+                                        .formatted(said, status.node()))));
+    }
+
+    /** What is amiss with a lease that is bound, the worst first, for a Service that asks for {@code wish}. */
+    public static List<Refusal> warnings(LanLease lease, @Nullable Ip wish) {
         DhcpLeaseStatus status = requireNonNull(lease.status());
         DhcpLeaseStatus.Grant grant = requireNonNull(status.grant());
         List<Refusal> warnings = new ArrayList<>();
         if (status.obstacle() != null) {
-            warnings.add(
-                    new Refusal(
-                            Reason.LeaseUnrenewed,
-                            "The server does not answer renewals, and the address will be lost when the lease ends. Check that it runs."));
+            warnings.add(new Refusal(
+                    Reason.LeaseUnrenewed,
+                    "The server does not answer renewals, and the address will be lost at %s. Check that it runs."
+                            .formatted(grant.expiresAt())));
         }
         if (!status.otherServers().isEmpty()) {
             warnings.add(new Refusal(
@@ -122,11 +132,13 @@ public final class LeaseWords {
                                     String.join(", ", status.otherServers()),
                                     lease.owner().pool())));
         }
-        if (lease.spec().wish() != null && !lease.spec().wish().equals(grant.address())) {
+        if (wish != null && !wish.equals(lease.granted())) {
             warnings.add(new Refusal(
                     Reason.AssignedWithWarnings,
-                    "The server did not give the requested %s. Reserve that address for this MAC on the server, or remove the request."
-                            .formatted(lease.spec().wish())));
+                    (lease.asksFor(wish)
+                                    ? "The server did not give the requested %s. Reserve that address for this MAC on the server, or remove the request."
+                                    : "The server has not been asked for %s, since the lease is shared. Request that address in each of its Services, or change this one's sharing key.")
+                            .formatted(wish)));
         }
         return warnings;
     }

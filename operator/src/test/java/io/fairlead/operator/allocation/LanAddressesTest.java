@@ -10,6 +10,7 @@ import io.fairlead.api.v1beta1.DhcpLeaseStatus;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus.State;
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.InventedMac;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
@@ -17,6 +18,7 @@ import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.cluster.LanLease;
 import io.fairlead.operator.cluster.LanLeases;
+import io.fairlead.operator.cluster.LeaseWish;
 import io.fairlead.operator.cluster.NodeBgp;
 import io.fairlead.operator.cluster.NodeFacts;
 import io.fairlead.operator.cluster.Pool;
@@ -24,8 +26,10 @@ import io.fairlead.operator.cluster.Pools;
 import io.fairlead.operator.cluster.Prefixes;
 import io.fairlead.operator.cluster.Topology;
 import io.fairlead.operator.lease.LeasePlan;
+import io.fairlead.operator.pool.PoolReport;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -34,6 +38,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Allocation from DHCP pools and IPv6 suffixes, with a speaker and a server that answer at once. */
@@ -50,6 +55,7 @@ class LanAddressesTest {
     private Prefixes prefixes = Prefixes.NONE;
     private boolean serverRuns = true;
     private int nextOffer = 100;
+    private String expiry = "noon";
 
     private static NodeFacts node(String name, Set<String> deprecated, String... prefixes) {
         List<Subnet> own =
@@ -81,34 +87,41 @@ class LanAddressesTest {
 
     private void settle() {
         for (int round = 0; round < 12; round++) {
-            LanLeases all = LanLeases.of(leases.values());
-            operator.pools = Pools.of(
-                    pools.stream().map(pool -> pool.on(prefixes, all, "uid")).toList(), all);
+            publish();
             operator.settle(() -> {});
-            for (String service : Stream.concat(leases.keySet().stream(), api.services.keySet().stream())
+            for (String key : Stream.concat(leases.keySet().stream(), wishes().map(LeaseWish::lease))
                     .distinct()
                     .toList()) {
-                if (tend(service)) {
-                    break;
-                }
+                tend(key);
+                publish();
             }
             leases.replaceAll((_, lease) -> speak(lease));
         }
     }
 
-    /** Returns whether it made a lease, after which the pools must be counted again. */
-    private boolean tend(String service) {
+    private void publish() {
+        LanLeases all = LanLeases.of(leases.values());
+        operator.pools = Pools.of(
+                pools.stream().map(pool -> pool.on(prefixes, all, "uid")).toList(), all);
+    }
+
+    private Stream<LeaseWish> wishes() {
+        return api.services.values().stream()
+                .filter(service -> service.loadBalancer)
+                .flatMap(service -> Stream.ofNullable(operator.wishes.get(service.key())));
+    }
+
+    private void tend(String key) {
         LeasePlan plan = new LeasePlan(
-                api.services.get(service).loadBalancer ? operator.wishes.get(service) : null,
-                operator.ledger,
-                operator.view());
-        LanLease known = leases.get(service);
+                key, wishes().filter(wish -> wish.lease().equals(key)).toList(), operator.ledger, operator.view());
         leases.compute(
-                service,
-                (_, _) -> (known == null ? plan.create() : plan.update(known))
-                        .map(spec -> LanLease.of("1", Map.of(), spec, known == null ? null : known.status()))
+                key,
+                (_, known) -> Optional.ofNullable(known)
+                        .flatMap(plan::update)
+                        .map(spec -> LanLease.of(key, known.identity(), "1", Map.of(), spec, known.status()))
+                        .or(() -> plan.create()
+                                .map(fresh -> LanLease.of(key, fresh.identity(), "1", Map.of(), fresh.spec(), null)))
                         .orElse(null));
-        return known == null && leases.containsKey(service);
     }
 
     private LanLease speak(LanLease lease) {
@@ -137,11 +150,13 @@ class LanAddressesTest {
                         wish != null && wish.startsWith("192.0.2.") ? wish : "192.0.2." + nextOffer++);
     }
 
-    private static LanLease with(LanLease lease, State state, Ip granted, String offer) {
+    private LanLease with(LanLease lease, State state, Ip granted, String offer) {
         DhcpLeaseStatus.Grant grant = granted == null
                 ? null
-                : new DhcpLeaseStatus.Grant(granted.toString(), "192.0.2.1", "", "", "", "", "noon");
+                : new DhcpLeaseStatus.Grant(granted.toString(), "192.0.2.1", "", "", "", "", expiry);
         return LanLease.of(
+                lease.key(),
+                lease.identity(),
                 "1",
                 Map.of(),
                 lease.spec(),
@@ -158,8 +173,7 @@ class LanAddressesTest {
     }
 
     private String create(String name, Consumer<FakeApi.Stored> setUp) {
-        api.create(name, setUp);
-        return outcome(name);
+        return outcomeOf(api.create(name, setUp).key());
     }
 
     private String annotate(String name, Map<String, String> annotations) {
@@ -168,8 +182,12 @@ class LanAddressesTest {
     }
 
     private String outcome(String name) {
+        return outcomeOf("default/" + name);
+    }
+
+    private String outcomeOf(String key) {
         settle();
-        FakeApi.Stored service = api.services.get("default/" + name);
+        FakeApi.Stored service = api.services.get(key);
         return service.assigned.reason()
                 + service.addresses.stream().map(address -> " " + address).collect(joining());
     }
@@ -205,6 +223,214 @@ class LanAddressesTest {
         settle();
         assertThat(released).containsExactly("default/a80");
         assertThat(leases).containsOnlyKeys("default/c80");
+    }
+
+    private static Consumer<FakeApi.Stored> sharing(String port, String... more) {
+        return service -> {
+            Map<String, String> annotations = new TreeMap<>(Map.of(Names.SHARING_KEY, "Pi-hole svc"));
+            for (int at = 0; at < more.length; at += 2) {
+                annotations.put(more[at], more[at + 1]);
+            }
+            service.annotations = annotations;
+            service.ports = List.of("TCP/" + port);
+        };
+    }
+
+    private LanLease onlyLease() {
+        assertThat(leases).hasSize(1);
+        return leases.values().iterator().next();
+    }
+
+    private void deleteAll() {
+        List.copyOf(api.services.keySet()).forEach(api::deleteService);
+        settle();
+        assertThat(leases).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', true", "'', false", "203.0.113.7, true", "203.0.113.7, false", "192.0.2.7, true"})
+    void oneKeyHasOneLeaseWithOneIdentityInAnyOrder(String wish, boolean together) {
+        pools("dhcp: {}");
+        Set<String> identities = new TreeSet<>();
+        for (String order : List.of("a b c", "c b a", "b c a")) {
+            for (String name : order.split(" ", -1)) {
+                api.create(name, sharing(name, Names.ADDRESSES, wish));
+                if (!together) {
+                    settle();
+                }
+            }
+            settle();
+            assertThat(api.services.values())
+                    .allSatisfy(service -> assertThat(service.addresses)
+                            .containsExactly(onlyLease().granted()));
+            identities.add(onlyLease().spec().mac() + " " + onlyLease().spec().hostname());
+            deleteAll();
+        }
+        assertThat(identities).singleElement().asString().endsWith(" pi-hole-svc-default");
+    }
+
+    @Test
+    void aSharedLeaseTakesItsNameFromAnyMemberAndMovesOnlyWhenAllAsk() {
+        pools("dhcp: {}");
+        create("a", sharing("1"));
+        String mac = onlyLease().spec().mac();
+        assertThat(create("b", sharing("2", Names.HOSTNAME, "dns", Names.ADDRESSES, "192.0.2.7")))
+                .isEqualTo("AssignedWithWarnings 192.0.2.100");
+        assertThat(onlyLease().spec().hostname()).isEqualTo("dns");
+        assertThat(released).isEmpty();
+        api.edit("default/a", sharing("1", Names.ADDRESSES, "192.0.2.7"));
+        assertThat(List.of(outcome("a"), outcome("b"))).containsOnly("Assigned 192.0.2.7");
+        assertThat(onlyLease().spec().mac()).isEqualTo(mac);
+        assertThat(create("c", sharing("3", Names.ADDRESSES, "192.0.2.8"))).isEqualTo("Assigned 192.0.2.8");
+        assertThat(create("d", sharing("4").andThen(service -> service.namespace = "other")))
+                .isEqualTo("Assigned 192.0.2.101");
+        assertThat(leases.values()).extracting(lease -> lease.spec().mac()).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aSharedLeaseThatWasStoredUnderItsFirstServicesMacKeepsIt() {
+        pools("dhcp: {}");
+        String mac = InventedMac.of("uid", "default/a").toString();
+        DhcpLeaseSpec stored = new DhcpLeaseSpec(
+                new DhcpLeaseSpec.Owner("default/a", "p0", "Pi-hole svc"),
+                mac,
+                "a-default",
+                null,
+                null,
+                "n1",
+                List.of(),
+                new DhcpLeaseSpec.Verdict("192.0.2.50", DhcpLeaseSpec.Answer.Take, null, null),
+                false);
+        leases.put(
+                "default/a",
+                with(
+                        LanLease.of("default/a", null, "1", Map.of(), stored, null),
+                        State.Bound,
+                        Ip.parse("192.0.2.50"),
+                        null));
+        api.create("a", sharing("1"));
+        assertThat(create("b", sharing("2"))).isEqualTo("Assigned 192.0.2.50");
+        api.deleteService("default/a");
+        assertThat(outcome("b")).isEqualTo("Assigned 192.0.2.50");
+        assertThat(onlyLease().spec()).isEqualTo(stored);
+
+        leases.replaceAll((_, lease) -> with(lease, State.Asking, lease.granted(), null));
+        assertThat(outcome("b")).isEqualTo("Assigned 192.0.2.100");
+        api.edit("default/b", sharing("2", Names.ADDRESSES, "192.0.2.7"));
+        assertThat(outcome("b")).isEqualTo("Assigned 192.0.2.7");
+        assertThat(onlyLease().spec().mac()).isEqualTo(mac);
+    }
+
+    @Test
+    void anEditedKeyMovesNothing() {
+        pools("dhcp: {}");
+        create("a", sharing("1"));
+        assertThat(annotate("a", Map.of(Names.SHARING_KEY, "other"))).isEqualTo("Assigned 192.0.2.100");
+        assertThat(create("b", sharing("2"))).isEqualTo("Assigned 192.0.2.101");
+        assertThat(annotate("a", Map.of())).isEqualTo("Assigned 192.0.2.100");
+        assertThat(released).isEmpty();
+    }
+
+    @Test
+    void aServiceThatReturnsWithoutItsKeyTakesNothingFromThoseThatShareTheLease() {
+        pools("dhcp: {}");
+        create("a", sharing("1"));
+        create("b", sharing("2"));
+        api.deleteService("default/a");
+        settle();
+        DhcpLeaseSpec shared = onlyLease().spec();
+        assertThat(create("a", service -> service.annotations = Map.of(Names.ADDRESSES, "192.0.2.7")))
+                .isEqualTo("Assigned 192.0.2.7");
+        assertThat(outcome("b")).isEqualTo("Assigned 192.0.2.100");
+        assertThat(leases.get("default/a").spec()).isEqualTo(shared);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"WPAD", "isatap", "localhost", "n1", "photos", "web-default", "42"})
+    void aNameThatIsNotTheServicesToTakeIsRefused(String name) {
+        pools("dhcp: {}");
+        operator.ledger.observeNodeAddresses(Map.of(Ip.parse("192.0.2.11"), "n1.example.org"));
+        create("web", service -> service.annotations = Map.of(Names.HOSTNAME, "photos"));
+        assertThat(create("a", service -> service.annotations = Map.of(Names.HOSTNAME, name)))
+                .isEqualTo("AssignedWithWarnings 192.0.2.101");
+        assertThat(leases.values()).extracting(lease -> lease.spec().hostname()).containsExactly("a-default", "photos");
+    }
+
+    @Test
+    void aNameGoesToTheNextServiceOnceItIsFreeAndADefaultYieldsToItsHolder() {
+        pools("dhcp: {}");
+        Consumer<FakeApi.Stored> named = service -> service.annotations = Map.of(Names.HOSTNAME, "c-default");
+        create("a", named);
+        create("b", named);
+        api.deleteService("default/a");
+        assertThat(outcome("b")).isEqualTo("Assigned 192.0.2.101");
+        assertThat(create("c", _ -> {})).isEqualTo("Assigned 192.0.2.102");
+        assertThat(leases.get("default/b").spec().hostname()).isEqualTo("c-default");
+        assertThat(leases.get("default/c").spec().hostname()).matches("c-default-[0-9a-f]{8}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.0.0.0, ''", "'', 0.0.0.0", "'', '0.0.0.0, ::'", "0.0.0.0, 192.0.2.100"})
+    void theUnspecifiedAddressAsksForAnyLease(String field, String annotation) {
+        pools("addresses: [192.0.2.5], dhcp: {}");
+        assertThat(create("a", service -> {
+                    service.loadBalancerIP = field;
+                    service.annotations = Map.of(Names.ADDRESSES, annotation);
+                }))
+                .isEqualTo("Assigned 192.0.2.100");
+    }
+
+    @Test
+    void aPoolThatStopsLeasingNoLongerCoversOrCountsItsLeases() {
+        pools("dhcp: {}");
+        create("a", _ -> {});
+        create("b", _ -> {});
+        pools("addresses: [192.0.2.101-192.0.2.102]");
+        assertThat(List.of(outcome("a"), outcome("b")))
+                .containsExactly("AssignedOutsidePools 192.0.2.100", "Assigned 192.0.2.101");
+        assertThat(leases).containsOnlyKeys("default/a");
+        assertThat(PoolReport.of(operator.pools.all().getFirst(), operator.ledger)
+                        .ipv4())
+                .isEqualTo(new PoolReport.Count(1, 1));
+        assertThat(annotate("a", Map.of(Names.POOL, "p0"))).startsWith("Assigned 192.0.2.102");
+    }
+
+    @Test
+    void aServiceThatMovesToAnotherPoolLeavesASharedLeaseToTheOthers() {
+        pools("dhcp: {}", "dhcp: {}");
+        create("a", sharing("1"));
+        create("b", sharing("2"));
+        api.edit("default/a", sharing("1", Names.POOL, "p1"));
+        assertThat(List.of(outcome("a").substring(0, 20), outcome("b")))
+                .containsExactly("Assigned 192.0.2.101", "Assigned 192.0.2.100");
+        create("c", _ -> {});
+        String mac = leases.get("default/c").spec().mac();
+        assertThat(annotate("c", Map.of(Names.POOL, "p1"))).isEqualTo("Assigned 192.0.2.103");
+        assertThat(leases.get("default/c").spec().mac()).isEqualTo(mac);
+        assertThat(released).containsExactly("default/c");
+    }
+
+    @Test
+    void aRenewalDoesNotRewriteTheService() {
+        pools("dhcp: {}");
+        create("a", _ -> {});
+        long version = api.services.get("default/a").version;
+        expiry = "midnight";
+        leases.replaceAll((_, lease) -> with(lease, State.Bound, lease.granted(), null));
+        settle();
+        assertThat(api.services.get("default/a").version).isEqualTo(version);
+    }
+
+    @Test
+    void aServiceThatHasLostOnlyItsLeasedFamilySaysSo() {
+        pools("dhcp: {}, addresses: ['2001:db8::1']");
+        create("a", service -> {
+            service.families = List.of(Family.IPv4, Family.IPv6);
+            service.needsEveryFamily = false;
+        });
+        serverRuns = false;
+        leases.replaceAll((_, lease) -> with(lease, State.Asking, lease.granted(), null));
+        assertThat(outcome("a")).isEqualTo("LeaseLost 2001:db8::1");
     }
 
     @Test
@@ -279,6 +505,17 @@ class LanAddressesTest {
                         .current())
                 .hasToString(B + "/64");
         assertThat(prefixes.held()).hasSize(1);
+    }
+
+    @Test
+    void aPrefixThatHasComeBackStaysCurrentWhenTheSpeakersForgetWhy() {
+        nodesHold(A);
+        prefixes = prefixes.follow(List.of(node("n1", Set.of(), A, B), node("late", Set.of(), A)), List.of());
+        nodesHold(A, B);
+        assertThat(prefixes.current()).hasToString(B + "/64");
+        prefixes = prefixes.follow(List.of(node("n1", Set.of(B + "/64"), A, B)), List.of());
+        nodesHold(A, B);
+        assertThat(prefixes.current()).hasToString(A + "/64");
     }
 
     @ParameterizedTest
