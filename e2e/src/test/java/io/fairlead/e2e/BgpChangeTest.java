@@ -33,6 +33,10 @@ class BgpChangeTest extends LabTest {
                 router.startAsProposed(ROUTER, "--addresses=203.0.113.0/24,2001:db8::/112");
                 awaitDescribed("flpeer", "router", "3/3", "BfdNotUp", "has BFD's UDP port 3784");
             }
+            if (make == Router.Make.FRR) {
+                // As the manual advises. The kernel's groups keep next hops in order of arrival, which a restart loses.
+                router.ask("configure", "no zebra nexthop kernel enable");
+            }
             router.awaitBfd(3);
             assertThat(sessionsAt(router, make)).containsPattern("Restart time: 18|Restart Time\\(sec\\): 18");
             lab.pods.start("web", "web", lab.node("node3"));

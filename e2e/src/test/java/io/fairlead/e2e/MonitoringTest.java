@@ -82,7 +82,7 @@ class MonitoringTest extends LabTest {
     private void peerWithoutBfd(Router router) {
         router.start("""
                 protocol device {}
-                protocol bgp node1 { local as 64512; neighbor %s as 64513; passive on; ipv4; }
+                protocol bgp node1 { local as 64512; neighbor %s as 64513; passive on; ipv4 { import all; export none; }; }
                 """.formatted(node1.ipv4()));
         lab.apply("""
                 apiVersion: fairlead.io/v1beta1
