@@ -9,11 +9,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.representer.Representer;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Splits YAML or JSON into its documents, and a List into its items. */
 public final class YamlDocuments {
@@ -21,13 +25,31 @@ public final class YamlDocuments {
 
     private YamlDocuments() {}
 
-    /** Reads YAML 1.1 as kubectl does, so that "autoAssign: no" means here what it meant to MetalLB. */
+    /** Guesses each value's type by the rules of YAML 1.1. */
     public static List<JsonNode> parse(String title, byte[] content) {
+        return parse(title, content, new Resolver());
+    }
+
+    /** Guesses no type, so that 64501:1, 007 and no stay as they were typed. The field that takes a value says what it is. */
+    public static List<JsonNode> parseAsText(String title, byte[] content) {
+        return parse(title, content, new Resolver() {
+            @Override
+            protected void addImplicitResolvers() {
+                addImplicitResolver(Tag.MERGE, MERGE, "<");
+                addImplicitResolver(Tag.NULL, NULL, "~nN\0");
+                addImplicitResolver(Tag.NULL, EMPTY, null);
+            }
+        });
+    }
+
+    private static List<JsonNode> parse(String title, byte[] content, Resolver resolver) {
         LoaderOptions options = new LoaderOptions();
         options.setAllowDuplicateKeys(false);
+        DumperOptions unused = new DumperOptions();
+        Yaml yaml = new Yaml(new SafeConstructor(options), new Representer(unused), unused, options, resolver);
         List<JsonNode> objects = new ArrayList<>();
         try {
-            for (Object document : new Yaml(new SafeConstructor(options)).loadAll(new ByteArrayInputStream(content))) {
+            for (Object document : yaml.loadAll(new ByteArrayInputStream(content))) {
                 if (document != null) {
                     JsonNode tree = JSON.readTree(JSON.writeValueAsBytes(document));
                     JsonNode list = tree.has("items") ? tree.get("items") : tree;

@@ -1,7 +1,5 @@
 package io.fairlead.cli.init;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.fairlead.api.v1beta1.PeerSpec;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.text.UsageError;
@@ -18,20 +16,27 @@ final class BgpOptions {
     @Option(
             names = "--bgp",
             paramLabel = "ROUTER",
-            description = "Propose BGP with the router at this address, and print the router's side too.")
-    private @Nullable String router;
+            split = ",",
+            description = "Propose BGP with the routers at these addresses, and print their side too.")
+    private List<String> routers = new ArrayList<>();
 
-    @Option(names = "--router-as", paramLabel = "NUMBER", description = "The router's AS number (default: 64512).")
+    @Option(
+            names = "--router-as",
+            paramLabel = "NUMBER",
+            description = "The routers' AS number (default: as for the peers that exist, or else 64512).")
     private @Nullable Long routerAs;
 
-    @Option(names = "--nodes-as", paramLabel = "NUMBER", description = "The nodes' AS number (default: 64513).")
+    @Option(
+            names = "--nodes-as",
+            paramLabel = "NUMBER",
+            description = "The nodes' AS number (default: as for the peers that exist, or else 64513).")
     private @Nullable Long nodesAs;
 
     @Option(
             names = "--bfd-interval",
             paramLabel = "MS",
             description =
-                    "The milliseconds between BFD packets, of which 3 may be missed, or 0 for no BFD (default: 300, and 5 may be missed).")
+                    "The milliseconds between BFD packets, of which 3 may be missed, or 0 for no BFD (default: as for the peers that exist, or else 300, and 5 may be missed).")
     private @Nullable Integer bfdMs;
 
     @Option(
@@ -39,7 +44,7 @@ final class BgpOptions {
             paramLabel = "RANGE",
             split = ",",
             description =
-                    "The addresses of a new pool to advertise (default: the pools that exist, or else a private range).")
+                    "The addresses to advertise, in a new pool if need be (default: the pools that exist, or else a private range).")
     private List<String> addresses = new ArrayList<>();
 
     @Option(
@@ -49,34 +54,40 @@ final class BgpOptions {
     RouterConfig.@Nullable Make only;
 
     /** Empty without {@code --bgp}. */
-    Optional<BgpProposal.Wishes> wishes() {
-        if (router == null) {
+    Optional<BgpWishes> wishes(boolean overwrite) {
+        if (routers.isEmpty()) {
             if (!addresses.isEmpty()
                     || Stream.of(routerAs, nodesAs, bfdMs, only).anyMatch(Objects::nonNull)) {
                 throw new UsageError("These flags are for BGP. Add --bgp with the router's address.");
             }
             return Optional.empty();
         }
-        int interval = requireNonNullElse(bfdMs, 300);
-        if (interval != 0 && (interval < 10 || interval > 60_000)) {
-            throw new UsageError("--bfd-interval must be 0, or from 10 to 60000, not " + interval + ".");
+        if (bfdMs != null && bfdMs != 0 && (bfdMs < 10 || bfdMs > 60_000)) {
+            throw new UsageError("--bfd-interval must be 0, or from 10 to 60000, not " + bfdMs + ".");
         }
         try {
-            return Optional.of(new BgpProposal.Wishes(
-                    Ip.parse(router),
-                    checked("--router-as", requireNonNullElse(routerAs, 64_512L)),
-                    checked("--nodes-as", requireNonNullElse(nodesAs, 64_513L)),
-                    interval,
-                    // By default a stall of one second must not drop a route. Whoever names an interval wants speed.
-                    bfdMs == null ? 5 : 3,
-                    addresses.stream().map(PoolEntry::normalise).toList()));
+            return Optional.of(new BgpWishes(
+                    routers.stream().map(BgpOptions::router).distinct().toList(),
+                    checked("--router-as", routerAs),
+                    checked("--nodes-as", nodesAs),
+                    bfdMs,
+                    addresses.stream().map(PoolEntry::normalise).distinct().toList(),
+                    overwrite));
         } catch (IllegalArgumentException unreadable) {
             throw new UsageError(unreadable.getMessage() + ".");
         }
     }
 
-    private static long checked(String flag, long as) {
-        if (as < 1 || as > PeerSpec.HIGHEST_AS) {
+    private static Ip router(String typed) {
+        if (typed.contains("%")) {
+            throw new UsageError(
+                    "--bgp takes no link-local address. Write that BGPPeer yourself, as docs/bgp.md shows.");
+        }
+        return Ip.parse(typed);
+    }
+
+    private static @Nullable Long checked(String flag, @Nullable Long as) {
+        if (as != null && (as < 1 || as > PeerSpec.HIGHEST_AS)) {
             throw new UsageError("%s must be from 1 to %d, not %d.".formatted(flag, PeerSpec.HIGHEST_AS, as));
         }
         return as;

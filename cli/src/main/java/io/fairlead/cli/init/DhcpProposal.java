@@ -27,8 +27,11 @@ record DhcpProposal(List<String> servers, LanSurvey lan) {
     }
 
     Draft draft() {
-        boolean global = lan.interfaces().stream().anyMatch(own -> GLOBAL.contains(own.address()));
-        String name = lan.pools().containsKey("default") ? "dhcp" : "default";
+        // Two pools must not have the same suffixes.
+        boolean global = lan.interfaces().stream().anyMatch(own -> GLOBAL.contains(own.address()))
+                && lan.pools().stream()
+                        .allMatch(pool -> pool.getSpec().ipv6Suffixes().isEmpty());
+        String name = Resources.freeName(lan.poolNames().contains("default") ? "dhcp" : "default", lan.poolNames());
         List<String> notes = new ArrayList<>();
         notes.add(
                 servers.isEmpty()

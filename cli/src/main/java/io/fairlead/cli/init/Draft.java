@@ -24,8 +24,15 @@ record Draft(List<IPAddressPool> pools, List<HasMetadata> settings, List<String>
     }
 
     Draft noting(String note) {
+        return with(List.of(note), List.of());
+    }
+
+    Draft with(List<String> moreNotes, List<String> moreFaults) {
         return new Draft(
-                pools, settings, Stream.concat(notes.stream(), Stream.of(note)).toList(), faults);
+                pools,
+                settings,
+                Stream.concat(notes.stream(), moreNotes.stream()).toList(),
+                Stream.concat(faults.stream(), moreFaults.stream()).toList());
     }
 
     static boolean selects(HasMetadata setting, IPAddressPool pool) {

@@ -19,11 +19,17 @@ public final class InitCommand extends ClusterCommand {
             arity = "0..*",
             paramLabel = "FILE",
             description =
-                    "Translate MetalLB's resources, or its old ConfigMap: those in these files (- is standard input), or else the cluster's.")
+                    "Translate MetalLB's resources, or its old ConfigMap: those in these files or directories (- is standard input), or else the cluster's.")
     private @Nullable List<String> metalLbFiles;
 
-    @Option(names = "--apply", description = "Also apply the result to the cluster.")
+    @Option(names = "--apply", description = "Also add the result to the cluster. What exists is left as it is.")
     private boolean apply;
+
+    @Option(
+            names = "--overwrite",
+            description =
+                    "Also change what exists: a router's BGPPeer to match the flags of --bgp, or resources with the names of MetalLB's.")
+    private boolean overwrite;
 
     @Option(names = "--dhcp", description = "Propose a pool that leases each address from the LAN's DHCP server.")
     private boolean dhcp;
@@ -33,8 +39,12 @@ public final class InitCommand extends ClusterCommand {
 
     @Override
     public Integer call() {
-        Init init = new Init(cluster, out(), err(), apply);
-        Optional<BgpProposal.Wishes> wishes = bgp.wishes();
+        Init init = new Init(cluster, out(), err(), apply, overwrite);
+        Optional<BgpWishes> wishes = bgp.wishes(overwrite);
+        if (overwrite && wishes.isEmpty() && metalLbFiles == null) {
+            throw new UsageError(
+                    "--overwrite goes with --bgp or --from-metallb. To change a pool, run: kubectl edit flpool NAME");
+        }
         if (wishes.isPresent() && metalLbFiles != null) {
             throw new UsageError("Give --bgp or --from-metallb, not both. The second translates MetalLB's own peers.");
         }

@@ -1,57 +1,85 @@
 package io.fairlead.cli.init;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.NodeInterface;
+import io.fairlead.api.v1beta1.Selector;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Subnet;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
  * What the cluster knows of the nodes' LAN.
  *
- * @param nodes their addresses
- * @param interfaces the addresses of their interfaces, as far as speakers have reported them
  * @param services the addresses that Services already have
  * @param inner the pods' ranges, and the Services' cluster IPs
- * @param pools the entries of the pools that exist, by name
- * @param leasing whether one of them has dhcp
+ * @param pools those that exist
  */
-record LanSurvey(
-        List<Ip> nodes,
-        List<Subnet> interfaces,
-        List<Ip> services,
-        List<Subnet> inner,
-        Map<String, List<String>> pools,
-        boolean leasing) {
+record LanSurvey(List<Member> members, List<Ip> services, List<Subnet> inner, List<IPAddressPool> pools) {
+    /**
+     * A node.
+     *
+     * @param addresses its InternalIPs
+     * @param links empty until its speaker has reported them
+     */
+    record Member(String name, Map<String, String> labels, List<Ip> addresses, List<Link> links) {
+        Stream<Subnet> subnets() {
+            return links.stream().flatMap(link -> link.subnets().stream());
+        }
+
+        boolean isBeside(Ip router) {
+            return links.stream().anyMatch(link -> link.reaches(router));
+        }
+
+        /** The addresses that it may connect from. Where the router is on a second network, those are its addresses there. */
+        List<Ip> sourcesFor(Ip router) {
+            List<Ip> beside = subnets()
+                    .filter(own -> own.hostBits() > 0 && own.contains(router))
+                    .map(Subnet::address)
+                    .toList();
+            return !beside.isEmpty() && beside.stream().noneMatch(addresses::contains)
+                    ? beside
+                    : addresses.stream()
+                            .filter(own -> own.family() == router.family())
+                            .toList();
+        }
+    }
+
     static LanSurvey read(KubernetesClient client) {
-        List<Node> members = client.nodes().list().getItems();
+        List<Node> nodes = client.nodes().list().getItems();
         List<Service> all = client.services().inAnyNamespace().list().getItems();
-        List<Ip> nodes = members.stream()
-                .flatMap(node -> Stream.ofNullable(node.getStatus()))
-                .flatMap(status -> status.getAddresses().stream())
-                .filter(address -> address.getType().equals("InternalIP"))
-                .flatMap(address -> Ip.tryParse(address.getAddress()).stream())
-                .toList();
-        List<Subnet> interfaces = Clusters.listIfDefined(client.resources(Speaker.class)).stream()
-                .flatMap(speaker -> Stream.ofNullable(speaker.getStatus()))
-                .flatMap(status -> NodeInterface.links(status.interfaces()).stream())
-                .flatMap(link -> link.subnets().stream())
+        Map<String, List<Link>> links = Clusters.listIfDefined(client.resources(Speaker.class)).stream()
+                .filter(speaker -> speaker.getStatus() != null)
+                .collect(toMap(
+                        Resources::name,
+                        speaker -> NodeInterface.links(speaker.getStatus().interfaces())));
+        List<Member> members = nodes.stream()
+                .map(node -> new Member(
+                        Resources.name(node),
+                        node.getMetadata().getLabels(),
+                        Stream.ofNullable(node.getStatus())
+                                .flatMap(status -> status.getAddresses().stream())
+                                .filter(address -> address.getType().equals("InternalIP"))
+                                .flatMap(address -> Ip.tryParse(address.getAddress()).stream())
+                                .toList(),
+                        links.getOrDefault(Resources.name(node), List.of())))
                 .toList();
         List<Ip> services = all.stream()
                 .flatMap(service -> Services.ingress(service).stream())
                 .flatMap(ingress -> Ip.tryParse(ingress.getIp()).stream())
                 .toList();
         List<Subnet> inner = Stream.concat(
-                        members.stream()
+                        nodes.stream()
                                 .flatMap(node -> Stream.ofNullable(node.getSpec()))
                                 .flatMap(spec -> spec.getPodCIDRs().stream())
                                 .map(Subnet::parse),
@@ -61,20 +89,43 @@ record LanSurvey(
                                 .map(address ->
                                         new Subnet(address, address.family().bits())))
                 .toList();
-        Map<String, List<String>> pools = new TreeMap<>();
-        List<IPAddressPool> existing = Clusters.listIfDefined(client.resources(IPAddressPool.class));
-        existing.forEach(
-                pool -> pools.put(pool.getMetadata().getName(), pool.getSpec().addresses()));
-        return new LanSurvey(
-                nodes,
-                interfaces,
-                services,
-                inner,
-                pools,
-                existing.stream().anyMatch(pool -> pool.getSpec().dhcp() != null));
+        return new LanSurvey(members, services, inner, Clusters.listIfDefined(client.resources(IPAddressPool.class)));
     }
 
-    Draft proposePool() {
-        return new PoolProposal(nodes, interfaces, services, List.copyOf(pools.keySet())).propose();
+    List<Ip> nodes() {
+        return members.stream().flatMap(node -> node.addresses().stream()).toList();
+    }
+
+    List<Member> selectedBy(List<Selector> selectors) {
+        return members.stream()
+                .filter(node -> Selector.allows(selectors, node.labels()))
+                .toList();
+    }
+
+    Stream<Link> links() {
+        return members.stream().flatMap(node -> node.links().stream());
+    }
+
+    /** The addresses of the nodes' interfaces, as far as speakers have reported them. */
+    List<Subnet> interfaces() {
+        return members.stream().flatMap(Member::subnets).toList();
+    }
+
+    /** Whether other routers lie between these nodes and this one. Without a speaker's report it is taken to be near. */
+    static boolean isFar(Ip router, List<Member> nodes) {
+        return nodes.stream().anyMatch(node -> !node.links().isEmpty())
+                && nodes.stream().noneMatch(node -> node.isBeside(router));
+    }
+
+    List<String> poolNames() {
+        return pools.stream().map(Resources::name).toList();
+    }
+
+    boolean leasing() {
+        return pools.stream().anyMatch(pool -> pool.getSpec().dhcp() != null);
+    }
+
+    PoolProposal poolProposal() {
+        return new PoolProposal(nodes(), interfaces(), services, poolNames());
     }
 }

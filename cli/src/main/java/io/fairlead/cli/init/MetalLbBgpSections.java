@@ -3,7 +3,9 @@ package io.fairlead.cli.init;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.fairlead.kube.readers.Json;
 import java.util.List;
 import java.util.Map;
@@ -12,28 +14,31 @@ import java.util.stream.Stream;
 
 /** Rewrites the BGP parts of MetalLB's old ConfigMap as the resources that replaced them. */
 final class MetalLbBgpSections {
-    private static final Map<String, String> FIELDS = Stream.of(
-                    "myASN",
-                    "peerASN",
-                    "peerAddress",
-                    "peerPort",
-                    "sourceAddress",
-                    "routerID",
-                    "holdTime",
-                    "keepaliveTime",
-                    "nodeSelectors",
-                    "matchLabels",
-                    "matchExpressions",
-                    "bfdProfile",
-                    "ebgpMultiHop",
-                    "receiveInterval",
-                    "transmitInterval",
-                    "detectMultiplier",
-                    "passiveMode",
-                    "minimumTtl",
-                    "aggregationLength",
-                    "aggregationLengthV6",
-                    "localPref")
+    private static final List<String> NUMBERS = List.of(
+            "myASN",
+            "peerASN",
+            "peerPort",
+            "receiveInterval",
+            "transmitInterval",
+            "detectMultiplier",
+            "minimumTtl",
+            "aggregationLength",
+            "aggregationLengthV6",
+            "localPref");
+    private static final Map<String, String> FIELDS = Stream.concat(
+                    NUMBERS.stream(),
+                    Stream.of(
+                            "peerAddress",
+                            "sourceAddress",
+                            "routerID",
+                            "holdTime",
+                            "keepaliveTime",
+                            "nodeSelectors",
+                            "matchLabels",
+                            "matchExpressions",
+                            "bfdProfile",
+                            "ebgpMultiHop",
+                            "passiveMode"))
             .collect(toMap(MetalLbConfig::plain, field -> field));
 
     private MetalLbBgpSections() {}
@@ -91,9 +96,26 @@ final class MetalLbBgpSections {
         ObjectNode fields = Json.MAPPER.createObjectNode();
         for (var field : typed.properties()) {
             String name = FIELDS.getOrDefault(MetalLbConfig.plain(field.getKey()), field.getKey());
-            fields.set(name, name.equals("matchLabels") ? field.getValue() : renamed(field.getValue()));
+            fields.set(name, meant(name, field.getValue()));
         }
         return fields;
+    }
+
+    /** No API server stood between a ConfigMap and MetalLB, so some values meant what they cannot in a resource. */
+    private static JsonNode meant(String field, JsonNode value) {
+        if (field.equals("matchLabels") && value.deepCopy() instanceof ObjectNode labels) {
+            value.propertyStream()
+                    .filter(label -> label.getValue().isNull())
+                    .forEach(label -> labels.put(label.getKey(), ""));
+            return labels;
+        }
+        if (NUMBERS.contains(field)) {
+            return GoValues.number(value.asText())
+                    .<JsonNode>map(number -> LongNode.valueOf(number.longValue()))
+                    .orElse(value);
+        }
+        // In a resource, 0s is what tools write for a time that is not set.
+        return field.equals("holdTime") && value.asText().equals("0s") ? TextNode.valueOf("0") : renamed(value);
     }
 
     private static JsonNode object(String kind, String name, JsonNode spec) {

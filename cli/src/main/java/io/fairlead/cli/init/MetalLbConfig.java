@@ -91,7 +91,7 @@ final class MetalLbConfig {
             return List.of(config);
         }
         try {
-            return YamlDocuments.parse(
+            return YamlDocuments.parseAsText(
                     "The key config of " + source, config.asText("").getBytes(UTF_8));
         } catch (UserError broken) {
             faults.add(String.valueOf(broken.getMessage()));
@@ -140,7 +140,8 @@ final class MetalLbConfig {
                     null,
                     null,
                     null,
-                    null);
+                    null,
+                    true);
             JsonNode advertisements = isLayer2(pool.path("protocol")) ? null : pool.path("bgpadvertisements");
             for (var field : typed.properties()) {
                 if (!POOL_FIELDS.contains(plain(field.getKey()))) {
@@ -172,9 +173,6 @@ final class MetalLbConfig {
     }
 
     private static String name(JsonNode name) {
-        if (name.isBoolean() || name.isFloatingPointNumber()) {
-            throw new IllegalArgumentException("YAML does not read its name as text, so put that in quotes");
-        }
         if (name.asText("").isBlank()) {
             throw new IllegalArgumentException("it has no name");
         }
@@ -214,10 +212,7 @@ final class MetalLbConfig {
         if (value.isMissingNode() || value.isNull()) {
             return null;
         }
-        return switch (value.asText().strip().toLowerCase(Locale.ROOT)) {
-            case "true", "yes", "y", "on" -> true;
-            case "false", "no", "n", "off" -> false;
-            default -> throw new IllegalArgumentException(field + " must be true or false");
-        };
+        return GoValues.flag(value.asText())
+                .orElseThrow(() -> new IllegalArgumentException(field + " must be true or false"));
     }
 }

@@ -2,14 +2,15 @@ package io.fairlead.cli.init;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fairlead.model.text.Durations;
 import io.fairlead.model.text.Text;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /** Brings the spec of one of MetalLB's BGPPeers into the form that Fairlead's takes. */
 final class MetalLbPeer {
-    /** MetalLB's own tools write these for fields that are not set. */
-    private static final Set<String> UNSET = Set.of("\"\"", "0", "\"0s\"", "{}", "null");
+    private static final Set<String> NUMBERS = Set.of("myASN", "peerASN", "localASN", "peerPort");
+    private static final Set<String> TIMES = Set.of("holdTime", "keepaliveTime", "connectTime");
 
     private MetalLbPeer() {}
 
@@ -18,7 +19,14 @@ final class MetalLbPeer {
         if (!(typed.deepCopy() instanceof ObjectNode spec)) {
             throw new IllegalArgumentException("it has no spec");
         }
-        spec.properties().removeIf(field -> UNSET.contains(field.getValue().toString()));
+        spec.properties().removeIf(field -> isUnset(field.getKey(), field.getValue()));
+        for (String field : TIMES) {
+            String time = spec.path(field).asText();
+            // MetalLB cut off what is less than a second.
+            if (Durations.parse(time).filter(read -> read.toMillisPart() == 0).isEmpty()) {
+                GoValues.seconds(time).ifPresent(seconds -> spec.put(field, seconds.longValue() + "s"));
+            }
+        }
         if (spec.has("vrf")) {
             throw new IllegalArgumentException("Fairlead cannot peer inside a VRF");
         }
@@ -35,5 +43,16 @@ final class MetalLbPeer {
                             .formatted(Text.quote(secret.path("name").asText())));
         }
         return spec;
+    }
+
+    /** MetalLB's own tools write these values for fields that are not set. */
+    private static boolean isUnset(String field, JsonNode value) {
+        if (value.isContainerNode()) {
+            return value.isEmpty();
+        }
+        String text = value.asText("");
+        return text.isEmpty()
+                || (NUMBERS.contains(field) && text.equals("0"))
+                || (TIMES.contains(field) && text.equals("0s"));
     }
 }

@@ -8,16 +8,11 @@ import io.fairlead.cli.YamlDocuments;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Reads MetalLB's objects from a cluster or from files. */
+/** Reads MetalLB's objects from a cluster or from the bytes of a file. */
 final class MetalLbSources {
     static final int MAX_FILE_BYTES = 3 << 20;
 
@@ -72,24 +67,10 @@ final class MetalLbSources {
         }
     }
 
-    static List<JsonNode> read(List<String> files) {
-        List<JsonNode> objects = new ArrayList<>();
-        for (String file : files) {
-            try (InputStream in = file.equals("-") ? System.in : Files.newInputStream(Path.of(file))) {
-                objects.addAll(parse(file, in.readNBytes(MAX_FILE_BYTES + 1)));
-            } catch (NoSuchFileException absent) {
-                throw new UserError("There is no file " + Text.quote(file) + ".");
-            } catch (IOException unreadable) {
-                throw new UserError("Cannot read " + Text.quote(file) + ": " + Text.cause(unreadable));
-            }
-        }
-        return objects;
-    }
-
     static List<JsonNode> parse(String file, byte[] content) {
         if (content.length > MAX_FILE_BYTES) {
             throw new UserError(Text.quote(file) + " is larger than 3 MiB. Give only MetalLB's own resources.");
         }
-        return YamlDocuments.parse(Text.quote(file), content);
+        return YamlDocuments.parseAsText(Text.quote(file), content);
     }
 }

@@ -1,6 +1,7 @@
 package io.fairlead.cli.init;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -18,7 +19,7 @@ import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.PeerSpec;
 import io.fairlead.api.v1beta1.PoolSpec;
-import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.model.text.Spelling;
 import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +34,9 @@ final class MetalLbTranslation {
     static final String GROUP = "metallb.io";
 
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
+
+    private static final List<String> KINDS =
+            List.of("ipaddresspool", "l2advertisement", "bgpadvertisement", "bgppeer", "bfdprofile", "community");
 
     private final Map<String, IPAddressPool> pools = new TreeMap<>();
     private final Map<String, L2Advertisement> advertisements = new TreeMap<>();
@@ -61,33 +65,28 @@ final class MetalLbTranslation {
             configs.add(object);
             return;
         }
-        boolean metalLbs = object.path("apiVersion")
-                .asText()
-                .strip()
-                .toLowerCase(Locale.ROOT)
-                .startsWith(GROUP + "/");
-        try {
-            switch (kind.toLowerCase(Locale.ROOT)) {
-                case "ipaddresspool", "l2advertisement", "bgpadvertisement", "bgppeer", "bfdprofile", "community" -> {
-                    if (!metalLbs) {
-                        notes.add(title + " is left out: its apiVersion is not " + GROUP + "/v1beta1.");
-                    } else {
-                        translate(kind, name, title, object);
-                    }
+        String apiVersion = Text.name(object.path("apiVersion").asText());
+        boolean metalLbs = apiVersion.startsWith(GROUP + "/");
+        if (KINDS.contains(Text.name(kind))) {
+            if (metalLbs) {
+                try {
+                    translate(kind, name, title, object);
+                } catch (IllegalArgumentException bad) {
+                    faults.add(title + " is left out: " + bad.getMessage() + ".");
                 }
-                case "addresspool" ->
-                    faults.add(title + " is of a kind that MetalLB has retired. Rewrite it as an IPAddressPool.");
-                case "" -> faults.add("A document has no kind, and is left out.");
-
-                default -> {
-                    if (metalLbs) {
-                        faults.add(
-                                title + " is left out: it is no kind of MetalLB's configuration. Check the spelling.");
-                    }
-                }
+            } else {
+                notes.add(title + " is left out: its apiVersion is not " + GROUP + "/v1beta1.");
             }
-        } catch (IllegalArgumentException bad) {
-            faults.add(title + " is left out: " + bad.getMessage() + ".");
+        } else if (kind.isEmpty()) {
+            // Helm's values, a kustomization and a list of patches have no kind either.
+            boolean manifest = metalLbs || object.has("spec");
+            (manifest ? faults : notes).add("A document has no kind, and is left out.");
+        } else if (metalLbs && kind.equalsIgnoreCase("AddressPool")) {
+            faults.add(title + " is of a kind that MetalLB has retired. Rewrite it as an IPAddressPool.");
+        } else if (metalLbs && Spelling.nearest(kind, KINDS).isPresent()) {
+            faults.add(title + " is left out: it is no kind of MetalLB's configuration. Check the spelling.");
+        } else if (apiVersion.contains(GROUP + "/")) {
+            notes.add(title + " is passed over, since Fairlead has no such kind.");
         }
     }
 
@@ -137,7 +136,7 @@ final class MetalLbTranslation {
                 spec.addresses().stream().map(PoolEntry::normalise).toList();
         IPAddressPool pool = new IPAddressPool();
         pool.setSpec(new PoolSpec(
-                addresses, spec.autoAssign(), spec.avoidBuggyIPs(), spec.serviceAllocation(), null, null, null));
+                addresses, spec.autoAssign(), spec.avoidBuggyIPs(), spec.serviceAllocation(), null, null, null, true));
         return pool;
     }
 
@@ -148,6 +147,14 @@ final class MetalLbTranslation {
             if (!requirement.hasNonNull("key") || !requirement.hasNonNull("operator")) {
                 throw new IllegalArgumentException("each of matchExpressions needs a key and an operator");
             }
+        }
+        for (JsonNode labels : spec.findValues("matchLabels")) {
+            labels.propertyStream()
+                    .filter(label -> label.getValue().isNull())
+                    .forEach(label -> notes.add(
+                            "%s: the label %s has no value, so the API server left it out of the selector. Write \"\" for an empty value."
+                                    .formatted(title, Text.quote(label.getKey()))));
+            labels.properties().removeIf(label -> label.getValue().isNull());
         }
         return SpecReader.read(
                 spec,
@@ -169,7 +176,7 @@ final class MetalLbTranslation {
                 .properties()
                 .forEach(label -> resource.getMetadata()
                         .getLabels()
-                        .put(label.getKey(), label.getValue().asText()));
+                        .put(label.getKey(), label.getValue().asText("")));
         T earlier = byName.putIfAbsent(name, resource);
         if (earlier != null && !earlier.getSpec().equals(resource.getSpec())) {
             throw new IllegalArgumentException("an earlier one has the same name, and Fairlead's have no namespace");
@@ -177,21 +184,10 @@ final class MetalLbTranslation {
     }
 
     private Draft finish() {
-        for (IPAddressPool pool : pools.values()) {
-            if (settings().stream().noneMatch(each -> Draft.selects(each, pool))) {
-                silence(pool);
-            }
-            pool.getSpec().addresses().stream()
-                    .flatMap(entry -> AddressRange.remarkOnHostBits(entry).stream())
-                    .forEach(remark -> notes.add(
-                            "IPAddressPool %s: %s MetalLB chose from the whole network, and Services keep what they have."
-                                    .formatted(Text.quote(pool.getMetadata().getName()), remark)));
-        }
-        if (advertisements.values().stream()
-                .anyMatch(each -> each.getSpec().interfaces().isEmpty())) {
-            notes.add(
-                    "Where no interface is named, MetalLB answers on all, and Fairlead on the one in the pool's subnet or else the one with the default route. If clients are on a segment where the nodes have no address, name that interface in the L2Advertisement.");
-        }
+        dropOwnersLabels();
+        pools.values().stream()
+                .filter(pool -> settings().stream().noneMatch(each -> Draft.selects(each, pool)))
+                .forEach(this::silence);
         if (sawIpAddressPool) {
             configs.forEach(this::passOver);
         } else {
@@ -202,11 +198,42 @@ final class MetalLbTranslation {
                     + " \"kubectl get ipaddresspools.metallb.io --all-namespaces\" lists a cluster's."
                     + " If MetalLB 0.12 or older has its ConfigMap in an unusual place, give that as a file.");
         }
-        if (!peers.isEmpty()) {
-            notes.add(
-                    "A router takes one session from each node, so Fairlead's stay down until MetalLB's speakers have stopped.");
+        notes.addAll(MetalLbDifferences.in(new Resources(all())));
+        return new Draft(
+                List.copyOf(pools.values()),
+                settings(),
+                notes.stream().distinct().toList(),
+                faults);
+    }
+
+    private void dropOwnersLabels() {
+        advertisements.values().removeIf(each -> selectsNothing(each, AdvertisementSpec.class, each.getSpec()));
+        bgpAdvertisements
+                .values()
+                .removeIf(each -> selectsNothing(
+                        each, BgpAdvertisementSpec.class, each.getSpec().selection()));
+        String dropped = all().stream()
+                .flatMap(each -> OwnersLabels.removeFrom(each).stream())
+                .distinct()
+                .sorted()
+                .map(Text::quote)
+                .collect(joining(", "));
+        if (!dropped.isEmpty()) {
+            notes.add("These labels are dropped, because the tool that set them would take Fairlead's resources"
+                    + " for MetalLB's, and prune them: " + dropped + ".");
         }
-        return new Draft(List.copyOf(pools.values()), settings(), notes, faults);
+    }
+
+    private <S> boolean selectsNothing(CustomResource<S, ?> advertisement, Class<S> type, AdvertisementSpec selection) {
+        if (OwnersLabels.selectByName(advertisement, type, selection, pools.values())) {
+            return false;
+        }
+        notes.add(Resources.title(advertisement) + " is left out, because it selects no pool.");
+        return true;
+    }
+
+    private List<HasMetadata> all() {
+        return Stream.concat(pools.values().stream(), settings().stream()).toList();
     }
 
     /** Each comes after those that it refers to. */
@@ -234,6 +261,11 @@ final class MetalLbTranslation {
         Map<String, String> names =
                 PoolNames.of(listed.stream().map(MetalLbConfig.Pool::name).toList());
         listed.forEach(each -> addListed(each, requireNonNull(names.get(each.name()))));
+        // These versions sent both families to every peer.
+        Resources translated = new Resources(all());
+        peers.values().stream()
+                .filter(peer -> !translated.familiesLeftOut(peer).isEmpty())
+                .forEach(Resources::carryBothFamilies);
     }
 
     private void addListed(MetalLbConfig.Pool listed, String name) {
@@ -258,15 +290,7 @@ final class MetalLbTranslation {
 
     /** MetalLB is silent about a pool that no advertisement selects, whereas Fairlead would announce it. */
     private void silence(IPAddressPool pool) {
-        PoolSpec spec = pool.getSpec();
-        pool.setSpec(new PoolSpec(
-                spec.addresses(),
-                spec.autoAssign(),
-                spec.avoidBuggyIPs(),
-                spec.serviceAllocation(),
-                null,
-                false,
-                null));
+        pool.setSpec(Resources.edited(pool.getSpec(), PoolSpec.class, spec -> spec.put("announce", false)));
         notes.add(
                 "IPAddressPool %s gets announce: false, because no advertisement selects it. Its Services keep their addresses, but something else must route them to the nodes."
                         .formatted(Text.quote(pool.getMetadata().getName())));

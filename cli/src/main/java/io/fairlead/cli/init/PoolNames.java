@@ -21,12 +21,7 @@ final class PoolNames {
         typed.stream().filter(PoolNames::isValid).forEach(name -> names.put(name, name));
         for (String name : typed) {
             if (!names.containsKey(name)) {
-                String stem = stem(name.toLowerCase(Locale.ROOT));
-                String free = stem;
-                for (int number = 2; names.containsValue(free); number++) {
-                    free = stem + "-" + number;
-                }
-                names.put(name, free);
+                names.put(name, Resources.freeName(stem(name.toLowerCase(Locale.ROOT)), names.values()));
             }
         }
         return names;

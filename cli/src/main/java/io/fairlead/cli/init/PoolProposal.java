@@ -69,7 +69,8 @@ record PoolProposal(List<Ip> nodes, List<Subnet> interfaces, List<Ip> services, 
                 .max(Comparator.comparingLong(this::nodesIn));
     }
 
-    private Subnet subnetOf(Ip node) {
+    /** As a speaker has reported it, or else a guess. */
+    Subnet subnetOf(Ip node) {
         Subnet subnet = interfaces.stream()
                 .filter(each -> each.address().equals(node))
                 .findFirst()
@@ -77,8 +78,12 @@ record PoolProposal(List<Ip> nodes, List<Subnet> interfaces, List<Ip> services, 
                 .or(() -> interfaces.stream()
                         .filter(each -> each.contains(node) && nodes.contains(each.address()))
                         .findFirst())
-                .orElse(new Subnet(node, node.family() == Family.IPv4 ? 24 : 64));
+                .orElse(guessedSubnet(node));
         return subnet.network();
+    }
+
+    static Subnet guessedSubnet(Ip node) {
+        return new Subnet(node, node.family() == Family.IPv4 ? 24 : 64).network();
     }
 
     private long nodesIn(Subnet subnet) {

@@ -55,8 +55,9 @@ class MetalLbConfigTest {
     void everyFormGivesTheSameAnnouncedPool(String form) {
         Draft draft = translate(form);
         assertThat(names(draft)).containsExactly("lan");
-        assertThat(draft.pools().getFirst().getSpec()).isEqualTo(PoolSpec.of(List.of("10.0.0.1-10.0.0.9")));
-        assertThat(draft.notes()).singleElement().asString().startsWith("Read ");
+        assertThat(draft.pools().getFirst().getSpec())
+                .isEqualTo(new PoolSpec(List.of("10.0.0.1-10.0.0.9"), null, null, null, null, null, null, true));
+        assertThat(draft.notes()).hasSize(2).first().asString().startsWith("Read ");
         assertThat(draft.faults()).isEmpty();
     }
 
@@ -78,7 +79,7 @@ class MetalLbConfigTest {
         assertThat(draft.pools())
                 .extracting(IPAddressPool::getSpec)
                 .containsExactly(
-                        new PoolSpec(List.of("10.1.0.0/24", "fd00::/120"), false, true, null, null, null, null));
+                        new PoolSpec(List.of("10.1.0.0/24", "fd00::/120"), false, true, null, null, null, null, true));
         assertThat(draft.settings())
                 .map(setting -> setting.getMetadata().getName()
                         + Json.MAPPER
@@ -89,7 +90,7 @@ class MetalLbConfigTest {
                 .containsExactly(
                         "communities{communities:[{name:quiet,value:65535:65282}]}",
                         "fast{receiveInterval:50}",
-                        "peer-1{myASN:1,peerASN:2,peerAddress:10.0.0.1,nodeSelectors:[{matchLabels:{hold-time:a}}],password:hunter2}",
+                        "peer-1{myASN:1,peerASN:2,peerAddress:10.0.0.1,nodeSelectors:[{matchLabels:{hold-time:a}}],password:hunter2,dualStackAddressFamily:true}",
                         "routed-1{ipAddressPools:[routed],localPref:100}");
         assertThat(String.join("\n", draft.notes()))
                 .contains("\"vlan\" is not supported")
@@ -108,7 +109,6 @@ class MetalLbConfigTest {
             {name: b, addresses: [10.0.1.1]}                                             | layer2 or bgp
             {name: b, Name: c, protocol: layer2, addresses: [10.0.1.1]}                  | "Name" twice
             {name: lan, protocol: layer2, addresses: [10.0.1.1]}                         | the same name
-            {name: off, protocol: layer2, addresses: [10.0.1.1]}                         | in quotes
             {protocol: layer2, addresses: [10.0.1.1]}                                    | Pool 2 of the config text is left out: it has no name
             10.0.1.1                                                                     | needs the fields
             """)

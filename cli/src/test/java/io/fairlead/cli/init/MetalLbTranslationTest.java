@@ -66,7 +66,8 @@ class MetalLbTranslationTest {
                         new ServiceAllocation(5, List.of("shop"), List.of(), List.of()),
                         null,
                         false,
-                        null));
+                        null,
+                        true));
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.fairlead.api.v1beta1;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
@@ -35,7 +37,26 @@ public record BfdSpec(
         @Nullable
         Integer minimumTtl) {
 
+    public static final int USUAL_INTERVAL_MS = 300;
+
     public static BfdSpec every(@Nullable Integer intervalMs) {
         return new BfdSpec(intervalMs, intervalMs, null, null, null);
+    }
+
+    public int receiveMs() {
+        return requireNonNullElse(receiveInterval, USUAL_INTERVAL_MS);
+    }
+
+    public int transmitMs() {
+        return requireNonNullElse(transmitInterval, USUAL_INTERVAL_MS);
+    }
+
+    public int multiplier() {
+        return requireNonNullElse(detectMultiplier, 3);
+    }
+
+    /** Any TTL unless the user asks for more, because BIRD sends multihop packets with the system's default. */
+    public int leastTtl() {
+        return requireNonNullElse(minimumTtl, 1);
     }
 }

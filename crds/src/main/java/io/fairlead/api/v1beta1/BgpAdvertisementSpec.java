@@ -8,6 +8,7 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
 import io.fairlead.model.addresses.Family;
+import io.fairlead.model.text.Text;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +77,10 @@ public record BgpAdvertisementSpec(
     public AdvertisementSpec selection() {
         return new AdvertisementSpec(
                 ipAddressPools, ipAddressPoolSelectors, nodeSelectors, List.of(), serviceSelectors, List.of(), null);
+    }
+
+    public boolean reaches(String peer) {
+        return peers.isEmpty() || peers.stream().map(Text::name).anyMatch(peer::equals);
     }
 
     public int prefixLength(Family family) {

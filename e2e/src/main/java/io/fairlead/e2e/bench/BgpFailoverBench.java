@@ -53,8 +53,8 @@ record BgpFailoverBench(Lab lab, Scorecard card) {
                     1.2);
 
             router.stop();
-            router.start(router.proposedConfiguration(Router.IPV4.toString(), POOL, "--bfd-interval=0"));
             lab.kubectlHere("patch", "flpeer/router", "--type=merge", "--patch={\"spec\": {\"bfdProfile\": null}}");
+            router.start(router.proposedConfiguration(Router.IPV4.toString(), POOL, "--bfd-interval=0"));
             lab.kubectlHere("patch", "flbgp/router", "--type=merge", "--patch={\"spec\": {\"mode\": \"SingleNode\"}}");
             lab.api.resource(Manifests.advertisement("node1", "node2")).create();
             Runnable guarded = () -> {

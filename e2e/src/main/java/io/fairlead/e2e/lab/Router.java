@@ -100,18 +100,12 @@ public final class Router implements AutoCloseable {
         start();
     }
 
-    /** The kernel keeps its routes, and the new daemons change none before every node has sent its own. Returns once it listens. */
+    /** The kernel keeps its routes. Set up as init prints, the new daemons change none before every node has sent its own. Returns once it listens. */
     public void restartGracefully() {
-        String last = Io.get(() -> Files.readString(folder.resolve("router.conf")));
-        String patient = make == Make.BIRD
-                ? "graceful restart wait 30;\n" + last.replaceAll("protocol kernel[^{]*\\{", "$0 graceful restart on;")
-                : last.replaceAll("(?m)^router bgp \\d+$", "$0\n bgp graceful-restart\n update-delay 30");
         // zebra goes first, or it would remove the routes of the bgpd that it loses.
         daemons.forEach(Daemon::kill);
         daemons.clear();
-        launch(
-                Io.get(() -> Files.writeString(folder.resolve("restart.conf"), patient)),
-                make == Make.BIRD ? "-R" : "--graceful_restart 60");
+        launch(folder.resolve("router.conf"), make == Make.BIRD ? "-R" : "--graceful_restart 60");
     }
 
     /** @param flags for the daemon that writes the kernel's routes */

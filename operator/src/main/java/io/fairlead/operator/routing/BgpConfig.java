@@ -69,9 +69,4 @@ record BgpConfig(
         }
         return values.isEmpty() ? RouteCommunity.parse(typed).toString() : values.getFirst();
     }
-
-    static boolean reaches(BgpAdvertisementSpec advertisement, String peer) {
-        return advertisement.peers().isEmpty()
-                || advertisement.peers().stream().map(Text::name).anyMatch(peer::equals);
-    }
 }

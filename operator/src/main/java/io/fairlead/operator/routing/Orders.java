@@ -69,10 +69,8 @@ final class Orders {
 
     private Optional<NodeAdvertisement> advertisement(
             String name, BgpAdvertisementSpec spec, List<NodePeer> peers, NodeFacts node) {
-        List<String> hearers = peers.stream()
-                .map(NodePeer::name)
-                .filter(peer -> BgpConfig.reaches(spec, peer))
-                .toList();
+        List<String> hearers =
+                peers.stream().map(NodePeer::name).filter(spec::reaches).toList();
         try {
             return Optional.of(
                     new NodeAdvertisement(name, hearers, spec.localPref(), config.readCommunities(spec), false));

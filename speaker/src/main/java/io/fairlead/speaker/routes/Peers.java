@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates between the cluster's words for a peer and the BGP engine's. */
 public final class Peers {
-    private static final int BFD_INTERVAL_MS = 300;
-
     private Peers() {}
 
     /** The router is the peer's address, or the one that was heard on its link. */
@@ -49,18 +47,17 @@ public final class Peers {
                 bfd == null
                         ? null
                         : new BfdSettings(
-                                requireNonNullElse(bfd.transmitInterval(), BFD_INTERVAL_MS),
-                                requireNonNullElse(bfd.receiveInterval(), BFD_INTERVAL_MS),
-                                requireNonNullElse(bfd.detectMultiplier(), 3),
+                                bfd.transmitMs(),
+                                bfd.receiveMs(),
+                                bfd.multiplier(),
                                 requireNonNullElse(bfd.passiveMode(), false),
                                 peer.multihop(),
                                 minimumTtl(peer)));
     }
 
-    /** Any TTL unless the user asks for more, because BIRD sends multihop packets with the system's default. */
     private static int minimumTtl(NodePeer peer) {
         BfdSpec bfd = peer.bfd();
-        return bfd == null ? 1 : requireNonNullElse(bfd.minimumTtl(), 1);
+        return bfd == null ? 1 : bfd.leastTtl();
     }
 
     /** BFD is overdue once it has had its time to come up. */
