@@ -1,42 +1,60 @@
 package io.fairlead.e2e;
 
 import static io.fairlead.e2e.lab.Cluster.eventually;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
+import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.e2e.lab.Caller;
 import io.fairlead.e2e.lab.ControlPlane;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.e2e.lab.Router;
 import io.fairlead.e2e.lab.Sniffer;
 import io.fairlead.model.addresses.Ip;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** The steps of docs/metallb.md. MetalLB is played by its objects, its marks on Services, and a machine that answers ARP. */
+/** The steps of docs/metallb.md. MetalLB is played by its objects, its marks on Services, a machine that answers ARP, and a BIRD on each node. */
 class MetalLbSwitchTest extends LabTest {
     private static final String CONFIG = "e2e/src/test/resources/metallb/config.yaml";
-    private static final List<String> KINDS = List.of("IPAddressPool", "L2Advertisement", "BGPAdvertisement");
+    private static final List<String> KINDS =
+            List.of("IPAddressPool", "L2Advertisement", "BGPAdvertisement", "BGPPeer", "BFDProfile", "Community");
     private static final String USUAL_PLACE = "namespace: metallb-system, name: config";
     private static final String RANGE = "198.18.7.1-198.18.7.20";
     private static final Ip ON_LAN = Ip.parse("198.18.7.9");
     private static final Ip ROUTED = Ip.parse("198.18.8.5");
 
     private static String plural(String kind) {
-        return kind.toLowerCase(Locale.ROOT) + "s";
+        return kind.toLowerCase(Locale.ROOT).replaceFirst("y$", "ie") + "s";
     }
 
     private static void installMetalLbsObjects() {
-        for (String kind : KINDS) {
-            lab.apply("""
+        installMetalLb(CONFIG);
+    }
+
+    private static void installMetalLb(String file) {
+        lab.apply(KINDS.stream().map(kind -> """
+                    ---
                     apiVersion: apiextensions.k8s.io/v1
                     kind: CustomResourceDefinition
                     metadata: {name: %1$s.metallb.io}
@@ -46,19 +64,25 @@ class MetalLbSwitchTest extends LabTest {
                       names: {kind: %2$s, plural: %1$s}
                       versions:
                         - {name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
-                    """.formatted(plural(kind), kind));
-        }
+                    """.formatted(plural(kind), kind)).collect(joining()));
         eventually()
                 .until(() -> lab.client
-                                .attempt("kubectl", "apply", "--filename=" + CONFIG)
+                                .attempt("kubectl", "apply", "--filename=" + file)
                                 .exitCode()
                         == 0);
     }
 
     @AfterEach
     void removeMetalLbsObjects() {
-        KINDS.forEach(kind -> lab.kubectl("delete", "crd", "--ignore-not-found", plural(kind) + ".metallb.io"));
-        lab.kubectl("delete", "configmaps,roles,rolebindings,serviceaccounts", "--all", "--namespace=metallb-system");
+        lab.kubectl(Stream.concat(
+                        Stream.of("delete", "crd", "--ignore-not-found"),
+                        KINDS.stream().map(kind -> plural(kind) + ".metallb.io"))
+                .toArray(String[]::new));
+        lab.kubectl(
+                "delete",
+                "daemonsets,deployments,configmaps,roles,rolebindings,serviceaccounts",
+                "--all",
+                "--namespace=metallb-system");
         lab.kubectl("delete", "configmaps", "--ignore-not-found", "edge-metallb", "metallb-config");
     }
 
@@ -152,6 +176,112 @@ class MetalLbSwitchTest extends LabTest {
         assertThat(lab.kubectl("get", "flpools,fairlead", "--output=name"))
                 .contains("ipaddresspool.fairlead.io/lan")
                 .doesNotContain("metallb.io");
+    }
+
+    /** The blocks of commands under the page's heading "The switch". */
+    private static List<String> stepsOfThePage() throws IOException {
+        String section = Files.readString(Path.of("docs/metallb.md")).split("(?m)^## ", -1)[1];
+        return Pattern.compile("(?s)```sh\n(.*?)```")
+                .matcher(section)
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+    }
+
+    private static void type(String commands) {
+        lab.client.run("bash", "-ec", "PATH=$PWD/bin:$PATH; cd " + Lab.WORK + "\n" + commands);
+    }
+
+    @Test
+    void switchingBgpNodeByNodeBreaksNoConnectionThroughAnotherNode() throws IOException {
+        Ip address = Ip.parse("203.0.113.7");
+        List<String> steps = stepsOfThePage();
+        lab.fairlead.operator().stop();
+        installMetalLb("e2e/src/test/resources/metallb/bgp.yaml");
+        lab.pods.start("web", "web", lab.node("node3"));
+        Service sharer = Manifests.service("other");
+        sharer.getMetadata().setNamespace("metallb-system");
+        sharer.getSpec().getPorts().forEach(port -> port.setPort(81));
+        for (Service service : List.of(Manifests.service("web"), sharer)) {
+            service.getMetadata()
+                    .getAnnotations()
+                    .putAll(Map.of(
+                            "metallb.io/ip-allocated-from-pool", "routed", "metallb.io/allow-shared-ip", "both"));
+            createWithAddress(service, address);
+        }
+        try (Router router = new Router(lab, Router.Make.BIRD)) {
+            router.start(router.proposedConfiguration(
+                    Router.IPV4.toString(), "--addresses=203.0.113.0/24", "--bfd-interval=0"));
+            try (MetalLbSpeakers _ = new MetalLbSpeakers(lab, router, address)) {
+                router.awaitPaths(address, "node1", "node2", "node3");
+                cluster.awaitProxies(address, "web");
+                try (ResilientRoute route = new ResilientRoute(lab, router, address)) {
+                    lab.fairlead.startOperator();
+                    steps.subList(0, steps.size() - 1).forEach(MetalLbSwitchTest::type);
+                    eventually()
+                            .until(() -> lab.nodes.stream()
+                                    .allMatch(node -> reasonOn(node).equals("AnotherDaemon")));
+                    assertThat(route.takeMissing()).isEmpty();
+                    for (Host node : lab.nodes) {
+                        switchOver(node, steps.getLast().replace("node1", node.name()), router, route, address);
+                    }
+                }
+            }
+            assertThat(cluster.awaitAnnounced("web")).isEqualTo(address);
+            assertThat(cluster.claim(address).getSpec().services()).hasSize(2);
+            assertThat(router.describe(address + "/32")).containsPattern("(?s)(\\(64501,1\\).*){3}");
+        } finally {
+            lab.kubectl("label", "nodes", "--all", "metallb-");
+        }
+    }
+
+    private static String reasonOn(Host node) {
+        return api.resources(Speaker.class).withName(node.name()).require().getStatus().sessions().stream()
+                .map(session ->
+                        requireNonNullElse(session.reason(), session.state().name()))
+                .collect(joining());
+    }
+
+    private static void switchOver(Host node, String commands, Router router, ResilientRoute route, Ip address) {
+        Map<Caller, Host> ways = new HashMap<>();
+        try {
+            while (!lab.nodes.stream().allMatch(each -> Collections.frequency(ways.values(), each) >= 2)) {
+                assertThat(ways).as("connections that all miss some node").hasSizeLessThan(100);
+                Map<Host, Set<String>> before =
+                        lab.nodes.stream().collect(toMap(each -> each, each -> flows(each, address)));
+                Caller caller = Caller.onOneConnection(router.visitor, address, 80);
+                assertThat(caller.awaitAnswer()).isEmpty();
+                ways.put(
+                        caller,
+                        lab.nodes.stream()
+                                .filter(each -> !flows(each, address).stream()
+                                        .allMatch(before.getOrDefault(each, Set.of())::contains))
+                                .findFirst()
+                                .orElseThrow());
+            }
+            type(commands);
+            assertThat(reasonOn(node)).isEqualTo("Established");
+            route.awaitEveryNode();
+            assertThat(route.takeMissing()).isSubsetOf(node.name());
+            ways.forEach((caller, way) -> {
+                if (!way.equals(node)) {
+                    assertThat(caller.awaitAnswer())
+                            .as("a failure through " + way.name())
+                            .isEmpty();
+                }
+            });
+        } finally {
+            ways.keySet().forEach(Caller::close);
+        }
+    }
+
+    /** The source ports of the connections that have entered through a node. */
+    private static Set<String> flows(Host node, Ip address) {
+        return Pattern.compile("sport=\\d+ dport=80 ")
+                .matcher(node.run("conntrack", "--dump", "--orig-dst", address.toString()))
+                .results()
+                .map(MatchResult::group)
+                .collect(toSet());
     }
 
     @Test
