@@ -3,7 +3,6 @@ package io.fairlead.e2e;
 import static io.fairlead.e2e.lab.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
@@ -92,7 +91,7 @@ class InitTest extends LabTest {
 
     @ParameterizedTest
     @EnumSource
-    void aRouterTakesTheSideOfAPeerThatExistsRestartsWithNoLossAndAdmitsANewNode(Router.Make make) {
+    void aRouterTakesTheSideOfAPeerThatExistsAndAdmitsANewNode(Router.Make make) {
         lab.apply("""
                 {apiVersion: fairlead.io/v1beta1, kind: IPAddressPool, metadata: {name: routed}, spec: {addresses: [203.0.113.0/24]}}
                 ---
@@ -122,16 +121,8 @@ class InitTest extends LabTest {
             router.awaitPaths(address, "node1", "node2");
             router.awaitBfd(2);
 
-            try (Daemon changes = router.monitor()) {
-                router.restartGracefully();
-                router.awaitBfd(2);
-                BgpTest.patch("flpeer", "{'nodeSelectors': null}");
-                router.awaitPaths(address, "node1", "node2", "node3");
-                assertThat(changes.log().lines().filter(line -> line.contains(address + " ")))
-                        .isNotEmpty()
-                        .allMatch(line -> line.contains("via 198.18.0.11 ") && line.contains("via 198.18.0.12 "))
-                        .noneMatch(line -> line.startsWith("Deleted"));
-            }
+            BgpTest.patch("flpeer", "{'nodeSelectors': null}");
+            router.awaitPaths(address, "node1", "node2", "node3");
             router.awaitBfd(3);
         }
     }

@@ -4,6 +4,7 @@ import io.fairlead.api.v1beta1.BGPAdvertisement;
 import io.fairlead.api.v1beta1.BGPPeer;
 import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
 import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.addresses.AddressRange;
@@ -89,6 +90,7 @@ final class AdvertisementProposal {
         if (unheard.isEmpty()) {
             return;
         }
+        keepAnswering(unheard);
         List<String> hearers = peers.stream()
                 .filter(peer -> unheard.stream().anyMatch(pool -> isDeaf(peer, pool)))
                 .map(Resources::name)
@@ -106,6 +108,31 @@ final class AdvertisementProposal {
                                 spec,
                                 BgpAdvertisementSpec.class,
                                 fields -> fields.set("peers", Json.MAPPER.valueToTree(hearers)))));
+    }
+
+    /** A pool's first BGPAdvertisement would end ARP and NDP outside the nodes' subnets, which clients may depend on. */
+    private void keepAnswering(List<IPAddressPool> pools) {
+        List<Ip> outside = lan.services().stream()
+                .filter(address -> lan.links().noneMatch(link -> link.reaches(address)))
+                .toList();
+        List<String> inUse = pools.stream()
+                .filter(pool -> !resources.proposed(IPAddressPool.class).contains(pool)
+                        && resources.advertisements(pool).isEmpty()
+                        && resources.all(L2Advertisement.class).stream().noneMatch(each -> Draft.selects(each, pool))
+                        && PoolAddresses.fixed(pool)
+                                .anyMatch(range -> outside.stream().anyMatch(range::contains)))
+                .map(Resources::name)
+                .distinct()
+                .toList();
+        if (!inUse.isEmpty()) {
+            L2Advertisement kept = resources.propose(Draft.named(
+                    resources.freeName("answered", L2Advertisement.class),
+                    new L2Advertisement(),
+                    BgpAdvertisementSpec.of(inUse, null).selection()));
+            notes.add(
+                    "%s keeps ARP and NDP on for addresses that are in use. Delete it if all their clients are behind the router."
+                            .formatted(Resources.title(kept)));
+        }
     }
 
     private boolean isDeaf(BGPPeer peer, IPAddressPool pool) {

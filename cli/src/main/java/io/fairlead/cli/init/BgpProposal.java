@@ -5,6 +5,7 @@ import io.fairlead.api.v1beta1.BFDProfile;
 import io.fairlead.api.v1beta1.BGPAdvertisement;
 import io.fairlead.api.v1beta1.BGPPeer;
 import io.fairlead.api.v1beta1.IPAddressPool;
+import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.model.text.UserError;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +58,8 @@ final class BgpProposal {
 
     Draft draft() {
         List<IPAddressPool> pools = resources.proposed(IPAddressPool.class);
-        List<HasMetadata> settings = Stream.of(BFDProfile.class, BGPPeer.class, BGPAdvertisement.class)
+        List<HasMetadata> settings = Stream.of(
+                        BFDProfile.class, BGPPeer.class, L2Advertisement.class, BGPAdvertisement.class)
                 .<HasMetadata>flatMap(kind -> resources.proposed(kind).stream())
                 .toList();
         List<String> notes = new ArrayList<>();

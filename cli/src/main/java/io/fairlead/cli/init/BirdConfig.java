@@ -113,17 +113,14 @@ record BirdConfig(ConfigText text) {
         if (!side.subnets().isEmpty()) {
             text.comment(RouterConfig.OFFER_OF_A_RANGE);
         }
-        // After a restart, BIRD would wait for the range itself to connect.
-        String restart = side.peer().gracefulRestart() ? " graceful restart aware;" : "";
         for (int place = 0; place < side.subnets().size(); place++) {
             String name = side.group() + "_range" + (place + 1);
-            text.comment("protocol bgp %1$s from %2$s { neighbor range %3$s as %4$s; dynamic name \"%1$s_\";%5$s }"
+            text.comment("protocol bgp %1$s from %2$s { neighbor range %3$s as %4$s; dynamic name \"%1$s_\"; }"
                     .formatted(
                             name,
                             side.group(),
                             side.subnets().get(place),
-                            side.peer().ownAs(),
-                            restart));
+                            side.peer().ownAs()));
         }
     }
 }

@@ -48,6 +48,16 @@ class BgpProposalTest {
     }
 
     @Test
+    void anAddressInUseOutsideTheNodesSubnetsIsStillAnswered() {
+        Sample cluster =
+                new Sample(pool("used", "addresses: [203.0.113.0/24]"), pool("idle", "addresses: [192.0.2.0/24]"));
+        assertThat(cluster.apply("--bgp=10.254.0.1"))
+                .containsSubsequence(
+                        "L2Advertisement answered {ipAddressPools:[used]}",
+                        "BGPAdvertisement router {ipAddressPools:[idle,used],mode:ECMP}");
+    }
+
+    @Test
     void namesThatAreTakenAndAProfileThatIsInUseAreLeftAlone() {
         Sample cluster = new Sample();
         cluster.apply(FIRST);

@@ -17,10 +17,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
-/** A cluster of two nodes, in the racks a and b, on which {@code init --bgp} can be tried. */
+/** A cluster of two nodes, in the racks a and b, on which {@code init --bgp} can be tried. A Service has 203.0.113.5. */
 final class Sample {
     private static final LanSurvey LAN = new LanSurvey(
-            List.of(node("a", 11), node("b", 12)), List.of(), List.of(Subnet.parse("172.31.0.0/16")), List.of());
+            List.of(node("a", 11), node("b", 12)),
+            List.of(Ip.parse("203.0.113.5")),
+            List.of(Subnet.parse("172.31.0.0/16")),
+            List.of());
 
     private final List<HasMetadata> stored = new ArrayList<>();
 
