@@ -25,6 +25,13 @@ record FrrConfig(ConfigText text) {
             writeFilters(side);
             writeBfdProfile(side);
         }
+        if (sides.stream().anyMatch(side -> side.peer().gracefulRestart())) {
+            text.comment(
+                    "A restart of zebra can reorder the paths, which moves flows. The next line prevents that, but it");
+            text.comment(
+                    "changes how all routes are installed. Uncomment it unless IPv4 routes here have IPv6 next hops.");
+            text.comment("no zebra nexthop kernel enable");
+        }
         text.line("router bgp %d", sides.getFirst().routerAs());
         if (sides.stream().map(side -> side.peer().ownAs()).distinct().count() > 1) {
             text.line(" bgp bestpath as-path multipath-relax");
