@@ -171,7 +171,7 @@ class BfdSessionTest {
 
     /** From just after it has sent a packet. */
     private void pauseNode(int ms) {
-        pass((int) Math.max(1, node.session.dueMs() - now + 1));
+        pass(Math.max(1, node.session.dueMs() - now + 1));
         node.paused = true;
         pass(ms);
         node.paused = false;
