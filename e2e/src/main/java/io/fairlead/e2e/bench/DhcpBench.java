@@ -1,5 +1,10 @@
 package io.fairlead.e2e.bench;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.EventSource;
 import io.fairlead.api.v1beta1.DhcpSettings;
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.e2e.lab.Cluster;
@@ -14,6 +19,7 @@ import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** How soon a Service has a leased address, beside busybox's udhcpc, and whether a lease slows a failover. */
 record DhcpBench(Lab lab, Scorecard card) {
@@ -73,20 +79,36 @@ record DhcpBench(Lab lab, Scorecard card) {
             }
             card.atMost("Requests repeated, by Kea's log", answered.size() - 2.0 * count, "", 0);
             card.atMost("Most requests in one second", mostInASecond(answered), "", 9);
-            card.atMost(
-                    "Warnings on the Services",
-                    lab.api
-                            .v1()
-                            .events()
-                            .inNamespace("default")
-                            .withField("type", "Warning")
-                            .withField("involvedObject.kind", "Service")
-                            .list()
-                            .getItems()
-                            .size(),
-                    "",
-                    0);
+            countWarnings();
         }
+    }
+
+    /** Nothing is wrong, so Fairlead must name no fault. The API server warns of its own affairs too. */
+    private void countWarnings() {
+        List<Event> warnings = lab.api
+                .v1()
+                .events()
+                .inNamespace("default")
+                .withField("type", "Warning")
+                .withField("involvedObject.kind", "Service")
+                .list()
+                .getItems();
+        warnings.stream()
+                .collect(groupingBy(event -> event.getReason() + " from " + authorOf(event), counting()))
+                .forEach((kind, count) -> card.note("Warnings " + kind, count.doubleValue(), ""));
+        card.atMost(
+                "Fairlead's warnings on the Services",
+                (double) warnings.stream()
+                        .filter(event -> authorOf(event).contains("fairlead"))
+                        .count(),
+                "",
+                0);
+    }
+
+    private static String authorOf(Event event) {
+        return Optional.ofNullable(event.getSource())
+                .map(EventSource::getComponent)
+                .orElseGet(() -> String.valueOf(event.getReportingComponent()));
     }
 
     private static double mostInASecond(List<LocalDateTime> times) {
