@@ -1,15 +1,13 @@
 package io.fairlead.e2e.chaos;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Router;
+import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -19,7 +17,7 @@ final class RouteWatch implements AutoCloseable {
 
     private final Router router;
     private final Daemon monitor;
-    private final Map<String, Set<String>> gateways = new HashMap<>();
+    private final Map<String, List<String>> gateways = new HashMap<>();
     private int readUntil;
 
     RouteWatch(Router router) {
@@ -30,16 +28,16 @@ final class RouteWatch implements AutoCloseable {
     /** From now on, the address's route must lead where it does. */
     void watch(Ip address) {
         readUntil = monitor.log().lastIndexOf('\n') + 1;
-        String family = address.toString().contains(":") ? "-6" : "-4";
+        String family = address.family() == Family.IPv6 ? "-6" : "-4";
         gateways.put(
                 address.toString(), gatewaysIn(router.host.run("ip", family, "route", "show", address.toString())));
     }
 
-    private static Set<String> gatewaysIn(String route) {
-        return GATEWAY.matcher(route).results().map(found -> found.group(1)).collect(toSet());
+    private static List<String> gatewaysIn(String route) {
+        return GATEWAY.matcher(route).results().map(found -> found.group(1)).toList();
     }
 
-    /** Those since the last call, in words. A route that is written again with the same gateways has not changed. */
+    /** Those since the last call, in words. A route that is written again with the same gateways in the same order, which decides where each flow goes, has not changed. */
     List<String> changes() {
         String log = monitor.log();
         int end = log.lastIndexOf('\n') + 1;
@@ -50,8 +48,8 @@ final class RouteWatch implements AutoCloseable {
                         .limit(2)
                         .filter(gateways::containsKey)
                         .forEach(address -> {
-                            Set<String> now = line.startsWith("Deleted") ? Set.of() : gatewaysIn(line);
-                            Set<String> before = gateways.put(address, now);
+                            List<String> now = line.startsWith("Deleted") ? List.of() : gatewaysIn(line);
+                            List<String> before = gateways.put(address, now);
                             if (!now.equals(before)) {
                                 changes.add(
                                         "the router's route to %s went from %s to %s".formatted(address, before, now));

@@ -26,9 +26,11 @@ final class Routers implements AutoCloseable {
     final Router first;
     private final Host second;
     private final Lab lab;
+    private final Router.Make make;
 
     Routers(Lab lab, Router.Make make) {
         this.lab = lab;
+        this.make = make;
         first = new Router(lab, make);
         second = lab.lan.addHost("router2", 51);
     }
@@ -41,7 +43,10 @@ final class Routers implements AutoCloseable {
         lab.api
                 .resource(Manifests.pool(SINGLE_NODE, "203.0.113.11-203.0.113.19", "2001:db8::11-2001:db8::19"))
                 .create();
-        first.startAsProposed(Router.IPV4.toString());
+        // FRR orders a kernel group of next hops by their arrival, so it would deal the flows anew after its restart.
+        first.start((make == Router.Make.FRR ? "no zebra nexthop kernel enable\n" : "")
+                + first.proposedConfiguration(Router.IPV4.toString()));
+        Host.CONTROL.run(lab.fairlead.launcher().toString(), "init", "--apply", "--bgp", Router.IPV4.toString());
         lab.api.resources(BGPAdvertisement.class).delete();
     }
 
@@ -101,9 +106,17 @@ final class Routers implements AutoCloseable {
                                         .anyMatch(ready -> ready.reason().equals(Reason.Established.name())));
     }
 
+    /** It is over once the router has heard the standbys too, which let the holder speak first. */
     void restartGracefully() {
         first.restartGracefully();
         awaitSessions();
+        String prefix = new Cluster(lab).addresses(SINGLE_NODE).getFirst() + "/32";
+        Cluster.eventually()
+                .alias("every node's route to " + prefix)
+                .until(
+                        () -> first.describe(prefix),
+                        routes -> lab.nodes.stream()
+                                .allMatch(node -> routes.contains(node.ipv4().toString())));
     }
 
     /** Every node peers with the second router, and then that BGPPeer is deleted. */

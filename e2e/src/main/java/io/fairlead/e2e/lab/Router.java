@@ -105,7 +105,7 @@ public final class Router implements AutoCloseable {
         // zebra goes first, or it would remove the routes of the bgpd that it loses.
         daemons.forEach(Daemon::kill);
         daemons.clear();
-        launch(folder.resolve("router.conf"), make == Make.BIRD ? "-R" : "--graceful_restart 60");
+        launch(folder.resolve("router.conf"), make == Make.BIRD ? "-R" : "--graceful_restart 60 --v6-rr-semantics");
     }
 
     /** @param flags for the daemon that writes the kernel's routes */
