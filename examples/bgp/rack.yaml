@@ -6,7 +6,7 @@ metadata:
 spec:
   receiveInterval: 300
   transmitInterval: 300
-  detectMultiplier: 5
+  detectMultiplier: 6
 ---
 apiVersion: fairlead.io/v1beta1
 kind: BGPPeer

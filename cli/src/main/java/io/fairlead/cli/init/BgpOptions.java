@@ -36,7 +36,7 @@ final class BgpOptions {
             names = "--bfd-interval",
             paramLabel = "MS",
             description =
-                    "The milliseconds between BFD packets, of which 3 may be missed, or 0 for no BFD (default: as for the peers that exist, or else 300, and 5 may be missed).")
+                    "The milliseconds between BFD packets, of which 3 may be missed, or 0 for no BFD (default: as for the peers that exist, or else 300, and 6 may be missed).")
     private @Nullable Integer bfdMs;
 
     @Option(

@@ -24,7 +24,7 @@ final class PeerProposal {
 
     /** By default a stall of one second must not drop a route. Whoever names an interval wants speed. */
     private static final BfdSpec PATIENT_BFD =
-            new BfdSpec(BfdSpec.USUAL_INTERVAL_MS, BfdSpec.USUAL_INTERVAL_MS, 5, null, null);
+            new BfdSpec(BfdSpec.USUAL_INTERVAL_MS, BfdSpec.USUAL_INTERVAL_MS, 6, null, null);
 
     /** The BGPPeers of the routers that were asked for. */
     final List<BGPPeer> peers = new ArrayList<>();
