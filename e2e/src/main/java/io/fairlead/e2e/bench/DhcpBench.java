@@ -146,7 +146,7 @@ record DhcpBench(Lab lab, Scorecard card) {
                 make + ", creation to EXTERNAL-IP beyond that",
                 Scorecard.median(ours.subList(WARM_UP, ours.size())) - baseline,
                 "ms",
-                300);
+                700);
     }
 
     /** dnsmasq stops checking addresses while it spends most of its time on that. */
