@@ -19,6 +19,7 @@
   <modules>
     <module>model</module>
     <module>crds</module>
+    <module>cluster</module>
     <module>kube</module>
     <module>provider</module>
     <module>operator</module>
@@ -51,6 +52,11 @@
       <dependency>
         <groupId>io.fairlead</groupId>
         <artifactId>fairlead-crds</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fairlead</groupId>
+        <artifactId>fairlead-cluster</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>io.fairlead</groupId>
-      <artifactId>fairlead-crds</artifactId>
+      <artifactId>fairlead-cluster</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>

@@ -60,14 +60,15 @@ class ArchitectureTest {
     @CsvSource({
         "model, ''",
         "crds, model",
-        "kube, model crds",
-        "provider, model crds kube",
-        "operator, model crds kube provider",
-        "speaker, model crds kube bgp",
+        "cluster, model crds",
+        "kube, model crds cluster",
+        "provider, model crds cluster kube",
+        "operator, model crds cluster kube provider",
+        "speaker, model crds cluster kube bgp",
         "bgp, model",
         "proxy, model",
-        "balancer, model crds kube proxy",
-        "cli, model crds kube provider proxy"
+        "balancer, model crds cluster kube proxy",
+        "cli, model crds cluster kube provider proxy"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String below) {
         assertThat(usedBy(module)
@@ -93,6 +94,7 @@ class ArchitectureTest {
     @ValueSource(
             strings = {
                 "model..",
+                "cluster..",
                 "provider.nodeports",
                 "operator.allocation",
                 "operator.cluster",

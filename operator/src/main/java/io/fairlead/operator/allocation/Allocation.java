@@ -1,9 +1,9 @@
 package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Finding;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.conditions.StatusTags;
-import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.LeaseWish;
 import java.time.Duration;
 import java.util.Comparator;

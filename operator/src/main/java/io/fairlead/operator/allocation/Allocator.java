@@ -2,14 +2,14 @@ package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClaimWriter;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.Ledger;
 import io.fairlead.operator.cluster.Notice;
 import io.fairlead.operator.cluster.Pools;
-import io.fairlead.operator.cluster.ServiceFacts;
 import io.fairlead.operator.lease.LeaseWords;
 import java.util.Collections;
 import java.util.HashMap;

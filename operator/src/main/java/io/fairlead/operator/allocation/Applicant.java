@@ -1,8 +1,8 @@
 package io.fairlead.operator.allocation;
 
+import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.operator.cluster.ServiceFacts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Reason;
-import io.fairlead.operator.cluster.Claim;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.Ledger;
 import io.fairlead.operator.cluster.Refusal;

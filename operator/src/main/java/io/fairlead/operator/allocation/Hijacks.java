@@ -3,7 +3,7 @@ package io.fairlead.operator.allocation;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.operator.cluster.Claim;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.operator.cluster.Ledger;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package io.fairlead.operator.allocation;
 
 import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.NonHost;
-import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.LanLease;
 import io.fairlead.operator.cluster.LanLeases;

@@ -2,11 +2,11 @@ package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Suffixes;
 import io.fairlead.model.text.Durations;
 import io.fairlead.model.text.Text;
-import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.Pools;
 import io.fairlead.operator.cluster.Refusal;
 import java.time.Duration;

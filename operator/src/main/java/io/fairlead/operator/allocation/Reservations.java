@@ -1,8 +1,8 @@
 package io.fairlead.operator.allocation;
 
 import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.operator.cluster.Claim;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

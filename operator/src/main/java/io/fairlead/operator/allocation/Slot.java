@@ -1,7 +1,7 @@
 package io.fairlead.operator.allocation;
 
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Family;
-import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.Refusal;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -5,6 +5,8 @@ import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.Audience;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.kube.client.OthersMetadata;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.model.addresses.Ip;

@@ -1,5 +1,6 @@
 package io.fairlead.operator.cluster;
 
+import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.model.addresses.Family;
 import java.util.ArrayList;
 import java.util.Collection;

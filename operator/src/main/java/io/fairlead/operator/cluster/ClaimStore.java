@@ -1,5 +1,7 @@
 package io.fairlead.operator.cluster;
 
+import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.Ip;
 import java.util.Optional;
 

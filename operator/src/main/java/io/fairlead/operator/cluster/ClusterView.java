@@ -1,5 +1,6 @@
 package io.fairlead.operator.cluster;
 
+import io.fairlead.cluster.facts.Topology;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;

@@ -3,6 +3,7 @@ package io.fairlead.operator.cluster;
 import static java.util.stream.Collectors.toSet;
 
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.kube.readers.SliceEntry;
 import io.fairlead.model.addresses.Family;

@@ -1,5 +1,6 @@
 package io.fairlead.operator.cluster;
 
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
 import java.util.Collection;

@@ -3,6 +3,7 @@ package io.fairlead.operator.cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.DHCPLease;
+import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.Ip;
 import java.time.Duration;
 import java.time.Instant;

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.cluster.facts.NodeFacts;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

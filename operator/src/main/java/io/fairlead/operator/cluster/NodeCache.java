@@ -10,6 +10,8 @@ import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.cluster.facts.NodeBgp;
+import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.NonHost;

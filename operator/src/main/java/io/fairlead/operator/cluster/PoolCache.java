@@ -5,6 +5,7 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.PoolStatus;
+import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.model.addresses.AddressRange;
 import java.time.Instant;
 import java.util.Collection;

@@ -3,6 +3,7 @@ package io.fairlead.operator.cluster;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.PoolStatus;
 import io.fairlead.api.v1beta1.Selector;
+import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Subnet;

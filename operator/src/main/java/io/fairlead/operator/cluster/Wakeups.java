@@ -1,5 +1,6 @@
 package io.fairlead.operator.cluster;
 
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.operator.cluster.Job.Round;
 import java.util.Collections;
 import java.util.HashSet;

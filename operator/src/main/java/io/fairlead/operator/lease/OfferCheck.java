@@ -2,11 +2,11 @@ package io.fairlead.operator.lease;
 
 import io.fairlead.api.v1beta1.DhcpLeaseSpec.Answer;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec.Verdict;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.NonHost;
-import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.LanLease;
 import io.fairlead.operator.cluster.Ledger;

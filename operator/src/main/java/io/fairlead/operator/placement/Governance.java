@@ -2,13 +2,16 @@ package io.fairlead.operator.placement;
 
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.cluster.placement.PlacementInput;
+import io.fairlead.cluster.placement.Placer;
+import io.fairlead.cluster.placement.RoutePlan;
 import io.fairlead.model.addresses.AddressRange;
-import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.ClusterView;
 import io.fairlead.operator.cluster.Ledger;
 import io.fairlead.operator.cluster.Pool;
 import io.fairlead.operator.cluster.Pools;
-import io.fairlead.operator.cluster.ServiceFacts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,17 +55,7 @@ public final class Governance {
                 claim.status(),
                 poolLabels,
                 services.stream().map(ServiceFacts::labels).toList(),
-                pin(services),
+                ServiceFacts.commonPin(services),
                 claim.history());
-    }
-
-    /** A move breaks every sharer's connections, so a Service that has joined from another namespace has no say. */
-    static @Nullable String pin(List<ServiceFacts> bySeniority) {
-        return bySeniority.stream()
-                .filter(service ->
-                        service.namespace().equals(bySeniority.getFirst().namespace()))
-                .flatMap(service -> Stream.ofNullable(service.pin()))
-                .findFirst()
-                .orElse(null);
     }
 }

@@ -1,9 +1,9 @@
 package io.fairlead.operator.pool;
 
 import io.fairlead.api.v1beta1.PoolStatus;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.operator.cluster.Claim;
 import io.fairlead.operator.cluster.Ledger;
 import io.fairlead.operator.cluster.Pool;
 import io.fairlead.operator.cluster.Pools;

@@ -4,7 +4,7 @@ import io.fairlead.api.v1beta1.NodePeer;
 import io.fairlead.api.v1beta1.PeerSpec;
 import io.fairlead.api.v1beta1.Selector;
 import io.fairlead.api.v1beta1.SpeakerSpec;
-import io.fairlead.operator.cluster.NodeFacts;
+import io.fairlead.cluster.facts.NodeFacts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

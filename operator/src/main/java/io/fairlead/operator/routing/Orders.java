@@ -7,7 +7,7 @@ import io.fairlead.api.v1beta1.NodeAdvertisement;
 import io.fairlead.api.v1beta1.NodePeer;
 import io.fairlead.api.v1beta1.Selector;
 import io.fairlead.api.v1beta1.SpeakerSpec;
-import io.fairlead.operator.cluster.NodeFacts;
+import io.fairlead.cluster.facts.NodeFacts;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

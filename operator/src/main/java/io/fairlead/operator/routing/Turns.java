@@ -3,7 +3,7 @@ package io.fairlead.operator.routing;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.NodePeer;
-import io.fairlead.operator.cluster.NodeFacts;
+import io.fairlead.cluster.facts.NodeFacts;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.fairlead.operator.allocation;
 
+import io.fairlead.cluster.facts.Topology;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.cluster.ClaimWriter;
 import io.fairlead.operator.cluster.ClusterView;
@@ -10,7 +11,6 @@ import io.fairlead.operator.cluster.Ledger;
 import io.fairlead.operator.cluster.Liveness;
 import io.fairlead.operator.cluster.Notice;
 import io.fairlead.operator.cluster.Pools;
-import io.fairlead.operator.cluster.Topology;
 import io.fairlead.operator.cluster.Wakeups;
 import io.fairlead.operator.placement.PlacementReconciler;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package io.fairlead.operator.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.model.addresses.Family;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,7 @@ package io.fairlead.operator.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.cluster.facts.NodeFacts;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

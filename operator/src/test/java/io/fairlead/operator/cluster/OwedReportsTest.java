@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.MoveHistory;
 import java.util.List;

@@ -1,17 +1,17 @@
-package io.fairlead.operator.placement;
+package io.fairlead.cluster.placement;
 
+import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.Topology;
 import io.fairlead.model.text.Spelling;
 import io.fairlead.model.text.Text;
-import io.fairlead.operator.cluster.NodeFacts;
-import io.fairlead.operator.cluster.Topology;
 import java.util.Optional;
 
 /** Tells why an address is not on the node that it is pinned to. */
-final class PinObstacle {
+public final class PinObstacle {
     private PinObstacle() {}
 
     /** Empty if it has no pin, is there, or is on its way. */
-    static Optional<String> of(Topology topology, PlacementInput input, NodeFacts holder) {
+    public static Optional<String> of(Topology topology, PlacementInput input, NodeFacts holder) {
         String pin = input.pin();
         if (pin == null
                 || pin.equals(holder.name())

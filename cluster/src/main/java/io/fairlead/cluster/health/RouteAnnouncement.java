@@ -1,4 +1,4 @@
-package io.fairlead.operator.placement;
+package io.fairlead.cluster.health;
 
 import static java.util.stream.Collectors.joining;
 
@@ -10,11 +10,11 @@ import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.Topology;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.Announcers;
 import io.fairlead.model.nodes.Fitness;
-import io.fairlead.operator.cluster.NodeFacts;
-import io.fairlead.operator.cluster.Topology;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,9 @@
-package io.fairlead.operator.cluster;
+package io.fairlead.cluster.health;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.conditions.Faults;
 import java.util.Collection;
@@ -18,10 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param ownFault the reason of the first fault in its status
  * @param ports their names
  */
-record ServiceHealth(@Nullable String ownFault, List<String> ports) {
+public record ServiceHealth(@Nullable String ownFault, List<String> ports) {
     private static final List<String> HOPS = List.of(Names.ADDRESS_ASSIGNED, Names.ANNOUNCED);
 
-    static ServiceHealth of(List<Finding> conditions, boolean hasAddress, List<String> ports) {
+    public static ServiceHealth of(List<Finding> conditions, boolean hasAddress, List<String> ports) {
         String fault = conditions.stream()
                 .filter(each -> Names.isOwnCondition(each.type()) && Faults.includes(each))
                 .min(Comparator.comparingInt(
@@ -37,7 +38,7 @@ record ServiceHealth(@Nullable String ownFault, List<String> ports) {
      * @param links those of all nodes
      * @param servedPorts the ports that have an endpoint to send traffic to
      */
-    Optional<String> fault(List<Claim> claims, Collection<Link> links, Set<String> servedPorts) {
+    public Optional<String> fault(List<Claim> claims, Collection<Link> links, Set<String> servedPorts) {
         if (ownFault != null) {
             return Optional.of(ownFault);
         }

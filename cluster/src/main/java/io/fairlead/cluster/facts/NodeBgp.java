@@ -1,4 +1,4 @@
-package io.fairlead.operator.cluster;
+package io.fairlead.cluster.facts;
 
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.SpeakerSpec;
@@ -21,7 +21,7 @@ public record NodeBgp(
     public static final NodeBgp NONE = new NodeBgp(SpeakerSpec.NO_BGP, List.of(), "", Set.of(), Set.of());
 
     /** Any number will do that the other nodes are unlikely to have. */
-    static String routerIdOf(String node, List<Ip> addresses) {
+    public static String routerIdOf(String node, List<Ip> addresses) {
         return addresses.stream()
                 .filter(address -> address.family() == Family.IPv4)
                 .findFirst()

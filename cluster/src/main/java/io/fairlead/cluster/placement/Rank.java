@@ -1,4 +1,4 @@
-package io.fairlead.operator.placement;
+package io.fairlead.cluster.placement;
 
 import java.util.Comparator;
 

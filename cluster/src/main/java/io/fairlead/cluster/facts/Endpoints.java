@@ -1,4 +1,4 @@
-package io.fairlead.operator.cluster;
+package io.fairlead.cluster.facts;
 
 import static java.util.stream.Collectors.toMap;
 

@@ -1,8 +1,9 @@
-package io.fairlead.operator.cluster;
+package io.fairlead.cluster.facts;
 
 import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,5 +24,15 @@ public record ServiceFacts(
         @Nullable String pin) {
     public String namespace() {
         return key.substring(0, key.indexOf('/'));
+    }
+
+    /** A move breaks every sharer's connections, so a Service that has joined from another namespace has no say. */
+    public static @Nullable String commonPin(List<ServiceFacts> bySeniority) {
+        return bySeniority.stream()
+                .filter(service ->
+                        service.namespace().equals(bySeniority.getFirst().namespace()))
+                .flatMap(service -> Stream.ofNullable(service.pin()))
+                .findFirst()
+                .orElse(null);
     }
 }

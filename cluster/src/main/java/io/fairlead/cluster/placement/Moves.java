@@ -1,12 +1,12 @@
-package io.fairlead.operator.placement;
+package io.fairlead.cluster.placement;
 
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.Topology;
 import io.fairlead.model.claim.Move;
 import io.fairlead.model.claim.MoveCause;
 import io.fairlead.model.nodes.Fitness;
-import io.fairlead.operator.cluster.NodeFacts;
-import io.fairlead.operator.cluster.Topology;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which moves a new placement stands for, and why each came about. */
-final class Moves {
+public final class Moves {
     private Moves() {}
 
     /**
@@ -23,7 +23,7 @@ final class Moves {
      *
      * @param input the claim as its pool now governs it, with the placement that it had
      */
-    static List<Move> to(@Nullable String holder, Topology topology, PlacementInput input, Instant now) {
+    public static List<Move> to(@Nullable String holder, Topology topology, PlacementInput input, Instant now) {
         Placement before = input.claim().placement();
         ClaimStatus status = input.status();
         if (before.holder() == null) {

@@ -1,4 +1,4 @@
-package io.fairlead.operator.placement;
+package io.fairlead.cluster.placement;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
@@ -8,12 +8,12 @@ import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.api.v1beta1.Selector;
+import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.Topology;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.claim.Move;
 import io.fairlead.model.claim.MoveCause;
 import io.fairlead.model.nodes.Fitness;
-import io.fairlead.operator.cluster.NodeFacts;
-import io.fairlead.operator.cluster.Topology;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -30,9 +30,9 @@ import org.jspecify.annotations.Nullable;
  * Says which nodes may announce an address. Each stage narrows the one before, so that a dead end has a cause. Asking
  * about one node costs the same in a cluster of any size.
  */
-final class Eligibility {
+public final class Eligibility {
     /** Whether a Service of the address is balanced, so that a node needs a ready balancer. */
-    final boolean needsBalancer;
+    public final boolean needsBalancer;
 
     private final Topology topology;
     private final PlacementInput input;
@@ -52,7 +52,7 @@ final class Eligibility {
     private final NavigableMap<String, NodeFacts> possible;
     private @Nullable Boolean anySteadySession;
 
-    Eligibility(Topology topology, PlacementInput input) {
+    public Eligibility(Topology topology, PlacementInput input) {
         this.topology = topology;
         this.input = input;
         requested = input.pin() != null
@@ -89,21 +89,21 @@ final class Eligibility {
         return some;
     }
 
-    List<NodeFacts> nodes(Predicate<NodeFacts> stage) {
+    public List<NodeFacts> nodes(Predicate<NodeFacts> stage) {
         return topology.nodes().values().stream().filter(stage).toList();
     }
 
-    boolean any(Predicate<NodeFacts> stage) {
+    public boolean any(Predicate<NodeFacts> stage) {
         return topology.nodes().values().stream().anyMatch(stage);
     }
 
     /** All nodes, or where traffic must stay on its node, only those that have pods. */
-    Stream<NodeFacts> possibleNodes() {
+    public Stream<NodeFacts> possibleNodes() {
         return possible.values().stream();
     }
 
     /** The other possible nodes in the order of their names, starting after this one and wrapping around. */
-    Iterator<NodeFacts> possibleNodesAfter(NodeFacts first) {
+    public Iterator<NodeFacts> possibleNodesAfter(NodeFacts first) {
         // Views of the map's head and tail would count their entries first.
         UnaryOperator<String> next = name -> requireNonNullElseGet(possible.higherKey(name), possible::firstKey);
         return Stream.iterate(next.apply(first.name()), name -> !name.equals(first.name()), next)
@@ -111,7 +111,7 @@ final class Eligibility {
                 .iterator();
     }
 
-    boolean isAdvertised(NodeFacts node) {
+    public boolean isAdvertised(NodeFacts node) {
         return !advertisementsOf(node).isEmpty()
                 && (limiting.isEmpty()
                         || limiting.stream()
@@ -120,18 +120,18 @@ final class Eligibility {
                                 .anyMatch(each -> Selector.allows(each.nodeSelectors(), node.labels())));
     }
 
-    boolean isLinked(NodeFacts node) {
+    public boolean isLinked(NodeFacts node) {
         return isAdvertised(node) && link(node).isPresent();
     }
 
-    boolean isConnected(NodeFacts node) {
+    public boolean isConnected(NodeFacts node) {
         return isAdvertised(node)
                 && link(node)
                         .filter(link -> node.speaks(input.address().family(), link))
                         .isPresent();
     }
 
-    boolean isEligible(NodeFacts node) {
+    public boolean isEligible(NodeFacts node) {
         return localPods.stream().allMatch(pods -> pods.containsKey(node.name())) && isConnected(node);
     }
 
@@ -148,7 +148,7 @@ final class Eligibility {
     }
 
     /** No node but the requested one can rank better than this. */
-    Rank bestRank() {
+    public Rank bestRank() {
         int weight = advertisements.stream()
                 .mapToInt(AdvertisementSpec::greatestWeight)
                 .sum();
@@ -156,19 +156,19 @@ final class Eligibility {
     }
 
     /** Whether no node can rank better than the holder, which then need not be compared with any. */
-    boolean isUnbeatable(NodeFacts holder) {
+    public boolean isUnbeatable(NodeFacts holder) {
         Rank rank = holdingRank(holder);
         return requested == null ? !bestRank().beats(rank) : rank.beats(bestRank());
     }
 
     /** Null if there is none, or it has no speaker. */
     @Nullable
-    NodeFacts requestedNode() {
+    public NodeFacts requestedNode() {
         return requested == null ? null : topology.nodes().get(requested);
     }
 
     /** Whether routers cannot send to the node. A speaker that has just restarted is given the benefit of the doubt. */
-    boolean isUnrouted(NodeFacts node) {
+    public boolean isUnrouted(NodeFacts node) {
         return !singleRoutes.isEmpty()
                 && singleSessions(node)
                         .noneMatch(session -> session.carries(input.address().family())
@@ -196,7 +196,7 @@ final class Eligibility {
     }
 
     /** Empty means any. */
-    List<String> interfaces(NodeFacts node) {
+    public List<String> interfaces(NodeFacts node) {
         List<AdvertisementSpec> own = advertisementsOf(node);
         return own.stream().anyMatch(each -> each.interfaces().isEmpty())
                 ? List.of()
@@ -212,29 +212,29 @@ final class Eligibility {
         return Link.choose(node.links(), input.address(), interfaces(node));
     }
 
-    boolean inSubnet(NodeFacts node) {
+    public boolean inSubnet(NodeFacts node) {
         return link(node).filter(link -> link.reaches(input.address())).isPresent();
     }
 
-    Optional<Fitness.Flaw> flaw(NodeFacts node) {
+    public Optional<Fitness.Flaw> flaw(NodeFacts node) {
         return node.fitness().flawFor(endpointsChangedMs);
     }
 
-    boolean isRequested(NodeFacts node) {
+    public boolean isRequested(NodeFacts node) {
         return node.name().equals(requested);
     }
 
-    Rank rank(NodeFacts node) {
+    public Rank rank(NodeFacts node) {
         return rank(node, flaw(node).isEmpty(), isUnrouted(node), node.cordoned());
     }
 
     /** The same for a node that has yet to get the address, and so must also be hearing of new Services. */
-    Rank entryRank(NodeFacts node) {
+    public Rank entryRank(NodeFacts node) {
         return rank(node, node.fitness().suitsANewAddress(), isUnrouted(node), node.cordoned());
     }
 
     /** The same for the node that has it. */
-    Rank holdingRank(NodeFacts node) {
+    public Rank holdingRank(NodeFacts node) {
         boolean moveOnCordon =
                 advertisementsOf(node).stream().allMatch(each -> requireNonNullElse(each.moveOnCordon(), true));
         return rank(node, flaw(node).isEmpty(), isUnroutedForLong(node), node.cordoned() && moveOnCordon);

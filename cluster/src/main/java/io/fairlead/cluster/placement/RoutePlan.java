@@ -1,13 +1,13 @@
-package io.fairlead.operator.placement;
+package io.fairlead.cluster.placement;
 
 import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
 import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.Topology;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Subnet;
-import io.fairlead.operator.cluster.NodeFacts;
-import io.fairlead.operator.cluster.Topology;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which routes an address has, and which nodes can serve it. */
-record RoutePlan(Topology topology, PlacementInput input) {
+public record RoutePlan(Topology topology, PlacementInput input) {
     /**
      * Returns null if BGP has no part in the address.
      *
@@ -25,7 +25,7 @@ record RoutePlan(Topology topology, PlacementInput input) {
      * @param before the routes that the address has had so far
      */
     @Nullable
-    ClaimRoutes routes(Predicate<AddressRange> ours, @Nullable ClaimRoutes before) {
+    public ClaimRoutes routes(Predicate<AddressRange> ours, @Nullable ClaimRoutes before) {
         String pool = input.claim().pool();
         Ip address = input.address();
         List<Map.Entry<String, BgpAdvertisementSpec>> ofPool = topology.bgpAdvertisements().entrySet().stream()

@@ -1,4 +1,4 @@
-package io.fairlead.operator.placement;
+package io.fairlead.cluster.placement;
 
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +12,10 @@ import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.NodeAdvertisement;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.api.v1beta1.SpeakerSpec;
+import io.fairlead.cluster.facts.Endpoints;
+import io.fairlead.cluster.facts.NodeBgp;
+import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.Topology;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
@@ -20,10 +24,6 @@ import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.model.nodes.Fitness;
-import io.fairlead.operator.cluster.Endpoints;
-import io.fairlead.operator.cluster.NodeBgp;
-import io.fairlead.operator.cluster.NodeFacts;
-import io.fairlead.operator.cluster.Topology;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

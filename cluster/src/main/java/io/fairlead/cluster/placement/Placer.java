@@ -1,14 +1,14 @@
-package io.fairlead.operator.placement;
+package io.fairlead.cluster.placement;
 
 import static java.util.stream.Collectors.toMap;
 
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.Topology;
 import io.fairlead.model.claim.Announcers;
 import io.fairlead.model.claim.Move;
 import io.fairlead.model.claim.MoveCause;
-import io.fairlead.operator.cluster.NodeFacts;
-import io.fairlead.operator.cluster.Topology;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;

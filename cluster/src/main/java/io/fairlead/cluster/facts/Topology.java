@@ -1,4 +1,4 @@
-package io.fairlead.operator.cluster;
+package io.fairlead.cluster.facts;
 
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.BgpAdvertisementSpec;

@@ -1,4 +1,4 @@
-package io.fairlead.operator.cluster;
+package io.fairlead.cluster.facts;
 
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimSpec;

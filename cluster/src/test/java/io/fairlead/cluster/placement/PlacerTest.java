@@ -1,4 +1,4 @@
-package io.fairlead.operator.placement;
+package io.fairlead.cluster.placement;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +11,11 @@ import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.cluster.facts.Endpoints;
+import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.cluster.facts.Topology;
+import io.fairlead.cluster.health.Announcement;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
@@ -19,10 +24,6 @@ import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.claim.Move;
 import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.model.nodes.Fitness;
-import io.fairlead.operator.cluster.Endpoints;
-import io.fairlead.operator.cluster.NodeFacts;
-import io.fairlead.operator.cluster.ServiceFacts;
-import io.fairlead.operator.cluster.Topology;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -246,9 +247,9 @@ class PlacerTest {
         BiFunction<String, String, ServiceFacts> pinned =
                 (key, node) -> new ServiceFacts(key, key, "1", true, Map.of(), List.of(), node);
 
-        assertThat(Governance.pin(List.of(pinned.apply("x/a", null), pinned.apply("y/b", "n1"))))
+        assertThat(ServiceFacts.commonPin(List.of(pinned.apply("x/a", null), pinned.apply("y/b", "n1"))))
                 .isNull();
-        assertThat(Governance.pin(
+        assertThat(ServiceFacts.commonPin(
                         List.of(pinned.apply("x/a", null), pinned.apply("x/b", "n1"), pinned.apply("x/c", "n2"))))
                 .isEqualTo("n1");
     }

@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.fairlead</groupId>
+    <artifactId>fairlead</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>fairlead-cluster</artifactId>
+  <description>Facts about a cluster, and the placement and health that follow from them</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.fairlead</groupId>
+      <artifactId>fairlead-crds</artifactId>
+    </dependency>
+  </dependencies>
+</project>
