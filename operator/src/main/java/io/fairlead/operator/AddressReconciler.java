@@ -23,10 +23,9 @@ import io.fairlead.operator.allocation.Allocation;
 import io.fairlead.operator.allocation.Allocator;
 import io.fairlead.operator.allocation.Applicant;
 import io.fairlead.operator.allocation.Hijacks;
-import io.fairlead.operator.cluster.ClusterCache;
-import io.fairlead.operator.cluster.ClusterView;
-import io.fairlead.operator.cluster.Notice;
-import io.fairlead.operator.lease.LeaseWords;
+import io.fairlead.operator.claims.Notice;
+import io.fairlead.operator.dhcp.DhcpWords;
+import io.fairlead.operator.placement.ClusterView;
 import io.fairlead.operator.placement.Governance;
 import io.fairlead.operator.provider.Outcome;
 import java.time.Duration;
@@ -101,7 +100,7 @@ record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean serv
 
     private static Optional<Finding> unannouncedForItsLease(Allocation allocation, ClusterView view) {
         return allocation.current().stream()
-                .flatMap(claim -> LeaseWords.doubt(claim.address(), view.pools().leases()).stream())
+                .flatMap(claim -> DhcpWords.doubt(claim.address(), view.pools().leases()).stream())
                 .findFirst()
                 .map(doubt -> Finding.of(Names.ANNOUNCED, doubt.reason(), doubt.message()));
     }

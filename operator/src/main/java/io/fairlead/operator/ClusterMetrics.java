@@ -2,7 +2,6 @@ package io.fairlead.operator;
 
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.claim.MoveCause;
-import io.fairlead.operator.cluster.ClusterCache;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;

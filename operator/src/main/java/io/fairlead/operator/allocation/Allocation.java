@@ -4,7 +4,7 @@ import io.fairlead.api.Finding;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.conditions.StatusTags;
-import io.fairlead.operator.cluster.LeaseWish;
+import io.fairlead.operator.dhcp.DhcpWish;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -28,7 +28,7 @@ public record Allocation(
         List<Overlap.Retiring> retiring,
         List<Ip> inherited,
         List<Ip> leased,
-        @Nullable LeaseWish lease,
+        @Nullable DhcpWish lease,
         @Nullable Finding assigned,
         boolean complete) {
     /** The same with other words, and worth asking about again. */

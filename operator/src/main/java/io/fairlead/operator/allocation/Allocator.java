@@ -5,12 +5,12 @@ import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.operator.cluster.ClaimWriter;
-import io.fairlead.operator.cluster.ClusterView;
-import io.fairlead.operator.cluster.Ledger;
-import io.fairlead.operator.cluster.Notice;
-import io.fairlead.operator.cluster.Pools;
-import io.fairlead.operator.lease.LeaseWords;
+import io.fairlead.operator.claims.ClaimWriter;
+import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.claims.Notice;
+import io.fairlead.operator.dhcp.DhcpWords;
+import io.fairlead.operator.placement.ClusterView;
+import io.fairlead.operator.pools.Pools;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -135,7 +135,7 @@ public final class Allocator {
                         .leases()
                         .boundTo(claim.address())
                         .flatMap(lease -> claim.member(applicant.facts().uid())
-                                .flatMap(member -> LeaseWords.forcedChange(lease, member)))
+                                .flatMap(member -> DhcpWords.forcedChange(lease, member)))
                         .stream());
         return Stream.concat(Sharing.news(applicant, allocation, ledger).stream(), forced)
                 .toList();

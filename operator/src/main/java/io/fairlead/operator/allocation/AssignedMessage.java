@@ -7,12 +7,12 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Family;
-import io.fairlead.operator.cluster.LanLease;
-import io.fairlead.operator.cluster.Pool;
-import io.fairlead.operator.cluster.Pools;
-import io.fairlead.operator.cluster.Prefixes;
-import io.fairlead.operator.cluster.Refusal;
-import io.fairlead.operator.lease.LeaseWords;
+import io.fairlead.operator.dhcp.DhcpWords;
+import io.fairlead.operator.pools.DhcpLeaseFacts;
+import io.fairlead.operator.pools.Pool;
+import io.fairlead.operator.pools.Pools;
+import io.fairlead.operator.pools.Prefixes;
+import io.fairlead.operator.pools.Refusal;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -46,11 +46,11 @@ final class AssignedMessage {
                     claims.stream().map(claim -> KEEPS + claim.address() + ".").collect(joining());
             return Finding.of(Names.ADDRESS_ASSIGNED, decisive.reason(), decisive.message() + kept + afterword);
         }
-        List<LanLease> leases = claims.stream()
+        List<DhcpLeaseFacts> leases = claims.stream()
                 .flatMap(claim -> pools.leases().boundTo(claim.address()).stream())
                 .toList();
         List<Refusal> warnings = leases.stream()
-                .flatMap(lease -> LeaseWords.warnings(
+                .flatMap(lease -> DhcpWords.warnings(
                         lease, request.addressOf(Family.IPv4).orElse(null))
                         .stream())
                 .toList();
@@ -59,7 +59,7 @@ final class AssignedMessage {
                                 .map(claim -> describe(claim, request, pools)
                                         + pools.leases()
                                                 .boundTo(claim.address())
-                                                .map(lease -> " " + LeaseWords.describe(lease))
+                                                .map(lease -> " " + DhcpWords.describe(lease))
                                                 .orElse("")),
                         warnings.stream().map(Refusal::message),
                         refusals.stream().map(refusal -> "The other family waits: " + refusal.message()))

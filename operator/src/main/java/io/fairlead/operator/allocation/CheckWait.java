@@ -2,10 +2,10 @@ package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Reason;
 import io.fairlead.cluster.facts.Claim;
-import io.fairlead.operator.cluster.ClusterView;
-import io.fairlead.operator.cluster.Ledger;
-import io.fairlead.operator.cluster.Refusal;
+import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.placement.ClusterView;
 import io.fairlead.operator.placement.Governance;
+import io.fairlead.operator.pools.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /** Decides how long a Service waits for a speaker to check the address that it is about to get. */

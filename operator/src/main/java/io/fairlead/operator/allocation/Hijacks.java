@@ -4,7 +4,7 @@ import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.cluster.facts.Claim;
-import io.fairlead.operator.cluster.Ledger;
+import io.fairlead.operator.claims.Ledger;
 import java.util.List;
 import java.util.Optional;
 

@@ -11,13 +11,13 @@ import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.Slips;
 import io.fairlead.operator.allocation.CheckWait.Wait;
-import io.fairlead.operator.cluster.ClusterView;
-import io.fairlead.operator.cluster.LeaseWish;
-import io.fairlead.operator.cluster.Ledger;
-import io.fairlead.operator.cluster.Pool;
-import io.fairlead.operator.cluster.Refusal;
-import io.fairlead.operator.cluster.Use;
+import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.claims.Use;
+import io.fairlead.operator.dhcp.DhcpWish;
+import io.fairlead.operator.placement.ClusterView;
 import io.fairlead.operator.placement.Governance;
+import io.fairlead.operator.pools.Pool;
+import io.fairlead.operator.pools.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +85,7 @@ record Plan(List<Claim> wanted, Allocation allocation) {
         List<Refusal> all = slots.stream()
                 .flatMap(slot -> Stream.ofNullable(slot.refusal()))
                 .toList();
-        Optional<LeaseWish> lease = planner.leasing().wishOf(planned);
+        Optional<DhcpWish> lease = planner.leasing().wishOf(planned);
         Optional<String> slipInName = planner.leasing().slipInName(lease);
         Finding finding = waiting && delay.isEmpty()
                 ? null

@@ -13,13 +13,13 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.NonHost;
 import io.fairlead.model.addresses.Suffixes;
 import io.fairlead.model.text.Text;
-import io.fairlead.operator.cluster.ClusterView;
-import io.fairlead.operator.cluster.Ledger;
-import io.fairlead.operator.cluster.Pool;
-import io.fairlead.operator.cluster.Pools;
-import io.fairlead.operator.cluster.Prefixes;
-import io.fairlead.operator.cluster.Refusal;
-import io.fairlead.operator.cluster.Use;
+import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.claims.Use;
+import io.fairlead.operator.placement.ClusterView;
+import io.fairlead.operator.pools.Pool;
+import io.fairlead.operator.pools.Pools;
+import io.fairlead.operator.pools.Prefixes;
+import io.fairlead.operator.pools.Refusal;
 import java.math.BigInteger;
 import java.util.Comparator;
 import java.util.List;
@@ -40,8 +40,8 @@ record Search(Applicant applicant, AddressRequest request, ClaimMember member, L
     /** The address is to come from this pool's DHCP server. */
     record Pending(Pool pool, Refusal meanwhile) implements Result {}
 
-    Leasing leasing() {
-        return new Leasing(applicant, request, member, ledger, view);
+    DhcpLeasing leasing() {
+        return new DhcpLeasing(applicant, request, member, ledger, view);
     }
 
     private static NotFound refuse(Reason reason, String message) {

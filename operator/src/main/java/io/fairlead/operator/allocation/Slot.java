@@ -2,7 +2,7 @@ package io.fairlead.operator.allocation;
 
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Family;
-import io.fairlead.operator.cluster.Refusal;
+import io.fairlead.operator.pools.Refusal;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -9,11 +9,11 @@ import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.NonHost;
 import io.fairlead.model.claim.MoveHistory;
-import io.fairlead.operator.cluster.ClusterView;
-import io.fairlead.operator.cluster.Ledger;
-import io.fairlead.operator.cluster.Pool;
-import io.fairlead.operator.cluster.Refusal;
-import io.fairlead.operator.lease.LeaseWords;
+import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.dhcp.DhcpWords;
+import io.fairlead.operator.placement.ClusterView;
+import io.fairlead.operator.pools.Pool;
+import io.fairlead.operator.pools.Refusal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -79,7 +79,7 @@ final class SlotPlanner {
                                 family,
                                 held,
                                 null,
-                                LeaseWords.doubt(held.address(), view.pools().leases())
+                                DhcpWords.doubt(held.address(), view.pools().leases())
                                         .orElse(null));
             }
             // Only an address that was given on trial is taken back unasked.
@@ -115,7 +115,7 @@ final class SlotPlanner {
         return ledger.nonHost(claim.address()).filter(NonHost::certain);
     }
 
-    Leasing leasing() {
+    DhcpLeasing leasing() {
         return search.leasing();
     }
 

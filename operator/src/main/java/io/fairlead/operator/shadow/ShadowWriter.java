@@ -12,7 +12,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.annotations.Shadow;
-import io.fairlead.operator.cluster.ShadowCache;
 import io.fairlead.operator.provider.ProviderContext;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

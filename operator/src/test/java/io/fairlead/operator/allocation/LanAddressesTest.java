@@ -19,14 +19,14 @@ import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.nodes.Fitness;
-import io.fairlead.operator.cluster.LanLease;
-import io.fairlead.operator.cluster.LanLeases;
-import io.fairlead.operator.cluster.LeaseWish;
-import io.fairlead.operator.cluster.Pool;
-import io.fairlead.operator.cluster.Pools;
-import io.fairlead.operator.cluster.Prefixes;
-import io.fairlead.operator.lease.LeasePlan;
-import io.fairlead.operator.pool.PoolReport;
+import io.fairlead.operator.dhcp.DhcpLeasePlan;
+import io.fairlead.operator.dhcp.DhcpWish;
+import io.fairlead.operator.pools.DhcpLeaseFacts;
+import io.fairlead.operator.pools.DhcpLeases;
+import io.fairlead.operator.pools.Pool;
+import io.fairlead.operator.pools.PoolReport;
+import io.fairlead.operator.pools.Pools;
+import io.fairlead.operator.pools.Prefixes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,7 +49,7 @@ class LanAddressesTest {
     private final FakeApi api = new FakeApi();
     private final FakeOperator operator = new FakeOperator(
             api, Pools.NONE, new Topology(Map.of("n1", node("n1", Set.of())), List.of(), _ -> List.of()));
-    private final Map<String, LanLease> leases = new TreeMap<>();
+    private final Map<String, DhcpLeaseFacts> leases = new TreeMap<>();
     private final Set<String> released = new TreeSet<>();
     private List<Pool> pools = List.of();
     private Prefixes prefixes = Prefixes.NONE;
@@ -89,7 +89,7 @@ class LanAddressesTest {
         for (int round = 0; round < 12; round++) {
             publish();
             operator.settle(() -> {});
-            for (String key : Stream.concat(leases.keySet().stream(), wishes().map(LeaseWish::lease))
+            for (String key : Stream.concat(leases.keySet().stream(), wishes().map(DhcpWish::lease))
                     .distinct()
                     .toList()) {
                 tend(key);
@@ -100,31 +100,31 @@ class LanAddressesTest {
     }
 
     private void publish() {
-        LanLeases all = LanLeases.of(leases.values());
+        DhcpLeases all = DhcpLeases.of(leases.values());
         operator.pools = Pools.of(
                 pools.stream().map(pool -> pool.on(prefixes, all, "uid")).toList(), all);
     }
 
-    private Stream<LeaseWish> wishes() {
+    private Stream<DhcpWish> wishes() {
         return api.services.values().stream()
                 .filter(service -> service.loadBalancer)
                 .flatMap(service -> Stream.ofNullable(operator.wishes.get(service.key())));
     }
 
     private void tend(String key) {
-        LeasePlan plan = new LeasePlan(
+        DhcpLeasePlan plan = new DhcpLeasePlan(
                 key, wishes().filter(wish -> wish.lease().equals(key)).toList(), operator.ledger, operator.view());
         leases.compute(
                 key,
                 (_, known) -> Optional.ofNullable(known)
                         .flatMap(plan::update)
-                        .map(spec -> LanLease.of(key, known.identity(), "1", Map.of(), spec, known.status()))
+                        .map(spec -> DhcpLeaseFacts.of(key, known.identity(), "1", Map.of(), spec, known.status()))
                         .or(() -> plan.create()
-                                .map(fresh -> LanLease.of(key, fresh.identity(), "1", Map.of(), fresh.spec(), null)))
+                                .map(fresh -> DhcpLeaseFacts.of(key, fresh.identity(), "1", Map.of(), fresh.spec(), null)))
                         .orElse(null));
     }
 
-    private LanLease speak(LanLease lease) {
+    private DhcpLeaseFacts speak(DhcpLeaseFacts lease) {
         DhcpLeaseSpec.Verdict verdict = lease.spec().verdict();
         if (lease.spec().release()) {
             released.add(lease.owner().service());
@@ -150,11 +150,11 @@ class LanAddressesTest {
                         wish != null && wish.startsWith("192.0.2.") ? wish : "192.0.2." + nextOffer++);
     }
 
-    private LanLease with(LanLease lease, State state, Ip granted, String offer) {
+    private DhcpLeaseFacts with(DhcpLeaseFacts lease, State state, Ip granted, String offer) {
         DhcpLeaseStatus.Grant grant = granted == null
                 ? null
                 : new DhcpLeaseStatus.Grant(granted.toString(), "192.0.2.1", "", "", "", "", expiry);
-        return LanLease.of(
+        return DhcpLeaseFacts.of(
                 lease.key(),
                 lease.identity(),
                 "1",
@@ -236,7 +236,7 @@ class LanAddressesTest {
         };
     }
 
-    private LanLease onlyLease() {
+    private DhcpLeaseFacts onlyLease() {
         assertThat(leases).hasSize(1);
         return leases.values().iterator().next();
     }
@@ -304,7 +304,7 @@ class LanAddressesTest {
         leases.put(
                 "default/a",
                 with(
-                        LanLease.of("default/a", null, "1", Map.of(), stored, null),
+                        DhcpLeaseFacts.of("default/a", null, "1", Map.of(), stored, null),
                         State.Bound,
                         Ip.parse("192.0.2.50"),
                         null));

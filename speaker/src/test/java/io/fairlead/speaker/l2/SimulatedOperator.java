@@ -14,7 +14,7 @@ import io.fairlead.cluster.placement.Placer;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.model.nodes.Fitness;
-import io.fairlead.operator.cluster.Liveness;
+import io.fairlead.operator.nodes.Liveness;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

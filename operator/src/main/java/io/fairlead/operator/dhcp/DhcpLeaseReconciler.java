@@ -1,0 +1,81 @@
+package io.fairlead.operator.dhcp;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Names;
+import io.fairlead.api.v1beta1.DHCPLease;
+import io.fairlead.api.v1beta1.DhcpLeaseSpec;
+import io.fairlead.kube.client.Writes;
+import io.fairlead.operator.ClusterCache;
+import io.fairlead.operator.placement.ClusterView;
+import io.fairlead.operator.pools.DhcpLeaseFacts;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Writes each DHCPLease as {@link DhcpLeasePlan} has it. One thread does them all, which makes a pool's limit exact. */
+public record DhcpLeaseReconciler(KubernetesClient client, ClusterCache cluster) {
+    private static final Logger LOG = LoggerFactory.getLogger(DhcpLeaseReconciler.class);
+
+    public void reconcile(String key) {
+        if (cluster.leases.awaitsDecision(key, cluster.ledger)) {
+            return;
+        }
+        ClusterView view = cluster.view();
+        DhcpLeasePlan plan = new DhcpLeasePlan(key, cluster.leases.wishesFor(key, cluster.ledger), cluster.ledger, view);
+        DhcpLeaseFacts lease = view.pools().leases().withKey(key).orElse(null);
+        Optional<DhcpLeaseSpec> spec = lease == null ? Optional.empty() : plan.update(lease);
+        if (lease != null && spec.isPresent()) {
+            update(lease, spec.get(), plan.audience(spec.get(), lease));
+        } else if (lease == null || delete(lease)) {
+            // At once after a deletion, while the Services' wishes still name the old lease's MAC.
+            plan.create().ifPresent(fresh -> create(key, fresh, plan.audience(fresh.spec(), null)));
+        }
+    }
+
+    private static DHCPLease resource(String key, String identity, DhcpLeaseSpec spec, Map<String, String> audience) {
+        DHCPLease resource = new DHCPLease();
+        resource.getMetadata().setName(DhcpLeaseFacts.nameOf(key));
+        resource.getMetadata().setLabels(audience);
+        if (!identity.equals(DhcpLeaseFacts.serviceOf(key))) {
+            resource.getMetadata().setAnnotations(Map.of(Names.LEASE_IDENTITY, identity));
+        }
+        resource.setSpec(spec);
+        return resource;
+    }
+
+    private void create(String key, DhcpLeasePlan.Fresh fresh, Map<String, String> audience) {
+        Writes.unlessStale(() -> client.resource(resource(key, fresh.identity(), fresh.spec(), audience))
+                        .create())
+                .ifPresent(created -> {
+                    LOG.info("{}: asking for a lease as {}", key, fresh.spec().mac());
+                    cluster.leases.changed(created);
+                });
+    }
+
+    private void update(DhcpLeaseFacts lease, DhcpLeaseSpec spec, Map<String, String> audience) {
+        if (!spec.equals(lease.spec()) || !audience.equals(lease.audience())) {
+            DHCPLease changed = resource(lease.key(), lease.identity(), spec, audience);
+            changed.getMetadata().setResourceVersion(lease.version());
+            Writes.replace(client, changed);
+        }
+    }
+
+    /** Returns false if it is still there, in which case a change will bring it here again. */
+    private boolean delete(DhcpLeaseFacts lease) {
+        var named = client.resources(DHCPLease.class).withName(DhcpLeaseFacts.nameOf(lease.key()));
+        DHCPLease stored = lease.spec().release() ? null : named.get();
+        if (stored != null && !stored.getFinalizers().isEmpty()) {
+            // Or its node would go on asking for as long as the finalizer keeps it.
+            update(lease, lease.spec().released(), lease.audience());
+            return false;
+        }
+        return Writes.unlessStale(
+                        () -> named.lockResourceVersion(lease.version()).delete())
+                .isPresent();
+    }
+
+    public void deleteSurvey(String name) {
+        client.resources(DHCPLease.class).withName(name).delete();
+    }
+}

@@ -1,5 +1,0 @@
-/** What the operator orders of each DHCP lease, and how it words the lease's state. */
-@NullMarked
-package io.fairlead.operator.lease;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,62 @@
+package io.fairlead.operator.nodes;
+
+import io.fairlead.model.annotations.NodeReport;
+import io.fairlead.model.annotations.NodeReport.Departure;
+import io.fairlead.model.annotations.NodeReport.ServiceProxy;
+import io.fairlead.model.nodes.Fitness;
+import org.jspecify.annotations.Nullable;
+
+/** Judges one node over time, so that a restart of something on it is not taken for a failure. */
+final class FitnessJudge {
+    /** A network plugin sets NetworkUnavailable while its agent restarts, and the node forwards throughout. */
+    static final long NETWORK_RESTART_MS = 25_000;
+
+    /** So that of nodes that lost their network together, the first to be back is given nothing. */
+    static final long SETTLING_MS = 10_000;
+
+    /** A speaker takes up to this long to notice that the proxy has gone, and to say so. */
+    private static final long NOTICE_MS = 5_000;
+
+    /** What the Node's conditions say. */
+    record Conditions(
+            boolean networkUnavailable,
+            boolean shuttingDown,
+            @Nullable Long notReadySinceMs) {}
+
+    private @Nullable Long networkAwaySinceMs;
+    private long settledMs = Long.MIN_VALUE;
+    private @Nullable Long proxyAwaySinceMs;
+
+    /** @param unrenewedSinceMs the speaker's last renewal of its Lease, if it has missed one since */
+    Fitness judge(
+            NodeReport report, boolean othersAnswer, Conditions node, @Nullable Long unrenewedSinceMs, long nowMs) {
+        networkAwaySinceMs = since(networkAwaySinceMs, node.networkUnavailable, nowMs);
+        boolean networkFailed = networkAwaySinceMs != null && nowMs - networkAwaySinceMs >= NETWORK_RESTART_MS;
+        settledMs = networkFailed ? nowMs + SETTLING_MS : settledMs;
+
+        // Only a proxy that this run of the speaker has seen at work wavers. One that fails without that left no rules.
+        ServiceProxy proxy = report.serviceProxy();
+        boolean restarting = proxy == ServiceProxy.Wavering || (proxy.hasFailed() && proxyAwaySinceMs != null);
+        proxyAwaySinceMs = since(proxyAwaySinceMs, restarting, nowMs - NOTICE_MS);
+
+        boolean replaced = report.departure() == Departure.Replaced;
+        Fitness found = Fitness.of(
+                node.shuttingDown ? report.with(Departure.NodeShutdown) : report,
+                othersAnswer,
+                networkFailed,
+                unrenewedSinceMs == null || replaced ? node.notReadySinceMs : unrenewedSinceMs);
+        boolean rulesKept = (found.flaw() == Fitness.Flaw.PROXY_SILENT || found.flaw() == Fitness.Flaw.PROXY_UNHEALTHY)
+                && proxyAwaySinceMs != null
+                && nowMs - proxyAwaySinceMs < NOTICE_MS + Fitness.PROXY_RESTART_MS;
+        return new Fitness(
+                found.flaw(),
+                found.wavering() || replaced || node.networkUnavailable || nowMs < settledMs,
+                found.outOfTouchSinceMs(),
+                found.withoutIpv6(),
+                rulesKept ? proxyAwaySinceMs : null);
+    }
+
+    private static @Nullable Long since(@Nullable Long before, boolean holds, long nowMs) {
+        return !holds ? null : before == null ? Long.valueOf(nowMs) : before;
+    }
+}

@@ -1,0 +1,64 @@
+package io.fairlead.operator.pools;
+
+import io.fairlead.api.v1beta1.PoolStatus;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.provider.ProviderContext;
+import io.fairlead.operator.report.Readiness;
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
+import java.util.List;
+import java.util.Map;
+
+/** Writes each pool's status when it differs, and tells what changed in the log and as an Event. */
+public final class PoolReconciler {
+    private final Readiness readiness;
+    private final PoolCache pools;
+    private final Ledger ledger;
+
+    public PoolReconciler(ProviderContext context, PoolCache pools, Ledger ledger) {
+        readiness = new Readiness(context);
+        this.pools = pools;
+        this.ledger = ledger;
+        GaugeWithCallback.builder()
+                .name("fairlead_pool_addresses")
+                .help("Addresses of a pool that are used or free")
+                .labelNames("pool", "family", "state")
+                .callback(gauge -> pools.pools().all().forEach(pool -> {
+                    PoolReport report = PoolReport.of(pool, ledger);
+                    Map.of(Family.IPv4, report.ipv4(), Family.IPv6, report.ipv6())
+                            .forEach((family, count) -> {
+                                if (pool.offers(family)) {
+                                    gauge.call((double) count.used(), pool.name(), family.name(), "used");
+                                    gauge.call((double) count.free(), pool.name(), family.name(), "free");
+                                }
+                            });
+                }))
+                .register(context.metrics());
+        GaugeWithCallback.builder()
+                .name("fairlead_pool_valid")
+                .help("1 for a pool that can be used, and otherwise 0 with the reason")
+                .labelNames("pool", "reason")
+                .callback(gauge -> pools.pools().all().forEach(pool -> {
+                    Refusal fault = pool.fault();
+                    gauge.call(
+                            fault == null ? 1 : 0,
+                            pool.name(),
+                            fault == null ? "" : fault.reason().name());
+                }))
+                .register(context.metrics());
+    }
+
+    public void reconcile(String name) {
+        pools.pools()
+                .named(name)
+                .ifPresent(pool -> pools.resourceOf(pool).ifPresent(resource -> {
+                    PoolReport report = PoolReport.of(pool, ledger);
+                    PoolStatus last = resource.getStatus();
+                    readiness.publish(
+                            resource,
+                            report.ready(),
+                            last == null ? List.of() : last.conditions(),
+                            ready -> report.toStatus(pool, Guarded.by(pool, pools.pools(), ledger), ready));
+                }));
+    }
+}

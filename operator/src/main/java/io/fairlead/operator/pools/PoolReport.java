@@ -1,0 +1,126 @@
+package io.fairlead.operator.pools;
+
+import static java.util.stream.Collectors.joining;
+
+import io.fairlead.api.Finding;
+import io.fairlead.api.Reason;
+import io.fairlead.api.v1beta1.PoolStatus;
+import io.fairlead.api.v1beta1.StatusCondition;
+import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Subnet;
+import io.fairlead.operator.claims.Ledger;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What a pool's status says. */
+public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
+    private static final BigInteger MAX = BigInteger.valueOf(Long.MAX_VALUE);
+
+    private static final int MOST_NAMED = 4;
+    private static final long MOST_SHOWN = 1_000_000;
+
+    public record Count(long used, long free) {}
+
+    public static PoolReport of(Pool pool, Ledger ledger) {
+        if (pool.fault() != null) {
+            Finding ready =
+                    Finding.of("Ready", pool.fault().reason(), pool.fault().message());
+            return new PoolReport(ready, new Count(0, 0), new Count(0, 0));
+        }
+        List<String> warnings = new ArrayList<>(pool.warnings());
+        List<Ip> ofNodes = ledger.nodeAddresses().stream()
+                .filter(pool::covers)
+                .sorted()
+                .limit(10)
+                .toList();
+        if (!ofNodes.isEmpty()) {
+            warnings.add("It skips the nodes' own addresses, such as " + ofNodes + ".");
+        }
+        List<Ip> unclaimed = pool.offered().stream()
+                .flatMap(range -> ledger.takenIn(range).stream())
+                .filter(address -> ledger.claim(address).isEmpty())
+                .toList();
+        unclaimed.stream()
+                .flatMap(address -> ledger.usesOf(address).stream())
+                .findFirst()
+                .ifPresent(use -> warnings.add(use.describe() + ", so the pool skips it, and no node announces it."));
+        if (!pool.lan().suffixes().isEmpty() && pool.lan().prefixes().current() == null) {
+            warnings.add(Prefixes.NONE_HELD);
+        }
+        // A whole subnet is a fair thing to write, so its ends are named without a warning.
+        String skipped = unclaimed.stream()
+                .filter(address ->
+                        !pool.skips(address) && ledger.nodeAt(address).isEmpty())
+                .flatMap(address -> ledger.nonHost(address).stream())
+                .limit(MOST_NAMED)
+                .map(nonHost -> " " + nonHost.describe() + ", so the pool skips it.")
+                .collect(joining());
+        Finding ready = warnings.isEmpty()
+                ? Finding.of("Ready", Reason.PoolReady, "The pool is ready." + skipped)
+                : Finding.of("Ready", Reason.PoolReadyWithWarnings, String.join(" ", warnings) + skipped);
+        return new PoolReport(ready, count(pool, Family.IPv4, ledger), count(pool, Family.IPv6, ledger));
+    }
+
+    private static Count count(Pool pool, Family family, Ledger ledger) {
+        List<Ip> taken = pool.rangesOf(family).stream()
+                .flatMap(range -> ledger.takenIn(range).stream())
+                .toList();
+        long used = taken.stream()
+                .filter(address -> ledger.claim(address).isPresent())
+                .count();
+        long unavailable = taken.stream()
+                .filter(address -> pool.offers(address) && !pool.skips(address))
+                .count();
+        BigInteger free = pool.capacity(family).subtract(BigInteger.valueOf(unavailable));
+        return family == Family.IPv4
+                ? new Count(used + pool.lan().leases().size(), free.longValue() + pool.leasesLeft())
+                : new Count(used, free.min(MAX).longValue());
+    }
+
+    public PoolStatus toStatus(Pool pool, PoolStatus.Guard guard, List<StatusCondition> conditions) {
+        long free = BigInteger.valueOf(ipv4.free)
+                .add(BigInteger.valueOf(ipv6.free))
+                .min(MAX)
+                .longValue();
+        return new PoolStatus(
+                pool.ranges().stream().map(AddressRange::toString).toList(),
+                ipv4.used + ipv6.used,
+                free,
+                ipv4.used,
+                ipv4.free,
+                ipv6.used,
+                ipv6.free,
+                conditions,
+                pool.leases() ? pool.clusterId() : null,
+                pool.lan().prefixes().held().stream().map(Subnet::toString).toList(),
+                guard,
+                new PoolStatus.Summary(sources(pool), shown(pool, Family.IPv4, ipv4), shown(pool, Family.IPv6, ipv6)));
+    }
+
+    /** A pool that cannot be read shows what was typed. */
+    private static String sources(Pool pool) {
+        List<String> entries = Stream.concat(pool.spec().addresses().stream(), pool.spec().ipv6Suffixes().stream())
+                .map(entry -> pool.fault() == null
+                                && AddressRange.remarkOnHostBits(entry).isPresent()
+                        ? AddressRange.parseFromTyped(entry).toString()
+                        : entry.replace(" ", ""))
+                .toList();
+        return Stream.of(
+                        entries.stream().limit(MOST_NAMED),
+                        Stream.of("+" + (entries.size() - MOST_NAMED)).filter(_ -> entries.size() > MOST_NAMED),
+                        Stream.of("DHCP").filter(_ -> pool.leases()))
+                .flatMap(words -> words)
+                .collect(joining(","));
+    }
+
+    private static String shown(Pool pool, Family family, Count count) {
+        if (!pool.offers(family)) {
+            return "-";
+        }
+        return count.free > MOST_SHOWN ? ">" + MOST_SHOWN : String.valueOf(count.free);
+    }
+}
