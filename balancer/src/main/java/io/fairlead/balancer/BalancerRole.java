@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.client.EventRecorder;
-import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.kube.queue.RetriedTask;
 import io.fairlead.kube.state.JsonFile;
 import io.fairlead.model.balancing.BalancedService;
 import io.fairlead.model.text.Text;
@@ -49,10 +49,10 @@ public final class BalancerRole {
     private final PodEvents events;
     private final Balancer balancer;
     private final Set<InetAddress> ownAddresses;
-    private final WorkQueue<String> changes =
-            new WorkQueue<>("open a Service's port", Duration.ofMillis(10), _ -> follow());
-    private final WorkQueue<String> unsaved =
-            new WorkQueue<>("save what is served", Duration.ofSeconds(1), _ -> save());
+    private final RetriedTask changes =
+            new RetriedTask("open a Service's port", Duration.ofMillis(10), this::follow);
+    private final RetriedTask unsaved =
+            new RetriedTask("save what is served", Duration.ofSeconds(1), this::save);
     private volatile Picture picture = Picture.EMPTY;
     private Set<String> served = Set.of();
     private boolean stopped;
@@ -62,7 +62,7 @@ public final class BalancerRole {
         ownAddresses = NetworkInterface.networkInterfaces()
                 .flatMap(NetworkInterface::inetAddresses)
                 .collect(toSet());
-        feed = new PictureFeed(client, () -> changes.add(""));
+        feed = new PictureFeed(client, changes::request);
         confirmation = new Confirmation(client, settings);
         stateFile = new JsonFile<>(settings.stateFolder.resolve("services.json"), Picture.class);
         events = new PodEvents(client, settings.node, origin -> picture.reference(origin));
@@ -89,7 +89,7 @@ public final class BalancerRole {
         }
         serve(saved.orElseGet(feed::picture));
         var _ = read.thenRun(() -> {
-            changes.add("");
+            changes.request();
             changes.start();
             unsaved.start();
         });
@@ -127,7 +127,7 @@ public final class BalancerRole {
     private void follow() {
         Picture fresh = feed.picture();
         List<Balancer.BindFailure> failures = serve(fresh);
-        unsaved.add("");
+        unsaved.request();
         confirmation.confirm(fresh.shadows().stream()
                 .filter(shadow -> isServed(Picture.originOf(shadow)))
                 .filter(shadow ->

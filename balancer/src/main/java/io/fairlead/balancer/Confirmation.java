@@ -9,7 +9,7 @@ import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
 import io.fairlead.kube.client.Writes;
-import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.kube.queue.RetriedTask;
 import io.fairlead.kube.readers.ServiceSpecs;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -23,8 +23,8 @@ final class Confirmation implements AutoCloseable {
 
     private final KubernetesClient client;
     private final BalancerRole.Settings settings;
-    private final WorkQueue<String> due =
-            new WorkQueue<>("confirm what is served", Duration.ofMillis(100), _ -> publish());
+    private final RetriedTask due =
+            new RetriedTask("confirm what is served", Duration.ofMillis(100), this::publish);
     private volatile @Nullable String serving;
 
     Confirmation(KubernetesClient client, BalancerRole.Settings settings) {
@@ -44,7 +44,7 @@ final class Confirmation implements AutoCloseable {
     }
 
     void renew() {
-        due.add("");
+        due.request();
     }
 
     private void publish() {

@@ -1,5 +1,6 @@
 package io.fairlead.dist;
 
+import io.fairlead.kube.queue.RetriedTask;
 import java.time.Duration;
 
 /**
@@ -22,31 +23,22 @@ public final class HeapTrimmer {
     private long lastBytes;
 
     public static void start() {
-        new HeapTrimmer().startWatching();
+        watch(SLACK_BYTES);
     }
 
     static void startForG1() {
+        watch(G1_SLACK_BYTES);
+    }
+
+    private static void watch(long slackBytes) {
         HeapTrimmer trimmer = new HeapTrimmer();
-        trimmer.slackBytes = G1_SLACK_BYTES;
-        trimmer.startWatching();
-    }
-
-    private void startWatching() {
-        Thread.ofPlatform().daemon().name("heap trimmer").start(this::watch);
-    }
-
-    private void watch() {
-        try {
-            while (true) {
-                Thread.sleep(INTERVAL);
-                if (isDue(Runtime.getRuntime().totalMemory())) {
-                    System.gc();
-                    trimmedTo(Runtime.getRuntime().totalMemory());
-                }
+        trimmer.slackBytes = slackBytes;
+        RetriedTask.every(INTERVAL, "trim the heap", () -> {
+            if (trimmer.isDue(Runtime.getRuntime().totalMemory())) {
+                System.gc();
+                trimmer.trimmedTo(Runtime.getRuntime().totalMemory());
             }
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-        }
+        });
     }
 
     /** A growing heap is left until it is a third larger, so that pauses stay rare while there is work to do. */

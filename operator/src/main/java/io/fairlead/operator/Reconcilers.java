@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.cluster.facts.Claim;
-import io.fairlead.kube.queue.Chores;
+import io.fairlead.kube.queue.RetriedTask;
 import io.fairlead.kube.queue.WorkQueue;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
@@ -25,6 +25,7 @@ import io.fairlead.operator.shadow.BalancerSwitch;
 import io.fairlead.operator.shadow.ShadowReconciler;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Hands each job that the cluster's cache calls for to its reconciler, through a queue. */
@@ -55,7 +56,7 @@ final class Reconcilers implements AutoCloseable {
     /** The counts change with every grant, so they are written on the clock. */
     private final AtomicBoolean poolsStale = new AtomicBoolean();
 
-    private final Chores chores = new Chores();
+    private final List<RetriedTask> chores = new CopyOnWriteArrayList<>();
 
     Reconcilers(ProviderContext context) {
         this.context = context;
@@ -115,34 +116,38 @@ final class Reconcilers implements AutoCloseable {
     private void start() {
         queues.forEach(WorkQueue::start);
         balancers.start();
-        chores.every(Duration.ofMillis(500), "judge the nodes", () -> {
+        every(Duration.ofMillis(500), "judge the nodes", () -> {
             cluster.refreshNodes();
             if (poolsStale.getAndSet(false)) {
                 cluster.pools.pools().all().forEach(pool -> poolQueue.add(pool.name()));
             }
         });
         AdvertisementReconciler advertisements = new AdvertisementReconciler(context.events());
-        chores.every(
+        every(
                 Duration.ofSeconds(3),
                 "check the advertisements",
                 () -> advertisements.reconcile(cluster.advertisements(), cluster.view()));
         Reservations reservations = new Reservations();
-        chores.every(
+        every(
                 Duration.ofSeconds(5),
                 "look for old reservations",
                 () -> reservations
                         .expired(cluster.ledger.reservations(), System.nanoTime() / 1_000_000)
                         .forEach(reservationQueue::add));
-        chores.every(Duration.ofMinutes(1), "look for leftovers", () -> {
+        every(Duration.ofMinutes(1), "look for leftovers", () -> {
             submit(Round.REPORT_POOLS);
             submit(Round.DIRECT_SPEAKERS);
             cluster.leftoverSpeakers().forEach(speakerQueue::add);
             cluster.leases.leftoverSurveys().forEach(surveyQueue::add);
         });
-        chores.every(Duration.ofHours(1), "forget conflicts", () -> {
+        every(Duration.ofHours(1), "forget conflicts", () -> {
             conflicts.forget();
             submit(Round.SERVE_WAITING);
         });
+    }
+
+    private void every(Duration period, String job, Runnable work) {
+        chores.add(RetriedTask.every(period, job, work));
     }
 
     Outcome serve(Service service) {
@@ -193,7 +198,7 @@ final class Reconcilers implements AutoCloseable {
     @Override
     public void close() {
         cluster.close();
-        chores.close();
+        chores.forEach(RetriedTask::close);
         queues.forEach(WorkQueue::close);
         balancers.close();
     }

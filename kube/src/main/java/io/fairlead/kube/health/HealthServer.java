@@ -2,7 +2,7 @@ package io.fairlead.kube.health;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.kube.queue.RetriedTask;
 import io.prometheus.metrics.exporter.httpserver.MetricsHandler;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
@@ -19,15 +19,15 @@ import org.slf4j.LoggerFactory;
 public final class HealthServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HealthServer.class);
 
-    private final WorkQueue<InetSocketAddress> binder;
+    private final RetriedTask binder;
     private volatile @Nullable HttpServer server;
     private volatile BooleanSupplier ready = () -> false;
 
     public HealthServer(InetSocketAddress address, PrometheusRegistry registry) {
-        binder = new WorkQueue<>(
-                "serve health and metrics on port " + address.getPort(), Duration.ZERO, at -> bind(at, registry));
+        binder = new RetriedTask(
+                "serve health and metrics on port " + address.getPort(), Duration.ZERO, () -> bind(address, registry));
         if (address.getPort() != 0) {
-            binder.add(address);
+            binder.request();
             binder.start();
         }
     }
