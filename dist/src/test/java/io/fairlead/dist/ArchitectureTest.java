@@ -109,9 +109,7 @@ class ArchitectureTest {
                 "bgp.message",
                 "bgp.session",
                 "bgp.bfd",
-                "speaker.dhcp",
                 "speaker.l2",
-                "speaker.routes",
                 "proxy.schedule",
                 "cli.diagnosis"
             })

@@ -18,7 +18,7 @@ final class Handover {
     private Handover() {}
 
     /** For a pod that is replaced. Partners are told twice, since the first ping may be lost. */
-    static void forRestart(Driver driver, BooleanSupplier operatorIsTold) throws InterruptedException {
+    static void forRestart(L2Runner driver, BooleanSupplier operatorIsTold) throws InterruptedException {
         intend(driver, Beat.Intent.RESTARTING);
         Thread.sleep(POLL);
         await(operatorIsTold, LEASE_WRITE);
@@ -26,7 +26,7 @@ final class Handover {
     }
 
     /** The operator goes first, since it spreads the addresses and would otherwise race the standbys. They take the rest. */
-    static void forShutdown(Driver driver, BooleanSupplier operatorIsTold) throws InterruptedException {
+    static void forShutdown(L2Runner driver, BooleanSupplier operatorIsTold) throws InterruptedException {
         if (await(operatorIsTold, LEASE_WRITE)) {
             awaitRelief(driver);
         }
@@ -34,11 +34,11 @@ final class Handover {
         awaitRelief(driver);
     }
 
-    private static void intend(Driver driver, Beat.Intent intent) {
+    private static void intend(L2Runner driver, Beat.Intent intent) {
         driver.apply((machine, now) -> machine.intend(intent, now));
     }
 
-    private static void awaitRelief(Driver driver) throws InterruptedException {
+    private static void awaitRelief(L2Runner driver) throws InterruptedException {
         long end = System.nanoTime() + LONGEST_STAGE.toNanos();
         boolean moving = true;
         while (moving && System.nanoTime() - end < 0) {

@@ -39,7 +39,7 @@ final class OpenLinks implements AutoCloseable {
 
     private static final Duration LONGEST_REST = Duration.ofSeconds(3);
 
-    private final Driver driver;
+    private final L2Runner driver;
     private final @Nullable Predicate<Ip> answersPingFor;
     private final LinkScanner scanner = new LinkScanner();
     private final PrefixWatch routers = new PrefixWatch();
@@ -57,7 +57,7 @@ final class OpenLinks implements AutoCloseable {
     private Set<String> gateways = Set.of();
 
     /** @param answersPingFor null if pings are not even captured */
-    OpenLinks(Driver driver, @Nullable Predicate<Ip> answersPingFor) {
+    OpenLinks(L2Runner driver, @Nullable Predicate<Ip> answersPingFor) {
         this.answersPingFor = answersPingFor;
         this.driver = driver;
     }

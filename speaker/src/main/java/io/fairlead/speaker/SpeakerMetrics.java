@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.bgp.session.Standing;
+import io.fairlead.speaker.bgp.BgpRunner;
 import io.fairlead.speaker.l2.Frame;
 import io.fairlead.speaker.l2.SpeakerMachine;
-import io.fairlead.speaker.routing.Routing;
 import io.prometheus.metrics.core.datapoints.CounterDataPoint;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.CounterWithCallback;
@@ -25,7 +25,7 @@ final class SpeakerMetrics {
 
     private final Map<Frame.Kind, CounterDataPoint> sent = new EnumMap<>(Frame.Kind.class);
 
-    SpeakerMetrics(PrometheusRegistry registry, Driver driver, Routing routing) {
+    SpeakerMetrics(PrometheusRegistry registry, L2Runner driver, BgpRunner routing) {
         GaugeWithCallback.builder()
                 .name("fairlead_speaker_bgp_routes")
                 .help("Routes that this node advertises to a BGPPeer")

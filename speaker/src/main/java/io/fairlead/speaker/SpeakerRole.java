@@ -9,20 +9,20 @@ import io.fairlead.model.annotations.NodeReport;
 import io.fairlead.model.annotations.NodeReport.Departure;
 import io.fairlead.model.annotations.NodeReport.ServiceProxy;
 import io.fairlead.model.text.Text;
-import io.fairlead.speaker.cluster.ClusterFeed;
-import io.fairlead.speaker.cluster.OwnPod;
-import io.fairlead.speaker.cluster.Presence;
-import io.fairlead.speaker.cluster.Witnessed;
+import io.fairlead.speaker.bgp.BgpRunner;
+import io.fairlead.speaker.health.OwnPod;
+import io.fairlead.speaker.health.Presence;
 import io.fairlead.speaker.health.ProbeResponder;
 import io.fairlead.speaker.health.ProxyWatch;
 import io.fairlead.speaker.l2.Effects;
 import io.fairlead.speaker.l2.Frame;
 import io.fairlead.speaker.l2.SpeakerMachine;
 import io.fairlead.speaker.l2.Timing;
-import io.fairlead.speaker.leasing.LeaseFeed;
 import io.fairlead.speaker.link.MulticastGroups;
 import io.fairlead.speaker.link.OpenLink;
-import io.fairlead.speaker.routing.Routing;
+import io.fairlead.speaker.state.ClusterFeed;
+import io.fairlead.speaker.state.LeaseFeed;
+import io.fairlead.speaker.state.Witnessed;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -61,8 +61,8 @@ public final class SpeakerRole implements AutoCloseable {
     private final ProbeResponder probes;
     private final Witnessed witnessed;
     private final ProxyWatch proxy;
-    private final Driver driver;
-    private final Routing routing;
+    private final L2Runner driver;
+    private final BgpRunner routing;
     private final LeaseFeed leases;
     private final OwnPod pod;
     private volatile Departure departure = Departure.None;
@@ -70,8 +70,8 @@ public final class SpeakerRole implements AutoCloseable {
 
     public SpeakerRole(KubernetesClient client, Settings settings, PrometheusRegistry registry) {
         this.settings = settings;
-        driver = new Driver(new SpeakerMachine(settings.node, settings.timing, new RealEffects()));
-        routing = new Routing(client, settings.namespace, settings.node, settings.stateFolder);
+        driver = new L2Runner(new SpeakerMachine(settings.node, settings.timing, new RealEffects()));
+        routing = new BgpRunner(client, settings.namespace, settings.node, settings.stateFolder);
         links = new OpenLinks(driver, settings.answersPing ? this::receivesFor : null);
         metrics = new SpeakerMetrics(registry, driver, routing);
         leases = new LeaseFeed(

@@ -24,7 +24,7 @@ import io.fairlead.kube.readers.Services;
 import io.fairlead.kube.state.JsonFile;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.conditions.StatusTags;
-import io.fairlead.speaker.cluster.Witnessed;
+import io.fairlead.speaker.state.Witnessed;
 import java.io.IOException;
 import java.lang.reflect.AccessibleObject;
 import java.nio.file.Files;
@@ -109,9 +109,9 @@ class ReleasedStoreTest {
             Path file = Files.copy(stored, folder.resolve(name));
             // The roles keep these classes to themselves.
             switch (name) {
-                case "claims.json" -> rewriteThrough("io.fairlead.speaker.cluster.StateFile", file);
-                case "routes.json" -> rewriteThrough("io.fairlead.speaker.routing.RouteFile", file);
-                case "leases.json" -> rewriteAs(Class.forName("io.fairlead.speaker.leasing.LeaseFeed$Content"), file);
+                case "claims.json" -> rewriteThrough("io.fairlead.speaker.state.StateFile", file);
+                case "routes.json" -> rewriteThrough("io.fairlead.speaker.bgp.RouteFile", file);
+                case "leases.json" -> rewriteAs(Class.forName("io.fairlead.speaker.state.LeaseFeed$Content"), file);
                 case "seen.json" -> rewriteAs(Witnessed.Seen.class, file);
                 case "services.json" -> rewriteAs(Class.forName("io.fairlead.balancer.Picture"), file);
                 default -> fail("Nothing reads " + name);

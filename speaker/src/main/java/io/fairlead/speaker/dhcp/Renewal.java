@@ -20,7 +20,7 @@ enum Renewal {
     private static final List<Renewal> WITHOUT_THE_ADDRESS = List.of(AS_IF_BOOTED, AS_IF_BOOTED, DIRECT);
 
     /** The form of a try, given how many went before it since renewing or rebinding began. */
-    static Renewal after(int tries, boolean rebinding, Post post) {
+    static Renewal after(int tries, boolean rebinding, DhcpPart post) {
         if (!post.keeps()) {
             return AS_IF_BOOTED;
         }

@@ -2,7 +2,6 @@ package io.fairlead.speaker.health;
 
 import io.fairlead.model.annotations.NodeReport.ServiceProxy;
 import io.fairlead.model.nodes.Fitness;
-import io.fairlead.speaker.routes.Forwarding;
 
 /** Judges the node's service proxy by its health port. kube-proxy's rules outlive its process, so a restart is waited out. */
 final class ProxyJudge {

@@ -3,7 +3,6 @@ package io.fairlead.speaker.health;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.annotations.NodeReport.ServiceProxy;
-import io.fairlead.speaker.routes.Forwarding;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;

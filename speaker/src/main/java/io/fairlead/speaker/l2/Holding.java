@@ -10,7 +10,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether this node holds one address. {@link ConflictCheck} asks the segment, and {@link Announcements} tell it.
+ * Decides whether this node holds one address. {@link ConflictCheck} asks the segment, and {@link AnnouncementSender} tell it.
  *
  * <pre>
  *           holder fell, ordered here             free
@@ -54,7 +54,7 @@ final class Holding {
 
     private final Station station;
     private final ConflictCheck conflicts;
-    private final Announcements announcements;
+    private final AnnouncementSender announcements;
     private Assignment assignment;
     private State state = new Standby(null);
     private int term = -1;
@@ -72,7 +72,7 @@ final class Holding {
         this.assignment = assignment;
         at = new Attachment(station, assignment.address());
         conflicts = new ConflictCheck(at);
-        announcements = new Announcements(at);
+        announcements = new AnnouncementSender(at);
     }
 
     Assignment assignment() {

@@ -45,7 +45,7 @@ public final class Capture implements AutoCloseable {
         this(link, own, filter, bufferBytes, SNAP_BYTES, onFrame);
     }
 
-    Capture(String link, Mac own, String filter, int bufferBytes, int snapBytes, Consumer<byte[]> onFrame)
+    public Capture(String link, Mac own, String filter, int bufferBytes, int snapBytes, Consumer<byte[]> onFrame)
             throws IOException {
         try {
             handle = new PcapHandle.Builder(link)
@@ -92,7 +92,7 @@ public final class Capture implements AutoCloseable {
         }
     }
 
-    boolean isAlive() {
+    public boolean isAlive() {
         return reader.isAlive();
     }
 

@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that several protocols have in common. */
-final class Fields {
+public final class Fields {
     static final int MARK_BYTES = 6;
     static final int BEAT_BYTES = 6;
     private static final List<Beat.Intent> INTENTS = List.of(Beat.Intent.values());
@@ -20,30 +20,30 @@ final class Fields {
 
     private Fields() {}
 
-    static Mac mac(ByteBuf in, int at) {
+    public static Mac mac(ByteBuf in, int at) {
         return new Mac((long) in.getUnsignedShort(at) << 32 | in.getUnsignedInt(at + 2));
     }
 
-    static void write(ByteBuf out, Mac mac) {
+    public static void write(ByteBuf out, Mac mac) {
         out.writeShort((int) (mac.bits() >>> 32)).writeInt((int) mac.bits());
     }
 
-    static void writeEthernet(ByteBuf out, Mac from, Mac to, int type) {
+    public static void writeEthernet(ByteBuf out, Mac from, Mac to, int type) {
         write(out, to);
         write(out, from);
         out.writeShort(type);
     }
 
-    static Ip ip(ByteBuf in, int at, Family family) {
+    public static Ip ip(ByteBuf in, int at, Family family) {
         return Ip.of(ByteBufUtil.getBytes(in, at, family.bytes()));
     }
 
     /** Null stands for the unspecified address. */
-    static @Nullable Ip specified(Ip address) {
+    public static @Nullable Ip specified(Ip address) {
         return address.value().signum() == 0 ? null : address;
     }
 
-    static void write(ByteBuf out, @Nullable Ip address, Family family) {
+    public static void write(ByteBuf out, @Nullable Ip address, Family family) {
         out.writeBytes(address == null ? new byte[family.bytes()] : address.bytes());
     }
 
@@ -76,7 +76,7 @@ final class Fields {
     }
 
     /** RFC 1071. It is 0 over data that holds its own correct checksum. */
-    static int checksum(ByteBuf in, int from, int to, long seed) {
+    public static int checksum(ByteBuf in, int from, int to, long seed) {
         long sum = seed;
         for (int at = from; at < to; at += 2) {
             sum += at + 1 < to ? in.getUnsignedShort(at) : in.getUnsignedByte(at) << 8;

@@ -18,7 +18,7 @@ public final class FrameCodec {
 
     static final int HEADER_BYTES = 14;
     private static final int SOURCE_AT = 6;
-    static final int IPV4 = 0x0800;
+    public static final int IPV4 = 0x0800;
     static final int ARP = 0x0806;
     static final int IPV6 = 0x86dd;
 
@@ -45,7 +45,7 @@ public final class FrameCodec {
         };
     }
 
-    static int headerBytes(ByteBuf frame) {
+    public static int headerBytes(ByteBuf frame) {
         return hasPriorityTag(frame) ? HEADER_BYTES + VLAN_TAG_BYTES : HEADER_BYTES;
     }
 

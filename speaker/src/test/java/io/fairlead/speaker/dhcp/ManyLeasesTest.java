@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Leases that wait for each other's frames. */
-class ManyLeasesTest extends SimulatedDesk {
+class ManyLeasesTest extends SimulatedLeases {
     private void want(int from, int to) {
         IntStream.range(from, to).forEach(this::want);
     }

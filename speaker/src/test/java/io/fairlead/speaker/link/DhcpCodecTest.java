@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
+import io.fairlead.speaker.dhcp.DhcpCodec;
 import io.fairlead.speaker.dhcp.Query;
 import io.fairlead.speaker.dhcp.Reply;
 import io.netty.buffer.ByteBuf;

@@ -4,8 +4,9 @@ import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
-import io.fairlead.speaker.dhcp.LeaseClient;
-import io.fairlead.speaker.dhcp.Post;
+import io.fairlead.speaker.dhcp.DhcpCodec;
+import io.fairlead.speaker.dhcp.DhcpLeaseClient;
+import io.fairlead.speaker.dhcp.DhcpPart;
 import io.fairlead.speaker.dhcp.Reply;
 import io.netty.buffer.Unpooled;
 import java.util.List;
@@ -31,8 +32,8 @@ public final class DhcpFuzzTarget {
         if (DhcpCodec.decode(bytes).isEmpty()) {
             return;
         }
-        LeaseClient client = new LeaseClient(SPEC, new Random(1));
-        client.assign(new Post(LINK, Post.Role.KEEPER, true), 0);
+        DhcpLeaseClient client = new DhcpLeaseClient(SPEC, new Random(1));
+        client.assign(new DhcpPart(LINK, DhcpPart.Role.KEEPER, true), 0);
         int transaction = client.step(0, false).orElseThrow().transaction();
         client.received(
                 new Reply(

@@ -1,0 +1,30 @@
+package io.fairlead.speaker.bgp;
+
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import io.fairlead.api.v1beta1.NodePeer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Tells which sessions have been up for as long as another node may wait before it dials the same router again. */
+public final class SettledPeers {
+    /** With a very long connectTime, a router that hears only standbys would otherwise stay without a route. */
+    private static final int MOST_REDIAL_SECONDS = 15;
+
+    private static final int HANDSHAKE_SECONDS = 2;
+
+    private final Map<String, Long> settlesAtMs = new HashMap<>();
+
+    public Set<String> among(List<NodePeer> established, long nowMs) {
+        settlesAtMs.keySet().retainAll(established.stream().map(NodePeer::name).toList());
+        established.forEach(peer -> settlesAtMs.putIfAbsent(
+                peer.name(),
+                nowMs + 1000L * (Math.min(peer.redialSeconds(), MOST_REDIAL_SECONDS) + HANDSHAKE_SECONDS)));
+        return settlesAtMs.entrySet().stream()
+                .filter(each -> each.getValue() <= nowMs)
+                .map(Map.Entry::getKey)
+                .collect(toUnmodifiableSet());
+    }
+}

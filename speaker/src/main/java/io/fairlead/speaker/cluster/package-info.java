@@ -1,5 +1,0 @@
-/** What the speaker reads from and writes to the API server. */
-@NullMarked
-package io.fairlead.speaker.cluster;
-
-import org.jspecify.annotations.NullMarked;

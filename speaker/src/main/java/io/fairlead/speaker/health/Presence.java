@@ -1,0 +1,113 @@
+package io.fairlead.speaker.health;
+
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Names;
+import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.api.v1beta1.SpeakerSpec;
+import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.kube.client.Writes;
+import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.model.annotations.NodeReport;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps this node's Speaker object true, and its Lease renewed. */
+public final class Presence implements AutoCloseable {
+    private static final Duration RENEWAL = Speaker.LEASE_DURATION.dividedBy(4);
+
+    private final KubernetesClient client;
+    private final String namespace;
+    private final String node;
+    private final Supplier<SpeakerSpec> orders;
+    private final WorkQueue<String> due =
+            new WorkQueue<>("publish this speaker", Duration.ofMillis(100), name -> publish());
+    private volatile SpeakerStatus wanted = SpeakerStatus.EMPTY;
+    private volatile NodeReport report = NodeReport.NONE;
+    private volatile @Nullable NodeReport published;
+    private volatile long renewAtNanos = System.nanoTime();
+
+    /** The orders are put back into a Speaker that someone has deleted, so that the node keeps its routes. */
+    public Presence(KubernetesClient client, String namespace, String node, Supplier<SpeakerSpec> orders) {
+        this.orders = orders;
+        this.client = client;
+        this.namespace = namespace;
+        this.node = node;
+    }
+
+    public void start() {
+        due.start();
+    }
+
+    /** Call it often. It does not block, and writes only on a change or when the Lease is due. */
+    public void show(SpeakerStatus status, NodeReport found) {
+        if (!status.equals(wanted) || !found.equals(report) || System.nanoTime() - renewAtNanos >= 0) {
+            wanted = status;
+            report = found;
+            due.add(node);
+        }
+    }
+
+    /** Whether the Lease says why the speaker is stopping. */
+    public boolean hasPublished(NodeReport.Departure departure) {
+        NodeReport last = published;
+        return last != null && last.departure() == departure;
+    }
+
+    public boolean isPublished() {
+        return published != null;
+    }
+
+    private void publish() {
+        Speaker speaker = client.resources(Speaker.class).withName(node).get();
+        if (speaker == null) {
+            Speaker fresh = new Speaker();
+            fresh.getMetadata().setName(node);
+            Optional.of(orders.get()).filter(last -> !last.peers().isEmpty()).ifPresent(fresh::setSpec);
+            speaker = client.resource(fresh).create();
+        }
+        SpeakerStatus status = wanted;
+        if (!status.equals(speaker.getStatus())) {
+            speaker.setStatus(status);
+            // The operator writes the spec.
+            if (Writes.unlessStale(client.resource(speaker)::updateStatus).isEmpty()) {
+                due.add(node);
+                return;
+            }
+        }
+        NodeReport found = report;
+        if (!found.equals(published) || System.nanoTime() - renewAtNanos >= 0) {
+            renew(speaker, found);
+            published = found;
+            renewAtNanos = System.nanoTime() + RENEWAL.toNanos();
+        }
+    }
+
+    private void renew(Speaker speaker, NodeReport found) {
+        Lease lease = new LeaseBuilder()
+                .withNewMetadata()
+                .withNamespace(namespace)
+                .withName(Speaker.LEASE_PREFIX + node)
+                .addToLabels(Names.SPEAKER_LABEL, "true")
+                .withAnnotations(found.toAnnotations())
+                .endMetadata()
+                .withNewSpec()
+                .withHolderIdentity(node)
+                .withLeaseDurationSeconds((int) Speaker.LEASE_DURATION.toSeconds())
+                .withRenewTime(ZonedDateTime.now(ZoneOffset.UTC))
+                .endSpec()
+                .build();
+        lease.addOwnerReference(speaker);
+        Writes.renew(client, lease);
+    }
+
+    @Override
+    public void close() {
+        due.close();
+    }
+}

@@ -1,5 +1,0 @@
-/** Runs this node's BGP sessions. */
-@NullMarked
-package io.fairlead.speaker.routing;
-
-import org.jspecify.annotations.NullMarked;
