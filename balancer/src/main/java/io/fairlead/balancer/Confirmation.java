@@ -11,6 +11,7 @@ import io.fairlead.api.Names;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.queue.RetriedTask;
 import io.fairlead.kube.readers.ServiceSpecs;
+import io.fairlead.model.time.Timers;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the operator, in a Lease named after the node, which shadows this balancer serves. */
 final class Confirmation implements AutoCloseable {
-    static final Duration RENEWAL = Duration.ofSeconds(10);
+    static final Duration RENEWAL = Duration.ofMillis(Timers.IN_USE.renewalMs());
 
     private final KubernetesClient client;
     private final BalancerRole.Settings settings;

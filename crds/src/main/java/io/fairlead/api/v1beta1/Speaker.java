@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.fairlead.api.Names;
+import io.fairlead.model.time.Timers;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Speaker extends CustomResource<SpeakerSpec, SpeakerStatus> {
     private static final long serialVersionUID = 1;
 
-    /** A speaker whose Lease has gone unrenewed this long counts as silent. */
-    public static final Duration LEASE_DURATION = Duration.ofSeconds(40);
+    public static final Duration LEASE_DURATION = Duration.ofMillis(Timers.IN_USE.speakerLeaseMs());
 
     public static final String LEASE_PREFIX = "fairlead-speaker-";
 

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.client.utils.URLUtils;
 import io.fairlead.kube.kubeconfig.Kubeconfig;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
+import io.fairlead.model.time.Timers;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.Objects;
@@ -20,7 +21,7 @@ import org.slf4j.LoggerFactory;
 /** Finds out whether this process hears the API server, since a watch that has been cut off just stays quiet. */
 public final class Contact implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Contact.class);
-    private static final Duration INTERVAL = Duration.ofSeconds(8);
+    private static final Duration INTERVAL = Duration.ofMillis(Timers.IN_USE.contactIntervalMs());
     private static final Duration RETRY = Duration.ofSeconds(1);
     /** An API server that has just started refuses everyone for a moment. */
     private static final Duration LASTING = Duration.ofSeconds(20);

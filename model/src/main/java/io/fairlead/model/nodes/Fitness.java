@@ -1,6 +1,7 @@
 package io.fairlead.model.nodes;
 
 import io.fairlead.model.annotations.NodeReport;
+import io.fairlead.model.time.Timers;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,7 @@ public record Fitness(
         @Nullable Long outOfTouchSinceMs,
         Set<String> withoutIpv6,
         @Nullable Long rulesKeptSinceMs) {
-    /** Long enough to pull and start a new kube-proxy. */
-    public static final long PROXY_RESTART_MS = 60_000;
+    public static final long PROXY_RESTART_MS = Timers.IN_USE.proxyReplacementMs();
 
     public static final Fitness FIT = new Fitness(null, false, null, Set.of());
 

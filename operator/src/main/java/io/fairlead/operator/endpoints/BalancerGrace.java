@@ -2,6 +2,7 @@ package io.fairlead.operator.endpoints;
 
 import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.model.addresses.Family;
+import io.fairlead.model.time.Timers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -12,7 +13,7 @@ import java.util.Set;
 
 /** Counts a node as having a balancer for a while after it has lost it, so that a restart moves no address. */
 final class BalancerGrace {
-    static final long GRACE_MS = 10_000;
+    static final long GRACE_MS = Timers.IN_USE.balancerRestartMs();
 
     private record Place(Family family, String node) {}
 

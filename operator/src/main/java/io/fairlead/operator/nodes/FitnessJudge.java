@@ -4,15 +4,14 @@ import io.fairlead.model.annotations.NodeReport;
 import io.fairlead.model.annotations.NodeReport.Departure;
 import io.fairlead.model.annotations.NodeReport.ServiceProxy;
 import io.fairlead.model.nodes.Fitness;
+import io.fairlead.model.time.Timers;
 import org.jspecify.annotations.Nullable;
 
 /** Judges one node over time, so that a restart of something on it is not taken for a failure. */
 final class FitnessJudge {
-    /** A network plugin sets NetworkUnavailable while its agent restarts, and the node forwards throughout. */
-    static final long NETWORK_RESTART_MS = 25_000;
+    static final long NETWORK_RESTART_MS = Timers.IN_USE.networkRestartMs();
 
-    /** So that of nodes that lost their network together, the first to be back is given nothing. */
-    static final long SETTLING_MS = 10_000;
+    static final long SETTLING_MS = Timers.IN_USE.settlingMs();
 
     /** A speaker takes up to this long to notice that the proxy has gone, and to say so. */
     private static final long NOTICE_MS = 5_000;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.model.time.Timers;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -22,10 +23,9 @@ public final class Liveness {
     /** How long a speaker may take to be pulled and started, on a slow node. */
     public static final long START_MS = 120_000;
 
-    /** A speaker renews its Lease every 10 s, so after this long a renewal has been missed. */
-    private static final long RENEWAL_MISSED_MS = 12_000;
+    private static final long RENEWAL_MISSED_MS = Timers.IN_USE.renewalMissedMs();
 
-    public static final long OUT_OF_TOUCH_MS = 17_000;
+    public static final long OUT_OF_TOUCH_MS = Timers.IN_USE.outOfTouchMs();
 
     private final Map<String, Long> renewedAtMs = new HashMap<>();
     private final Map<String, Long> owingSinceMs = new HashMap<>();

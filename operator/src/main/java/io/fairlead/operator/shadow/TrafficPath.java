@@ -7,6 +7,7 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.text.Text;
+import io.fairlead.model.time.Timers;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -24,8 +25,7 @@ public record TrafficPath(
         boolean throughBalancer,
         @Nullable Finding finding,
         @Nullable Duration reviewIn) {
-    /** For a running balancer to confirm a change. */
-    static final Duration CONFIRMING = Duration.ofSeconds(10);
+    static final Duration CONFIRMING = Duration.ofMillis(Timers.IN_USE.balancerRestartMs());
 
     /** For balancer pods to be pulled and started. */
     static final Duration STARTING = Duration.ofMinutes(2);

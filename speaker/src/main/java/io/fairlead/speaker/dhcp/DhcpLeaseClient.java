@@ -12,6 +12,7 @@ import io.fairlead.api.v1beta1.DhcpLeaseStatus.State;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
+import io.fairlead.model.time.Timers;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
@@ -35,17 +36,15 @@ import org.jspecify.annotations.Nullable;
 public final class DhcpLeaseClient {
     public static final long NEVER = Long.MAX_VALUE;
     private static final int TRIES_TO_JUDGE = 3;
-    private static final long AFTER_A_CONFLICT_MS = 10_000;
+    private static final long AFTER_A_CONFLICT_MS = Timers.IN_USE.afterDhcpConflictMs();
     private static final long OFFER_LASTS_MS = 60_000;
 
     /** dnsmasq pings addresses one at a time, which can keep a client waiting for 18 s. */
     private static final long RECLAIM_MS = 30_000;
 
-    /** A Service that has lost its address is down, so its tries stay this close together. */
-    private static final long LONGEST_WAIT_AFTER_A_LOSS_MS = 8_000;
+    private static final long LONGEST_WAIT_AFTER_A_LOSS_MS = Timers.IN_USE.lostLeaseRetryMs();
 
-    /** The head start that a standby gives the keeper, to reclaim a lease or to report its loss. */
-    private static final long KEEPERS_TURN_MS = 8_000;
+    private static final long KEEPERS_TURN_MS = Timers.IN_USE.keepersTurnMs();
 
     /** A server sets each declined address aside, so a router that does proxy ARP must not make a lease decline them all. */
     private static final int MOST_DECLINES = 3;

@@ -10,6 +10,7 @@ import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.queue.WorkQueue;
 import io.fairlead.model.annotations.NodeReport;
+import io.fairlead.model.time.Timers;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps this node's Speaker object true, and its Lease renewed. */
 public final class Presence implements AutoCloseable {
-    private static final Duration RENEWAL = Speaker.LEASE_DURATION.dividedBy(4);
+    private static final Duration RENEWAL = Duration.ofMillis(Timers.IN_USE.renewalMs());
 
     private final KubernetesClient client;
     private final String namespace;

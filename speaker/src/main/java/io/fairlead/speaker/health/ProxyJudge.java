@@ -2,12 +2,12 @@ package io.fairlead.speaker.health;
 
 import io.fairlead.model.annotations.NodeReport.ServiceProxy;
 import io.fairlead.model.nodes.Fitness;
+import io.fairlead.model.time.Timers;
 
 /** Judges the node's service proxy by its health port. kube-proxy's rules outlive its process, so a restart is waited out. */
 final class ProxyJudge {
-    static final long RESTART_MS = 12_000;
-    /** So that of nodes that restart their proxies together, the first to be back is given nothing. */
-    static final long SETTLING_MS = 10_000;
+    static final long RESTART_MS = Timers.IN_USE.proxySilenceMs();
+    static final long SETTLING_MS = Timers.IN_USE.settlingMs();
     /** So that a pause of the speaker's own is not taken for the proxy's. */
     private static final int FAILURES = 3;
 

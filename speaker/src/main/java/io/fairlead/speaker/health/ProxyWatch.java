@@ -3,6 +3,7 @@ package io.fairlead.speaker.health;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.annotations.NodeReport.ServiceProxy;
+import io.fairlead.model.time.Timers;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
@@ -15,7 +16,7 @@ import org.slf4j.LoggerFactory;
 /** Asks this node's service proxy how it is, as a cloud's load balancer would. */
 public final class ProxyWatch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ProxyWatch.class);
-    private static final Duration INTERVAL = Duration.ofSeconds(2);
+    private static final Duration INTERVAL = Duration.ofMillis(Timers.IN_USE.proxyCheckIntervalMs());
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     private static final int LONGEST_BODY_BYTES = 4096;

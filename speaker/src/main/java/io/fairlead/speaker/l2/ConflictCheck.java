@@ -1,6 +1,7 @@
 package io.fairlead.speaker.l2;
 
 import io.fairlead.model.addresses.Mac;
+import io.fairlead.model.time.Timers;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the segment who else answers for an address, and keeps a record of the stranger that does. */
@@ -9,8 +10,7 @@ final class ConflictCheck {
     /** So that a flood delays a takeover, and cannot prevent it. */
     private static final int MOST_REPEATS = 10;
 
-    /** A device that sleeps or reconnects misses a round now and then, and must not lose its address for that. */
-    private static final long ABSENCE_MS = 10_000;
+    private static final long ABSENCE_MS = Timers.IN_USE.strangerAbsenceMs();
 
     private final Attachment at;
     private @Nullable Mac stranger;

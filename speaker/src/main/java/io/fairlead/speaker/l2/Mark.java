@@ -8,7 +8,7 @@ public record Mark(Standing standing, int term) {
         CHECKING,
         /** Answering only until the next holder does. */
         LEAVING,
-        /** Just back from a split in which it heard no machine outside the cluster, so no client was using it. */
+        /** In a split in which it hears no machine outside the cluster, or just back from one, so no client was using it. */
         STRANDED,
         SERVING
     }

@@ -110,9 +110,12 @@ final class PartnerWatch {
         return down ? everHeard && silence.rounds() <= roundsToFall + SPARE_FAST_ROUNDS : audit.isShuttingDown();
     }
 
-    /** Whether this node is just back from a split in which it had no clients. */
+    /**
+     * Whether this node is in a split in which it has no clients, or is just back from one. Its first frame after the split
+     * may leave before it has heard the partner again.
+     */
     boolean leftStranded(long nowMs) {
-        return nowMs < strandedUntilMs;
+        return nowMs < strandedUntilMs || (down && !silence.heardOutsiders());
     }
 
     SpeakerStatus.PeerState state() {

@@ -247,6 +247,19 @@ class FailoverStoriesTest {
     }
 
     @Test
+    void anIslandsAnnouncementThatCrossesJustAfterTheSplitEndsWinsNothing() {
+        for (int splitMs = 1_500; splitMs < 5_000; splitMs += 50) {
+            start(3, false);
+            lan.split(lan.node(1), lan.node(2));
+            lan.run(splitMs);
+            assertThat(lan.answering(ADDRESS)).hasSize(2);
+            lan.heal();
+            lan.run(5_000);
+            assertThat(isHeldBy(0)).as("after a split of %d ms", splitMs).isTrue();
+        }
+    }
+
+    @Test
     void restartsAndPausesMoveNothing() {
         start(3, false);
         for (SimulatedLan.Node node : lan.nodes) {
