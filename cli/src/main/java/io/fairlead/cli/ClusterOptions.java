@@ -3,8 +3,10 @@ package io.fairlead.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.model.text.UsageError;
+import io.fairlead.model.text.UserError;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -27,8 +29,19 @@ public final class ClusterOptions {
             description = "The kubeconfig, in place of KUBECONFIG or the one in ~/.kube.")
     private @Nullable Path kubeconfig;
 
+    private @Nullable Config config;
+
+    /** Reads the kubeconfig, once. */
     public Config config() {
-        return Clusters.configure(kubeconfig, context == null ? null : context.strip(), System.getenv());
+        if (config == null) {
+            config = Clusters.configure(kubeconfig, context == null ? null : context.strip(), System.getenv());
+        }
+        return config;
+    }
+
+    /** Words a failed request, with its cure. */
+    public UserError explain(KubernetesClientException failure) {
+        return Clusters.explain(config().getMasterUrl(), failure);
     }
 
     /** Null unless -n was given. */
@@ -37,17 +50,17 @@ public final class ClusterOptions {
     }
 
     /** That of -n, else that of the context. */
-    public String namespace(Config config) {
+    public String namespace() {
         return ServiceName.label(
-                requireNonNullElse(namespace, requireNonNullElse(config.getNamespace(), "default")), "namespace");
+                requireNonNullElse(namespace, requireNonNullElse(config().getNamespace(), "default")), "namespace");
     }
 
-    public ServiceName resolve(ServiceName.Typed service, Config config) {
+    public ServiceName resolve(ServiceName.Typed service) {
         String flagged = typedNamespace();
         String prefixed = service.namespace();
         if (prefixed != null && flagged != null && !prefixed.equals(flagged)) {
             throw new UsageError("Two namespaces are given, %s and %s. Leave one out.".formatted(prefixed, flagged));
         }
-        return new ServiceName(prefixed == null ? namespace(config) : prefixed, service.name());
+        return new ServiceName(prefixed == null ? namespace() : prefixed, service.name());
     }
 }

@@ -4,7 +4,7 @@ import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
-import io.fairlead.cli.diagnosis.Setup;
+import io.fairlead.cli.diagnosis.Installation;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
@@ -17,10 +17,10 @@ import java.util.Map;
 
 /** An installation, described in a few words. */
 public final class Sketch {
-    private final List<Setup.Pool> pools = new ArrayList<>();
-    private final List<Setup.NodeView> nodes = new ArrayList<>();
-    private final List<Setup.SpeakerView> speakers = new ArrayList<>();
-    private final List<Setup.Claim> claims = new ArrayList<>();
+    private final List<Installation.Pool> pools = new ArrayList<>();
+    private final List<Installation.NodeView> nodes = new ArrayList<>();
+    private final List<Installation.SpeakerView> speakers = new ArrayList<>();
+    private final List<Installation.Claim> claims = new ArrayList<>();
     private final Map<String, AdvertisementSpec> advertisements = new HashMap<>();
 
     /** Each node is its name and any traits, such as "a cordoned; b". */
@@ -28,7 +28,7 @@ public final class Sketch {
         for (String node : described.split("; *", -1)) {
             List<String> words = List.of(node.split(" ", -1));
             String name = words.getFirst();
-            nodes.add(new Setup.NodeView(
+            nodes.add(new Installation.NodeView(
                     name,
                     Map.of(
                             "kubernetes.io/hostname",
@@ -39,7 +39,7 @@ public final class Sketch {
                     words.contains("notReady"),
                     words.contains("noNetwork")));
             if (!words.contains("mute")) {
-                speakers.add(new Setup.SpeakerView(
+                speakers.add(new Installation.SpeakerView(
                         name,
                         List.of(),
                         words.contains("silent"),
@@ -49,13 +49,13 @@ public final class Sketch {
     }
 
     public Sketch pool(String name, long usedIpv4, long freeIpv4) {
-        pools.add(new Setup.Pool(
+        pools.add(new Installation.Pool(
                 name,
                 Map.of("tier", "gold"),
                 usedIpv4,
                 freeIpv4,
                 Finding.of("Ready", Reason.PoolReady, "Ready."),
-                List.of(new Setup.FamilyUse(Family.IPv4, usedIpv4, freeIpv4)),
+                List.of(new Installation.FamilyUse(Family.IPv4, usedIpv4, freeIpv4)),
                 false));
         return this;
     }
@@ -68,7 +68,7 @@ public final class Sketch {
 
     /** Gives the Service one more address of the pool lan. */
     public Sketch claim(String service, String holder, String... standbys) {
-        claims.add(new Setup.Claim(
+        claims.add(new Installation.Claim(
                 Ip.parse("10.0.0.1").plus(claims.size()).toString(),
                 "lan",
                 List.of(service),
@@ -81,8 +81,8 @@ public final class Sketch {
         return this;
     }
 
-    public Setup setup() {
-        return new Setup(
-                OperatorState.Running, true, pools, speakers, nodes, claims, advertisements, Setup.Bgp.NONE, List.of());
+    public Installation installation() {
+        return new Installation(
+                OperatorState.Running, true, pools, speakers, nodes, claims, advertisements, Installation.Bgp.NONE, List.of());
     }
 }

@@ -88,7 +88,7 @@ public final class Cleanup {
             for (AddressClaim claim : Clusters.listIfDefined(client.resources(AddressClaim.class))) {
                 persistently(claim, this::forgetReport);
             }
-            new Retractions(client).run();
+            new StatusRetractions(client).run();
             Clusters.listIfDefined(client.resources(Speaker.class))
                     .forEach(speaker -> client.resource(speaker).delete());
             // The speakers' Leases go with their Speakers.

@@ -3,7 +3,6 @@ package io.fairlead.cli.cleanup;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Names;
 import io.fairlead.cli.ClusterCommand;
 import io.fairlead.kube.client.Clusters;
@@ -18,15 +17,11 @@ import picocli.CommandLine.Command;
         })
 public final class CleanupCommand extends ClusterCommand {
     @Override
-    public Integer call() throws InterruptedException {
+    protected int run() throws InterruptedException {
         String namespace = requireNonNullElse(cluster.typedNamespace(), Names.DEFAULT_NAMESPACE);
         try (KubernetesClient client = Clusters.connect(cluster.config())) {
-            try {
-                out().println(cleanUp(new Cleanup(client, namespace)));
-                return 0;
-            } catch (KubernetesClientException failure) {
-                throw Clusters.explain(client, failure);
-            }
+            out().println(cleanUp(new Cleanup(client, namespace)));
+            return 0;
         }
     }
 

@@ -87,7 +87,7 @@ public final class Completions {
             config.setRequestTimeout(3_000);
             config.setRequestRetryBackoffLimit(0);
             try (KubernetesClient client = Clusters.connect(config)) {
-                return list.apply(client, cluster.namespace(config)).stream()
+                return list.apply(client, cluster.namespace()).stream()
                         .map(each -> each.getMetadata().getName());
             }
         } catch (UserError | UsageError | ParameterException | KubernetesClientException nothingToOffer) {

@@ -27,7 +27,7 @@ final class AddressChecks {
                 .filter(condition -> condition.warning() || !condition.holds())
                 .forEach(condition -> problems.add(Problem.of(hopOf(condition), condition)));
         if (service.addresses().isEmpty() && Problem.noFault(problems)) {
-            problems.add(whyPending(service, evidence.setup()));
+            problems.add(whyPending(service, evidence.installation()));
         }
         service.tunnelHost().flatMap(host -> tunnelOutOfReach(host, evidence)).ifPresent(problems::add);
         if (Problem.noFault(problems)) {
@@ -35,16 +35,16 @@ final class AddressChecks {
                     .filter(each -> evidence.isRouted(each.address()))
                     .toList()));
         }
-        if (isTakenUp(service, evidence.setup()) && evidence.setup().operator() == OperatorState.Stopped) {
-            problems.add(Problem.warning(Hop.Installation, "OperatorStopped", SetupChecks.OPERATOR_STOPPED));
+        if (isTakenUp(service, evidence.installation()) && evidence.installation().operator() == OperatorState.Stopped) {
+            problems.add(Problem.warning(Hop.Installation, "OperatorStopped", InstallationChecks.OPERATOR_STOPPED));
         }
-        for (Setup.Claim claim : evidence.setup().claimsOf(service)) {
+        for (Installation.Claim claim : evidence.installation().claimsOf(service)) {
             if (claim.announce()) {
                 if (claim.routes() == null) {
-                    outsideSubnets(claim, evidence.setup()).ifPresent(problems::add);
+                    outsideSubnets(claim, evidence.installation()).ifPresent(problems::add);
                 }
                 if (problems.stream().noneMatch(said -> said.reason().equals(Reason.NodeUnfit.name()))) {
-                    unfitHolder(claim, evidence.setup()).ifPresent(problems::add);
+                    unfitHolder(claim, evidence.installation()).ifPresent(problems::add);
                 }
                 if (problems.stream().noneMatch(said -> said.reason().equals(Reason.SpeakerSilent.name()))) {
                     silentHolder(claim, evidence).ifPresent(problems::add);
@@ -55,8 +55,8 @@ final class AddressChecks {
     }
 
     /** By the operator. A Service that waits for a lease has its condition, and no claim yet. */
-    private static boolean isTakenUp(ServiceView service, Setup setup) {
-        return !setup.claimsOf(service).isEmpty()
+    private static boolean isTakenUp(ServiceView service, Installation installation) {
+        return !installation.claimsOf(service).isEmpty()
                 || (service.condition(Names.ADDRESS_ASSIGNED).isPresent()
                         && service.tunnelHost().isEmpty());
     }
@@ -89,7 +89,7 @@ final class AddressChecks {
         };
     }
 
-    private static Problem whyPending(ServiceView service, Setup setup) {
+    private static Problem whyPending(ServiceView service, Installation installation) {
         String wanted = service.loadBalancerClass();
         if (Names.TUNNEL_CLASS.equals(wanted)) {
             return unserved("The class %s is served only while \"fairlead tunnel\" runs. Start it.".formatted(wanted));
@@ -99,13 +99,13 @@ final class AddressChecks {
                     "No controller has answered for the loadBalancerClass %s. Install the one that serves it, or re-create the Service with the class %s or with none."
                             .formatted(Text.quote(wanted), Names.L2_CLASS));
         }
-        return switch (setup.operator()) {
+        return switch (installation.operator()) {
             case Absent ->
                 unserved(
                         "Nothing in this cluster gives out addresses. Install Fairlead's chart, or run \"fairlead tunnel\" on this machine.");
-            case Stopped -> Problem.fault(Hop.Address, "OperatorStopped", SetupChecks.OPERATOR_STOPPED);
+            case Stopped -> Problem.fault(Hop.Address, "OperatorStopped", InstallationChecks.OPERATOR_STOPPED);
             case Running, Unknown ->
-                wanted == null && !isTakenUp(service, setup)
+                wanted == null && !isTakenUp(service, installation)
                         ? unserved(
                                 "The operator has not taken up this Service. Unless it is brand new, the operator is down or leaves out Services without a class: re-create it with the loadBalancerClass %s."
                                         .formatted(Names.L2_CLASS))
@@ -120,12 +120,12 @@ final class AddressChecks {
         return Problem.fault(Hop.Address, "ClassNotServed", message);
     }
 
-    private static Optional<Problem> outsideSubnets(Setup.Claim claim, Setup setup) {
+    private static Optional<Problem> outsideSubnets(Installation.Claim claim, Installation installation) {
         return Ip.tryParse(claim.address())
                 .filter(address ->
-                        links(setup).findAny().isPresent() && links(setup).noneMatch(link -> link.reaches(address)))
+                        links(installation).findAny().isPresent() && links(installation).noneMatch(link -> link.reaches(address)))
                 .map(address -> {
-                    List<String> subnets = links(setup)
+                    List<String> subnets = links(installation)
                             .flatMap(link -> link.subnets().stream())
                             .filter(subnet -> subnet.address().family() == address.family() && subnet.hostBits() > 0)
                             .map(subnet -> subnet.network().toString())
@@ -137,36 +137,36 @@ final class AddressChecks {
                             "%s is outside every node's subnet (%s), so clients send its traffic to their router. Move pool %s into a node's subnet, give the router a route to the pool, or add a BGPAdvertisement."
                                     .formatted(
                                             address,
-                                            subnets.isEmpty() ? "none of its family" : Problem.some(subnets),
+                                            subnets.isEmpty() ? "none of its family" : Text.some(subnets),
                                             claim.pool()));
                 });
     }
 
-    private static Stream<Link> links(Setup setup) {
-        return setup.speakers().stream().flatMap(speaker -> speaker.links().stream());
+    private static Stream<Link> links(Installation installation) {
+        return installation.speakers().stream().flatMap(speaker -> speaker.links().stream());
     }
 
     /** A running operator knows whether the proxy's old rules still serve, and its condition tells of the fault if not. */
-    private static Optional<Problem> unfitHolder(Setup.Claim claim, Setup setup) {
-        return setup.speakers().stream()
+    private static Optional<Problem> unfitHolder(Installation.Claim claim, Installation installation) {
+        return installation.speakers().stream()
                 .filter(speaker ->
                         speaker.serviceProxy().hasFailed() && speaker.node().equals(claim.holder()))
                 .findFirst()
                 .map(speaker -> "The service proxy on %s, which holds %s, is down or unhealthy. Check kube-proxy there."
                         .formatted(speaker.node(), claim.address()))
-                .map(message -> setup.operator() == OperatorState.Running
+                .map(message -> installation.operator() == OperatorState.Running
                         ? Problem.warning(Hop.Announcement, Reason.NodeUnfit.name(), message)
                         : Problem.fault(Hop.Announcement, Reason.NodeUnfit.name(), message));
     }
 
-    private static Optional<Problem> silentHolder(Setup.Claim claim, Evidence evidence) {
-        return evidence.setup().speakers().stream()
+    private static Optional<Problem> silentHolder(Installation.Claim claim, Evidence evidence) {
+        return evidence.installation().speakers().stream()
                 .filter(speaker -> speaker.silent() && speaker.node().equals(claim.holder()))
                 .findFirst()
                 .map(speaker -> Problem.fault(
                         Hop.Announcement,
                         Reason.SpeakerSilent.name(),
                         "The speaker on %s, which holds %s, has stopped renewing its Lease. %s"
-                                .formatted(speaker.node(), claim.address(), SetupChecks.CHECK_SPEAKERS)));
+                                .formatted(speaker.node(), claim.address(), InstallationChecks.CHECK_SPEAKERS)));
     }
 }

@@ -41,7 +41,7 @@ public record BgpPath(
         return why == null;
     }
 
-    static List<BgpPath> allOf(Setup.Claim claim, Setup setup) {
+    static List<BgpPath> allOf(Installation.Claim claim, Installation installation) {
         ClaimRoutes routes = claim.routes();
         if (routes == null) {
             return List.of();
@@ -49,7 +49,7 @@ public record BgpPath(
         Announcers announcers = new Announcers(claim.holder(), claim.standbys(), 0);
         Family family = Ip.parse(claim.address()).family();
         Map<String, Integer> weights = requireNonNullElse(routes.spreads() ? routes.weights() : null, Map.of());
-        return setup.speakers().stream()
+        return installation.speakers().stream()
                 .flatMap(speaker -> routes.peersOf(speaker.node(), speaker.orders(), announcers)
                         .map(peer -> {
                             BgpSession session = session(speaker, peer);
@@ -64,27 +64,27 @@ public record BgpPath(
                 .toList();
     }
 
-    private static State standing(Setup.Claim claim, Setup.SpeakerView speaker) {
+    private static State standing(Installation.Claim claim, Installation.SpeakerView speaker) {
         if (claim.spreads()) {
             return speaker.orders().leaving() ? State.Leaving : State.Advertised;
         }
         return speaker.node().equals(claim.holder()) ? State.Advertised : State.Standby;
     }
 
-    private static State outage(Setup.SpeakerView speaker, BgpSession session) {
+    private static State outage(Installation.SpeakerView speaker, BgpSession session) {
         return session.state() == BgpSession.State.Connecting && !speaker.silent() ? State.Connecting : State.Down;
     }
 
-    private static BgpSession session(Setup.SpeakerView speaker, String peer) {
+    private static BgpSession session(Installation.SpeakerView speaker, String peer) {
         return speaker.sessions().stream()
                 .filter(each -> each.peer().equals(peer))
                 .findFirst()
                 .orElse(BgpSession.connecting(speaker.node(), peer));
     }
 
-    private static @Nullable String whyDown(Setup.SpeakerView speaker, BgpSession session, Family family) {
+    private static @Nullable String whyDown(Installation.SpeakerView speaker, BgpSession session, Family family) {
         if (speaker.silent()) {
-            return "The speaker is silent. " + SetupChecks.CHECK_SPEAKERS;
+            return "The speaker is silent. " + InstallationChecks.CHECK_SPEAKERS;
         }
         return switch (session.state()) {
             case Established -> session.carries(family) ? null : "The session does not carry " + family + ".";

@@ -57,7 +57,7 @@ public record Diagnosis(
         /** A pod that is shutting down gets no traffic while another is ready, so it need not answer. */
         public List<PodShare> inUse() {
             List<PodShare> ready = pods.stream()
-                    .filter(pod -> pod.state == Backing.State.Ready)
+                    .filter(pod -> pod.state == ServicePods.State.Ready)
                     .toList();
             return ready.isEmpty() ? pods : ready;
         }
@@ -82,7 +82,7 @@ public record Diagnosis(
             String node,
             String address,
             int port,
-            Backing.State state,
+            ServicePods.State state,
             double share,
             Map<String, ProbeStatus.Result> fromNodes) {
         public static boolean failed(ProbeStatus.Result result) {
@@ -92,7 +92,7 @@ public record Diagnosis(
 
     public static Diagnosis of(Evidence evidence) {
         ServiceView service = evidence.service();
-        Shares shares = new Shares(evidence);
+        TrafficShares shares = new TrafficShares(evidence);
         List<PortPath> ports = service.isAlias()
                 ? List.of()
                 : service.ports().stream()
@@ -148,7 +148,7 @@ public record Diagnosis(
 
     private static List<Address> addresses(Evidence evidence) {
         ServiceView service = evidence.service();
-        List<Setup.Claim> claims = evidence.setup().claimsOf(service);
+        List<Installation.Claim> claims = evidence.installation().claimsOf(service);
         return service.addresses().stream()
                 .map(address -> claims.stream()
                         .filter(claim -> claim.address().equals(address))
@@ -161,7 +161,7 @@ public record Diagnosis(
                                 claim.standbys(),
                                 null,
                                 claim.moves().stream().map(PastMove::of).toList(),
-                                BgpPath.allOf(claim, evidence.setup())))
+                                BgpPath.allOf(claim, evidence.installation())))
                         .orElseGet(() -> new Address(
                                 address,
                                 null,
@@ -174,7 +174,7 @@ public record Diagnosis(
                 .toList();
     }
 
-    private static PortPath path(Evidence evidence, ServiceView.Port port, Shares shares) {
+    private static PortPath path(Evidence evidence, ServiceView.Port port, TrafficShares shares) {
         PortFacts.Port facts = port.facts();
         String chooser = switch (facts.chooser()) {
             case USER -> "the user";
@@ -189,7 +189,7 @@ public record Diagnosis(
     }
 
     private static @Nullable Boolean needsNodePorts(ServiceView service) {
-        if (!service.isLoadBalancer() || Shares.entersByNodePorts(service)) {
+        if (!service.isLoadBalancer() || TrafficShares.entersByNodePorts(service)) {
             return true;
         }
         return service.condition(Names.ADDRESS_ASSIGNED).isPresent() ? Boolean.FALSE : null;

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Evidence(
         ServiceView service,
-        Backing backing,
-        Setup setup,
+        ServicePods backing,
+        Installation installation,
         @Nullable ProbeStatus probe,
         String whyNoProbe,
         Asker asker) {
@@ -54,18 +54,18 @@ public record Evidence(
     /** Someone who may not read claims learns it from the probe. */
     boolean isRouted(String address) {
         return (probe != null && probe.routed().contains(address))
-                || setup.claimsOf(service).stream()
+                || installation.claimsOf(service).stream()
                         .anyMatch(claim -> claim.address().equals(address) && claim.routes() != null);
     }
 
     /** Whether routers are told to divide the traffic among the nodes. */
     boolean isSpread() {
-        return setup.claimsOf(service).stream().anyMatch(Setup.Claim::spreads);
+        return installation.claimsOf(service).stream().anyMatch(Installation.Claim::spreads);
     }
 
     /** The one node that outside traffic enters by, where Fairlead announces the address. */
     Optional<String> holder() {
-        return setup.claimsOf(service).stream()
+        return installation.claimsOf(service).stream()
                 .filter(claim -> !claim.spreads())
                 .flatMap(claim -> Stream.ofNullable(claim.holder()))
                 .findFirst();

@@ -1,8 +1,9 @@
 package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.v1beta1.ProbeStatus.Result;
-import io.fairlead.cli.diagnosis.Backing.Endpoint;
 import io.fairlead.cli.diagnosis.Problem.Hop;
+import io.fairlead.cli.diagnosis.ServicePods.Endpoint;
+import io.fairlead.model.text.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +26,7 @@ final class FamilyChecks {
             return Optional.empty();
         }
         String family = lost.getFirst().address().family().name();
-        String pods = Problem.some(lost.stream().map(Endpoint::pod).toList());
+        String pods = Text.some(lost.stream().map(Endpoint::pod).toList());
         return Optional.of(
                 lost.stream().allMatch(each -> tries(evidence, each).get(each.node()) == Result.Refused)
                         ? Problem.fault(

@@ -8,6 +8,7 @@ import io.fairlead.cli.diagnosis.Problem.Hop;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.SourceRanges;
 import io.fairlead.model.addresses.Subnet;
+import io.fairlead.model.text.Text;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -73,7 +74,7 @@ final class LanChecks {
                                 first.holder(),
                                 address,
                                 first.port(),
-                                Problem.some(admitted.stream()
+                                Text.some(admitted.stream()
                                         .filter(each -> each.holder().equals(first.holder()))
                                         .map(ProbeStatus.Entrance::node)
                                         .toList()),

@@ -7,6 +7,7 @@ import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.api.v1beta1.ProbeStatus.Result;
 import io.fairlead.cli.diagnosis.Diagnosis.PodShare;
 import io.fairlead.cli.diagnosis.Problem.Hop;
+import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,7 @@ final class NetworkChecks {
         }
         if (!probe.unanswered().isEmpty()) {
             String message = "No answer came from the speaker on %s. %s"
-                    .formatted(Problem.some(probe.unanswered()), SetupChecks.CHECK_SPEAKERS);
+                    .formatted(Text.some(probe.unanswered()), InstallationChecks.CHECK_SPEAKERS);
             boolean holds =
                     evidence.holder().filter(probe.unanswered()::contains).isPresent();
             problems.add(new Problem(
@@ -77,7 +78,7 @@ final class NetworkChecks {
         }
         String paths = lostByNode.entrySet().stream()
                 .limit(10)
-                .map(lost -> "%s cannot reach %s.".formatted(lost.getKey(), Problem.some(lost.getValue())))
+                .map(lost -> "%s cannot reach %s.".formatted(lost.getKey(), Text.some(lost.getValue())))
                 .collect(joining(" "));
         String cure = onlyBetweenNodes
                 ? "Each of these pods answers its own node, so traffic between nodes is lost. Check the network plugin's pods, each node's firewall and IP forwarding (VXLAN needs UDP 4789 or 8472), and any NetworkPolicy."

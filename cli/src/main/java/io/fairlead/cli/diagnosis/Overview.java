@@ -18,13 +18,13 @@ public record Overview(
         boolean healthy,
         OperatorState operator,
         List<Pool> pools,
-        List<NodeStanding> nodes,
+        List<NodeSummary> nodes,
         List<Peer> peers,
         List<Problem> problems,
         int services,
         List<Trouble> troubled) {
     /** A pool that cannot be used has no families. */
-    public record Pool(String name, List<Setup.FamilyUse> families) {}
+    public record Pool(String name, List<Installation.FamilyUse> families) {}
 
     /** A BGPPeer. The router is its address, or the link that it is on. */
     public record Peer(String name, String router, List<BgpSession> sessions) {}
@@ -32,8 +32,8 @@ public record Overview(
     /** A Service's worst problem. */
     public record Trouble(String service, Severity severity, String reason, String message) {}
 
-    public static Overview of(Survey survey) {
-        Setup setup = survey.setup();
+    public static Overview of(ClusterDiagnosis survey) {
+        Installation installation = survey.installation();
         List<Diagnosis> services = survey.services();
         List<Trouble> troubled = services.stream()
                 .flatMap(service -> service.problems().stream()
@@ -47,12 +47,12 @@ public record Overview(
                 .toList();
         return new Overview(
                 survey.healthy(),
-                setup.operator(),
-                setup.pools().stream()
+                installation.operator(),
+                installation.pools().stream()
                         .map(pool -> new Pool(pool.name(), pool.families()))
                         .toList(),
-                NodeStanding.allOf(setup),
-                setup.bgp().peers().stream()
+                NodeSummary.allOf(installation),
+                installation.bgp().peers().stream()
                         .map(peer -> new Peer(peer.name(), peer.router(), peer.sessions()))
                         .toList(),
                 survey.problems(),

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ProbeStatus;
-import io.fairlead.cli.diagnosis.Backing.Pod;
+import io.fairlead.cli.diagnosis.ServicePods.Pod;
 import io.fairlead.cli.diagnosis.Problem.Hop;
 import io.fairlead.model.text.Spelling;
 import io.fairlead.model.text.Text;
@@ -22,7 +22,7 @@ final class PodChecks {
 
     static List<Problem> run(Evidence evidence, List<Diagnosis.PortPath> ports) {
         ServiceView service = evidence.service();
-        Backing backing = evidence.backing();
+        ServicePods backing = evidence.backing();
         List<Pod> pods = backing.pods();
         if (service.isAlias()) {
             return List.of();
@@ -42,7 +42,7 @@ final class PodChecks {
         ServiceView service = evidence.service();
         return evidence.holder()
                 .filter(_ -> service.traffic().externalLocal() && !service.proxied())
-                .filter(_ -> port.pods().stream().anyMatch(pod -> pod.state() != Backing.State.NotReady))
+                .filter(_ -> port.pods().stream().anyMatch(pod -> pod.state() != ServicePods.State.NotReady))
                 .filter(_ -> port.pods().stream().allMatch(pod -> pod.share() == 0))
                 .map(holder -> Problem.fault(
                         Hop.Pods,
@@ -86,7 +86,7 @@ final class PodChecks {
     }
 
     private static Optional<Problem> check(ServiceView service, Diagnosis.PortPath port, List<Pod> pods) {
-        List<Backing.ContainerPort> declared = pods.stream()
+        List<ServicePods.ContainerPort> declared = pods.stream()
                 .flatMap(pod -> pod.ports().stream())
                 .filter(each -> each.protocol().equals(port.protocol()))
                 .distinct()
@@ -94,7 +94,7 @@ final class PodChecks {
         String offer = declared.isEmpty()
                 ? "Set targetPort to the port that the program listens on, and have it listen on more than localhost."
                 : "The pods declare %s: set targetPort to the right one."
-                        .formatted(Problem.some(
+                        .formatted(Text.some(
                                 declared.stream().map(Object::toString).toList()));
         boolean named = !port.targetPort().matches("[0-9]+");
         boolean isDeclared = declared.stream()
@@ -106,7 +106,7 @@ final class PodChecks {
                     "No pod has a %s port named %s. %s"
                             .formatted(port.protocol(), Text.quote(port.targetPort()), offer)));
         }
-        if (port.pods().stream().allMatch(pod -> pod.state() == Backing.State.NotReady)) {
+        if (port.pods().stream().allMatch(pod -> pod.state() == ServicePods.State.NotReady)) {
             return Optional.of(noneReady(service, pods));
         }
         List<String> closed = port.inUse().stream()
@@ -116,7 +116,7 @@ final class PodChecks {
         boolean anyOpen =
                 port.pods().stream().anyMatch(pod -> pod.fromNodes().containsValue(ProbeStatus.Result.Connected));
         if (!closed.isEmpty()) {
-            String cause = "Nothing listens on port %s of %s. ".formatted(port.targetPort(), Problem.some(closed));
+            String cause = "Nothing listens on port %s of %s. ".formatted(port.targetPort(), Text.some(closed));
             return Optional.of(
                     anyOpen || isDeclared
                             ? Problem.fault(
@@ -166,7 +166,7 @@ final class PodChecks {
                 "NoReadyPod",
                 "No pod is ready: %s. See why with: kubectl describe pod -n %s %s"
                         .formatted(
-                                Problem.some(unready),
+                                Text.some(unready),
                                 service.namespace(),
                                 pods.getFirst().name()));
     }

@@ -1,10 +1,7 @@
 package io.fairlead.cli.diagnosis;
 
-import static java.util.stream.Collectors.joining;
-
 import io.fairlead.api.Finding;
 import io.fairlead.model.conditions.Faults;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 
@@ -63,13 +60,5 @@ public record Problem(Severity severity, Hop hop, String reason, String message)
         return problems.stream().noneMatch(problem -> problem.severity == Severity.Fault);
     }
 
-    /** The first few names, and how many more there are. */
-    public static String some(Collection<String> names) {
-        return some(names, 6);
-    }
-
-    public static String some(Collection<String> names, int shown) {
-        String first = names.stream().limit(shown).collect(joining(", "));
-        return names.size() > shown ? first + " and " + (names.size() - shown) + " more" : first;
-    }
+    
 }

@@ -6,6 +6,7 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.SourceRanges;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.annotations.BalanceOptions;
+import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +66,7 @@ final class SpecChecks {
         }
         List<Subnet> ranges = SourceRanges.parse(typed);
         String rule = "loadBalancerSourceRanges admits only "
-                + Problem.some(typed.stream().map(String::strip).toList());
+                + Text.some(typed.stream().map(String::strip).toList());
         List<Ip> outside = own.stream()
                 .filter(address ->
                         ranges.stream().anyMatch(range -> range.address().family() == address.family()))
@@ -81,7 +82,7 @@ final class SpecChecks {
                                 "%s, so this machine (%s) gets no answer. Add its network if it should."
                                         .formatted(
                                                 rule,
-                                                Problem.some(outside.stream()
+                                                Text.some(outside.stream()
                                                         .map(Ip::toString)
                                                         .toList()))));
     }

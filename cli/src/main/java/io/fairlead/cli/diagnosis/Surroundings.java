@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
 import io.fairlead.cli.diagnosis.Problem.Hop;
+import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +86,7 @@ public record Surroundings(List<Container> running, boolean looseIpvs, List<OwnP
                     "MixedVersions",
                     "Fairlead's pods run different builds: %s. If no upgrade is under way, find the stuck rollout with \"kubectl rollout status\"."
                             .formatted(podsByBuild.entrySet().stream()
-                                    .map(each -> each.getKey() + " in " + Problem.some(each.getValue()))
+                                    .map(each -> each.getKey() + " in " + Text.some(each.getValue()))
                                     .collect(joining("; ")))));
         }
         return problems;
@@ -102,6 +103,6 @@ public record Surroundings(List<Container> running, boolean looseIpvs, List<OwnP
                 : Stream.of(Problem.warning(
                         Hop.Installation,
                         "AnotherLoadBalancer",
-                        "%s runs here too, as %s. %s".formatted(rival.title, Problem.some(workloads), rival.cure)));
+                        "%s runs here too, as %s. %s".formatted(rival.title, Text.some(workloads), rival.cure)));
     }
 }

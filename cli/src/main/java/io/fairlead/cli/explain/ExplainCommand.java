@@ -1,15 +1,12 @@
 package io.fairlead.cli.explain;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.cli.ClusterCommand;
 import io.fairlead.cli.OutputOption;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.ServiceName;
 import io.fairlead.cli.diagnosis.Diagnosis;
-import io.fairlead.cli.diagnosis.SetupReport;
-import io.fairlead.kube.client.Clusters;
+import io.fairlead.cli.diagnosis.InstallationReport;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.model.text.UsageError;
 import java.time.Duration;
@@ -65,7 +62,7 @@ public final class ExplainCommand extends ClusterCommand {
     private String wait = "5";
 
     @Override
-    public Integer call() throws JsonProcessingException {
+    protected int run() throws JsonProcessingException {
 
         Duration patience = patience();
         ServiceName.Typed name = service.isEmpty() ? null : ServiceName.parse(String.join(" ", service));
@@ -73,20 +70,17 @@ public final class ExplainCommand extends ClusterCommand {
             throw new UsageError("-A lists every Service, so it takes no name. Give this one's namespace with -n.");
         }
         WarmUp.start();
-        Config config = cluster.config();
         Screen screen = Screen.of(out());
-        try (JsonApi api = new JsonApi(config)) {
-            Investigation investigation = new Investigation(api);
+        try (JsonApi api = new JsonApi(cluster.config())) {
+            EvidenceReader investigation = new EvidenceReader(api);
             if (name == null) {
-                SetupReport report = SetupReport.of(investigation.all(allNamespaces ? null : cluster.typedNamespace()));
+                InstallationReport report = InstallationReport.of(investigation.all(allNamespaces ? null : cluster.typedNamespace()));
                 output.show(out(), report, () -> new ReportPrinter(screen).print(report));
                 return report.healthy() ? 0 : 1;
             }
-            Diagnosis diagnosis = investigation.one(cluster.resolve(name, config), patience);
+            Diagnosis diagnosis = investigation.one(cluster.resolve(name), patience);
             output.show(out(), diagnosis, () -> new ReportPrinter(screen).print(diagnosis));
             return diagnosis.healthy() ? 0 : 1;
-        } catch (KubernetesClientException failure) {
-            throw Clusters.explain(config.getMasterUrl(), failure);
         }
     }
 

@@ -3,7 +3,7 @@ package io.fairlead.cli.explain;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fairlead.cli.diagnosis.Backing;
+import io.fairlead.cli.diagnosis.ServicePods;
 import io.fairlead.cli.diagnosis.ServiceView;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
@@ -21,9 +21,9 @@ final class PodReader {
     private static final int FEW_LOOKUPS = 5;
     private static final int MOST_NEIGHBOURS = 100;
 
-    private record WholeNamespace(List<Backing.Pod> pods, Map<Map.Entry<String, String>, List<Backing.Pod>> byLabel) {
-        static WholeNamespace of(List<Backing.Pod> pods) {
-            Map<Map.Entry<String, String>, List<Backing.Pod>> byLabel = new HashMap<>();
+    private record WholeNamespace(List<ServicePods.Pod> pods, Map<Map.Entry<String, String>, List<ServicePods.Pod>> byLabel) {
+        static WholeNamespace of(List<ServicePods.Pod> pods) {
+            Map<Map.Entry<String, String>, List<ServicePods.Pod>> byLabel = new HashMap<>();
             pods.forEach(pod -> pod.labels()
                     .forEach((key, value) -> byLabel.computeIfAbsent(Map.entry(key, value), _ -> new ArrayList<>())
                             .add(pod)));
@@ -31,7 +31,7 @@ final class PodReader {
         }
 
         /** Only the pods with the selector's rarest label are looked at. */
-        List<Backing.Pod> selected(Map<String, String> selector) {
+        List<ServicePods.Pod> selected(Map<String, String> selector) {
             return selector.entrySet().stream()
                     .map(label -> byLabel.getOrDefault(label, List.of()))
                     .min(Comparator.comparingInt(List::size))
@@ -51,8 +51,8 @@ final class PodReader {
     }
 
     /** The pods are left unknown if the user may not list them. */
-    Backing withPods(ServiceView service, List<Backing.Endpoint> endpoints) {
-        Backing unknown = new Backing(endpoints, null, List.of());
+    ServicePods withPods(ServiceView service, List<ServicePods.Endpoint> endpoints) {
+        ServicePods unknown = new ServicePods(endpoints, null, List.of());
         if (service.selector().isEmpty() || service.isAlias()) {
             return unknown;
         }
@@ -61,7 +61,7 @@ final class PodReader {
             String selector =
                     service.selector().entrySet().stream().map(Object::toString).collect(joining(","));
             return pods(api.list(path, "labelSelector", selector))
-                    .map(pods -> new Backing(
+                    .map(pods -> new ServicePods(
                             endpoints,
                             pods,
                             pods.isEmpty() ? pods(api.page(path)).orElse(List.of()) : List.of()))
@@ -69,21 +69,19 @@ final class PodReader {
         }
         return wholeNamespaces
                 .computeIfAbsent(path, _ -> pods(api.list(path)).map(WholeNamespace::of))
-                .map(whole -> new Backing(
+                .map(whole -> new ServicePods(
                         endpoints,
                         whole.selected(service.selector()),
                         whole.pods.subList(0, Math.min(whole.pods.size(), MOST_NEIGHBOURS))))
                 .orElse(unknown);
     }
 
-    private static Optional<List<Backing.Pod>> pods(Reply reply) {
+    private static Optional<List<ServicePods.Pod>> pods(Reply reply) {
         return reply.ok() ? Optional.of(reply.items().map(PodReader::pod).toList()) : Optional.empty();
     }
 
-    private static Backing.Pod pod(JsonNode pod) {
-        boolean ready = pod.at("/status/conditions")
-                .valueStream()
-                .map(Json::finding)
+    private static ServicePods.Pod pod(JsonNode pod) {
+        boolean ready = Json.findings(pod)
                 .anyMatch(each -> each.type().equals("Ready") && each.holds());
         String phase = pod.at("/status/phase").asText("Pending");
         String status = pod.at("/status/containerStatuses")
@@ -92,14 +90,14 @@ final class PodReader {
                         Stream.ofNullable(container.at("/state/waiting/reason").textValue()))
                 .findFirst()
                 .orElse(phase.equals("Running") ? "running, but not ready" : phase);
-        List<Backing.ContainerPort> ports = Stream.of("/spec/containers", "/spec/initContainers")
+        List<ServicePods.ContainerPort> ports = Stream.of("/spec/containers", "/spec/initContainers")
                 .flatMap(containers -> pod.at(containers).valueStream())
                 .flatMap(container -> container.path("ports").valueStream())
-                .map(port -> new Backing.ContainerPort(
+                .map(port -> new ServicePods.ContainerPort(
                         port.path("name").asText(),
                         port.path("containerPort").asInt(),
                         port.path("protocol").asText("TCP")))
                 .toList();
-        return new Backing.Pod(Json.name(pod), Json.map(pod.at("/metadata/labels")), ready, status, ports);
+        return new ServicePods.Pod(Json.name(pod), Json.map(pod.at("/metadata/labels")), ready, status, ports);
     }
 }

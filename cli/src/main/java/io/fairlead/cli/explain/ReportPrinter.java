@@ -13,7 +13,7 @@ import io.fairlead.cli.diagnosis.Diagnosis.PodShare;
 import io.fairlead.cli.diagnosis.Problem;
 import io.fairlead.cli.diagnosis.Problem.Hop;
 import io.fairlead.cli.diagnosis.Problem.Severity;
-import io.fairlead.cli.diagnosis.SetupReport;
+import io.fairlead.cli.diagnosis.InstallationReport;
 import io.fairlead.model.addresses.Ip;
 import java.util.ArrayList;
 import java.util.List;
@@ -226,7 +226,7 @@ final class ReportPrinter {
         }
     }
 
-    void print(SetupReport report) {
+    void print(InstallationReport report) {
         List<String> pools = report.pools().stream()
                 .map(pool -> "%s (%d used, %d free)".formatted(pool.name(), pool.used(), pool.free()))
                 .toList();

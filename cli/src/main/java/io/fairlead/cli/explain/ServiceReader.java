@@ -9,7 +9,7 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceSpec;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fairlead.api.Names;
-import io.fairlead.cli.diagnosis.Backing;
+import io.fairlead.cli.diagnosis.ServicePods;
 import io.fairlead.cli.diagnosis.ServiceView;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.kube.readers.Services;
@@ -54,24 +54,22 @@ final class ServiceReader {
                         "ClientIP".equals(spec.getSessionAffinity()),
                         spec.getLoadBalancerSourceRanges()),
                 json.path("spec").propertyStream().map(Map.Entry::getKey).collect(toSet()),
-                json.at("/status/conditions")
-                        .valueStream()
-                        .map(Json::finding)
+                Json.findings(json)
                         .filter(each -> Names.isOwnCondition(each.type()) || StatusTags.isTag(each.type()))
                         .toList());
     }
 
-    static List<Backing.Endpoint> endpoints(Stream<JsonNode> slices) {
+    static List<ServicePods.Endpoint> endpoints(Stream<JsonNode> slices) {
         return slices.flatMap(slice -> SliceEntry.of(Json.as(slice, EndpointSlice.class)))
-                .map(entry -> new Backing.Endpoint(
+                .map(entry -> new ServicePods.Endpoint(
                         entry.portName(),
                         entry.name(),
                         entry.node(),
                         entry.address(),
                         entry.port(),
                         !entry.serving()
-                                ? Backing.State.NotReady
-                                : entry.terminating() ? Backing.State.Terminating : Backing.State.Ready))
+                                ? ServicePods.State.NotReady
+                                : entry.terminating() ? ServicePods.State.Terminating : ServicePods.State.Ready))
                 .toList();
     }
 }

@@ -54,7 +54,7 @@ final class SurroundingsReader {
     }
 
     private static Stream<Surroundings.Container> containers(JsonNode workload) {
-        String name = workload.at("/metadata/namespace").asText() + "/" + Json.name(workload);
+        String name = Json.key(workload);
         return workload.at("/spec/template/spec/containers")
                 .valueStream()
                 .map(container -> new Surroundings.Container(

@@ -1,8 +1,6 @@
 package io.fairlead.cli.forward;
 
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.cli.ClusterCommand;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.ServiceName;
@@ -37,20 +35,17 @@ public final class ForwardCommand extends ClusterCommand {
     private ListenOptions listen = new ListenOptions();
 
     @Override
-    public Integer call() throws InterruptedException {
+    protected int run() throws InterruptedException {
         ServiceName.Typed name = ServiceName.parse(service);
         List<PortRequest> requests = requests();
-        Listening listening = listen.read();
+        LocalListener listening = listen.read();
         listening.requireOwnAddress();
-        Config config = cluster.config();
-        ServiceName target = cluster.resolve(name, config);
-        try (KubernetesClient client = Clusters.connect(config);
+        ServiceName target = cluster.resolve(name);
+        try (KubernetesClient client = Clusters.connect(cluster.config());
                 Forwarder forwarder = new Forwarder(client, target, listening, Screen.of(out()))) {
             forwarder.start(requests);
             Thread.currentThread().join();
             return 0;
-        } catch (KubernetesClientException failure) {
-            throw Clusters.explain(config.getMasterUrl(), failure);
         }
     }
 

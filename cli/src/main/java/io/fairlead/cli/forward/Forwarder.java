@@ -40,7 +40,7 @@ final class Forwarder implements AutoCloseable {
 
     private final KubernetesClient client;
     private final ServiceName name;
-    private final Listening listening;
+    private final LocalListener listening;
     private final Screen screen;
     private final Watches watches;
     private final Balancer engine;
@@ -52,13 +52,13 @@ final class Forwarder implements AutoCloseable {
     private List<Mapping> mappings = List.of();
     private String podsSaid = "";
 
-    Forwarder(KubernetesClient client, ServiceName name, Listening listening, Screen screen) {
+    Forwarder(KubernetesClient client, ServiceName name, LocalListener listening, Screen screen) {
         this.client = client;
         this.name = name;
         this.listening = listening;
         this.screen = screen;
         watches = new Watches(client);
-        engine = Listening.newEngine(client, PodObserver.NONE);
+        engine = LocalListener.newEngine(client, PodObserver.NONE);
     }
 
     void start(List<PortRequest> requests) {

@@ -15,9 +15,9 @@ public final class ListenOptions {
     @Option(names = "--http", description = "Balance each request on every TCP port, as if its appProtocol were http.")
     private boolean http;
 
-    public Listening read() {
+    public LocalListener read() {
         try {
-            return new Listening(Ip.parse(address.strip().equalsIgnoreCase("localhost") ? "127.0.0.1" : address), http);
+            return new LocalListener(Ip.parse(address.strip().equalsIgnoreCase("localhost") ? "127.0.0.1" : address), http);
         } catch (IllegalArgumentException bad) {
             throw new UsageError("Check --address: " + bad.getMessage() + ".");
         }

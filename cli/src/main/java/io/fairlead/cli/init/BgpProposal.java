@@ -35,7 +35,7 @@ final class BgpProposal {
                 Resources.carryBothFamilies(peer);
             }
         }
-        SideReader reader = new SideReader(lan, resources, wishes.routerAs(), remarks::add);
+        RouterSideReader reader = new RouterSideReader(lan, resources, wishes.routerAs(), remarks::add);
         List<RouterSide> sides = new ArrayList<>();
         for (BGPPeer peer : peers.peers) {
             try {

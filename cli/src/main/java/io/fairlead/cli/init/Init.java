@@ -1,7 +1,6 @@
 package io.fairlead.cli.init;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fairlead.cli.ClusterOptions;
 import io.fairlead.kube.client.Clusters;
@@ -71,11 +70,7 @@ record Init(ClusterOptions cluster, PrintWriter out, PrintWriter err, boolean ap
 
     private boolean withCluster(Predicate<KubernetesClient> action) {
         try (KubernetesClient client = Clusters.connect(cluster.config())) {
-            try {
-                return action.test(client);
-            } catch (KubernetesClientException failure) {
-                throw Clusters.explain(client, failure);
-            }
+            return action.test(client);
         }
     }
 

@@ -38,7 +38,7 @@ public final class InitCommand extends ClusterCommand {
     private BgpOptions bgp = new BgpOptions();
 
     @Override
-    public Integer call() {
+    protected int run() {
         Init init = new Init(cluster, out(), err(), apply, overwrite);
         Optional<BgpWishes> wishes = bgp.wishes(overwrite);
         if (overwrite && wishes.isEmpty() && metalLbFiles == null) {

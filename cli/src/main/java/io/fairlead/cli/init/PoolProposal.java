@@ -55,9 +55,7 @@ record PoolProposal(List<Ip> nodes, List<Subnet> interfaces, List<Ip> services, 
         }
         notes.add(
                 "Check that the range is outside your router's DHCP range, which the cluster cannot see: the router could give the same addresses to other devices. The networks of kind and minikube need no check.");
-        IPAddressPool pool = new IPAddressPool();
-        pool.getMetadata().setName("default");
-        pool.setSpec(PoolSpec.of(ranges));
+        IPAddressPool pool = Draft.named("default", new IPAddressPool(), PoolSpec.of(ranges));
         return new Draft(List.of(pool), List.of(), notes, List.of());
     }
 

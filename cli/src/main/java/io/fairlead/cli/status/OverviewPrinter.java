@@ -7,11 +7,11 @@ import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.Screen.Cell;
 import io.fairlead.cli.Screen.Colour;
-import io.fairlead.cli.diagnosis.NodeStanding;
+import io.fairlead.cli.diagnosis.Installation;
+import io.fairlead.cli.diagnosis.NodeSummary;
 import io.fairlead.cli.diagnosis.Overview;
-import io.fairlead.cli.diagnosis.Problem;
-import io.fairlead.cli.diagnosis.Setup;
 import io.fairlead.cli.explain.ProblemPrinter;
+import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -56,7 +56,7 @@ record OverviewPrinter(Screen screen) {
             if (pool.families().isEmpty()) {
                 rows.add(Screen.row(pool.name(), "", "no usable address", "", ""));
             }
-            for (Setup.FamilyUse use : pool.families()) {
+            for (Installation.FamilyUse use : pool.families()) {
                 rows.add(Screen.row(
                         pool.name(),
                         use.family().name(),
@@ -69,17 +69,17 @@ record OverviewPrinter(Screen screen) {
     }
 
     /** It is empty only if nothing is used, and full only if nothing is free. */
-    private static String bar(Setup.FamilyUse use) {
+    private static String bar(Installation.FamilyUse use) {
         int filled = Math.clamp(Math.round(use.share() * BAR), use.used() > 0 ? 1 : 0, use.free() > 0 ? BAR - 1 : BAR);
         return "[" + "#".repeat(filled) + ".".repeat(BAR - filled) + "]";
     }
 
-    private void printNodes(List<NodeStanding> nodes) {
-        List<NodeStanding> shown = nodes.stream()
-                .sorted(Comparator.comparing(NodeStanding::state)
+    private void printNodes(List<NodeSummary> nodes) {
+        List<NodeSummary> shown = nodes.stream()
+                .sorted(Comparator.comparing(NodeSummary::state)
                         .thenComparing(node -> -node.addresses().size()))
                 .limit(MOST_NODES)
-                .sorted(Comparator.comparing(NodeStanding::name))
+                .sorted(Comparator.comparing(NodeSummary::name))
                 .toList();
         table(
                 Screen.heading("NODE", "STATE", "HOLDS", "ADDRESSES"),
@@ -90,7 +90,7 @@ record OverviewPrinter(Screen screen) {
         }
     }
 
-    private static List<Cell> row(NodeStanding node) {
+    private static List<Cell> row(NodeSummary node) {
         String marks = (node.cordoned() ? ", cordoned" : "") + (node.excluded() ? ", excluded" : "");
         Cell state = switch (node.state()) {
             case Fit -> Cell.of("fit" + marks, Colour.GREEN);
@@ -104,7 +104,7 @@ record OverviewPrinter(Screen screen) {
                 Cell.of(node.name()),
                 state,
                 Cell.of(Integer.toString(addresses.size())),
-                Cell.of(Problem.some(addresses, MOST_ADDRESSES)));
+                Cell.of(Text.some(addresses, MOST_ADDRESSES)));
     }
 
     private static List<Cell> row(Overview.Peer peer) {
@@ -119,7 +119,7 @@ record OverviewPrinter(Screen screen) {
                 Cell.of(
                         "%d of %d up".formatted(all - down.size(), all),
                         down.size() == all ? Colour.RED : down.isEmpty() ? Colour.GREEN : Colour.YELLOW),
-                Cell.of(Problem.some(down)));
+                Cell.of(Text.some(down)));
     }
 
     private void table(List<Cell> heading, List<List<Cell>> rows) {
@@ -143,7 +143,7 @@ record OverviewPrinter(Screen screen) {
                     .skip(MOST_CURES)
                     .map(Overview.Trouble::service)
                     .toList();
-            screen.paragraph("  ", "Also in %s. \"-o json\" gives the cure for each.".formatted(Problem.some(rest)));
+            screen.paragraph("  ", "Also in %s. \"-o json\" gives the cure for each.".formatted(Text.some(rest)));
         }
     }
 }

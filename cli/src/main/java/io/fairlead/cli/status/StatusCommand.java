@@ -1,14 +1,12 @@
 package io.fairlead.cli.status;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.cli.ClusterCommand;
 import io.fairlead.cli.OutputOption;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.diagnosis.Overview;
-import io.fairlead.cli.explain.Investigation;
-import io.fairlead.kube.client.Clusters;
+import io.fairlead.cli.explain.EvidenceReader;
 import io.fairlead.kube.client.JsonApi;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,27 +42,24 @@ public final class StatusCommand extends ClusterCommand {
     private boolean watch;
 
     @Override
-    public Integer call() throws JsonProcessingException, InterruptedException {
-        Config config = cluster.config();
+    protected int run() throws JsonProcessingException, InterruptedException {
         Screen screen = Screen.of(out());
-        try (JsonApi api = new JsonApi(config)) {
+        try (JsonApi api = new JsonApi(cluster.config())) {
             Overview overview = look(api);
             output.show(out(), overview, () -> new OverviewPrinter(screen).print(overview));
             if (watch) {
-                follow(api, config.getMasterUrl(), screen, overview);
+                follow(api, screen, overview);
             }
             return overview.healthy() ? 0 : 1;
-        } catch (KubernetesClientException failure) {
-            throw Clusters.explain(config.getMasterUrl(), failure);
         }
     }
 
     private Overview look(JsonApi api) {
-        return Overview.of(new Investigation(api).all(cluster.typedNamespace()));
+        return Overview.of(new EvidenceReader(api).all(cluster.typedNamespace()));
     }
 
     /** Until it is interrupted. While the cluster is out of reach, the last status is said to be old. */
-    private void follow(JsonApi api, String server, Screen screen, Overview first)
+    private void follow(JsonApi api,  Screen screen, Overview first)
             throws JsonProcessingException, InterruptedException {
         Overview shown = first;
         Duration lastLook = Duration.ZERO;
@@ -85,7 +80,7 @@ public final class StatusCommand extends ClusterCommand {
             } catch (KubernetesClientException failure) {
                 if (shown != null) {
                     err().println("fairlead: The status above may be out of date. "
-                            + Clusters.explain(server, failure).getMessage());
+                            + cluster.explain(failure).getMessage());
                     err().flush();
                 }
                 shown = null;

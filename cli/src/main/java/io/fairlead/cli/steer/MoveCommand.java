@@ -1,14 +1,11 @@
 package io.fairlead.cli.steer;
 
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Names;
 import io.fairlead.cli.ClusterCommand;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.ServiceName;
-import io.fairlead.cli.diagnosis.Setup;
-import io.fairlead.cli.explain.SetupReader;
-import io.fairlead.kube.client.Clusters;
+import io.fairlead.cli.diagnosis.Installation;
+import io.fairlead.cli.explain.InstallationReader;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.annotations.Pin;
@@ -46,23 +43,20 @@ public final class MoveCommand extends ClusterCommand {
     private boolean pin;
 
     @Override
-    public Integer call() throws InterruptedException {
+    protected int run() throws InterruptedException {
         ServiceName.Typed typed = ServiceName.parse(String.join(" ", service));
-        Config config = cluster.config();
-        try (JsonApi api = new JsonApi(config)) {
-            move(new Mover(api), cluster.resolve(typed, config), Pin.nodeName(to), Screen.of(out()));
+        try (JsonApi api = new JsonApi(cluster.config())) {
+            move(new Mover(api), cluster.resolve(typed), Pin.nodeName(to), Screen.of(out()));
             return 0;
-        } catch (KubernetesClientException failure) {
-            throw Clusters.explain(config.getMasterUrl(), failure);
         }
     }
 
     private void move(Mover mover, ServiceName name, String node, Screen screen) throws InterruptedException {
         String formerPin = Pin.in(Json.map(name.read(mover.api()).at("/metadata/annotations")));
-        Setup setup = Steering.requireReady(SetupReader.read(mover.api(), false));
-        List<Setup.Claim> claims = setup.claimsOf(name.toString());
+        Installation installation = Steering.requireReady(InstallationReader.read(mover.api(), false));
+        List<Installation.Claim> claims = installation.claimsOf(name.toString());
         List<String> speakers =
-                setup.speakers().stream().map(Setup.SpeakerView::node).toList();
+                installation.speakers().stream().map(Installation.SpeakerView::node).toList();
         if (claims.stream().anyMatch(claim -> claim.spreads() && claim.holder() == null)) {
             throw new UserError(
                     "The traffic of %s enters through every node, so there is nothing to move. Cordon a node to turn routers away from it, or give the BGPAdvertisement the mode SingleNode."
@@ -72,7 +66,7 @@ public final class MoveCommand extends ClusterCommand {
             throw new UserError("No node announces %s, so there is nothing to move. \"fairlead explain %s\" tells why."
                     .formatted(name, name));
         }
-        for (Setup.Claim claim : claims) {
+        for (Installation.Claim claim : claims) {
             String owner = claim.services().getFirst();
             if (!owner.startsWith(name.namespace() + "/")) {
                 throw new UserError("%s shares %s with %s, which had it first. Move that Service."
@@ -100,7 +94,7 @@ public final class MoveCommand extends ClusterCommand {
             screen.line("Moving %s to %s. %s".formatted(String.join(" and ", leaving), node, Mover.WARNING));
         }
         Optional<String> refusal =
-                mover.move(name, claims.stream().map(Setup.Claim::address).toList(), node, pin);
+                mover.move(name, claims.stream().map(Installation.Claim::address).toList(), node, pin);
         if (refusal.isPresent()) {
             throw new UserError("%s did not arrive, and its annotations are as they were. %s"
                     .formatted(name, Text.oneLine(refusal.get(), 2000)));

@@ -66,9 +66,7 @@ record Mover(JsonApi api) {
     }
 
     private static Optional<String> refusal(JsonNode service) {
-        return service.at("/status/conditions")
-                .valueStream()
-                .map(Json::finding)
+        return Json.findings(service)
                 .filter(condition -> condition.reason().equals(Reason.AnnouncedAwayFromPin.name()))
                 .map(Finding::message)
                 .findFirst();

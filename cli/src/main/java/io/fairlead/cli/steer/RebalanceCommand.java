@@ -3,14 +3,11 @@ package io.fairlead.cli.steer;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.cli.ClusterCommand;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.ServiceName;
-import io.fairlead.cli.diagnosis.Setup;
-import io.fairlead.cli.explain.SetupReader;
-import io.fairlead.kube.client.Clusters;
+import io.fairlead.cli.diagnosis.Installation;
+import io.fairlead.cli.explain.InstallationReader;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.annotations.Pin;
@@ -34,17 +31,14 @@ public final class RebalanceCommand extends ClusterCommand {
     private boolean dryRun;
 
     @Override
-    public Integer call() throws InterruptedException {
-        Config config = cluster.config();
-        try (JsonApi api = new JsonApi(config)) {
-            Setup setup = Steering.requireReady(SetupReader.read(api, true));
-            if (!setup.unread().isEmpty()) {
+    protected int run() throws InterruptedException {
+        try (JsonApi api = new JsonApi(cluster.config())) {
+            Installation installation = Steering.requireReady(InstallationReader.read(api, true));
+            if (!installation.unread().isEmpty()) {
                 throw new UserError(
-                        "Rebalancing takes the permission to list " + String.join(", ", setup.unread()) + ".");
+                        "Rebalancing takes the permission to list " + String.join(", ", installation.unread()) + ".");
             }
-            return rebalance(new Spread(setup, staying(api)), new Mover(api), Screen.of(out()));
-        } catch (KubernetesClientException failure) {
-            throw Clusters.explain(config.getMasterUrl(), failure);
+            return rebalance(new RebalancePlan(installation, staying(api)), new Mover(api), Screen.of(out()));
         }
     }
 
@@ -61,18 +55,18 @@ public final class RebalanceCommand extends ClusterCommand {
                 .collect(toSet());
     }
 
-    private int rebalance(Spread spread, Mover mover, Screen screen) throws InterruptedException {
-        screen.paragraph("", "Addresses on each fit node: " + load(spread));
-        if (spread.next().isEmpty()) {
+    private int rebalance(RebalancePlan plan, Mover mover, Screen screen) throws InterruptedException {
+        screen.paragraph("", "Addresses on each fit node: " + load(plan));
+        if (plan.next().isEmpty()) {
             screen.line("No move would make that more even.");
             return 0;
         }
         screen.line(Mover.WARNING);
         int refusals = 0;
-        for (Optional<Spread.Step> next = spread.next();
+        for (Optional<RebalancePlan.Step> next = plan.next();
                 next.isPresent() && refusals < MOST_REFUSALS;
-                next = spread.next()) {
-            Spread.Step step = next.get();
+                next = plan.next()) {
+            RebalancePlan.Step step = next.get();
             screen.line("%s %s (%s) from %s to %s."
                     .formatted(
                             dryRun ? "Would move" : "Moving",
@@ -85,22 +79,22 @@ public final class RebalanceCommand extends ClusterCommand {
                     ? Optional.empty()
                     : mover.move(new ServiceName(name[0], name[1]), step.addresses(), step.to(), false);
             if (refusal.isEmpty()) {
-                spread.done(step);
+                plan.done(step);
             } else {
                 screen.paragraph("  ", "It did not arrive. " + refusal.get());
-                spread.refused(step);
+                plan.refused(step);
                 refusals++;
             }
         }
-        screen.paragraph("", (dryRun ? "That would leave: " : "That leaves: ") + load(spread));
-        if (spread.next().isPresent()) {
+        screen.paragraph("", (dryRun ? "That would leave: " : "That leaves: ") + load(plan));
+        if (plan.next().isPresent()) {
             throw new UserError("It stopped after %d moves were refused.".formatted(MOST_REFUSALS));
         }
         return 0;
     }
 
-    private static String load(Spread spread) {
-        return spread.load().entrySet().stream()
+    private static String load(RebalancePlan plan) {
+        return plan.load().entrySet().stream()
                 .map(each -> each.getKey() + " " + each.getValue())
                 .collect(joining(", ", "", "."));
     }

@@ -2,7 +2,7 @@ package io.fairlead.cli.tunnel;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
-import io.fairlead.cli.Entrance;
+import io.fairlead.cli.WayToPods;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.Screen.Cell;
 import io.fairlead.cli.Screen.Colour;
@@ -59,8 +59,8 @@ final class LiveTable {
                 List.of(
                         Cell.of(row.service()),
                         refusal == null ? Cell.of(row.local()) : none,
-                        Cell.of(row.entrance().toString()),
-                        refusal == null ? inUse(backends, row.entrance()) : none,
+                        Cell.of(row.way().toString()),
+                        refusal == null ? inUse(backends, row.way()) : none,
                         refusal != null
                                 ? Cell.of(refusal.reason(), Colour.RED)
                                 : row.published() ? Cell.of("published", Colour.GREEN) : Cell.of("local only")),
@@ -70,10 +70,10 @@ final class LiveTable {
                                 backends.stream().mapToLong(PodReport::served).sum()))));
     }
 
-    private static Cell inUse(List<PodReport> backends, Entrance entrance) {
+    private static Cell inUse(List<PodReport> backends, WayToPods way) {
         long up = backends.stream().filter(PodReport::reachable).count();
         return Cell.of(
-                "%d/%d %s".formatted(up, backends.size(), entrance == Entrance.NODE_PORTS ? "nodes" : "pods"),
+                "%d/%d %s".formatted(up, backends.size(), way == WayToPods.NODE_PORTS ? "nodes" : "pods"),
                 up == 0 || up < backends.size() ? Colour.YELLOW : Colour.PLAIN);
     }
 

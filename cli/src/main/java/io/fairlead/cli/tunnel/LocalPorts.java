@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.cli.forward.Listening;
+import io.fairlead.cli.forward.LocalListener;
 import io.fairlead.model.balancing.Backend;
 import io.fairlead.model.balancing.BalancedService;
 import io.fairlead.proxy.Balancer;
@@ -20,13 +20,13 @@ import java.util.concurrent.ConcurrentHashMap;
 /** This machine's ports. A Service has all of its own or none, and the first to ask keeps them. */
 final class LocalPorts implements AutoCloseable {
     private final Balancer engine;
-    private final Listening listening;
+    private final LocalListener listening;
     private final Map<String, BalancedService> served = new TreeMap<>();
     private final Map<String, String> lastSkips = new ConcurrentHashMap<>();
 
-    LocalPorts(KubernetesClient client, Listening listening) {
+    LocalPorts(KubernetesClient client, LocalListener listening) {
         this.listening = listening;
-        engine = Listening.newEngine(client, new PodObserver() {
+        engine = LocalListener.newEngine(client, new PodObserver() {
             @Override
             public void unreachable(String service, Backend backend, Throwable cause) {
                 lastSkips.put(service, "Skipping %s: %s".formatted(backend.pod(), Transport.describe(cause)));
@@ -70,7 +70,7 @@ final class LocalPorts implements AutoCloseable {
 
     private Finding refusal(Balancer.BindFailure failure) {
         String cause = listening.describe(failure);
-        return Listening.isPrivileged(failure)
+        return LocalListener.isPrivileged(failure)
                 ? Finding.of(
                         Names.ADDRESS_ASSIGNED,
                         Reason.PrivilegedPort,

@@ -4,15 +4,14 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Names;
 import io.fairlead.cli.ClusterCommand;
-import io.fairlead.cli.Entrance;
 import io.fairlead.cli.Screen;
+import io.fairlead.cli.WayToPods;
 import io.fairlead.cli.forward.ListenOptions;
-import io.fairlead.cli.forward.Listening;
+import io.fairlead.cli.forward.LocalListener;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.client.HostName;
 import io.fairlead.model.text.Text;
@@ -44,28 +43,25 @@ public final class TunnelCommand extends ClusterCommand {
             names = "--via",
             paramLabel = "WAY",
             description = "node-ports or api-server (default: NodePorts where they answer).")
-    private @Nullable Entrance via;
+    private @Nullable WayToPods via;
 
     @Mixin
     private ListenOptions listen = new ListenOptions();
 
     @Override
-    public Integer call() throws InterruptedException {
+    protected int run() throws InterruptedException {
         // The table says what the controller's log would.
         System.setProperty("org.slf4j.simpleLogger.log." + ServiceController.class.getPackageName(), "warn");
-        Listening listening = listen.read();
+        LocalListener listening = listen.read();
         if (listening.address().toInetAddress().isAnyLocalAddress()) {
             throw new UsageError("--address becomes the EXTERNAL-IP, so it must be one address of this machine.");
         }
         listening.requireOwnAddress();
         var settings = new TunnelProvider.Settings(listening, cluster.typedNamespace(), via, HostName.read());
-        Config config = cluster.config();
         Screen screen = Screen.of(out());
-        try (FileChannel _ = TunnelLock.take(config.getMasterUrl())) {
-            run(Clusters.connect(config), settings, screen);
+        try (FileChannel _ = TunnelLock.take(cluster.config().getMasterUrl())) {
+            serve(Clusters.connect(cluster.config()), settings, screen);
             return 0;
-        } catch (KubernetesClientException failure) {
-            throw Clusters.explain(config.getMasterUrl(), failure);
         } catch (IOException failure) {
             throw new UserError(
                     "Cannot keep the tunnel's lock file. Set XDG_CACHE_HOME to a folder that you may write. "
@@ -73,13 +69,13 @@ public final class TunnelCommand extends ClusterCommand {
         }
     }
 
-    private static void run(KubernetesClient client, TunnelProvider.Settings settings, Screen screen)
+    private static void serve(KubernetesClient client, TunnelProvider.Settings settings, Screen screen)
             throws InterruptedException {
         // A watch would wait for ever on a missing permission.
         var one = new ListOptionsBuilder().withLimit(1L).build();
         client.nodes().list(one);
         client.resources(EndpointSlice.class).inAnyNamespace().list(one);
-        Statuses statuses = new Statuses(client, settings.host());
+        TunnelStatuses statuses = new TunnelStatuses(client, settings.host());
         int leftovers = statuses.withdraw();
         if (leftovers > 0) {
             screen.line("Cleared what an earlier tunnel left on " + services(leftovers) + ".");
@@ -100,7 +96,7 @@ public final class TunnelCommand extends ClusterCommand {
         }
     }
 
-    private static void stop(CompletableFuture<ServiceController> controller, Statuses statuses, Screen screen) {
+    private static void stop(CompletableFuture<ServiceController> controller, TunnelStatuses statuses, Screen screen) {
         try {
             controller
                     .thenAccept(ServiceController::close)

@@ -12,11 +12,11 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.cli.Entrance;
-import io.fairlead.cli.forward.Listening;
+import io.fairlead.cli.WayToPods;
+import io.fairlead.cli.forward.LocalListener;
 import io.fairlead.kube.client.Watches;
 import io.fairlead.kube.readers.Services;
-import io.fairlead.kube.readers.SliceEntry;
+import io.fairlead.kube.readers.Slices;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.balancing.BalancedPort;
 import io.fairlead.model.balancing.BalancedService;
@@ -49,9 +49,9 @@ final class TunnelProvider implements LoadBalancerProvider {
      * @param host this machine's name
      */
     record Settings(
-            Listening listening,
+            LocalListener listening,
             @Nullable String namespace,
-            @Nullable Entrance via,
+            @Nullable WayToPods via,
             String host) {}
 
     /**
@@ -62,14 +62,14 @@ final class TunnelProvider implements LoadBalancerProvider {
     record Row(
             String service,
             String local,
-            Entrance entrance,
+            WayToPods way,
             boolean published,
             @Nullable Finding refusal,
             String trouble,
             @Nullable ServiceReport traffic) {}
 
     private record Result(
-            Entrance entrance,
+            WayToPods way,
             String local,
             LoadBalancerStatus status,
             Finding finding,
@@ -79,16 +79,16 @@ final class TunnelProvider implements LoadBalancerProvider {
     private static final class Served {
         final String uid;
         final StatusOwnership ownership = new StatusOwnership();
-        final NodeSurvey survey;
+        final NodePortSurvey survey;
         volatile @Nullable Result result;
 
         Served(String uid, Runnable resync) {
             this.uid = uid;
-            survey = new NodeSurvey(resync);
+            survey = new NodePortSurvey(resync);
         }
     }
 
-    private record Parts(ProviderContext context, Watches watches, LocalPorts ports, Statuses statuses) {}
+    private record Parts(ProviderContext context, Watches watches, LocalPorts ports, TunnelStatuses statuses) {}
 
     private final Settings settings;
     private final Map<String, Served> services = new ConcurrentSkipListMap<>();
@@ -109,7 +109,7 @@ final class TunnelProvider implements LoadBalancerProvider {
         KubernetesClient client = context.client();
         Watches watches = new Watches(client);
         parts = new Parts(
-                context, watches, new LocalPorts(client, settings.listening), new Statuses(client, settings.host));
+                context, watches, new LocalPorts(client, settings.listening), new TunnelStatuses(client, settings.host));
         watches.add(
                 EndpointSlice.class,
                 slice -> sliceChanged(slices.put(Services.key(slice), slice), slice),
@@ -124,15 +124,12 @@ final class TunnelProvider implements LoadBalancerProvider {
     private void sliceChanged(@Nullable EndpointSlice before, @Nullable EndpointSlice after) {
         Stream.of(before, after)
                 .filter(Objects::nonNull)
-                .map(TunnelProvider::serviceOf)
+                .map(Slices::serviceOf)
                 .filter(services::containsKey)
                 .forEach(parts().context.resync());
     }
 
-    private static String serviceOf(EndpointSlice slice) {
-        return slice.getMetadata().getNamespace() + "/"
-                + slice.getMetadata().getLabels().get(SliceEntry.SERVICE_LABEL);
-    }
+    
 
     private Optional<Served> find(Service service) {
         return Optional.ofNullable(services.get(Services.key(service)))
@@ -156,9 +153,9 @@ final class TunnelProvider implements LoadBalancerProvider {
                         service.getMetadata().getUid(),
                         () -> parts().context.resync().accept(key)));
         services.put(key, served);
-        Passage passage = choosePassage(service, nodes, served.survey);
-        List<BalancedPort> ports = passage.ports(service, settings.listening);
-        Optional<Finding> obstacle = passage.obstacle(service, ports);
+        TunnelPath path = choosePath(service, nodes, served.survey);
+        List<BalancedPort> ports = path.ports(service, settings.listening);
+        Optional<Finding> obstacle = path.obstacle(service, ports);
         obstacle.ifPresent(_ -> parts().ports.close(key));
         Optional<Finding> refusal = obstacle.or(
                 () -> parts().ports.open(new BalancedService(key, settings.listening.policy(service), ports)));
@@ -169,7 +166,7 @@ final class TunnelProvider implements LoadBalancerProvider {
                 .distinct()
                 .collect(joining(", "));
         Finding finding = refusal.orElseGet(
-                () -> Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, passage.describe(service, local, ports)));
+                () -> Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, path.describe(service, local, ports)));
         LoadBalancerStatus status = new LoadBalancerStatus(
                 refusal.isPresent()
                         ? List.of()
@@ -177,38 +174,38 @@ final class TunnelProvider implements LoadBalancerProvider {
                                 .withIp(address.toString())
                                 .withIpMode("Proxy")
                                 .build()));
-        Statuses statuses = parts().statuses;
+        TunnelStatuses statuses = parts().statuses;
         boolean publish = served.ownership.mayWrite(
                 statuses.author(service),
                 service.getSpec().getLoadBalancerClass() == null,
                 statuses::operatorRuns,
                 System.nanoTime() / 1_000_000);
-        served.result = new Result(passage.entrance(), local, status, finding, publish, passage.doubt());
+        served.result = new Result(path.way(), local, status, finding, publish, path.doubt());
         if (!publish) {
             return Outcome.implementedElsewhere().retryingAfter(TICK);
         }
-        return Outcome.of(status, statuses.sign(finding, address, passage.entrance()))
+        return Outcome.of(status, statuses.sign(finding, address, path.way()))
                 .retryingAfter(TICK);
     }
 
-    private Passage choosePassage(Service service, List<Node> nodes, NodeSurvey survey) {
+    private TunnelPath choosePath(Service service, List<Node> nodes, NodePortSurvey survey) {
         String key = Services.key(service);
         boolean wanted =
-                settings.via == null ? !Passage.needsChoiceOfPod(service) : settings.via == Entrance.NODE_PORTS;
-        if (wanted && Passage.hasNodePorts(service)) {
+                settings.via == null ? !TunnelPath.needsChoiceOfPod(service) : settings.via == WayToPods.NODE_PORTS;
+        if (wanted && TunnelPath.hasNodePorts(service)) {
             boolean allSkipped = parts().ports
                     .report(key)
                     .filter(report -> report.pods().stream().noneMatch(PodReport::reachable))
                     .isPresent();
-            NodeSurvey.Answer answer = survey.latest(NodeSurvey.Question.of(service, nodes), allSkipped);
-            if (answer.reachable() || settings.via == Entrance.NODE_PORTS) {
-                return new Passage.ByNodePorts(answer.usable(), answer.reachable());
+            NodePortSurvey.Answer answer = survey.latest(NodePortSurvey.Question.of(service, nodes), allSkipped);
+            if (answer.reachable() || settings.via == WayToPods.NODE_PORTS) {
+                return new TunnelPath.ByNodePorts(answer.usable(), answer.reachable());
             }
         }
-        return settings.via == Entrance.NODE_PORTS
-                ? new Passage.ByNodePorts(Map.of(), false)
-                : new Passage.ByApiServer(slices.values().stream()
-                        .filter(slice -> serviceOf(slice).equals(key))
+        return settings.via == WayToPods.NODE_PORTS
+                ? new TunnelPath.ByNodePorts(Map.of(), false)
+                : new TunnelPath.ByApiServer(slices.values().stream()
+                        .filter(slice -> Slices.serviceOf(slice).equals(key))
                         .toList());
     }
 
@@ -224,7 +221,7 @@ final class TunnelProvider implements LoadBalancerProvider {
     public boolean needsNodePorts(Service service) {
         return find(service)
                 .map(served -> served.result)
-                .filter(result -> result.entrance == Entrance.NODE_PORTS)
+                .filter(result -> result.way == WayToPods.NODE_PORTS)
                 .isPresent();
     }
 
@@ -241,7 +238,7 @@ final class TunnelProvider implements LoadBalancerProvider {
                 rows.add(new Row(
                         key,
                         result.local,
-                        result.entrance,
+                        result.way,
                         result.published,
                         result.finding.holds() ? null : result.finding,
                         result.doubt.isEmpty() ? parts().ports.whySkipped(key) : result.doubt,

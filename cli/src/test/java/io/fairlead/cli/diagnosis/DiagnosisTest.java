@@ -9,7 +9,7 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.api.v1beta1.ProbeStatus.Result;
 import io.fairlead.cli.OperatorState;
-import io.fairlead.cli.diagnosis.Backing.State;
+import io.fairlead.cli.diagnosis.ServicePods.State;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
@@ -57,7 +57,7 @@ class DiagnosisTest {
         /** What came of the try from the LAN's side; empty if no node could make it. */
         String fromLan = "C";
 
-        List<Backing.Pod> neighbours = List.of();
+        List<ServicePods.Pod> neighbours = List.of();
 
         void pending(String wantedClass, OperatorState state) {
             addresses = List.of();
@@ -112,10 +112,10 @@ class DiagnosisTest {
                     new ServiceView.Traffic(local, false, false, ranges),
                     Set.of(),
                     conditions);
-            List<Backing.Endpoint> endpoints = Stream.of("10.244.0.1", "fd00::1")
+            List<ServicePods.Endpoint> endpoints = Stream.of("10.244.0.1", "fd00::1")
                     .limit(dualStack ? 2 : 1)
                     .flatMap(first -> IntStream.range(0, states.size())
-                            .mapToObj(i -> new Backing.Endpoint(
+                            .mapToObj(i -> new ServicePods.Endpoint(
                                     "",
                                     "abc".substring(i, i + 1),
                                     i < 2 ? "node1" : "node2",
@@ -123,24 +123,24 @@ class DiagnosisTest {
                                     8080,
                                     states.get(i))))
                     .toList();
-            List<Backing.Pod> pods = endpoints.stream()
-                    .map(each -> new Backing.Pod(
+            List<ServicePods.Pod> pods = endpoints.stream()
+                    .map(each -> new ServicePods.Pod(
                             each.pod(),
                             selector,
                             each.state() == State.Ready,
                             "CrashLoopBackOff",
-                            List.of(new Backing.ContainerPort("http", 8080, "TCP"))))
+                            List.of(new ServicePods.ContainerPort("http", 8080, "TCP"))))
                     .toList();
             var link = new Link("eth0", Mac.parse("02:00:00:00:00:01"), List.of(Subnet.parse("192.0.2.11/24")), true);
-            var setup = new Setup(
+            var installation = new Installation(
                     operator,
                     true,
                     List.of(),
-                    List.of(new Setup.SpeakerView("node1", List.of(link), silent, proxy)),
+                    List.of(new Installation.SpeakerView("node1", List.of(link), silent, proxy)),
                     List.of(),
                     addresses.stream()
                             .filter(_ -> claimed)
-                            .map(address -> new Setup.Claim(
+                            .map(address -> new Installation.Claim(
                                     address,
                                     "lan",
                                     List.of("shop/web"),
@@ -152,7 +152,7 @@ class DiagnosisTest {
                                     null))
                             .toList(),
                     Map.of(),
-                    Setup.Bgp.NONE,
+                    Installation.Bgp.NONE,
                     List.of());
             var probe = new ProbeStatus(
                     endpoints.stream()
@@ -171,8 +171,8 @@ class DiagnosisTest {
                     List.of());
             return Diagnosis.of(new Evidence(
                     service,
-                    new Backing(endpoints, pods, neighbours),
-                    setup,
+                    new ServicePods(endpoints, pods, neighbours),
+                    installation,
                     fromNode1 == null ? null : probe,
                     "",
                     new Evidence.Asker("laptop", List.of(Ip.parse("192.0.2.50")), tunnelGone)));
@@ -255,7 +255,7 @@ class DiagnosisTest {
                     c.states = List.of();
                     c.selector = Map.of("app", "wbe");
                     c.neighbours = Stream.of("sick", "web", "wiki")
-                            .map(name -> new Backing.Pod(name, Map.of("app", name), true, "", List.of()))
+                            .map(name -> new ServicePods.Pod(name, Map.of("app", name), true, "", List.of()))
                             .toList();
                     c.tries("", "");
                 }),
@@ -381,29 +381,29 @@ class DiagnosisTest {
         assertThat(diagnosis.sharing()).contains(words);
     }
 
-    private static Survey survey(Setup setup) {
-        return Survey.of(setup, List.of(), new Surroundings(List.of(), false, List.of(), List.of()));
+    private static ClusterDiagnosis survey(Installation installation) {
+        return ClusterDiagnosis.of(installation, List.of(), new Surroundings(List.of(), false, List.of(), List.of()));
     }
 
     @Test
     void checksTheInstallation() {
-        var setup = new Setup(
+        var installation = new Installation(
                 OperatorState.Stopped,
                 true,
                 List.of(),
-                List.of(new Setup.SpeakerView("node1", List.of(), true, NodeReport.ServiceProxy.Healthy)),
+                List.of(new Installation.SpeakerView("node1", List.of(), true, NodeReport.ServiceProxy.Healthy)),
                 Stream.of("node1", "node2")
-                        .map(name -> new Setup.NodeView(name, Map.of(), false, false, false))
+                        .map(name -> new Installation.NodeView(name, Map.of(), false, false, false))
                         .toList(),
                 List.of(),
                 Map.of(),
-                Setup.Bgp.NONE,
+                Installation.Bgp.NONE,
                 List.of());
-        assertThat(survey(setup).problems())
+        assertThat(survey(installation).problems())
                 .extracting(Problem::reason)
                 .containsExactly("OperatorStopped", "NoPool", "SpeakerSilent", "NoSpeaker");
 
-        var bare = new Setup(
+        var bare = new Installation(
                 OperatorState.Absent,
                 false,
                 List.of(),
@@ -411,11 +411,11 @@ class DiagnosisTest {
                 List.of(),
                 List.of(),
                 Map.of(),
-                Setup.Bgp.NONE,
+                Installation.Bgp.NONE,
                 List.of());
         assertThat(survey(bare).problems()).extracting(Problem::reason).containsExactly("NotInstalled");
 
-        var hidden = new Setup(
+        var hidden = new Installation(
                 OperatorState.Unknown,
                 true,
                 List.of(),
@@ -423,7 +423,7 @@ class DiagnosisTest {
                 List.of(),
                 List.of(),
                 Map.of(),
-                Setup.Bgp.NONE,
+                Installation.Bgp.NONE,
                 List.of("ipaddresspools", "speakers"));
         assertThat(survey(hidden).healthy()).isTrue();
     }

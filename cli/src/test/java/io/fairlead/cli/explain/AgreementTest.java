@@ -12,16 +12,16 @@ import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.YamlDocuments;
-import io.fairlead.cli.diagnosis.Backing;
+import io.fairlead.cli.diagnosis.ServicePods;
 import io.fairlead.cli.diagnosis.Diagnosis;
 import io.fairlead.cli.diagnosis.Evidence;
 import io.fairlead.cli.diagnosis.Overview;
 import io.fairlead.cli.diagnosis.Problem;
 import io.fairlead.cli.diagnosis.ServiceView;
-import io.fairlead.cli.diagnosis.Setup;
-import io.fairlead.cli.diagnosis.SetupReport;
+import io.fairlead.cli.diagnosis.Installation;
+import io.fairlead.cli.diagnosis.InstallationReport;
 import io.fairlead.cli.diagnosis.Surroundings;
-import io.fairlead.cli.diagnosis.Survey;
+import io.fairlead.cli.diagnosis.ClusterDiagnosis;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
@@ -73,10 +73,10 @@ class AgreementTest {
         });
     }
 
-    private Setup.SpeakerView speaker(String node) {
+    private Installation.SpeakerView speaker(String node) {
         List<BgpSession> own =
                 sessions().filter(each -> each.node().equals(node)).toList();
-        return new Setup.SpeakerView(
+        return new Installation.SpeakerView(
                 node,
                 List.of(),
                 own.stream().anyMatch(each -> Reason.SpeakerSilent.name().equals(each.reason())),
@@ -88,7 +88,7 @@ class AgreementTest {
                 own);
     }
 
-    private Setup.Peer peer(String name) {
+    private Installation.Peer peer(String name) {
         List<BgpSession> own =
                 sessions().filter(each -> each.peer().equals(name)).toList();
         Reason reason = own.stream()
@@ -96,11 +96,11 @@ class AgreementTest {
                 .findFirst()
                 .map(Reason::valueOf)
                 .orElse(Reason.Established);
-        return new Setup.Peer(name, "192.0.2.1", own, Finding.of("Ready", reason, "As its sessions."));
+        return new Installation.Peer(name, "192.0.2.1", own, Finding.of("Ready", reason, "As its sessions."));
     }
 
-    private static Setup.Claim claim(String address, String service) {
-        return new Setup.Claim(
+    private static Installation.Claim claim(String address, String service) {
+        return new Installation.Claim(
                 address,
                 "routed",
                 List.of(service),
@@ -112,16 +112,16 @@ class AgreementTest {
                 read("routes: [{advertisement: all, prefixLength: 32}]", ClaimRoutes.class));
     }
 
-    private Setup setup(List<Setup.Claim> claims) {
-        return new Setup(
+    private Installation installation(List<Installation.Claim> claims) {
+        return new Installation(
                 operator,
                 true,
-                List.of(new Setup.Pool("routed", Map.of(), 1, 99, null, List.of(), false)),
+                List.of(new Installation.Pool("routed", Map.of(), 1, 99, null, List.of(), false)),
                 sessions().map(BgpSession::node).distinct().map(this::speaker).toList(),
                 List.of(),
                 claims,
                 Map.of(),
-                new Setup.Bgp(
+                new Installation.Bgp(
                         sessions()
                                 .map(BgpSession::peer)
                                 .distinct()
@@ -131,8 +131,8 @@ class AgreementTest {
                 List.of());
     }
 
-    private Setup setup() {
-        return setup(addresses.stream()
+    private Installation installation() {
+        return installation(addresses.stream()
                 .filter(_ -> mayReadClaims)
                 .map(address -> claim(address, "shop/web"))
                 .toList());
@@ -165,19 +165,19 @@ class AgreementTest {
                 new ServiceView.Traffic(false, false, false, List.of()),
                 Set.of(),
                 conditions);
-        var pod = new Backing.Endpoint("", "web", "a", Ip.parse("10.244.0.1"), 8080, Backing.State.Ready);
+        var pod = new ServicePods.Endpoint("", "web", "a", Ip.parse("10.244.0.1"), 8080, ServicePods.State.Ready);
         return Diagnosis.of(new Evidence(
                 service,
-                new Backing(List.of(pod), null, List.of()),
-                setup(),
+                new ServicePods(List.of(pod), null, List.of()),
+                installation(),
                 withTries ? probe : null,
                 "",
                 new Evidence.Asker("laptop", List.of(), false)));
     }
 
-    private Survey survey() {
-        return Survey.of(
-                setup(), List.of(diagnose(false)), new Surroundings(List.of(), looseIpvs, List.of(), List.of()));
+    private ClusterDiagnosis survey() {
+        return ClusterDiagnosis.of(
+                installation(), List.of(diagnose(false)), new Surroundings(List.of(), looseIpvs, List.of(), List.of()));
     }
 
     private String explained() {
@@ -214,7 +214,7 @@ class AgreementTest {
         assertThat(explained().contains("FAULT")).isEqualTo(!healthy);
         assertThat(List.of(
                         diagnose(true).healthy(),
-                        SetupReport.of(survey()).healthy(),
+                        InstallationReport.of(survey()).healthy(),
                         Overview.of(survey()).healthy()))
                 .containsOnly(healthy);
         assertThat(Overview.of(survey()).troubled()).singleElement().matches(each -> verdict.endsWith(each.reason()));
@@ -249,20 +249,20 @@ class AgreementTest {
     void bothCommandsFindAFaultOutsideFairlead() {
         looseIpvs = true;
 
-        assertThat(SetupReport.of(survey()).healthy()).isFalse();
-        assertThat(SetupReport.of(survey()).problems())
+        assertThat(InstallationReport.of(survey()).healthy()).isFalse();
+        assertThat(InstallationReport.of(survey()).problems())
                 .isEqualTo(Overview.of(survey()).problems());
     }
 
     @Test
     void theClaimsAreNotReadAgainForEachService() {
-        List<Setup.Claim> claims = IntStream.range(0, 100)
+        List<Installation.Claim> claims = IntStream.range(0, 100)
                 .mapToObj(i -> claim(Ip.parse(ADDRESS).plus(i).toString(), "shop/s" + i))
                 .toList();
         AtomicInteger reads = new AtomicInteger();
-        Setup setup = setup(new AbstractList<>() {
+        Installation installation = installation(new AbstractList<>() {
             @Override
-            public Setup.Claim get(int index) {
+            public Installation.Claim get(int index) {
                 reads.incrementAndGet();
                 return claims.get(index);
             }
@@ -274,7 +274,7 @@ class AgreementTest {
         });
 
         claims.forEach(
-                claim -> assertThat(setup.claimsOf(claim.services().getFirst())).containsExactly(claim));
+                claim -> assertThat(installation.claimsOf(claim.services().getFirst())).containsExactly(claim));
         assertThat(reads).hasValueLessThanOrEqualTo(claims.size());
     }
 }

@@ -8,7 +8,7 @@ import io.fairlead.cli.diagnosis.Diagnosis;
 import io.fairlead.cli.diagnosis.Overview;
 import io.fairlead.cli.diagnosis.Problem;
 import io.fairlead.cli.diagnosis.Surroundings;
-import io.fairlead.cli.diagnosis.Survey;
+import io.fairlead.cli.diagnosis.ClusterDiagnosis;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ class OverviewTest {
     }
 
     private static List<Problem> problems(Sketch sketch, Surroundings surroundings) {
-        return Overview.of(Survey.of(sketch.setup(), List.of(), surroundings)).problems();
+        return Overview.of(ClusterDiagnosis.of(sketch.installation(), List.of(), surroundings)).problems();
     }
 
     private static Sketch healthy() {
@@ -44,7 +44,7 @@ class OverviewTest {
                 .claim("x/web", "a")
                 .claim("x/dns", "a");
 
-        assertThat(printed(Overview.of(Survey.of(sketch.setup(), List.of(), QUIET))))
+        assertThat(printed(Overview.of(ClusterDiagnosis.of(sketch.installation(), List.of(), QUIET))))
                 .startsWith("""
                 No fault found. The operator is running, and there are 0 LoadBalancer Services.
 
@@ -89,7 +89,7 @@ class OverviewTest {
                     "",
                     List.of(fault)));
         }
-        Overview overview = Overview.of(Survey.of(sketch.setup(), services, QUIET));
+        Overview overview = Overview.of(ClusterDiagnosis.of(sketch.installation(), services, QUIET));
 
         assertThat(overview.healthy()).isFalse();
         assertThat(overview.troubled()).hasSize(1000);

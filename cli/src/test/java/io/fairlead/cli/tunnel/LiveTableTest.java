@@ -2,7 +2,7 @@ package io.fairlead.cli.tunnel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.cli.Entrance;
+import io.fairlead.cli.WayToPods;
 import io.fairlead.cli.Screen;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -14,7 +14,7 @@ class LiveTableTest {
 
     private static List<TunnelProvider.Row> rows(String trouble) {
         return List.of(new TunnelProvider.Row(
-                "default/web", "127.0.0.1:8000", Entrance.API_SERVER, true, null, trouble, null));
+                "default/web", "127.0.0.1:8000", WayToPods.API_SERVER, true, null, trouble, null));
     }
 
     @Test

@@ -8,8 +8,8 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
-import io.fairlead.cli.Entrance;
-import io.fairlead.cli.forward.Listening;
+import io.fairlead.cli.WayToPods;
+import io.fairlead.cli.forward.LocalListener;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.operator.MockCluster;
@@ -36,8 +36,8 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
         return tunnel(null);
     }
 
-    private LoadBalancerProvider tunnel(Entrance via) {
-        Listening loopback = new Listening(Ip.parse("127.0.0.1"), false);
+    private LoadBalancerProvider tunnel(WayToPods via) {
+        LocalListener loopback = new LocalListener(Ip.parse("127.0.0.1"), false);
         return MockCluster.started(
                 new TunnelProvider(new TunnelProvider.Settings(loopback, null, via, "laptop")), client);
     }
@@ -129,7 +129,7 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
                             .edit()
                             .withProtocol("UDP")
                             .build());
-            assertThat(Passage.needsChoiceOfPod(service))
+            assertThat(TunnelPath.needsChoiceOfPod(service))
                     .as("with a port that only NodePorts carry")
                     .isFalse();
         }
@@ -138,7 +138,7 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
     @Test
     void nodePortsThatWereAskedForAndDoNotAnswerAreReported() throws IOException {
         try (Socket closed = new Socket();
-                LoadBalancerProvider insisting = tunnel(Entrance.NODE_PORTS)) {
+                LoadBalancerProvider insisting = tunnel(WayToPods.NODE_PORTS)) {
             closed.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             Service service = service("web");
             service.getSpec().getPorts().getFirst().setNodePort(closed.getLocalPort());

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fairlead.api.Finding;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Reads values out of the API server's JSON. */
 public final class Json {
@@ -24,6 +25,11 @@ public final class Json {
         return resource.at("/metadata/name").asText();
     }
 
+    /** Its namespace/name. */
+    public static String key(JsonNode resource) {
+        return resource.at("/metadata/namespace").asText() + "/" + name(resource);
+    }
+
     public static List<String> strings(JsonNode array) {
         return array.valueStream().map(JsonNode::asText).toList();
     }
@@ -33,7 +39,12 @@ public final class Json {
                 .collect(toMap(Map.Entry::getKey, entry -> entry.getValue().asText()));
     }
 
-    public static Finding finding(JsonNode condition) {
+    /** The conditions in its status. */
+    public static Stream<Finding> findings(JsonNode resource) {
+        return resource.at("/status/conditions").valueStream().map(Json::finding);
+    }
+
+    private static Finding finding(JsonNode condition) {
         return Finding.stored(
                 condition.path("type").asText(),
                 condition.path("status").asText(),

@@ -17,6 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class Slices {
     private Slices() {}
 
+    /** The namespace/name of the slice's Service. */
+    public static String serviceOf(EndpointSlice slice) {
+        return slice.getMetadata().getNamespace() + "/"
+                + slice.getMetadata().getLabels().get(SliceEntry.SERVICE_LABEL);
+    }
+
     /** The pods that can serve a Service's port, in order of name. A slice's port is already the pod's own number. */
     public static List<Backend> backends(Collection<EndpointSlice> slices, @Nullable String portName) {
         return serving(slices.stream()

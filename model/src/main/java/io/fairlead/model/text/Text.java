@@ -1,8 +1,10 @@
 package io.fairlead.model.text;
 
 import java.nio.channels.ClosedChannelException;
+import java.util.Collection;
 import java.util.Locale;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
 
 /** Makes text from users and servers safe to put in a message or a log line. */
 public final class Text {
@@ -40,5 +42,15 @@ public final class Text {
             case ClosedChannelException _ -> "the connection was refused or closed";
             default -> root.getClass().getSimpleName();
         };
+    }
+
+    /** The first few names, and how many more there are. */
+    public static String some(Collection<String> names) {
+        return some(names, 6);
+    }
+
+    public static String some(Collection<String> names, int shown) {
+        String first = names.stream().limit(shown).collect(Collectors.joining(", "));
+        return names.size() > shown ? first + " and " + (names.size() - shown) + " more" : first;
     }
 }

@@ -9,7 +9,7 @@ import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.annotations.Slips;
+import io.fairlead.model.annotations.AnnotationMistakes;
 import io.fairlead.operator.allocation.CheckWait.Wait;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.claims.Use;
@@ -120,7 +120,7 @@ record Plan(List<Claim> wanted, Allocation allocation) {
                         "%s in spec.externalIPs is not announced for it. To ask for that address, use the annotation %s."
                                 .formatted(use.address(), Names.ADDRESSES));
         return Stream.concat(
-                Slips.in(
+                AnnotationMistakes.in(
                         applicant.annotations(),
                         applicant.facts().labels(),
                         !request.addresses().isEmpty() || request.wantsALease())

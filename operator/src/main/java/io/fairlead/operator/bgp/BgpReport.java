@@ -7,8 +7,8 @@ import static java.util.stream.Collectors.toMap;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
-import io.fairlead.api.checks.AdvertisementSlips;
-import io.fairlead.api.checks.SelectorSlips;
+import io.fairlead.api.checks.AdvertisementMistakes;
+import io.fairlead.api.checks.SelectorMistakes;
 import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.PeerSpec;
@@ -85,7 +85,7 @@ final class BgpReport {
                     READY, Reason.NoEligibleNode, slips().in(spec.selection()).orElse("No node runs a speaker."));
         }
         Finding found = withWaitingNodes(name, ofSessions(sessions(name)));
-        return SelectorSlips.in(spec.selection())
+        return SelectorMistakes.in(spec.selection())
                 .findFirst()
                 .map(slip -> new Finding(READY, found.holds(), found.reason(), found.message() + " " + slip, true))
                 .orElse(found);
@@ -187,8 +187,8 @@ final class BgpReport {
                                 .formatted(prefix, pool.name())));
     }
 
-    private AdvertisementSlips slips() {
-        return new AdvertisementSlips(
+    private AdvertisementMistakes slips() {
+        return new AdvertisementMistakes(
                 pools.stream().collect(toMap(Pool::name, Pool::labels)),
                 nodes.stream().map(NodeFacts::labels).toList());
     }

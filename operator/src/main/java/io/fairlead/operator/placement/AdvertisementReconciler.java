@@ -2,7 +2,7 @@ package io.fairlead.operator.placement;
 
 import static java.util.stream.Collectors.toMap;
 
-import io.fairlead.api.checks.AdvertisementSlips;
+import io.fairlead.api.checks.AdvertisementMistakes;
 import io.fairlead.api.client.EventRecorder;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.cluster.facts.NodeFacts;
@@ -24,7 +24,7 @@ public final class AdvertisementReconciler {
     }
 
     public void reconcile(List<L2Advertisement> advertisements, ClusterView view) {
-        AdvertisementSlips slips = new AdvertisementSlips(
+        AdvertisementMistakes slips = new AdvertisementMistakes(
                 view.pools().all().stream().collect(toMap(Pool::name, Pool::labels)),
                 view.speakersStarting()
                         ? List.of()
@@ -38,7 +38,7 @@ public final class AdvertisementReconciler {
                 Slip slip = new Slip(advertisement.getMetadata().getUid(), message);
                 Instant when = due.getOrDefault(slip, now);
                 if (now.isAfter(when)) {
-                    events.record(advertisement, true, AdvertisementSlips.REASON, message);
+                    events.record(advertisement, true, AdvertisementMistakes.REASON, message);
                     when = now.plus(EventRecorder.RENEWAL);
                 }
                 next.put(slip, when);

@@ -3,7 +3,7 @@ package io.fairlead.operator.pools;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fairlead.api.Reason;
-import io.fairlead.api.checks.SelectorSlips;
+import io.fairlead.api.checks.SelectorMistakes;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.DhcpSettings;
 import io.fairlead.api.v1beta1.PoolSpec;
@@ -72,7 +72,7 @@ public record Pool(
                 .flatMap(entry -> AddressRange.remarkOnHostBits(entry).stream())
                 .limit(MOST_REMARKS)
                 .forEach(warnings::add);
-        Stream.ofNullable(spec.serviceAllocation()).flatMap(SelectorSlips::in).forEach(warnings::add);
+        Stream.ofNullable(spec.serviceAllocation()).flatMap(SelectorMistakes::in).forEach(warnings::add);
         LanSource lan = new LanSource(List.copyOf(suffixes), Prefixes.NONE, List.of(), "");
         return new Pool(
                 name, labels, spec, List.copyOf(ranges), List.copyOf(offered), lan, List.copyOf(warnings), null);

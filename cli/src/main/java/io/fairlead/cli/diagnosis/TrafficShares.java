@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.groupingBy;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ProbeStatus;
-import io.fairlead.cli.Entrance;
-import io.fairlead.cli.diagnosis.Backing.Endpoint;
-import io.fairlead.cli.diagnosis.Backing.State;
+import io.fairlead.cli.WayToPods;
+import io.fairlead.cli.diagnosis.ServicePods.Endpoint;
+import io.fairlead.cli.diagnosis.ServicePods.State;
 import io.fairlead.model.annotations.BalanceOptions;
 import java.util.Collection;
 import java.util.HashMap;
@@ -16,14 +16,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Each pod's part of the traffic, by the rules of whatever divides it. */
-final class Shares {
+final class TrafficShares {
     private final Evidence evidence;
     private final ServiceView service;
     private final BalanceOptions.Reading balance;
     private final boolean byEngine;
     private final boolean refused;
 
-    Shares(Evidence evidence) {
+    TrafficShares(Evidence evidence) {
         this.evidence = evidence;
         service = evidence.service();
         balance = BalanceOptions.read(service.annotations());
@@ -40,7 +40,7 @@ final class Shares {
 
     static boolean entersByNodePorts(ServiceView service) {
         return service.tunnel()
-                .filter(tunnel -> tunnel.via().equals(Entrance.NODE_PORTS.toString()))
+                .filter(tunnel -> tunnel.via().equals(WayToPods.NODE_PORTS.toString()))
                 .isPresent();
     }
 
@@ -48,7 +48,7 @@ final class Shares {
         List<Endpoint> all = evidence.backing().behind(service, port);
         Map<Endpoint, Double> shares = new HashMap<>();
         List<List<Endpoint>> groups = groups(all).stream()
-                .map(Shares::inUse)
+                .map(TrafficShares::inUse)
                 .filter(group -> !group.isEmpty())
                 .toList();
         groups.forEach(group -> group.forEach(each -> shares.put(each, 1.0 / groups.size() / group.size())));

@@ -4,7 +4,7 @@ import io.fairlead.cli.OperatorState;
 import java.util.List;
 
 /** The installation's state and each LoadBalancer Service's. This too is printed as JSON. */
-public record SetupReport(
+public record InstallationReport(
         boolean healthy,
         OperatorState operator,
         List<String> speakers,
@@ -13,16 +13,16 @@ public record SetupReport(
         List<Diagnosis> services) {
     public record PoolUse(String name, long used, long free) {}
 
-    public static SetupReport of(Survey survey) {
-        Setup setup = survey.setup();
-        return new SetupReport(
+    public static InstallationReport of(ClusterDiagnosis survey) {
+        Installation installation = survey.installation();
+        return new InstallationReport(
                 survey.healthy(),
-                setup.operator(),
-                setup.speakers().stream()
+                installation.operator(),
+                installation.speakers().stream()
                         .filter(each -> !each.silent())
-                        .map(Setup.SpeakerView::node)
+                        .map(Installation.SpeakerView::node)
                         .toList(),
-                setup.pools().stream()
+                installation.pools().stream()
                         .map(pool -> new PoolUse(pool.name(), pool.used(), pool.free()))
                         .toList(),
                 survey.problems(),

@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SlipsTest {
+class AnnotationMistakesTest {
     @ParameterizedTest
     @CsvSource({
         "fairlead.io/address, fairlead.io/addresses",
@@ -18,8 +18,8 @@ class SlipsTest {
         "metallb.universe.tf/loadBalancerIP, metallb.universe.tf/loadBalancerIPs",
         "kube-vip.io/loadbalancerIPs, fairlead.io/addresses"
     })
-    void aSlipIsNamedWithWhatWasMeant(String typed, String meant) {
-        assertThat(Slips.in(Map.of(typed, "x"), Map.of(), false))
+    void aMistakeIsNamedWithWhatWasMeant(String typed, String meant) {
+        assertThat(AnnotationMistakes.in(Map.of(typed, "x"), Map.of(), false))
                 .containsExactly("The annotation %s is ignored. Did you mean %s?".formatted(typed, meant));
     }
 
@@ -33,12 +33,12 @@ class SlipsTest {
                 "kube-vip.io/loadbalancerIPs"
             })
     void otherAnnotationsPassWithoutAWord(String key) {
-        assertThat(Slips.in(Map.of(key, "x"), Map.of(), true)).isEmpty();
+        assertThat(AnnotationMistakes.in(Map.of(key, "x"), Map.of(), true)).isEmpty();
     }
 
     @Test
     void aLabelInPlaceOfAnAnnotationIsNamed() {
-        assertThat(Slips.in(Map.of(), Map.of("fairlead.io/pool", "lan"), false))
+        assertThat(AnnotationMistakes.in(Map.of(), Map.of("fairlead.io/pool", "lan"), false))
                 .singleElement()
                 .asString()
                 .contains("label fairlead.io/pool");

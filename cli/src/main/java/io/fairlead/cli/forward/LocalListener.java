@@ -27,7 +27,7 @@ import java.util.Optional;
  *
  * @param http whether every TCP port carries HTTP, whatever the Service says
  */
-public record Listening(Ip address, boolean http) {
+public record LocalListener(Ip address, boolean http) {
     private static final int THREADS = 2;
 
     public static Balancer newEngine(KubernetesClient client, PodObserver observer) {

@@ -3,12 +3,12 @@ package io.fairlead.api.v1beta1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import io.fairlead.api.checks.SelectorSlips;
+import io.fairlead.api.checks.SelectorMistakes;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SelectorSlipsTest {
+class SelectorMistakesTest {
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
     @ParameterizedTest
@@ -24,7 +24,7 @@ class SelectorSlipsTest {
         "Example.com/role, 1",
         "role-, 1"
     })
-    void aKeyThatCannotExistIsNamedWhereverItStands(String key, int slips) {
+    void aKeyThatCannotExistIsNamedWhereverItStands(String key, int mistakes) {
         for (String selector : List.of(
                 "{matchLabels: {'%s': ''}}".formatted(key),
                 "{matchExpressions: [{key: '%s', operator: DoesNotExist}]}".formatted(key))) {
@@ -33,13 +33,13 @@ class SelectorSlipsTest {
                     "nodeSelectors: [{}, %s]",
                     "serviceSelectors: [%s]",
                     "preferredNodeSelectors: [{weight: 1, preference: %s}]")) {
-                assertThat(SelectorSlips.in(read(field.formatted(selector), AdvertisementSpec.class)))
-                        .hasSize(slips)
-                        .allMatch(slip -> slip.contains('"' + key + '"'));
+                assertThat(SelectorMistakes.in(read(field.formatted(selector), AdvertisementSpec.class)))
+                        .hasSize(mistakes)
+                        .allMatch(mistake -> mistake.contains('"' + key + '"'));
             }
             for (String field : List.of("namespaceSelectors: [%s]", "serviceSelectors: [%s]")) {
-                assertThat(SelectorSlips.in(read(field.formatted(selector), ServiceAllocation.class)))
-                        .hasSize(slips);
+                assertThat(SelectorMistakes.in(read(field.formatted(selector), ServiceAllocation.class)))
+                        .hasSize(mistakes);
             }
         }
     }

@@ -11,11 +11,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Names the label keys and namespaces that cannot exist, with a sentence for each field that has one. */
-public final class SelectorSlips {
+public final class SelectorMistakes {
     private static final Pattern KEY = Pattern.compile(Selector.LABEL_KEY);
     private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
 
-    private SelectorSlips() {}
+    private SelectorMistakes() {}
 
     public static Stream<String> in(AdvertisementSpec spec) {
         List<Selector> preferences = spec.preferredNodeSelectors().stream()

@@ -3,8 +3,8 @@ package io.fairlead.cli.steer;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import io.fairlead.cli.diagnosis.NodeStanding;
-import io.fairlead.cli.diagnosis.Setup;
+import io.fairlead.cli.diagnosis.NodeSummary;
+import io.fairlead.cli.diagnosis.Installation;
 import io.fairlead.model.claim.Announcers;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,11 +16,11 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** How many addresses each fit node holds, and the moves that would make that even. */
-final class Spread {
+final class RebalancePlan {
     /** A Service's addresses move together. */
-    record Step(String service, List<Setup.Claim> claims, String to) {
+    record Step(String service, List<Installation.Claim> claims, String to) {
         List<String> addresses() {
-            return claims.stream().map(Setup.Claim::address).toList();
+            return claims.stream().map(Installation.Claim::address).toList();
         }
 
         List<String> from() {
@@ -36,19 +36,19 @@ final class Spread {
     private final List<Step> possible = new ArrayList<>();
 
     /** @param pinned Services, as namespace/name */
-    Spread(Setup setup, Set<String> pinned) {
-        for (NodeStanding node : NodeStanding.allOf(setup)) {
-            if (node.state() == NodeStanding.State.Fit && !node.cordoned() && !node.excluded()) {
+    RebalancePlan(Installation installation, Set<String> pinned) {
+        for (NodeSummary node : NodeSummary.allOf(installation)) {
+            if (node.state() == NodeSummary.State.Fit && !node.cordoned() && !node.excluded()) {
                 load.put(node.name(), node.addresses().size());
             }
         }
-        List<String> withPreferences = setup.pools().stream()
-                .filter(pool -> setup.advertisements().values().stream()
+        List<String> withPreferences = installation.pools().stream()
+                .filter(pool -> installation.advertisements().values().stream()
                         .anyMatch(each ->
                                 !each.preferredNodeSelectors().isEmpty() && each.selects(pool.name(), pool.labels())))
-                .map(Setup.Pool::name)
+                .map(Installation.Pool::name)
                 .toList();
-        setup.claims().stream()
+        installation.claims().stream()
                 .filter(claim -> !claim.services().isEmpty())
                 .collect(groupingBy(claim -> claim.services().getFirst(), TreeMap::new, toList()))
                 .forEach((service, claims) -> {
@@ -63,7 +63,7 @@ final class Spread {
                 });
     }
 
-    private static boolean mayTake(String node, Setup.Claim claim) {
+    private static boolean mayTake(String node, Installation.Claim claim) {
         return node.equals(claim.holder())
                 || claim.standbys().contains(node)
                 || claim.standbys().size() >= Announcers.MOST_STANDBYS;
@@ -89,7 +89,7 @@ final class Spread {
 
     private static Map<String, Integer> changes(Step step) {
         Map<String, Integer> changes = new HashMap<>();
-        for (Setup.Claim claim : step.claims) {
+        for (Installation.Claim claim : step.claims) {
             changes.merge(String.valueOf(claim.holder()), -1, Integer::sum);
             changes.merge(step.to, 1, Integer::sum);
         }

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class LeasesTest {
+class RoleLeasesTest {
     @ParameterizedTest
     @CsvSource({"operator, 10:00:29, 1", "operator, 10:00:31, 0", "'', 10:00:01, 0"})
     void aLeaseRunsOutByTheClustersClockAndNotThisMachines(String holder, String time, int held) throws IOException {
@@ -19,7 +19,7 @@ class LeasesTest {
                 """.formatted(holder);
         Reply leases = new Reply(200, Json.MAPPER.readTree(list), "Fri, 01 Mar 2024 " + time + " GMT");
 
-        assertThat(Leases.held(leases)).hasSize(held);
+        assertThat(RoleLeases.held(leases)).hasSize(held);
     }
 
     @Test
@@ -29,7 +29,7 @@ class LeasesTest {
                   "holderIdentity": "pi", "renewTime": "1970-01-01T00:00:00.000000Z", "leaseDurationSeconds": 15}}]}
                 """;
 
-        assertThat(Leases.held(new Reply(200, Json.MAPPER.readTree(list), "Fri, 01 Mar 2024 10:00:05 GMT")))
+        assertThat(RoleLeases.held(new Reply(200, Json.MAPPER.readTree(list), "Fri, 01 Mar 2024 10:00:05 GMT")))
                 .hasSize(1);
     }
 
@@ -42,6 +42,6 @@ class LeasesTest {
                 """;
         Reply leases = new Reply(200, Json.MAPPER.readTree(list), "Fri, 01 Mar 2024 " + time + " GMT");
 
-        assertThat(Leases.renewing(leases)).hasSize(renewing);
+        assertThat(RoleLeases.renewing(leases)).hasSize(renewing);
     }
 }

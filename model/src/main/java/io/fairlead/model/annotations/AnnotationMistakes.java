@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Finds the annotations and labels that were plainly meant for Fairlead, and that it does not read. */
-public final class Slips {
+public final class AnnotationMistakes {
     private static final int MOST_NAMED = 3;
     private static final int NEAR = 2;
     private static final List<String> METALLB_PREFIXES = List.of("metallb.io/", "metallb.universe.tf/");
@@ -35,7 +35,7 @@ public final class Slips {
     private static final Set<String> OTHER_BALANCERS_REQUESTS = Set.of(
             "kube-vip.io/loadbalancerIPs", "lbipam.cilium.io/ips", "io.cilium/lb-ipam-ips", "purelb.io/addresses");
 
-    private Slips() {}
+    private AnnotationMistakes() {}
 
     /** A sentence or two for each, with the cure. */
     public static List<String> in(

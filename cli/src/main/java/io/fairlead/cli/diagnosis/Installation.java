@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param unread the kinds that the user may not list
  * @param claimsByService by namespace/name
  */
-public record Setup(
+public record Installation(
         OperatorState operator,
         boolean hasCrds,
         List<Pool> pools,
@@ -38,7 +38,7 @@ public record Setup(
         List<String> unread,
         Map<String, List<Claim>> claimsByService) {
 
-    public Setup(
+    public Installation(
             OperatorState operator,
             boolean hasCrds,
             List<Pool> pools,
@@ -131,8 +131,8 @@ public record Setup(
         }
     }
 
-    Setup withUnread(List<String> more) {
-        return new Setup(
+    Installation withUnread(List<String> more) {
+        return new Installation(
                 operator,
                 hasCrds,
                 pools,

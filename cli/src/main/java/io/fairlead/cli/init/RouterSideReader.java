@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param givenAs the router's AS number, for a peer that accepts any
  * @param remark takes each reason why the router will lack a node or a route
  */
-record SideReader(
+record RouterSideReader(
         LanSurvey lan, Resources resources, @Nullable Long givenAs, Consumer<String> remark) {
     /** What Linux gives a packet unless the sender chooses, as BIRD does not. */
     private static final int SYSTEM_TTL = 64;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param why for an unfit node, the cause and the cure
  */
-public record NodeStanding(
+public record NodeSummary(
         String name, State state, @Nullable String why, boolean cordoned, boolean excluded, List<String> addresses) {
     /** The worst first. */
     public enum State {
@@ -32,26 +32,26 @@ public record NodeStanding(
     }
 
     /** By name. A user who may not list Nodes still sees those that have a speaker. */
-    public static List<NodeStanding> allOf(Setup setup) {
-        Map<String, Setup.SpeakerView> speakers =
-                setup.speakers().stream().collect(toMap(Setup.SpeakerView::node, each -> each));
+    public static List<NodeSummary> allOf(Installation installation) {
+        Map<String, Installation.SpeakerView> speakers =
+                installation.speakers().stream().collect(toMap(Installation.SpeakerView::node, each -> each));
         boolean anyProxyAnswers = speakers.values().stream()
                 .anyMatch(each -> !each.silent() && each.serviceProxy() == NodeReport.ServiceProxy.Healthy);
-        Map<String, List<String>> held = setup.claims().stream()
+        Map<String, List<String>> held = installation.claims().stream()
                 .filter(claim -> claim.holder() != null)
                 .sorted(Comparator.comparing(claim -> Ip.parse(claim.address())))
-                .collect(groupingBy(claim -> String.valueOf(claim.holder()), mapping(Setup.Claim::address, toList())));
-        Stream<Setup.NodeView> nodes = setup.unread().contains("nodes")
-                ? speakers.keySet().stream().map(name -> new Setup.NodeView(name, Map.of(), false, false, false))
-                : setup.nodes().stream();
-        return nodes.sorted(Comparator.comparing(Setup.NodeView::name))
+                .collect(groupingBy(claim -> String.valueOf(claim.holder()), mapping(Installation.Claim::address, toList())));
+        Stream<Installation.NodeView> nodes = installation.unread().contains("nodes")
+                ? speakers.keySet().stream().map(name -> new Installation.NodeView(name, Map.of(), false, false, false))
+                : installation.nodes().stream();
+        return nodes.sorted(Comparator.comparing(Installation.NodeView::name))
                 .map(node ->
                         of(node, speakers.get(node.name()), anyProxyAnswers, held.getOrDefault(node.name(), List.of())))
                 .toList();
     }
 
-    private static NodeStanding of(
-            Setup.NodeView node, Setup.@Nullable SpeakerView speaker, boolean anyProxyAnswers, List<String> addresses) {
+    private static NodeSummary of(
+            Installation.NodeView node, Installation.@Nullable SpeakerView speaker, boolean anyProxyAnswers, List<String> addresses) {
         State state = State.NoSpeaker;
         String why = null;
         if (speaker != null) {
@@ -70,6 +70,6 @@ public record NodeStanding(
                 state = node.notReady() ? State.NotReady : State.Fit;
             }
         }
-        return new NodeStanding(node.name(), state, why, node.cordoned(), node.excluded(), addresses);
+        return new NodeSummary(node.name(), state, why, node.cordoned(), node.excluded(), addresses);
     }
 }

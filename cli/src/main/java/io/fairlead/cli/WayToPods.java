@@ -3,13 +3,13 @@ package io.fairlead.cli;
 import java.util.Locale;
 
 /** A way from this machine to a Service's pods. */
-public enum Entrance {
+public enum WayToPods {
     NODE_PORTS("through NodePorts"),
     API_SERVER("through the API server");
 
     private final String phrase;
 
-    Entrance(String phrase) {
+    WayToPods(String phrase) {
         this.phrase = phrase;
     }
 

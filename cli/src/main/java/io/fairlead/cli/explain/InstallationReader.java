@@ -12,8 +12,8 @@ import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerSpec;
-import io.fairlead.cli.Leases;
-import io.fairlead.cli.diagnosis.Setup;
+import io.fairlead.cli.RoleLeases;
+import io.fairlead.cli.diagnosis.Installation;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
 import io.fairlead.kube.readers.Json;
@@ -31,42 +31,42 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Fairlead's own objects. */
-public final class SetupReader {
+public final class InstallationReader {
 
     private final JsonApi api;
     private final List<String> unread = new ArrayList<>();
 
-    private SetupReader(JsonApi api) {
+    private InstallationReader(JsonApi api) {
         this.api = api;
     }
 
     /** Pools, advertisements and nodes are read only for the whole installation. */
-    public static Setup read(JsonApi api, boolean whole) {
-        return new SetupReader(api).read(whole);
+    public static Installation read(JsonApi api, boolean whole) {
+        return new InstallationReader(api).read(whole);
     }
 
-    private Setup read(boolean whole) {
+    private Installation read(boolean whole) {
         Reply claims = list(JsonApi.FAIRLEAD + "addressclaims");
         Reply speakers = list(JsonApi.FAIRLEAD + "speakers");
-        Reply leases = list(Leases.PATH, "labelSelector", Names.SPEAKER_LABEL);
-        Set<String> renewing = Leases.renewing(leases).map(Json::name).collect(toSet());
+        Reply leases = list(RoleLeases.PATH, "labelSelector", Names.SPEAKER_LABEL);
+        Set<String> renewing = RoleLeases.renewing(leases).map(Json::name).collect(toSet());
         Map<String, NodeReport> reports = leases.items()
                 .collect(toMap(
                         Json::name,
                         lease -> NodeReport.read(Json.map(lease.at("/metadata/annotations")))
                                 .orElse(NodeReport.NONE),
                         (one, _) -> one));
-        return new Setup(
-                Leases.operator(api),
+        return new Installation(
+                RoleLeases.operator(api),
                 !speakers.missing(),
                 whole
                         ? list(JsonApi.FAIRLEAD + "ipaddresspools")
                                 .items()
-                                .map(SetupReader::pool)
+                                .map(InstallationReader::pool)
                                 .toList()
                         : List.of(),
                 speakers.items()
-                        .map(speaker -> new Setup.SpeakerView(
+                        .map(speaker -> new Installation.SpeakerView(
                                 Json.name(speaker),
                                 links(speaker),
                                 !leases.forbidden() && !renewing.contains(Speaker.LEASE_PREFIX + Json.name(speaker)),
@@ -77,29 +77,29 @@ public final class SetupReader {
                                         : SpeakerSpec.NO_BGP,
                                 sessions(speaker)))
                         .toList(),
-                whole ? list("api/v1/nodes").items().map(SetupReader::node).toList() : List.of(),
+                whole ? list("api/v1/nodes").items().map(InstallationReader::node).toList() : List.of(),
                 claims.items()
                         .filter(claim -> !claim.at("/metadata/annotations").has(Names.RESERVED))
-                        .map(SetupReader::claim)
+                        .map(InstallationReader::claim)
                         .toList(),
                 whole
                         ? list(JsonApi.FAIRLEAD + "l2advertisements")
                                 .items()
-                                .collect(toMap(Json::name, SetupReader::advertisement))
+                                .collect(toMap(Json::name, InstallationReader::advertisement))
                         : Map.of(),
-                whole ? bgp() : Setup.Bgp.NONE,
+                whole ? bgp() : Installation.Bgp.NONE,
                 List.copyOf(unread));
     }
 
-    private Setup.Bgp bgp() {
+    private Installation.Bgp bgp() {
         Map<String, Finding> advertisements = new HashMap<>();
         list(JsonApi.FAIRLEAD + "bgpadvertisements")
                 .items()
                 .forEach(each -> advertisements.compute(Json.name(each), (_, _) -> ready(each)));
-        return new Setup.Bgp(
+        return new Installation.Bgp(
                 list(JsonApi.FAIRLEAD + "bgppeers")
                         .items()
-                        .map(peer -> new Setup.Peer(
+                        .map(peer -> new Installation.Peer(
                                 Json.name(peer),
                                 peer.at("/spec/peerAddress")
                                         .asText("on "
@@ -118,9 +118,7 @@ public final class SetupReader {
     }
 
     private static @Nullable Finding ready(JsonNode resource) {
-        return resource.at("/status/conditions")
-                .valueStream()
-                .map(Json::finding)
+        return Json.findings(resource)
                 .findFirst()
                 .orElse(null);
     }
@@ -144,16 +142,16 @@ public final class SetupReader {
                 .toList());
     }
 
-    private static Setup.Pool pool(JsonNode pool) {
+    private static Installation.Pool pool(JsonNode pool) {
         JsonNode status = pool.path("status");
-        return new Setup.Pool(
+        return new Installation.Pool(
                 Json.name(pool),
                 Json.map(pool.at("/metadata/labels")),
                 status.path("used").asLong(),
                 status.path("free").asLong(),
                 ready(pool),
                 Stream.of(Family.values())
-                        .map(family -> new Setup.FamilyUse(
+                        .map(family -> new Installation.FamilyUse(
                                 family,
                                 status.path("assigned" + family).asLong(),
                                 status.path("available" + family).asLong()))
@@ -168,14 +166,14 @@ public final class SetupReader {
                 : AdvertisementSpec.EVERYTHING;
     }
 
-    private static Setup.NodeView node(JsonNode node) {
+    private static Installation.NodeView node(JsonNode node) {
         Map<String, String> conditions = node.at("/status/conditions")
                 .valueStream()
                 .collect(toMap(
                         each -> each.path("type").asText(),
                         each -> each.path("status").asText(),
                         (one, _) -> one));
-        return new Setup.NodeView(
+        return new Installation.NodeView(
                 Json.name(node),
                 Json.map(node.at("/metadata/labels")),
                 node.at("/spec/unschedulable").asBoolean(),
@@ -183,7 +181,7 @@ public final class SetupReader {
                 "True".equals(conditions.get("NetworkUnavailable")));
     }
 
-    private static Setup.Claim claim(JsonNode claim) {
+    private static Installation.Claim claim(JsonNode claim) {
         JsonNode spec = claim.path("spec");
         JsonNode placement = spec.path("placement");
         JsonNode status = claim.path("status");
@@ -193,7 +191,7 @@ public final class SetupReader {
                         placement.path("term").asInt())
                 .afterReport(status.path("node").asText(), status.path("term").asInt());
         String holder = announcers.holder();
-        return new Setup.Claim(
+        return new Installation.Claim(
                 spec.path("address").asText(),
                 spec.path("pool").asText(),
                 spec.path("services")

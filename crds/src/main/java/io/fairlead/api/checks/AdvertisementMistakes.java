@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * @param pools their labels, by name
  * @param nodes the labels of those that run a speaker
  */
-public record AdvertisementSlips(Map<String, Map<String, String>> pools, Collection<Map<String, String>> nodes) {
+public record AdvertisementMistakes(Map<String, Map<String, String>> pools, Collection<Map<String, String>> nodes) {
     public static final String REASON = "SelectsNothing";
     private static final int MOST_NAMED = 3;
 
@@ -33,8 +33,8 @@ public record AdvertisementSlips(Map<String, Map<String, String>> pools, Collect
         List<Selector> preferences = spec.preferredNodeSelectors().stream()
                 .map(NodePreference::preference)
                 .toList();
-        List<String> slips = Stream.of(
-                        SelectorSlips.in(spec),
+        List<String> mistakes = Stream.of(
+                        SelectorMistakes.in(spec),
                         misnamed,
                         unmatched("ipAddressPoolSelectors", spec.ipAddressPoolSelectors(), "pool", pools.values()),
                         unmatched("nodeSelectors", spec.nodeSelectors(), "node that runs a speaker", nodes),
@@ -42,7 +42,7 @@ public record AdvertisementSlips(Map<String, Map<String, String>> pools, Collect
                 .flatMap(Function.identity())
                 .limit(MOST_NAMED)
                 .toList();
-        return slips.isEmpty() ? Optional.empty() : Optional.of(String.join(" ", slips));
+        return mistakes.isEmpty() ? Optional.empty() : Optional.of(String.join(" ", mistakes));
     }
 
     private static Stream<String> unmatched(
@@ -53,7 +53,7 @@ public record AdvertisementSlips(Map<String, Map<String, String>> pools, Collect
             return Stream.empty();
         }
         String hint = selectors.stream()
-                .flatMap(AdvertisementSlips::wanted)
+                .flatMap(AdvertisementMistakes::wanted)
                 .flatMap(label -> meant(label.getKey(), label.getValue(), labelled).stream())
                 .findFirst()
                 .map(" Did you mean %s?"::formatted)

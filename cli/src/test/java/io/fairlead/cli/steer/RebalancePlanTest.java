@@ -16,12 +16,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SpreadTest {
-    private static List<String> steps(Spread spread) {
+class RebalancePlanTest {
+    private static List<String> steps(RebalancePlan plan) {
         List<String> steps = new ArrayList<>();
-        for (Optional<Spread.Step> next = spread.next(); next.isPresent(); next = spread.next()) {
+        for (Optional<RebalancePlan.Step> next = plan.next(); next.isPresent(); next = plan.next()) {
             steps.add(next.get().service() + " " + next.get().to());
-            spread.done(next.get());
+            plan.done(next.get());
         }
         return steps;
     }
@@ -48,11 +48,11 @@ class SpreadTest {
             int fewest = IntStream.range(0, 5)
                     .map(node -> Math.max(0, held[node] - (total + node) / 5))
                     .sum();
-            Spread spread = new Spread(sketch.setup(), Set.of());
+            RebalancePlan plan = new RebalancePlan(sketch.installation(), Set.of());
 
-            assertThat(steps(spread)).as(Arrays.toString(held)).hasSize(fewest);
-            assertThat(Collections.max(spread.load().values())
-                            - Collections.min(spread.load().values()))
+            assertThat(steps(plan)).as(Arrays.toString(held)).hasSize(fewest);
+            assertThat(Collections.max(plan.load().values())
+                            - Collections.min(plan.load().values()))
                     .isLessThan(2);
         }
     }
@@ -60,35 +60,35 @@ class SpreadTest {
     @ParameterizedTest
     @ValueSource(strings = {"cordoned", "excluded", "silent", "noProxy", "noNetwork", "notReady", "mute"})
     void nothingIsSentToANodeThatIs(String trait) {
-        assertThat(steps(new Spread(allOnA("a; b " + trait + "; c", 4, "b", "c").setup(), Set.of())))
+        assertThat(steps(new RebalancePlan(allOnA("a; b " + trait + "; c", 4, "b", "c").installation(), Set.of())))
                 .containsExactly("s0 c", "s1 c");
     }
 
     @Test
     void pinsPreferencesAndEligibilityAreRespected() {
-        assertThat(steps(new Spread(allOnA("a; b", 4, "b").setup(), Set.of("s0", "s1", "s3"))))
+        assertThat(steps(new RebalancePlan(allOnA("a; b", 4, "b").installation(), Set.of("s0", "s1", "s3"))))
                 .containsExactly("s2 b");
-        assertThat(steps(new Spread(allOnA("a; b; c", 3, "c").setup(), Set.of())))
+        assertThat(steps(new RebalancePlan(allOnA("a; b; c", 3, "c").installation(), Set.of())))
                 .containsExactly("s0 c");
         Sketch preferring = allOnA("a; b", 4, "b").advertise("preferredNodeSelectors: [{weight: 1, preference: {}}]");
-        assertThat(steps(new Spread(preferring.setup(), Set.of()))).isEmpty();
+        assertThat(steps(new RebalancePlan(preferring.installation(), Set.of()))).isEmpty();
     }
 
     @Test
     void bothAddressesOfAServiceMoveTogetherAndOnlyIfThatHelps() {
         Sketch one = new Sketch("a; b").claim("s0", "a", "b").claim("s0", "a", "b");
-        assertThat(steps(new Spread(one.setup(), Set.of()))).isEmpty();
+        assertThat(steps(new RebalancePlan(one.installation(), Set.of()))).isEmpty();
 
-        Spread two = new Spread(one.claim("s1", "a", "b").claim("s1", "a", "b").setup(), Set.of());
+        RebalancePlan two = new RebalancePlan(one.claim("s1", "a", "b").claim("s1", "a", "b").installation(), Set.of());
         assertThat(steps(two)).containsExactly("s0 b");
         assertThat(two.load()).isEqualTo(Map.of("a", 2, "b", 2));
     }
 
     @Test
     void anotherServiceGoesInPlaceOfOneThatWasRefused() {
-        Spread spread = new Spread(allOnA("a; b", 2, "b").setup(), Set.of());
-        spread.refused(spread.next().orElseThrow());
+        RebalancePlan plan = new RebalancePlan(allOnA("a; b", 2, "b").installation(), Set.of());
+        plan.refused(plan.next().orElseThrow());
 
-        assertThat(steps(spread)).containsExactly("s1 b");
+        assertThat(steps(plan)).containsExactly("s1 b");
     }
 }

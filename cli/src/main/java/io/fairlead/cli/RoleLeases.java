@@ -10,14 +10,14 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** Tells from their Leases which of Fairlead's roles run. */
-public final class Leases {
+public final class RoleLeases {
     public static final String PATH = "apis/coordination.k8s.io/v1/leases";
     /** API servers' clocks differ a little. */
     private static final Duration CLOCK_SLACK = Duration.ofSeconds(15);
 
     private static final long SPEAKER_RENEWAL_SECONDS = 10;
 
-    private Leases() {}
+    private RoleLeases() {}
 
     public static OperatorState operator(JsonApi api) {
         Reply leases = api.list(PATH, "fieldSelector", "metadata.name=" + Names.OPERATOR_LEASE);

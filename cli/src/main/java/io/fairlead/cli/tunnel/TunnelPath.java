@@ -6,8 +6,8 @@ import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.cli.Entrance;
-import io.fairlead.cli.forward.Listening;
+import io.fairlead.cli.WayToPods;
+import io.fairlead.cli.forward.LocalListener;
 import io.fairlead.cli.forward.PortForwardDialer;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
@@ -20,8 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The way that one Service's traffic takes from this machine, and what lies at its end. */
-sealed interface Passage {
-    Entrance entrance();
+sealed interface TunnelPath {
+    WayToPods way();
 
     /** Empty if this way cannot carry the port. */
     Optional<List<Backend>> backends(ServicePort port);
@@ -31,15 +31,15 @@ sealed interface Passage {
         return "";
     }
 
-    record ByNodePorts(Map<String, Ip> nodes, boolean answering) implements Passage {
+    record ByNodePorts(Map<String, Ip> nodes, boolean answering) implements TunnelPath {
         @Override
         public String doubt() {
             return answering ? "" : "No node answers on the NodePort. Check that a pod is ready, or leave out --via.";
         }
 
         @Override
-        public Entrance entrance() {
-            return Entrance.NODE_PORTS;
+        public WayToPods way() {
+            return WayToPods.NODE_PORTS;
         }
 
         @Override
@@ -54,10 +54,10 @@ sealed interface Passage {
         }
     }
 
-    record ByApiServer(List<EndpointSlice> slices) implements Passage {
+    record ByApiServer(List<EndpointSlice> slices) implements TunnelPath {
         @Override
-        public Entrance entrance() {
-            return Entrance.API_SERVER;
+        public WayToPods way() {
+            return WayToPods.API_SERVER;
         }
 
         @Override
@@ -86,7 +86,7 @@ sealed interface Passage {
     }
 
     /** Those of the Service's ports that this way carries. */
-    default List<BalancedPort> ports(Service service, Listening listening) {
+    default List<BalancedPort> ports(Service service, LocalListener listening) {
         return service.getSpec().getPorts().stream()
                 .flatMap(port ->
                         backends(port).flatMap(backends -> listening.port(port, port.getPort(), backends)).stream())
@@ -94,7 +94,7 @@ sealed interface Passage {
     }
 
     default Optional<Finding> obstacle(Service service, List<BalancedPort> carried) {
-        if (entrance() == Entrance.NODE_PORTS && !hasNodePorts(service)) {
+        if (way() == WayToPods.NODE_PORTS && !hasNodePorts(service)) {
             return Optional.of(
                     Finding.of(
                             Names.ADDRESS_ASSIGNED,
@@ -114,10 +114,10 @@ sealed interface Passage {
         return "Listening on %s, and reaching the pods %s.%s %s"
                 .formatted(
                         local,
-                        entrance().phrase(),
+                        way().phrase(),
                         carried.size() == service.getSpec().getPorts().size()
                                 ? ""
-                                : entrance() == Entrance.API_SERVER
+                                : way() == WayToPods.API_SERVER
                                         ? " Only the TCP ports are carried that way."
                                         : " The SCTP ports are left out.",
                         doubt())

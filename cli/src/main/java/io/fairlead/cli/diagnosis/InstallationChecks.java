@@ -5,10 +5,11 @@ import static java.util.stream.Collectors.toSet;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
-import io.fairlead.api.checks.AdvertisementSlips;
+import io.fairlead.api.checks.AdvertisementMistakes;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Problem.Hop;
+import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,21 +20,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the problems of the installation as a whole. A lost node or session is a warning while others do its work. */
-final class SetupChecks {
+final class InstallationChecks {
     static final String CHECK_SPEAKERS = "Check the pods of the fairlead-speaker DaemonSet and their logs.";
     static final String OPERATOR_STOPPED =
             "The operator is not running, so no address is given out and conditions may be stale. Check the pods of the fairlead-operator Deployment.";
 
     private static final int NEARLY_FULL_PERCENT = 90;
 
-    private SetupChecks() {}
+    private InstallationChecks() {}
 
     /** The worst first. */
-    static List<Problem> run(Setup setup, Surroundings surroundings) {
+    static List<Problem> run(Installation installation, Surroundings surroundings) {
         return Stream.of(
-                        ownObjects(setup.withUnread(surroundings.unread())).stream(),
-                        setup.pools().stream().flatMap(SetupChecks::runningOut),
-                        NodeStanding.allOf(setup).stream()
+                        ownObjects(installation.withUnread(surroundings.unread())).stream(),
+                        installation.pools().stream().flatMap(InstallationChecks::runningOut),
+                        NodeSummary.allOf(installation).stream()
                                 .flatMap(node -> Stream.ofNullable(node.why()))
                                 .map(why -> Problem.warning(Hop.Installation, Reason.NodeUnfit.name(), why)),
                         surroundings.problems().stream())
@@ -43,7 +44,7 @@ final class SetupChecks {
     }
 
     /** A pool that is full in every family has a warning of its own. */
-    private static Stream<Problem> runningOut(Setup.Pool pool) {
+    private static Stream<Problem> runningOut(Installation.Pool pool) {
         return pool.families().stream()
                 .filter(use -> pool.free() > 0 && use.share() * 100 >= NEARLY_FULL_PERCENT)
                 .map(use -> Problem.warning(
@@ -54,28 +55,28 @@ final class SetupChecks {
                                         pool.name(), use.free(), use.used() + use.free(), use.family(), pool.cure())));
     }
 
-    private static List<Problem> ownObjects(Setup setup) {
-        if (!setup.hasCrds()) {
+    private static List<Problem> ownObjects(Installation installation) {
+        if (!installation.hasCrds()) {
             return List.of(
                     fault(
                             "NotInstalled",
                             "Fairlead is not installed in this cluster. Install its chart; \"fairlead forward\" and \"fairlead tunnel\" work without it."));
         }
         List<Problem> problems = new ArrayList<>();
-        if (setup.operator() == OperatorState.Stopped || setup.operator() == OperatorState.Absent) {
+        if (installation.operator() == OperatorState.Stopped || installation.operator() == OperatorState.Absent) {
             problems.add(fault("OperatorStopped", OPERATOR_STOPPED));
         }
-        if (!setup.unread().isEmpty()) {
+        if (!installation.unread().isEmpty()) {
             problems.add(Problem.note(
                     Hop.Installation,
                     "NotPermitted",
-                    "These were not checked, because you may not list them: " + String.join(", ", setup.unread())
+                    "These were not checked, because you may not list them: " + String.join(", ", installation.unread())
                             + "."));
         }
-        if (setup.pools().isEmpty() && !setup.unread().contains("ipaddresspools")) {
+        if (installation.pools().isEmpty() && !installation.unread().contains("ipaddresspools")) {
             problems.add(fault(Reason.NoPool.name(), "There is no IPAddressPool. \"fairlead init\" proposes one."));
         }
-        for (Setup.Pool pool : setup.pools()) {
+        for (Installation.Pool pool : installation.pools()) {
             Finding ready = pool.ready();
             if (ready != null && ready.warning()) {
                 ofObject("Pool " + pool.name(), ready).ifPresent(problems::add);
@@ -87,12 +88,12 @@ final class SetupChecks {
                                 .formatted(pool.name(), pool.cure())));
             }
         }
-        if (!setup.unread().contains("speakers")) {
-            problems.addAll(speakers(setup));
+        if (!installation.unread().contains("speakers")) {
+            problems.addAll(speakers(installation));
         }
-        problems.addAll(advertisements(setup));
-        problems.addAll(peers(setup.bgp().peers()));
-        new TreeMap<>(setup.bgp().advertisements())
+        problems.addAll(advertisements(installation));
+        problems.addAll(peers(installation.bgp().peers()));
+        new TreeMap<>(installation.bgp().advertisements())
                 .forEach((name, ready) ->
                         ofObject("BGPAdvertisement " + name, ready).ifPresent(problems::add));
         return problems;
@@ -105,7 +106,7 @@ final class SetupChecks {
     }
 
     /** A Service that is left with no path has a fault of its own. */
-    private static List<Problem> peers(List<Setup.Peer> peers) {
+    private static List<Problem> peers(List<Installation.Peer> peers) {
         boolean anyUp = peers.stream()
                 .flatMap(peer -> peer.sessions().stream())
                 .anyMatch(session -> session.state() == BgpSession.State.Established);
@@ -116,57 +117,57 @@ final class SetupChecks {
                 .toList();
     }
 
-    private static boolean isOfASession(Problem problem, Setup.Peer peer) {
+    private static boolean isOfASession(Problem problem, Installation.Peer peer) {
         return peer.sessions().stream().anyMatch(session -> problem.reason().equals(session.reason()));
     }
 
-    private static Set<String> speaking(Setup setup) {
-        return setup.speakers().stream().map(Setup.SpeakerView::node).collect(toSet());
+    private static Set<String> speaking(Installation installation) {
+        return installation.speakers().stream().map(Installation.SpeakerView::node).collect(toSet());
     }
 
-    private static List<Problem> advertisements(Setup setup) {
-        Set<String> speaking = speaking(setup);
-        AdvertisementSlips slips = new AdvertisementSlips(
-                setup.pools().stream().collect(toMap(Setup.Pool::name, Setup.Pool::labels)),
-                setup.nodes().stream()
+    private static List<Problem> advertisements(Installation installation) {
+        Set<String> speaking = speaking(installation);
+        AdvertisementMistakes mistakes = new AdvertisementMistakes(
+                installation.pools().stream().collect(toMap(Installation.Pool::name, Installation.Pool::labels)),
+                installation.nodes().stream()
                         .filter(node -> speaking.contains(node.name()))
-                        .map(Setup.NodeView::labels)
+                        .map(Installation.NodeView::labels)
                         .toList());
-        return new TreeMap<>(setup.advertisements())
+        return new TreeMap<>(installation.advertisements())
                 .entrySet().stream()
-                        .flatMap(each -> slips.in(each.getValue()).stream()
-                                .map(slip -> Problem.warning(
+                        .flatMap(each -> mistakes.in(each.getValue()).stream()
+                                .map(mistake -> Problem.warning(
                                         Hop.Installation,
-                                        AdvertisementSlips.REASON,
-                                        "L2Advertisement " + each.getKey() + ": " + slip)))
+                                        AdvertisementMistakes.REASON,
+                                        "L2Advertisement " + each.getKey() + ": " + mistake)))
                         .toList();
     }
 
-    private static List<Problem> speakers(Setup setup) {
+    private static List<Problem> speakers(Installation installation) {
         List<Problem> problems = new ArrayList<>();
-        List<String> silent = setup.speakers().stream()
-                .filter(Setup.SpeakerView::silent)
-                .map(Setup.SpeakerView::node)
+        List<String> silent = installation.speakers().stream()
+                .filter(Installation.SpeakerView::silent)
+                .map(Installation.SpeakerView::node)
                 .toList();
-        Set<String> speaking = speaking(setup);
-        List<String> without = setup.nodes().stream()
-                .map(Setup.NodeView::name)
+        Set<String> speaking = speaking(installation);
+        List<String> without = installation.nodes().stream()
+                .map(Installation.NodeView::name)
                 .filter(node -> !speaking.contains(node))
                 .toList();
         if (!silent.isEmpty()) {
             Problem silence = fault(
                     Reason.SpeakerSilent.name(),
-                    "The speaker is silent on %s. %s".formatted(Problem.some(silent), CHECK_SPEAKERS));
+                    "The speaker is silent on %s. %s".formatted(Text.some(silent), CHECK_SPEAKERS));
             problems.add(silent.size() < speaking.size() ? silence.asWarning() : silence);
         }
-        if (setup.speakers().isEmpty()) {
+        if (installation.speakers().isEmpty()) {
             problems.add(fault(Reason.NoEligibleNode.name(), "No node runs a speaker. " + CHECK_SPEAKERS));
         } else if (!without.isEmpty()) {
             problems.add(Problem.warning(
                     Hop.Installation,
                     "NoSpeaker",
                     "No speaker runs on %s. If one should, check the DaemonSet's tolerations and nodeSelector."
-                            .formatted(Problem.some(without))));
+                            .formatted(Text.some(without))));
         }
         return problems;
     }

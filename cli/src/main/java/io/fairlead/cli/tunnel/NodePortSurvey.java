@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out whether one Service's NodePorts can be reached from here, and which nodes are to get traffic. */
-final class NodeSurvey {
+final class NodePortSurvey {
     private static final int PATIENCE_MS = 1_000;
     private static final int KUBE_PROXY_HEALTH_PORT = 10256;
 
@@ -68,7 +68,7 @@ final class NodeSurvey {
     private @Nullable Question question;
     private Answer answer = new Answer(false, Map.of());
 
-    NodeSurvey(Runnable onChange) {
+    NodePortSurvey(Runnable onChange) {
         this.onChange = onChange;
     }
 

@@ -8,9 +8,9 @@ import java.util.List;
  * @param problems those of the installation
  * @param services a diagnosis of each LoadBalancer Service, for which nothing was tried
  */
-public record Survey(Setup setup, List<Problem> problems, List<Diagnosis> services) {
-    public static Survey of(Setup setup, List<Diagnosis> services, Surroundings surroundings) {
-        return new Survey(setup, SetupChecks.run(setup, surroundings), services);
+public record ClusterDiagnosis(Installation installation, List<Problem> problems, List<Diagnosis> services) {
+    public static ClusterDiagnosis of(Installation installation, List<Diagnosis> services, Surroundings surroundings) {
+        return new ClusterDiagnosis(installation, InstallationChecks.run(installation, surroundings), services);
     }
 
     boolean healthy() {

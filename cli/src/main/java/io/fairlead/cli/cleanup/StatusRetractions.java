@@ -20,7 +20,7 @@ import java.time.Instant;
 import java.util.List;
 
 /** Takes back what the statuses of pools, peers, advertisements and leases say works, and leaves all that a new install reads. */
-record Retractions(KubernetesClient client) {
+record StatusRetractions(KubernetesClient client) {
     private static final Finding NOT_READY = Finding.of(
             "Ready",
             Reason.Uninstalled,

@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.cli.ServiceName;
-import io.fairlead.cli.diagnosis.Backing;
+import io.fairlead.cli.diagnosis.ServicePods;
 import io.fairlead.cli.diagnosis.Diagnosis;
 import io.fairlead.cli.diagnosis.Evidence;
 import io.fairlead.cli.diagnosis.ServiceView;
-import io.fairlead.cli.diagnosis.Setup;
-import io.fairlead.cli.diagnosis.Survey;
+import io.fairlead.cli.diagnosis.Installation;
+import io.fairlead.cli.diagnosis.ClusterDiagnosis;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
 import io.fairlead.kube.readers.SliceEntry;
@@ -20,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the evidence, and has it diagnosed. */
-public final class Investigation {
+public final class EvidenceReader {
     private static final String SLICES = "apis/discovery.k8s.io/v1/";
     private static final int FEW_SERVICES = 50;
 
@@ -28,7 +28,7 @@ public final class Investigation {
     private final PodReader pods;
     private final ThisMachine machine = new ThisMachine();
 
-    public Investigation(JsonApi api) {
+    public EvidenceReader(JsonApi api) {
         this.api = api;
         pods = new PodReader(api);
     }
@@ -45,16 +45,16 @@ public final class Investigation {
                     SLICES + namespace + "/endpointslices",
                     "labelSelector",
                     SliceEntry.SERVICE_LABEL + "=" + name.name());
-            Backing backing = pods.withPods(
+            ServicePods backing = pods.withPods(
                     service, ServiceReader.endpoints(slices.required().items()));
-            Setup setup = SetupReader.read(api, false);
-            Prober.Answer probe = prober.answer(setup.operator(), patience);
+            Installation installation = InstallationReader.read(api, false);
+            Prober.Answer probe = prober.answer(installation.operator(), patience);
             return Diagnosis.of(
-                    new Evidence(service, backing, setup, probe.status(), probe.whyNone(), machine.asking(service)));
+                    new Evidence(service, backing, installation, probe.status(), probe.whyNone(), machine.asking(service)));
         }
     }
 
-    public Survey all(@Nullable String onlyNamespace) {
+    public ClusterDiagnosis all(@Nullable String onlyNamespace) {
         String scope = onlyNamespace == null ? "" : "namespaces/" + onlyNamespace + "/";
         Reply services = api.list("api/v1/" + scope + "services").required();
 
@@ -65,20 +65,20 @@ public final class Investigation {
                         + slice.at("/metadata/labels")
                                 .path(SliceEntry.SERVICE_LABEL)
                                 .asText()));
-        Setup setup = SetupReader.read(api, true);
+        Installation installation = InstallationReader.read(api, true);
         List<ServiceView> listed = services.items()
                 .filter(service -> service.at("/spec/type").asText().equals("LoadBalancer"))
                 .filter(service ->
                         !service.at("/spec/loadBalancerClass").asText().equals(Shadow.CLASS))
                 .map(ServiceReader::view)
                 .toList();
-        return Survey.of(
-                setup,
+        return ClusterDiagnosis.of(
+                installation,
                 listed.stream()
                         .map(service -> Diagnosis.of(new Evidence(
                                 service,
                                 backing(service, slices.getOrDefault(service.key(), List.of()), listed.size()),
-                                setup,
+                                installation,
                                 null,
                                 "",
                                 machine.asking(service))))
@@ -87,13 +87,13 @@ public final class Investigation {
     }
 
     /** Pods are costly to read, so among many Services they are read only for those with a dead port. */
-    private Backing backing(ServiceView service, List<JsonNode> slices, int services) {
-        List<Backing.Endpoint> endpoints = ServiceReader.endpoints(slices.stream());
+    private ServicePods backing(ServiceView service, List<JsonNode> slices, int services) {
+        List<ServicePods.Endpoint> endpoints = ServiceReader.endpoints(slices.stream());
         boolean served = service.ports().stream()
                 .allMatch(port -> endpoints.stream()
-                        .anyMatch(each -> each.portName().equals(port.name()) && each.state() == Backing.State.Ready));
+                        .anyMatch(each -> each.portName().equals(port.name()) && each.state() == ServicePods.State.Ready));
         return served && services > FEW_SERVICES
-                ? new Backing(endpoints, null, List.of())
+                ? new ServicePods(endpoints, null, List.of())
                 : pods.withPods(service, endpoints);
     }
 }

@@ -6,8 +6,8 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Finding;
-import io.fairlead.cli.Entrance;
-import io.fairlead.cli.Leases;
+import io.fairlead.cli.WayToPods;
+import io.fairlead.cli.RoleLeases;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.StatusAuthor;
 import io.fairlead.kube.client.JsonApi;
@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Random;
 
 /** Tells this tunnel's writing in Services' status from that of others, and takes it back. */
-final class Statuses {
+final class TunnelStatuses {
     private static final int ATTEMPTS = 5;
 
     private final KubernetesClient client;
@@ -30,16 +30,16 @@ final class Statuses {
     /** Another user's tunnel on this machine has the same host. */
     private final String run = Long.toHexString(new Random().nextLong());
 
-    Statuses(KubernetesClient client, String host) {
+    TunnelStatuses(KubernetesClient client, String host) {
         this.client = client;
         this.host = host;
     }
 
     /** The condition, which tells people whose it is, and the tags that tell programs. */
-    List<Finding> sign(Finding finding, Ip address, Entrance entrance) {
+    List<Finding> sign(Finding finding, Ip address, WayToPods way) {
         List<Finding> signed = new ArrayList<>();
         signed.add(finding.withMessage(finding.message() + " (fairlead tunnel on " + host + ")"));
-        signed.addAll(new StatusTags.Tunnel(host, run, entrance.toString()).tags(finding));
+        signed.addAll(new StatusTags.Tunnel(host, run, way.toString()).tags(finding));
         if (finding.holds()) {
             signed.add(StatusTags.assigned(address));
         }
@@ -58,7 +58,7 @@ final class Statuses {
     /** When that cannot be told, the answer is yes, which is the careful one. */
     boolean operatorRuns() {
         try {
-            OperatorState operator = Leases.operator(new JsonApi(client));
+            OperatorState operator = RoleLeases.operator(new JsonApi(client));
             return operator == OperatorState.Running || operator == OperatorState.Unknown;
         } catch (KubernetesClientException unknown) {
             return true;
