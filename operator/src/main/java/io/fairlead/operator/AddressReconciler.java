@@ -14,7 +14,8 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.NodePortPolicy;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.health.Announcement;
-import io.fairlead.cluster.placement.PlacementInput;
+import io.fairlead.cluster.placement.Decision;
+import io.fairlead.cluster.placement.Placer;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
@@ -26,7 +27,7 @@ import io.fairlead.operator.allocation.Hijacks;
 import io.fairlead.operator.claims.Notice;
 import io.fairlead.operator.dhcp.DhcpWords;
 import io.fairlead.operator.placement.ClusterView;
-import io.fairlead.operator.placement.Governance;
+import io.fairlead.operator.placement.DesiredClaim;
 import io.fairlead.operator.provider.Outcome;
 import java.time.Duration;
 import java.time.Instant;
@@ -75,8 +76,9 @@ record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean serv
     }
 
     private Outcome outcome(Service service, Applicant applicant, Allocation allocation, ClusterView view) {
-        List<PlacementInput> placed = allocation.claims().stream()
-                .map(claim -> Governance.input(claim, cluster.ledger, view.pools(), applicant.facts()))
+        List<Decision> placed = allocation.claims().stream()
+                .map(claim -> DesiredClaim.input(claim, cluster.ledger, view.pools(), applicant.facts()))
+                .map(input -> new Placer(view.topology(), input).place(cluster.ledger::addressesHeldBy))
                 .toList();
         List<Finding> findings = Stream.concat(
                         allocation.findings().stream(),

@@ -23,30 +23,6 @@ public record NodeFacts(
         Fitness fitness,
         NodeBgp bgp,
         Set<String> deprecatedPrefixes) {
-    public NodeFacts(
-            String name,
-            Map<String, String> labels,
-            boolean cordoned,
-            List<Link> links,
-            Health health,
-            Fitness fitness,
-            NodeBgp bgp) {
-        this(name, labels, cordoned, links, health, fitness, bgp, Set.of());
-    }
-
-    public NodeFacts(
-            String name,
-            Map<String, String> labels,
-            boolean cordoned,
-            List<Link> links,
-            Health health,
-            Fitness fitness) {
-        this(name, labels, cordoned, links, health, fitness, NodeBgp.NONE);
-    }
-
-    public NodeFacts(String name, Map<String, String> labels, boolean cordoned, List<Link> links, Health health) {
-        this(name, labels, cordoned, links, health, Fitness.FIT);
-    }
 
     public enum Health {
         /** May be given more addresses. */

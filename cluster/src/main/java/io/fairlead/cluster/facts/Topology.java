@@ -32,21 +32,7 @@ public record Topology(
         ToLongFunction<String> endpointsChangedMs,
         BiPredicate<String, Family> hasPods,
         Map<String, BgpAdvertisementSpec> bgpAdvertisements) {
-    public static final Topology EMPTY = new Topology(Map.of(), List.of(), service -> List.of());
-
-    public Topology(
-            Map<String, NodeFacts> nodes,
-            List<AdvertisementSpec> advertisements,
-            Function<String, Collection<Endpoints>> endpoints) {
-        this(
-                new TreeMap<>(nodes),
-                advertisements,
-                endpoints,
-                service -> false,
-                service -> Long.MIN_VALUE,
-                (_, _) -> true,
-                Map.of());
-    }
+    
 
     /** For each Service of the claim whose traffic cannot leave the node that it enters by, its pods or balancers by node. */
     public List<Map<String, Integer>> localPods(ClaimSpec claim, Family family) {
@@ -65,6 +51,11 @@ public record Topology(
         Map<String, Integer> common = new TreeMap<>(ofServices.getFirst());
         ofServices.forEach(pods -> common.keySet().retainAll(pods.keySet()));
         return common;
+    }
+
+    /** Whether a Service of the claim is balanced, so that a node needs a ready balancer. */
+    public boolean isBalanced(ClaimSpec claim) {
+        return claim.services().stream().map(ClaimMember::key).anyMatch(balanced);
     }
 
     public boolean anyPodServes(ClaimSpec claim, Family family) {

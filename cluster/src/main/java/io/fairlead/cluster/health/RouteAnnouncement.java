@@ -6,18 +6,17 @@ import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.BgpSession;
-import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.Topology;
+import io.fairlead.cluster.placement.RoutePlan;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.Announcers;
 import io.fairlead.model.nodes.Fitness;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,27 +25,18 @@ import org.jspecify.annotations.Nullable;
 public final class RouteAnnouncement {
     private record Path(NodeFacts node, BgpSession session) {}
 
-    private final Topology topology;
-    private final ClaimSpec claim;
     private final ClaimRoutes routes;
     private final Ip address;
-    private final Announcers announcers;
     private final long changedMs;
     private final List<Path> paths;
 
     public RouteAnnouncement(Topology topology, ClaimSpec claim, ClaimRoutes routes, @Nullable ClaimStatus status) {
-        this.topology = topology;
-        this.claim = claim;
         this.routes = routes;
         address = Ip.parse(claim.address());
-        announcers = claim.placement().announcers(status);
+        Announcers announcers = claim.placement().announcers(status);
         changedMs = topology.lastChangeMs(claim);
-        paths = pathsOf(routes);
-    }
-
-    private List<Path> pathsOf(ClaimRoutes given) {
-        return topology.nodes().values().stream()
-                .flatMap(node -> given.peersOf(node.name(), node.bgp().orders(), announcers)
+        paths = topology.nodes().values().stream()
+                .flatMap(node -> routes.peersOf(node.name(), node.bgp().orders(), announcers)
                         .map(peer -> new Path(node, node.session(peer))))
                 .toList();
     }
@@ -64,10 +54,12 @@ public final class RouteAnnouncement {
 
     /** Null while a session, or a change to one, is on its way. */
     @Nullable
-    Finding finding() {
+    Finding finding(RoutePlan plan) {
         List<Path> carrying = carrying();
         if (carrying.isEmpty()) {
-            return paths.isEmpty() ? whyNoPath() : whyNoSession(paths);
+            return paths.isEmpty()
+                    ? whyNoPath(plan.unserved(routes))
+                    : whyNoSession(paths.stream().map(Path::session).toList());
         }
         NodeFacts first = carrying.getFirst().node;
         Fitness.Flaw flaw = first.fitness().flaw();
@@ -105,12 +97,11 @@ public final class RouteAnnouncement {
                 .findFirst();
     }
 
-    private @Nullable Finding whyNoSession(List<Path> dead) {
-        if (dead.stream().anyMatch(path -> path.session.state() == BgpSession.State.Connecting)) {
+    private @Nullable Finding whyNoSession(List<BgpSession> dead) {
+        if (dead.stream().anyMatch(session -> session.state() == BgpSession.State.Connecting)) {
             return null;
         }
         BgpSession best = dead.stream()
-                .map(Path::session)
                 .min(Comparator.comparing(BgpSession::state))
                 .orElseThrow();
         return finding(
@@ -122,48 +113,12 @@ public final class RouteAnnouncement {
                                 .formatted(address, best.node(), best.peer(), best.message()));
     }
 
-    private @Nullable Finding whyNoPath() {
-        if (routes.routes().isEmpty()) {
-            return finding(
-                    Reason.NoEligibleNode,
-                    "No BGPAdvertisement of pool %s applies to the Service of %s. Check their serviceSelectors."
-                            .formatted(claim.pool(), address));
-        }
-        boolean anyNodeHasPeers = topology.nodes().values().stream()
-                .anyMatch(node -> routes.routes().stream()
-                        .anyMatch(route -> node.bgp()
-                                .orders()
-                                .advertisement(route.advertisement())
-                                .isPresent()));
-        if (!anyNodeHasPeers || routes.weights() == null) {
-            return finding(
-                    Reason.NoBgpSession,
-                    "No node has a BGPPeer to advertise %s to. \"kubectl describe flpeers,flbgp\" tells whether they exist, are valid and select the same nodes."
-                            .formatted(address));
-        }
-        Map<String, Integer> localPods = topology.commonPods(claim, address.family());
-        if (localPods != null
-                && pathsOf(new ClaimRoutes(routes.routes(), localPods, routes.layer2()))
-                        .isEmpty()) {
-            return claim.services().stream().map(ClaimMember::key).anyMatch(topology.balanced())
-                    ? Announcement.noBalancer(address)
-                    : Announcement.noLocalPod(address);
-        }
-        return whyWithheld();
-    }
-
-    /** Null while the conflict check runs. A session that is down comes first, since traffic would meet it first. */
-    private @Nullable Finding whyWithheld() {
-        List<Path> waiting = pathsOf(new ClaimRoutes(routes.routes(), null, routes.layer2()));
-        if (!waiting.isEmpty() && waiting.stream().noneMatch(path -> path.session.carries(address.family()))) {
-            return whyNoSession(waiting);
-        }
-        return topology.anyPodServes(claim, address.family())
-                ? null
-                : finding(
-                        Reason.NoEndpoints,
-                        "The Service has no ready pod, so no node advertises %s. Check the Service's selector and its pods' readiness."
-                                .formatted(address));
+    /** A session that is down comes first, since traffic would meet it first. */
+    private @Nullable Finding whyNoPath(RoutePlan.Unserved unserved) {
+        List<BgpSession> ready = unserved.ready();
+        return !ready.isEmpty() && ready.stream().noneMatch(session -> session.carries(address.family()))
+                ? whyNoSession(ready)
+                : unserved.cause();
     }
 
     private static Finding finding(Reason reason, String message) {

@@ -6,6 +6,7 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.MoveHistory;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,4 +21,12 @@ public record PlacementInput(
         Map<String, String> poolLabels,
         List<Map<String, String>> serviceLabels,
         @Nullable String pin,
-        MoveHistory history) {}
+        MoveHistory history) {
+
+    /** The pin, or else the node that a user sent the address to, for as long as it is there. */
+    @Nullable
+    String requestedNode() {
+        String sentTo = history.requestedNode();
+        return pin == null && Objects.equals(sentTo, claim.placement().reporter(status)) ? sentTo : pin;
+    }
+}

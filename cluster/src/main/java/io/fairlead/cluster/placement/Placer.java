@@ -1,192 +1,160 @@
 package io.fairlead.cluster.placement;
+import java.util.function.ToIntFunction;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import io.fairlead.api.Finding;
+import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.Topology;
+import io.fairlead.cluster.placement.Criterion.Role;
 import io.fairlead.model.claim.Announcers;
-import io.fairlead.model.claim.Move;
 import io.fairlead.model.claim.MoveCause;
+import io.fairlead.model.nodes.Fitness;
+import io.fairlead.model.text.Spelling;
+import io.fairlead.model.text.Text;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses an address's holder and standbys: evenly at first, and then leaving them be. */
+/** Chooses a claim's holder and standbys by the {@link Criterion criteria}: evenly at first, and then leaving them be. */
 public final class Placer {
-    private final Topology topology;
+
     private final PlacementInput input;
-    private final Eligibility eligibility;
+    private final Candidates nodes;
     private final Placement current;
+    private final Announcers announcers;
+    private final @Nullable Candidate present;
 
     public Placer(Topology topology, PlacementInput input) {
-        this.topology = topology;
         this.input = input;
-        this.eligibility = new Eligibility(topology, input);
-        this.current = input.claim().placement();
+        nodes = new Candidates(topology, input);
+        current = input.claim().placement();
+        announcers = current.announcers(input.status());
+        present = current.holder() == null ? null : nodes.named(announcers.holder());
     }
 
-    /** Given how many addresses each node holds, returns the placement that the claim should have. */
-    public Placement place(ToIntFunction<String> load) {
-        ClaimStatus status = input.status();
-        String present = current.reporter(status);
-        int term = current.announcers(status).term();
-        boolean reported = current.isCarriedOutBy(status);
+    /** Given how many addresses each node holds, returns the placement that the claim should have, with its reasons. */
+    public Decision place(ToIntFunction<String> load) {
         if (!input.claim().needsHolder()) {
-            return new Placement(null, List.of(), null, term, Map.of());
+            return new Decision(input, present, withChecker(null), moves(null, null), null, null);
         }
-
-        NodeFacts holder = chooseHolder(current.holder() == null ? null : present, reported, load);
+        Candidates.Choice choice = nodes.chooseHolder(present, load);
+        Candidate holder = choice.node();
         if (holder == null) {
             // A Service whose pods are not up yet still needs its conflict check.
+            ClaimStatus status = input.status();
             boolean needsCheck =
                     input.claim().conflictCheck() && (status == null || status.state() == ClaimStatus.State.Blocked);
-            NodeFacts checker =
-                    needsCheck ? choose(eligibility.nodes(eligibility::isConnected), present, reported, load) : null;
-            return checker == null
-                    ? new Placement(null, List.of(), null, term, Map.of())
-                    : new Placement(
-                            null,
-                            List.of(),
-                            checker.name(),
-                            checker.name().equals(current.checker()) ? term : term + 1,
-                            interfaces(List.of(checker)));
+            Candidate checker = needsCheck ? nodes.chooseChecker(nodes.named(current.reporter(status)), load) : null;
+            return new Decision(input, present, withChecker(checker), moves(null, choice.lostBy()), deadEnd(), null);
         }
-        List<NodeFacts> standbys = standbysOf(holder);
-        boolean stays = current.holder() != null && holder.name().equals(present);
-        return new Placement(
+        List<Candidate> standbys = nodes.standbysOf(holder, current.candidates());
+        boolean stays = present != null && holder.name().equals(present.name());
+        Placement placement = new Placement(
                 holder.name(),
-                standbys.stream().map(NodeFacts::name).toList(),
+                standbys.stream().map(Candidate::name).toList(),
                 null,
-                stays ? term : term + 1,
-                interfaces(Stream.concat(Stream.of(holder), standbys.stream()).toList()));
+                announcers.term() + (stays ? 0 : 1),
+                interfaces(Stream.concat(Stream.of(holder), standbys.stream())));
+        return new Decision(input, present, placement, moves(holder.name(), choice.lostBy()), null, pinObstacle(holder));
     }
 
-    /** Every change of a node brings every address here, so the usual case looks at no node but the holder. */
-    private @Nullable NodeFacts chooseHolder(
-            @Nullable String presentName, boolean reported, ToIntFunction<String> load) {
-        NodeFacts present = presentName == null ? null : topology.nodes().get(presentName);
-        Optional<NodeFacts> obvious = present == null
-                ? obviousNewHolder(load)
-                : Optional.of(present)
-                        .filter(eligibility::isEligible)
-                        .filter(node -> !hasFailed(node, reported) && eligibility.isUnbeatable(node));
-        return obvious.isPresent()
-                ? obvious.get()
-                : choose(
-                        eligibility
-                                .possibleNodes()
-                                .filter(eligibility::isEligible)
-                                .toList(),
-                        presentName,
-                        reported,
-                        load);
+    /**
+     * The other nodes that would take the address if a user asked, and suit it in every way as well as its holder does.
+     * Empty if it has no holder.
+     */
+    public List<String> asGoodAsHolder() {
+        Candidate holder = present;
+        return holder == null
+                ? List.of()
+                : nodes.eligible()
+                        .filter(node -> !node.name().equals(holder.name()) && node.isHaven())
+                        .filter(node -> node.worseThan(holder).allMatch(Criterion.REQUESTED::equals))
+                        .map(Candidate::name)
+                        .toList();
     }
 
-    /** Ranking a node costs far more than counting its addresses, so the least busy is tried first. */
-    private Optional<NodeFacts> obviousNewHolder(ToIntFunction<String> load) {
-        return eligibility
-                .possibleNodes()
-                .filter(node -> node.health() == NodeFacts.Health.RESPONSIVE
-                        && node.fitness().suitsANewAddress())
-                .filter(node -> !node.cordoned() && !node.excluded())
-                .min(amongEquals(load))
-                .filter(node -> eligibility.isEligible(node) && eligibility.isUnbeatable(node));
+    private Placement withChecker(@Nullable Candidate checker) {
+        String name = checker == null ? null : checker.name();
+        int term = announcers.term() + (name == null || name.equals(current.checker()) ? 0 : 1);
+        return new Placement(null, List.of(), name, term, interfaces(Stream.ofNullable(checker)));
     }
 
-    private Comparator<NodeFacts> amongEquals(ToIntFunction<String> load) {
-        // In a rolling drain, the node that the address last left has had its turn, so a move back there is the last.
-        String drained =
-                input.history().lastIf(MoveCause.Cordoned).map(Move::from).orElse(null);
-        return Comparator.comparing((NodeFacts node) -> node.fitness().wavering())
-                .thenComparing(node -> !node.name().equals(drained))
-                .thenComparingInt(node -> load.applyAsInt(node.name()))
-                .thenComparing(NodeFacts::name);
+    private static Map<String, List<String>> interfaces(Stream<Candidate> nodes) {
+        return nodes.filter(node -> !node.interfaces.isEmpty()).collect(toMap(Candidate::name, node -> node.interfaces));
     }
 
-    private @Nullable NodeFacts choose(
-            List<NodeFacts> nodes, @Nullable String presentName, boolean reported, ToIntFunction<String> load) {
-        Comparator<NodeFacts> preference =
-                Comparator.comparing(eligibility::entryRank).thenComparing(amongEquals(load));
-        NodeFacts best = nodes.stream()
-                .filter(node -> node.health() == NodeFacts.Health.RESPONSIVE)
-                .min(preference)
+    /** An address that no node has announced yet does not move: it is only placed. */
+    private List<Decision.Step> moves(@Nullable String holder, @Nullable Criterion lostBy) {
+        String placed = current.holder();
+        if (placed == null) {
+            return holder != null && input.history().endsNowhere()
+                    ? List.of(new Decision.Step(null, holder, MoveCause.Resumed, null))
+                    : List.of();
+        }
+        ClaimStatus status = input.status();
+        if (status == null || status.state() != ClaimStatus.State.Announced) {
+            return List.of();
+        }
+        String from = requireNonNull(announcers.holder());
+        List<Decision.Step> moves = new ArrayList<>();
+        if (!from.equals(placed)) {
+            MoveCause cause = isShuttingDown(placed) ? MoveCause.ShuttingDown : MoveCause.Takeover;
+            moves.add(new Decision.Step(placed, from, cause, null));
+        }
+        if (!from.equals(holder)) {
+            MoveCause cause = whyLeft(from, lostBy);
+            Fitness.Flaw flaw = present != null && cause == MoveCause.NodeUnfit ? present.flaw().orElse(null) : null;
+            moves.add(new Decision.Step(from, holder, cause, flaw));
+        }
+        return moves;
+    }
+
+    private MoveCause whyLeft(String node, @Nullable Criterion lostBy) {
+        if (!input.claim().needsHolder()) {
+            return input.claim().announce() ? MoveCause.Routed : MoveCause.AnnouncementOff;
+        }
+        return lostBy == null ? MoveCause.NodeRemoved : isShuttingDown(node) ? MoveCause.ShuttingDown : lostBy.cause();
+    }
+
+    private boolean isShuttingDown(String name) {
+        NodeFacts node = nodes.topology.nodes().get(name);
+        return node != null && node.fitness().flaw() == Fitness.Flaw.SHUTTING_DOWN;
+    }
+
+    private Finding deadEnd() {
+        Candidate closest = nodes.closest();
+        if (closest != null) {
+            return requireNonNull(closest.unmet(Role.SUCCESSOR).orElseThrow().ofAll()).apply(closest);
+        }
+        boolean unchecked = input.status() == null && input.claim().conflictCheck();
+        return Criterion.finding(
+                Reason.NoEligibleNode,
+                "No node runs a speaker, so %s is unannounced%s. %s"
+                        .formatted(input.address(), unchecked ? " and unchecked for conflicts" : "", Criterion.CHECK_SPEAKERS));
+    }
+
+    private @Nullable String pinObstacle(Candidate holder) {
+        String pin = input.pin();
+        if (pin == null || pin.equals(holder.name()) || (present != null && pin.equals(present.name()))) {
+            return null;
+        }
+        Candidate pinned = nodes.named(pin);
+        if (pinned == null) {
+            return "It is pinned to %s, and no node of that name runs a speaker.%s"
+                    .formatted(Text.quote(pin), Spelling.didYouMean(pin, nodes.topology.nodes().keySet()));
+        }
+        return pinned.unmet(Role.HAVEN)
+                .or(() -> pinned.worseThan(holder).findFirst())
+                .flatMap(failed -> Optional.ofNullable(failed.ofPinned()))
+                .map(words -> "It is pinned to node %s, which cannot take it. %s".formatted(pin, words.apply(pinned)))
                 .orElse(null);
-        NodeFacts present = nodes.stream()
-                .filter(node -> node.name().equals(presentName))
-                .findFirst()
-                .orElse(null);
-        if (present == null) {
-            return best != null
-                    ? best
-                    : nodes.stream().filter(NodeFacts::hasLease).min(preference).orElse(null);
-        }
-        if (best == null) {
-            return present;
-        }
-        if (hasFailed(present, reported)) {
-            return best;
-        }
-        // A move breaks connections, so it is made only to a node that is known to work.
-        return nodes.stream()
-                .filter(node -> node.health() == NodeFacts.Health.RESPONSIVE)
-                .filter(node ->
-                        node.fitness().suitsANewAddress() && !node.fitness().wavering())
-                .min(preference)
-                .filter(haven -> eligibility.rank(haven).beats(eligibility.holdingRank(present)))
-                // A standby that just took over knows more about the old holder than its Lease does.
-                .filter(haven -> !haven.name().equals(current.holder()))
-                .orElse(present);
-    }
-
-    static boolean hasFailed(NodeFacts node, boolean reported) {
-        return switch (node.health()) {
-            case RESPONSIVE -> false;
-            case DOUBTFUL, OVERDUE, CUT_FROM_API -> !reported;
-            case SILENT -> true;
-        };
-    }
-
-    /** The nodes that follow the holder by name, so that each node watches the same few however many addresses there are. */
-    private List<NodeFacts> standbysOf(NodeFacts holder) {
-        boolean subnetOnly = eligibility.inSubnet(holder);
-        Predicate<NodeFacts> suits = node -> !node.name().equals(holder.name())
-                && (node.health() == NodeFacts.Health.RESPONSIVE
-                        || (node.hasLease() && current.candidates().contains(node.name())))
-                && eligibility.isEligible(node)
-                && (!subnetOnly || eligibility.inSubnet(node));
-        Rank best = eligibility.bestRank();
-        List<NodeFacts> nearest = new ArrayList<>();
-        int ofBestRank = 0;
-        for (Iterator<NodeFacts> ring = eligibility.possibleNodesAfter(holder);
-                ring.hasNext() && ofBestRank < Announcers.MOST_STANDBYS; ) {
-            NodeFacts node = ring.next();
-            if (suits.test(node)) {
-                nearest.add(node);
-                ofBestRank += best.beats(eligibility.rank(node)) ? 0 : 1;
-            }
-        }
-        // The sort keeps the ring's order among equals. Only the requested node can beat those found from further on.
-        return Stream.concat(
-                        nearest.stream(),
-                        Stream.ofNullable(eligibility.requestedNode()).filter(suits))
-                .distinct()
-                .sorted(Comparator.comparing(eligibility::rank))
-                .limit(Announcers.MOST_STANDBYS)
-                .toList();
-    }
-
-    private Map<String, List<String>> interfaces(List<NodeFacts> nodes) {
-        return nodes.stream()
-                .filter(node -> !eligibility.interfaces(node).isEmpty())
-                .collect(toMap(NodeFacts::name, eligibility::interfaces));
     }
 }

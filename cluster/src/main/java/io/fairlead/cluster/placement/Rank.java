@@ -1,38 +1,31 @@
 package io.fairlead.cluster.placement;
+import java.util.function.ToIntFunction;
 
-import java.util.Comparator;
+import java.util.Arrays;
 
-/**
- * How well a node suits an address. Lower is better, and the components count in their order.
- *
- * <p>The subnet comes first, since no client's ARP reaches a fit node elsewhere. A cordoned node is probably about to
- * reboot, so that outweighs what users wish for.
- *
- * @param weight the sum of the advertisements' preferences for it
- */
-record Rank(
-        boolean outsideSubnet,
-        boolean unfit,
-        boolean unrouted,
-        boolean cordoned,
-        boolean unrequested,
-        boolean excluded,
-        int weight)
-        implements Comparable<Rank> {
-    private static final Comparator<Rank> ORDER = Comparator.comparing(Rank::outsideSubnet)
-            .thenComparing(Rank::unfit)
-            .thenComparing(Rank::unrouted)
-            .thenComparing(Rank::cordoned)
-            .thenComparing(Rank::unrequested)
-            .thenComparing(Rank::excluded)
-            .thenComparingInt(rank -> -rank.weight);
+/** How far a node falls short of each of {@link Criterion#PREFERENCES}. Lower is better. */
+final class Rank implements Comparable<Rank> {
+
+    /** No node but the requested one can rank better than this. */
+    static final Rank BEST_UNREQUESTED = new Rank(each -> each.equals(Criterion.REQUESTED) ? 1 : 0);
+
+    private final int[] shortfalls = new int[Criterion.PREFERENCES.size()];
+
+    Rank(ToIntFunction<Criterion> shortfall) {
+        Arrays.setAll(shortfalls, index -> shortfall.applyAsInt(Criterion.PREFERENCES.get(index)));
+    }
 
     @Override
     public int compareTo(Rank other) {
-        return ORDER.compare(this, other);
+        return Arrays.compare(shortfalls, other.shortfalls);
     }
 
     boolean beats(Rank other) {
         return compareTo(other) < 0;
+    }
+
+    /** The criterion that decides between two ranks that differ. */
+    Criterion decidedBy(Rank other) {
+        return Criterion.PREFERENCES.get(Arrays.mismatch(shortfalls, other.shortfalls));
     }
 }

@@ -1,13 +1,18 @@
 package io.fairlead.cluster.placement;
 
+import io.fairlead.api.Finding;
+import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
+import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.ClaimRoutes;
+import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.Topology;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Subnet;
+import io.fairlead.model.claim.Announcers;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,6 +23,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which routes an address has, and which nodes can serve it. */
 public record RoutePlan(Topology topology, PlacementInput input) {
+
+    /**
+     * Why no node advertises an address.
+     *
+     * @param cause null while the address only waits, as for its conflict check
+     * @param ready the sessions that would carry it but for that cause. Empty if it has no node to come from.
+     */
+    public record Unserved(@Nullable Finding cause, List<BgpSession> ready) {}
+
     /**
      * Returns null if BGP has no part in the address.
      *
@@ -56,6 +70,54 @@ public record RoutePlan(Topology topology, PlacementInput input) {
         boolean withheld =
                 (layer2 && mayBeAStrangers(onLan, before)) || !topology.anyPodServes(input.claim(), address.family());
         return new ClaimRoutes(routes, withheld ? Map.of() : weights(routes), layer2);
+    }
+
+    /** Returns why no node advertises the claim's routes. */
+    public Unserved unserved(ClaimRoutes routes) {
+        ClaimSpec claim = input.claim();
+        Ip address = input.address();
+        if (routes.routes().isEmpty()) {
+            return new Unserved(
+                    Criterion.finding(
+                            Reason.NoEligibleNode,
+                            "No BGPAdvertisement of pool %s applies to the Service of %s. Check their serviceSelectors."
+                                    .formatted(claim.pool(), address)),
+                    List.of());
+        }
+        boolean anyNodeHasPeers = topology.nodes().values().stream()
+                .anyMatch(node -> routes.routes().stream()
+                        .anyMatch(route -> node.bgp().orders().advertisement(route.advertisement()).isPresent()));
+        if (!anyNodeHasPeers || routes.weights() == null) {
+            return new Unserved(
+                    Criterion.finding(
+                            Reason.NoBgpSession,
+                            "No node has a BGPPeer to advertise %s to. \"kubectl describe flpeers,flbgp\" tells whether they exist, are valid and select the same nodes."
+                                    .formatted(address)),
+                    List.of());
+        }
+        Map<String, Integer> localPods = topology.commonPods(claim, address.family());
+        if (localPods != null && sessions(routes, localPods).isEmpty()) {
+            return new Unserved(Criterion.noLocalPod(address, topology.isBalanced(claim)), List.of());
+        }
+        return new Unserved(
+                topology.anyPodServes(claim, address.family())
+                        ? null
+                        : Criterion.finding(
+                                Reason.NoEndpoints,
+                                "The Service has no ready pod, so no node advertises %s. Check the Service's selector and its pods' readiness."
+                                        .formatted(address)),
+                sessions(routes, null));
+    }
+
+    /** The sessions over which these nodes send the routes. Null stands for every node. */
+    private List<BgpSession> sessions(ClaimRoutes routes, @Nullable Map<String, Integer> serving) {
+        Announcers announcers = input.claim().placement().announcers(input.status());
+        return topology.nodes().values().stream()
+                .flatMap(node -> routes.routes().stream()
+                        .flatMap(route -> route.offer(serving, node.name(), node.bgp().orders(), announcers).stream())
+                        .flatMap(terms -> terms.peers().stream())
+                        .map(node::session))
+                .toList();
     }
 
     private int prefixLength(int wanted, Predicate<AddressRange> ours) {
@@ -102,4 +164,6 @@ public record RoutePlan(Topology topology, PlacementInput input) {
                 .forEach(node -> weights.remove(node.name()));
         return weights;
     }
+
+
 }

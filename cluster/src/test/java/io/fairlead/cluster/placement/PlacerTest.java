@@ -14,6 +14,7 @@ import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.cluster.facts.TestFacts;
 import io.fairlead.cluster.facts.Topology;
 import io.fairlead.cluster.health.Announcement;
 import io.fairlead.model.addresses.Family;
@@ -31,10 +32,12 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,19 +72,13 @@ class PlacerTest {
                     .orElse(NodeFacts.Health.RESPONSIVE);
             nodes.put(
                     name,
-                    new NodeFacts(
-                            name,
-                            Map.of("name", name, words.contains("excluded") ? Names.EXCLUDE_NODE_LABEL : "x", ""),
-                            words.contains("cordoned"),
-                            List.of(link),
-                            health,
-                            new Fitness(
+                    TestFacts.node(name).labels(Map.of("name", name, words.contains("excluded") ? Names.EXCLUDE_NODE_LABEL : "x", "")).cordoned(words.contains("cordoned")).links(link).health(health).fitness(new Fitness(
                                     words.contains("unfit") ? Fitness.Flaw.PROXY_SILENT : null,
                                     words.contains("wavering"),
                                     words.contains("deafSince5")
                                             ? Long.valueOf(5)
                                             : words.contains("deafSince20") ? Long.valueOf(20) : null,
-                                    Set.of())));
+                                    Set.of())).build());
         }
     }
 
@@ -109,8 +106,12 @@ class PlacerTest {
                 history);
     }
 
+    private Decision decide() {
+        return new Placer(topology(), input()).place(node -> load.getOrDefault(node, 0));
+    }
+
     private String place() {
-        placement = new Placer(topology(), input()).place(node -> load.getOrDefault(node, 0));
+        placement = decide().placement();
         return String.join(" ", placement.candidates());
     }
 
@@ -119,7 +120,7 @@ class PlacerTest {
     }
 
     private String reason() {
-        return Announcement.of(topology(), List.of(input()))
+        return Announcement.of(topology(), List.of(decide()))
                 .map(Finding::reason)
                 .orElse("no news");
     }
@@ -167,9 +168,8 @@ class PlacerTest {
 
     /** Places the address afresh, has its holder report, and tells the moves as "from to cause". */
     private String moves() {
-        PlacementInput before = input();
+        List<Move> moves = decide().moves().stream().map(step -> step.at(Instant.EPOCH)).toList();
         place();
-        List<Move> moves = Moves.to(placement.holder(), topology(), before, Instant.EPOCH);
         moves.forEach(move -> history = history.then(move));
         if (placement.holder() != null) {
             report(placement.holder(), placement.term());
@@ -238,7 +238,7 @@ class PlacerTest {
 
         assertThat(moves()).isEqualTo(expected);
         assertThat(reason()).isEqualTo(reason);
-        assertThat(Announcement.of(topology(), List.of(input())).orElseThrow().message())
+        assertThat(Announcement.of(topology(), List.of(decide())).orElseThrow().message())
                 .contains(words);
     }
 
@@ -347,24 +347,25 @@ class PlacerTest {
             place();
             report(placement.holder(), placement.term());
 
-            Eligibility eligibility = new Eligibility(topology(), input());
+            Candidates candidates = new Candidates(topology(), input());
+            Function<NodeFacts, Rank> rank = node -> candidates.named(node.name()).rank(Criterion.Role.STANDBY);
             NodeFacts holder = nodes.get(placement.holder());
             List<NodeFacts> others = nodes.values().stream()
                     .filter(node -> !node.equals(holder) && node.hasLease())
-                    .sorted(Comparator.comparing(eligibility::rank)
+                    .sorted(Comparator.comparing(rank)
                             .thenComparing(node -> node.name().compareTo(holder.name()) < 0)
                             .thenComparing(NodeFacts::name))
                     .toList();
             assertThat(others)
                     .filteredOn(node -> node.fitness().suitsANewAddress())
-                    .noneMatch(node -> eligibility.rank(node).beats(eligibility.holdingRank(holder)));
+                    .noneMatch(node -> rank.apply(node).beats(candidates.named(holder.name()).rank(Criterion.Role.HOLDER)));
             assertThat(others)
                     .noneMatch(node -> isNew
-                            && eligibility.rank(node).equals(eligibility.rank(holder))
+                            && rank.apply(node).compareTo(rank.apply(holder)) == 0
                             && load.get(node.name()) < load.get(holder.name()));
             assertThat(placement.standbys())
                     .isEqualTo(others.stream()
-                            .filter(node -> eligibility.inSubnet(node) || !eligibility.inSubnet(holder))
+                            .filter(node -> candidates.named(node.name()).inSubnet() || !candidates.named(holder.name()).inSubnet())
                             .map(NodeFacts::name)
                             .limit(3)
                             .toList());
@@ -436,5 +437,47 @@ class PlacerTest {
         advertisements.add(new KubernetesSerialization().unmarshal("---\n{" + spec + "}", AdvertisementSpec.class));
         assertThat(place()).isEqualTo(expected);
         assertThat(reason()).isEqualTo(expected.isEmpty() ? "NoEligibleNode" : "no news");
+    }
+
+
+    @ParameterizedTest
+    @CsvSource({
+        "a; b; c; d; e; f, b c d e f",
+        "a; b cordoned; c excluded; d far; e unfit; f, f",
+        "a; b wavering; c DOUBTFUL; d deafSince20, ''",
+        "a excluded; b excluded; c, b c",
+        "a far; b far, b",
+        "b; c, ''"
+    })
+    void onlyAWorkingNodeThatIsNoWorseIsAsGoodAsTheHolder(String later, String expected) {
+        nodes("a; b");
+        pin = "a";
+        moves();
+        nodes(later);
+        assertThat(String.join(" ", new Placer(topology(), input()).asGoodAsHolder())).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a; b               | nodeSelectors: [{matchLabels: {name: c}}] | a | allow no node
+            a; b               | interfaces: [eth9]                        | a | No node has an interface
+            a; b               | nodeSelectors: [{matchLabels: {name: b}}] | a | has a ready pod
+            a SILENT; b        | ''                                        | a | are silent
+            a; b SILENT        | ''                                        | b | are silent
+            """)
+    void anAddressWithNoHolderIsToldWhatTheClosestNodeLacks(String described, String spec, String pod, String words) {
+        nodes(described);
+        advertise(spec);
+        endpoints = new Endpoints(Family.IPv4, Set.of(pod), Set.of());
+        assertThat(decide().deadEnd().message()).contains(words);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a; b, , a", "a; b, b, b", "a; b cordoned, b, a", "a; b DOUBTFUL, b, a", "a SILENT; b SILENT, b, "})
+    void aLeaseWithNoAddressStaysWithAKeeperThatWorks(String described, String keeper, String expected) {
+        nodes(described);
+        assertThat(Candidates.keeperOfLease(topology(), null, "p", Map.of(), List.of(Map.of()), keeper)
+                        .map(Candidate::name))
+                .isEqualTo(Optional.ofNullable(expected));
     }
 }

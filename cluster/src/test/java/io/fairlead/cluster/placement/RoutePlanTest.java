@@ -15,6 +15,7 @@ import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.TestFacts;
 import io.fairlead.cluster.facts.Topology;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
@@ -57,14 +58,7 @@ class RoutePlanTest {
                 .map(peer -> new BgpSession(
                         name, peer, BgpSession.State.Established, List.of(Family.IPv4), null, null, null))
                 .toList();
-        return new NodeFacts(
-                name,
-                Map.of(),
-                false,
-                List.of(LAN),
-                NodeFacts.Health.RESPONSIVE,
-                fitness,
-                new NodeBgp(orders, sessions, "", Set.of(), Set.of()));
+        return TestFacts.node(name).links(LAN).fitness(fitness).bgp(new NodeBgp(orders, sessions, "", Set.of(), Set.of())).build();
     }
 
     private ClaimRoutes plan(String address, String poolRange) {

@@ -39,7 +39,17 @@ public record ClaimRoutes(
 
             @JsonPropertyDescription(
                     "Whether only the holder and the standbys advertise it, the holder with the best MED.")
-            boolean singleNode) {}
+            boolean singleNode) {
+
+        /** The terms on which a node advertises it while those in {@code weights} can serve the address. */
+        public Optional<NodeAdvertisement> offer(
+                @Nullable Map<String, Integer> weights, String node, SpeakerSpec orders, Announcers announcers) {
+            return orders.advertisement(advertisement)
+                    .filter(terms -> singleNode
+                            ? (weights == null || !weights.isEmpty()) && announcers.inOrder().contains(node)
+                            : weights != null ? weights.containsKey(node) : !terms.withdrawn());
+        }
+    }
 
     public boolean needsHolder() {
         return layer2 || routes.stream().anyMatch(Route::singleNode);
@@ -57,10 +67,7 @@ public record ClaimRoutes(
 
     /** The terms on which a node advertises the route, if it does. Every role takes this from here. */
     public Optional<NodeAdvertisement> offer(Route route, String node, SpeakerSpec orders, Announcers announcers) {
-        return orders.advertisement(route.advertisement)
-                .filter(terms -> route.singleNode
-                        ? !withheld() && announcers.inOrder().contains(node)
-                        : weights != null ? weights.containsKey(node) : !terms.withdrawn());
+        return route.offer(weights, node, orders, announcers);
     }
 
     /** The peers to which a node sends any of the routes while its sessions are up. */

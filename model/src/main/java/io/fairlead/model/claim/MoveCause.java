@@ -38,8 +38,8 @@ public enum MoveCause {
         return Stream.of(values()).filter(each -> each.name().equals(name)).findFirst();
     }
 
-    /** Nodes' names have no capitals, so they cannot be taken for a blank. */
-    String describe(String from, String to) {
+    /** Completes "It moved because". Nodes' names have no capitals, so they cannot be taken for a blank. */
+    public String describe(String from, String to) {
         return words.replace("FROM", from).replace("TO", to);
     }
 }

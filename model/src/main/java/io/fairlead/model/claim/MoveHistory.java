@@ -60,7 +60,16 @@ public record MoveHistory(List<Move> moves) {
         return !moves.isEmpty() && moves.getFirst().to() == null;
     }
 
-    /** The last move, if it had this cause. */
+    /** The node that the last move went to, if a user asked for it. */
+    public @Nullable String requestedNode() {
+        return lastIf(MoveCause.Requested).map(Move::to).orElse(null);
+    }
+
+    /** The node that the last move left, if it was cordoned. */
+    public @Nullable String drainedNode() {
+        return lastIf(MoveCause.Cordoned).map(Move::from).orElse(null);
+    }
+
     public Optional<Move> lastIf(MoveCause cause) {
         return moves.stream()
                 .limit(1)

@@ -4,12 +4,10 @@ import io.fairlead.api.Reason;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.placement.ClusterView;
-import io.fairlead.operator.placement.Governance;
 import io.fairlead.operator.pools.Refusal;
-import org.jspecify.annotations.Nullable;
 
 /** Decides how long a Service waits for a speaker to check the address that it is about to get. */
-record CheckWait(Applicant applicant, AddressRequest request, Ledger ledger, ClusterView view) {
+record CheckWait(AddressRequest request, Ledger ledger, ClusterView view) {
     enum Wait {
         NONE,
         /** The report is due in a moment, so the wait needs no word. */
@@ -19,7 +17,7 @@ record CheckWait(Applicant applicant, AddressRequest request, Ledger ledger, Clu
 
     /** A requested address is given whatever the check finds, so it waits for no speaker to start. */
     Wait waitFor(Claim claim) {
-        String checker = checkerOf(claim);
+        String checker = claim.spec().placement().reporter();
         if (checker != null && view.topology().mayYetReport(checker)) {
             return Wait.BRIEF;
         }
@@ -27,6 +25,13 @@ record CheckWait(Applicant applicant, AddressRequest request, Ledger ledger, Clu
                 && view.topology().hasLease(checker)
                 && !view.stuckSpeakers().contains(checker);
         return !isRequested(claim) && (restarting || view.speakersStarting()) ? Wait.FOR_A_SPEAKER : Wait.NONE;
+    }
+
+    /** Whether the claim is to be placed afresh before it is judged, since its placement may lag behind a speaker's arrival. */
+    boolean lacksChecker(Claim claim) {
+        String checker = claim.spec().placement().reporter();
+        return claim.isUnchecked()
+                && (checker == null || !view.topology().mayYetReport(checker));
     }
 
     static Refusal awaitingSpeaker(Claim claim) {
@@ -47,14 +52,5 @@ record CheckWait(Applicant applicant, AddressRequest request, Ledger ledger, Clu
         return request.addressOf(claim.address().family()).isPresent();
     }
 
-    /** The stored placement may lag behind a speaker's arrival. */
-    private @Nullable String checkerOf(Claim claim) {
-        String placed = claim.spec().placement().reporter();
-        return placed != null && view.topology().mayYetReport(placed)
-                ? placed
-                : Governance.apply(claim, ledger, view, applicant.facts())
-                        .spec()
-                        .placement()
-                        .reporter();
-    }
+    
 }

@@ -15,7 +15,7 @@ import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.claims.Use;
 import io.fairlead.operator.dhcp.DhcpWish;
 import io.fairlead.operator.placement.ClusterView;
-import io.fairlead.operator.placement.Governance;
+import io.fairlead.operator.placement.DesiredClaim;
 import io.fairlead.operator.pools.Pool;
 import io.fairlead.operator.pools.Refusal;
 import java.util.ArrayList;
@@ -42,13 +42,15 @@ record Plan(List<Claim> wanted, Allocation allocation) {
         boolean tooEarly = planned.stream().anyMatch(Slot::isGaining) && isTooEarly(applicant, view, strangers);
         Optional<Refusal> refusal = refusal(applicant, request, planned);
         boolean gainsNothing = tooEarly || (refusal.isPresent() && applicant.needsEveryFamily());
-        UnaryOperator<Claim> place = claim ->
-                claim.version() == Claim.UNSTORED ? Governance.apply(claim, ledger, view, applicant.facts()) : claim;
+        CheckWait check = new CheckWait(request, ledger, view);
+        UnaryOperator<Claim> place = claim -> claim.version() == Claim.UNSTORED || check.lacksChecker(claim)
+                ? DesiredClaim.of(claim, ledger, view, applicant.facts()).claim()
+                : claim;
         List<Slot> slots = planned.stream()
                 .map(slot -> gainsNothing && slot.isGaining() ? slot.withoutNext() : slot)
                 .map(slot -> placed(slot, place))
                 .toList();
-        CheckWait check = new CheckWait(applicant, request, ledger, view);
+        
         Map<Wait, Claim> waits = slots.stream()
                 .filter(Slot::isGaining)
                 .map(slot -> requireNonNull(slot.next()))

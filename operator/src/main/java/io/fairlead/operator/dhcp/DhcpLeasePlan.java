@@ -4,16 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.fairlead.api.v1beta1.Audience;
 import io.fairlead.api.v1beta1.ClaimMember;
-import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.ServiceFacts;
-import io.fairlead.cluster.placement.PlacementInput;
-import io.fairlead.cluster.placement.Placer;
+import io.fairlead.cluster.placement.Candidates;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.placement.ClusterView;
 import io.fairlead.operator.pools.DhcpLeaseFacts;
@@ -37,8 +34,7 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
     /** A lease to be made. Its MAC derives from the identity. */
     public record Fresh(String identity, DhcpLeaseSpec spec) {}
 
-    /** No interface reaches it, so the one with the default route is chosen. */
-    private static final Ip NO_ADDRESS_YET = Ip.parse("0.0.0.0");
+    
 
     /** A new lease, if one is wanted and its pool has room. A lease with the same key counts as gone. */
     public Optional<Fresh> create() {
@@ -220,36 +216,23 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
                 : claimOf(lease)
                         .filter(found -> found.spec().placement().holder() != null)
                         .orElse(null);
-        Placement placement = claim != null ? claim.spec().placement() : anyNode(owner, pool, lease);
-        String node =
-                placement.announcers(claim == null ? null : claim.status()).holder();
-        return spec.keptBy(
-                node,
-                node == null
-                        ? List.of()
-                        : pool.flatMap(Pool::dhcpInterface).map(List::of).orElse(placement.interfacesOf(node)));
-    }
-
-    private Placement anyNode(DhcpLeaseSpec.Owner owner, Optional<Pool> pool, @Nullable DhcpLeaseFacts lease) {
-        Ip address = lease == null ? NO_ADDRESS_YET : lease.bound().orElse(NO_ADDRESS_YET);
-        Placement present = new Placement(lease == null ? null : lease.spec().node(), List.of(), null, 0, Map.of());
-        PlacementInput input = new PlacementInput(
-                address,
-                new ClaimSpec(address.toString(), owner.pool(), List.of(), true, false, present),
-                null,
-                pool.map(Pool::labels).orElse(Map.of()),
-                wishes.stream()
-                        .flatMap(wish -> ledger.service(wish.service()).stream())
-                        .map(ServiceFacts::labels)
-                        .toList(),
-                null,
-                MoveHistory.NONE);
-        // With no regard to load, new leases all go to one node, which paces them.
-        Placement chosen = new Placer(view.topology(), input).place(_ -> 0);
-        return Optional.ofNullable(chosen.holder())
-                        .filter(view.topology()::hasLease)
-                        .isPresent()
-                ? chosen
-                : Placement.NOWHERE;
+        Optional<List<String>> ofPool = pool.flatMap(Pool::dhcpInterface).map(List::of);
+        if (claim != null) {
+            Placement placement = claim.spec().placement();
+            String holder = requireNonNull(placement.announcers(claim.status()).holder());
+            return spec.keptBy(holder, ofPool.orElse(placement.interfacesOf(holder)));
+        }
+        return Candidates.keeperOfLease(
+                        view.topology(),
+                        lease == null ? null : lease.bound().orElse(null),
+                        owner.pool(),
+                        pool.map(Pool::labels).orElse(Map.of()),
+                        wishes.stream()
+                                .flatMap(wish -> ledger.service(wish.service()).stream())
+                                .map(ServiceFacts::labels)
+                                .toList(),
+                        lease == null ? null : lease.spec().node())
+                .map(node -> spec.keptBy(node.name(), ofPool.orElse(node.interfaces)))
+                .orElseGet(() -> spec.keptBy(null, List.of()));
     }
 }

@@ -4,12 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.cluster.facts.Claim;
-import io.fairlead.cluster.facts.Topology;
-import io.fairlead.cluster.placement.Eligibility;
-import io.fairlead.cluster.placement.Moves;
-import io.fairlead.cluster.placement.PlacementInput;
+import io.fairlead.cluster.placement.Decision;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.claim.Move;
 import io.fairlead.model.claim.MoveCause;
 import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.model.nodes.Fitness;
@@ -18,7 +14,6 @@ import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.claims.Notice;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,16 +31,16 @@ public record PlacementReconciler(ClaimWriter claims, Consumer<Notice> notices, 
                         .anyMatch(member -> ledger.service(member.key()).isEmpty())) {
             return;
         }
-        Claim placed = Governance.apply(claim, ledger, view, null);
+        DesiredClaim desired = DesiredClaim.of(claim, ledger, view, null);
+        Claim placed = desired.claim();
         if (placed.equals(claim)) {
             return;
         }
-        PlacementInput before = Governance.input(
-                placed.with(placed.spec().withPlacement(claim.spec().placement())), ledger, view.pools(), null);
-        List<Move> moves = Moves.to(placed.spec().placement().holder(), view.topology(), before, Instant.now());
+        List<Decision.Step> moves = desired.decision().moves();
+        Instant now = Instant.now();
         MoveHistory history = claim.history();
-        for (Move move : moves) {
-            history = history.then(move);
+        for (Decision.Step move : moves) {
+            history = history.then(move.at(now));
         }
         if (!claims.write(placed.with(history))) {
             return;
@@ -56,43 +51,39 @@ public record PlacementReconciler(ClaimWriter claims, Consumer<Notice> notices, 
                     address,
                     holder(placed),
                     holder(claim),
-                    moves.stream().map(Move::cause).toList());
+                    moves.stream().map(Decision.Step::cause).toList());
         }
-        for (Move move : moves) {
-            moved.accept(MoveCause.valueOf(move.cause()));
-            claim.spec().services().forEach(member -> notices.accept(notice(member, move, view.topology(), before)));
+        for (Decision.Step move : moves) {
+            moved.accept(move.cause());
+            claim.spec().services().forEach(member -> notices.accept(notice(member, address, move)));
         }
     }
 
-    private static Notice notice(ClaimMember member, Move move, Topology topology, PlacementInput input) {
-        MoveCause cause = MoveCause.valueOf(move.cause());
-        Ip address = input.address();
+    private static Notice notice(ClaimMember member, Ip address, Decision.Step move) {
+        MoveCause cause = move.cause();
         String from = move.from();
+        String to = move.to();
+        Fitness.Flaw flaw = move.flaw();
         if (from == null) {
-            return new Notice(
-                    member, false, "Moved", "%s has moved to node %s, from none.".formatted(address, move.to()));
+            return new Notice(member, false, "Moved", "%s has moved to node %s, from none.".formatted(address, to));
         }
-        if (move.to() == null) {
+        String why = cause.describe(from, String.valueOf(to));
+        if (to == null) {
+            boolean unwanted = cause != MoveCause.AnnouncementOff && cause != MoveCause.Routed;
             return new Notice(
-                    member,
-                    cause != MoveCause.AnnouncementOff && cause != MoveCause.Routed,
-                    "Moved",
-                    "%s has left node %s for no other, because %s.".formatted(address, from, move.why()));
+                    member, unwanted, "Moved", "%s has left node %s for no other, because %s.".formatted(address, from, why));
         }
-        Optional<Fitness.Flaw> flaw = Optional.ofNullable(topology.nodes().get(from))
-                .filter(_ -> cause == MoveCause.NodeUnfit)
-                .flatMap(new Eligibility(topology, input)::flaw);
-        return flaw.map(found -> new Notice(
+        return flaw != null
+                ? new Notice(
                         member,
                         true,
                         "LeftUnfitNode",
-                        "%s, so %s has moved to node %s. %s".formatted(found.of(from), address, move.to(), found.cure)))
-                .orElseGet(() -> new Notice(
+                        "%s, so %s has moved to node %s. %s".formatted(flaw.of(from), address, to, flaw.cure))
+                : new Notice(
                         member,
                         cause.isFailure,
                         "Moved",
-                        "%s has moved from node %s to %s, because %s."
-                                .formatted(address, from, move.to(), move.why())));
+                        "%s has moved from node %s to %s, because %s.".formatted(address, from, to, why));
     }
 
     private static String holder(Claim claim) {

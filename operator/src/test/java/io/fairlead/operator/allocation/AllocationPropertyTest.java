@@ -7,7 +7,7 @@ import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.cluster.facts.Claim;
-import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.TestFacts;
 import io.fairlead.cluster.facts.Topology;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
@@ -38,17 +38,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class AllocationPropertyTest {
     private static final List<String> NAMES = List.of("a", "b", "c", "d", "e", "f");
-    private static final Topology ONE_NODE = new Topology(
-            Map.of(
-                    "n1",
-                    new NodeFacts(
-                            "n1",
-                            Map.of(),
-                            false,
-                            List.of(new Link("eth0", new Mac(2), List.of(), true)),
-                            NodeFacts.Health.RESPONSIVE)),
-            List.of(),
-            service -> List.of());
+    private static final Topology ONE_NODE = TestFacts.topology(List.of(TestFacts.node("n1").links(new Link("eth0", new Mac(2), List.of(), true)).build()));
 
     private static final class Crash extends RuntimeException {
         private static final long serialVersionUID = 1;

@@ -10,7 +10,7 @@ import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.NodeFacts;
-import io.fairlead.cluster.facts.Topology;
+import io.fairlead.cluster.facts.TestFacts;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
@@ -40,7 +40,7 @@ class AllocatorTest {
     private final FakeApi api = new FakeApi();
     private final Map<Ip, String> strangers = new HashMap<>();
     private boolean speakerReports = true;
-    private FakeOperator operator = new FakeOperator(api, Pools.NONE, Topology.EMPTY);
+    private FakeOperator operator = new FakeOperator(api, Pools.NONE, TestFacts.NO_NODES);
 
     /** Each pool is "name: spec", with the spec in YAML. */
     private void pools(String... pools) {
@@ -609,10 +609,7 @@ class AllocatorTest {
     private void withASpeaker(NodeFacts.Health health) {
         speakerReports = health == NodeFacts.Health.RESPONSIVE;
         Link link = new Link("eth0", new Mac(2), List.of(), true);
-        operator.topology = new Topology(
-                Map.of("n1", new NodeFacts("n1", Map.of(), false, List.of(link), health)),
-                List.of(),
-                service -> List.of());
+        operator.topology = TestFacts.topology(List.of(TestFacts.node("n1").links(link).health(health).build()));
     }
 
     @Test

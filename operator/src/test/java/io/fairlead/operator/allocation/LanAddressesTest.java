@@ -11,7 +11,7 @@ import io.fairlead.api.v1beta1.DhcpLeaseStatus.State;
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
-import io.fairlead.cluster.facts.Topology;
+import io.fairlead.cluster.facts.TestFacts;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.InventedMac;
 import io.fairlead.model.addresses.Ip;
@@ -48,7 +48,7 @@ class LanAddressesTest {
 
     private final FakeApi api = new FakeApi();
     private final FakeOperator operator = new FakeOperator(
-            api, Pools.NONE, new Topology(Map.of("n1", node("n1", Set.of())), List.of(), _ -> List.of()));
+            api, Pools.NONE, TestFacts.topology(List.of(node("n1", Set.of()))));
     private final Map<String, DhcpLeaseFacts> leases = new TreeMap<>();
     private final Set<String> released = new TreeSet<>();
     private List<Pool> pools = List.of();

@@ -14,6 +14,7 @@ import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.TestFacts;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.pools.Pool;
@@ -53,14 +54,7 @@ class OrdersTest {
                 ? List.of(new BgpSession(
                         name, "tor", BgpSession.State.Established, List.of(Family.IPv4), null, null, null))
                 : List.of();
-        return new NodeFacts(
-                name,
-                Map.of("rack", name),
-                cordoned,
-                List.of(),
-                NodeFacts.Health.RESPONSIVE,
-                Fitness.FIT,
-                new NodeBgp(orders, sessions, "10.0.0.9", Set.of(), Set.of()));
+        return TestFacts.node(name).labels(Map.of("rack", name)).cordoned(cordoned).bgp(new NodeBgp(orders, sessions, "10.0.0.9", Set.of(), Set.of())).build();
     }
 
     private static Orders orders(BgpConfig config, List<NodeFacts> nodes) {
@@ -143,7 +137,7 @@ class OrdersTest {
         SpeakerSpec usual = firstOrders(PEER, "{}");
         NodeFacts cordoned = node("a", true, usual, true);
         Fitness flawed = new Fitness(Fitness.Flaw.NETWORK_UNAVAILABLE, false, null, Set.of());
-        NodeFacts unfit = new NodeFacts("a", Map.of(), false, List.of(), cordoned.health(), flawed, cordoned.bgp());
+        NodeFacts unfit = TestFacts.node("a").health(cordoned.health()).fitness(flawed).bgp(cordoned.bgp()).build();
 
         for (boolean otherIsUp : List.of(true, false)) {
             for (NodeFacts leaver : List.of(cordoned, unfit)) {

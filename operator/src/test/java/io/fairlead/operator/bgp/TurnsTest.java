@@ -8,8 +8,8 @@ import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.TestFacts;
 import io.fairlead.model.addresses.Family;
-import io.fairlead.model.nodes.Fitness;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -41,19 +41,12 @@ class TurnsTest {
 
     private List<NodeFacts> nodes() {
         return Stream.of("a", "b", "c")
-                .map(name -> new NodeFacts(
-                        name,
-                        Map.of(),
-                        false,
-                        List.of(),
-                        dead.contains(name) ? NodeFacts.Health.SILENT : NodeFacts.Health.RESPONSIVE,
-                        Fitness.FIT,
-                        new NodeBgp(
+                .map(name -> TestFacts.node(name).health(dead.contains(name) ? NodeFacts.Health.SILENT : NodeFacts.Health.RESPONSIVE).bgp(new NodeBgp(
                                 orders.getOrDefault(name, SpeakerSpec.NO_BGP),
                                 List.of(sessions.get(name)),
                                 "10.0.0.9",
                                 Set.of(),
-                                Set.of())))
+                                Set.of())).build())
                 .toList();
     }
 

@@ -8,6 +8,7 @@ import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.api.v1beta1.SpeakerStatus.PeerState;
 import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.TestFacts;
 import io.fairlead.cluster.facts.Topology;
 import io.fairlead.cluster.placement.PlacementInput;
 import io.fairlead.cluster.placement.Placer;
@@ -62,15 +63,9 @@ final class SimulatedOperator {
             NodeFacts.Health health = liveness.health(node.name, seenAs.getOrDefault(node.name, Set.of()), lan.nowMs);
             nodes.put(
                     node.name,
-                    new NodeFacts(
-                            node.name,
-                            Map.of(),
-                            cordoned.contains(node.name),
-                            List.of(node.link),
-                            health,
-                            unfit.contains(node.name)
+                    TestFacts.node(node.name).cordoned(cordoned.contains(node.name)).links(node.link).health(health).fitness(unfit.contains(node.name)
                                     ? new Fitness(Fitness.Flaw.PROXY_SILENT, false, null, Set.of())
-                                    : Fitness.FIT));
+                                    : Fitness.FIT).build());
         }
         if (!nodes.equals(lastNodes)) {
             lastNodes = nodes;
@@ -90,13 +85,14 @@ final class SimulatedOperator {
         ClaimMember service = new ClaimMember("default", "web", "uid", "1", null, null, List.of(), "app=web");
         ClaimSpec spec = new ClaimSpec(address.toString(), "pool", List.of(service), true, true, claim.placement());
         Topology topology =
-                new Topology(nodes, List.of(), _ -> List.of(new Endpoints(address.family(), ready, Set.of())));
+                TestFacts.topology(nodes.values(), List.of(new Endpoints(address.family(), ready, Set.of())));
         return new Placer(
                         topology,
                         new PlacementInput(
                                 address, spec, claim.status(), Map.of(), List.of(Map.of()), null, MoveHistory.NONE))
                 .place(node -> (int) lan.claims.values().stream()
                         .filter(each -> node.equals(each.placement().holder()))
-                        .count());
+                        .count())
+                .placement();
     }
 }

@@ -1,9 +1,9 @@
 package io.fairlead.operator.placement;
 
 import io.fairlead.api.v1beta1.ClaimSpec;
-import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.cluster.placement.Decision;
 import io.fairlead.cluster.placement.PlacementInput;
 import io.fairlead.cluster.placement.Placer;
 import io.fairlead.cluster.placement.RoutePlan;
@@ -18,12 +18,15 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a claim in line with its pool and with the nodes. */
-public final class Governance {
-    private Governance() {}
+/**
+ * A claim as its pool and the nodes would have it.
+ *
+ * @param decision why it is placed as it is
+ */
+public record DesiredClaim(Claim claim, Decision decision) {
 
-    /** Returns the claim as it should be. {@code fresher} is a Service that the caller knows better than the ledger may. */
-    public static Claim apply(Claim claim, Ledger ledger, ClusterView view, @Nullable ServiceFacts fresher) {
+    /** {@code fresher} is a Service that the caller knows better than the ledger may. */
+    public static DesiredClaim of(Claim claim, Ledger ledger, ClusterView view, @Nullable ServiceFacts fresher) {
         Optional<Pool> pool = view.pools().covering(claim.address());
         ClaimSpec governed = pool.map(found -> found.govern(claim.spec())).orElse(claim.spec());
         List<AddressRange> ranges = pool.map(Pool::ranges).orElse(List.of());
@@ -32,12 +35,15 @@ public final class Governance {
         ClaimSpec spec = governed.withRoutes(
                 new RoutePlan(view.topology(), input(claim.with(governed), ledger, view.pools(), fresher))
                         .routes(ours, claim.spec().bgp()));
-        Placement placement = new Placer(view.topology(), input(claim.with(spec), ledger, view.pools(), fresher))
+        Decision decision = new Placer(view.topology(), input(claim.with(spec), ledger, view.pools(), fresher))
                 .place(ledger::addressesHeldBy);
         boolean confirmed =
                 (claim.status() != null && claim.blockedBy().isEmpty()) || (spec.announce() && !spec.answersOnLan());
         boolean usable = ledger.nonHost(claim.address()).isEmpty();
-        return claim.with(spec.withPlacement(placement)).withProvisional(claim.provisional() && !(confirmed && usable));
+        return new DesiredClaim(
+                claim.with(spec.withPlacement(decision.placement()))
+                        .withProvisional(claim.provisional() && !(confirmed && usable)),
+                decision);
     }
 
     public static PlacementInput input(Claim claim, Ledger ledger, Pools pools, @Nullable ServiceFacts fresher) {
