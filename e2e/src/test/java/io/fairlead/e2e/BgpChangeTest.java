@@ -93,11 +93,11 @@ class BgpChangeTest extends LabTest {
     private static void editInPlace(Router router, Router.Make make) {
         List<Long> opened = sessionsOpened();
         BgpTest.patch("bfdprofile", "{'transmitInterval': 700, 'receiveInterval': 700}");
-        awaitBfdTimes(router, make, "Transmission interval: 700ms", "0\\.700 +3\\.500");
+        awaitBfdTimes(router, make, "Transmission interval: 700ms", "0\\.700 +4\\.200");
         BgpTest.patch("flpeer", "{'bfdProfile': null, 'connectTime': '2s', 'keepaliveTime': '5s'}");
         awaitBfdTimes(router, make, "Detect-multiplier: 255", "255\\.000");
         BgpTest.patch("flpeer", "{'bfdProfile': 'router'}");
-        awaitBfdTimes(router, make, "Transmission interval: 700ms", "0\\.700 +3\\.500");
+        awaitBfdTimes(router, make, "Transmission interval: 700ms", "0\\.700 +4\\.200");
         assertThat(sessionsOpened()).isEqualTo(opened);
     }
 

@@ -73,11 +73,13 @@ class BgpSessionTest extends LabTest {
         Ip others = Ip.parse("203.0.113.200");
         try (Daemon _ = router.peerWithBirdOn(node1, Stream.of(others), 0)) {
             router.awaitPaths(others, "node1");
-            String[] connections = {"ss", "-Hnt", "state", "established", "dport", "179"};
-            String first = node1.run(connections);
+            // Each connection's two ends, without the lengths of its queues.
+            String connections = "ss -Hnt state established dport 179 | awk '{print $3, $4}'";
+            String first = node1.sh(connections);
+            assertThat(first).hasLineCount(1);
             router.startAsProposed(proposal);
             awaitDescribed("flpeer", "router", "2/3", "AnotherDaemon", "such as Calico's or MetalLB's");
-            assertThat(node1.run(connections)).isEqualTo(first);
+            assertThat(node1.sh(connections)).isEqualTo(first);
             assertThat(router.paths(others)).containsOnlyKeys("node1");
         }
         awaitDescribed("flpeer", "router", "3/3");

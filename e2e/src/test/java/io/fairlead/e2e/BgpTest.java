@@ -101,9 +101,7 @@ class BgpTest extends LabTest {
             lab.lan.reconnect(node1);
             addresses.forEach(each -> router.awaitPaths(each, ALL));
         }
-        // Its watches would take a while to get over the cut.
-        lab.lan.heal();
-        lab.fairlead.speaker(node1).stop();
+        
     }
 
     /** One speaker restarts as in an upgrade, and another from its state file. */

@@ -5,16 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fairlead.e2e.chaos.Chaos;
 import io.fairlead.e2e.chaos.HarmlessEvent;
 import io.fairlead.e2e.chaos.HarmlessRun;
+import io.fairlead.model.time.Timers;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
+/** These stories keep the real timers. */
 class ChaosTest extends LabTest {
+    @Override
+    protected Timers timers() {
+        return Timers.IN_USE;
+    }
+
     @Test
     void aMinuteOfFaultsBreaksNoPromise() {
         assertThat(new Chaos(lab, 1, System.out::println).run(Duration.ofMinutes(1)))
                 .isEmpty();
-        // Its watches may still be getting over a cut.
-        lab.startProxies("iptables");
+        
     }
 
     @Test

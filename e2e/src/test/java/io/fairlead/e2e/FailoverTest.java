@@ -227,13 +227,13 @@ class FailoverTest extends LabTest {
     }
 
     @Test
-    void afterTheWholeLanWasCutForAMinuteTheSameNodeAnswersAndNoneForWhatWasReleased() {
+    void afterTheWholeLanWasCutForLongerThanALeaseTheSameNodeAnswersAndNoneForWhatWasReleased() {
 
         // In one stroke; port by port, a standby would rightly take over from a holder that went first.
         lab.lan.dropEverything();
         Host.CONTROL.run("kubectl", "patch", "service/web", "--type=json", "--patch", """
                 [{"op": "replace", "path": "/spec/ipFamilyPolicy", "value": "SingleStack"}]""");
-        Io.pause(Duration.ofMinutes(1));
+        Io.pause(Duration.ofMillis(timers().speakerLeaseMs() * 3 / 2));
         sniffer.clear();
         lab.lan.heal();
         Cluster.eventually()

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.e2e.lab.Cluster;
+import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
@@ -17,15 +18,18 @@ import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
+import io.fairlead.model.time.Timers;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** All lab tests share one lab. Each starts with Fairlead running, a whole LAN, and no pools, Services or pods. */
 @Tag("lab")
+@ExtendWith(TestTimes.class)
 public abstract class LabTest {
     protected static final Lab lab = startLab();
     protected static final Cluster cluster = new Cluster(lab);
@@ -37,7 +41,18 @@ public abstract class LabTest {
         return started;
     }
 
+    /** A quarter of the real waits, unless a class's stories are about those. */
+    protected Timers timers() {
+        return new Timers(4);
+    }
+
     @BeforeEach
+    void prepareLab() {
+        lab.fairlead.use(timers());
+        startFairlead();
+        Daemon.forgetLogs();
+    }
+
     protected void startFairlead() {
         lab.fairlead.start();
         cluster.awaitProxiesHealthy();
@@ -46,9 +61,7 @@ public abstract class LabTest {
 
     @AfterEach
     void restoreLab() {
-        lab.lan.heal();
-        lab.lan.reconnect(lab.nodes.toArray(Host[]::new));
-        lab.lan.reconnect(lab.client);
+        lab.lan.restore();
         lab.nodes.forEach(lab::startProxy);
         cluster.clear();
         lab.client.run("ip", "neighbour", "flush", "all");
@@ -113,14 +126,14 @@ public abstract class LabTest {
         Cluster.eventually().alias("who has " + address).until(() -> sniffer.whoHas(address), macs::equals);
     }
 
-    /** The operator distrusts the node for a while afterwards, so it is stopped, and the next test gets a fresh one. */
+    /** Returns once the operator trusts the node again. */
     static void withNetworkUnavailable(Host node, Runnable meanwhile) {
         lab.setCondition(node, "NetworkUnavailable", true);
         try {
             meanwhile.run();
         } finally {
             lab.setCondition(node, "NetworkUnavailable", false);
-            lab.fairlead.operator().stop();
+            Io.pause(Duration.ofMillis(lab.fairlead.timers().settlingMs()));
         }
     }
 

@@ -92,6 +92,7 @@ class LeaseUpkeepTest extends LabTest {
                 Sniffer sniffer = new Sniffer(lab.client)) {
             create(Manifests.dhcpPool("home"));
             Ip address = serveFromNode1(Manifests.service("web"));
+            cluster.awaitRenewalBy(lab.node("node1"));
             lab.lan.hideApiServerFrom(lab.node("node1"));
             server.stop();
             assertThat(cluster.awaitReason("web", Names.ANNOUNCED, Reason.LeaseLost))

@@ -24,6 +24,8 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A pod that believes a PROXY header hears the balancer's first, or nothing. */
@@ -31,6 +33,17 @@ class ProxyHeaderTest extends LabTest {
     private static final int ECHO_PORT = 9000;
     private static final String OWN_HEADER = "PROXY TCP4 203.0.113.9 203.0.113.1 1 80";
     private static final String REFUSED = "refused";
+
+    /** A refusal is an ICMP error. Linux rations those, and sends none for a while to a client that it has often redirected. */
+    @BeforeEach
+    void letEveryRefusalThrough() {
+        lab.nodes.forEach(node -> node.sh("echo 0 > /proc/sys/net/ipv4/icmp_ratemask"));
+    }
+
+    @AfterEach
+    void restoreTheKernelsDefault() {
+        lab.nodes.forEach(node -> node.sh("echo 6168 > /proc/sys/net/ipv4/icmp_ratemask"));
+    }
 
     @Test
     void connectionsAreRefusedUnlessABalancerServesThemAndItsRestartMovesNothing() throws IOException {

@@ -66,7 +66,7 @@ class UnfitNodeTest extends LabTest {
         try (Sniffer sniffer = new Sniffer(lab.client)) {
             withNetworkUnavailable(holder, () -> {
                 forAWhile(
-                        Duration.ofSeconds(10),
+                        Duration.ofMillis(timers().networkRestartMs() / 2),
                         () -> assertThat(cluster.holder(address)).isEqualTo(holder));
                 awaitDescribed("service", "web", "LeftUnfitNode", "NetworkUnavailable");
                 awaitOnlyAnswerFrom(sniffer, address, cluster.holder(address));
@@ -78,25 +78,20 @@ class UnfitNodeTest extends LabTest {
     @Test
     void losingTheApiServerMovesAnAddressOnlyOnceItsEndpointsChange() {
         Ip address = serveFromNode1(Manifests.service("web"));
-        // A renewal is the operator's proof that the node has heard of the pod.
-        var lease = api.leases().inNamespace(Names.DEFAULT_NAMESPACE).withName("fairlead-speaker-node1");
-        var renewed = lease.require().getSpec().getRenewTime();
-        Cluster.eventually()
-                .until(() -> lease.require().getSpec().getRenewTime().isAfter(renewed));
+        cluster.awaitRenewalBy(holder);
         lab.lan.hideApiServerFrom(holder);
         Cluster.eventually()
                 .until(() -> holder.attempt("curl", "--silent", "--fail", "127.0.0.1:7481/readyz")
                                 .exitCode()
                         != 0);
         forAWhile(
-                Duration.ofSeconds(10),
+                Duration.ofMillis(timers().renewalMs()),
                 () -> assertThat(cluster.holder(address)).isEqualTo(holder));
 
         replaceThePod("web", "next");
         assertThat(cluster.awaitPage(address, 80)).isEqualTo("next");
         awaitDescribed("service", "web", "LeftUnfitNode", "node1 lost touch with the API server");
-        // Its watches would lag behind the next test.
-        lab.killProxy(holder);
+        
     }
 
     @Test

@@ -119,8 +119,15 @@ public record Cluster(Lab lab) {
                         .allMatch(lease -> lease.getSpec()
                                 .getRenewTime()
                                 .toInstant()
-                                .plusSeconds(11)
+                                .plusMillis(lab.fairlead.timers().renewalMs() + 1_000)
                                 .isAfter(Instant.now())));
+    }
+
+    /** Waits for the speaker's next renewal, which is the operator's proof that its node has heard of every change so far. */
+    public void awaitRenewalBy(Host node) {
+        var lease = lab.api.leases().inNamespace(Names.DEFAULT_NAMESPACE).withName(Speaker.LEASE_PREFIX + node.name());
+        var renewed = lease.require().getSpec().getRenewTime();
+        eventually().until(() -> lease.require().getSpec().getRenewTime().isAfter(renewed));
     }
 
     /** Waits until no speaker doubts its node's kube-proxy, as each does for a while after that restarts. A stopped speaker's word does not count. */

@@ -26,7 +26,7 @@ public final class Daemon implements AutoCloseable {
 
     private final Process process;
     private final Path log;
-    private final long logStart;
+    private volatile long logStart;
     private ProcessHandle program;
 
     Daemon(String name, Map<String, String> environment, List<String> command) {
@@ -77,6 +77,11 @@ public final class Daemon implements AutoCloseable {
         environment.put("XDG_CACHE_HOME", Lab.WORK.resolve("cache").toString());
     }
 
+    /** From now on, what the running processes have logged so far matches nothing. */
+    public static void forgetLogs() {
+        RUNNING.forEach(daemon -> daemon.logStart = daemon.log.toFile().length());
+    }
+
     static void killAll() {
         List.copyOf(RUNNING).forEach(Daemon::kill);
     }
@@ -89,7 +94,7 @@ public final class Daemon implements AutoCloseable {
         return process.isAlive();
     }
 
-    /** What this process has written; earlier ones of the same name are above it in the file. */
+    /** What this process has written in this test. Earlier lines, and earlier processes of its name, are above it in the file. */
     public String log() {
         byte[] all = Io.get(() -> Files.readAllBytes(log));
         return new String(all, (int) logStart, all.length - (int) logStart, UTF_8);

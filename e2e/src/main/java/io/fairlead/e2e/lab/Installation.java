@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.model.time.Timers;
 import java.io.Closeable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ public final class Installation {
     private @Nullable Daemon operator;
     private Path tree = Lab.CHECKOUT;
     private @Nullable UnpackedImage image;
+    private Timers timers = Timers.IN_USE;
 
     Installation(Lab lab) {
         this.lab = lab;
@@ -42,6 +45,18 @@ public final class Installation {
         Path folder = Lab.CHECKOUT.resolve("e2e/target/image");
         Host.CONTROL.run("rm", "-rf", folder.toString());
         image = Io.get(() -> UnpackedImage.into(Files.createDirectories(folder), Guest.OWN_ARCHITECTURE));
+    }
+
+    /** From now on, starts the roles with these timers. Roles that run with others are stopped, since all must agree. */
+    public void use(Timers wanted) {
+        if (!wanted.equals(timers)) {
+            stop();
+            timers = wanted;
+        }
+    }
+
+    public Timers timers() {
+        return timers;
     }
 
     @Nullable
@@ -209,7 +224,9 @@ public final class Installation {
 
     /** Stops every role, and has the cluster forget the speakers at once rather than when their Leases run out. */
     public void stop() {
-        Stream.concat(Stream.ofNullable(operator), speakers.values().stream()).forEach(Daemon::stop);
+        Stream.concat(Stream.ofNullable(operator), speakers.values().stream())
+                .gather(Gatherers.mapConcurrent(speakers.size() + 1, Daemon::stop))
+                .forEach(_ -> {});
         // A new pod's volumes are empty.
         speakers.keySet()
                 .forEach(node -> Host.CONTROL.run(

@@ -3,10 +3,15 @@ package io.fairlead.e2e.lab;
 import static java.util.stream.Collectors.joining;
 
 import io.fairlead.model.addresses.Ip;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The bridge that every machine is plugged into, and the faults that it can have. */
 public final class Lan {
+    private final Set<Host> machines = new HashSet<>();
+    private boolean disturbed;
+
     Lan() {
         Host.CONTROL.sh("""
                 for filter in /proc/sys/net/bridge/bridge-nf-call-*; do [ ! -e "$filter" ] || echo 0 > "$filter"; done
@@ -23,6 +28,7 @@ public final class Lan {
     public Host addHost(String name, int number) {
         Host host = Host.create(name, Ip.parse("198.18.0." + number), Ip.parse("fd00:18::" + number));
         plugIn(host);
+        machines.add(host);
         return host;
     }
 
@@ -47,11 +53,13 @@ public final class Lan {
     }
 
     public void remove(Host host) {
+        machines.remove(host);
         Host.CONTROL.sh("ip link delete %1$s; ip netns delete %1$s".formatted(host.name()));
     }
 
     /** As if its switch had died: the machine keeps its carrier, and hears nothing. */
     public void cut(Host... hosts) {
+        disturbed = true;
         Host.CONTROL.sh(forEach(hosts, "ip link set %s nomaster"));
     }
 
@@ -61,6 +69,7 @@ public final class Lan {
 
     /** Moves machines to a switch of their own, where they hear only each other. */
     public void split(Host... hosts) {
+        disturbed = true;
         Host.CONTROL.sh("ip link show island || ip link add island up type bridge mcast_snooping 0\n"
                 + forEach(hosts, "ip link set %s master island"));
     }
@@ -102,6 +111,7 @@ public final class Lan {
 
     /** Drops, at each port of the bridge, the incoming frames that match an nftables expression. */
     public void drop(String match) {
+        disturbed = true;
         String ports = Host.CONTROL
                 .sh("ip -brief link show master lan | cut -d@ -f1")
                 .lines()
@@ -121,7 +131,8 @@ public final class Lan {
         drop("meta length > 0");
     }
 
-    private static void fault(String hook, String rule) {
+    private void fault(String hook, String rule) {
+        disturbed = true;
         Host.CONTROL.run(
                 "nft",
                 "add table inet faults; add chain inet faults %1$s { type filter hook %1$s priority 0; }; add rule inet faults %1$s %2$s"
@@ -131,5 +142,19 @@ public final class Lan {
     /** Ends every fault but cuts and splits. */
     public void heal() {
         Host.CONTROL.run("nft", "flush ruleset");
+    }
+
+
+    /**
+     * Ends every fault, and what is left of it. A connection that was cut goes on waiting for as long again before it
+     * retransmits, so those to the API server are ended, and their owners connect afresh.
+     */
+    public void restore() {
+        if (disturbed) {
+            heal();
+            reconnect(machines.toArray(Host[]::new));
+            machines.forEach(host -> host.run("ss", "--kill", "--tcp", "state", "connected", "dport", "6443"));
+            disturbed = false;
+        }
     }
 }

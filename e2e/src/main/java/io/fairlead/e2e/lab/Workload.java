@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fairlead.api.Names;
+import io.fairlead.model.time.Timers;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,6 +52,11 @@ public record Workload(
                                             .getFieldRef()
                                             .getFieldPath()),
                                     variable.getName()));
+        }
+        if (!lab.fairlead.timers().equals(Timers.IN_USE)) {
+            environment.put(
+                    "JDK_JAVA_OPTIONS",
+                    "-D" + Timers.PROPERTY + "=" + lab.fairlead.timers().speedUp());
         }
         List<String> args = container.getArgs().stream()
                 .map(arg -> Pattern.compile("\\$\\((\\w+)\\)")

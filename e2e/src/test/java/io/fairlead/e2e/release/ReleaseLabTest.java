@@ -4,11 +4,18 @@ import io.fairlead.api.Names;
 import io.fairlead.e2e.LabTest;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Lab;
+import io.fairlead.model.time.Timers;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 
 /** For tests that put a release in the place of today's Fairlead. */
 abstract class ReleaseLabTest extends LabTest {
+    /** A release cannot run them faster. */
+    @Override
+    protected Timers timers() {
+        return Timers.IN_USE;
+    }
+
     /** Today's roles would only be stopped again. */
     @Override
     protected void startFairlead() {}
