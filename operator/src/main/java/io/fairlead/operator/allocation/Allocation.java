@@ -4,7 +4,11 @@ import io.fairlead.api.Finding;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.conditions.StatusTags;
-import io.fairlead.operator.dhcp.DhcpWish;
+import io.fairlead.operator.dhcp.facts.DhcpWish;
+import io.fairlead.operator.pools.DhcpLeaseChoice;
+import io.fairlead.operator.pools.Inquiry;
+import io.fairlead.operator.request.Overlap;
+import io.fairlead.operator.request.Refusal;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -31,6 +35,53 @@ public record Allocation(
         @Nullable DhcpWish lease,
         @Nullable Finding assigned,
         boolean complete) {
+    /**
+     * What the families come to together.
+     *
+     * @param decisive the refusal that makes the condition false
+     * @param silent whether there is no news
+     * @param tooEarly whether a grant waits for facts that are about to arrive
+     */
+    record Joined(@Nullable Refusal decisive, boolean silent, boolean tooEarly) {}
+
+    /**
+     * @param planned each family as it was planned, before any wait
+     * @param strangers the addresses in the status that another load balancer gave
+     */
+    static Allocation of(
+            Inquiry inquiry,
+            List<Slot> planned,
+            List<Claim> current,
+            List<Overlap.Retiring> retiring,
+            List<Ip> strangers,
+            Joined joined) {
+        List<Ip> inherited = strangers.stream()
+                .filter(address ->
+                        current.stream().noneMatch(claim -> claim.address().family() == address.family()))
+                .toList();
+        List<Refusal> refusals = planned.stream()
+                .flatMap(slot -> Stream.ofNullable(slot.refusal()))
+                .toList();
+        DhcpLeaseChoice choice = new DhcpLeaseChoice(inquiry);
+        Optional<DhcpWish> lease = choice.wishOf(
+                planned.stream()
+                        .flatMap(slot -> Stream.ofNullable(slot.awaitedPool()))
+                        .findFirst(),
+                planned.stream()
+                        .flatMap(slot -> slot.claims().toList().reversed().stream())
+                        .map(Claim::address));
+        Optional<String> slipInName = choice.slipInName(lease);
+        List<Ip> leased = Stream.concat(current.stream(), retiring.stream().map(Overlap.Retiring::claim))
+                .map(Claim::address)
+                .filter(address -> inquiry.leases().boundTo(address).isPresent())
+                .toList();
+        Finding assigned = joined.silent
+                ? null
+                : new AssignedMessage(inquiry, current, retiring).of(joined.decisive, refusals, slipInName);
+        boolean complete = refusals.isEmpty() && !joined.tooEarly && (lease.isEmpty() || slipInName.isEmpty());
+        return new Allocation(current, retiring, inherited, leased, lease.orElse(null), assigned, complete);
+    }
+
     /** The same with other words, and worth asking about again. */
     Allocation saying(Finding other) {
         return new Allocation(current, retiring, inherited, leased, lease, other, false);

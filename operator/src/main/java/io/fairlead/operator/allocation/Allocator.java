@@ -8,9 +8,12 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.claims.ClaimWriter;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.claims.Notice;
-import io.fairlead.operator.dhcp.DhcpWords;
+import io.fairlead.operator.dhcp.facts.DhcpWords;
 import io.fairlead.operator.placement.ClusterView;
 import io.fairlead.operator.pools.Pools;
+import io.fairlead.operator.request.AddressRequest;
+import io.fairlead.operator.request.Applicant;
+import io.fairlead.operator.request.Sharing;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -137,8 +140,8 @@ public final class Allocator {
                         .flatMap(lease -> claim.member(applicant.facts().uid())
                                 .flatMap(member -> DhcpWords.forcedChange(lease, member)))
                         .stream());
-        return Stream.concat(Sharing.news(applicant, allocation, ledger).stream(), forced)
-                .toList();
+        List<Notice> shared = Sharing.news(applicant.facts(), allocation.claims(), allocation.addresses(), ledger);
+        return Stream.concat(shared.stream(), forced).toList();
     }
 
     /** Takes Services that are gone, or no longer served, off the claim. */

@@ -6,67 +6,52 @@ import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.cluster.facts.Claim;
-import io.fairlead.model.addresses.Family;
-import io.fairlead.operator.dhcp.DhcpWords;
-import io.fairlead.operator.pools.DhcpLeaseFacts;
-import io.fairlead.operator.pools.Pool;
-import io.fairlead.operator.pools.Pools;
-import io.fairlead.operator.pools.Prefixes;
-import io.fairlead.operator.pools.Refusal;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.AnnotationMistakes;
+import io.fairlead.operator.claims.Use;
+import io.fairlead.operator.pools.AddressSource;
+import io.fairlead.operator.pools.AddressSource.Description;
+import io.fairlead.operator.pools.Inquiry;
+import io.fairlead.operator.request.AddressRequest;
+import io.fairlead.operator.request.Applicant;
+import io.fairlead.operator.request.Overlap;
+import io.fairlead.operator.request.Refusal;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Words the AddressAssigned condition. */
-final class AssignedMessage {
-    private static final String KEEPS = " Meanwhile it keeps ";
-
-    private AssignedMessage() {}
-
+/** Words the AddressAssigned condition of a Service that is to show these claims. */
+record AssignedMessage(Inquiry inquiry, List<Claim> claims, List<Overlap.Retiring> retiring) {
     /**
      * @param decisive the refusal that makes the condition false
      * @param refusals those of every family
-     * @param retiring a sentence for each old address that still works
-     * @param slips what the user meant to ask for, and asked for in a way that is not read
+     * @param sourceSlip why a source ignores something that the Service asks of it
      */
-    static Finding of(
-            List<Claim> claims,
-            @Nullable Refusal decisive,
-            List<Refusal> refusals,
-            List<String> retiring,
-            List<String> slips,
-            AddressRequest request,
-            Pools pools) {
-        String afterword = Stream.concat(retiring.stream(), slips.stream())
+    Finding of(@Nullable Refusal decisive, List<Refusal> refusals, Optional<String> sourceSlip) {
+        List<String> slips = Stream.concat(slips(), sourceSlip.stream()).toList();
+        Overlap overlap = Overlap.of(inquiry.applicant());
+        String afterword = Stream.concat(retiring.stream().map(overlap::describe), slips.stream())
                 .map(" "::concat)
                 .collect(joining());
         if (decisive != null) {
-            String kept =
-                    claims.stream().map(claim -> KEEPS + claim.address() + ".").collect(joining());
+            String kept = claims.stream()
+                    .map(claim -> " Meanwhile it keeps " + claim.address() + ".")
+                    .collect(joining());
             return Finding.of(Names.ADDRESS_ASSIGNED, decisive.reason(), decisive.message() + kept + afterword);
         }
-        List<DhcpLeaseFacts> leases = claims.stream()
-                .flatMap(claim -> pools.leases().boundTo(claim.address()).stream())
+        List<Description> descriptions = claims.stream()
+                .map(claim -> AddressSource.of(inquiry, claim.address()).describe(inquiry, claim))
                 .toList();
-        List<Refusal> warnings = leases.stream()
-                .flatMap(lease -> DhcpWords.warnings(
-                        lease, request.addressOf(Family.IPv4).orElse(null))
-                        .stream())
-                .toList();
+        List<Refusal> warnings =
+                descriptions.stream().flatMap(each -> each.warnings().stream()).toList();
         String message = Stream.of(
-                        claims.stream()
-                                .map(claim -> describe(claim, request, pools)
-                                        + pools.leases()
-                                                .boundTo(claim.address())
-                                                .map(lease -> " " + DhcpWords.describe(lease))
-                                                .orElse("")),
+                        descriptions.stream().map(Description::text),
                         warnings.stream().map(Refusal::message),
                         refusals.stream().map(refusal -> "The other family waits: " + refusal.message()))
                 .flatMap(sentences -> sentences)
                 .collect(joining(" "));
-        boolean inPools = claims.stream()
-                .allMatch(claim -> pools.covering(claim.address()).isPresent());
+        boolean inPools = claims.stream().map(Claim::address).allMatch(this::isInAPool);
         Reason fine = warnings.stream()
                 .map(Refusal::reason)
                 .findFirst()
@@ -74,38 +59,25 @@ final class AssignedMessage {
         return Finding.of(Names.ADDRESS_ASSIGNED, inPools ? fine : Reason.AssignedOutsidePools, message + afterword);
     }
 
-    private static String describe(Claim claim, AddressRequest request, Pools pools) {
-        Optional<Pool> pool = pools.covering(claim.address());
-        boolean prefixGone = pools.named(claim.spec().pool())
-                .filter(last -> last.lan().hasSuffixOf(claim.address())
-                        && last.lan().prefixes().current() == null)
-                .isPresent();
-        if (pool.isEmpty() && prefixGone) {
-            return "Assigned %s, whose prefix is gone. It keeps that until a new prefix comes. %s"
-                    .formatted(claim.address(), Prefixes.NONE_HELD);
-        }
-        if (pool.isEmpty()) {
-            return "Assigned %s, which is now outside the pools. It is kept; %s, or %s."
-                    .formatted(
-                            claim.address(),
-                            pools.leases()
-                                    .boundTo(claim.address())
-                                    .map(lease -> "give pool %s its spec.dhcp again"
-                                            .formatted(lease.owner().pool()))
-                                    .orElse("add it to a pool again"),
-                            request.addresses().contains(claim.address())
-                                    ? "change the pin in %s or spec.loadBalancerIP".formatted(Names.ADDRESSES)
-                                    : "move the Service with the annotation " + Names.POOL);
-        }
-        return "Assigned %s from pool %s%s.%s"
-                .formatted(
-                        claim.address(),
-                        pool.get().name(),
-                        claim.isUnchecked()
-                                ? ", unchecked: no speaker has looked for another machine that uses it"
-                                : "",
-                        claim.isUnchecked() && claim.provisional()
-                                ? " If one does, the Service will get another address."
-                                : "");
+    private boolean isInAPool(Ip address) {
+        return inquiry.pools().covering(address).isPresent();
+    }
+
+    /** Returns what the user meant to ask for, and asked for in a way that is not read. */
+    private Stream<String> slips() {
+        Applicant applicant = inquiry.applicant();
+        AddressRequest request = inquiry.request();
+        Stream<String> external = inquiry.ledger().usesBy(applicant.facts().key()).stream()
+                .filter(use -> use.field() == Use.Field.externalIPs)
+                .map(Use::address)
+                .filter(address -> isInAPool(address) && !request.addresses().contains(address))
+                .filter(address -> claims.stream().map(Claim::address).noneMatch(address::equals))
+                .limit(1)
+                .map(address ->
+                        "%s in spec.externalIPs is not announced for it. To ask for that address, use the annotation %s."
+                                .formatted(address, Names.ADDRESSES));
+        boolean asks = !request.addresses().isEmpty() || request.wantsALease();
+        return Stream.concat(
+                AnnotationMistakes.in(applicant.annotations(), applicant.facts().labels(), asks).stream(), external);
     }
 }

@@ -4,7 +4,8 @@ import io.fairlead.api.Reason;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.placement.ClusterView;
-import io.fairlead.operator.pools.Refusal;
+import io.fairlead.operator.request.AddressRequest;
+import io.fairlead.operator.request.Refusal;
 
 /** Decides how long a Service waits for a speaker to check the address that it is about to get. */
 record CheckWait(AddressRequest request, Ledger ledger, ClusterView view) {

@@ -5,6 +5,7 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.request.Applicant;
 import java.util.List;
 import java.util.Optional;
 

@@ -3,21 +3,22 @@ package io.fairlead.operator.allocation;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import io.fairlead.api.Finding;
-import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.annotations.AnnotationMistakes;
 import io.fairlead.operator.allocation.CheckWait.Wait;
 import io.fairlead.operator.claims.Ledger;
-import io.fairlead.operator.claims.Use;
-import io.fairlead.operator.dhcp.DhcpWish;
 import io.fairlead.operator.placement.ClusterView;
 import io.fairlead.operator.placement.DesiredClaim;
+import io.fairlead.operator.pools.AddressSource;
+import io.fairlead.operator.pools.Inquiry;
 import io.fairlead.operator.pools.Pool;
-import io.fairlead.operator.pools.Refusal;
+import io.fairlead.operator.request.AddressRequest;
+import io.fairlead.operator.request.Applicant;
+import io.fairlead.operator.request.Overlap;
+import io.fairlead.operator.request.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +33,9 @@ import java.util.stream.Stream;
  */
 record Plan(List<Claim> wanted, Allocation allocation) {
     static Plan of(Applicant applicant, Ledger ledger, ClusterView view, Conflicts conflicts) {
-        AddressRequest request = AddressRequest.of(applicant).within(view.pools());
-        SlotPlanner planner = new SlotPlanner(applicant, request, ledger, view, conflicts);
+        Inquiry inquiry = Inquiry.of(applicant, ledger, view.pools());
+        AddressRequest request = inquiry.request();
+        SlotPlanner planner = new SlotPlanner(inquiry, view, conflicts);
         List<Slot> planned = plan(applicant, planner);
         List<Ip> strangers = applicant.facts().addresses().stream()
                 .filter(address ->
@@ -59,75 +61,31 @@ record Plan(List<Claim> wanted, Allocation allocation) {
         Optional<Refusal> delay =
                 Optional.ofNullable(waits.get(Wait.FOR_A_SPEAKER)).map(CheckWait::awaitingSpeaker);
         boolean waiting = tooEarly || delay.isPresent() || waits.containsKey(Wait.BRIEF);
-
-        List<Claim> wanted = new ArrayList<>();
-        List<Claim> shown = new ArrayList<>();
-        for (Slot slot : slots) {
-            if (slot.isGaining() && !waiting) {
-                Claim next = requireNonNull(slot.next());
-                ClaimMember member = next.member(applicant.facts().uid()).orElseThrow();
-                Claim granted = next.withMember(
-                                member.grantedAt(applicant.facts().version()))
-                        .withProvisional(next.provisional() || check.leavesProvisional(next));
-                wanted.add(granted);
-                shown.add(granted);
-            } else {
-                slot.claims().forEach(wanted::add);
-                Stream.ofNullable(slot.held()).forEach(shown::add);
-            }
-        }
-        Overlap overlap = Overlap.of(applicant);
-        List<Overlap.Retiring> retiring = overlap.retiring(
-                applicant, shown, view.pools(), old -> planner.hold(old).map(place));
-        retiring.forEach(old -> wanted.add(old.claim()));
-        List<Ip> inherited = strangers.stream()
-                .filter(address ->
-                        shown.stream().noneMatch(claim -> claim.address().family() == address.family()))
+        List<Slot> settled = slots.stream()
+                .map(slot -> slot.isGaining() && !waiting ? granted(slot, applicant.facts(), check) : slot)
                 .toList();
-        List<Refusal> all = slots.stream()
-                .flatMap(slot -> Stream.ofNullable(slot.refusal()))
-                .toList();
-        Optional<DhcpWish> lease = planner.leasing().wishOf(planned);
-        Optional<String> slipInName = planner.leasing().slipInName(lease);
-        Finding finding = waiting && delay.isEmpty()
-                ? null
-                : AssignedMessage.of(
+        List<Claim> shown =
+                settled.stream().flatMap(slot -> Stream.ofNullable(slot.held())).toList();
+        List<Overlap.Retiring> retiring = Overlap.of(applicant)
+                .retiring(
+                        applicant,
                         shown,
-                        delay.or(() -> refusal).orElse(null),
-                        all,
-                        retiring.stream().map(overlap::describe).toList(),
-                        Stream.concat(slips(applicant, request, ledger, view, shown), slipInName.stream())
-                                .toList(),
-                        request,
-                        view.pools());
-        List<Ip> leased = Stream.concat(shown.stream(), retiring.stream().map(Overlap.Retiring::claim))
-                .map(Claim::address)
-                .filter(address -> view.pools().leases().boundTo(address).isPresent())
-                .toList();
-        boolean complete = all.isEmpty() && !tooEarly && (lease.isEmpty() || slipInName.isEmpty());
-        return new Plan(
-                wanted,
-                new Allocation(List.copyOf(shown), retiring, inherited, leased, lease.orElse(null), finding, complete));
+                        old -> planner.hold(old).map(place),
+                        old -> AddressSource.of(inquiry, old).isFading(old));
+        Stream<Claim> wanted = Stream.concat(
+                settled.stream().flatMap(Slot::claims), retiring.stream().map(Overlap.Retiring::claim));
+        Allocation.Joined joined =
+                new Allocation.Joined(delay.or(() -> refusal).orElse(null), waiting && delay.isEmpty(), tooEarly);
+        return new Plan(wanted.toList(), Allocation.of(inquiry, planned, shown, retiring, strangers, joined));
     }
 
-    private static Stream<String> slips(
-            Applicant applicant, AddressRequest request, Ledger ledger, ClusterView view, List<Claim> shown) {
-        Stream<String> external = ledger.usesBy(applicant.facts().key()).stream()
-                .filter(use -> use.field() == Use.Field.externalIPs
-                        && view.pools().covering(use.address()).isPresent())
-                .filter(use -> shown.stream().noneMatch(claim -> claim.address().equals(use.address()))
-                        && !request.addresses().contains(use.address()))
-                .limit(1)
-                .map(use ->
-                        "%s in spec.externalIPs is not announced for it. To ask for that address, use the annotation %s."
-                                .formatted(use.address(), Names.ADDRESSES));
-        return Stream.concat(
-                AnnotationMistakes.in(
-                        applicant.annotations(),
-                        applicant.facts().labels(),
-                        !request.addresses().isEmpty() || request.wantsALease())
-                        .stream(),
-                external);
+    /** Returns the slot with its next claim in place of the one that it held, granted at this version of the Service (rule 1). */
+    private static Slot granted(Slot slot, ServiceFacts service, CheckWait check) {
+        Claim next = requireNonNull(slot.next());
+        ClaimMember member = next.member(service.uid()).orElseThrow();
+        Claim granted = next.withMember(member.grantedAt(service.version()))
+                .withProvisional(next.provisional() || check.leavesProvisional(next));
+        return new Slot(slot.family(), granted, null, null);
     }
 
     /** Each family is planned knowing the pool of the one before it. */
@@ -144,13 +102,13 @@ record Plan(List<Claim> wanted, Allocation allocation) {
         return slots;
     }
 
-    /** Under PreferDualStack a family may be missing, unless the Service asked for an address in it or its lease has failed. */
+    /** Under PreferDualStack a family may be missing, unless the Service asked for an address in it or its source has failed. */
     private static Optional<Refusal> refusal(Applicant applicant, AddressRequest request, List<Slot> slots) {
         return slots.stream()
                 .filter(slot -> applicant.needsEveryFamily()
                         || request.fault() != null
                         || slot.held() != null
-                        || slot.hasLeaseFault()
+                        || slot.waitsInVain()
                         || request.addressOf(slot.family()).isPresent()
                         || slots.stream().allMatch(each -> each.refusal() != null))
                 .flatMap(slot -> Stream.ofNullable(slot.refusal()))

@@ -2,7 +2,8 @@ package io.fairlead.operator.allocation;
 
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Family;
-import io.fairlead.operator.pools.Refusal;
+import io.fairlead.operator.pools.Pool;
+import io.fairlead.operator.request.Refusal;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param held the claim of the address that is in its status and may stay there
  * @param next the claim of the address that is to take its place
  * @param refusal why it cannot have what it asks for
- * @param awaitedPool the pool in which it waits for a DHCP lease
+ * @param awaitedPool the pool whose source has yet to come by its address
  */
 record Slot(
         Family family,
         @Nullable Claim held,
         @Nullable Claim next,
         @Nullable Refusal refusal,
-        @Nullable String awaitedPool) {
+        @Nullable Pool awaitedPool) {
     Slot(Family family, @Nullable Claim held, @Nullable Claim next, @Nullable Refusal refusal) {
         this(family, held, next, refusal, null);
     }
@@ -28,8 +29,8 @@ record Slot(
         return next != null && refusal == null;
     }
 
-    /** Whether something is wrong with the DHCP lease that it waits for. */
-    boolean hasLeaseFault() {
+    /** Whether something is wrong with the source that it waits for. */
+    boolean waitsInVain() {
         return awaitedPool != null && refusal != null && refusal.reason().warns();
     }
 

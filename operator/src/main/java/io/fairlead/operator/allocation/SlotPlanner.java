@@ -10,46 +10,44 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.NonHost;
 import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.operator.claims.Ledger;
-import io.fairlead.operator.dhcp.DhcpWords;
 import io.fairlead.operator.placement.ClusterView;
+import io.fairlead.operator.pools.AddressSource;
+import io.fairlead.operator.pools.AddressSource.Holds;
+import io.fairlead.operator.pools.AddressSource.Lapsed;
+import io.fairlead.operator.pools.AddressSource.Outdated;
+import io.fairlead.operator.pools.AddressSource.Tenure;
+import io.fairlead.operator.pools.Answer;
+import io.fairlead.operator.pools.Inquiry;
 import io.fairlead.operator.pools.Pool;
-import io.fairlead.operator.pools.Refusal;
+import io.fairlead.operator.request.AddressRequest;
+import io.fairlead.operator.request.Applicant;
+import io.fairlead.operator.request.Refusal;
+import io.fairlead.operator.request.Sharing;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, for one Service and one family, whether its address stays and which one comes next. */
 final class SlotPlanner {
+    private final Inquiry inquiry;
     private final Applicant applicant;
     private final AddressRequest request;
+    private final ClaimMember member;
     private final Ledger ledger;
     private final ClusterView view;
     private final Conflicts conflicts;
-    private final ClaimMember member;
-    private final Search search;
 
-    SlotPlanner(Applicant applicant, AddressRequest request, Ledger ledger, ClusterView view, Conflicts conflicts) {
-        this.applicant = applicant;
-        this.request = request;
-        this.ledger = ledger;
+    SlotPlanner(Inquiry inquiry, ClusterView view, Conflicts conflicts) {
+        this.inquiry = inquiry;
         this.view = view;
         this.conflicts = conflicts;
-        this.member = memberFor(request.pool(), applicant.facts().version());
-        this.search = new Search(applicant, request, member, ledger, view);
-    }
-
-    private ClaimMember memberFor(@Nullable String pool, String grantedAt) {
-        return new ClaimMember(
-                applicant.namespace(),
-                applicant.name(),
-                applicant.facts().uid(),
-                grantedAt,
-                pool,
-                request.sharingKey(),
-                applicant.ports(),
-                applicant.localTo());
+        applicant = inquiry.applicant();
+        request = inquiry.request();
+        member = inquiry.member();
+        ledger = inquiry.ledger();
     }
 
     Slot plan(Family family, @Nullable String siblingPool) {
@@ -70,21 +68,17 @@ final class SlotPlanner {
         if (contradiction.isPresent()) {
             return new Slot(family, held, null, contradiction.get());
         }
-        if (held != null && satisfies(held)) {
+        Tenure tenure = held != null && isFromTheRightPool(held) ? tenureOf(held.address()) : null;
+        if (held != null && tenure instanceof Holds(Refusal doubt)) {
             Optional<NonHost> nonHost = nonHost(held);
             if (nonHost.isEmpty()) {
                 return held.provisional() && isTaken(held)
                         ? exchange(family, held)
-                        : new Slot(
-                                family,
-                                held,
-                                null,
-                                DhcpWords.doubt(held.address(), view.pools().leases())
-                                        .orElse(null));
+                        : new Slot(family, held, null, doubt);
             }
             // Only an address that was given on trial is taken back unasked.
             if (!held.provisional()) {
-                return new Slot(family, held, null, Search.unusable(nonHost.get()));
+                return new Slot(family, held, null, Refusal.unusable(nonHost.get()));
             }
         }
         Optional<Ip> metalLbs = inStatus.stream().filter(this::isStrangers).findFirst();
@@ -92,47 +86,32 @@ final class SlotPlanner {
                 && metalLbs.isPresent()
                 && AddressRequest.servedByMetalLb(applicant)
                 && request.addressOf(family).isEmpty()) {
-            return new Slot(
-                    family,
-                    null,
-                    null,
-                    new Refusal(
-                            Reason.AddressOutsidePools,
-                            "MetalLB gave this Service %s, which is in no valid IPAddressPool. Add it to one to keep it, or remove the annotation ip-allocated-from-pool to get a new address."
-                                    .formatted(metalLbs.get())));
+            return new Slot(family, null, null, NoAddress.leftByMetalLb(metalLbs.get()));
         }
-        return underWay(family)
-                .map(claim -> passOverIfTaken(family, held, claim))
-                .orElseGet(() -> switch (successorOf(held).orElseGet(() -> search.find(family, siblingPool))) {
-                    case Search.Pending(Pool pool, Refusal meanwhile) ->
-                        new Slot(family, held, null, meanwhile, pool.name());
-                    case Search.Found found -> new Slot(family, held, join(found.address(), found.pool()), null);
-                    case Search.NotFound(Refusal refusal) -> new Slot(family, held, null, refusal);
-                });
+        Optional<Claim> underWay = underWay(family);
+        if (underWay.isPresent()) {
+            return passOverIfTaken(family, held, underWay.get());
+        }
+        Answer answer = tenure instanceof Outdated(var successor) && successor.isPresent()
+                ? successor.get()
+                : search(family).find(siblingPool);
+        return switch (answer) {
+            case Answer.Found found -> new Slot(family, held, join(found), null);
+            case Answer.Pending(Pool pool, Refusal meanwhile) -> new Slot(family, held, null, meanwhile, pool);
+            case Answer.Refused(Refusal refusal) -> new Slot(family, held, null, refusal);
+        };
+    }
+
+    private Search search(Family family) {
+        return new Search(inquiry, family, view.namespaceLabels().getOrDefault(applicant.namespace(), Map.of()));
+    }
+
+    private Tenure tenureOf(Ip address) {
+        return AddressSource.of(inquiry, address).stillHolds(inquiry, address);
     }
 
     private Optional<NonHost> nonHost(Claim claim) {
         return ledger.nonHost(claim.address()).filter(NonHost::certain);
-    }
-
-    DhcpLeasing leasing() {
-        return search.leasing();
-    }
-
-    /** Where nothing has changed but the LAN's prefix, the Service keeps its suffix. */
-    private Optional<Search.Result> successorOf(@Nullable Claim held) {
-        return Optional.ofNullable(held)
-                .filter(claim -> request.addressOf(Family.IPv6).isEmpty() && isInTheRequestedPool(claim))
-                .flatMap(claim -> outdatedIn(claim).flatMap(pool -> search.withSameSuffix(claim.address(), pool)));
-    }
-
-    /** The claim's pool, if that has moved on to another prefix. */
-    private Optional<Pool> outdatedIn(Claim claim) {
-        return view.pools()
-                .named(claim.spec().pool())
-                .filter(pool -> pool.fault() == null
-                        && pool.lan().currentFormOf(claim.address()).isPresent())
-                .filter(_ -> view.pools().withInRange(claim.address()).isEmpty());
     }
 
     /** Whether an address in the status is another load balancer's, and could be adopted if a pool covered it. */
@@ -145,7 +124,7 @@ final class SlotPlanner {
 
     /** The claim that backs an address in the status: kept, restored or adopted. */
     Optional<Claim> hold(Ip address) {
-        if (leasing().hasLapsed(address)) {
+        if (tenureOf(address) instanceof Lapsed) {
             return Optional.empty();
         }
         Optional<Claim> existing = ledger.claim(address);
@@ -166,8 +145,13 @@ final class SlotPlanner {
         // A request for another pool stays unrecorded, and so unsatisfied, until the Service has moved there.
         boolean moving = request.pool() != null && !pool.map(Pool::name).equals(Optional.of(request.pool()));
         String requestedPool = moving && recorded.isPresent() ? recorded.get().requestedPool() : request.pool();
-        String grantedAt = recorded.map(ClaimMember::grantedAt).orElse(member.grantedAt());
-        return Optional.of(claim.withMember(memberFor(requestedPool, grantedAt)));
+        return Optional.of(recording(claim, requestedPool));
+    }
+
+    /** Returns the claim with the Service as it is now, and with the version at which it was granted. */
+    private Claim recording(Claim claim, @Nullable String requestedPool) {
+        String grantedAt = claim.member(member.uid()).orElse(member).grantedAt();
+        return claim.withMember(applicant.asMember(requestedPool, request.sharingKey(), grantedAt));
     }
 
     /** A pool that has been deleted contradicts nothing, as long as the Service asks for no other. */
@@ -178,19 +162,17 @@ final class SlotPlanner {
                 .orElse(held.member(member.uid()).orElseThrow().requestedPool());
         return Optional.ofNullable(request.pool())
                 .filter(named -> request.addresses().contains(held.address()) && !named.equals(actual))
-                .map(named -> Search.pinnedOutside(held.address(), named));
+                .map(named -> NoAddress.pinnedOutside(held.address(), named));
     }
 
     private boolean satisfies(Claim claim) {
-        return request.addressOf(claim.address().family())
-                .map(asked -> asked.equals(claim.address())
-                        || (isInTheRequestedPool(claim) && leasing().answersTheWish(claim.address())))
-                .orElseGet(
-                        () -> isInTheRequestedPool(claim) && outdatedIn(claim).isEmpty());
+        return isFromTheRightPool(claim) && tenureOf(claim.address()) instanceof Holds;
     }
 
-    private boolean isInTheRequestedPool(Claim claim) {
-        return Objects.equals(claim.member(member.uid()).orElseThrow().requestedPool(), request.pool());
+    /** Whether the claim was made for the pool that the Service now asks for. For an address that it names, any will do. */
+    private boolean isFromTheRightPool(Claim claim) {
+        return request.addresses().contains(claim.address())
+                || Objects.equals(claim.member(member.uid()).orElseThrow().requestedPool(), request.pool());
     }
 
     /** An address that was granted but has not reached the status yet. */
@@ -205,16 +187,20 @@ final class SlotPlanner {
                         && nonHost(claim).isEmpty())
                 .min(Comparator.comparing((Claim claim) -> claim.blockedBy().isPresent())
                         .thenComparing(Claim::version, Comparator.reverseOrder()))
-                .map(claim -> claim.withMember(memberFor(
-                        request.pool(), claim.member(member.uid()).orElseThrow().grantedAt())));
+                .map(claim -> recording(claim, request.pool()));
     }
 
-    /** Whether another machine had an address that the Service did not ask for by name. */
+    /** Whether another machine has the address, and the Service is to get another: it did not name this one, or its source sees to that. */
     private boolean isTaken(Claim claim) {
         return claim.blockedBy().isPresent()
                 && claim.spec().conflictCheck()
                 && (request.addressOf(claim.address().family()).isEmpty()
-                        || view.pools().leases().boundTo(claim.address()).isPresent());
+                        || whileReplacing(claim).isPresent());
+    }
+
+    private Optional<Refusal> whileReplacing(Claim blocked) {
+        return AddressSource.of(inquiry, blocked.address())
+                .whileReplacing(blocked.address(), blocked.blockedBy().orElseThrow());
     }
 
     /** The Service shows the address until the next has been checked. No node has ever announced it. */
@@ -227,47 +213,27 @@ final class SlotPlanner {
         if (!isTaken(claim)) {
             return new Slot(family, held, claim, null);
         }
+        // A refusal keeps the blocked claim: its speaker goes on checking, and reports when the address is free.
+        Optional<Refusal> replacing = whileReplacing(claim);
+        if (replacing.isPresent()) {
+            return new Slot(family, held, claim, replacing.get());
+        }
         String mac = claim.blockedBy().orElseThrow();
-        if (view.pools().leases().boundTo(claim.address()).isPresent()) {
-            // The blocked claim stays until the lease has declined the address.
-            return new Slot(
-                    family,
-                    held,
-                    claim,
-                    new Refusal(
-                            Reason.AddressConflict,
-                            "The DHCP server gave %s, but another machine (%s) answers for it. Another address is being asked for."
-                                    .formatted(claim.address(), mac)));
-        }
+        String pool = claim.spec().pool();
         int tries = conflicts.record(member.uid(), claim.address(), mac);
-        // The blocked claim is kept in both refusals: its speaker goes on checking, and reports when it is free.
         if (conflicts.answersForEverything(mac)) {
-            return new Slot(
-                    family,
-                    held,
-                    claim,
-                    new Refusal(
-                            Reason.AddressConflict,
-                            "%s answers for every address that was tried, as a router doing proxy ARP would. Turn that off, or set conflictCheck to false on pool %s."
-                                    .formatted(mac, claim.spec().pool())));
+            return new Slot(family, held, claim, NoAddress.allAnsweredBy(mac, pool));
         }
-        return search.findElsewhere(family, tries, conflicts)
-                .map(found -> new Slot(family, held, join(found.address(), found.pool()), null))
-                .orElseGet(() -> new Slot(
-                        family,
-                        held,
-                        claim,
-                        new Refusal(
-                                Reason.AddressConflict,
-                                "Another machine (%s) answers for %s, and no other address is free. Move that machine, or add a range to pool %s."
-                                        .formatted(
-                                                mac,
-                                                claim.address(),
-                                                claim.spec().pool()))));
+        return search(family)
+                .findElsewhere(tries, conflicts)
+                .map(found -> new Slot(family, held, join(found), null))
+                .orElseGet(() -> new Slot(family, held, claim, NoAddress.noneBut(claim.address(), mac, pool)));
     }
 
-    private Claim join(Ip address, Pool pool) {
-        return ledger.claim(address).orElseGet(() -> blank(address, pool)).withMember(member);
+    private Claim join(Answer.Found found) {
+        return ledger.claim(found.address())
+                .orElseGet(() -> blank(found.address(), found.pool()))
+                .withMember(member);
     }
 
     private static Claim blank(Ip address, @Nullable Pool pool) {

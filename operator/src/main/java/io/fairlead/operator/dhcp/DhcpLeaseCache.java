@@ -6,10 +6,11 @@ import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.dhcp.facts.DhcpLeaseFacts;
+import io.fairlead.operator.dhcp.facts.DhcpLeases;
+import io.fairlead.operator.dhcp.facts.DhcpWish;
 import io.fairlead.operator.jobs.Job;
 import io.fairlead.operator.jobs.Wakeups;
-import io.fairlead.operator.pools.DhcpLeaseFacts;
-import io.fairlead.operator.pools.DhcpLeases;
 import io.fairlead.operator.pools.PoolCache;
 import java.time.Duration;
 import java.time.Instant;
@@ -95,7 +96,7 @@ public final class DhcpLeaseCache {
         if (before == null) {
             return pools.pools()
                     .named(after.owner().pool())
-                    .filter(pool -> pool.leasesLeft() == 0)
+                    .filter(pool -> pool.dhcp().leasesLeft() == 0)
                     .isPresent();
         }
         return !before.owner().equals(after.owner())

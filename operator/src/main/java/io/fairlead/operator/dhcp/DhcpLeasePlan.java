@@ -12,9 +12,12 @@ import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.cluster.placement.Candidates;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.dhcp.facts.DhcpHostnames;
+import io.fairlead.operator.dhcp.facts.DhcpIdentity;
+import io.fairlead.operator.dhcp.facts.DhcpLeaseFacts;
+import io.fairlead.operator.dhcp.facts.DhcpLeases;
+import io.fairlead.operator.dhcp.facts.DhcpWish;
 import io.fairlead.operator.placement.ClusterView;
-import io.fairlead.operator.pools.DhcpLeaseFacts;
-import io.fairlead.operator.pools.DhcpLeases;
 import io.fairlead.operator.pools.Pool;
 import java.util.Comparator;
 import java.util.List;
@@ -48,17 +51,17 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
     }
 
     private boolean hasRoomIn(Pool pool) {
-        return pool.leasesLeft() > 0
-                || pool.lan().leases().stream().anyMatch(lease -> lease.key().equals(key));
+        return pool.dhcp().leasesLeft() > 0
+                || pool.dhcp().leases().stream().anyMatch(lease -> lease.key().equals(key));
     }
 
     /** Whether a Service that arrived at the same time has had its lease made first. This one is about to wish for that. */
     private boolean isOvertaken(DhcpWish wish, Pool pool) {
-        return leases().isTaken(new DhcpIdentity(wish.identity()).macIn(pool), key)
+        return leases().isTaken(new DhcpIdentity(wish.identity()).macIn(pool.dhcp().clusterId()), key)
                 || (leases().withKey(key).isEmpty()
-                        && pool.lan().leases().stream()
+                        && pool.dhcp().leases().stream()
                                 .anyMatch(other -> other.bound().isEmpty()
-                                        && other.isOpenTo(wish.service(), wish.sharingKey(), wish.address(), pool)));
+                                        && other.isOpenTo(wish.service(), wish.sharingKey(), wish.address(), pool.sharesAcrossNamespaces())));
     }
 
     /** The spec that the lease should have, or empty if it is to be deleted. */
@@ -94,7 +97,7 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
     private boolean isTakenOverByARange(DhcpLeaseFacts lease, Claim claim) {
         boolean stoppedLeasing = view.pools()
                 .named(lease.owner().pool())
-                .filter(pool -> !pool.leases())
+                .filter(pool -> !pool.hasDhcp())
                 .isPresent();
         return (lease.bound().isEmpty() || stoppedLeasing)
                 && view.pools().withInRange(claim.address()).isPresent();
@@ -116,7 +119,7 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
     }
 
     private Optional<Pool> leasingPool(String name) {
-        return view.pools().named(name).filter(pool -> pool.fault() == null && pool.leases());
+        return view.pools().named(name).filter(pool -> pool.fault() == null && pool.hasDhcp());
     }
 
     /** The Services that have its address, the first owner first. */
@@ -151,10 +154,10 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
                         identity);
         return new DhcpLeaseSpec(
                 new DhcpLeaseSpec.Owner(owner, pool.name(), sharingKey),
-                identity.macIn(pool).toString(),
+                identity.macIn(pool.dhcp().clusterId()).toString(),
                 hostname,
                 lease == null || allHeard ? address(users, lease) : lease.spec().wish(),
-                pool.dhcpServer().map(Ip::toString).orElse(null),
+                pool.dhcp().server().map(Ip::toString).orElse(null),
                 null,
                 List.of(),
                 null,

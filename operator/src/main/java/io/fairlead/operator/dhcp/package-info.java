@@ -1,4 +1,4 @@
-/** What the operator orders of each DHCP lease, and how it words the lease's state. */
+/** Keeps each DHCPLease as its Services want it. */
 @NullMarked
 package io.fairlead.operator.dhcp;
 

@@ -2,9 +2,9 @@ package io.fairlead.operator.jobs;
 
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.dhcp.facts.DhcpLeaseFacts;
 import io.fairlead.operator.jobs.Job.Round;
 import io.fairlead.operator.nodes.Liveness;
-import io.fairlead.operator.pools.DhcpLeaseFacts;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;

@@ -12,9 +12,9 @@ import io.fairlead.api.v1beta1.ServiceAllocation;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.Subnet;
-import io.fairlead.model.addresses.Suffixes;
 import io.fairlead.model.text.Text;
+import io.fairlead.operator.dhcp.facts.DhcpLeases;
+import io.fairlead.operator.request.Refusal;
 import io.fairlead.provider.nodeports.PortRange;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ranges in the order written, and then its suffixes within the current prefix; empty if an entry cannot be read
  * @param offered the ranges without what lies below the typed address of a CIDR, which is given only on request
+ * @param sources in the order that they are tried
  * @param fault why it cannot be used
  */
 public record Pool(
@@ -38,7 +39,7 @@ public record Pool(
         PoolSpec spec,
         List<AddressRange> ranges,
         List<AddressRange> offered,
-        LanSource lan,
+        List<AddressSource> sources,
         List<String> warnings,
         @Nullable Refusal fault) {
     private static final int MOST_REMARKS = 5;
@@ -48,67 +49,49 @@ public record Pool(
             .toList();
 
     public static Pool parse(String name, Map<String, String> labels, PoolSpec spec) {
-        List<AddressRange> ranges = new ArrayList<>();
-        List<AddressRange> offered = new ArrayList<>();
-        List<String> warnings = new ArrayList<>();
-        List<AddressRange> suffixes = new ArrayList<>();
+        Optional<DhcpSource> dhcp = Optional.ofNullable(spec.dhcp()).map(each -> DhcpSource.of(each, List.of(), ""));
         try {
             int entries = Math.max(spec.addresses().size(), spec.ipv6Suffixes().size());
-            if ((entries == 0 && spec.dhcp() == null) || entries > PoolSpec.MAX_ENTRIES) {
+            if ((entries == 0 && dhcp.isEmpty()) || entries > PoolSpec.MAX_ENTRIES) {
                 throw new IllegalArgumentException("A pool has 1 to " + PoolSpec.MAX_ENTRIES + " entries");
             }
-            spec.ipv6Suffixes().forEach(entry -> addMerged(suffixes, parseSuffixes(entry)));
-            dhcpServerOf(spec);
-            for (String entry : spec.addresses()) {
-                addMerged(ranges, parseEntry(entry));
-                addMerged(offered, AddressRange.parseFromTyped(entry));
-            }
+            Optional<PrefixSource> prefix = PrefixSource.parse(spec);
+            dhcp.ifPresent(DhcpSource::server);
+            var ranges = merged(List.of(), spec.addresses().stream().map(Pool::parseEntry));
+            var offered = merged(List.of(), spec.addresses().stream().map(AddressRange::parseFromTyped));
             PortRange.of(spec.nodePorts());
+            var sources = AddressSource.all(ranges, prefix, dhcp);
+            return new Pool(name, labels, spec, ranges, offered, sources, warningsOn(spec), null);
         } catch (IllegalArgumentException unreadable) {
             Refusal fault = new Refusal(Reason.InvalidEntry, unreadable.getMessage() + ".");
-            return new Pool(name, labels, spec, List.of(), List.of(), LanSource.NONE, List.of(), fault);
+            var sources = AddressSource.all(List.of(), Optional.empty(), dhcp);
+            return new Pool(name, labels, spec, List.of(), List.of(), sources, List.of(), fault);
         }
-        Stream.concat(spec.addresses().stream(), spec.ipv6Suffixes().stream())
+    }
+
+    private static List<String> warningsOn(PoolSpec spec) {
+        Stream<String> remarks = Stream.concat(spec.addresses().stream(), spec.ipv6Suffixes().stream())
                 .flatMap(entry -> AddressRange.remarkOnHostBits(entry).stream())
-                .limit(MOST_REMARKS)
-                .forEach(warnings::add);
-        Stream.ofNullable(spec.serviceAllocation()).flatMap(SelectorMistakes::in).forEach(warnings::add);
-        LanSource lan = new LanSource(List.copyOf(suffixes), Prefixes.NONE, List.of(), "");
-        return new Pool(
-                name, labels, spec, List.copyOf(ranges), List.copyOf(offered), lan, List.copyOf(warnings), null);
+                .limit(MOST_REMARKS);
+        return Stream.concat(remarks, Stream.ofNullable(spec.serviceAllocation()).flatMap(SelectorMistakes::in))
+                .toList();
     }
 
     /** A freshly parsed pool, with what the LAN now gives it. */
     public Pool on(Prefixes prefixes, DhcpLeases leases, String clusterUid) {
-        LanSource now = new LanSource(lan.suffixes(), prefixes, leases() ? leases.inPool(name) : List.of(), clusterUid);
-        List<AddressRange> all = new ArrayList<>(ranges);
-        now.ranges().forEach(range -> addMerged(all, range));
-        List<AddressRange> allOffered = new ArrayList<>(offered);
-        Subnet prefix = prefixes.current();
-        if (prefix != null && !lan.suffixes().isEmpty()) {
-            spec.ipv6Suffixes()
-                    .forEach(entry ->
-                            addMerged(allOffered, Suffixes.within(prefix, AddressRange.parseFromTyped(entry))));
-        }
-        return new Pool(name, labels, spec, List.copyOf(all), List.copyOf(allOffered), now, warnings, fault);
-    }
-
-    private static AddressRange parseSuffixes(String entry) {
-        AddressRange range = AddressRange.parse(entry);
-        if (!Suffixes.isSuffix(range.last()) || range.first().value().signum() == 0) {
-            throw new IllegalArgumentException(Text.quote(entry)
-                    + " is no suffix. Give only the last four groups, from ::1 up, as in ::100-::1ff");
-        }
-        return range;
-    }
-
-    private static Optional<Ip> dhcpServerOf(PoolSpec spec) {
-        Optional<Ip> server =
-                Optional.ofNullable(spec.dhcp()).map(DhcpSettings::server).map(Ip::parse);
-        if (server.filter(address -> address.family() != Family.IPv4).isPresent()) {
-            throw new IllegalArgumentException("dhcp.server must be an IPv4 address");
-        }
-        return server;
+        Optional<PrefixSource> prefix =
+                source(PrefixSource.class).map(each -> new PrefixSource(each.suffixes(), each.offered(), prefixes));
+        Optional<DhcpSource> dhcp =
+                Optional.ofNullable(spec.dhcp()).map(each -> DhcpSource.of(each, leases.inPool(name), clusterUid));
+        return new Pool(
+                name,
+                labels,
+                spec,
+                merged(ranges, prefix.stream().flatMap(each -> prefixes.complete(each.suffixes()))),
+                merged(offered, prefix.stream().flatMap(each -> prefixes.complete(each.offered()))),
+                AddressSource.all(ranges, prefix, dhcp),
+                warnings,
+                fault);
     }
 
     public static boolean isUnroutable(Ip address) {
@@ -125,51 +108,66 @@ public record Pool(
         return range;
     }
 
-    private static void addMerged(List<AddressRange> ranges, AddressRange added) {
-        List<AddressRange> touched = Stream.concat(ranges.stream().filter(added::overlaps), Stream.of(added))
-                .toList();
-        ranges.removeAll(touched);
-        ranges.add(new AddressRange(
-                Collections.min(touched.stream().map(AddressRange::first).toList()),
-                Collections.max(touched.stream().map(AddressRange::last).toList())));
+    /** Returns the ranges and then the added ones, with those that overlap made one. */
+    static List<AddressRange> merged(List<AddressRange> ranges, Stream<AddressRange> added) {
+        List<AddressRange> all = new ArrayList<>(ranges);
+        added.forEach(range -> {
+            List<AddressRange> touched = Stream.concat(all.stream().filter(range::overlaps), Stream.of(range))
+                    .toList();
+            all.removeAll(touched);
+            all.add(new AddressRange(
+                    Collections.min(touched.stream().map(AddressRange::first).toList()),
+                    Collections.max(touched.stream().map(AddressRange::last).toList())));
+        });
+        return List.copyOf(all);
     }
 
     Pool withFault(Refusal found) {
-        return new Pool(name, labels, spec, ranges, offered, lan, warnings, found);
+        return new Pool(name, labels, spec, ranges, offered, sources, warnings, found);
     }
 
-    /** Whether a Service that has the address has it from this pool. */
-    public boolean covers(Ip address) {
-        return hasInRange(address) || lan.hasLeased(address) || lan.isFading(address);
+    public Stream<AddressSource> sourcesOf(Family family) {
+        return sources.stream().filter(source -> source.family() == family);
     }
 
-    public boolean leases() {
+    <T extends AddressSource> Optional<T> source(Class<T> kind) {
+        return sources.stream().filter(kind::isInstance).map(kind::cast).findFirst();
+    }
+
+    public boolean hasDhcp() {
         return spec.dhcp() != null;
     }
 
-    /** How many more leases it may ask for. */
-    public int leasesLeft() {
-        return spec.dhcp() == null
-                ? 0
-                : Math.max(0, spec.dhcp().limit() - lan.leases().size());
-    }
-
-    public String clusterId() {
-        return Optional.ofNullable(spec.dhcp()).map(DhcpSettings::clusterID).orElse(lan.clusterUid());
-    }
-
-    public Optional<Ip> dhcpServer() {
-        return dhcpServerOf(spec);
+    /** For a pool without DHCP, it returns a source that has no lease and room for none. */
+    public DhcpSource dhcp() {
+        return source(DhcpSource.class).orElse(DhcpSource.NONE);
     }
 
     public Optional<String> dhcpInterface() {
         return Optional.ofNullable(spec.dhcp()).map(DhcpSettings::interfaceName);
     }
 
+    /** Whether a Service that has the address has it from this pool. */
+    public boolean covers(Ip address) {
+        return hasInRange(address)
+                || sources.stream().anyMatch(source -> source.provides(address) || source.isFading(address));
+    }
+
+    /** Whether a source has the address to give, apart from the ranges. */
+    public boolean provides(Ip address) {
+        return sources.stream().anyMatch(source -> source.provides(address));
+    }
+
+    /** Returns the other Service for which a source keeps a free address. */
+    Optional<String> keptFor(Inquiry inquiry, Ip address) {
+        return sources.stream()
+                .flatMap(source -> source.keptFor(inquiry, this, address).stream())
+                .findFirst();
+    }
+
     /** Whether it is meant to give addresses of the family, even if it has none just now. */
     public boolean offers(Family family) {
-        return !rangesOf(family).isEmpty()
-                || (family == Family.IPv4 ? leases() : !lan.suffixes().isEmpty());
+        return sourcesOf(family).findAny().isPresent();
     }
 
     /** Whether the address is Fairlead's own to give to any Service. */

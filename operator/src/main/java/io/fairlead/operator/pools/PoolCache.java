@@ -7,6 +7,7 @@ import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.PoolStatus;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.operator.dhcp.facts.DhcpLeases;
 import io.fairlead.operator.placement.ClusterView;
 import java.time.Instant;
 import java.util.Collection;
@@ -110,7 +111,7 @@ public final class PoolCache {
 
     private Prefixes prefixesOf(Entry entry) {
         Pool pool = entry.pool;
-        if (pool.lan().suffixes().isEmpty()) {
+        if (pool.source(PrefixSource.class).isEmpty()) {
             prefixesByPool.remove(pool.name());
             return Prefixes.NONE;
         }

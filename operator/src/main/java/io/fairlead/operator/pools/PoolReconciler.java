@@ -5,6 +5,7 @@ import io.fairlead.model.addresses.Family;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.provider.ProviderContext;
 import io.fairlead.operator.report.Readiness;
+import io.fairlead.operator.request.Refusal;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import java.util.List;
 import java.util.Map;

@@ -48,9 +48,7 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
                 .flatMap(address -> ledger.usesOf(address).stream())
                 .findFirst()
                 .ifPresent(use -> warnings.add(use.describe() + ", so the pool skips it, and no node announces it."));
-        if (!pool.lan().suffixes().isEmpty() && pool.lan().prefixes().current() == null) {
-            warnings.add(Prefixes.NONE_HELD);
-        }
+        pool.sources().forEach(source -> source.warning().ifPresent(warnings::add));
         // A whole subnet is a fair thing to write, so its ends are named without a warning.
         String skipped = unclaimed.stream()
                 .filter(address ->
@@ -66,19 +64,12 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
     }
 
     private static Count count(Pool pool, Family family, Ledger ledger) {
-        List<Ip> taken = pool.rangesOf(family).stream()
-                .flatMap(range -> ledger.takenIn(range).stream())
-                .toList();
-        long used = taken.stream()
-                .filter(address -> ledger.claim(address).isPresent())
-                .count();
-        long unavailable = taken.stream()
-                .filter(address -> pool.offers(address) && !pool.skips(address))
-                .count();
-        BigInteger free = pool.capacity(family).subtract(BigInteger.valueOf(unavailable));
-        return family == Family.IPv4
-                ? new Count(used + pool.lan().leases().size(), free.longValue() + pool.leasesLeft())
-                : new Count(used, free.min(MAX).longValue());
+        List<AddressSource.Count> counts =
+                pool.sourcesOf(family).map(source -> source.count(pool, ledger)).toList();
+        BigInteger free = counts.stream().map(AddressSource.Count::free).reduce(BigInteger.ZERO, BigInteger::add);
+        return new Count(
+                counts.stream().mapToLong(AddressSource.Count::used).sum(),
+                free.min(MAX).longValue());
     }
 
     public PoolStatus toStatus(Pool pool, PoolStatus.Guard guard, List<StatusCondition> conditions) {
@@ -95,8 +86,11 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
                 ipv6.used,
                 ipv6.free,
                 conditions,
-                pool.leases() ? pool.clusterId() : null,
-                pool.lan().prefixes().held().stream().map(Subnet::toString).toList(),
+                pool.source(DhcpSource.class).map(DhcpSource::clusterId).orElse(null),
+                pool.source(PrefixSource.class).stream()
+                        .flatMap(source -> source.prefixes().held().stream())
+                        .map(Subnet::toString)
+                        .toList(),
                 guard,
                 new PoolStatus.Summary(sources(pool), shown(pool, Family.IPv4, ipv4), shown(pool, Family.IPv6, ipv6)));
     }
@@ -112,7 +106,7 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
         return Stream.of(
                         entries.stream().limit(MOST_NAMED),
                         Stream.of("+" + (entries.size() - MOST_NAMED)).filter(_ -> entries.size() > MOST_NAMED),
-                        Stream.of("DHCP").filter(_ -> pool.leases()))
+                        pool.sources().stream().flatMap(source -> source.label().stream()))
                 .flatMap(words -> words)
                 .collect(joining(","));
     }

@@ -3,6 +3,8 @@ package io.fairlead.operator.pools;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.operator.dhcp.facts.DhcpLeases;
+import io.fairlead.operator.request.Refusal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -51,7 +53,7 @@ public record Pools(List<Pool> all, DhcpLeases leases) {
     }
 
     public Optional<Pool> covering(Ip address) {
-        return usable().filter(pool -> pool.lan().hasLeased(address))
+        return usable().filter(pool -> pool.provides(address))
                 .findFirst()
                 .or(() -> usable().filter(pool -> pool.covers(address)).findFirst());
     }

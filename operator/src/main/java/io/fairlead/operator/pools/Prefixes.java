@@ -24,8 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Prefixes(List<Subnet> held, @Nullable Subnet current) {
     public static final Prefixes NONE = new Prefixes(List.of(), null);
-    public static final String NONE_HELD =
-            "No node has a global IPv6 prefix to put the suffixes in. Check that the router advertises one, and that the nodes accept it: a node that forwards needs accept_ra=2.";
+    
 
     /** Anyone on the LAN can advertise prefixes. */
     private static final int MOST = 16;
@@ -41,6 +40,12 @@ public record Prefixes(List<Subnet> held, @Nullable Subnet current) {
                                         AddressRange.parse(range).first())))
                         .findFirst()
                         .orElse(null));
+    }
+
+    /** Returns the suffixes within the current prefix, or none while there is no prefix. */
+    Stream<AddressRange> complete(List<AddressRange> suffixes) {
+        return Stream.ofNullable(current)
+                .flatMap(prefix -> suffixes.stream().map(range -> Suffixes.within(prefix, range)));
     }
 
     /**

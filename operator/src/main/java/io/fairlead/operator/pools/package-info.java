@@ -1,4 +1,4 @@
-/** Keeps each pool's status and metrics true. */
+/** The pools, the sources of their addresses, and each pool's status. */
 @NullMarked
 package io.fairlead.operator.pools;
 

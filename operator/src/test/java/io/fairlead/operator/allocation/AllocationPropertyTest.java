@@ -15,6 +15,7 @@ import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.operator.pools.Pool;
 import io.fairlead.operator.pools.Pools;
+import io.fairlead.operator.request.Sharing;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collection;

@@ -17,6 +17,7 @@ import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.NonHost;
 import io.fairlead.model.addresses.Subnet;
+import io.fairlead.operator.claims.Reservations;
 import io.fairlead.operator.pools.Pool;
 import io.fairlead.operator.pools.PoolReport;
 import io.fairlead.operator.pools.Pools;

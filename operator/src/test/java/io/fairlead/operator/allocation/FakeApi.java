@@ -11,6 +11,7 @@ import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.operator.claims.ClaimStore;
 import io.fairlead.operator.claims.Use;
+import io.fairlead.operator.request.Applicant;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

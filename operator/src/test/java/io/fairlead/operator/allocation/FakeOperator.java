@@ -5,7 +5,7 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.claims.ClaimWriter;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.claims.Notice;
-import io.fairlead.operator.dhcp.DhcpWish;
+import io.fairlead.operator.dhcp.facts.DhcpWish;
 import io.fairlead.operator.jobs.Job;
 import io.fairlead.operator.jobs.Job.Round;
 import io.fairlead.operator.jobs.Wakeups;

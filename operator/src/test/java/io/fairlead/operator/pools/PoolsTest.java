@@ -16,6 +16,7 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.dhcp.facts.DhcpLeases;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
-package io.fairlead.operator.allocation;
+package io.fairlead.operator.request;
 
+import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
@@ -30,4 +31,8 @@ public record Applicant(
         @Nullable String localTo,
         List<Ip> assignedEarlier,
         List<Ip> leasedEarlier,
-        Map<Ip, Duration> replacedAgo) {}
+        Map<Ip, Duration> replacedAgo) {
+    public ClaimMember asMember(@Nullable String requestedPool, @Nullable String sharingKey, String grantedAt) {
+        return new ClaimMember(namespace, name, facts.uid(), grantedAt, requestedPool, sharingKey, ports, localTo);
+    }
+}

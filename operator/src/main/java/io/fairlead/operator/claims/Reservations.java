@@ -1,4 +1,4 @@
-package io.fairlead.operator.allocation;
+package io.fairlead.operator.claims;
 
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.cluster.facts.Claim;
@@ -15,7 +15,7 @@ public final class Reservations {
 
     private final Map<Claim, Long> seenAtMs = new HashMap<>();
 
-    static String describe(Ip address, ClaimMember owner) {
+    public static String describe(Ip address, ClaimMember owner) {
         return "%s is reserved for %d minutes, in case Service %s comes back. Deleting the AddressClaim %s frees it at once."
                 .formatted(address, TERM.toMinutes(), owner.key(), address.resourceName());
     }

@@ -1,10 +1,8 @@
-package io.fairlead.operator.dhcp;
+package io.fairlead.operator.dhcp.facts;
 
 import io.fairlead.api.Names;
 import io.fairlead.model.text.Text;
 import io.fairlead.operator.claims.Ledger;
-import io.fairlead.operator.pools.DhcpLeaseFacts;
-import io.fairlead.operator.pools.DhcpLeases;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -102,7 +100,7 @@ public record DhcpHostnames(String key, Collection<String> services, DhcpLeases 
      * @param stored the one that the lease has
      * @param keepsStored whether to prefer that to the default
      */
-    String choose(List<String> typed, @Nullable String stored, boolean keepsStored, DhcpIdentity identity) {
+    public String choose(List<String> typed, @Nullable String stored, boolean keepsStored, DhcpIdentity identity) {
         String whole = NOT_IN_A_LABEL
                 .matcher(identity.words().toLowerCase(Locale.ROOT))
                 .replaceAll("-")

@@ -1,4 +1,4 @@
-package io.fairlead.operator.pools;
+package io.fairlead.operator.dhcp.facts;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -76,10 +76,10 @@ public record DhcpLeaseFacts(
     }
 
     /** Whether a Service with this key and this request is to share it, as far as its ports allow. */
-    public boolean isOpenTo(String service, @Nullable String sharingKey, @Nullable Ip wish, Pool pool) {
+    public boolean isOpenTo(String service, @Nullable String sharingKey, @Nullable Ip wish, boolean acrossNamespaces) {
         return sharingKey != null
                 && sharingKey.equals(owner.sharingKey())
-                && (pool.sharesAcrossNamespaces() || key.startsWith(service.substring(0, service.indexOf('/') + 1)))
+                && (acrossNamespaces || key.startsWith(service.substring(0, service.indexOf('/') + 1)))
                 && (wish == null || spec.wish() == null || spec.release() || asksFor(wish));
     }
 

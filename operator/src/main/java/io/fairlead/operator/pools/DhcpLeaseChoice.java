@@ -1,30 +1,37 @@
-package io.fairlead.operator.allocation;
+package io.fairlead.operator.pools;
 
 import io.fairlead.api.v1beta1.ClaimMember;
-import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.NonHost;
 import io.fairlead.operator.claims.Ledger;
-import io.fairlead.operator.dhcp.DhcpHostnames;
-import io.fairlead.operator.dhcp.DhcpIdentity;
-import io.fairlead.operator.dhcp.DhcpWish;
-import io.fairlead.operator.dhcp.DhcpWords;
-import io.fairlead.operator.placement.ClusterView;
-import io.fairlead.operator.pools.DhcpLeaseFacts;
-import io.fairlead.operator.pools.DhcpLeases;
-import io.fairlead.operator.pools.Pool;
-import io.fairlead.operator.pools.Refusal;
+import io.fairlead.operator.dhcp.facts.DhcpHostnames;
+import io.fairlead.operator.dhcp.facts.DhcpIdentity;
+import io.fairlead.operator.dhcp.facts.DhcpLeaseFacts;
+import io.fairlead.operator.dhcp.facts.DhcpLeases;
+import io.fairlead.operator.dhcp.facts.DhcpWish;
+import io.fairlead.operator.request.AddressRequest;
+import io.fairlead.operator.request.Refusal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One Service's dealings with the pools that lease their addresses. */
-record DhcpLeasing(Applicant applicant, AddressRequest request, ClaimMember member, Ledger ledger, ClusterView view) {
-    private DhcpLeases leases() {
-        return view.pools().leases();
+/** Decides which DHCP lease one Service has, shares or is to ask for. */
+public final class DhcpLeaseChoice {
+    private final Inquiry inquiry;
+    private final AddressRequest request;
+    private final ClaimMember member;
+    private final Ledger ledger;
+    private final DhcpLeases leases;
+
+    public DhcpLeaseChoice(Inquiry inquiry) {
+        this.inquiry = inquiry;
+        request = inquiry.request();
+        member = inquiry.member();
+        ledger = inquiry.ledger();
+        leases = inquiry.leases();
     }
 
     private @Nullable Ip wish() {
@@ -32,16 +39,20 @@ record DhcpLeasing(Applicant applicant, AddressRequest request, ClaimMember memb
     }
 
     /** The lease that the Service has, else its own, else that of another Service with its sharing key. */
-    private Optional<DhcpLeaseFacts> leaseIn(Pool pool) {
-        return pool.lan().leases().stream()
+    Optional<DhcpLeaseFacts> leaseIn(Pool pool) {
+        return pool.dhcp().leases().stream()
                 .filter(lease -> shows(lease)
                         || (isOwn(lease) && lease.isMeantFor(member.key(), request.sharingKey()))
-                        || lease.isOpenTo(member.key(), request.sharingKey(), wish(), pool))
+                        || lease.isOpenTo(member.key(), request.sharingKey(), wish(), pool.sharesAcrossNamespaces()))
                 .filter(lease ->
                         sharers(lease).isEmpty() || obstacle(lease, pool).isEmpty())
                 .min(Comparator.comparing((DhcpLeaseFacts lease) -> !shows(lease))
                         .thenComparing(lease -> !isOwn(lease))
                         .thenComparing(lease -> !lease.asksFor(wish())));
+    }
+
+    private Optional<String> hostname() {
+        return DhcpHostnames.typedIn(inquiry.applicant().annotations());
     }
 
     private boolean isOwn(DhcpLeaseFacts lease) {
@@ -50,15 +61,15 @@ record DhcpLeasing(Applicant applicant, AddressRequest request, ClaimMember memb
 
     private boolean shows(DhcpLeaseFacts lease) {
         return lease.granted() != null
-                && applicant.facts().addresses().contains(lease.granted())
-                && leases().claimOf(lease, ledger)
+                && inquiry.applicant().facts().addresses().contains(lease.granted())
+                && leases.claimOf(lease, ledger)
                         .flatMap(claim -> claim.member(member.uid()))
                         .isPresent();
     }
 
     /** The other Services that have the lease's address, and still exist. */
     private List<String> sharers(DhcpLeaseFacts lease) {
-        return leases().claimOf(lease, ledger).stream()
+        return leases.claimOf(lease, ledger).stream()
                 .flatMap(claim -> claim.othersThan(member.uid()).stream())
                 .filter(other -> ledger.service(other.key())
                         .filter(service -> service.uid().equals(other.uid()))
@@ -67,32 +78,14 @@ record DhcpLeasing(Applicant applicant, AddressRequest request, ClaimMember memb
                 .toList();
     }
 
-    private Optional<Refusal> obstacle(DhcpLeaseFacts lease, Pool pool) {
-        return lease.bound().flatMap(ledger::claim).flatMap(claim -> Sharing.obstacleToJoining(claim, member, pool));
-    }
-
-    boolean isPossibleIn(Pool pool) {
-        return pool.leases() && (pool.leasesLeft() > 0 || leaseIn(pool).isPresent());
-    }
-
-    Search.Result from(Pool pool) {
-        Optional<DhcpLeaseFacts> lease = leaseIn(pool);
-        Optional<Ip> address = lease.flatMap(DhcpLeaseFacts::bound).filter(this::answersTheWish);
-        if (address.isEmpty()) {
-            return new Search.Pending(
-                    pool,
-                    DhcpWords.whyNoAddress(
-                            lease.filter(each -> each.bound().isEmpty()).orElse(null)));
-        }
-        return lease.flatMap(bound -> obstacle(bound, pool))
-                .<Search.Result>map(refusal -> new Search.Pending(pool, refusal))
-                .orElse(new Search.Found(address.get(), pool));
+    Optional<Refusal> obstacle(DhcpLeaseFacts lease, Pool pool) {
+        return lease.bound().flatMap(ledger::claim).flatMap(claim -> inquiry.obstacleToJoining(claim, pool));
     }
 
     /** Whether only a DHCP server could give the address. */
     boolean isOnlyAWish(Ip address) {
         return address.family() == Family.IPv4
-                && view.pools().all().stream().noneMatch(pool -> pool.hasInRange(address))
+                && inquiry.pools().all().stream().noneMatch(pool -> pool.hasInRange(address))
                 && ledger.nodeAt(address).isEmpty()
                 && ledger.nonHost(address).filter(NonHost::certain).isEmpty()
                 && ledger.claim(address).isEmpty();
@@ -101,32 +94,19 @@ record DhcpLeasing(Applicant applicant, AddressRequest request, ClaimMember memb
     /** Whether a server gave this when it was asked for what the Service asks for, or others share it and have a say. */
     boolean answersTheWish(Ip address) {
         Ip wish = wish();
-        return leases().boundTo(address)
+        return leases.boundTo(address)
                 .filter(lease -> wish == null
                         || lease.asksFor(wish)
                         || (isOnlyAWish(wish) && !sharers(lease).isEmpty()))
                 .isPresent();
     }
 
-    /** An address is kept when its pool goes, but not when its lease does. */
-    boolean hasLapsed(Ip address) {
-        return applicant.leasedEarlier().contains(address)
-                && leases().boundTo(address).isEmpty()
-                && view.pools().withInRange(address).isEmpty();
-    }
-
-    /** The lease that the Service waits for, or whose address it has or is about to get. */
-    Optional<DhcpWish> wishOf(List<Slot> slots) {
-        Optional<Pool> awaited = slots.stream()
-                .flatMap(slot -> Stream.ofNullable(slot.awaitedPool()))
-                .flatMap(name -> view.pools().named(name).stream())
-                .findFirst();
+    /** Returns the lease that the Service waits for in a pool, or else that of the first of its addresses that has one. */
+    public Optional<DhcpWish> wishOf(Optional<Pool> awaited, Stream<Ip> addresses) {
         return awaited.map(pool ->
                         leaseIn(pool).map(lease -> wishFor(lease, wish())).orElseGet(() -> newLease(pool)))
-                .or(() -> slots.stream()
-                        .flatMap(slot -> Stream.concat(Stream.ofNullable(slot.next()), Stream.ofNullable(slot.held())))
-                        .map(Claim::address)
-                        .flatMap(address -> leases().boundTo(address).stream())
+                .or(() -> addresses
+                        .flatMap(address -> leases.boundTo(address).stream())
                         .findFirst()
                         .map(lease -> wishFor(lease, addressToAskOf(lease))));
     }
@@ -149,21 +129,21 @@ record DhcpLeasing(Applicant applicant, AddressRequest request, ClaimMember memb
                 lease.identity(),
                 lease.owner().pool(),
                 request.sharingKey(),
-                DhcpHostnames.typedIn(applicant.annotations()).orElse(null),
+                hostname().orElse(null),
                 address);
     }
 
     /** It takes the place of the Service's former lease, unless others still use that. */
     private DhcpWish newLease(Pool pool) {
         String key = DhcpLeaseFacts.keysFor(member.key())
-                .filter(each -> leases().withKey(each)
+                .filter(each -> leases.withKey(each)
                         .map(this::sharers)
                         .orElse(List.of())
                         .isEmpty())
                 .findFirst()
                 .orElseThrow();
-        String identity = DhcpIdentity.candidates(member.key(), request.sharingKey(), wish(), pool).stream()
-                .filter(each -> !leases().isTaken(each.macIn(pool), key))
+        String identity = DhcpIdentity.candidates(member.key(), request.sharingKey(), wish(), pool.sharesAcrossNamespaces()).stream()
+                .filter(each -> !leases.isTaken(each.macIn(pool.dhcp().clusterId()), key))
                 .findFirst()
                 .map(DhcpIdentity::text)
                 .orElse(key);
@@ -173,13 +153,13 @@ record DhcpLeasing(Applicant applicant, AddressRequest request, ClaimMember memb
                 identity,
                 pool.name(),
                 request.sharingKey(),
-                DhcpHostnames.typedIn(applicant.annotations()).orElse(null),
+                hostname().orElse(null),
                 wish());
     }
 
     /** Why the host name that the Service asks for is not used. */
-    Optional<String> slipInName(Optional<DhcpWish> wish) {
-        return DhcpHostnames.typedIn(applicant.annotations())
+    public Optional<String> slipInName(Optional<DhcpWish> wish) {
+        return hostname()
                 .flatMap(typed -> wish.isEmpty()
                         ? DhcpHostnames.slipInForm(typed)
                         : namesOf(wish.get().lease()).slip(typed));
@@ -187,8 +167,8 @@ record DhcpLeasing(Applicant applicant, AddressRequest request, ClaimMember memb
 
     private DhcpHostnames namesOf(String lease) {
         List<String> services = Stream.concat(
-                        Stream.of(member.key()), leases().withKey(lease).map(this::sharers).orElse(List.of()).stream())
+                        Stream.of(member.key()), leases.withKey(lease).map(this::sharers).orElse(List.of()).stream())
                 .toList();
-        return new DhcpHostnames(lease, services, leases(), ledger);
+        return new DhcpHostnames(lease, services, leases, ledger);
     }
 }

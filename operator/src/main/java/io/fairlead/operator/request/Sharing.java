@@ -1,4 +1,4 @@
-package io.fairlead.operator.allocation;
+package io.fairlead.operator.request;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
@@ -8,8 +8,6 @@ import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.claims.Notice;
-import io.fairlead.operator.pools.Pool;
-import io.fairlead.operator.pools.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,10 +16,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** When two Services may have the same address. */
-final class Sharing {
+public final class Sharing {
     private Sharing() {}
 
-    static Optional<Refusal> obstacle(Claim claim, ClaimMember joining) {
+    public static Optional<Refusal> obstacle(Claim claim, ClaimMember joining) {
         return claim.othersThan(joining.uid()).stream()
                 .flatMap(other -> Stream.ofNullable(obstacle(claim.address(), other, joining)))
                 .findFirst();
@@ -48,7 +46,7 @@ final class Sharing {
         return null;
     }
 
-    static Refusal inUse(Ip address, String service) {
+    public static Refusal inUse(Ip address, String service) {
         return new Refusal(
                 Reason.AddressInUse,
                 "%s belongs to Service %s. Ask for another address, or give both Services the same %s."
@@ -56,32 +54,16 @@ final class Sharing {
     }
 
     /** The first owner keeps the address in any clash, and those that joined it yield. */
-    static boolean isFirstOwner(Claim claim, ClaimMember member) {
+    public static boolean isFirstOwner(Claim claim, ClaimMember member) {
         return claim.spec().services().stream()
                 .limit(1)
                 .anyMatch(first -> first.uid().equals(member.uid()));
     }
 
-    /** The same as {@link #obstacle}, and the pool's own rule, which takes nothing from those that share already. */
-    static Optional<Refusal> obstacleToJoining(Claim claim, ClaimMember joining, Pool pool) {
-        List<ClaimMember> others = claim.othersThan(joining.uid());
-        boolean welcome = pool.sharesAcrossNamespaces()
-                || others.stream().anyMatch(other -> other.namespace().equals(joining.namespace()));
-        return obstacle(claim, joining)
-                .or(() -> others.stream()
-                        .filter(_ -> !welcome)
-                        .findFirst()
-                        .map(other -> new Refusal(
-                                Reason.AddressInUse,
-                                "%s belongs to Service %s, in another namespace. Ask for another address, or set shareAcrossNamespaces to true on pool %s."
-                                        .formatted(claim.address(), other.key(), pool.name()))));
-    }
-
     /** Tells both sides of each join, and a Service that has to yield why it does. */
-    static List<Notice> news(Applicant applicant, Allocation allocation, Ledger ledger) {
-        ServiceFacts service = applicant.facts();
+    public static List<Notice> news(ServiceFacts service, List<Claim> claims, List<Ip> kept, Ledger ledger) {
         List<Notice> news = new ArrayList<>();
-        for (Claim claim : allocation.claims()) {
+        for (Claim claim : claims) {
             if (!service.addresses().contains(claim.address())) {
                 ClaimMember joined = claim.member(service.uid()).orElseThrow();
                 for (ClaimMember other : claim.spec()
@@ -95,7 +77,7 @@ final class Sharing {
             }
         }
         service.addresses().stream()
-                .filter(address -> !allocation.addresses().contains(address))
+                .filter(address -> !kept.contains(address))
                 .flatMap(address -> ledger.claim(address).stream())
                 .forEach(claim -> claim.member(service.uid())
                         .ifPresent(recorded -> obstacle(claim, recorded)

@@ -1,4 +1,4 @@
-package io.fairlead.operator.dhcp;
+package io.fairlead.operator.dhcp.facts;
 
 import io.fairlead.model.addresses.Ip;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package io.fairlead.operator.dhcp;
+package io.fairlead.operator.dhcp.facts;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,9 +8,7 @@ import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.claims.Notice;
-import io.fairlead.operator.pools.DhcpLeaseFacts;
-import io.fairlead.operator.pools.DhcpLeases;
-import io.fairlead.operator.pools.Refusal;
+import io.fairlead.operator.request.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

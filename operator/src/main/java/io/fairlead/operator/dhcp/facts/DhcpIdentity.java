@@ -1,9 +1,8 @@
-package io.fairlead.operator.dhcp;
+package io.fairlead.operator.dhcp.facts;
 
 import io.fairlead.model.addresses.InventedMac;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
-import io.fairlead.operator.pools.Pool;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +18,8 @@ public record DhcpIdentity(String text) {
 
     /** The best first. The later ones are for a key that has several leases, as its Services' ports or requests may demand. */
     public static List<DhcpIdentity> candidates(
-            String service, @Nullable String sharingKey, @Nullable Ip wish, Pool pool) {
-        String scope = pool.sharesAcrossNamespaces() ? EVERY_NAMESPACE : service.substring(0, service.indexOf('/'));
+            String service, @Nullable String sharingKey, @Nullable Ip wish, boolean acrossNamespaces) {
+        String scope = acrossNamespaces ? EVERY_NAMESPACE : service.substring(0, service.indexOf('/'));
         Stream<String> shared = Stream.ofNullable(sharingKey)
                 .map(key -> scope + "/" + KEY + key)
                 .flatMap(plain ->
@@ -28,8 +27,8 @@ public record DhcpIdentity(String text) {
         return Stream.concat(shared, Stream.of(service)).map(DhcpIdentity::new).toList();
     }
 
-    public Mac macIn(Pool pool) {
-        return InventedMac.of(pool.clusterId(), text);
+    public Mac macIn(String clusterId) {
+        return InventedMac.of(clusterId, text);
     }
 
     /** NAME-NAMESPACE or KEY-NAMESPACE, with any characters that a key may have. */

@@ -1,4 +1,4 @@
-package io.fairlead.operator.allocation;
+package io.fairlead.operator.request;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,12 +7,8 @@ import io.fairlead.api.Reason;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.Suffixes;
 import io.fairlead.model.text.Text;
-import io.fairlead.operator.pools.Pools;
-import io.fairlead.operator.pools.Refusal;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,16 +23,16 @@ import org.jspecify.annotations.Nullable;
  * @param wantsALease whether it asks for 0.0.0.0, which is how kube-vip is asked for one
  * @param fault why part of it cannot be read; the Service then keeps what it has and gains nothing
  */
-record AddressRequest(
+public record AddressRequest(
         List<Ip> addresses,
         boolean wantsALease,
         @Nullable String pool,
         @Nullable String sharingKey,
         @Nullable Refusal fault) {
-    static final int MAX_ANNOTATION_LENGTH = 253;
+    private static final int MAX_ANNOTATION_LENGTH = 253;
     private static final Ip ANY_LEASE = Ip.parse("0.0.0.0");
 
-    static AddressRequest of(Applicant applicant) {
+    public static AddressRequest of(Applicant applicant) {
         Map<String, String> annotations = applicant.annotations();
         String pool = annotation(annotations, Names.POOL, "address-pool");
         String sharingKey = annotation(annotations, Names.SHARING_KEY, "allow-shared-ip");
@@ -78,24 +74,15 @@ record AddressRequest(
         }
     }
 
-    /** With a requested suffix, such as ::150, put into the current prefix of the pool that has it. */
-    AddressRequest within(Pools pools) {
-        List<Ip> whole = addresses.stream()
-                .map(address -> pools.usable()
-                        .filter(_ -> Suffixes.isSuffix(address))
-                        .sorted(Comparator.comparing(each -> !each.name().equals(pool)))
-                        .flatMap(each -> each.lan().currentFormOf(address).stream())
-                        .findFirst()
-                        .orElse(address))
-                .toList();
-        return new AddressRequest(whole, wantsALease, pool, sharingKey, fault);
+    public AddressRequest withAddresses(List<Ip> others) {
+        return new AddressRequest(others, wantsALease, pool, sharingKey, fault);
     }
 
-    static boolean servedByMetalLb(Applicant applicant) {
+    public static boolean servedByMetalLb(Applicant applicant) {
         return annotation(applicant.annotations(), "", "ip-allocated-from-pool") != null;
     }
 
-    Optional<Ip> addressOf(Family family) {
+    public Optional<Ip> addressOf(Family family) {
         return addresses.stream().filter(address -> address.family() == family).findFirst();
     }
 

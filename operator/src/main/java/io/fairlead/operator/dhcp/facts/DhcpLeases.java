@@ -1,4 +1,4 @@
-package io.fairlead.operator.pools;
+package io.fairlead.operator.dhcp.facts;
 
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Ip;

@@ -1,4 +1,4 @@
-package io.fairlead.operator.allocation;
+package io.fairlead.operator.request;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
@@ -7,13 +7,12 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Suffixes;
 import io.fairlead.model.text.Durations;
 import io.fairlead.model.text.Text;
-import io.fairlead.operator.pools.Pools;
-import io.fairlead.operator.pools.Refusal;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fault why the annotation cannot be read
  */
-record Overlap(Duration length, @Nullable Refusal fault) {
+public record Overlap(Duration length, @Nullable Refusal fault) {
     private static final Duration LONGEST = Duration.ofDays(7);
     /** For each family, so that a Service which keeps moving cannot drain its pool. */
     private static final int MOST_KEPT = 2;
@@ -31,9 +30,9 @@ record Overlap(Duration length, @Nullable Refusal fault) {
      *
      * @param fading whether it stays in any case, because the nodes still hold its prefix
      */
-    record Retiring(Claim claim, Duration left, boolean fading) {}
+    public record Retiring(Claim claim, Duration left, boolean fading) {}
 
-    static Overlap of(Applicant applicant) {
+    public static Overlap of(Applicant applicant) {
         String typed = applicant.annotations().getOrDefault(Names.ADDRESS_OVERLAP, "");
         if (typed.isBlank()) {
             return new Overlap(Duration.ZERO, null);
@@ -54,8 +53,10 @@ record Overlap(Duration length, @Nullable Refusal fault) {
      * Those addresses in the status that one of {@code current} has replaced, the latest first.
      *
      * @param hold gives the claim of an address, if the Service may still have it
+     * @param fading whether an address is under a prefix that has been replaced
      */
-    List<Retiring> retiring(Applicant applicant, List<Claim> current, Pools pools, Function<Ip, Optional<Claim>> hold) {
+    public List<Retiring> retiring(
+            Applicant applicant, List<Claim> current, Function<Ip, Optional<Claim>> hold, Predicate<Ip> fading) {
         return current.stream()
                 .flatMap(successor -> applicant.facts().addresses().stream()
                         .filter(old -> old.family() == successor.address().family()
@@ -66,18 +67,15 @@ record Overlap(Duration length, @Nullable Refusal fault) {
                         .map(claim -> new Retiring(
                                 claim,
                                 length.minus(applicant.replacedAgo().getOrDefault(claim.address(), Duration.ZERO)),
-                                pools.named(claim.spec().pool())
-                                        .filter(pool -> pool.lan().isFading(claim.address())
-                                                && Suffixes.of(claim.address())
-                                                        .equals(Suffixes.of(successor.address())))
-                                        .isPresent()))
+                                fading.test(claim.address())
+                                        && Suffixes.of(claim.address()).equals(Suffixes.of(successor.address()))))
                         .filter(each -> each.left.isPositive() || each.fading)
                         .sorted(Comparator.comparing(Retiring::left).reversed())
                         .limit(MOST_KEPT))
                 .toList();
     }
 
-    String describe(Retiring old) {
+    public String describe(Retiring old) {
         if (old.fading) {
             return "Its old address %s goes on working while the nodes hold that prefix."
                     .formatted(old.claim.address());
