@@ -28,7 +28,7 @@ rbac:
   create: true
 
 operator:
-  # A second replica waits, and takes over within about 15 s.
+  # A second replica waits, and takes over within about 17 s.
   replicas: 1
   # false leaves Services without a loadBalancerClass to another load balancer.
   serveClassless: true
