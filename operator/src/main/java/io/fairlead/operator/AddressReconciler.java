@@ -23,10 +23,15 @@ import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.operator.allocation.Allocation;
 import io.fairlead.operator.allocation.Allocator;
 import io.fairlead.operator.allocation.Hijacks;
+import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.claims.Notice;
+import io.fairlead.operator.claims.ServiceReader;
+import io.fairlead.operator.dhcp.DhcpLeaseCache;
 import io.fairlead.operator.dhcp.facts.DhcpWords;
+import io.fairlead.operator.jobs.Wakeups;
 import io.fairlead.operator.placement.ClusterView;
 import io.fairlead.operator.placement.DesiredClaim;
+import io.fairlead.operator.pools.PoolCache;
 import io.fairlead.operator.provider.Outcome;
 import io.fairlead.operator.request.Applicant;
 import java.time.Duration;
@@ -37,25 +42,32 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Works out one Service's addresses and conditions, which the Service controller then writes. */
-record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean servesClassless, Consumer<Notice> notices) {
+record AddressReconciler(
+        ServiceReader reader,
+        Ledger ledger,
+        Allocator allocator,
+        Supplier<ClusterView> views,
+        DhcpLeaseCache leases,
+        Wakeups wakeups,
+        Consumer<Notice> notices) {
     private static final NodePortPolicy KEEP = new NodePortPolicy(NodePortPolicy.Policy.Keep, null);
 
     /** Empty while it is another Service's turn. */
-    Optional<Result> reconcile(Service service) {
+    Optional<Result> reconcile(Service service, List<String> missingCrds) {
         Applicant applicant = applicant(service);
         String key = applicant.facts().key();
-        cluster.wakeups.setWaiting(key, true);
-        List<String> missing = cluster.missingCrds();
-        if (!missing.isEmpty()) {
-            return Optional.of(new Result(List.of(), withoutCrds(service, missing)));
+        wakeups.setWaiting(key, true);
+        if (!missingCrds.isEmpty()) {
+            return Optional.of(new Result(List.of(), withoutCrds(service, missingCrds)));
         }
-        ClusterView view = cluster.view();
+        ClusterView view = views.get();
         return allocator.ensure(applicant, view).map(allocation -> {
-            cluster.wakeups.setWaiting(key, !allocation.complete());
-            cluster.leases.decided(applicant.facts(), allocation.lease());
+            wakeups.setWaiting(key, !allocation.complete());
+            leases.decided(applicant.facts(), allocation.lease());
             allocator.news(applicant, allocation, view.pools()).forEach(notices);
             return new Result(allocation.claims(), outcome(service, applicant, allocation, view));
         });
@@ -77,12 +89,12 @@ record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean serv
 
     private Outcome outcome(Service service, Applicant applicant, Allocation allocation, ClusterView view) {
         List<Decision> placed = allocation.claims().stream()
-                .map(claim -> DesiredClaim.input(claim, cluster.ledger, view.pools(), applicant.facts()))
-                .map(input -> new Placer(view.topology(), input).place(cluster.ledger::addressesHeldBy))
+                .map(claim -> DesiredClaim.input(claim, ledger, view.pools(), applicant.facts()))
+                .map(input -> new Placer(view.topology(), input).place(ledger::addressesHeldBy))
                 .toList();
         List<Finding> findings = Stream.concat(
                         allocation.findings().stream(),
-                        Hijacks.of(applicant, allocation.claims(), cluster.ledger)
+                        Hijacks.of(applicant, allocation.claims(), ledger)
                                 .or(() -> unannouncedForItsLease(allocation, view))
                                 .or(() -> Announcement.of(view.topology(), placed))
                                 .stream())
@@ -97,7 +109,7 @@ record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean serv
         boolean settled = allocation.inherited().isEmpty() || view.poolsSettled();
         return settled
                 ? allocation.lasts().map(outcome::retryingAfter).orElse(outcome)
-                : outcome.retryingAfter(ClusterView.POOLS_SETTLING);
+                : outcome.retryingAfter(PoolCache.SETTLING);
     }
 
     private static Optional<Finding> unannouncedForItsLease(Allocation allocation, ClusterView view) {
@@ -133,7 +145,7 @@ record AddressReconciler(ClusterCache cluster, Allocator allocator, boolean serv
         return new Applicant(
                 meta.getNamespace(),
                 meta.getName(),
-                ClusterCache.facts(service, servesClassless),
+                reader.facts(service),
                 meta.getAnnotations(),
                 spec.getLoadBalancerIP(),
                 families.isEmpty() ? List.of(Family.IPv4) : families,

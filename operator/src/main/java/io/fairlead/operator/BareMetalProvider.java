@@ -29,12 +29,12 @@ public final class BareMetalProvider implements LoadBalancerProvider {
     @Override
     public void start(ProviderContext context) {
         running = new Reconcilers(context);
-        running().cluster.watch();
+        running().watch();
     }
 
     @Override
     public ClusterObserver clusterObserver() {
-        return running().cluster;
+        return running();
     }
 
     private Reconcilers running() {
@@ -43,7 +43,7 @@ public final class BareMetalProvider implements LoadBalancerProvider {
 
     @Override
     public Optional<LoadBalancerStatus> get(Service service) {
-        List<Ip> addresses = running().cluster.ledger.claimsOf(Services.key(service)).stream()
+        List<Ip> addresses = running().claimsOf(service).stream()
                 .filter(claim -> claim.member(service.getMetadata().getUid()).isPresent())
                 .map(Claim::address)
                 .toList();

@@ -1,163 +1,268 @@
 package io.fairlead.operator;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Service;
+import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.api.v1beta1.DHCPLease;
+import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.kube.client.Watches;
 import io.fairlead.kube.queue.RetriedTask;
 import io.fairlead.kube.queue.WorkQueue;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.allocation.Allocator;
 import io.fairlead.operator.allocation.Conflicts;
+import io.fairlead.operator.bgp.BgpCache;
 import io.fairlead.operator.bgp.RoutingReconciler;
+import io.fairlead.operator.claims.ApiClaimStore;
+import io.fairlead.operator.claims.ClaimWriter;
+import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.claims.Notice;
 import io.fairlead.operator.claims.Reservations;
+import io.fairlead.operator.claims.ServiceReader;
+import io.fairlead.operator.dhcp.DhcpLeaseCache;
 import io.fairlead.operator.dhcp.DhcpLeaseReconciler;
+import io.fairlead.operator.endpoints.EndpointCache;
 import io.fairlead.operator.jobs.Job;
 import io.fairlead.operator.jobs.Job.Round;
+import io.fairlead.operator.jobs.Wakeups;
+import io.fairlead.operator.nodes.ListeningClock;
+import io.fairlead.operator.nodes.NodeCache;
 import io.fairlead.operator.placement.AdvertisementReconciler;
 import io.fairlead.operator.placement.PlacementReconciler;
+import io.fairlead.operator.placement.ViewCache;
+import io.fairlead.operator.pools.PoolCache;
 import io.fairlead.operator.pools.PoolReconciler;
+import io.fairlead.operator.provider.ClusterObserver;
 import io.fairlead.operator.provider.Outcome;
 import io.fairlead.operator.provider.ProviderContext;
+import io.fairlead.operator.shadow.BalancerCache;
 import io.fairlead.operator.shadow.BalancerSwitch;
+import io.fairlead.operator.shadow.ShadowCache;
 import io.fairlead.operator.shadow.ShadowReconciler;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 
-/** Hands each job that the cluster's cache calls for to its reconciler, through a queue. */
-final class Reconcilers implements AutoCloseable {
+/** Connects each feature's cache to its reconciler, and hands each job that a change calls for to its queue. */
+final class Reconcilers implements ClusterObserver, AutoCloseable {
     private static final Duration TURN = Duration.ofMillis(50);
 
-    final ClusterCache cluster;
-
     private final ProviderContext context;
+    private final Watches watches;
+    private final Ledger ledger = new Ledger();
+    private final PoolCache pools = new PoolCache();
+    private final BgpCache bgp = new BgpCache();
+    private final EndpointCache endpoints = new EndpointCache();
+    private final ListeningClock clock = new ListeningClock(Reconcilers::realMs);
+    private final NodeCache nodes = new NodeCache(ledger, clock::nowMs);
+    private final ViewCache views = new ViewCache(pools, nodes, endpoints, bgp);
+    private final Wakeups wakeups = new Wakeups(ledger, nodes.liveness, this::judgeNodes, this::submit);
+    private final DhcpLeaseCache leases = new DhcpLeaseCache(pools, wakeups, this::submit);
+    private final ShadowCache shadows;
+    private final ServiceEvents serviceEvents;
+    private final NodeEvents nodeEvents;
+
     private final Conflicts conflicts = new Conflicts();
+    private final ClaimWriter claims;
     private final Allocator allocator;
     private final AddressReconciler addresses;
     private final PlacementReconciler placement;
-    private final ShadowReconciler shadows;
-    private final BalancerSwitch balancers;
-    private final WorkQueue<Ip> claimQueue = new WorkQueue<>("update a claim", Duration.ZERO, this::tend);
-    private final WorkQueue<String> speakerQueue =
-            new WorkQueue<>("delete a Speaker", Duration.ZERO, this::deleteSpeaker);
-    private final WorkQueue<Claim> reservationQueue;
-    private final WorkQueue<String> shadowQueue;
-    private final WorkQueue<Round> roundQueue;
-    private final WorkQueue<String> poolQueue;
+    private final ShadowReconciler balancing;
+    private final BalancerSwitch balancerPods;
     private final RoutingReconciler routing;
+
+    private final List<WorkQueue<?>> queues = new ArrayList<>();
+    private final WorkQueue<Ip> claimQueue = queue("update a claim", this::tend);
+    private final WorkQueue<Claim> reservationQueue = queue("end a reservation", this::cancel);
+    private final WorkQueue<String> speakerQueue = queue("delete a Speaker", this::deleteSpeaker);
+    private final WorkQueue<String> shadowQueue = queue("delete a shadow Service", this::deleteOrphanedShadow);
+    private final WorkQueue<Round> roundQueue = new WorkQueue<>("wake Services", Duration.ofMillis(10), wakeups::expand);
+    private final WorkQueue<String> poolQueue;
     private final WorkQueue<String> leaseQueue;
     private final WorkQueue<String> surveyQueue;
-    private final List<WorkQueue<?>> queues;
+    private final List<RetriedTask> chores = new CopyOnWriteArrayList<>();
 
     /** The counts change with every grant, so they are written on the clock. */
     private final AtomicBoolean poolsStale = new AtomicBoolean();
 
-    private final List<RetriedTask> chores = new CopyOnWriteArrayList<>();
+    /** The CRDs that are missing, of those without which no address is announced. */
+    private volatile List<String> missingCrds = List.of();
 
     Reconcilers(ProviderContext context) {
         this.context = context;
-        cluster = new ClusterCache(context, this::submit, this::start);
-        allocator = new Allocator(cluster.claims, conflicts);
-        addresses = new AddressReconciler(cluster, allocator, context.servesClassless(), this::tell);
-        placement = new PlacementReconciler(
-                cluster.claims, this::tell, new ClusterMetrics(context.metrics(), cluster)::moved);
-        shadows = new ShadowReconciler(context, cluster);
-        balancers = new BalancerSwitch(context, cluster.shadows::needBalancers);
-        PoolReconciler pools = new PoolReconciler(context, cluster.pools, cluster.ledger);
-        shadowQueue = new WorkQueue<>("delete a shadow Service", Duration.ZERO, shadows::deleteIfOrphaned);
-        roundQueue = new WorkQueue<>("wake Services", Duration.ofMillis(10), cluster.wakeups::expand);
-        poolQueue = new WorkQueue<>("update a pool", Duration.ZERO, pools::reconcile);
-        reservationQueue = new WorkQueue<>("end a reservation", Duration.ZERO, reservation -> {
-            cluster.claims.cancel(reservation);
-            cluster.wakeups.ledgerChanged();
-        });
-        routing = new RoutingReconciler(context, cluster);
-        DhcpLeaseReconciler leases = new DhcpLeaseReconciler(context.client(), cluster);
-        leaseQueue = new WorkQueue<>("update a DHCP lease", Duration.ZERO, leases::reconcile);
-        surveyQueue = new WorkQueue<>("delete a DHCP survey", Duration.ZERO, leases::deleteSurvey);
-        queues = List.of(
-                claimQueue,
-                reservationQueue,
-                speakerQueue,
-                shadowQueue,
-                roundQueue,
-                poolQueue,
-                leaseQueue,
-                surveyQueue,
-                routing.rounds,
-                routing.writes);
+        watches = new Watches(context.client());
+        ServiceReader reader = new ServiceReader(context.servesClassless());
+        ClusterMetrics metrics = new ClusterMetrics(context.metrics(), ledger, nodes, endpoints);
+        BalancerCache balancers = new BalancerCache();
+        shadows = new ShadowCache(context.namespace(), endpoints, Reconcilers::realMs);
+        serviceEvents = new ServiceEvents(reader, ledger, shadows, leases, metrics, wakeups);
+        nodeEvents = new NodeEvents(nodes, clock, endpoints, balancers, wakeups, this::revisitAll, this::serveBalanced);
+
+        IntSupplier nodeCount = () -> nodes.snapshot().nodes().size();
+        claims = new ClaimWriter(ledger, new ApiClaimStore(context.client(), reader, nodeCount));
+        allocator = new Allocator(claims, conflicts);
+        addresses = new AddressReconciler(reader, ledger, allocator, views::view, leases, wakeups, this::tell);
+        placement = new PlacementReconciler(claims, this::tell, metrics::moved);
+        balancing = new ShadowReconciler(
+                context, shadows, balancers, endpoints, () -> views.view().topology(), Reconcilers::realMs);
+        balancerPods = new BalancerSwitch(context, shadows::needBalancers);
+        routing = new RoutingReconciler(context, bgp, nodes::snapshot, pools::pools);
+        poolQueue = queue("update a pool", new PoolReconciler(context, pools, ledger)::reconcile);
+        DhcpLeaseReconciler dhcp = new DhcpLeaseReconciler(context.client(), leases, ledger, views::view);
+        leaseQueue = queue("update a DHCP lease", dhcp::reconcile);
+        surveyQueue = queue("delete a DHCP survey", dhcp::deleteSurvey);
+        queues.add(roundQueue);
     }
 
-    private void submit(Job job) {
-        switch (job) {
-            case Job.Serve(String service) -> context.resync().accept(service);
-            case Job.Tend(Ip address) -> claimQueue.add(address);
-            case Job.TendLease(String lease) when cluster.leases.hasOffer(lease) -> leaseQueue.addFirst(lease);
-            case Job.TendLease(String lease) -> leaseQueue.add(lease);
-            case Job.ReviewShadow(String origin) -> {
-                cluster.shadows.of(origin).ifPresent(_ -> shadowQueue.add(origin));
-                balancers.review();
-            }
-            case Round.REPORT_POOLS -> poolsStale.set(true);
-            case Round.DIRECT_SPEAKERS -> routing.rounds.add(Round.DIRECT_SPEAKERS);
-            case Round.REVISIT_ALL -> {
-                cluster.leases.keys().forEach(leaseQueue::add);
-                roundQueue.add(Round.REVISIT_ALL);
-            }
-            case Round round -> roundQueue.add(round);
-        }
+    private static long realMs() {
+        return System.nanoTime() / 1_000_000;
     }
 
-    /** Only once every Service has been read, or the claims and shadows of the rest would look orphaned. */
-    private void start() {
+    private <K> WorkQueue<K> queue(String job, Consumer<K> handler) {
+        WorkQueue<K> queue = new WorkQueue<>(job, Duration.ZERO, handler);
+        queues.add(queue);
+        return queue;
+    }
+
+    /** Returns once every kind but Services and Nodes has been read. */
+    void watch() {
+        ApiClaimStore.watch(watches, ledger, wakeups::ledgerChanged);
+        watches.add(
+                IPAddressPool.class,
+                pool -> submit(pools.changed(pool) ? Round.REVISIT_ALL : Round.REPORT_POOLS),
+                pool -> {
+                    pools.deleted(pool);
+                    revisitAll();
+                });
+        views.watch(watches, this::submit);
+        nodeEvents.watch(watches, context.client(), context.namespace());
+        watches.addOptional(DHCPLease.class, leases::changed, leases::deleted);
+        bgp.watch(watches, this::submit);
+        watches.synced().join();
+        endpoints.forgetTimes();
+    }
+
+    @Override
+    public void serviceChanged(Service service) {
+        serviceEvents.changed(service);
+    }
+
+    @Override
+    public void serviceDeleted(Service service) {
+        serviceEvents.deleted(service);
+    }
+
+    @Override
+    public void nodeChanged(Node node) {
+        nodeEvents.changed(node);
+    }
+
+    @Override
+    public void nodeDeleted(Node node) {
+        nodeEvents.deleted(node);
+    }
+
+    /** Starts the work. Before every Service had been read, the claims and shadows of the rest would look orphaned. */
+    @Override
+    public void caughtUp() {
         queues.forEach(WorkQueue::start);
-        balancers.start();
+        routing.start();
+        balancerPods.start();
         every(Duration.ofMillis(500), "judge the nodes", () -> {
-            cluster.refreshNodes();
+            judgeNodes();
             if (poolsStale.getAndSet(false)) {
-                cluster.pools.pools().all().forEach(pool -> poolQueue.add(pool.name()));
+                pools.pools().all().forEach(pool -> poolQueue.add(pool.name()));
             }
         });
         AdvertisementReconciler advertisements = new AdvertisementReconciler(context.events());
         every(
                 Duration.ofSeconds(3),
                 "check the advertisements",
-                () -> advertisements.reconcile(cluster.advertisements(), cluster.view()));
+                () -> advertisements.reconcile(views.advertisements(), views.view()));
         Reservations reservations = new Reservations();
         every(
                 Duration.ofSeconds(5),
                 "look for old reservations",
-                () -> reservations
-                        .expired(cluster.ledger.reservations(), System.nanoTime() / 1_000_000)
-                        .forEach(reservationQueue::add));
+                () -> reservations.expired(ledger.reservations(), realMs()).forEach(reservationQueue::add));
         every(Duration.ofMinutes(1), "look for leftovers", () -> {
             submit(Round.REPORT_POOLS);
             submit(Round.DIRECT_SPEAKERS);
-            cluster.leftoverSpeakers().forEach(speakerQueue::add);
-            cluster.leases.leftoverSurveys().forEach(surveyQueue::add);
+            nodes.leftovers().forEach(speakerQueue::add);
+            leases.leftoverSurveys().forEach(surveyQueue::add);
         });
         every(Duration.ofHours(1), "forget conflicts", () -> {
             conflicts.forget();
             submit(Round.SERVE_WAITING);
         });
+        nodeEvents.caughtUp();
     }
 
     private void every(Duration period, String job, Runnable work) {
         chores.add(RetriedTask.every(period, job, work));
     }
 
+    private void submit(Job job) {
+        switch (job) {
+            case Job.Serve(String service) -> context.resync().accept(service);
+            case Job.Tend(Ip address) -> claimQueue.add(address);
+            case Job.TendLease(String lease) when leases.hasOffer(lease) -> leaseQueue.addFirst(lease);
+            case Job.TendLease(String lease) -> leaseQueue.add(lease);
+            case Job.ReviewShadow(String origin) -> {
+                shadows.of(origin).ifPresent(_ -> shadowQueue.add(origin));
+                balancerPods.review();
+            }
+            case Round.REPORT_POOLS -> poolsStale.set(true);
+            case Round.DIRECT_SPEAKERS -> routing.review();
+            case Round.REVISIT_ALL -> {
+                leases.keys().forEach(leaseQueue::add);
+                roundQueue.add(Round.REVISIT_ALL);
+            }
+            case Round round -> roundQueue.add(round);
+        }
+    }
+
+    private void revisitAll() {
+        views.revisitAll(this::submit);
+    }
+
+    private void serveBalanced() {
+        shadows.origins().forEach(origin -> submit(new Job.Serve(origin)));
+    }
+
+    private void judgeNodes() {
+        List<String> before = missingCrds;
+        missingCrds = watches.undefinedKinds().stream()
+                .filter(kind -> kind == AddressClaim.class || kind == Speaker.class)
+                .map(HasMetadata::getFullResourceName)
+                .toList();
+        if (!missingCrds.equals(before)) {
+            revisitAll();
+        }
+        nodeEvents.refresh();
+    }
+
+    List<Claim> claimsOf(Service service) {
+        return ledger.claimsOf(Services.key(service));
+    }
+
     Outcome serve(Service service) {
         try {
             return addresses
-                    .reconcile(service)
-                    .map(result -> shadows.reconcile(service, result.claims(), result.outcome()))
+                    .reconcile(service, missingCrds)
+                    .map(result -> balancing.reconcile(service, result.claims(), result.outcome()))
                     .orElseGet(() -> Outcome.implementedElsewhere().retryingAfter(TURN));
         } finally {
-            cluster.wakeups.ledgerChanged();
+            wakeups.ledgerChanged();
         }
     }
 
@@ -165,7 +270,7 @@ final class Reconcilers implements AutoCloseable {
         try {
             allocator.releaseAll(Services.key(service));
         } finally {
-            cluster.wakeups.ledgerChanged();
+            wakeups.ledgerChanged();
         }
     }
 
@@ -182,24 +287,36 @@ final class Reconcilers implements AutoCloseable {
     private void tend(Ip address) {
         try {
             allocator.releaseDeparted(address);
-            placement.reconcile(address, cluster.view());
-            cluster.leases.keysAt(address).forEach(leaseQueue::add);
+            placement.reconcile(address, views.view());
+            leases.keysAt(address).forEach(leaseQueue::add);
         } finally {
-            cluster.wakeups.ledgerChanged();
+            wakeups.ledgerChanged();
+        }
+    }
+
+    private void cancel(Claim reservation) {
+        claims.cancel(reservation);
+        wakeups.ledgerChanged();
+    }
+
+    private void deleteOrphanedShadow(String origin) {
+        if (ledger.service(origin).filter(ServiceFacts::served).isEmpty()) {
+            balancing.delete(origin);
         }
     }
 
     private void deleteSpeaker(String node) {
-        if (cluster.leftoverSpeakers().contains(node)) {
+        if (nodes.leftovers().contains(node)) {
             context.client().resources(Speaker.class).withName(node).delete();
         }
     }
 
     @Override
     public void close() {
-        cluster.close();
+        watches.close();
         chores.forEach(RetriedTask::close);
         queues.forEach(WorkQueue::close);
-        balancers.close();
+        routing.close();
+        balancerPods.close();
     }
 }

@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Memo {
     final String uid;
 
-    /** The last version that this controller wrote over; the cache may go on showing it for a moment. */
-    String overwrittenVersion = "";
+    
 
     @Nullable
     List<Node> nodes;

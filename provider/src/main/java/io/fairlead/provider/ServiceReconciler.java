@@ -8,6 +8,8 @@ import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.client.EventRecorder;
+import io.fairlead.kube.cache.Revision;
+import io.fairlead.kube.cache.WriteThroughCache;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.model.text.Text;
@@ -25,10 +27,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +50,7 @@ final class ServiceReconciler implements Reconciler<Service> {
     private final ServiceMetrics metrics;
     private final StatusWriter status;
     private final NodePortManager nodePorts;
-    private final Map<String, Memo> memos = new ConcurrentHashMap<>();
+    private final WriteThroughCache<String, Memo> memos = new WriteThroughCache<>();
 
     ServiceReconciler(
             KubernetesClient client,
@@ -90,16 +90,19 @@ final class ServiceReconciler implements Reconciler<Service> {
     private UpdateControl<Service> reconcile(Service service, boolean gone) {
         LoadBalancerProvider provider = gone ? null : providerOf(service);
         if (provider == null) {
-            memos.remove(Services.key(service));
+            memos.evict(Services.key(service));
             cleanUp(service, gone, providers);
             return UpdateControl.noUpdate();
         }
-        String uid = service.getMetadata().getUid();
-        Memo memo = memos.compute(
-                Services.key(service), (key, old) -> old != null && old.uid.equals(uid) ? old : new Memo(uid));
-        if (memo.overwrittenVersion.equals(service.getMetadata().getResourceVersion())) {
+        String key = Services.key(service);
+        Revision revision = Revision.of(service);
+        if (revision.version() < memos.version(key)) {
+            // The watch has yet to bring back this controller's own write.
             return UpdateControl.noUpdate();
         }
+        String uid = service.getMetadata().getUid();
+        Memo memo = memos.get(key).filter(old -> old.uid.equals(uid)).orElseGet(() -> new Memo(uid));
+        memos.put(key, revision, memo);
         UpdateControl<Service> control = UpdateControl.noUpdate();
         cleanUp(
                         service,
@@ -167,12 +170,7 @@ final class ServiceReconciler implements Reconciler<Service> {
         if (!ingress.isEmpty() && !ingress.equals(Services.ingress(service))) {
             events.record(service, false, "EnsuredLoadBalancer", "Ensured load balancer");
         }
-        boolean changed = !written.getMetadata()
-                .getResourceVersion()
-                .equals(service.getMetadata().getResourceVersion());
-        if (changed) {
-            memo.overwrittenVersion = service.getMetadata().getResourceVersion();
-        }
+        memos.put(Services.key(written), Revision.of(written), memo);
 
         boolean portsUnsettled = (minding && hops.isEmpty())
                 ? nodePorts.change(written, outcome.nodePorts(), needed)

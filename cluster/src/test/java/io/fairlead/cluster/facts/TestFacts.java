@@ -1,8 +1,10 @@
 package io.fairlead.cluster.facts;
 
+import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.nodes.Fitness;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,7 +31,14 @@ public final class TestFacts {
     public static Topology topology(Collection<NodeFacts> nodes, List<Endpoints> endpoints) {
         TreeMap<String, NodeFacts> byName = new TreeMap<>();
         nodes.forEach(node -> byName.put(node.name(), node));
-        return new Topology(byName, List.of(), _ -> endpoints, _ -> false, _ -> Long.MIN_VALUE, (_, _) -> true, Map.of());
+        Backends same = new Backends(Backends.Way.DIRECT, endpoints, Long.MIN_VALUE, Set.of(Family.values()));
+        Map<String, Backends> ofEveryService = new HashMap<>() {
+            @Override
+            public Backends getOrDefault(Object service, Backends none) {
+                return same;
+            }
+        };
+        return new Topology(byName, List.of(), ofEveryService, Map.of());
     }
 
     public static final class Node {

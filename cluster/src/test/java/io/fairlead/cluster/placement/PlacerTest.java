@@ -11,6 +11,7 @@ import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.cluster.facts.Backends;
 import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.ServiceFacts;
@@ -86,10 +87,7 @@ class PlacerTest {
         return new Topology(
                 new TreeMap<>(nodes),
                 advertisements,
-                service -> List.of(endpoints),
-                service -> false,
-                service -> 10,
-                (_, _) -> true,
+                Map.of("default/web", new Backends(Backends.Way.DIRECT, Stream.ofNullable(endpoints).toList(), 10, Set.of(Family.values()))),
                 Map.of());
     }
 

@@ -12,6 +12,7 @@ import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.NodeAdvertisement;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.api.v1beta1.SpeakerSpec;
+import io.fairlead.cluster.facts.Backends;
 import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
@@ -66,10 +67,7 @@ class RoutePlanTest {
         Topology topology = new Topology(
                 new TreeMap<>(nodes.stream().collect(toMap(NodeFacts::name, node -> node))),
                 List.of(),
-                _ -> List.of(new Endpoints(Family.IPv4, podNodes, List.of())),
-                _ -> false,
-                _ -> changedMs,
-                (_, _) -> !podNodes.isEmpty(),
+                Map.of("default/web", new Backends(Backends.Way.DIRECT, List.of(new Endpoints(Family.IPv4, podNodes, List.of())), changedMs, podNodes.isEmpty() ? Set.of() : Set.of(Family.values()))),
                 Map.of("ad", wide));
         ClaimMember member = new ClaimMember("default", "web", "uid", "1", null, null, List.of(), localTo);
         ClaimSpec claim = new ClaimSpec(address, "pool", List.of(member), true, true, Placement.NOWHERE);

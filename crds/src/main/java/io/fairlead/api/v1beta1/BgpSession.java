@@ -55,4 +55,8 @@ public record BgpSession(
     public boolean carries(Family family) {
         return state == State.Established && families.contains(family);
     }
+
+    public boolean hasBfdUp() {
+        return "Up".equals(bfd);
+    }
 }

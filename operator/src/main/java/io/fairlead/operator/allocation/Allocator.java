@@ -15,13 +15,13 @@ import io.fairlead.operator.request.AddressRequest;
 import io.fairlead.operator.request.Applicant;
 import io.fairlead.operator.request.Sharing;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,38 +73,63 @@ public final class Allocator {
         throw new IllegalStateException("another writer keeps changing the claims; is a second operator running?");
     }
 
-    private Optional<Allocation> attempt(Applicant applicant, ClusterView view) {
-        Plan plan;
-        List<Claim> changed;
-        List<Claim> inTheWay;
-        Map<Ip, Optional<Claim>> losing = new HashMap<>();
+    /**
+     * A plan, with what the ledger held when it was made.
+     *
+     * @param changed the claims to write, which have been set aside
+     * @param inTheWay the reservations of their addresses
+     * @param losing the claims on whose word the Service loses an address
+     */
+    private record Draft(Plan plan, List<Claim> changed, List<Claim> inTheWay, Map<Ip, Optional<Claim>> losing) {}
+
+    /**
+     * Plans while the watches go on filling the ledger. Only if they changed one of the Service's own addresses meanwhile
+     * is the plan made again, with the watches waiting. Workers take turns, so that each sees what the last set aside.
+     */
+    private synchronized Draft draft(Applicant applicant, ClusterView view) {
+        ledger.beginReading();
+        Plan hopeful = Plan.of(applicant, ledger, view, conflicts);
         synchronized (ledger) {
-            plan = Plan.of(applicant, ledger, view, conflicts);
-            changed = plan.wanted().stream()
+            Stream<Ip> own = Stream.concat(
+                    applicant.facts().addresses().stream(),
+                    Stream.concat(hopeful.wanted().stream(), ledger.claimsOf(applicant.facts().key()).stream())
+                            .map(Claim::address));
+            Plan plan = own.anyMatch(ledger.endReading()::contains)
+                    ? Plan.of(applicant, ledger, view, conflicts)
+                    : hopeful;
+            List<Claim> changed = plan.wanted().stream()
                     .filter(claim -> claim.version() == Claim.UNSTORED
                             || !ledger.claim(claim.address()).equals(Optional.of(claim)))
                     .toList();
             changed.forEach(ledger::setAside);
-            inTheWay = changed.stream()
-                    .flatMap(claim -> ledger.reservation(claim.address()).stream())
-                    .toList();
-            applicant.facts().addresses().stream()
-                    .filter(address -> !plan.allocation().addresses().contains(address))
-                    .forEach(address -> losing.put(address, ledger.claim(address)));
+            return new Draft(
+                    plan,
+                    changed,
+                    changed.stream()
+                            .flatMap(claim -> ledger.reservation(claim.address()).stream())
+                            .toList(),
+                    applicant.facts().addresses().stream()
+                            .filter(address -> !plan.allocation().addresses().contains(address))
+                            .collect(Collectors.toMap(address -> address, ledger::claim)));
         }
+    }
+
+    private Optional<Allocation> attempt(Applicant applicant, ClusterView view) {
+        Draft draft = draft(applicant, view);
         try {
-            for (var lost : losing.entrySet()) {
+            for (var lost : draft.losing.entrySet()) {
                 if (!claims.refresh(lost.getKey()).equals(lost.getValue())) {
                     return Optional.empty();
                 }
             }
-            if (!inTheWay.stream().allMatch(claims::cancel) || !changed.stream().allMatch(claims::write)) {
+            if (!draft.inTheWay.stream().allMatch(claims::cancel)
+                    || !draft.changed.stream().allMatch(claims::write)) {
                 return Optional.empty();
             }
         } finally {
-            changed.forEach(ledger::putBack);
+            draft.changed.forEach(ledger::putBack);
         }
-        return Optional.of(releaseSurplus(applicant.facts(), plan));
+        return Optional.of(releaseSurplus(applicant.facts(), draft.plan));
     }
 
     private Allocation releaseSurplus(ServiceFacts service, Plan plan) {

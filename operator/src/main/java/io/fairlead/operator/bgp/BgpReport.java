@@ -35,23 +35,17 @@ final class BgpReport {
     private final BgpConfig config;
     private final Collection<NodeFacts> nodes;
     private final List<Pool> pools;
-    private final Map<String, Map<String, String>> displacedByNode;
+    private final Map<String, NodePeers> peersByNode;
 
     BgpReport(BgpConfig config, Collection<NodeFacts> nodes, List<Pool> pools) {
         this.config = config;
         this.nodes = nodes;
         this.pools = pools;
-        displacedByNode = nodes.stream()
-                .collect(toMap(
-                        NodeFacts::name, node -> NodePeers.of(node, config).displacedBy()));
+        peersByNode = nodes.stream().collect(toMap(NodeFacts::name, node -> NodePeers.of(node, config)));
     }
 
-    BgpConfig config() {
-        return config;
-    }
-
-    Collection<NodeFacts> nodes() {
-        return nodes;
+    NodePeers peersOf(NodeFacts node) {
+        return requireNonNull(peersByNode.get(node.name()));
     }
 
     List<BgpSession> sessions(String peer) {
@@ -63,7 +57,7 @@ final class BgpReport {
 
     private Optional<BgpSession> session(NodeFacts node, String peer) {
         Optional<BgpSession> reported = node.bgp().orders().peer(peer).map(_ -> node.session(peer));
-        String first = displacedByNode.getOrDefault(node.name(), Map.of()).get(peer);
+        String first = peersOf(node).displacedBy().get(peer);
         if (first == null) {
             return reported;
         }

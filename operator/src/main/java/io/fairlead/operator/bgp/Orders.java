@@ -45,8 +45,8 @@ final class Orders {
                 nodes.stream().filter(node -> !node.fitness().forwardsNothing()).toList();
     }
 
-    SpeakerSpec of(NodeFacts node) {
-        List<NodePeer> peers = NodePeers.of(node, config).peers().stream()
+    SpeakerSpec of(NodeFacts node, NodePeers its) {
+        List<NodePeer> peers = its.peers().stream()
                 .map(peer -> peer.amongOthers(restartSeconds(peer), node.name().equals(turns.get(peer.name()))))
                 .toList();
         List<NodeAdvertisement> advertisements = config.advertisements().entrySet().stream()

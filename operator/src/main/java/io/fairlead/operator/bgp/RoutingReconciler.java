@@ -1,103 +1,69 @@
 package io.fairlead.operator.bgp;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fairlead.api.Finding;
-import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.BGPAdvertisement;
 import io.fairlead.api.v1beta1.BGPPeer;
 import io.fairlead.api.v1beta1.BgpSession;
-import io.fairlead.api.v1beta1.PeerSpec;
 import io.fairlead.api.v1beta1.PeerStatus;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.kube.client.Writes;
+import io.fairlead.kube.queue.RetriedTask;
 import io.fairlead.kube.queue.WorkQueue;
 import io.fairlead.kube.readers.Json;
-import io.fairlead.operator.ClusterCache;
-import io.fairlead.operator.jobs.Job;
-import io.fairlead.operator.placement.ClusterView;
+import io.fairlead.operator.nodes.NodeCache;
+import io.fairlead.operator.pools.Pools;
 import io.fairlead.operator.provider.ProviderContext;
 import io.fairlead.operator.report.Readiness;
-import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import java.time.Duration;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 
 /** Writes each Speaker's spec, and the status of each BGPPeer and BGPAdvertisement, where they differ. */
-public final class RoutingReconciler {
+public final class RoutingReconciler implements AutoCloseable {
     private record Target(Class<?> kind, String name) {}
 
     /** A round only plans. Each object's write is a job of its own, so that one which fails holds up no other. */
-    public final WorkQueue<Job.Round> rounds = new WorkQueue<>("set up BGP", Duration.ofMillis(50), _ -> plan());
+    private final RetriedTask rounds = new RetriedTask("set up BGP", Duration.ofMillis(50), this::plan);
 
-    public final WorkQueue<Target> writes =
+    private final WorkQueue<Target> writes =
             new WorkQueue<>("write a Speaker or a BGP status", Duration.ZERO, this::write);
-
     private final ProviderContext context;
-    private final ClusterCache cluster;
+    private final BgpCache bgp;
+    private final Supplier<NodeCache.Snapshot> nodes;
+    private final Supplier<Pools> pools;
     private final Readiness readiness;
+    private final SessionMetrics metrics;
     private final Turns turns = new Turns();
     private volatile Map<Target, Runnable> planned = Map.of();
 
-    public RoutingReconciler(ProviderContext context, ClusterCache cluster) {
+    public RoutingReconciler(
+            ProviderContext context, BgpCache bgp, Supplier<NodeCache.Snapshot> nodes, Supplier<Pools> pools) {
         this.context = context;
-        this.cluster = cluster;
+        this.bgp = bgp;
+        this.nodes = nodes;
+        this.pools = pools;
         // A message names nodes and counts them, so it changes many times while one cause lasts.
         readiness = new Readiness(context, Finding::reason);
-        GaugeWithCallback.builder()
-                .name("fairlead_bgp_session_up")
-                .help("1 for a node's established session with a BGPPeer, and otherwise 0 with the reason")
-                .labelNames("peer", "speaker", "reason")
-                .callback(gauge -> allSessions().forEach(session -> {
-                    boolean up = session.state() == BgpSession.State.Established;
-                    gauge.call(
-                            up ? 1 : 0,
-                            session.peer(),
-                            session.node(),
-                            up ? "" : requireNonNullElse(session.reason(), Reason.Connecting.name()));
-                }))
-                .register(context.metrics());
-        GaugeWithCallback.builder()
-                .name("fairlead_bgp_bfd_up")
-                .help("For an established session that asks for BFD, 1 while BFD is up and otherwise 0")
-                .labelNames("peer", "speaker")
-                .callback(gauge -> allSessions()
-                        .filter(session -> session.bfd() != null)
-                        .forEach(session ->
-                                gauge.call("Up".equals(session.bfd()) ? 1 : 0, session.peer(), session.node())))
-                .register(context.metrics());
+        metrics = new SessionMetrics(context.metrics());
     }
 
-    private Stream<BgpSession> allSessions() {
-        BgpReport report = report();
-        return report.config().peers().keySet().stream().flatMap(peer -> report.sessions(peer).stream());
+    /** Until this is called, a review only waits. */
+    public void start() {
+        rounds.start();
+        writes.start();
     }
 
-    private BgpReport report() {
-        BgpCache bgp = cluster.bgp;
-        ClusterView view = cluster.view();
-        Map<String, PeerSpec> oldestFirst = new LinkedHashMap<>();
-        bgp.peers.values().stream()
-                .sorted(Comparator.comparing(peer -> peer.getMetadata().getCreationTimestamp()))
-                .forEach(peer -> oldestFirst.put(peer.getMetadata().getName(), peer.getSpec()));
-        BgpConfig config = new BgpConfig(
-                oldestFirst,
-                view.topology().bgpAdvertisements(),
-                BgpCache.specs(bgp.profiles),
-                bgp.communities.values().stream()
-                        .flatMap(each -> each.getSpec().communities().stream())
-                        .toList(),
-                context.namespace());
-        return new BgpReport(
-                config, view.topology().nodes().values(), view.pools().all());
+    public void review() {
+        rounds.request();
     }
 
     private void write(Target target) {
@@ -106,21 +72,22 @@ public final class RoutingReconciler {
 
     private void plan() {
         Map<Target, Runnable> due = new LinkedHashMap<>();
-        BgpReport report = report();
-        Orders orders = new Orders(
-                report.config(),
-                report.nodes(),
-                turns.advance(report.config().peers().keySet(), report.nodes()),
-                cluster.view().speakersStarting());
-        for (NodeFacts node : report.nodes()) {
-            SpeakerSpec wanted = orders.of(node);
+        BgpConfig config = bgp.config(context.namespace());
+        NodeCache.Snapshot now = nodes.get();
+        Collection<NodeFacts> all = now.nodes().values();
+        BgpReport report = new BgpReport(config, all, pools.get().all());
+        Orders orders = new Orders(config, all, turns.advance(config.peers().keySet(), all), now.speakersStarting());
+        for (NodeFacts node : all) {
+            SpeakerSpec wanted = orders.of(node, report.peersOf(node));
             if (!wanted.equals(node.bgp().orders())) {
                 due.put(new Target(Speaker.class, node.name()), () -> direct(node.name(), wanted));
             }
         }
 
-        cluster.bgp.peers.forEach((name, peer) -> {
+        List<BgpSession> allSessions = new ArrayList<>();
+        bgp.peers.forEach((name, peer) -> {
             List<BgpSession> sessions = report.sessions(name);
+            allSessions.addAll(sessions);
             String established = sessions.stream()
                             .filter(each -> each.state() == BgpSession.State.Established)
                             .count() + "/" + sessions.size();
@@ -133,7 +100,7 @@ public final class RoutingReconciler {
                             last == null ? List.of() : last.conditions(),
                             ready -> new PeerStatus(established, sessions, ready)));
         });
-        for (BGPAdvertisement advertisement : cluster.bgp.advertisements.values()) {
+        for (BGPAdvertisement advertisement : bgp.advertisements.values()) {
             BGPAdvertisement.Status last = advertisement.getStatus();
             due.put(
                     new Target(
@@ -144,6 +111,7 @@ public final class RoutingReconciler {
                             last == null ? List.of() : last.conditions(),
                             BGPAdvertisement.Status::new));
         }
+        metrics.show(allSessions);
         planned = due;
         due.keySet().forEach(writes::add);
     }
@@ -156,5 +124,11 @@ public final class RoutingReconciler {
                 .resources(Speaker.class)
                 .withName(node)
                 .patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString()));
+    }
+
+    @Override
+    public void close() {
+        rounds.close();
+        writes.close();
     }
 }

@@ -8,12 +8,13 @@ import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.kube.client.OthersMetadata;
+import io.fairlead.kube.client.Watches;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.MoveHistory;
-import io.fairlead.operator.ClusterCache;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,16 +24,29 @@ public final class ApiClaimStore implements ClaimStore {
     private static final Logger LOG = LoggerFactory.getLogger(ApiClaimStore.class);
 
     private final KubernetesClient client;
-    private final boolean servesClassless;
+    private final ServiceReader services;
     private final IntSupplier nodeCount;
 
-    public ApiClaimStore(KubernetesClient client, boolean servesClassless, IntSupplier nodeCount) {
+    public ApiClaimStore(KubernetesClient client, ServiceReader services, IntSupplier nodeCount) {
         this.nodeCount = nodeCount;
         this.client = client;
-        this.servesClassless = servesClassless;
+        this.services = services;
     }
 
-    public static Claim toClaim(AddressClaim resource) {
+    /** Fills the ledger with every claim, and runs {@code after} each change. */
+    public static void watch(Watches watches, Ledger ledger, Runnable after) {
+        Consumer<AddressClaim> deleted = claim -> ledger.observeDeleted(address(claim), version(claim));
+        Consumer<AddressClaim> changed = claim -> {
+            if (isRemnant(claim)) {
+                deleted.accept(claim);
+            } else {
+                ledger.observeWatched(toClaim(claim));
+            }
+        };
+        watches.add(AddressClaim.class, changed.andThen(_ -> after.run()), deleted.andThen(_ -> after.run()));
+    }
+
+    static Claim toClaim(AddressClaim resource) {
         Map<String, String> notes = resource.getMetadata().getAnnotations();
         return new Claim(
                 address(resource),
@@ -46,16 +60,16 @@ public final class ApiClaimStore implements ClaimStore {
     }
 
     /** Whether it is a deleted reservation that only someone's finalizer keeps. That counts as gone. */
-    public static boolean isRemnant(AddressClaim resource) {
+    private static boolean isRemnant(AddressClaim resource) {
         return resource.isMarkedForDeletion()
                 && resource.getMetadata().getAnnotations().containsKey(Names.RESERVED);
     }
 
-    public static Ip address(AddressClaim resource) {
+    private static Ip address(AddressClaim resource) {
         return Ip.fromResourceName(resource.getMetadata().getName());
     }
 
-    public static long version(AddressClaim resource) {
+    private static long version(AddressClaim resource) {
         return Long.parseLong(resource.getMetadata().getResourceVersion());
     }
 
@@ -163,6 +177,6 @@ public final class ApiClaimStore implements ClaimStore {
     public Optional<ServiceFacts> readService(String namespace, String name) {
         return Optional.ofNullable(
                         client.services().inNamespace(namespace).withName(name).get())
-                .map(service -> ClusterCache.facts(service, servesClassless));
+                .map(services::facts);
     }
 }

@@ -8,10 +8,10 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** Sorted values by key, with no empty entries left behind. */
-final class Index<K, V extends Comparable<V>> {
+public final class Index<K, V extends Comparable<V>> {
     private final Map<K, SortedSet<V>> values = new HashMap<>();
 
-    void set(K key, V value, boolean present) {
+    public void set(K key, V value, boolean present) {
         SortedSet<V> ofKey = values.computeIfAbsent(key, absent -> new TreeSet<>());
         if (present) {
             ofKey.add(value);
@@ -23,11 +23,11 @@ final class Index<K, V extends Comparable<V>> {
         }
     }
 
-    Set<K> keys() {
+    public Set<K> keys() {
         return Set.copyOf(values.keySet());
     }
 
-    SortedSet<V> get(K key) {
+    public SortedSet<V> get(K key) {
         return values.getOrDefault(key, Collections.emptySortedSet());
     }
 }

@@ -1,22 +1,20 @@
 package io.fairlead.operator.claims;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
-import io.fairlead.api.v1beta1.ClaimMember;
-import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.kube.cache.Revision;
+import io.fairlead.kube.cache.WriteThroughCache;
 import io.fairlead.model.addresses.AddressRange;
-import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.NonHost;
 import io.fairlead.model.addresses.Suffixes;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,80 +30,69 @@ import org.jspecify.annotations.Nullable;
  * a stale entry costs a retry, never a wrong grant.
  */
 public final class Ledger {
-    private static final int MAX_REMEMBERED_RELEASES = 4096;
+    private final WriteThroughCache<Ip, Claim> stored = new WriteThroughCache<>();
 
-    /** What has happened since the last {@link #takeChanges}. */
-    public static final class Changes {
-        public final List<Claim> claims = new ArrayList<>();
+    /** Those of the stored claims that only keep an address for a Service that has gone. They do not count as claims. */
+    private final Set<Ip> reserved = new HashSet<>();
 
-        /** The nodes that have delivered a report which they owed. */
-        public final Set<String> reported = new HashSet<>();
-
-        /** The holders that a standby has taken over from. */
-        public final Set<String> displaced = new HashSet<>();
-
-        /** Whether something that a waiting Service wants may have become possible. */
-        public boolean freed;
-        /** Whether a routed address has been found on another machine, or no longer is. */
-        public boolean strangers;
-    }
-
-    private Changes changes = new Changes();
-    private long watchedVersion;
-    private final Map<Ip, Claim> claims = new HashMap<>();
     /** Claims deleted by someone else. They hold their address until it is certain that no Service has it. */
-    private final Set<Ip> vanished = new HashSet<>();
+    private final Map<Ip, Claim> vanished = new HashMap<>();
+
     /** Claims being created, so that workers side by side choose different addresses. */
     private final Map<Ip, Claim> beingCreated = new HashMap<>();
 
-    /** Claims that only keep an address for a Service that has gone. No other method counts them as claims. */
-    private final Map<Ip, Claim> reservations = new HashMap<>();
-
+    private final ClaimIndex index = new ClaimIndex();
+    private final ReleasedAddresses released = new ReleasedAddresses();
+    private final Map<String, ServiceFacts> services = new HashMap<>();
+    private final Index<Ip, String> inStatusOf = new Index<>();
     private final Map<String, List<Use>> usesByService = new HashMap<>();
     private final Index<Ip, Use> uses = new Index<>();
-    private final Map<String, ServiceFacts> services = new HashMap<>();
     private Map<Ip, String> nodeByAddress = Map.of();
     private Map<Ip, NonHost> nonHosts = Map.of();
-    /** Each released address with its last Service, oldest first. */
-    private final LinkedHashMap<Ip, String> released = new LinkedHashMap<>();
-
-    private final Index<String, Ip> byService = new Index<>();
-    private final Index<String, Ip> bySharingKey = new Index<>();
-    private final Index<String, Ip> byHolder = new Index<>();
-    private final Index<String, Ip> owedBy = new Index<>();
-    private final Index<String, Ip> releasedBy = new Index<>();
-    private final Index<Ip, Ip> bySuffix = new Index<>();
-    private final Index<Ip, String> inStatusOf = new Index<>();
     private final TreeSet<Ip> taken = new TreeSet<>();
-    private final TreeSet<Ip> withStrangers = new TreeSet<>();
     private final AddressSet takenOrReleased = new AddressSet();
+    private LedgerChanges changes = new LedgerChanges();
+    private long watchedVersion;
+    private @Nullable Set<Ip> touched;
 
-    public synchronized Changes takeChanges() {
-        Changes past = changes;
-        changes = new Changes();
+    public synchronized LedgerChanges takeChanges() {
+        LedgerChanges past = changes;
+        changes = new LedgerChanges();
         return past;
     }
 
+    /** Begins to note the addresses about which anything changes, for one reader at a time that does not hold the lock. */
+    public synchronized void beginReading() {
+        touched = new HashSet<>();
+    }
+
+    /** Returns the addresses about which anything has changed since {@link #beginReading}. */
+    public synchronized Set<Ip> endReading() {
+        Set<Ip> since = requireNonNull(touched);
+        touched = null;
+        return since;
+    }
+
     public synchronized void observe(Claim claim) {
-        Claim known = claims.get(claim.address());
-        if (versionOf(claim.address()) >= claim.version()) {
+        Ip address = claim.address();
+        Claim known = known(address);
+        if (!stored.put(address, new Revision(null, claim.version()), claim)) {
             return;
         }
         if (claim.reserved()) {
-            reservations.put(claim.address(), claim);
-            release(known == null ? claim : known);
+            reserved.add(address);
+            release(requireNonNullElse(known, claim));
             changes.freed = true;
             return;
         }
-        reservations.remove(claim.address());
-        vanished.remove(claim.address());
-        claims.put(claim.address(), claim);
+        reserved.remove(address);
+        vanished.remove(address);
         if (known != null) {
-            index(known, false);
+            index.set(known, false);
         }
-        index(claim, true);
-        recount(claim.address());
-        note(known, claim);
+        index.set(claim, true);
+        recount(address);
+        changes.noteStored(known, claim);
     }
 
     /** For a claim that came by the watch, and not as the answer to a request. */
@@ -114,74 +101,52 @@ public final class Ledger {
         observe(claim);
     }
 
-    private void note(@Nullable Claim before, Claim after) {
-        changes.claims.add(after);
-        changes.freed |= before == null
-                ? after.spec().services().getFirst().sharingKey() != null
-                : !before.spec().services().equals(after.spec().services());
-        Placement placement = after.spec().placement();
-        String holder = placement.holder();
-        if (holder != null
-                && !holder.equals(placement.announcers(after.status()).holder())) {
-            changes.displaced.add(holder);
-        }
-        String reporter = placement.reporter();
-        if (before != null
-                && before.awaitsReport()
-                && !after.awaitsReport()
-                && reporter != null
-                && reporter.equals(before.spec().placement().reporter())) {
-            changes.reported.add(reporter);
-        }
+    public synchronized void observeDeleted(Ip address, long version) {
+        stored.deleted(address, new Revision(null, version)).ifPresent(last -> {
+            if (reserved.remove(address)) {
+                changes.freed = true;
+            } else {
+                vanished.put(address, last);
+                changes.claims.add(last);
+            }
+            recount(address);
+        });
     }
 
-    public synchronized void observeDeleted(Ip address, long version) {
-        if (versionOf(address) <= version && reservations.remove(address) != null) {
-            changes.freed = true;
-            recount(address);
-        }
-        Claim known = claims.get(address);
-        if (known != null && known.version() <= version && vanished.add(address)) {
-            changes.claims.add(known);
-        }
+    /** Returns the address's claim, stored or vanished, as it was last seen. */
+    private @Nullable Claim known(Ip address) {
+        return stored.get(address).filter(claim -> !claim.reserved()).orElse(vanished.get(address));
     }
 
     /** The version that {@link #observeDeleted} and {@link #forget} compare with, even for a vanished claim. */
     public synchronized long versionOf(Ip address) {
-        Claim known = claims.getOrDefault(address, reservations.get(address));
-        return known == null ? Claim.UNSTORED : known.version();
+        Claim gone = vanished.get(address);
+        return gone == null ? stored.version(address) : gone.version();
     }
 
+    /** Frees the address, if its claim is still at the version that is known to have been deleted. */
     public synchronized void forget(Ip address, long version) {
-        Claim known = claims.get(address);
+        Claim known = known(address);
         if (known != null && known.version() == version) {
+            stored.deleted(address, new Revision(null, version));
             release(known);
         }
     }
 
     private void release(Claim known) {
-        Ip address = known.address();
-        if (claims.remove(address) != null) {
-            index(known, false);
-        }
-        vanished.remove(address);
-        unrelease(address);
-        String lastUser = known.blockedBy().isPresent()
+        index.set(known, false);
+        vanished.remove(known.address());
+        String lastService = known.blockedBy().isPresent()
                 ? ""
                 : known.spec().services().getFirst().key();
-        released.put(address, lastUser);
-        releasedBy.set(lastUser, address, true);
-        recount(address);
-        if (released.size() > MAX_REMEMBERED_RELEASES) {
-            Ip oldest = released.firstEntry().getKey();
-            unrelease(oldest);
-            recount(oldest);
-        }
+        released.add(known.address(), lastService).ifPresent(this::recount);
+        recount(known.address());
         changes.claims.add(known);
+        changes.strangers |= ClaimIndex.hasStranger(known);
     }
 
     public synchronized void setAside(Claim claim) {
-        if (!claims.containsKey(claim.address())) {
+        if (known(claim.address()) == null) {
             beingCreated.put(claim.address(), claim);
             recount(claim.address());
         }
@@ -237,34 +202,15 @@ public final class Ledger {
                 });
     }
 
-    private void index(Claim claim, boolean present) {
-        if (claim.spec().bgp() != null && claim.blockedBy().isPresent()) {
-            changes.strangers |= present ? withStrangers.add(claim.address()) : withStrangers.remove(claim.address());
-        }
-        if (claim.address().family() == Family.IPv6) {
-            bySuffix.set(Suffixes.of(claim.address()), claim.address(), present);
-        }
-        for (ClaimMember member : claim.spec().services()) {
-            byService.set(member.key(), claim.address(), present);
-            if (member.sharingKey() != null) {
-                bySharingKey.set(member.sharingKey(), claim.address(), present);
-            }
-        }
-        String holder = claim.spec().placement().holder();
-        if (holder != null) {
-            byHolder.set(holder, claim.address(), present);
-        }
-        String reporter = claim.spec().placement().reporter();
-        if (reporter != null && claim.awaitsReport()) {
-            owedBy.set(reporter, claim.address(), present);
-        }
-    }
-
     private void recount(Ip address) {
-        if (claims.containsKey(address)) {
-            unrelease(address);
+        if (touched != null) {
+            touched.add(address);
         }
-        if (claims.containsKey(address)
+        boolean claimed = known(address) != null;
+        if (claimed) {
+            released.remove(address);
+        }
+        if (claimed
                 || beingCreated.containsKey(address)
                 || nodeByAddress.containsKey(address)
                 || nonHosts.containsKey(address)
@@ -274,24 +220,17 @@ public final class Ledger {
         } else if (taken.remove(address)) {
             changes.freed = true;
         }
-        if (taken.contains(address) || released.containsKey(address) || reservations.containsKey(address)) {
+        if (taken.contains(address) || released.oldestFirst().contains(address) || reserved.contains(address)) {
             takenOrReleased.add(address);
         } else {
             takenOrReleased.remove(address);
         }
     }
 
-    private void unrelease(Ip address) {
-        String lastUser = released.remove(address);
-        if (lastUser != null) {
-            releasedBy.set(lastUser, address, false);
-        }
-    }
-
     /** A vanished claim comes back unstored and without its report, so that writing it creates it again. */
     public synchronized Optional<Claim> claim(Ip address) {
-        return Optional.ofNullable(claims.get(address))
-                .map(claim -> vanished.contains(address)
+        return Optional.ofNullable(known(address))
+                .map(claim -> vanished.containsKey(address)
                         ? new Claim(
                                 address,
                                 Claim.UNSTORED,
@@ -308,24 +247,24 @@ public final class Ledger {
     }
 
     public synchronized List<Claim> claims() {
-        return claimsAt(claims.keySet());
+        return claimsAt(Stream.concat(stored.keys().stream(), vanished.keySet().stream()).toList());
     }
 
     public synchronized List<Claim> claimsOf(String service) {
-        return claimsAt(byService.get(service));
+        return claimsAt(index.byService.get(service));
     }
 
     public synchronized List<Claim> claimsSharing(String sharingKey) {
-        return claimsAt(bySharingKey.get(sharingKey));
+        return claimsAt(index.bySharingKey.get(sharingKey));
     }
 
     /** Those of the IPv6 addresses that end as this one does, under any prefix. */
     public synchronized List<Claim> claimsEndingLike(Ip address) {
-        return claimsAt(bySuffix.get(Suffixes.of(address)));
+        return claimsAt(index.bySuffix.get(Suffixes.of(address)));
     }
 
     public synchronized int addressesHeldBy(String node) {
-        int held = byHolder.get(node).size();
+        int held = index.byHolder.get(node).size();
         for (Claim coming : beingCreated.values()) {
             held += node.equals(coming.spec().placement().holder()) ? 1 : 0;
         }
@@ -334,8 +273,8 @@ public final class Ledger {
 
     /** A report comes by the watch, behind its order, so none is owed until the watch has got as far as that. */
     public synchronized Set<String> nodesOwingReports() {
-        return owedBy.keys().stream()
-                .filter(node -> owedBy.get(node).stream().anyMatch(address -> versionOf(address) <= watchedVersion))
+        return index.byNodeOwingReport.keys().stream()
+                .filter(node -> index.byNodeOwingReport.get(node).stream().anyMatch(address -> versionOf(address) <= watchedVersion))
                 .collect(toSet());
     }
 
@@ -356,11 +295,11 @@ public final class Ledger {
     }
 
     public synchronized Optional<Claim> reservation(Ip address) {
-        return Optional.ofNullable(reservations.get(address));
+        return stored.get(address).filter(Claim::reserved);
     }
 
     public synchronized List<Claim> reservations() {
-        return List.copyOf(reservations.values());
+        return reserved.stream().flatMap(address -> stored.get(address).stream()).toList();
     }
 
     public synchronized Optional<String> nodeAt(Ip address) {
@@ -382,7 +321,7 @@ public final class Ledger {
 
     /** Whether another machine is known to have one of these addresses, which BGP was to advertise. */
     public synchronized boolean hasStrangerIn(AddressRange range) {
-        return !withStrangers.subSet(range.first(), true, range.last(), true).isEmpty();
+        return !index.withStrangers.subSet(range.first(), true, range.last(), true).isEmpty();
     }
 
     /** The first address from {@code start} on that is free and has not been used lately. */
@@ -392,13 +331,13 @@ public final class Ledger {
 
     /** The free address that was released longest ago. */
     public synchronized Optional<Ip> oldestReleased(Predicate<Ip> wanted) {
-        return released.keySet().stream()
+        return released.oldestFirst().stream()
                 .filter(address -> !taken.contains(address) && wanted.test(address))
                 .findFirst();
     }
 
     public synchronized List<Ip> freeSinceReleasedBy(String service) {
-        return releasedBy.get(service).stream()
+        return released.of(service).stream()
                 .filter(address -> !taken.contains(address))
                 .toList();
     }

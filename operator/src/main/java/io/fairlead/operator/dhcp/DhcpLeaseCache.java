@@ -4,8 +4,11 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.kube.cache.Revision;
+import io.fairlead.kube.cache.WriteThroughCache;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.dhcp.DhcpWishes.Decision;
 import io.fairlead.operator.dhcp.facts.DhcpLeaseFacts;
 import io.fairlead.operator.dhcp.facts.DhcpLeases;
 import io.fairlead.operator.dhcp.facts.DhcpWish;
@@ -14,25 +17,22 @@ import io.fairlead.operator.jobs.Wakeups;
 import io.fairlead.operator.pools.PoolCache;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The DHCPLeases that there are, and those that Services want. */
 public final class DhcpLeaseCache {
-    /** What was decided for one life of a Service. The wish is null if it wants no lease. */
-    private record Decision(String uid, @Nullable DhcpWish wish) {}
-
-    private final NavigableMap<String, DhcpLeaseFacts> byKey = new ConcurrentSkipListMap<>();
-    private final Map<String, String> uidByKey = new HashMap<>();
-    private final Map<String, Decision> decisions = new ConcurrentHashMap<>();
+    private final WriteThroughCache<String, DhcpLeaseFacts> byKey = new WriteThroughCache<>();
+    private final NavigableSet<String> sortedKeys = new ConcurrentSkipListSet<>();
+    private final DhcpWishes wishes = new DhcpWishes();
     private final Map<String, Instant> surveysSeenAt = new ConcurrentHashMap<>();
     private final PoolCache pools;
     private final Consumer<Job> jobs;
@@ -62,22 +62,22 @@ public final class DhcpLeaseCache {
         if (!DhcpLeaseFacts.serviceOf(key).equals(fresh.owner().service())) {
             throw new IllegalArgumentException("it is not named after its Service");
         }
-        DhcpLeaseFacts known = byKey.get(key);
-        if (known == null || Long.parseLong(known.version()) < Long.parseLong(fresh.version())) {
-            byKey.put(key, fresh);
-            uidByKey.put(key, meta.getUid());
+        DhcpLeaseFacts known = byKey.get(key).orElse(null);
+        if (byKey.put(key, Revision.of(resource), fresh)) {
+            sortedKeys.add(key);
             publish(known, fresh);
         }
     }
 
-    /** The news may come after a successor has been made under the same name. */
+    
     public synchronized void deleted(DHCPLease resource) {
         ObjectMeta meta = resource.getMetadata();
         String key = DhcpLeaseFacts.keyOf(meta.getName());
         surveysSeenAt.remove(meta.getName());
-        if (uidByKey.remove(key, meta.getUid())) {
-            publish(byKey.remove(key), null);
-        }
+        byKey.deleted(key, Revision.of(resource)).ifPresent(last -> {
+            sortedKeys.remove(key);
+            publish(last, null);
+        });
     }
 
     private void publish(@Nullable DhcpLeaseFacts before, @Nullable DhcpLeaseFacts after) {
@@ -106,62 +106,49 @@ public final class DhcpLeaseCache {
 
     public void decided(ServiceFacts service, @Nullable DhcpWish wish) {
         if (wish != null
-                || decisions.containsKey(service.key())
+                || wishes.of(service.key()).isPresent()
                 || ownedBy(service.key()).findAny().isPresent()) {
-            Decision before = decisions.put(service.key(), new Decision(service.uid(), wish));
-            tend(service.key(), before);
+            tend(service.key(), wishes.set(service.key(), new Decision(service.uid(), wish)));
             Stream.ofNullable(wish).forEach(each -> jobs.accept(new Job.TendLease(each.lease())));
         }
     }
 
     /** The Service is gone, or takes no address from the pools any more. */
     public void departed(String service, String uid) {
-        Decision before = decisions.get(service);
-        decisions.computeIfPresent(service, (_, last) -> last.uid.equals(uid) ? null : last);
-        tend(service, before);
+        tend(service, wishes.forget(service, uid));
     }
 
-    private void tend(String service, @Nullable Decision before) {
-        if (before != null && before.wish != null) {
-            jobs.accept(new Job.TendLease(before.wish.lease()));
-        }
-        ownedBy(service).forEach(key -> jobs.accept(new Job.TendLease(key)));
+    private void tend(String service, Optional<String> wantedBefore) {
+        Stream.concat(wantedBefore.stream(), ownedBy(service)).forEach(key -> jobs.accept(new Job.TendLease(key)));
     }
 
     private Stream<String> ownedBy(String service) {
         // A slash is the character after the dot.
-        return byKey.subMap(service, service + "/").keySet().stream()
+        return sortedKeys.subSet(service, service + "/").stream()
                 .filter(key -> DhcpLeaseFacts.serviceOf(key).equals(service));
     }
 
     /** Whether nothing may be done with the lease yet, because its own Service has not been decided on, as after a start. */
     public boolean awaitsDecision(String key, Ledger ledger) {
-        Decision decision = decisions.get(DhcpLeaseFacts.serviceOf(key));
+        Decision decision = wishes.of(DhcpLeaseFacts.serviceOf(key)).orElse(null);
         return ledger.service(DhcpLeaseFacts.serviceOf(key))
-                .filter(service -> service.served() && (decision == null || !decision.uid.equals(service.uid())))
+                .filter(service -> service.served() && (decision == null || !decision.uid().equals(service.uid())))
                 .isPresent();
     }
 
     /** Those of the living Services that want the lease. */
     public List<DhcpWish> wishesFor(String key, Ledger ledger) {
-        return decisions.values().stream()
-                .flatMap(decision -> Stream.ofNullable(decision.wish)
-                        .filter(wish -> wish.lease().equals(key)
-                                && ledger.service(wish.service())
-                                        .filter(service -> service.served()
-                                                && service.uid().equals(decision.uid))
-                                        .isPresent()))
+        return wishes.wanting(key).stream()
+                .flatMap(decision -> Stream.ofNullable(decision.wish())
+                        .filter(wish -> ledger.service(wish.service())
+                                .filter(service -> service.served() && service.uid().equals(decision.uid()))
+                                .isPresent()))
                 .toList();
     }
 
     /** Those of the leases that there are, and of those that are wanted. */
     public List<String> keys() {
-        return Stream.concat(
-                        decisions.values().stream()
-                                .flatMap(decision -> Stream.ofNullable(decision.wish))
-                                .map(DhcpWish::lease),
-                        byKey.keySet().stream())
-                .toList();
+        return Stream.concat(wishes.leases().stream(), sortedKeys.stream()).toList();
     }
 
     /** Those of the leases that have, or last had, this address. */
@@ -174,8 +161,7 @@ public final class DhcpLeaseCache {
 
     /** Whether a server's offer is waiting, which it does not do for long. */
     public boolean hasOffer(String key) {
-        DhcpLeaseFacts lease = byKey.get(key);
-        return lease != null && lease.offer() != null;
+        return byKey.get(key).map(DhcpLeaseFacts::offer).isPresent();
     }
 
     /** The names of the surveys that an interrupted fairlead init has left behind. */

@@ -5,24 +5,26 @@ import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.kube.client.Writes;
-import io.fairlead.operator.ClusterCache;
+import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.dhcp.facts.DhcpLeaseFacts;
 import io.fairlead.operator.placement.ClusterView;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Writes each DHCPLease as {@link DhcpLeasePlan} has it. One thread does them all, which makes a pool's limit exact. */
-public record DhcpLeaseReconciler(KubernetesClient client, ClusterCache cluster) {
+public record DhcpLeaseReconciler(
+        KubernetesClient client, DhcpLeaseCache leases, Ledger ledger, Supplier<ClusterView> views) {
     private static final Logger LOG = LoggerFactory.getLogger(DhcpLeaseReconciler.class);
 
     public void reconcile(String key) {
-        if (cluster.leases.awaitsDecision(key, cluster.ledger)) {
+        if (leases.awaitsDecision(key, ledger)) {
             return;
         }
-        ClusterView view = cluster.view();
-        DhcpLeasePlan plan = new DhcpLeasePlan(key, cluster.leases.wishesFor(key, cluster.ledger), cluster.ledger, view);
+        ClusterView view = views.get();
+        DhcpLeasePlan plan = new DhcpLeasePlan(key, leases.wishesFor(key, ledger), ledger, view);
         DhcpLeaseFacts lease = view.pools().leases().withKey(key).orElse(null);
         Optional<DhcpLeaseSpec> spec = lease == null ? Optional.empty() : plan.update(lease);
         if (lease != null && spec.isPresent()) {
@@ -49,7 +51,7 @@ public record DhcpLeaseReconciler(KubernetesClient client, ClusterCache cluster)
                         .create())
                 .ifPresent(created -> {
                     LOG.info("{}: asking for a lease as {}", key, fresh.spec().mac());
-                    cluster.leases.changed(created);
+                    leases.changed(created);
                 });
     }
 

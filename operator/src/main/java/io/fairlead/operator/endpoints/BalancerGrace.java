@@ -20,7 +20,7 @@ final class BalancerGrace {
     private final Map<String, Map<Place, Long>> lostAtMsByShadow = new HashMap<>();
 
     /** Takes the shadow's endpoints from before and after a change. */
-    synchronized void changed(String shadow, Collection<Endpoints> before, Collection<Endpoints> after, long nowMs) {
+    void changed(String shadow, Collection<Endpoints> before, Collection<Endpoints> after, long nowMs) {
         Map<Place, Long> lost = lostAtMsByShadow.computeIfAbsent(shadow, _ -> new HashMap<>());
         for (Family family : Family.values()) {
             Set<String> present = Endpoints.nodes(after, family);
@@ -30,7 +30,7 @@ final class BalancerGrace {
     }
 
     /** Returns the shadows for which some node's time is up. */
-    synchronized List<String> expire(long nowMs) {
+    List<String> expire(long nowMs) {
         List<String> over = new ArrayList<>();
         lostAtMsByShadow.forEach((shadow, lost) -> {
             if (lost.values().removeIf(atMs -> nowMs - atMs >= GRACE_MS)) {
@@ -42,7 +42,7 @@ final class BalancerGrace {
     }
 
     /** Returns the shadow's endpoints, and one on each node whose balancer may be restarting. */
-    synchronized Collection<Endpoints> extend(String shadow, Collection<Endpoints> present) {
+    Collection<Endpoints> extend(String shadow, Collection<Endpoints> present) {
         Map<Place, Long> lost = lostAtMsByShadow.getOrDefault(shadow, Map.of());
         if (lost.isEmpty()) {
             return present;

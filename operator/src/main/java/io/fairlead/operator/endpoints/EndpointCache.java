@@ -3,7 +3,9 @@ package io.fairlead.operator.endpoints;
 import static java.util.stream.Collectors.toSet;
 
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fairlead.cluster.facts.Backends;
 import io.fairlead.cluster.facts.Endpoints;
+import io.fairlead.kube.cache.FrozenMap;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.kube.readers.SliceEntry;
 import io.fairlead.model.addresses.Family;
@@ -15,39 +17,76 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
-/** Where each Service's pods run, and when they last changed, from its EndpointSlices. */
+/** Derives each Service's {@link Backends} from its EndpointSlices, and from those of its shadow. */
 public final class EndpointCache {
     /** @param fingerprint changes with whatever kube-proxy reads */
     private record Slice(Endpoints endpoints, List<String> servedPorts, int fingerprint) {}
 
+    private record Detour(String shadow, Backends.Way way) {}
+
     private final Map<String, Map<String, Slice>> slicesByService = new HashMap<>();
     private final Map<String, String> serviceBySlice = new HashMap<>();
     private final Map<String, Long> changedAtMs = new HashMap<>();
+    private final Map<String, Detour> detourByOrigin = new HashMap<>();
+    private final Map<String, String> originByShadow = new HashMap<>();
     private final BalancerGrace grace = new BalancerGrace();
-    private final Predicate<String> isShadow;
+    private volatile FrozenMap<String, Backends> backends = new FrozenMap<>();
 
-    public EndpointCache(Predicate<String> isShadow) {
-        this.isShadow = isShadow;
+    /** Returns those of every Service as they are now, by namespace/name. Later changes do not show in it. */
+    public Map<String, Backends> backends() {
+        return backends;
     }
 
-    /** For a shadow, this includes the balancers that may only be restarting. */
-    public synchronized Collection<Endpoints> withGrace(String service) {
-        return grace.extend(service, of(service));
+    /** Takes the namespace/name of a Service and of its shadow, and what that does to its traffic. */
+    public synchronized void shadowChanged(String origin, String shadow, Backends.Way way) {
+        detourByOrigin.put(origin, new Detour(shadow, way));
+        originByShadow.put(shadow, origin);
+        derive(origin);
     }
 
-    /** Returns the shadows for which such a balancer has stopped counting. */
-    public List<String> endGrace(long nowMs) {
-        return grace.expire(nowMs);
+    public synchronized void shadowDeleted(String origin, String shadow) {
+        detourByOrigin.remove(origin);
+        originByShadow.remove(shadow);
+        derive(origin);
+    }
+
+    /** Returns the Service that this one is the shadow of, if it is a shadow. */
+    public synchronized Optional<String> originOf(String service) {
+        return Optional.ofNullable(originByShadow.get(service));
+    }
+
+    /** Returns the shadows for which a balancer that seemed to be restarting has stopped counting. */
+    public synchronized List<String> endGrace(long nowMs) {
+        List<String> shadows = grace.expire(nowMs);
+        shadows.forEach(shadow -> originOf(shadow).ifPresent(this::derive));
+        return shadows;
     }
 
     private void noteChange(String service, Collection<Endpoints> before, long nowMs) {
-        if (isShadow.test(service)) {
+        originOf(service).ifPresent(origin -> {
             grace.changed(service, before, of(service), nowMs);
-        }
+            derive(origin);
+        });
+        derive(service);
     }
 
+    private void derive(String service) {
+        Detour detour = detourByOrigin.getOrDefault(service, new Detour(service, Backends.Way.DIRECT));
+        boolean balanced = detour.way == Backends.Way.BALANCED;
+        String entry = balanced ? detour.shadow : service;
+        Set<Family> served = servedFamilies(service);
+        Backends fresh = new Backends(
+                detour.way,
+                grace.extend(entry, of(entry)),
+                Math.max(changedAtMs(service), changedAtMs(entry)),
+                // The balancer reaches pods of either family.
+                balanced && !served.isEmpty() ? Set.of(Family.values()) : served);
+        backends = backends.with(service, fresh.equals(Backends.NONE) ? null : fresh);
+    }
+
+    /** Returns the Service's own endpoints. */
     public synchronized Collection<Endpoints> of(String service) {
         return slicesByService.getOrDefault(service, Map.of()).values().stream()
                 .map(Slice::endpoints)
@@ -62,20 +101,21 @@ public final class EndpointCache {
     }
 
     /** The IP families in which the Service has an endpoint to send traffic to. */
-    public synchronized Set<Family> servedFamilies(String service) {
+    private Set<Family> servedFamilies(String service) {
         return slicesByService.getOrDefault(service, Map.of()).values().stream()
                 .filter(slice -> !slice.servedPorts.isEmpty())
                 .map(slice -> slice.endpoints.family())
-                .collect(toSet());
+                .collect(Collectors.toUnmodifiableSet());
     }
 
-    public synchronized long changedAtMs(String service) {
+    private long changedAtMs(String service) {
         return changedAtMs.getOrDefault(service, Long.MIN_VALUE);
     }
 
     /** What was there at the start is no change. */
     public synchronized void forgetTimes() {
         changedAtMs.clear();
+        slicesByService.keySet().forEach(this::derive);
     }
 
     /** Returns the Service, if its endpoints have changed. */

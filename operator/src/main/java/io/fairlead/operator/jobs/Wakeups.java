@@ -2,6 +2,7 @@ package io.fairlead.operator.jobs;
 
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.claims.LedgerChanges;
 import io.fairlead.operator.dhcp.facts.DhcpLeaseFacts;
 import io.fairlead.operator.jobs.Job.Round;
 import io.fairlead.operator.nodes.Liveness;
@@ -40,7 +41,7 @@ public final class Wakeups {
 
     /** Whoever has changed the ledger calls this afterwards, without its lock. */
     public void ledgerChanged() {
-        Ledger.Changes changes = ledger.takeChanges();
+        LedgerChanges changes = ledger.takeChanges();
         changes.reported.forEach(liveness::reported);
         if (!changes.displaced.isEmpty()) {
             changes.displaced.forEach(liveness::doubt);

@@ -40,7 +40,7 @@ final class SessionAges {
         if (session.state() == BgpSession.State.Established) {
             long steadyMs =
                     last != null && last.up ? last.lastingFromMs : nowMs + 1000L * peer.redialSeconds() + 2 * REPORT_MS;
-            return new Age(true, steadyMs, "Up".equals(session.bfd()));
+            return new Age(true, steadyMs, session.hasBfdUp());
         }
         if (last != null && !last.up) {
             return last;

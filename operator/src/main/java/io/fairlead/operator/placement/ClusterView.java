@@ -2,7 +2,6 @@ package io.fairlead.operator.placement;
 
 import io.fairlead.cluster.facts.Topology;
 import io.fairlead.operator.pools.Pools;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 
@@ -21,6 +20,5 @@ public record ClusterView(
         boolean speakersStarting,
         Set<String> stuckSpeakers,
         Topology topology) {
-    /** Long enough for the rest of a manifest to arrive. */
-    public static final Duration POOLS_SETTLING = Duration.ofSeconds(3);
+    
 }

@@ -8,7 +8,7 @@ import io.fairlead.api.v1beta1.PoolStatus;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.operator.dhcp.facts.DhcpLeases;
-import io.fairlead.operator.placement.ClusterView;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -21,6 +21,9 @@ import java.util.function.Supplier;
 
 /** The pools, parsed, given their prefixes and leases, and checked against each other. */
 public final class PoolCache {
+    /** Long enough for the rest of a manifest to arrive. */
+    public static final Duration SETTLING = Duration.ofSeconds(3);
+
     private record Entry(IPAddressPool resource, Pool pool) {
         /** A pool that already works as it is outranks one whose edit has just made the two overlap. So does one that worked until an uninstall. */
         boolean isEstablished() {
@@ -50,7 +53,7 @@ public final class PoolCache {
     }
 
     public boolean isSettled() {
-        return Instant.now().isAfter(changedAt.plus(ClusterView.POOLS_SETTLING));
+        return Instant.now().isAfter(changedAt.plus(SETTLING));
     }
 
     /** Returns whether anything but the status has changed. */

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fairlead.kube.client.Watches;
-import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.kube.queue.RetriedTask;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.operator.provider.ProviderContext;
 import java.time.Duration;
@@ -45,8 +45,8 @@ public final class BalancerSwitch implements AutoCloseable {
 
     private final ProviderContext context;
     private final BooleanSupplier needed;
-    private final WorkQueue<String> work =
-            new WorkQueue<>("start or stop the balancer's pods", Duration.ofMillis(100), _ -> flip());
+    private final RetriedTask work =
+            new RetriedTask("start or stop the balancer's pods", Duration.ofMillis(100), this::flip);
     private final Watches watches;
 
     /** Null while there is no DaemonSet. */
@@ -74,7 +74,7 @@ public final class BalancerSwitch implements AutoCloseable {
     }
 
     public void review() {
-        work.add(NAME);
+        work.request();
     }
 
     private void flip() {

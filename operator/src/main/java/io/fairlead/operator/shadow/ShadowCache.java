@@ -1,113 +1,92 @@
 package io.fairlead.operator.shadow;
 
 import io.fabric8.kubernetes.api.model.Service;
+import io.fairlead.cluster.facts.Backends;
+import io.fairlead.kube.cache.Revision;
+import io.fairlead.kube.cache.WriteThroughCache;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.annotations.Shadow;
+import io.fairlead.operator.endpoints.EndpointCache;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongSupplier;
 
 /** The shadow Services that exist, by their origin's namespace/name. */
 public final class ShadowCache {
-    private static final int MAX_REMEMBERED_DELETIONS = 256;
-
-    private record Known(Service shadow, long sinceNanos) {}
+    private record Known(Service shadow, long sinceMs) {}
 
     private final String namespace;
-    private final Map<String, Known> byOrigin = new HashMap<>();
-    private final Map<String, String> originByKey = new HashMap<>();
+    private final EndpointCache endpoints;
+    private final LongSupplier nowMs;
+    private final WriteThroughCache<String, Known> byOrigin = new WriteThroughCache<>();
 
-    /** The answer to a write can arrive after the news that the shadow has gone, and must not bring it back. */
-    private final LinkedHashSet<String> deletedUids = new LinkedHashSet<>();
-
-    public ShadowCache(String namespace) {
+    /** It tells {@code endpoints} which way each origin's traffic goes. */
+    public ShadowCache(String namespace, EndpointCache endpoints, LongSupplier nowMs) {
         this.namespace = namespace;
+        this.endpoints = endpoints;
+        this.nowMs = nowMs;
     }
 
     /** Takes a Service from the watch, or as a write returned it. Returns the origin, if it is a shadow. */
     public synchronized Optional<String> changed(Service service) {
-        String origin = originOf(service);
-        if (origin != null && !deletedUids.contains(service.getMetadata().getUid())) {
-            originByKey.put(Services.key(service), origin);
-            // The watch may still be delivering what came before our own last write.
-            byOrigin.merge(
-                    origin,
-                    new Known(service, System.nanoTime()),
-                    (old, _) -> version(old.shadow) > version(service) ? old : new Known(service, old.sinceNanos));
-        }
-        return Optional.ofNullable(origin);
+        Optional<String> found = originOf(service);
+        found.ifPresent(origin -> {
+            long sinceMs = byOrigin.get(origin).map(Known::sinceMs).orElseGet(nowMs::getAsLong);
+            if (byOrigin.put(origin, Revision.of(service), new Known(service, sinceMs))) {
+                endpoints.shadowChanged(origin, Services.key(service), wayThrough(service));
+            }
+        });
+        return found;
     }
 
+    /** Returns the origin, if the Service was a shadow. */
     public synchronized Optional<String> deleted(Service service) {
-        String origin = originOf(service);
-        if (origin == null) {
-            return Optional.empty();
-        }
-        deletedUids.add(service.getMetadata().getUid());
-        if (deletedUids.size() > MAX_REMEMBERED_DELETIONS) {
-            deletedUids.removeFirst();
-        }
-        if (of(origin)
-                .filter(known -> deletedUids.contains(known.getMetadata().getUid()))
-                .isPresent()) {
-            byOrigin.remove(origin);
-            originByKey.remove(Services.key(service));
-        }
-        return Optional.of(origin);
+        Optional<String> found = originOf(service);
+        found.filter(origin -> byOrigin.deleted(origin, Revision.of(service)).isPresent())
+                .ifPresent(origin -> endpoints.shadowDeleted(origin, Services.key(service)));
+        return found;
     }
 
-    private @Nullable String originOf(Service service) {
+    private Optional<String> originOf(Service service) {
         return Services.isShadow(service, namespace)
-                ? service.getMetadata().getAnnotations().get(Shadow.ORIGIN)
-                : null;
+                ? Optional.ofNullable(service.getMetadata().getAnnotations().get(Shadow.ORIGIN))
+                : Optional.empty();
     }
 
-    public synchronized Optional<String> originOf(String shadowKey) {
-        return Optional.ofNullable(originByKey.get(shadowKey));
+    public List<String> origins() {
+        return byOrigin.keys();
     }
 
-    private static long version(Service service) {
-        return Long.parseLong(service.getMetadata().getResourceVersion());
-    }
-
-    public synchronized List<String> origins() {
-        return List.copyOf(byOrigin.keySet());
-    }
-
-    public synchronized List<Service> all() {
+    List<Service> all() {
         return byOrigin.values().stream().map(Known::shadow).toList();
     }
 
-    public synchronized Optional<Service> of(String origin) {
-        return Optional.ofNullable(byOrigin.get(origin)).map(Known::shadow);
+    public Optional<Service> of(String origin) {
+        return byOrigin.get(origin).map(Known::shadow);
     }
 
-    /** The shadow, while the origin's traffic goes through it to the balancers. */
-    public Optional<Service> carrying(String origin) {
-        return of(origin).filter(shadow -> !Services.ingress(shadow).isEmpty() && !isRefusing(shadow));
+    /** Returns the way that the origin's traffic takes, as far as its shadow has a say. */
+    Backends.Way wayOf(String origin) {
+        return of(origin).map(ShadowCache::wayThrough).orElse(Backends.Way.DIRECT);
     }
 
-    /** Whether the shadow has the origin's addresses only to keep them from kube-proxy's own way to the pods. */
-    public boolean refuses(String origin) {
-        return of(origin).filter(ShadowCache::isRefusing).isPresent();
+    static Backends.Way wayThrough(Service shadow) {
+        if (Services.condition(shadow, Shadow.REFUSING).isPresent()) {
+            return Backends.Way.REFUSED;
+        }
+        return Services.ingress(shadow).isEmpty() ? Backends.Way.DIRECT : Backends.Way.BALANCED;
     }
 
-    public static boolean isRefusing(Service shadow) {
-        return Services.condition(shadow, Shadow.REFUSING).isPresent();
-    }
-
-    /** Balancers hear only of the shadows that have the label. */
+    /** Whether any shadow has the label without which no balancer hears of it. */
     public boolean needBalancers() {
-        return all().stream()
-                .anyMatch(shadow -> shadow.getMetadata().getLabels().containsKey(Shadow.CLASS));
+        return all().stream().anyMatch(shadow -> shadow.getMetadata().getLabels().containsKey(Shadow.CLASS));
     }
 
-    public synchronized Duration age(String origin) {
-        Known known = byOrigin.get(origin);
-        return known == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - known.sinceNanos);
+    /** Returns how long this process has known the origin's shadow. */
+    Duration age(String origin) {
+        return Duration.ofMillis(byOrigin.get(origin)
+                .map(known -> nowMs.getAsLong() - known.sinceMs)
+                .orElse(0L));
     }
 }

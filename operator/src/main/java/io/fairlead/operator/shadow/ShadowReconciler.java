@@ -9,83 +9,86 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.api.v1beta1.NodePortPolicy;
+import io.fairlead.cluster.facts.Backends.Way;
 import io.fairlead.cluster.facts.Claim;
-import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.cluster.facts.Endpoints;
+import io.fairlead.cluster.facts.Topology;
 import io.fairlead.cluster.health.RouteAnnouncement;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.text.Text;
-import io.fairlead.operator.ClusterCache;
+import io.fairlead.operator.endpoints.EndpointCache;
 import io.fairlead.operator.provider.Outcome;
 import io.fairlead.operator.provider.ProviderContext;
+import io.fairlead.operator.shadow.ShadowPhase.Step;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves Services into and out of the balancer. The new way always opens before the old one closes: for a moment the
- * address is on both the Service and its shadow, and kube-proxy may take either. Cilium refuses the second of the
- * two, and looks at it again only when it changes, so the one that gains is written once more after the other has let go.
+ * Moves Services into and out of the balancer, by the steps of {@link ShadowPhase}.
  *
  * <p>A Service whose pods believe a PROXY header is guarded: it never goes back to kube-proxy. Its shadow has the address
  * from the start, and refuses connections for as long as no balancer serves it.
  */
 public final class ShadowReconciler {
-    /** For every kube-proxy to stop using a shadow, before the balancers close its ports. */
-    private static final Duration RETIREMENT = Duration.ofSeconds(5);
-
-    /** Longer than Cilium gathers changes into one batch. */
-    private static final Duration SETTLING = Duration.ofSeconds(1);
-
     private static final Duration RETRY = Duration.ofSeconds(10);
     private static final String PROXY_MODE = "Proxy";
 
-    private final ClusterCache cluster;
-    private final ShadowCache shadows;
-    private final ShadowWriter writer;
-    private final Stopwatches retiring = new Stopwatches();
-    private final Stopwatches doubted = new Stopwatches();
-    private final Stopwatches ready = new Stopwatches();
-    private final Stopwatches originLetGo = new Stopwatches();
-    private final Stopwatches shadowLetGo = new Stopwatches();
+    /** A Service that asks for the balancer or has had it, with what allocation gave it. */
+    private record Origin(
+            Service service, BalanceOptions.Reading reading, List<Claim> claims, List<LoadBalancerIngress> addresses) {
+        String key() {
+            return Services.key(service);
+        }
 
-    public ShadowReconciler(ProviderContext context, ClusterCache cluster) {
-        this.cluster = cluster;
-        shadows = cluster.shadows;
-        writer = new ShadowWriter(context, shadows);
+        boolean isProxied() {
+            return Services.ingress(service).stream().anyMatch(each -> PROXY_MODE.equals(each.getIpMode()));
+        }
+
+        boolean hasSctp() {
+            return service.getSpec().getPorts().stream()
+                    .anyMatch(port -> Services.protocol(port).equals("SCTP"));
+        }
     }
 
-    /** One for each Service, which starts when it is first read. */
-    private static final class Stopwatches {
-        private final Map<String, Long> startedNanos = new ConcurrentHashMap<>();
+    private final ShadowCache shadows;
+    private final BalancerCache balancers;
+    private final EndpointCache endpoints;
+    private final Supplier<Topology> topology;
+    private final LongSupplier nowMs;
+    private final ShadowWriter writer;
+    private final Map<String, ShadowPhase> phases = new ConcurrentHashMap<>();
 
-        Duration read(String origin) {
-            long started = startedNanos.computeIfAbsent(origin, _ -> System.nanoTime());
-            return Duration.ofNanos(System.nanoTime() - started);
-        }
-
-        boolean runs(String origin) {
-            return startedNanos.containsKey(origin);
-        }
-
-        void reset(String origin) {
-            startedNanos.remove(origin);
-        }
+    public ShadowReconciler(
+            ProviderContext context,
+            ShadowCache shadows,
+            BalancerCache balancers,
+            EndpointCache endpoints,
+            Supplier<Topology> topology,
+            LongSupplier nowMs) {
+        this.shadows = shadows;
+        this.balancers = balancers;
+        this.endpoints = endpoints;
+        this.topology = topology;
+        this.nowMs = nowMs;
+        writer = new ShadowWriter(context.client(), context.namespace(), shadows);
     }
 
     /** Deletes the shadow of a Service that is gone, or no longer Fairlead's. */
-    public void deleteIfOrphaned(String origin) {
-        if (cluster.ledger.service(origin).filter(ServiceFacts::served).isEmpty()) {
-            writer.delete(origin);
-            Stream.of(retiring, doubted, ready, originLetGo, shadowLetGo).forEach(each -> each.reset(origin));
-        }
+    public void delete(String origin) {
+        writer.delete(origin);
+        phases.remove(origin);
     }
 
     /** Adds the balancer's part to what allocation decided. */
@@ -102,11 +105,8 @@ public final class ShadowReconciler {
         List<LoadBalancerIngress> ingress = requireNonNull(allocated.status()).getIngress();
         List<LoadBalancerIngress> addresses =
                 ingress.stream().filter(each -> each.getIp() != null).toList();
-        boolean carried = shadows.carrying(key).isPresent() || shadows.refuses(key);
         boolean guarded = Services.expectsProxyHeader(service);
-        TrafficPath path = guarded
-                ? guardedPath(service, reading, claims, addresses)
-                : handedBack(key, carried, path(service, reading, claims, addresses));
+        TrafficPath path = advance(new Origin(service, reading, claims, addresses), guarded);
         if (path.throughBalancer() || (guarded && !addresses.isEmpty())) {
             ingress = addresses.stream()
                     .map(each -> each.edit().withIpMode(PROXY_MODE).build())
@@ -125,169 +125,122 @@ public final class ShadowReconciler {
                         .orElse(null));
     }
 
-    /** A NodePort leads past the balancer. */
+    /** Returns a policy that releases the NodePorts, since they lead past the balancer. */
     private static NodePortPolicy closing(@Nullable NodePortPolicy ofPool) {
         return new NodePortPolicy(NodePortPolicy.Policy.Release, ofPool == null ? null : ofPool.range());
     }
 
-    /** The condition's message changes when this is over, which is the second write to the origin. */
-    private TrafficPath handedBack(String origin, boolean carried, TrafficPath path) {
-        if (carried) {
-            shadowLetGo.reset(origin);
-        }
-        if (!path.throughBalancer()
-                && (carried || shadowLetGo.runs(origin))
-                && shadowLetGo.read(origin).compareTo(SETTLING) < 0) {
-            return path.saying("The balancer is handing the traffic back.").reviewedIn(SETTLING);
-        }
-        shadowLetGo.reset(origin);
-        return path;
+    private TrafficPath advance(Origin origin, boolean guarded) {
+        ShadowPhase phase = phases.getOrDefault(origin.key(), ShadowPhase.IDLE);
+        boolean carried = shadows.wayOf(origin.key()) != Way.DIRECT;
+        Step step = guarded
+                ? guardedStep(origin, phase)
+                : phase.handingBack(plainStep(origin, phase), carried, nowMs.getAsLong());
+        phases.compute(origin.key(), (_, _) -> step.phase().equals(ShadowPhase.IDLE) ? null : step.phase());
+        return step.path();
     }
 
-    private static boolean isProxied(Service service) {
-        return Services.ingress(service).stream().anyMatch(each -> PROXY_MODE.equals(each.getIpMode()));
+    private Step plainStep(Origin origin, ShadowPhase phase) {
+        String key = origin.key();
+        if (!origin.reading.wanted() || origin.hasSctp()) {
+            TrafficPath path = origin.reading.wanted()
+                    ? TrafficPath.unsupported(false, "SCTP")
+                    : TrafficPath.unwanted(origin.reading);
+            boolean inUse = shadows.wayOf(key) != Way.DIRECT;
+            return shadows.of(key)
+                    .filter(_ -> !origin.isProxied())
+                    .map(shadow -> take(phase.retire(path, inUse, nowMs.getAsLong()), origin, shadow))
+                    .orElseGet(() -> idle(path));
+        }
+        Service shadow;
+        try {
+            shadow = writer.ensure(origin.service, origin.reading.options());
+        } catch (KubernetesClientException | IllegalStateException failure) {
+            if (shadows.of(key).isPresent() && shadows.wayOf(key) != Way.REFUSED) {
+                throw failure;
+            }
+            if (!origin.isProxied()) {
+                writer.delete(key);
+            }
+            return idle(TrafficPath.unavailable(false, cannotWrite(failure), RETRY));
+        }
+        return serve(origin, shadow, phase);
     }
 
-    private static boolean hasSctp(Service service) {
-        return service.getSpec().getPorts().stream()
-                .anyMatch(port -> Services.protocol(port).equals("SCTP"));
+    /** No failure may keep the origin from letting go of its addresses. */
+    private Step guardedStep(Origin origin, ShadowPhase phase) {
+        if (origin.reading.options().proxyProtocol() == BalanceOptions.ProxyProtocol.NONE) {
+            Map<String, String> typed = origin.service.getMetadata().getAnnotations();
+            return close(origin, TrafficPath.unknownHeader(typed.getOrDefault(BalanceOptions.PROXY_PROTOCOL, "")));
+        }
+        if (origin.hasSctp()) {
+            return close(origin, TrafficPath.unsupported(true, "SCTP"));
+        }
+        try {
+            return serve(origin, writer.ensure(origin.service, origin.reading.options()), phase);
+        } catch (KubernetesClientException | IllegalStateException failure) {
+            Optional<Service> carrier =
+                    shadows.of(origin.key()).filter(shadow -> ShadowCache.wayThrough(shadow) == Way.BALANCED);
+            boolean sendsHeader = carrier.filter(Services::expectsProxyHeader).isPresent();
+            // A shadow that already leads to the header is safe as it is, and closing it would break connections.
+            if (origin.isProxied() && sendsHeader) {
+                throw failure;
+            }
+            TrafficPath refused = TrafficPath.unavailable(true, cannotWrite(failure), RETRY);
+            return failure instanceof IllegalStateException || (carrier.isPresent() && !sendsHeader)
+                    ? close(origin, refused)
+                    : idle(refused);
+        }
+    }
+
+    /** Has connections refused. If even that shadow cannot be written, kube-proxy has no rule, and clients get no answer. */
+    private Step close(Origin origin, TrafficPath path) {
+        try {
+            writer.refuse(writer.ensureClosed(origin.service), origin.addresses);
+            return idle(path);
+        } catch (KubernetesClientException failure) {
+            return idle(path.saying(cannotWrite(failure)).reviewedIn(RETRY));
+        }
+    }
+
+    private static Step idle(TrafficPath path) {
+        return new Step(ShadowPhase.IDLE, path, ShadowPhase.Write.NOTHING);
     }
 
     private static String cannotWrite(RuntimeException failure) {
         return "The shadow Service cannot be written: " + Text.cause(failure) + ".";
     }
 
-    private TrafficPath path(
-            Service service, BalanceOptions.Reading reading, List<Claim> claims, List<LoadBalancerIngress> addresses) {
-        String key = Services.key(service);
-        if (!reading.wanted() || hasSctp(service)) {
-            TrafficPath path =
-                    reading.wanted() ? TrafficPath.unsupported(false, "SCTP") : TrafficPath.unwanted(reading);
-            return isProxied(service) || retire(key) ? path : path.reviewedIn(RETIREMENT);
-        }
-        retiring.reset(key);
-        Service shadow;
-        try {
-            shadow = writer.ensure(service, reading.options());
-        } catch (KubernetesClientException | IllegalStateException failure) {
-            if (shadows.of(key).isPresent() && !shadows.refuses(key)) {
-                throw failure;
-            }
-            if (!isProxied(service)) {
-                writer.delete(key);
-            }
-            return TrafficPath.unavailable(false, cannotWrite(failure), RETRY);
-        }
-        return pathThrough(shadow, service, reading, claims, addresses);
-    }
-
-    /** No failure may keep the origin from letting go of its addresses. */
-    private TrafficPath guardedPath(
-            Service service, BalanceOptions.Reading reading, List<Claim> claims, List<LoadBalancerIngress> addresses) {
-        String key = Services.key(service);
-        retiring.reset(key);
-        shadowLetGo.reset(key);
-        if (reading.options().proxyProtocol() == BalanceOptions.ProxyProtocol.NONE) {
-            String typed = service.getMetadata().getAnnotations().getOrDefault(BalanceOptions.PROXY_PROTOCOL, "");
-            return closed(service, addresses, TrafficPath.unknownHeader(typed));
-        }
-        if (hasSctp(service)) {
-            return closed(service, addresses, TrafficPath.unsupported(true, "SCTP"));
-        }
-        try {
-            return pathThrough(writer.ensure(service, reading.options()), service, reading, claims, addresses);
-        } catch (KubernetesClientException | IllegalStateException failure) {
-            // A shadow that already leads to the header is safe as it is, and closing it would break connections.
-            if (isProxied(service)
-                    && shadows.carrying(key)
-                            .filter(Services::expectsProxyHeader)
-                            .isPresent()) {
-                throw failure;
-            }
-            TrafficPath refused = TrafficPath.unavailable(true, cannotWrite(failure), RETRY);
-            boolean leadsPastTheHeader = shadows.carrying(key)
-                    .filter(shadow -> !Services.expectsProxyHeader(shadow))
-                    .isPresent();
-            return failure instanceof IllegalStateException || leadsPastTheHeader
-                    ? closed(service, addresses, refused)
-                    : refused;
-        }
-    }
-
-    /** If even this shadow cannot be written, kube-proxy has no rule for the addresses, and clients get no answer. */
-    private TrafficPath closed(Service service, List<LoadBalancerIngress> addresses, TrafficPath path) {
-        try {
-            writer.refuse(writer.ensureClosed(service), addresses);
-            return path;
-        } catch (KubernetesClientException failure) {
-            return path.saying(cannotWrite(failure)).reviewedIn(RETRY);
-        }
-    }
-
-    private TrafficPath pathThrough(
-            Service shadow,
-            Service service,
-            BalanceOptions.Reading reading,
-            List<Claim> claims,
-            List<LoadBalancerIngress> addresses) {
-        String key = Services.key(service);
-        boolean guarded = Services.expectsProxyHeader(service);
-        boolean proxied = isProxied(service);
-        boolean switched = shadows.carrying(key).isPresent() || (proxied && !guarded && !shadows.refuses(key));
-        Set<String> balancerNodes = balancerNodes(shadow, claims);
+    private Step serve(Origin origin, Service shadow, ShadowPhase phase) {
+        boolean guarded = Services.expectsProxyHeader(origin.service);
+        Way way = shadows.wayOf(origin.key());
         var facts = new TrafficPath.Facts(
-                reading,
+                origin.reading,
                 guarded,
-                switched,
-                shadows.age(key),
-                holders(claims),
-                balancerNodes,
-                cluster.balancers.confirmations(shadow),
-                Duration.ZERO,
-                ready.read(key));
-        if (switched || balancerNodes.isEmpty()) {
-            ready.reset(key);
-        }
-        if (facts.doubters().isEmpty()) {
-            doubted.reset(key);
-        }
-        TrafficPath path = TrafficPath.of(facts.doubters().isEmpty() ? facts : facts.doubtedFor(doubted.read(key)));
-        if (path.throughBalancer()) {
-            Service carrier = writer.setAddresses(shadow, addresses);
-            return proxied && !takeOver(key, carrier) ? path.reviewedIn(SETTLING) : path;
-        }
-        if (guarded) {
-            writer.refuse(shadow, addresses);
-        } else if (!proxied) {
-            writer.setAddresses(shadow, List.of());
-        }
-        return path;
+                way == Way.BALANCED || (way == Way.DIRECT && origin.isProxied() && !guarded),
+                shadows.age(origin.key()),
+                holders(origin.claims),
+                origin.claims.isEmpty()
+                        ? Set.of()
+                        : Endpoints.nodes(
+                                endpoints.of(Services.key(shadow)),
+                                origin.claims.getFirst().address().family()),
+                balancers.confirmations(shadow));
+        boolean soleOwner = ShadowWriter.carries(shadow, origin.addresses)
+                && !Services.conditions(shadow).isEmpty();
+        return take(phase.serve(facts, origin.isProxied(), soleOwner, nowMs.getAsLong()), origin, shadow);
     }
 
-    /** Returns whether the shadow has had its second write. */
-    private boolean takeOver(String origin, Service shadow) {
-        if (Services.conditions(shadow).isEmpty()) {
-            if (originLetGo.read(origin).compareTo(SETTLING) < 0) {
-                return false;
-            }
-            writer.markSoleOwner(shadow);
+    private Step take(Step step, Origin origin, Service shadow) {
+        switch (step.write()) {
+            case NOTHING -> {}
+            case GIVE_ADDRESSES -> writer.setAddresses(shadow, origin.addresses);
+            case MARK_SOLE_OWNER -> writer.markSoleOwner(writer.setAddresses(shadow, origin.addresses));
+            case REFUSE -> writer.refuse(shadow, origin.addresses);
+            case TAKE_ADDRESSES -> writer.setAddresses(shadow, List.of());
+            case DELETE -> writer.delete(origin.key());
         }
-        originLetGo.reset(origin);
-        return true;
-    }
-
-    /** Returns whether the shadow is gone. */
-    private boolean retire(String origin) {
-        Service shadow = shadows.of(origin).orElse(null);
-        if (shadow != null) {
-            writer.setAddresses(shadow, List.of());
-            if (retiring.read(origin).compareTo(RETIREMENT) < 0) {
-                return false;
-            }
-            writer.delete(origin);
-        }
-        retiring.reset(origin);
-        return true;
+        return step;
     }
 
     /** Under ECMP every node that advertises an address counts as its holder. */
@@ -298,15 +251,8 @@ public final class ShadowReconciler {
                         Stream.ofNullable(claim.spec().bgp())
                                 .filter(ClaimRoutes::spreads)
                                 .flatMap(routes -> new RouteAnnouncement(
-                                                cluster.view().topology(), claim.spec(), routes, claim.status())
+                                                topology.get(), claim.spec(), routes, claim.status())
                                         .nodes())))
                 .collect(Collectors.toSet());
-    }
-
-    private Set<String> balancerNodes(Service shadow, List<Claim> claims) {
-        return claims.isEmpty()
-                ? Set.of()
-                : cluster.nodesWithPods(
-                        Services.key(shadow), claims.getFirst().address().family());
     }
 }

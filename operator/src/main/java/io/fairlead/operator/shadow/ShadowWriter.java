@@ -9,10 +9,10 @@ import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.cluster.facts.Backends;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.annotations.Shadow;
-import io.fairlead.operator.provider.ProviderContext;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
@@ -31,9 +31,9 @@ final class ShadowWriter {
     /** By origin, the shadows that are being written, so that two never take the same port. */
     private final Map<String, Service> underWay = new HashMap<>();
 
-    ShadowWriter(ProviderContext context, ShadowCache shadows) {
-        this.client = context.client();
-        this.namespace = context.namespace();
+    ShadowWriter(KubernetesClient client, String namespace, ShadowCache shadows) {
+        this.client = client;
+        this.namespace = namespace;
         this.shadows = shadows;
     }
 
@@ -77,14 +77,17 @@ final class ShadowWriter {
     }
 
     Service setAddresses(Service shadow, List<LoadBalancerIngress> ingress) {
-        return Services.ingress(shadow).equals(ingress) && !ShadowCache.isRefusing(shadow)
-                ? shadow
-                : setStatus(shadow, List.of(), ingress);
+        return carries(shadow, ingress) ? shadow : setStatus(shadow, List.of(), ingress);
+    }
+
+    /** Whether the shadow has just these addresses, and does not refuse their connections. */
+    static boolean carries(Service shadow, List<LoadBalancerIngress> ingress) {
+        return Services.ingress(shadow).equals(ingress) && ShadowCache.wayThrough(shadow) != Backends.Way.REFUSED;
     }
 
     /** Gives it the addresses although no balancer may serve them, since kube-proxy then refuses their connections. */
     void refuse(Service shadow, List<LoadBalancerIngress> ingress) {
-        if (!Services.ingress(shadow).equals(ingress) || !ShadowCache.isRefusing(shadow)) {
+        if (!Services.ingress(shadow).equals(ingress) || ShadowCache.wayThrough(shadow) != Backends.Way.REFUSED) {
             setStatus(
                     shadow,
                     mark(

@@ -43,8 +43,6 @@ public record TrafficPath(
      * @param holders the nodes that announce its addresses
      * @param balancerNodes the nodes that have a ready balancer
      * @param confirmations by node, whether its balancer serves the shadow as it is now; one of an earlier release does not say
-     * @param doubtedFor how long {@link #doubters} has not been empty
-     * @param readyFor how long some balancer has been ready while the traffic was not switched
      */
     public record Facts(
             BalanceOptions.Reading reading,
@@ -53,9 +51,7 @@ public record TrafficPath(
             Duration shadowAge,
             Set<String> holders,
             Set<String> balancerNodes,
-            Map<String, Boolean> confirmations,
-            Duration doubtedFor,
-            Duration readyFor) {
+            Map<String, Boolean> confirmations) {
         /** The holders whose ready balancers do not confirm it. */
         List<String> doubters() {
             return holders.stream()
@@ -64,20 +60,22 @@ public record TrafficPath(
                     .toList();
         }
 
-        Facts doubtedFor(Duration time) {
-            return new Facts(
-                    reading, guarded, switched, shadowAge, holders, balancerNodes, confirmations, time, readyFor);
         }
-    }
 
-    public static TrafficPath of(Facts facts) {
+    /**
+     * Returns the way for a Service that has a shadow.
+     *
+     * @param doubtedFor how long {@link Facts#doubters} has not been empty
+     * @param readyFor how long some balancer has been ready while the traffic was not switched
+     */
+    public static TrafficPath of(Facts facts, Duration doubtedFor, Duration readyFor) {
         boolean ready = !facts.balancerNodes.isEmpty();
         // Balancers that return together do not do so at one instant, and the first may not be the holder's.
         Duration patience = Collections.max(
-                List.of(STARTING.minus(facts.shadowAge), ready ? CONFIRMING.minus(facts.readyFor) : Duration.ZERO));
+                List.of(STARTING.minus(facts.shadowAge), ready ? CONFIRMING.minus(readyFor) : Duration.ZERO));
         boolean patient = patience.isPositive();
         if (ready && facts.switched) {
-            return facts.doubters().isEmpty() ? balanced(facts.reading) : unconfirmed(facts);
+            return facts.doubters().isEmpty() ? balanced(facts.reading) : unconfirmed(facts, doubtedFor);
         }
         Set<String> serving = facts.balancerNodes.stream()
                 .filter(node -> facts.confirmations.getOrDefault(node, false))
@@ -145,8 +143,8 @@ public record TrafficPath(
     }
 
     /** The traffic stays, since such a balancer goes on with what it last heard, and a switch would break connections. */
-    private static TrafficPath unconfirmed(Facts facts) {
-        Duration left = CONFIRMING.minus(facts.doubtedFor);
+    private static TrafficPath unconfirmed(Facts facts, Duration doubtedFor) {
+        Duration left = CONFIRMING.minus(doubtedFor);
         String message =
                 "Traffic goes to the balancer on node %s, which does not confirm that it serves this Service as it is now. %s"
                         .formatted(

@@ -57,8 +57,14 @@ class OrdersTest {
         return TestFacts.node(name).labels(Map.of("rack", name)).cordoned(cordoned).bgp(new NodeBgp(orders, sessions, "10.0.0.9", Set.of(), Set.of())).build();
     }
 
-    private static Orders orders(BgpConfig config, List<NodeFacts> nodes) {
-        return new Orders(config, nodes, Map.of(), false);
+    private record Cluster(BgpConfig config, List<NodeFacts> nodes) {
+        SpeakerSpec of(NodeFacts node) {
+            return new Orders(config, nodes, Map.of(), false).of(node, NodePeers.of(node, config));
+        }
+    }
+
+    private static Cluster orders(BgpConfig config, List<NodeFacts> nodes) {
+        return new Cluster(config, nodes);
     }
 
     private static SpeakerSpec firstOrders(String peer, String advertisement) {

@@ -54,7 +54,7 @@ class TurnsTest {
     private List<String> round() {
         List<NodeFacts> nodes = nodes();
         Orders next = new Orders(config, nodes, turns.advance(Set.of("tor"), nodes), false);
-        nodes.forEach(node -> orders.put(node.name(), next.of(node)));
+        nodes.forEach(node -> orders.put(node.name(), next.of(node, NodePeers.of(node, config))));
         return nodes().stream()
                 .filter(node -> Turns.wasTold(node, "tor"))
                 .map(NodeFacts::name)

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.model.annotations.NodeReport;
 import io.fairlead.model.nodes.Fitness;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,13 +30,19 @@ class FitnessTest {
 
     @Test
     void timeInWhichTheOperatorHeardNothingCountsAgainstNobody() {
-        ListeningClock clock = new ListeningClock(0);
-        clock.heard(2_000);
-        clock.heard(4_000);
+        AtomicLong realMs = new AtomicLong();
+        ListeningClock clock = new ListeningClock(realMs::get);
+        for (long heardMs : List.of(2_000L, 4_000L)) {
+            realMs.set(heardMs);
+            clock.heard();
+        }
 
-        assertThat(clock.at(5_000)).isEqualTo(5_000);
-        assertThat(clock.at(60_000)).isEqualTo(7_000);
-        clock.heard(61_000);
-        assertThat(clock.at(62_000)).isEqualTo(8_000);
+        realMs.set(5_000);
+        assertThat(clock.nowMs()).isEqualTo(5_000);
+        realMs.set(60_000);
+        assertThat(clock.nowMs()).isEqualTo(7_000);
+        clock.heard();
+        realMs.set(61_000);
+        assertThat(clock.nowMs()).isEqualTo(8_000);
     }
 }

@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fairlead.model.annotations.Shadow;
+import io.fairlead.operator.endpoints.EndpointCache;
 import org.junit.jupiter.api.Test;
 
 class ShadowCacheTest {
     private static final String ORIGIN = "shop/web";
 
-    private final ShadowCache shadows = new ShadowCache("own");
+    private final ShadowCache shadows = new ShadowCache("own", new EndpointCache(), () -> 0);
 
     private static Service shadow(String namespace, String uid, int version) {
         return new ServiceBuilder()

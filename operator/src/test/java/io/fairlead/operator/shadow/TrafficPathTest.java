@@ -42,9 +42,9 @@ class TrafficPathTest {
                 Duration.ofSeconds(age),
                 Set.of("holder"),
                 node == null ? Set.of() : Set.of(node),
-                confirms == null ? Map.of() : Map.of(node, confirms),
+                confirms == null ? Map.of() : Map.of(node, confirms)),
                 Duration.ofSeconds(age),
-                Duration.ofSeconds(age)));
+                Duration.ofSeconds(age));
 
         assertThat(path.finding() == null ? null : path.finding().reason()).isEqualTo(reason);
         assertThat(path.throughBalancer()).isEqualTo(through);
@@ -56,7 +56,7 @@ class TrafficPathTest {
         var reading = BalanceOptions.read(
                 Map.of(BalanceOptions.BALANCE, "round-robin", BalanceOptions.MAX_CONCURRENCY, "one"));
         TrafficPath path = TrafficPath.of(new TrafficPath.Facts(
-                reading, false, true, Duration.ZERO, Set.of(), Set.of("node"), Map.of(), Duration.ZERO, Duration.ZERO));
+                reading, false, true, Duration.ZERO, Set.of(), Set.of("node"), Map.of()), Duration.ZERO, Duration.ZERO);
         assertThat(path.throughBalancer()).isTrue();
         assertThat(path.finding())
                 .matches(Finding::warning)
@@ -86,9 +86,9 @@ class TrafficPathTest {
                 Duration.ofHours(1),
                 Set.of("holder"),
                 Set.of("other"),
-                Map.of("other", true),
+                Map.of("other", true)),
                 Duration.ZERO,
-                Duration.ofSeconds(readyFor)));
+                Duration.ofSeconds(readyFor));
 
         assertThat(path.throughBalancer()).isEqualTo(through);
         assertThat(path.reviewIn()).isEqualTo(review);

@@ -1,0 +1,131 @@
+package io.fairlead.operator;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Names;
+import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.kube.client.Watches;
+import io.fairlead.kube.readers.SliceEntry;
+import io.fairlead.operator.endpoints.EndpointCache;
+import io.fairlead.operator.jobs.Wakeups;
+import io.fairlead.operator.nodes.ListeningClock;
+import io.fairlead.operator.nodes.NodeCache;
+import io.fairlead.operator.shadow.BalancerCache;
+import java.util.function.Consumer;
+
+/** Hands what changes on the nodes to the caches that keep it: Nodes, Speakers, the roles' Leases, and where pods run. */
+final class NodeEvents {
+    private static final int FEW_NODES = 50;
+
+    private final NodeCache nodes;
+    private final ListeningClock clock;
+    private final EndpointCache endpoints;
+    private final BalancerCache balancers;
+    private final Wakeups wakeups;
+    private final Runnable revisitAll;
+    private final Runnable serveBalanced;
+    private volatile boolean caughtUp;
+
+    /**
+     * Watches nothing yet.
+     *
+     * @param revisitAll runs when placement has something new to consider
+     * @param serveBalanced runs when the balancers confirm something else than before
+     */
+    NodeEvents(
+            NodeCache nodes,
+            ListeningClock clock,
+            EndpointCache endpoints,
+            BalancerCache balancers,
+            Wakeups wakeups,
+            Runnable revisitAll,
+            Runnable serveBalanced) {
+        this.nodes = nodes;
+        this.clock = clock;
+        this.endpoints = endpoints;
+        this.balancers = balancers;
+        this.wakeups = wakeups;
+        this.revisitAll = revisitAll;
+        this.serveBalanced = serveBalanced;
+    }
+
+    void watch(Watches watches, KubernetesClient client, String namespace) {
+        watches.add(
+                EndpointSlice.class,
+                client.resources(EndpointSlice.class).inAnyNamespace().withLabel(SliceEntry.SERVICE_LABEL),
+                slice -> endpoints.changed(slice, clock.nowMs()).ifPresent(this::endpointsChanged),
+                slice -> endpoints.deleted(slice, clock.nowMs()).ifPresent(this::endpointsChanged));
+        watches.add(Speaker.class, thenJudge(nodes::speakerChanged), thenJudge(nodes::speakerDeleted));
+        watches.add(
+                Lease.class, client.leases().inNamespace(namespace), this::leaseChanged, thenJudge(this::leaseDeleted));
+    }
+
+    void changed(Node node) {
+        nodes.nodeChanged(node);
+        judge();
+    }
+
+    void deleted(Node node) {
+        nodes.nodeDeleted(node);
+        judge();
+    }
+
+    void caughtUp() {
+        caughtUp = true;
+    }
+
+    private void leaseChanged(Lease lease) {
+        String name = lease.getMetadata().getName();
+        if (name.equals(Names.OPERATOR_LEASE)) {
+            clock.heard();
+        } else if (name.startsWith(Names.BALANCER_LEASE_PREFIX)) {
+            balancers.changed(lease, clock.nowMs());
+            refreshBalancers();
+        } else if (name.startsWith(Speaker.LEASE_PREFIX) && nodes.leaseChanged(lease)) {
+            judge();
+        }
+    }
+
+    private void leaseDeleted(Lease lease) {
+        String name = lease.getMetadata().getName();
+        if (name.startsWith(Speaker.LEASE_PREFIX)) {
+            nodes.leaseDeleted(lease);
+        } else if (name.startsWith(Names.BALANCER_LEASE_PREFIX)) {
+            balancers.deleted(lease);
+        }
+    }
+
+    private void endpointsChanged(String service) {
+        endpoints.originOf(service).ifPresent(wakeups::shadowChanged);
+        wakeups.endpointsChanged(service, nodes.snapshot().anyFrozenRules());
+    }
+
+    private <T> Consumer<T> thenJudge(Consumer<T> change) {
+        return change.andThen(_ -> judge());
+    }
+
+    /** Judging many nodes for each of their events would put the watches behind, so that is left to the next regular refresh. */
+    private void judge() {
+        if (!caughtUp || nodes.snapshot().nodes().size() <= FEW_NODES) {
+            refresh();
+        }
+    }
+
+    /** Judges the nodes and the balancers. Call it often, since Leases run out and reports fall overdue with no event. */
+    void refresh() {
+        if (nodes.refresh()) {
+            revisitAll.run();
+        }
+        refreshBalancers();
+        wakeups.ledgerChanged();
+    }
+
+    private void refreshBalancers() {
+        endpoints.endGrace(clock.nowMs()).forEach(this::endpointsChanged);
+        if (balancers.refresh(clock.nowMs())) {
+            serveBalanced.run();
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package io.fairlead.operator.claims;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceSpec;
+import io.fairlead.api.Names;
+import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.kube.readers.Services;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.Pin;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Reads what the {@link Ledger} keeps of a Service.
+ *
+ * @param servesClassless whether Services without a loadBalancerClass take addresses from the pools
+ */
+public record ServiceReader(boolean servesClassless) {
+    public boolean isServed(Service service) {
+        return Services.isServedBy(service, Names.L2_CLASS, servesClassless);
+    }
+
+    public List<Use> uses(Service service) {
+        ServiceSpec spec = service.getSpec();
+        boolean servedElsewhere = Services.isLoadBalancer(service) && !isServed(service);
+        Map<Use.Field, List<String>> fields = Map.of(
+                Use.Field.externalIPs, spec.getExternalIPs(),
+                Use.Field.clusterIPs, spec.getClusterIPs(),
+                Use.Field.loadBalancerIP,
+                        Stream.ofNullable(servedElsewhere ? spec.getLoadBalancerIP() : null)
+                                .toList());
+        String key = Services.key(service);
+        return Stream.of(Use.Field.values())
+                .flatMap(field -> fields.getOrDefault(field, List.of()).stream()
+                        .flatMap(text -> Ip.tryParseAsKubernetes(text).stream())
+                        .map(address -> new Use(
+                                address,
+                                key,
+                                field,
+                                field == Use.Field.externalIPs ? Services.ports(service) : List.of())))
+                .toList();
+    }
+
+    public ServiceFacts facts(Service service) {
+        ObjectMeta meta = service.getMetadata();
+        List<Ip> addresses = Services.ingress(service).stream()
+                .flatMap(each -> Ip.tryParse(each.getIp()).stream())
+                .distinct()
+                .toList();
+        return new ServiceFacts(
+                Services.key(service),
+                meta.getUid(),
+                meta.getResourceVersion(),
+                isServed(service),
+                Map.copyOf(meta.getLabels()),
+                addresses,
+                Pin.in(meta.getAnnotations()));
+    }
+}
