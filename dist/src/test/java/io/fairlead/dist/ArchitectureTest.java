@@ -31,6 +31,9 @@ class ArchitectureTest {
     private static final String ADAPTERS =
             ".*\\.(\\w+(Cache|Reconciler)|ApiClaimStore|BalancerSwitch|NodePortManager|PlainDaemonSet|PortOwnership|ShadowSpec|ShadowWriter)(\\$.*)?";
 
+    private static final String SPEAKERS_ADAPTERS = ".*\\.(AudienceMerge|BgpRunner|ClusterFeed|Dhcp(Codec|LeaseMetrics|Link|Runner)"
+            + "|PeerPasswords|PeerSessions|StateFile|StateThread|UnnumberedLinks)(\\$.*)?";
+
     private static String moduleOf(JavaClass type) {
         return MODULE.matcher(type.getSource().orElseThrow().getUri().toString())
                 .replaceFirst("$1");
@@ -110,7 +113,10 @@ class ArchitectureTest {
                 "bgp.message",
                 "bgp.session",
                 "bgp.bfd",
+                "speaker.bgp",
+                "speaker.dhcp",
                 "speaker.l2",
+                "speaker.state",
                 "proxy.schedule",
                 "cli.diagnosis"
             })
@@ -120,6 +126,8 @@ class ArchitectureTest {
                 .resideInAPackage("io.fairlead." + decisions)
                 .and()
                 .haveNameNotMatching(ADAPTERS)
+                .and()
+                .haveNameNotMatching(SPEAKERS_ADAPTERS)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(

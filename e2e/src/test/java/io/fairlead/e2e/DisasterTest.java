@@ -52,12 +52,13 @@ class DisasterTest extends LabTest {
         Map<Host, Workload> standbys =
                 Stream.of(lab.node("node2"), lab.node("node3")).collect(toMap(node -> node, lab.fairlead::speakerPod));
         for (Host standby : standbys.keySet()) {
-            Path saved = Lab.WORK.resolve("speaker-" + standby.name() + "/var/lib/fairlead");
+            Path saved = Lab.WORK.resolve("speaker-" + standby.name() + "/var/lib/fairlead/state.jsonl");
             Cluster.eventually()
                     .ignoreExceptions()
-                    .until(() -> Files.readString(saved.resolve("seen.json"))
-                                    .contains(holder.mac().toString())
-                            && Files.readString(saved.resolve("claims.json"))
+                    .until(() -> Files.readAllLines(saved).stream()
+                                    .anyMatch(line -> line.contains("witnessed")
+                                            && line.contains(holder.mac().toString()))
+                            && Files.readString(saved)
                                     .contains("\"standbys\":[\"node2\",\"node3\"]"));
         }
         lab.lan.hideApiServer();

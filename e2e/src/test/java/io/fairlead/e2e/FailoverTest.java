@@ -66,8 +66,8 @@ class FailoverTest extends LabTest {
         lab.lan.cut(holder);
         awaitBothFamiliesOn(first);
         try (KeptConnection connection = new KeptConnection(lab.client, address)) {
-            Path saved = Lab.WORK.resolve("speaker-node2/var/lib/fairlead/claims.json");
-            Cluster.eventually().until(() -> Files.readString(saved).split("\"node\":\"node2\"", -1).length == 3);
+            Path saved = Lab.WORK.resolve("speaker-node2/var/lib/fairlead/state.jsonl");
+            Cluster.eventually().until(() -> Files.readString(saved).split("\"status\":.\"node\":\"node2\"", -1).length == 3);
             sniffer.clear();
             lab.fairlead.speaker(first).kill();
             lab.fairlead.launchSpeaker(first, pod).awaitLog("saved claims");

@@ -18,32 +18,32 @@ final class Handover {
     private Handover() {}
 
     /** For a pod that is replaced. Partners are told twice, since the first ping may be lost. */
-    static void forRestart(L2Runner driver, BooleanSupplier operatorIsTold) throws InterruptedException {
-        intend(driver, Beat.Intent.RESTARTING);
+    static void forRestart(L2Runner l2, BooleanSupplier operatorIsTold) throws InterruptedException {
+        intend(l2, Beat.Intent.RESTARTING);
         Thread.sleep(POLL);
         await(operatorIsTold, LEASE_WRITE);
-        intend(driver, Beat.Intent.RESTARTING);
+        intend(l2, Beat.Intent.RESTARTING);
     }
 
     /** The operator goes first, since it spreads the addresses and would otherwise race the standbys. They take the rest. */
-    static void forShutdown(L2Runner driver, BooleanSupplier operatorIsTold) throws InterruptedException {
+    static void forShutdown(L2Runner l2, BooleanSupplier operatorIsTold) throws InterruptedException {
         if (await(operatorIsTold, LEASE_WRITE)) {
-            awaitRelief(driver);
+            awaitRelief(l2);
         }
-        intend(driver, Beat.Intent.SHUTTING_DOWN);
-        awaitRelief(driver);
+        intend(l2, Beat.Intent.SHUTTING_DOWN);
+        awaitRelief(l2);
     }
 
-    private static void intend(L2Runner driver, Beat.Intent intent) {
-        driver.apply((machine, now) -> machine.intend(intent, now));
+    private static void intend(L2Runner l2, Beat.Intent intent) {
+        l2.apply((machine, now) -> machine.intend(intent, now));
     }
 
-    private static void awaitRelief(L2Runner driver) throws InterruptedException {
+    private static void awaitRelief(L2Runner l2) throws InterruptedException {
         long end = System.nanoTime() + LONGEST_STAGE.toNanos();
         boolean moving = true;
         while (moving && System.nanoTime() - end < 0) {
-            long left = driver.read(SpeakerMachine::addressesToHandOver);
-            moving = left > 0 && await(() -> driver.read(SpeakerMachine::addressesToHandOver) < left, STANDSTILL);
+            long left = l2.read(SpeakerMachine::addressesToHandOver);
+            moving = left > 0 && await(() -> l2.read(SpeakerMachine::addressesToHandOver) < left, STANDSTILL);
         }
     }
 

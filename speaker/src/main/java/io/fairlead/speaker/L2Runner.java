@@ -2,12 +2,7 @@ package io.fairlead.speaker;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.Link;
-import io.fairlead.speaker.dhcp.Sink;
-import io.fairlead.speaker.l2.Assignment;
 import io.fairlead.speaker.l2.SpeakerMachine;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
@@ -15,10 +10,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the state machine. Its timers have a thread of their own. Frames enter on their capture threads, under a lock,
+ * Runs the {@link SpeakerMachine}. Its timers have a thread of their own. Frames enter on their capture threads, under a lock,
  * because handing each to that thread would double the time that an answer takes.
  */
-final class L2Runner implements Sink, AutoCloseable {
+final class L2Runner implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(L2Runner.class);
 
     private final SpeakerMachine machine;
@@ -71,25 +66,5 @@ final class L2Runner implements Sink, AutoCloseable {
     @Override
     public void close() {
         timers.interrupt();
-    }
-
-    @Override
-    public void showLife(List<Assignment> saved) {
-        apply((speaker, _) -> speaker.showLife(saved));
-    }
-
-    @Override
-    public void assign(Assignment assignment) {
-        apply((speaker, now) -> speaker.assign(assignment, now));
-    }
-
-    @Override
-    public void unassign(Ip address) {
-        apply((speaker, _) -> speaker.unassign(address));
-    }
-
-    @Override
-    public void setPartner(String node, List<Link> links) {
-        apply((speaker, now) -> speaker.setPartner(node, links, now));
     }
 }

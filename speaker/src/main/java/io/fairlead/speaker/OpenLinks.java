@@ -39,7 +39,7 @@ final class OpenLinks implements AutoCloseable {
 
     private static final Duration LONGEST_REST = Duration.ofSeconds(3);
 
-    private final L2Runner driver;
+    private final L2Runner l2;
     private final @Nullable Predicate<Ip> answersPingFor;
     private final LinkScanner scanner = new LinkScanner();
     private final PrefixWatch routers = new PrefixWatch();
@@ -57,9 +57,9 @@ final class OpenLinks implements AutoCloseable {
     private Set<String> gateways = Set.of();
 
     /** @param answersPingFor null if pings are not even captured */
-    OpenLinks(L2Runner driver, @Nullable Predicate<Ip> answersPingFor) {
+    OpenLinks(L2Runner l2, @Nullable Predicate<Ip> answersPingFor) {
         this.answersPingFor = answersPingFor;
-        this.driver = driver;
+        this.l2 = l2;
     }
 
     List<Link> links() {
@@ -158,7 +158,7 @@ final class OpenLinks implements AutoCloseable {
             if (now == null || !old.stillServes(now)) {
                 open.remove(name);
                 reset.add(name);
-                // Outside the driver's lock, which the capture threads need in order to finish.
+                // Outside the machine's lock, which the capture threads need in order to finish.
                 old.close();
             }
         });
@@ -175,7 +175,7 @@ final class OpenLinks implements AutoCloseable {
                     .map(link -> link.name() + " " + link.mac() + " " + link.subnets())
                     .collect(joining(", "));
             LOG.info("Links: {}", described.isEmpty() ? "none" : described);
-            driver.apply((machine, now) -> machine.setLinks(current, reset, now));
+            l2.apply((machine, now) -> machine.setLinks(current, reset, now));
             offerNeighbours();
             routers.follow(current.stream()
                     .filter(link -> open.containsKey(link.name()))
@@ -189,7 +189,7 @@ final class OpenLinks implements AutoCloseable {
             return true;
         }
         try {
-            Consumer<Frame> deliver = frame -> driver.apply((machine, now) -> machine.received(name, frame, now));
+            Consumer<Frame> deliver = frame -> l2.apply((machine, now) -> machine.received(name, frame, now));
             open.put(name, new OpenLink(scanned, deliver, answersPingFor));
             failures.remove(name);
             return true;
@@ -203,7 +203,7 @@ final class OpenLinks implements AutoCloseable {
 
     void offerNeighbours() throws IOException {
         List<LinkScanner.Neighbour> neighbours = LinkScanner.neighbours();
-        driver.apply((machine, now) ->
+        l2.apply((machine, now) ->
                 neighbours.forEach(each -> machine.offerNeighbour(each.link(), each.mac(), each.address())));
     }
 
@@ -212,7 +212,7 @@ final class OpenLinks implements AutoCloseable {
             long dropped = each.framesDropped();
             if (dropped > 0) {
                 metrics.dropped.inc(dropped);
-                driver.apply((machine, now) -> machine.overloaded(name, now));
+                l2.apply((machine, now) -> machine.overloaded(name, now));
             }
         });
     }

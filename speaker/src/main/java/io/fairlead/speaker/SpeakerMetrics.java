@@ -25,15 +25,15 @@ final class SpeakerMetrics {
 
     private final Map<Frame.Kind, CounterDataPoint> sent = new EnumMap<>(Frame.Kind.class);
 
-    SpeakerMetrics(PrometheusRegistry registry, L2Runner driver, BgpRunner routing) {
+    SpeakerMetrics(PrometheusRegistry registry, L2Runner l2, BgpRunner bgp) {
         GaugeWithCallback.builder()
                 .name("fairlead_speaker_bgp_routes")
                 .help("Routes that this node advertises to a BGPPeer")
                 .labelNames("peer")
-                .callback(gauge -> routing.orders()
+                .callback(gauge -> bgp.orders()
                         .peers()
                         .forEach(peer -> gauge.call(
-                                routing.standingWith(peer.name())
+                                bgp.standingWith(peer.name())
                                         .map(Standing::routes)
                                         .orElse(0),
                                 peer.name())))
@@ -42,10 +42,10 @@ final class SpeakerMetrics {
                 .name("fairlead_speaker_bgp_session_drops_total")
                 .help("Times that this node's established session with a BGPPeer has failed")
                 .labelNames("peer")
-                .callback(counter -> routing.orders()
+                .callback(counter -> bgp.orders()
                         .peers()
                         .forEach(peer -> counter.call(
-                                routing.standingWith(peer.name())
+                                bgp.standingWith(peer.name())
                                         .map(Standing::drops)
                                         .orElse(0L)
                                         .doubleValue(),
@@ -68,14 +68,14 @@ final class SpeakerMetrics {
                 .name("fairlead_speaker_addresses")
                 .help("Addresses that this node answers for")
                 .callback(gauge -> gauge.call(
-                        driver.read(SpeakerMachine::addressesAnswered).doubleValue()))
+                        l2.read(SpeakerMachine::addressesAnswered).doubleValue()))
                 .register(registry);
         GaugeWithCallback.builder()
                 .name("fairlead_speaker_peers")
                 .help("Watched nodes, by state")
                 .labelNames("state")
                 .callback(gauge -> {
-                    List<SpeakerStatus.PeerState> states = driver.read(SpeakerMachine::partners).stream()
+                    List<SpeakerStatus.PeerState> states = l2.read(SpeakerMachine::partners).stream()
                             .map(SpeakerStatus.Peer::state)
                             .toList();
                     for (SpeakerStatus.PeerState state : SpeakerStatus.PeerState.values()) {

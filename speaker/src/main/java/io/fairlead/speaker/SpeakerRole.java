@@ -2,31 +2,45 @@ package io.fairlead.speaker;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
 import io.fairlead.model.annotations.NodeReport;
 import io.fairlead.model.annotations.NodeReport.Departure;
 import io.fairlead.model.annotations.NodeReport.ServiceProxy;
 import io.fairlead.model.text.Text;
 import io.fairlead.speaker.bgp.BgpRunner;
+import io.fairlead.speaker.bgp.RoutedAddress;
+import io.fairlead.speaker.dhcp.DhcpDuty;
+import io.fairlead.speaker.dhcp.DhcpLeaseMetrics;
+import io.fairlead.speaker.dhcp.DhcpRunner;
 import io.fairlead.speaker.health.OwnPod;
 import io.fairlead.speaker.health.Presence;
 import io.fairlead.speaker.health.ProbeResponder;
 import io.fairlead.speaker.health.ProxyWatch;
+import io.fairlead.speaker.l2.Assignment;
 import io.fairlead.speaker.l2.Effects;
 import io.fairlead.speaker.l2.Frame;
 import io.fairlead.speaker.l2.SpeakerMachine;
 import io.fairlead.speaker.l2.Timing;
 import io.fairlead.speaker.link.MulticastGroups;
 import io.fairlead.speaker.link.OpenLink;
+import io.fairlead.speaker.migration.SeparateStateFiles;
 import io.fairlead.speaker.state.ClusterFeed;
-import io.fairlead.speaker.state.LeaseFeed;
-import io.fairlead.speaker.state.Witnessed;
+import io.fairlead.speaker.state.KnownLease;
+import io.fairlead.speaker.state.NodeState;
+import io.fairlead.speaker.state.Protocols;
+import io.fairlead.speaker.state.SavedState;
+import io.fairlead.speaker.state.StateFile;
+import io.fairlead.speaker.state.StateThread;
+
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
@@ -59,53 +73,45 @@ public final class SpeakerRole implements AutoCloseable {
     private final ClusterFeed feed;
     private final Presence presence;
     private final ProbeResponder probes;
-    private final Witnessed witnessed;
+    private final StateThread state;
     private final ProxyWatch proxy;
-    private final L2Runner driver;
-    private final BgpRunner routing;
-    private final LeaseFeed leases;
+    private final L2Runner l2;
+    private final BgpRunner bgp;
+    private final DhcpRunner dhcp;
     private final OwnPod pod;
     private volatile Departure departure = Departure.None;
     private volatile boolean closed;
 
     public SpeakerRole(KubernetesClient client, Settings settings, PrometheusRegistry registry) {
         this.settings = settings;
-        driver = new L2Runner(new SpeakerMachine(settings.node, settings.timing, new RealEffects()));
-        routing = new BgpRunner(client, settings.namespace, settings.node, settings.stateFolder);
-        links = new OpenLinks(driver, settings.answersPing ? this::receivesFor : null);
-        metrics = new SpeakerMetrics(registry, driver, routing);
-        leases = new LeaseFeed(
-                client,
-                settings.node,
-                settings.stateFolder,
-                driver,
-                this::answersFor,
-                routing::advertises,
-                links::links);
-        leases.measure(registry);
-        feed = new ClusterFeed(client, settings.node, settings.stateFolder, leases.gate(), routing);
-        presence = new Presence(client, settings.namespace, settings.node, routing::orders);
+        StateFile file = new StateFile(settings.stateFolder);
+        SavedState saved = SeparateStateFiles.migrate(settings.stateFolder).orElseGet(file::read);
+        SpeakerMachine machine = new SpeakerMachine(settings.node, settings.timing, new RealEffects());
+        machine.remember(saved.witnessed().partners());
+        l2 = new L2Runner(machine);
+        bgp = new BgpRunner(client, settings.namespace, settings.node, settings.stateFolder, saved.passwordsByPeer());
+        links = new OpenLinks(l2, settings.answersPing ? this::receivesFor : null);
+        state = new StateThread(new NodeState(settings.node, saved, new RealProtocols()), file);
+        feed = new ClusterFeed(client, settings.node, state);
+        dhcp = new DhcpRunner(settings.node, links::links, feed::report);
+        metrics = new SpeakerMetrics(registry, l2, bgp);
+        DhcpLeaseMetrics.register(registry, dhcp::kept);
+        presence = new Presence(client, settings.namespace, settings.node, bgp::orders);
         pod = new OwnPod(client, settings.namespace, settings.pod);
         probes = new ProbeResponder(client, settings.node, links::links);
-        witnessed = new Witnessed(settings.stateFolder);
-        proxy = new ProxyWatch(settings.proxyHealthPort, witnessed.serviceProxy());
+        proxy = new ProxyWatch(settings.proxyHealthPort, saved.witnessed().serviceProxy());
     }
 
     private boolean receivesFor(Ip address) {
-        return (routing.advertises(address) || answersFor(address)) && !leases.isAskingFor(address);
-    }
-
-    private boolean answersFor(Ip address) {
-        return driver.read(machine -> machine.isAnswering(address));
+        return (bgp.advertises(address) || l2.read(machine -> machine.isAnswering(address)))
+                && !dhcp.isAskingFor(address);
     }
 
     /** Opens the links and takes up the claims. Throws, with a message for the user, if this node cannot capture. */
     public void start() throws IOException, InterruptedException {
-        driver.start();
+        l2.start();
         links.open();
-        driver.apply((machine, _) -> machine.remember(witnessed.partners()));
         proxy.start();
-        leases.start();
         feed.start();
         links.refresh(feed.namedInterfaces());
         showPresence();
@@ -140,12 +146,13 @@ public final class SpeakerRole implements AutoCloseable {
     private synchronized void showPresence() {
         ServiceProxy verdict = proxy.verdict();
         boolean unfit = verdict.hasFailed() || proxy.isStarting();
-        driver.apply((machine, _) -> machine.setUnfit(unfit));
-        routing.setLimits(proxy.forwarding(), leases.withheld());
-        witnessed.note(driver.read(SpeakerMachine::heard), proxy.everAnswered());
+        l2.apply((machine, _) -> machine.setUnfit(unfit));
+        bgp.setForwarding(proxy.forwarding());
+        SavedState.Witnessed seen = new SavedState.Witnessed(l2.read(SpeakerMachine::heard), proxy.everAnswered());
+        state.tell(own -> own.remember(seen, bgp.passwords()));
         presence.show(
-                SpeakerStatus.of(links.interfaces(), driver.read(SpeakerMachine::partners))
-                        .with(routing.sessions()),
+                SpeakerStatus.of(links.interfaces(), l2.read(SpeakerMachine::partners))
+                        .with(bgp.sessions()),
                 new NodeReport(verdict, links.withoutIpv6(), links.deprecatedPrefixes(), links.gateways(), departure));
     }
 
@@ -157,10 +164,10 @@ public final class SpeakerRole implements AutoCloseable {
             showPresence();
             if (why == Departure.NodeShutdown) {
                 LOG.info("The node is shutting down, so its addresses are handed over");
-                routing.withdraw();
-                Handover.forShutdown(driver, () -> presence.hasPublished(why));
+                bgp.withdraw();
+                Handover.forShutdown(l2, () -> presence.hasPublished(why));
             } else {
-                Handover.forRestart(driver, () -> presence.hasPublished(why));
+                Handover.forRestart(l2, () -> presence.hasPublished(why));
             }
         } catch (InterruptedException hurried) {
             Thread.currentThread().interrupt();
@@ -172,17 +179,59 @@ public final class SpeakerRole implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        driver.close();
+        l2.close();
         // First, since routers must hear of the restart before the pod's short grace period ends.
-        routing.close();
+        bgp.close();
         feed.close();
-        leases.close();
+        dhcp.close();
         presence.close();
         probes.close();
         pod.close();
         proxy.close();
-        witnessed.close();
         links.close();
+        state.close();
+    }
+
+    private final class RealProtocols implements Protocols {
+        @Override
+        public void showLife(List<Assignment> saved) {
+            l2.apply((machine, _) -> machine.showLife(saved));
+        }
+
+        @Override
+        public void setPartner(String node, List<Link> theirs) {
+            l2.apply((machine, now) -> machine.setPartner(node, theirs, now));
+        }
+
+        @Override
+        public void setAnswer(Ip address, @Nullable Assignment answer) {
+            l2.apply(
+                    answer == null ? (machine, _) -> machine.unassign(address) : (machine, now) -> machine.assign(answer, now));
+        }
+
+        @Override
+        public void setRoute(Ip address, @Nullable RoutedAddress route, boolean urgent) {
+            bgp.setRoute(address, route, urgent);
+        }
+
+        @Override
+        public void setOrders(SpeakerSpec orders, boolean routesAreComplete) {
+            bgp.setOrders(orders, routesAreComplete);
+        }
+
+        @Override
+        public void setLease(String name, @Nullable KnownLease lease) {
+            if (lease == null) {
+                dhcp.remove(name);
+            } else {
+                dhcp.set(name, lease.spec(), lease.status());
+            }
+        }
+
+        @Override
+        public void setLeaseDuty(Ip address, @Nullable DhcpDuty duty) {
+            dhcp.setDuty(address, duty);
+        }
     }
 
     private final class RealEffects implements Effects {
@@ -196,9 +245,7 @@ public final class SpeakerRole implements AutoCloseable {
 
         @Override
         public void report(Ip address, @Nullable ClaimStatus status) {
-            routing.report(address, status);
             feed.report(address, status);
-            leases.answerChanged(address);
         }
 
         @Override

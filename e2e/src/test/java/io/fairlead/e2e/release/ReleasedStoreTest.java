@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
@@ -18,21 +19,24 @@ import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.EndpointProbe;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
+import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.kube.state.JsonFile;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.claim.Announcers;
 import io.fairlead.model.conditions.StatusTags;
-import io.fairlead.speaker.state.Witnessed;
+import io.fairlead.speaker.migration.SeparateStateFiles;
+import io.fairlead.speaker.state.StateFile;
 import java.io.IOException;
-import java.lang.reflect.AccessibleObject;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,27 +109,61 @@ class ReleasedStoreTest {
                 .toList();
         assertThat(files).isNotEmpty();
         for (Path stored : files) {
+            Files.copy(stored, folder.resolve(stored.getFileName()));
+        }
+        SeparateStateFiles.migrate(folder).orElseThrow();
+        Map<String, JsonNode> speakers = speakersEntries(folder);
+        for (Path stored : files) {
             String name = stored.getFileName().toString();
-            Path file = Files.copy(stored, folder.resolve(name));
-            // The roles keep these classes to themselves.
+            JsonNode old = Release.read(stored);
+            BiConsumer<String, JsonNode> kept = (key, entry) -> assertWhole(
+                    key + " in " + name, entry, speakers.getOrDefault(key, MissingNode.getInstance()));
             switch (name) {
-                case "claims.json" -> rewriteThrough("io.fairlead.speaker.state.StateFile", file);
-                case "routes.json" -> rewriteThrough("io.fairlead.speaker.bgp.RouteFile", file);
-                case "leases.json" -> rewriteAs(Class.forName("io.fairlead.speaker.state.LeaseFeed$Content"), file);
-                case "seen.json" -> rewriteAs(Witnessed.Seen.class, file);
-                case "services.json" -> rewriteAs(Class.forName("io.fairlead.balancer.Picture"), file);
+                case "claims.json" -> {
+                    old.get("claims").forEach(claim -> kept.accept("claim " + claim.get("address").asText(), claim));
+                    old.get("peers").forEachEntry((node, interfaces) -> kept.accept(
+                            "partner " + node, Json.MAPPER.createObjectNode().set("interfaces", interfaces)));
+                }
+                case "routes.json" -> {
+                    kept.accept("orders", old.get("orders"));
+                    kept.accept("passwords", old.get("passwords"));
+                    old.get("addresses").forEach(routed -> assertRoutesKept(routed, speakers));
+                }
+                case "leases.json" -> old.get("leases").forEachEntry((key, lease) -> kept.accept("lease " + key, lease));
+                case "seen.json" -> kept.accept("witnessed", old);
+                case "services.json" -> {
+                    // The balancer keeps this class to itself.
+                    rewriteAs(Class.forName("io.fairlead.balancer.Picture"), folder.resolve(name));
+                    assertWhole(name, old, Release.read(folder.resolve(name)));
+                }
                 default -> fail("Nothing reads " + name);
             }
-            assertWhole(name, Release.read(stored), Release.read(file));
         }
     }
 
-    private static void rewriteThrough(String reader, Path file) throws ReflectiveOperationException, IOException {
-        Class<?> type = Class.forName(reader);
-        Object stateFile = open(type.getDeclaredConstructor(Path.class)).newInstance(file.getParent());
-        Object content = ((Optional<?>) open(type.getDeclaredMethod("read")).invoke(stateFile)).orElseThrow();
-        Files.delete(file);
-        open(type.getDeclaredMethod("write", content.getClass())).invoke(stateFile, content);
+    /** Returns the entries of today's state file after a read and a write, each under its kind and its name. */
+    private static Map<String, JsonNode> speakersEntries(Path folder) throws IOException {
+        StateFile file = new StateFile(folder);
+        file.write(file.read());
+        Map<String, JsonNode> entries = new HashMap<>();
+        for (String line : Files.readAllLines(folder.resolve("state.jsonl"))) {
+            Json.MAPPER.readTree(line).forEachEntry((kind, entry) -> entries.put(
+                    Stream.of("address", "node", "name")
+                            .filter(entry::has)
+                            .map(field -> kind + " " + entry.get(field).asText())
+                            .findFirst()
+                            .orElse(kind),
+                    entry));
+        }
+        return entries;
+    }
+
+    /** The announcers are now kept as the claim's placement. */
+    private static void assertRoutesKept(JsonNode routed, Map<String, JsonNode> entries) {
+        String key = "claim " + routed.get("address").asText();
+        assertWhole(key, routed.get("routes"), entries.get(key).path("routes"));
+        assertThat(Json.as(entries.get(key).get("placement"), Placement.class).announcers(null))
+                .isEqualTo(Json.as(routed.get("announcers"), Announcers.class));
     }
 
     private static <T> void rewriteAs(Class<T> type, Path file) throws IOException {
@@ -133,11 +171,6 @@ class ReleasedStoreTest {
         T content = stateFile.read(saved -> saved).orElseThrow();
         Files.delete(file);
         stateFile.write(content);
-    }
-
-    private static <T extends AccessibleObject> T open(T member) {
-        member.setAccessible(true);
-        return member;
     }
 
     /** Today's may have more fields, but not other values. */

@@ -17,6 +17,7 @@ import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
 import io.fairlead.e2e.lab.Workload;
 import io.fairlead.model.addresses.Ip;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -211,7 +212,13 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
     private void replaceSpeakerWithoutTheApiServer(Host node) {
         Workload pod = lab.fairlead.speakerPod(node);
         lab.fairlead.speaker(node).stop();
-        int saved = Release.read(stateFile(node)).path("claims").size();
+        long saved = Stream.of(stateFile(node), stateFile(node, "routes.json"))
+                .filter(Files::exists)
+                .map(Release::read)
+                .flatMap(file -> file.path(file.has("claims") ? "claims" : "addresses").valueStream())
+                .map(claim -> claim.get("address"))
+                .distinct()
+                .count();
         assertThat(saved).isPositive();
         lab.lan.drop("ip saddr " + node.ipv4() + " tcp dport 6443");
         Daemon speaker = lab.fairlead.launchSpeaker(node, pod).awaitLog("starting from " + saved + " saved claims");

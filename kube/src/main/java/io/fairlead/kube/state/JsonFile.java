@@ -1,4 +1,7 @@
 package io.fairlead.kube.state;
+import java.io.OutputStream;
+import java.io.FileOutputStream;
+import java.io.BufferedOutputStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -38,13 +41,25 @@ public record JsonFile<T>(Path file, Class<T> type) {
     }
 
     public void write(T content) {
+        replace(file, out -> JSON.writeValue(out, content));
+    }
+
+    /** Writes a file's bytes. */
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    /** Replaces a file of any format in the same safe way. */
+    public static void replace(Path file, Content content) {
         Path next = file.resolveSibling(file.getFileName() + ".next");
         try {
             Files.createDirectories(requireNonNull(file.getParent()));
             // It may hold a password.
             Files.deleteIfExists(next);
             Files.createFile(next, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-            JSON.writeValue(next.toFile(), content);
+            try (OutputStream out = new BufferedOutputStream(new FileOutputStream(next.toFile()))) {
+                content.writeTo(out);
+            }
             try (FileChannel written = FileChannel.open(next, StandardOpenOption.WRITE)) {
                 written.force(true);
             }

@@ -2,6 +2,7 @@ package io.fairlead.speaker.bgp;
 
 import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.Announcers;
 import org.jspecify.annotations.Nullable;
@@ -13,5 +14,9 @@ public record RoutedAddress(Ip address, ClaimRoutes routes, Announcers announcer
         return report == null || report.state() != ClaimStatus.State.Announced || announcers.holder() == null
                 ? this
                 : new RoutedAddress(address, routes, announcers.afterReport(report.node(), report.term()));
+    }
+
+    public boolean isAdvertisedBy(String node, SpeakerSpec orders) {
+        return routes.peersOf(node, orders, announcers).findAny().isPresent();
     }
 }

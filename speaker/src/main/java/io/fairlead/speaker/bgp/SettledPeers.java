@@ -2,6 +2,7 @@ package io.fairlead.speaker.bgp;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.NodePeer;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +18,11 @@ public final class SettledPeers {
 
     private final Map<String, Long> settlesAtMs = new HashMap<>();
 
-    public Set<String> among(List<NodePeer> established, long nowMs) {
+    public Set<String> among(Map<NodePeer, BgpSession> sessions, long nowMs) {
+        List<NodePeer> established = sessions.entrySet().stream()
+                .filter(each -> each.getValue().state() == BgpSession.State.Established)
+                .map(Map.Entry::getKey)
+                .toList();
         settlesAtMs.keySet().retainAll(established.stream().map(NodePeer::name).toList());
         established.forEach(peer -> settlesAtMs.putIfAbsent(
                 peer.name(),

@@ -1,4 +1,4 @@
-/** Runs this node's BGP sessions. */
+/** Decides what this node tells its routers, and runs its BGP sessions. */
 @NullMarked
 package io.fairlead.speaker.bgp;
 

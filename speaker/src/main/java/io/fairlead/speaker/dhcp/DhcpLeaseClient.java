@@ -4,14 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec.Answer;
-import io.fairlead.api.v1beta1.DhcpLeaseSpec.Verdict;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus.Loss;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus.Obstacle;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus.State;
-import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.time.Timers;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * A server that has lost its leases refuses a renewal, and then gives the same address again. So a refused address stays
  * in use while it is being reclaimed. Any phase can end in Released.
  */
-public final class DhcpLeaseClient {
+public final class DhcpLeaseClient implements DhcpAsker {
     public static final long NEVER = Long.MAX_VALUE;
     private static final int TRIES_TO_JUDGE = 3;
     private static final long AFTER_A_CONFLICT_MS = Timers.IN_USE.afterDhcpConflictMs();
@@ -58,20 +55,11 @@ public final class DhcpLeaseClient {
         RELEASED
     }
 
-    /** The order in which leases that are due get to send. */
-    enum Urgency {
-        ANSWER,
-        RENEWAL,
-        RELEASE,
-        SEARCH
-    }
-
     private final Random random;
     private final ServerInquiry inquiry;
     private final Tries tries;
-    private DhcpLeaseSpec spec;
-    private Mac mac;
-    private @Nullable DhcpPart post;
+    private DhcpOrder order;
+    private @Nullable DhcpPart part;
     private Phase phase = Phase.ASKING;
     private @Nullable Grant grant;
     private @Nullable Loss loss;
@@ -97,23 +85,24 @@ public final class DhcpLeaseClient {
     private boolean obstacleWithdrawn;
 
     public DhcpLeaseClient(DhcpLeaseSpec spec, Random random) {
-        this.spec = spec;
+        order = new DhcpOrder(spec);
         this.random = random;
-        mac = Mac.parse(spec.mac());
         inquiry = new ServerInquiry(random.nextInt());
         tries = new Tries(random);
     }
 
+    @Override
     public DhcpLeaseSpec spec() {
-        return spec;
+        return order.spec();
     }
 
-    public Optional<DhcpPart> post() {
-        return Optional.ofNullable(post);
+    @Override
+    public Optional<DhcpPart> part() {
+        return Optional.ofNullable(part);
     }
 
     private boolean keeps() {
-        return post != null && post.keeps();
+        return part != null && part.keeps();
     }
 
     private boolean holds() {
@@ -131,44 +120,43 @@ public final class DhcpLeaseClient {
 
     /** Until when the address may be announced. */
     public long validUntilMs() {
-        return grant != null && holds() && !spec.release()
+        return grant != null && holds() && !spec().release()
                 ? Math.min(grant.expiresMs(), reclaimEndsMs)
                 : Long.MIN_VALUE;
     }
 
     /** Whether a renewal should have been heard of by now. */
     boolean isOverdue(long nowMs) {
-        return grant != null && !spec.release() && (phase != Phase.BOUND || nowMs >= grant.rebindMs());
+        return grant != null && !spec().release() && (phase != Phase.BOUND || nowMs >= grant.rebindMs());
     }
 
     /** Whether it has yet to send its first message. */
     boolean isNewcomer() {
-        return phase == Phase.ASKING && tries.count() == 0 && grant == null && spec.owner() != null && !spec.release();
+        return phase == Phase.ASKING && tries.count() == 0 && grant == null && !spec().release();
     }
 
     /** Whether an offer or the operator's verdict should be coming any moment. */
     boolean isUnderWay() {
-        return post != null
-                && spec.owner() != null
+        return part != null
                 && (phase == Phase.ASKING
                         ? tries.count() > 0 && tries.count() <= TRIES_TO_JUDGE
                         : phase == Phase.OFFERED
-                                && answerTo(requireNonNull(offer).address()) == null);
+                                && order.answerTo(requireNonNull(offer).address()) == null);
     }
 
     // --- News from the cluster
 
+    @Override
     public void order(DhcpLeaseSpec fresh, long nowMs) {
-        renewsAtOnce |= !Objects.equals(fresh.hostname(), spec.hostname()) && keeps();
-        if (!Objects.equals(fresh.server(), spec.server())) {
+        renewsAtOnce |= !Objects.equals(fresh.hostname(), spec().hostname()) && keeps();
+        if (!Objects.equals(fresh.server(), spec().server())) {
             inquiry.forget();
             tries.nextBy(nowMs);
         }
-        spec = fresh;
-        mac = Mac.parse(fresh.mac());
+        order = new DhcpOrder(fresh);
     }
 
-    /** Takes what another node, or an earlier run, has found out, unless this one knows better. */
+    @Override
     public void learn(DhcpLeaseStatus stored, long nowMs) {
         if (stored.state() == State.Released) {
             phase = Phase.RELEASED;
@@ -194,30 +182,31 @@ public final class DhcpLeaseClient {
         renewsAtOnce |= stored.grantIsInDoubt() && holds();
     }
 
+    @Override
     public void assign(@Nullable DhcpPart fresh, long nowMs) {
         boolean takesOver = fresh != null && fresh.keeps() && !keeps();
         if ((takesOver && loss != Loss.Declined)
                 || (fresh != null
-                        && post != null
-                        && !fresh.link().name().equals(post.link().name()))) {
+                        && part != null
+                        && !fresh.link().name().equals(part.link().name()))) {
             tries.nextBy(nowMs);
         }
-        post = fresh;
+        part = fresh;
     }
 
     // --- News from the wire
 
     private boolean listensTo(Ip server) {
-        return post != null && (spec.server() == null || spec.server().equals(server.toString()));
+        return part != null && order.allows(server);
     }
 
-    /** Returns whether it was an offer or a grant for this lease. */
+    @Override
     public boolean received(Reply reply, long nowMs) {
         if (!listensTo(reply.server())) {
             return false;
         }
-        inquiry.received(reply, mac);
-        if (!reply.client().equals(mac)) {
+        inquiry.received(reply, order.mac());
+        if (!reply.client().equals(order.mac())) {
             return false;
         }
         if (reply.transaction() != tries.transaction()) {
@@ -257,7 +246,7 @@ public final class DhcpLeaseClient {
 
     private void offered(Reply reply, long nowMs) {
         inquiry.heard(reply.server());
-        if (reply.address() == null || spec.owner() == null) {
+        if (reply.address() == null) {
             return;
         }
         if (isReclaiming() && offer == null && isFromTheGrantor(reply)) {
@@ -352,30 +341,31 @@ public final class DhcpLeaseClient {
 
     // --- Timed work
 
+    @Override
     public long dueMs(long nowMs) {
-        if (post == null || phase == Phase.RELEASED) {
+        if (part == null || phase == Phase.RELEASED) {
             return NEVER;
         }
-        if (spec.release()) {
+        if (spec().release()) {
             return nowMs;
         }
         long next = tries.nextMs(nowMs);
         return switch (phase) {
-            case ASKING -> spec.owner() == null && tries.count() >= TRIES_TO_JUDGE ? NEVER : next;
             case OFFERED ->
-                switch (answerTo(requireNonNull(offer).address())) {
+                switch (order.answerTo(requireNonNull(offer).address())) {
                     case Take -> next;
                     case Decline, Pass -> next + Tries.backoffMs(refusals);
                     case null -> next + OFFER_LASTS_MS;
                 };
             case BOUND -> isInConflict() ? nowMs : Math.min(renewalMs(next, nowMs), hasRival() ? inquireMs : NEVER);
             case RECLAIMING -> Math.min(next, reclaimEndsMs);
-            case REQUESTING, RELEASED -> next;
+            case ASKING, REQUESTING, RELEASED -> next;
         };
     }
 
-    Urgency urgency() {
-        if (spec.release()) {
+    @Override
+    public Urgency urgency() {
+        if (spec().release()) {
             return Urgency.RELEASE;
         }
         return switch (phase) {
@@ -394,11 +384,7 @@ public final class DhcpLeaseClient {
     }
 
     private boolean isInConflict() {
-        Verdict verdict = spec.verdict();
-        return keeps()
-                && verdict != null
-                && verdict.answer() == Answer.Decline
-                && answerTo(requireNonNull(grant).address()) != null;
+        return keeps() && order.answerTo(requireNonNull(grant).address()) == Answer.Decline;
     }
 
     /** Asking again is what ends the warning, once the other server has been turned off. */
@@ -407,18 +393,9 @@ public final class DhcpLeaseClient {
                 && !inquiry.serversOtherThan(requireNonNull(grant).server()).isEmpty();
     }
 
-    private @Nullable Answer answerTo(@Nullable Ip address) {
-        Verdict verdict = spec.verdict();
-        return verdict != null && verdict.address().equals(String.valueOf(address)) ? verdict.answer() : null;
-    }
-
-    /**
-     * Call it when it is due, and send what it returns at once.
-     *
-     * @param serverIsBusy whether other leases have just had answers, so that silence may only mean a queue at the server
-     */
+    @Override
     public Optional<Query> step(long nowMs, boolean serverIsBusy) {
-        if (spec.release()) {
+        if (spec().release()) {
             Optional<Query> farewell = farewell();
             phase = Phase.RELEASED;
             return farewell;
@@ -442,10 +419,10 @@ public final class DhcpLeaseClient {
                     : found == Obstacle.NoServer && serverIsBusy;
             obstacle = tooSoon ? obstacle : found;
         }
-        Optional<Query> inform = unanswered + 1 >= TRIES_TO_JUDGE || spec.owner() == null
-                ? inquiry.next(requireNonNull(post).link(), mac)
+        Optional<Query> inform = unanswered + 1 >= TRIES_TO_JUDGE
+                ? inquiry.next(requireNonNull(part).link(), order.mac())
                 : Optional.empty();
-        return inform.orElseGet(() -> discover(preferred(), nowMs));
+        return inform.orElseGet(() -> discover(order.preferred(address()), nowMs));
     }
 
     private Query discover(@Nullable Ip wanted, long nowMs) {
@@ -454,21 +431,11 @@ public final class DhcpLeaseClient {
             tries.nextBy(nowMs + LONGEST_WAIT_AFTER_A_LOSS_MS);
         }
         searchSeconds = tries.seconds();
-        return Query.discover(tries, mac, wanted, spec.hostname());
-    }
-
-    private @Nullable Ip preferred() {
-        Optional<Ip> instead = Optional.ofNullable(spec.verdict()).flatMap(verdict -> Ip.tryParse(verdict.instead()));
-        return Ip.tryParse(spec.wish())
-                .filter(wish -> instead.isEmpty())
-                .or(() -> instead)
-                .or(this::address)
-                .filter(address -> address.family() == Family.IPv4)
-                .orElse(null);
+        return Query.discover(tries, order.mac(), wanted, spec().hostname());
     }
 
     private Optional<Query> answerOffer(Reply offered, long nowMs) {
-        Answer answer = answerTo(offered.address());
+        Answer answer = order.answerTo(offered.address());
         if (answer == Answer.Take && tries.count() <= TRIES_TO_JUDGE) {
             phase = Phase.REQUESTING;
             return Optional.of(request(offered, nowMs));
@@ -484,21 +451,21 @@ public final class DhcpLeaseClient {
         tries.sentInReply(nowMs);
         askedMs = tries.firstMs();
         requested = offered;
-        return Query.request(offered, searchSeconds, spec.hostname());
+        return Query.request(offered, searchSeconds, spec().hostname());
     }
 
     private Query decline(@Nullable Ip address, Ip server) {
         declines++;
-        return Query.decline(tries.transaction(), mac, address, server);
+        return Query.decline(tries.transaction(), order.mac(), address, server);
     }
 
     private Optional<Query> farewell() {
         if (holds()) {
             Grant held = requireNonNull(grant);
-            return Optional.of(Query.release(random.nextInt(), mac, held.address(), held.server(), held.serverMac()));
+            return Optional.of(Query.release(random.nextInt(), order.mac(), held.address(), held.server(), held.serverMac()));
         }
         return Optional.ofNullable(requested)
-                .map(last -> Query.release(random.nextInt(), mac, last.address(), last.server(), last.from()));
+                .map(last -> Query.release(random.nextInt(), order.mac(), last.address(), last.server(), last.from()));
     }
 
     private Optional<Query> maintain(Grant held, long nowMs, boolean serverIsBusy) {
@@ -509,7 +476,7 @@ public final class DhcpLeaseClient {
             return refusal;
         }
         if (hasRival() && inquireMs <= nowMs) {
-            Optional<Query> inform = inquiry.next(requireNonNull(post).link(), mac);
+            Optional<Query> inform = inquiry.next(requireNonNull(part).link(), order.mac());
             inquireMs = inform.isPresent() ? inquireMs : nowMs + ServerInquiry.INTERVAL_MS;
             return inform;
         }
@@ -523,7 +490,7 @@ public final class DhcpLeaseClient {
         }
         boolean rebinding = nowMs >= held.rebindMs();
         Query renewal =
-                renew(Renewal.after(rebinding ? rebindings++ : tries.count(), rebinding, requireNonNull(post)), nowMs);
+                renew(Renewal.after(rebinding ? rebindings++ : tries.count(), rebinding, requireNonNull(part)), nowMs);
         if (nowMs < held.expiresMs()) {
             // Ever closer together, so that a server that returns just in time is asked in every form.
             tries.nextBy(nowMs + Math.max(Tries.FIRST_WAIT_MS, (held.expiresMs() - nowMs) / 8));
@@ -536,7 +503,7 @@ public final class DhcpLeaseClient {
         tries.sent(nowMs);
         // A server that has been away for long counts the lease from this try, and not from the first.
         askedMs = Math.max(tries.firstMs(), nowMs - Tries.FIRST_WAIT_MS);
-        return form.of(requireNonNull(grant), tries, mac, spec.hostname());
+        return form.of(requireNonNull(grant), tries, order.mac(), spec().hostname());
     }
 
     /** A DISCOVER makes the server ping the address, so it is left to the keeper, which knows not to reply. */
@@ -554,30 +521,17 @@ public final class DhcpLeaseClient {
 
     // --- Reporting
 
-    /** A node that has only just begun to ask has nothing to tell, and a write would only hold up the one that follows. */
-    public boolean hasAReport(long nowMs) {
-        if (post == null) {
-            return false;
-        }
-        return switch (post.role()) {
-            case KEEPER ->
-                phase != Phase.ASKING
-                        || grant != null
-                        || obstacle != null
-                        || obstacleWithdrawn
-                        || refusals > 0
-                        || spec.owner() == null;
-            case STANDBY -> holds() || nowMs >= lostMs + KEEPERS_TURN_MS;
-            case ADVERTISER -> false;
-        };
-    }
-
-    /** What this node is to write over the stored status, if anything. */
-    public Optional<DhcpLeaseStatus> report(String node, @Nullable DhcpLeaseStatus stored, long nowMs) {
-        if (!hasAReport(nowMs)) {
-            return Optional.empty();
-        }
-        return keeps() ? DhcpLeaseReport.ofKeeper(status(node), stored) : DhcpLeaseReport.ofStandby(status(node), stored);
+    @Override
+    public DhcpLeaseReport report(String node, long nowMs) {
+        boolean isDue = part != null
+                && switch (part.role()) {
+                    // A keeper that has only just begun to ask has nothing to tell, and a write would hold up the next.
+                    case KEEPER ->
+                        phase != Phase.ASKING || grant != null || obstacle != null || obstacleWithdrawn || refusals > 0;
+                    case STANDBY -> holds() || nowMs >= lostMs + KEEPERS_TURN_MS;
+                    case ADVERTISER -> false;
+                };
+        return new DhcpLeaseReport(status(node), keeps(), isDue);
     }
 
     /** The interface is empty on a node that has no part. */
@@ -590,7 +544,7 @@ public final class DhcpLeaseClient {
         };
         return new DhcpLeaseStatus(
                 node,
-                post == null ? "" : post.link().name(),
+                part == null ? "" : part.link().name(),
                 state,
                 grant == null ? null : grant.status(),
                 loss,

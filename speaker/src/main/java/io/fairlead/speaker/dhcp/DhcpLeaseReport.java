@@ -7,11 +7,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what a node writes over a lease's stored status. Only the keeper ends a lease. A standby may have lost just its
- * own way to the server, so it can do no more than put the stored grant in doubt.
+ * How one lease stands by a node's own knowledge, and what it writes over the stored status. Only the keeper ends a lease. A
+ * standby may have lost just its own way to the server, so it can do no more than put the stored grant in doubt.
+ *
+ * @param keeps whether the node is the keeper
+ * @param isDue whether it is the node's turn to tell
  */
-final class DhcpLeaseReport {
-    private DhcpLeaseReport() {}
+public record DhcpLeaseReport(DhcpLeaseStatus status, boolean keeps, boolean isDue) {
+    /** Returns what to write over the stored status, if anything. */
+    public Optional<DhcpLeaseStatus> over(@Nullable DhcpLeaseStatus stored) {
+        return !isDue ? Optional.empty() : keeps ? ofKeeper(status, stored) : ofStandby(status, stored);
+    }
 
     /** A doubt stands until the keeper has either a later grant or none. */
     static Optional<DhcpLeaseStatus> ofKeeper(DhcpLeaseStatus own, @Nullable DhcpLeaseStatus stored) {

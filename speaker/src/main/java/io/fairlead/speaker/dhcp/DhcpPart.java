@@ -1,12 +1,12 @@
 package io.fairlead.speaker.dhcp;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
-import io.fairlead.speaker.l2.Assignment;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * This node's part in one lease.
@@ -30,26 +30,21 @@ public record DhcpPart(Link link, Role role, boolean answers) {
         return role == Role.KEEPER;
     }
 
-    /** Empty if this node has no part, or no link to ask on. The claim is that of the lease's address, if it names this node. */
-    static Optional<DhcpPart> of(
-            String node, DhcpLeaseSpec spec, @Nullable Assignment claim, boolean answers, List<Link> links) {
-        if (claim == null || claim.placement().holder() == null || spec.release()) {
-            return node.equals(spec.node())
-                    ? link(links, spec.interfaces(), claim).map(link -> new DhcpPart(link, Role.KEEPER, answers))
-                    : Optional.empty();
+    /** Returns empty if this node has no part, or no link to ask on. */
+    static Optional<DhcpPart> of(String node, DhcpLeaseSpec spec, DhcpDuty duty, List<Link> links) {
+        Role role = spec.release() ? null : duty.role();
+        if (role == null && !node.equals(spec.node())) {
+            return Optional.empty();
         }
-        Role role = answers || node.equals(claim.placement().reporter(claim.status())) ? Role.KEEPER : Role.STANDBY;
-        return link(links, claim.placement().interfacesOf(node), claim).map(link -> new DhcpPart(link, role, answers));
+        List<String> allowed = role == null ? spec.interfaces() : duty.interfaces();
+        return Link.choose(links, requireNonNullElse(duty.placed(), NO_ADDRESS), allowed)
+                .map(link -> new DhcpPart(link, requireNonNullElse(role, Role.KEEPER), duty.answers()));
     }
 
-    /** Empty if the node is not on the address's LAN. */
+    /** Returns empty if the node is not on the address's LAN. */
     static Optional<DhcpPart> ofAdvertiser(Ip address, List<Link> links) {
         return Link.choose(links, address, List.of())
                 .filter(link -> link.reaches(address))
                 .map(link -> new DhcpPart(link, Role.ADVERTISER, false));
-    }
-
-    private static Optional<Link> link(List<Link> links, List<String> allowed, @Nullable Assignment claim) {
-        return Link.choose(links, claim == null ? NO_ADDRESS : claim.address(), allowed);
     }
 }

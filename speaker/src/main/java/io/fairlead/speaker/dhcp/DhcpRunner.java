@@ -3,7 +3,6 @@ package io.fairlead.speaker.dhcp;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
 
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
@@ -23,9 +22,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,84 +35,64 @@ public final class DhcpRunner implements AutoCloseable {
     /** How soon a change of the links, or of the clock, is noticed. */
     private static final long LONGEST_REST_MS = 1_000;
 
-    private record Seen(DhcpLeaseStatus status, boolean keeps, boolean reports) {}
-
-    public final LeaseGate gate;
-    private final String node;
-    private final Predicate<Ip> answers;
-    private final Predicate<Ip> routed;
     private final Supplier<List<Link>> links;
-    private final Consumer<String> changed;
-    private final DhcpLeaseScheduler desk;
+    private final Consumer<DhcpNews> listener;
+    private final DhcpLeaseScheduler leases;
     private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
             1, Thread.ofPlatform().daemon().name("dhcp").factory(), new ThreadPoolExecutor.DiscardPolicy());
     private final AtomicBoolean woken = new AtomicBoolean();
     private final Map<String, DhcpLink> open = new ConcurrentHashMap<>();
     private final Set<String> unopenable = new HashSet<>();
-    private Map<String, Seen> lastSeen = Map.of();
-    private volatile Set<Ip> leased = Set.of();
-    private volatile Set<Ip> beingReclaimed = Set.of();
+    private final Map<Ip, DhcpDuty> duties = new ConcurrentHashMap<>();
+    private final Map<String, DhcpLeaseReport> toldReports = new HashMap<>();
+    private Map<Ip, Boolean> toldHolds = Map.of();
+    private volatile Set<Ip> beingAskedFor = Set.of();
     private @Nullable Future<?> timer;
 
-    /** @param changed takes the name of a lease that there is news of */
-    public DhcpRunner(
-            String node,
-            Sink speaker,
-            Predicate<Ip> answers,
-            Predicate<Ip> routed,
-            Supplier<List<Link>> links,
-            Consumer<String> changed) {
-        this.node = node;
-        this.answers = answers;
-        this.routed = routed;
+    /** The listener hears of each change, and must not block. */
+    public DhcpRunner(String node, Supplier<List<Link>> links, Consumer<DhcpNews> listener) {
         this.links = links;
-        this.changed = changed;
-        desk = new DhcpLeaseScheduler(node, new SecureRandom());
-        gate = new LeaseGate(node, speaker, this::wakeFor);
+        this.listener = listener;
+        leases = new DhcpLeaseScheduler(node, new SecureRandom());
         thread.setRemoveOnCancelPolicy(true);
     }
 
+    /** The listener has heard how the lease stands by the time that this returns. */
     public synchronized void set(String name, DhcpLeaseSpec spec, @Nullable DhcpLeaseStatus status) {
-        desk.set(name, spec, status, System.currentTimeMillis());
-        gate.withhold(desk.withheld(System.currentTimeMillis()));
+        long now = System.currentTimeMillis();
+        try {
+            leases.set(name, spec, status, now);
+        } catch (RuntimeException unreadable) {
+            LOG.warn("Passing over DHCPLease {}: {}", name, Text.cause(unreadable));
+        }
+        tell(leases.news(List.of(name), now));
         wake();
     }
 
     public synchronized void remove(String name) {
-        desk.remove(name);
+        leases.remove(name);
+        toldReports.remove(name);
         wake();
     }
 
-    public synchronized <T> Optional<T> read(String name, BiFunction<DhcpLeaseSpec, DhcpLeaseStatus, T> reader) {
-        return Optional.ofNullable(desk.clients().get(name))
-                .map(client -> reader.apply(client.spec(), client.status(node)));
+    public void setDuty(Ip address, @Nullable DhcpDuty duty) {
+        duties.compute(address, (_, _) -> duty);
+        wake();
     }
 
-    /** Empty unless this node has something to write over the stored status. */
-    public synchronized Optional<DhcpLeaseStatus> reportOn(String name, @Nullable DhcpLeaseStatus stored) {
-        return Optional.ofNullable(desk.clients().get(name))
-                .flatMap(client -> client.report(node, stored, System.currentTimeMillis()));
-    }
-
-    /** How the leases that this node keeps stand. */
+    /** Returns how the leases that this node keeps stand. */
     public synchronized List<DhcpLeaseStatus> kept() {
-        return lastSeen.values().stream().filter(Seen::keeps).map(Seen::status).toList();
+        return toldReports.values().stream().filter(DhcpLeaseReport::keeps).map(DhcpLeaseReport::status).toList();
     }
 
-    public boolean isReclaiming(Ip address) {
-        return beingReclaimed.contains(address);
+    /** Returns whether a server is being asked for the address afresh, and so must get no reply to a ping. It takes no lock. */
+    public boolean isAskingFor(Ip address) {
+        return beingAskedFor.contains(address);
     }
 
     private synchronized void received(String link, Reply reply) {
-        desk.received(link, reply, System.currentTimeMillis());
+        leases.received(link, reply, System.currentTimeMillis());
         wake();
-    }
-
-    /** Takes no lock, so the speaker may call it under its own. */
-    public void wakeFor(Ip address) {
-        if (leased.contains(address)) {
-            wake();
-        }
     }
 
     private void wake() {
@@ -141,13 +118,7 @@ public final class DhcpRunner implements AutoCloseable {
 
     /** Returns the links that are needed, by name. */
     private synchronized Map<String, Link> assign() {
-        leased = desk.clients().values().stream()
-                .flatMap(client -> client.address().stream())
-                .collect(toSet());
-        desk.assign(gate::claim, answers, routed, links.get(), System.currentTimeMillis());
-        return desk.clients().values().stream()
-                .flatMap(client -> client.post().stream())
-                .map(DhcpPart::link)
+        return leases.assign(duties::get, links.get(), System.currentTimeMillis()).stream()
                 .collect(toMap(Link::name, link -> link, (one, _) -> one));
     }
 
@@ -177,26 +148,31 @@ public final class DhcpRunner implements AutoCloseable {
     /** Returns how long to rest. */
     private synchronized long tick() {
         long now = System.currentTimeMillis();
-        beingReclaimed = desk.beingReclaimed();
-        for (DhcpLeaseScheduler.Outgoing each : desk.tick(now)) {
+        beingAskedFor = leases.beingAskedFor(now);
+        for (DhcpLeaseScheduler.Outgoing each : leases.tick(now)) {
             Optional.ofNullable(open.get(each.link().name())).ifPresent(link -> link.send(each.query()));
         }
-        gate.withhold(desk.withheld(now));
-        Map<String, Seen> seen = new HashMap<>();
-        desk.clients().forEach((name, client) -> {
-            Seen fresh = new Seen(
-                    client.status(node), client.post().filter(DhcpPart::keeps).isPresent(), client.hasAReport(now));
-            Seen before = lastSeen.get(name);
-            seen.put(name, fresh);
+        List<String> names = leases.names();
+        tell(leases.news(names, now));
+        return names.isEmpty() ? DhcpLeaseClient.NEVER : Math.clamp(leases.dueMs(now) - now, 1, LONGEST_REST_MS);
+    }
+
+    /** Passes on what has changed. */
+    private void tell(DhcpNews news) {
+        Map<String, DhcpLeaseReport> changed = new HashMap<>();
+        news.reports().forEach((name, fresh) -> {
+            DhcpLeaseReport before = toldReports.put(name, fresh);
             if (!fresh.equals(before)) {
-                changed.accept(name);
-                if (fresh.keeps && before != null) {
-                    logChange(name, before.status, fresh.status);
+                changed.put(name, fresh);
+                if (fresh.keeps() && before != null) {
+                    logChange(name, before.status(), fresh.status());
                 }
             }
         });
-        lastSeen = seen;
-        return seen.isEmpty() ? DhcpLeaseClient.NEVER : Math.clamp(desk.dueMs(now) - now, 1, LONGEST_REST_MS);
+        if (!changed.isEmpty() || !news.holds().equals(toldHolds)) {
+            toldHolds = news.holds();
+            listener.accept(new DhcpNews(toldHolds, changed));
+        }
     }
 
     private static void logChange(String name, DhcpLeaseStatus before, DhcpLeaseStatus after) {

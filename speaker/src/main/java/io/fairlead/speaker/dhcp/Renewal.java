@@ -20,11 +20,11 @@ enum Renewal {
     private static final List<Renewal> WITHOUT_THE_ADDRESS = List.of(AS_IF_BOOTED, AS_IF_BOOTED, DIRECT);
 
     /** The form of a try, given how many went before it since renewing or rebinding began. */
-    static Renewal after(int tries, boolean rebinding, DhcpPart post) {
-        if (!post.keeps()) {
+    static Renewal after(int tries, boolean rebinding, DhcpPart part) {
+        if (!part.keeps()) {
             return AS_IF_BOOTED;
         }
-        List<Renewal> turns = !post.answers() ? WITHOUT_THE_ADDRESS : rebinding ? LATE : EARLY;
+        List<Renewal> turns = !part.answers() ? WITHOUT_THE_ADDRESS : rebinding ? LATE : EARLY;
         return turns.get(tries % turns.size());
     }
 

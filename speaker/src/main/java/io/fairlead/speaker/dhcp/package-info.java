@@ -1,4 +1,4 @@
-/** The DHCP client (RFC 2131) as state machines, which are told the time and return what to send. */
+/** The DHCP client (RFC 2131): state machines that are told the time, and what runs them on the wire. */
 @NullMarked
 package io.fairlead.speaker.dhcp;
 

@@ -1,10 +1,11 @@
 package io.fairlead.speaker.health;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.kube.client.JsonApi;
-import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.kube.queue.RetriedTask;
 import io.fairlead.model.annotations.NodeReport.Departure;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -21,7 +22,7 @@ public final class OwnPod implements AutoCloseable {
 
     private final JsonApi api;
     private final @Nullable String path;
-    private final WorkQueue<String> unseen = new WorkQueue<>("read this speaker's pod", Duration.ZERO, this::see);
+    private final RetriedTask unseen = new RetriedTask("read this speaker's pod", Duration.ZERO, this::see);
     private volatile boolean seen;
 
     /** The name is null outside a pod. */
@@ -32,14 +33,14 @@ public final class OwnPod implements AutoCloseable {
 
     public void start() {
         if (path != null) {
-            unseen.add(path);
+            unseen.request();
             unseen.start();
         }
     }
 
     /** A refusal is tried again and logged, since without this permission a shutdown would pass for a restart. */
-    private void see(String pod) {
-        JsonApi.Reply reply = api.get(pod);
+    private void see() {
+        JsonApi.Reply reply = api.get(requireNonNull(path));
         seen = !reply.missing() && reply.required().ok();
     }
 

@@ -8,7 +8,7 @@ import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.kube.client.Writes;
-import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.kube.queue.RetriedTask;
 import io.fairlead.model.annotations.NodeReport;
 import io.fairlead.model.time.Timers;
 import java.time.Duration;
@@ -26,8 +26,7 @@ public final class Presence implements AutoCloseable {
     private final String namespace;
     private final String node;
     private final Supplier<SpeakerSpec> orders;
-    private final WorkQueue<String> due =
-            new WorkQueue<>("publish this speaker", Duration.ofMillis(100), name -> publish());
+    private final RetriedTask due = new RetriedTask("publish this speaker", Duration.ofMillis(100), this::publish);
     private volatile SpeakerStatus wanted = SpeakerStatus.EMPTY;
     private volatile NodeReport report = NodeReport.NONE;
     private volatile @Nullable NodeReport published;
@@ -50,7 +49,7 @@ public final class Presence implements AutoCloseable {
         if (!status.equals(wanted) || !found.equals(report) || System.nanoTime() - renewAtNanos >= 0) {
             wanted = status;
             report = found;
-            due.add(node);
+            due.request();
         }
     }
 
@@ -77,7 +76,7 @@ public final class Presence implements AutoCloseable {
             speaker.setStatus(status);
             // The operator writes the spec.
             if (Writes.unlessStale(client.resource(speaker)::updateStatus).isEmpty()) {
-                due.add(node);
+                due.request();
                 return;
             }
         }

@@ -1,4 +1,4 @@
-/** Tries a Service's endpoints from this node, when an EndpointProbe asks. */
+/** Finds out how this node and its pods are, and tells the cluster. */
 @NullMarked
 package io.fairlead.speaker.health;
 

@@ -1,4 +1,4 @@
-/** What the speaker reads from and writes to the API server. */
+/** The speaker's one state: where it comes from, what follows from it, and how it is saved. */
 @NullMarked
 package io.fairlead.speaker.state;
 

@@ -40,14 +40,14 @@ class DhcpLeaseSchedulerTest extends SimulatedLeases {
         sent.clear();
         run(125_000);
         assertThat(sent.getFirst().query()).matches(query -> query.via() == null && ADDRESS.equals(query.own()));
-        assertThat(desk.withheld(now)).isEmpty();
+        assertThat(withheld()).isEmpty();
         run(1_001);
-        assertThat(desk.withheld(now)).containsExactly(ADDRESS);
+        assertThat(withheld()).containsExactly(ADDRESS);
         assertThat(status().loss()).isEqualTo(Loss.Expired);
 
         servers.put(SERVER, _ -> true);
         run(2_000);
-        assertThat(desk.withheld(now)).isEmpty();
+        assertThat(withheld()).isEmpty();
         assertThat(status().formerAddress()).isNull();
     }
 
@@ -69,10 +69,10 @@ class DhcpLeaseSchedulerTest extends SimulatedLeases {
         servers.put(RIVAL, query -> query.kind() == Query.Kind.REQUEST);
         refusing.addAll(List.of(SERVER, RIVAL));
         run(900_000);
-        assertThat(desk.withheld(now)).isEmpty();
+        assertThat(withheld()).isEmpty();
         servers.put(SERVER, _ -> true);
         run(70_000);
-        assertThat(desk.withheld(now)).containsExactly(ADDRESS);
+        assertThat(withheld()).containsExactly(ADDRESS);
         assertThat(status().loss()).isEqualTo(Loss.Refused);
     }
 
@@ -83,7 +83,7 @@ class DhcpLeaseSchedulerTest extends SimulatedLeases {
         run(870_000);
         assertThat(sent).isEmpty();
         run(2_000_000);
-        assertThat(desk.withheld(now)).isEmpty();
+        assertThat(withheld()).isEmpty();
         assertThat(sent).hasSize(3).allMatch(each -> each.query().own() == null);
         assertThat(report(status())).isEmpty();
     }
@@ -91,16 +91,16 @@ class DhcpLeaseSchedulerTest extends SimulatedLeases {
     @Test
     void aNodeThatStartsWithAStaleGrantAsksBeforeItCallsTheLeaseLost() {
         bind();
-        DhcpLeaseSpec spec = desk.clients().get("s0").spec();
+        DhcpLeaseSpec spec = leases.clients().get("s0").spec();
         DhcpLeaseStatus stored = status();
         now += 5_000_000;
-        desk = new DhcpLeaseScheduler("n1", new Random(2));
-        desk.set("s0", spec, stored, now);
-        assertThat(desk.withheld(now)).containsExactly(ADDRESS);
+        leases = new DhcpLeaseScheduler("n1", new Random(2));
+        leases.set("s0", spec, stored, now);
+        assertThat(withheld()).containsExactly(ADDRESS);
         run(10);
         assertThat(kinds()).containsExactly(Query.Kind.REQUEST);
-        desk.set("s0", spec, stored, now);
-        assertThat(desk.withheld(now)).isEmpty();
+        leases.set("s0", spec, stored, now);
+        assertThat(withheld()).isEmpty();
     }
 
     @Test
@@ -109,7 +109,7 @@ class DhcpLeaseSchedulerTest extends SimulatedLeases {
         for (int round = 0; round < 10; round++) {
             judge("s0", ADDRESS.toString(), Answer.Decline);
             run(9_000);
-            assertThat(desk.withheld(now)).containsExactly(ADDRESS);
+            assertThat(withheld()).containsExactly(ADDRESS);
             run(30_000);
         }
         assertThat(Collections.frequency(kinds(), Query.Kind.DECLINE)).isEqualTo(3);
@@ -128,6 +128,23 @@ class DhcpLeaseSchedulerTest extends SimulatedLeases {
     }
 
     @Test
+    void aLeaseWithNoOwnerNamesTheServersAndTakesNothingFromThem() {
+        servers.put(RIVAL, query -> query.kind() == Query.Kind.INFORM);
+        leases.set(
+                "survey",
+                new DhcpLeaseSpec(null, new Mac(1000).toString(), null, null, null, "n1", List.of(), null, false),
+                null,
+                now);
+        run(300_000);
+        assertThat(kinds()).containsOnly(Query.Kind.INFORM, Query.Kind.DISCOVER).hasSize(9);
+        DhcpNews news = leases.news(List.of("survey"), now);
+        assertThat(news.holds()).isEmpty();
+        assertThat(news.reports().get("survey").over(null).orElseThrow())
+                .returns(State.Asking, DhcpLeaseStatus::state)
+                .returns(List.of(SERVER.toString(), RIVAL.toString()), DhcpLeaseStatus::otherServers);
+    }
+
+    @Test
     void aClockThatIsSetBackDoesNotStopTheTries() {
         servers.clear();
         want(0);
@@ -139,7 +156,7 @@ class DhcpLeaseSchedulerTest extends SimulatedLeases {
     }
 
     private Optional<DhcpLeaseStatus> report(DhcpLeaseStatus stored) {
-        return desk.clients().get("s0").report("n1", stored, now);
+        return leases.clients().get("s0").report("n1", now).over(stored);
     }
 
     @Test
@@ -159,7 +176,7 @@ class DhcpLeaseSchedulerTest extends SimulatedLeases {
 
         servers.put(SERVER, _ -> true);
         run(9_000);
-        assertThat(desk.withheld(now)).isEmpty();
+        assertThat(withheld()).isEmpty();
         assertThat(report(doubt)).contains(status());
     }
 
@@ -176,24 +193,24 @@ class DhcpLeaseSchedulerTest extends SimulatedLeases {
         run(100_000);
         assertThat(sent).isEmpty();
         overhear(Reply.Kind.OFFER, ADDRESS.plus(1));
-        assertThat(desk.withheld(now)).containsExactly(ADDRESS);
+        assertThat(withheld()).containsExactly(ADDRESS);
     }
 
     private void overhear(Reply.Kind kind, Ip address) {
-        desk.received("eth0", new Reply(kind, 7, new Mac(1000), new Mac(1), SERVER, address, 1000, 0, 0), now);
+        leases.received("eth0", new Reply(kind, 7, new Mac(1000), new Mac(1), SERVER, address, 1000, 0, 0), now);
     }
 
     @ParameterizedTest
     @CsvSource({"true", "false"})
     void aNodeThatOnlyAdvertisesTheAddressKeepsItsOwnKnowledgeFresh(boolean advertises) {
         bind();
-        desk.set("s0", desk.clients().get("s0").spec().keptBy("n2", List.of()), null, now);
+        leases.set("s0", leases.clients().get("s0").spec().keptBy("n2", List.of()), null, now);
         holder = null;
         routed = advertises;
         for (int minute = 0; minute < 50; minute++) {
             run(60_000);
         }
-        assertThat(desk.withheld(now).isEmpty()).isEqualTo(advertises);
+        assertThat(withheld().isEmpty()).isEqualTo(advertises);
         assertThat(sent).hasSize(advertises ? 3 : 0);
     }
 
@@ -205,12 +222,12 @@ class DhcpLeaseSchedulerTest extends SimulatedLeases {
         run(10_000);
         assertThat(status().state()).isEqualTo(State.Bound);
         run(1_500_000);
-        assertThat(desk.withheld(now)).isEmpty();
+        assertThat(withheld()).isEmpty();
     }
 
     private void staysBound() {
         afterEachStep = () -> {
-            assertThat(desk.withheld(now)).isEmpty();
+            assertThat(withheld()).isEmpty();
             assertThat(status().state()).isEqualTo(State.Bound);
         };
     }
@@ -236,7 +253,7 @@ class DhcpLeaseSchedulerTest extends SimulatedLeases {
         firstAddress = ADDRESS.plus(1);
         answer = null;
         run(500_000);
-        assertThat(desk.withheld(now)).containsExactly(ADDRESS);
+        assertThat(withheld()).containsExactly(ADDRESS);
         assertThat(status().loss()).isEqualTo(Loss.Refused);
     }
 
@@ -246,7 +263,7 @@ class DhcpLeaseSchedulerTest extends SimulatedLeases {
         known.clear();
         servers.put(SERVER, query -> query.kind() != Query.Kind.DISCOVER);
         run(530_000);
-        assertThat(desk.withheld(now)).containsExactly(ADDRESS);
+        assertThat(withheld()).containsExactly(ADDRESS);
         assertThat(status().loss()).isEqualTo(Loss.Refused);
     }
 
@@ -266,7 +283,7 @@ class DhcpLeaseSchedulerTest extends SimulatedLeases {
     void aLeaseThatIsEndedWhileItsRequestIsUnderWayIsGivenBack() {
         servers.put(SERVER, query -> {
             if (query.kind() == Query.Kind.REQUEST) {
-                desk.set("s0", desk.clients().get("s0").spec().released(), null, now);
+                leases.set("s0", leases.clients().get("s0").spec().released(), null, now);
                 known.add(query.client());
             }
             return query.kind() != Query.Kind.REQUEST;

@@ -21,7 +21,7 @@ class ManyLeasesTest extends SimulatedLeases {
     }
 
     private void assertAllHold() {
-        assertThat(desk.clients().values()).allMatch(client -> client.validUntilMs() > now);
+        assertThat(leases.clients().values()).allMatch(client -> client.validUntilMs() > now);
     }
 
     /** Switches that snoop may shut a port that sends ten in a second. */
@@ -51,7 +51,7 @@ class ManyLeasesTest extends SimulatedLeases {
         leaseSeconds = 3600;
         offerDelayMs = offerTakesMs;
         verdictMs = verdictTakesMs;
-        afterEachStep = () -> assertThat(desk.clients().values().stream()
+        afterEachStep = () -> assertThat(leases.clients().values().stream()
                         .filter(client -> client.status("n1").obstacle() != null))
                 .isEmpty();
         want(0, 1000);
@@ -65,7 +65,7 @@ class ManyLeasesTest extends SimulatedLeases {
     void newLeasesAndRenewalsStarveNeitherTheOther() {
         leaseSeconds = 120;
         want(0, 200);
-        afterEachStep = () -> assertThat(desk.withheld(now)).isEmpty();
+        afterEachStep = () -> assertThat(withheld()).isEmpty();
         run(70_000);
         want(200, 350);
         run(200_000);
@@ -89,11 +89,11 @@ class ManyLeasesTest extends SimulatedLeases {
         servers.clear();
         want(0, 100);
         run(300_000);
-        assertThat(desk.clients().values())
+        assertThat(leases.clients().values())
                 .allMatch(client -> client.status("n1").obstacle() == Obstacle.NoServer);
         servers.put(SERVER, _ -> true);
         run(3_000);
-        assertThat(desk.clients().values())
+        assertThat(leases.clients().values())
                 .allMatch(client -> client.status("n1").obstacle() == null);
         run(30_000);
         assertAllHold();

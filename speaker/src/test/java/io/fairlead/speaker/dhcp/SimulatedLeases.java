@@ -6,12 +6,10 @@ import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec.Answer;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus.State;
-import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
-import io.fairlead.speaker.l2.Assignment;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -22,6 +20,7 @@ import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** A node's leases on a simulated clock, with servers that behave as dnsmasq does and an operator that answers each offer. */
@@ -42,7 +41,7 @@ abstract class SimulatedLeases {
     /** The clients that the servers have a lease for. */
     final Set<Mac> known = new HashSet<>();
 
-    DhcpLeaseScheduler desk = new DhcpLeaseScheduler("n1", new Random(1));
+    DhcpLeaseScheduler leases = new DhcpLeaseScheduler("n1", new Random(1));
     Answer answer = Answer.Take;
     String holder = "n1";
     boolean routed;
@@ -61,7 +60,7 @@ abstract class SimulatedLeases {
     private long operatorFreeMs;
 
     void want(int number) {
-        desk.set(
+        leases.set(
                 "s" + number,
                 new DhcpLeaseSpec(
                         new DhcpLeaseSpec.Owner("default/s" + number, "home", null),
@@ -79,39 +78,36 @@ abstract class SimulatedLeases {
 
     void run(long ms) {
         for (long end = now + ms; now < end; now = Math.clamp(nextMs(), now + 1, end)) {
-            desk.assign(
-                    address -> holder == null
-                            ? null
-                            : new Assignment(
-                                    address,
-                                    new Placement(
-                                            holder, List.of(holder.equals("n1") ? "n2" : "n1"), null, 1, Map.of()),
-                                    true,
-                                    null),
-                    answered(),
-                    _ -> routed,
-                    List.of(LINK),
-                    now);
-            for (DhcpLeaseScheduler.Outgoing each : desk.tick(now)) {
+            leases.assign(duties(), List.of(LINK), now);
+            for (DhcpLeaseScheduler.Outgoing each : leases.tick(now)) {
                 sent.add(new Sent(now, each.query()));
                 servers.forEach((server, hears) ->
                         Optional.of(each.query()).filter(hears).ifPresent(query -> reply(server, query)));
             }
             runErrands();
-            desk.clients().forEach(this::noteOffer);
+            leases.clients().forEach(this::noteOffer);
             runErrands();
             afterEachStep.run();
         }
     }
 
-    private Predicate<Ip> answered() {
-        Set<Ip> withheld = desk.withheld(now);
-        return address -> "n1".equals(holder) && !withheld.contains(address);
+    private Function<Ip, DhcpDuty> duties() {
+        Set<Ip> withheld = withheld();
+        boolean holds = "n1".equals(holder);
+        DhcpPart.Role role = holder == null ? null : holds ? DhcpPart.Role.KEEPER : DhcpPart.Role.STANDBY;
+        return address -> new DhcpDuty(address, role, List.of(), holds && !withheld.contains(address), routed);
+    }
+
+    /** Returns the addresses whose leases have ended. */
+    Set<Ip> withheld() {
+        Map<Ip, Boolean> holds = leases.news(List.of(), now).holds();
+        holds.values().removeIf(held -> held);
+        return holds.keySet();
     }
 
     private long nextMs() {
         return Math.min(
-                Math.min(desk.dueMs(now), now + 10_000), errands.isEmpty() ? DhcpLeaseClient.NEVER : errands.peek().atMs);
+                Math.min(leases.dueMs(now), now + 10_000), errands.isEmpty() ? DhcpLeaseClient.NEVER : errands.peek().atMs);
     }
 
     private void runErrands() {
@@ -139,7 +135,7 @@ abstract class SimulatedLeases {
     }
 
     void judge(String name, String address, Answer given) {
-        desk.set(name, desk.clients().get(name).spec().withVerdict(verdict(address, given)), null, now);
+        leases.set(name, leases.clients().get(name).spec().withVerdict(verdict(address, given)), null, now);
     }
 
     private void reply(Ip server, Query query) {
@@ -167,7 +163,7 @@ abstract class SimulatedLeases {
                     0,
                     0);
             errands.add(new Errand(
-                    now + (kind == Reply.Kind.OFFER ? offerDelayMs : 0), () -> desk.received("eth0", reply, now)));
+                    now + (kind == Reply.Kind.OFFER ? offerDelayMs : 0), () -> leases.received("eth0", reply, now)));
         }
     }
 
@@ -183,7 +179,7 @@ abstract class SimulatedLeases {
     }
 
     DhcpLeaseStatus status() {
-        return desk.clients().get("s0").status("n1");
+        return leases.clients().get("s0").status("n1");
     }
 
     List<Query.Kind> kinds() {
