@@ -30,6 +30,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.fairlead</groupId>
+      <artifactId>fairlead-cluster</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-server-mock</artifactId>
       <scope>test</scope>

@@ -5,5 +5,10 @@ public enum OperatorState {
     Running,
     Stopped,
     Absent,
-    Unknown
+    Unknown;
+
+    /** Whether it is known that none runs. */
+    public boolean isDown() {
+        return this == Stopped || this == Absent;
+    }
 }

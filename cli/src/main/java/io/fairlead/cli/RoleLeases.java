@@ -7,6 +7,7 @@ import io.fairlead.kube.client.JsonApi.Reply;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Tells from their Leases which of Fairlead's roles run. */
@@ -15,7 +16,7 @@ public final class RoleLeases {
     /** API servers' clocks differ a little. */
     private static final Duration CLOCK_SLACK = Duration.ofSeconds(15);
 
-    private static final long SPEAKER_RENEWAL_SECONDS = 10;
+    
 
     private RoleLeases() {}
 
@@ -29,22 +30,24 @@ public final class RoleLeases {
                 : leases.items().findAny().isPresent() ? OperatorState.Stopped : OperatorState.Absent;
     }
 
-    /** Those of the speakers that are in touch. The operator, too, stops counting on one before its Lease runs out. */
-    public static Stream<JsonNode> renewing(Reply leases) {
-        Instant earliest = leases.sentAt().minus(CLOCK_SLACK).minusSeconds(SPEAKER_RENEWAL_SECONDS);
-        return held(leases).filter(lease -> renewedAt(lease).isAfter(earliest));
+    /** How long before the list was sent this Lease of it was last renewed. Empty if nobody has it. */
+    public static Optional<Duration> age(JsonNode lease, Instant listedAt) {
+        JsonNode spec = lease.path("spec");
+        return spec.path("holderIdentity").asText("").isEmpty() || !spec.hasNonNull("renewTime")
+                ? Optional.empty()
+                : Optional.of(Duration.between(renewedAt(lease), listedAt));
+    }
+
+    /** How long the Lease lasts after a renewal. */
+    public static Duration term(JsonNode lease) {
+        return Duration.ofSeconds(lease.at("/spec/leaseDurationSeconds").asInt());
     }
 
     static Stream<JsonNode> held(Reply leases) {
-        Instant earliestEnd = leases.sentAt().minus(CLOCK_SLACK);
-        return leases.items().filter(lease -> {
-            JsonNode spec = lease.path("spec");
-            return !spec.path("holderIdentity").asText("").isEmpty()
-                    && spec.hasNonNull("renewTime")
-                    && renewedAt(lease)
-                            .plusSeconds(spec.path("leaseDurationSeconds").asInt())
-                            .isAfter(earliestEnd);
-        });
+        return leases.items()
+                .filter(lease -> age(lease, leases.sentAt())
+                        .filter(age -> age.compareTo(term(lease).plus(CLOCK_SLACK)) < 0)
+                        .isPresent());
     }
 
     /** By the API server's clock where it has noted the time, since the holder's may be wrong by hours. */

@@ -33,15 +33,5 @@ class RoleLeasesTest {
                 .hasSize(1);
     }
 
-    @ParameterizedTest
-    @CsvSource({"10:00:24, 1", "10:00:26, 0"})
-    void aSpeakerIsOutOfTouchBeforeItsLeaseRunsOut(String time, int renewing) throws IOException {
-        String list = """
-                {"items": [{"spec": {
-                  "holderIdentity": "pi", "renewTime": "2024-03-01T10:00:00.000000Z", "leaseDurationSeconds": 40}}]}
-                """;
-        Reply leases = new Reply(200, Json.MAPPER.readTree(list), "Fri, 01 Mar 2024 " + time + " GMT");
-
-        assertThat(RoleLeases.renewing(leases)).hasSize(renewing);
-    }
+    
 }

@@ -13,8 +13,8 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.NodePortPolicy;
 import io.fairlead.cluster.facts.Claim;
-import io.fairlead.cluster.health.Announcement;
-import io.fairlead.cluster.placement.Decision;
+import io.fairlead.cluster.health.AddressFacts;
+import io.fairlead.cluster.health.AddressHealth;
 import io.fairlead.cluster.placement.Placer;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Family;
@@ -88,15 +88,16 @@ record AddressReconciler(
     }
 
     private Outcome outcome(Service service, Applicant applicant, Allocation allocation, ClusterView view) {
-        List<Decision> placed = allocation.claims().stream()
+        List<AddressHealth> health = allocation.claims().stream()
                 .map(claim -> DesiredClaim.input(claim, ledger, view.pools(), applicant.facts()))
                 .map(input -> new Placer(view.topology(), input).place(ledger::addressesHeldBy))
+                .map(decision -> AddressHealth.of(AddressFacts.placed(view.topology(), decision)))
                 .toList();
         List<Finding> findings = Stream.concat(
                         allocation.findings().stream(),
                         Hijacks.of(applicant, allocation.claims(), ledger)
                                 .or(() -> unannouncedForItsLease(allocation, view))
-                                .or(() -> Announcement.of(view.topology(), placed))
+                                .or(() -> AddressHealth.announced(health))
                                 .stream())
                 .toList();
         NodePortPolicy policy = allocation.claims().stream()

@@ -1,41 +1,30 @@
 package io.fairlead.operator;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toMap;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.health.ServiceHealth;
 import io.fairlead.kube.readers.Services;
-import io.fairlead.model.addresses.Link;
-import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.claim.MoveCause;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.endpoints.EndpointCache;
-import io.fairlead.operator.nodes.NodeCache;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
-import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Whether each Service works, where each address is, and how often addresses have moved. */
 final class ClusterMetrics {
     private final Counter moves;
 
-    private final Ledger ledger;
-    private final NodeCache nodes;
-    private final EndpointCache endpoints;
+    
     private final Map<String, ServiceHealth> health = new ConcurrentHashMap<>();
 
-    ClusterMetrics(PrometheusRegistry registry, Ledger ledger, NodeCache nodes, EndpointCache endpoints) {
-        this.ledger = ledger;
-        this.nodes = nodes;
-        this.endpoints = endpoints;
+    ClusterMetrics(PrometheusRegistry registry, Ledger ledger, EndpointCache endpoints) {
         moves = Counter.builder()
                 .name("fairlead_address_moves_total")
                 .help("Times that an address changed its node")
@@ -49,7 +38,8 @@ final class ClusterMetrics {
                 .name("fairlead_service_healthy")
                 .help("1 for a Service with no known fault, and otherwise 0 with the reason")
                 .labelNames("namespace", "name", "reason")
-                .callback(gauge -> judgeServices((service, fault) -> {
+                .callback(gauge -> health.forEach((service, its) -> {
+                    Optional<String> fault = its.fault(endpoints.servedPorts(service));
                     String[] names = service.split("/", 2);
                     gauge.call(fault.isEmpty() ? 1 : 0, names[0], names[1], fault.orElse(""));
                 }))
@@ -60,10 +50,7 @@ final class ClusterMetrics {
                 .labelNames("address", "pool", "holder")
                 .callback(gauge -> {
                     for (Claim claim : ledger.claims()) {
-                        String holder = claim.spec()
-                                .placement()
-                                .announcers(claim.status())
-                                .holder();
+                        String holder = claim.holder();
                         if (holder != null) {
                             gauge.call(
                                     1, claim.address().toString(), claim.spec().pool(), holder);
@@ -91,15 +78,5 @@ final class ClusterMetrics {
                         .toList());
     }
 
-    /** Tells the namespace/name of each Service that takes its address from the pools, and the reason of its fault. */
-    private void judgeServices(BiConsumer<String, Optional<String>> verdict) {
-        // Most nodes share their subnets, and one link stands for all that do.
-        Collection<Link> links = nodes.snapshot().nodes().values().stream()
-                .flatMap(node -> node.links().stream())
-                .collect(toMap(
-                        link -> link.subnets().stream().map(Subnet::range).toList(), link -> link, (first, _) -> first))
-                .values();
-        health.forEach((service, its) ->
-                verdict.accept(service, its.fault(ledger.claimsOf(service), links, endpoints.servedPorts(service))));
-    }
+    
 }

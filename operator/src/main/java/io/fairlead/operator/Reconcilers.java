@@ -102,7 +102,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
         this.context = context;
         watches = new Watches(context.client());
         ServiceReader reader = new ServiceReader(context.servesClassless());
-        ClusterMetrics metrics = new ClusterMetrics(context.metrics(), ledger, nodes, endpoints);
+        ClusterMetrics metrics = new ClusterMetrics(context.metrics(), ledger, endpoints);
         BalancerCache balancers = new BalancerCache();
         shadows = new ShadowCache(context.namespace(), endpoints, Reconcilers::realMs);
         serviceEvents = new ServiceEvents(reader, ledger, shadows, leases, metrics, wakeups);

@@ -1,12 +1,20 @@
 package io.fairlead.cli.diagnosis;
+import static java.util.Objects.requireNonNull;
 
 import io.fairlead.api.Names;
+import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.health.AddressFacts;
+import io.fairlead.cluster.health.AddressHealth;
+import io.fairlead.cluster.health.BgpPath;
+import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.Move;
 import io.fairlead.provider.nodeports.PortFacts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,9 +106,15 @@ public record Diagnosis(
                 : service.ports().stream()
                         .map(port -> path(evidence, port, shares))
                         .toList();
-        List<Address> addresses = addresses(evidence);
+        Map<Ip, AddressHealth> health = new TreeMap<>();
+        evidence.claims()
+                .forEach(claim -> health.put(
+                        claim.address(),
+                        AddressHealth.of(AddressFacts.observed(claim, evidence.installation().speakers()))));
+        boolean needsRouter = service.addresses().stream().anyMatch(evidence::isRouted)
+                || health.values().stream().anyMatch(each -> each.outsideSubnets().isPresent());
         List<Problem> found = Stream.of(
-                        AddressChecks.run(evidence, addresses),
+                        AddressChecks.run(evidence, health.values()),
                         PodChecks.run(evidence, ports),
                         NetworkChecks.run(evidence, ports),
                         FamilyChecks.run(evidence, ports),
@@ -116,8 +130,8 @@ public record Diagnosis(
                 service.key(),
                 service.type(),
                 Problem.noFault(problems),
-                Problem.noFault(problems) && wasSeenWorking(evidence, ports),
-                addresses,
+                Problem.noFault(problems) && !needsRouter && wasSeenWorking(evidence, ports),
+                service.addresses().stream().map(each -> address(each, evidence, health)).toList(),
                 service.clusterIps(),
                 service.isAlias() ? service.externalName() : null,
                 ports,
@@ -125,7 +139,7 @@ public record Diagnosis(
                 problems);
     }
 
-    /** Of the TCP ports, since no other can be tried. Nor can the way through a router. */
+    /** Whether connections were made to the pods and through each address. Only TCP ports can be tried. */
     private static boolean wasSeenWorking(Evidence evidence, List<PortPath> ports) {
         ServiceView service = evidence.service();
         ProbeStatus probe = evidence.probe();
@@ -136,7 +150,7 @@ public record Diagnosis(
                 service.tunnelHost().filter(evidence.asker().name()::equals).isPresent();
         return probe != null
                 && podsAnswered
-                && service.addresses().stream().noneMatch(evidence::isRouted)
+                
                 && (!service.isLoadBalancer()
                         || ownTunnel
                         || service.addresses().stream()
@@ -146,32 +160,22 @@ public record Diagnosis(
                                                         .equals(Optional.of(ProbeStatus.Result.Connected)))));
     }
 
-    private static List<Address> addresses(Evidence evidence) {
-        ServiceView service = evidence.service();
-        List<Installation.Claim> claims = evidence.installation().claimsOf(service);
-        return service.addresses().stream()
-                .map(address -> claims.stream()
-                        .filter(claim -> claim.address().equals(address))
-                        .findFirst()
-                        .map(claim -> new Address(
-                                address,
-                                claim.pool(),
-                                claim.holder(),
-                                claim.interfaceName(),
-                                claim.standbys(),
-                                null,
-                                claim.moves().stream().map(PastMove::of).toList(),
-                                BgpPath.allOf(claim, evidence.installation())))
-                        .orElseGet(() -> new Address(
-                                address,
-                                null,
-                                null,
-                                null,
-                                List.of(),
-                                service.tunnelHost().orElse(null),
-                                List.of(),
-                                List.of())))
-                .toList();
+    private static Address address(String address, Evidence evidence, Map<Ip, AddressHealth> health) {
+        Claim claim = evidence.claimOf(address).orElse(null);
+        if (claim == null) {
+            String tunnel = evidence.service().tunnelHost().orElse(null);
+            return new Address(address, null, null, null, List.of(), tunnel, List.of(), List.of());
+        }
+        ClaimStatus status = claim.status();
+        return new Address(
+                address,
+                claim.spec().pool(),
+                claim.holder(),
+                status != null && status.node().equals(claim.holder()) ? status.interfaceName() : null,
+                claim.spec().placement().announcers(status).standbys(),
+                null,
+                claim.history().moves().stream().map(PastMove::of).toList(),
+                requireNonNull(health.get(claim.address())).paths());
     }
 
     private static PortPath path(Evidence evidence, ServiceView.Port port, TrafficShares shares) {

@@ -1,6 +1,7 @@
 package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param probe what the speakers found; null if they were not asked, or the operator did not answer
  * @param whyNoProbe a sentence, or empty if that needs no remark
- *
  */
 public record Evidence(
         ServiceView service,
@@ -51,21 +51,28 @@ public record Evidence(
         return byNode;
     }
 
+    List<Claim> claims() {
+        return installation.claimsOf(service.key());
+    }
+
+    Optional<Claim> claimOf(String address) {
+        return claims().stream().filter(claim -> claim.spec().address().equals(address)).findFirst();
+    }
+
     /** Someone who may not read claims learns it from the probe. */
     boolean isRouted(String address) {
         return (probe != null && probe.routed().contains(address))
-                || installation.claimsOf(service).stream()
-                        .anyMatch(claim -> claim.address().equals(address) && claim.routes() != null);
+                || claimOf(address).filter(claim -> claim.spec().bgp() != null).isPresent();
     }
 
     /** Whether routers are told to divide the traffic among the nodes. */
     boolean isSpread() {
-        return installation.claimsOf(service).stream().anyMatch(Installation.Claim::spreads);
+        return claims().stream().anyMatch(Claim::spreads);
     }
 
     /** The one node that outside traffic enters by, where Fairlead announces the address. */
     Optional<String> holder() {
-        return installation.claimsOf(service).stream()
+        return claims().stream()
                 .filter(claim -> !claim.spreads())
                 .flatMap(claim -> Stream.ofNullable(claim.holder()))
                 .findFirst();

@@ -1,14 +1,16 @@
 package io.fairlead.cli.diagnosis;
 
+import static io.fairlead.cluster.health.AddressHealth.CHECK_SPEAKERS;
 import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
 import io.fairlead.api.checks.AdvertisementMistakes;
 import io.fairlead.api.v1beta1.BgpSession;
-import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Problem.Hop;
+import io.fairlead.cluster.facts.KubernetesNode;
+import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.health.SpeakerHealth;
 import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the problems of the installation as a whole. A lost node or session is a warning while others do its work. */
 final class InstallationChecks {
-    static final String CHECK_SPEAKERS = "Check the pods of the fairlead-speaker DaemonSet and their logs.";
+    
     static final String OPERATOR_STOPPED =
             "The operator is not running, so no address is given out and conditions may be stale. Check the pods of the fairlead-operator Deployment.";
 
@@ -32,7 +34,7 @@ final class InstallationChecks {
     /** The worst first. */
     static List<Problem> run(Installation installation, Surroundings surroundings) {
         return Stream.of(
-                        ownObjects(installation.withUnread(surroundings.unread())).stream(),
+                        ownObjects(installation, surroundings.unread()).stream(),
                         installation.pools().stream().flatMap(InstallationChecks::runningOut),
                         NodeSummary.allOf(installation).stream()
                                 .flatMap(node -> Stream.ofNullable(node.why()))
@@ -55,7 +57,7 @@ final class InstallationChecks {
                                         pool.name(), use.free(), use.used() + use.free(), use.family(), pool.cure())));
     }
 
-    private static List<Problem> ownObjects(Installation installation) {
+    private static List<Problem> ownObjects(Installation installation, List<String> alsoUnread) {
         if (!installation.hasCrds()) {
             return List.of(
                     fault(
@@ -63,14 +65,15 @@ final class InstallationChecks {
                             "Fairlead is not installed in this cluster. Install its chart; \"fairlead forward\" and \"fairlead tunnel\" work without it."));
         }
         List<Problem> problems = new ArrayList<>();
-        if (installation.operator() == OperatorState.Stopped || installation.operator() == OperatorState.Absent) {
+        if (installation.operator().isDown()) {
             problems.add(fault("OperatorStopped", OPERATOR_STOPPED));
         }
-        if (!installation.unread().isEmpty()) {
+        List<String> unread = Stream.concat(installation.unread().stream(), alsoUnread.stream()).toList();
+        if (!unread.isEmpty()) {
             problems.add(Problem.note(
                     Hop.Installation,
                     "NotPermitted",
-                    "These were not checked, because you may not list them: " + String.join(", ", installation.unread())
+                    "These were not checked, because you may not list them: " + String.join(", ", unread)
                             + "."));
         }
         if (installation.pools().isEmpty() && !installation.unread().contains("ipaddresspools")) {
@@ -121,17 +124,15 @@ final class InstallationChecks {
         return peer.sessions().stream().anyMatch(session -> problem.reason().equals(session.reason()));
     }
 
-    private static Set<String> speaking(Installation installation) {
-        return installation.speakers().stream().map(Installation.SpeakerView::node).collect(toSet());
-    }
+    
 
     private static List<Problem> advertisements(Installation installation) {
-        Set<String> speaking = speaking(installation);
+        Set<String> speaking = installation.speakers().keySet();
         AdvertisementMistakes mistakes = new AdvertisementMistakes(
                 installation.pools().stream().collect(toMap(Installation.Pool::name, Installation.Pool::labels)),
                 installation.nodes().stream()
                         .filter(node -> speaking.contains(node.name()))
-                        .map(Installation.NodeView::labels)
+                        .map(KubernetesNode::labels)
                         .toList());
         return new TreeMap<>(installation.advertisements())
                 .entrySet().stream()
@@ -145,13 +146,11 @@ final class InstallationChecks {
 
     private static List<Problem> speakers(Installation installation) {
         List<Problem> problems = new ArrayList<>();
-        List<String> silent = installation.speakers().stream()
-                .filter(Installation.SpeakerView::silent)
-                .map(Installation.SpeakerView::node)
-                .toList();
-        Set<String> speaking = speaking(installation);
+        List<String> silent = installation.speakersThat(node -> node.health() == NodeFacts.Health.SILENT);
+        List<String> outOfTouch = installation.speakersThat(SpeakerHealth::isOutOfTouch);
+        Set<String> speaking = installation.speakers().keySet();
         List<String> without = installation.nodes().stream()
-                .map(Installation.NodeView::name)
+                .map(KubernetesNode::name)
                 .filter(node -> !speaking.contains(node))
                 .toList();
         if (!silent.isEmpty()) {
@@ -160,7 +159,14 @@ final class InstallationChecks {
                     "The speaker is silent on %s. %s".formatted(Text.some(silent), CHECK_SPEAKERS));
             problems.add(silent.size() < speaking.size() ? silence.asWarning() : silence);
         }
-        if (installation.speakers().isEmpty()) {
+        if (!outOfTouch.isEmpty()) {
+            problems.add(Problem.warning(
+                    Hop.Installation,
+                    Reason.SpeakerSilent.name(),
+                    "The speaker is out of touch with the API server on %s. %s"
+                            .formatted(Text.some(outOfTouch), CHECK_SPEAKERS)));
+        }
+        if (speaking.isEmpty()) {
             problems.add(fault(Reason.NoEligibleNode.name(), "No node runs a speaker. " + CHECK_SPEAKERS));
         } else if (!without.isEmpty()) {
             problems.add(Problem.warning(

@@ -1,6 +1,7 @@
 package io.fairlead.cli.diagnosis;
 
 import io.fairlead.cli.OperatorState;
+import io.fairlead.cluster.facts.NodeFacts;
 import java.util.List;
 
 /** The installation's state and each LoadBalancer Service's. This too is printed as JSON. */
@@ -18,10 +19,7 @@ public record InstallationReport(
         return new InstallationReport(
                 survey.healthy(),
                 installation.operator(),
-                installation.speakers().stream()
-                        .filter(each -> !each.silent())
-                        .map(Installation.SpeakerView::node)
-                        .toList(),
+                installation.speakersThat(node -> node.health() != NodeFacts.Health.SILENT),
                 installation.pools().stream()
                         .map(pool -> new PoolUse(pool.name(), pool.used(), pool.free()))
                         .toList(),

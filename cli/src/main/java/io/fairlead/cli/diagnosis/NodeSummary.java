@@ -1,17 +1,19 @@
 package io.fairlead.cli.diagnosis;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toMap;
 
-import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.annotations.NodeReport;
+import io.fairlead.api.Names;
+import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.KubernetesNode;
+import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.health.SpeakerHealth;
 import io.fairlead.model.nodes.Fitness;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ public record NodeSummary(
     public enum State {
         Silent,
         Unfit,
+        OutOfTouch,
         NotReady,
         NoSpeaker,
         Fit
@@ -33,43 +36,39 @@ public record NodeSummary(
 
     /** By name. A user who may not list Nodes still sees those that have a speaker. */
     public static List<NodeSummary> allOf(Installation installation) {
-        Map<String, Installation.SpeakerView> speakers =
-                installation.speakers().stream().collect(toMap(Installation.SpeakerView::node, each -> each));
-        boolean anyProxyAnswers = speakers.values().stream()
-                .anyMatch(each -> !each.silent() && each.serviceProxy() == NodeReport.ServiceProxy.Healthy);
-        Map<String, List<String>> held = installation.claims().stream()
-                .filter(claim -> claim.holder() != null)
-                .sorted(Comparator.comparing(claim -> Ip.parse(claim.address())))
-                .collect(groupingBy(claim -> String.valueOf(claim.holder()), mapping(Installation.Claim::address, toList())));
-        Stream<Installation.NodeView> nodes = installation.unread().contains("nodes")
-                ? speakers.keySet().stream().map(name -> new Installation.NodeView(name, Map.of(), false, false, false))
+        Map<String, List<String>> held = new HashMap<>();
+        installation.claimsByService().values().stream()
+                .flatMap(List::stream)
+                .sorted(Comparator.comparing(Claim::address))
+                .distinct()
+                .forEach(claim -> Optional.ofNullable(claim.holder())
+                        .ifPresent(node -> held.computeIfAbsent(node, _ -> new ArrayList<>())
+                                .add(claim.address().toString())));
+        Stream<KubernetesNode> nodes = installation.unread().contains("nodes")
+                ? installation.speakers().keySet().stream().map(KubernetesNode::unread)
                 : installation.nodes().stream();
-        return nodes.sorted(Comparator.comparing(Installation.NodeView::name))
-                .map(node ->
-                        of(node, speakers.get(node.name()), anyProxyAnswers, held.getOrDefault(node.name(), List.of())))
+        return nodes.sorted(Comparator.comparing(KubernetesNode::name))
+                .map(node -> of(node, installation.speakers().get(node.name()), held.getOrDefault(node.name(), List.of())))
                 .toList();
     }
 
-    private static NodeSummary of(
-            Installation.NodeView node, Installation.@Nullable SpeakerView speaker, boolean anyProxyAnswers, List<String> addresses) {
-        State state = State.NoSpeaker;
+    private static NodeSummary of(KubernetesNode node, @Nullable NodeFacts speaker, List<String> addresses) {
+        Fitness.Flaw flaw = speaker == null ? null : speaker.fitness().flaw();
+        State state;
         String why = null;
-        if (speaker != null) {
-            Fitness.Flaw flaw = Fitness.of(
-                            new NodeReport(speaker.serviceProxy(), Set.of()),
-                            anyProxyAnswers,
-                            node.networkUnavailable(),
-                            null)
-                    .flaw();
-            if (speaker.silent()) {
-                state = State.Silent;
-            } else if (flaw != null) {
-                state = State.Unfit;
-                why = flaw.of(node.name()) + ". " + flaw.cure;
-            } else {
-                state = node.notReady() ? State.NotReady : State.Fit;
-            }
+        if (speaker == null) {
+            state = State.NoSpeaker;
+        } else if (speaker.health() == NodeFacts.Health.SILENT) {
+            state = State.Silent;
+        } else if (flaw != null) {
+            state = State.Unfit;
+            why = flaw.of(node.name()) + ". " + flaw.cure;
+        } else if (SpeakerHealth.isOutOfTouch(speaker)) {
+            state = State.OutOfTouch;
+        } else {
+            state = node.readiness() == KubernetesNode.Readiness.READY ? State.Fit : State.NotReady;
         }
-        return new NodeSummary(node.name(), state, why, node.cordoned(), node.excluded(), addresses);
+        boolean excluded = node.labels().containsKey(Names.EXCLUDE_NODE_LABEL);
+        return new NodeSummary(node.name(), state, why, node.cordoned(), excluded, addresses);
     }
 }

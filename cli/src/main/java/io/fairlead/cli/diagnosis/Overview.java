@@ -1,6 +1,5 @@
 package io.fairlead.cli.diagnosis;
 
-import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Problem.Severity;
 import java.util.Comparator;
@@ -19,15 +18,14 @@ public record Overview(
         OperatorState operator,
         List<Pool> pools,
         List<NodeSummary> nodes,
-        List<Peer> peers,
+        List<Installation.Peer> peers,
         List<Problem> problems,
         int services,
         List<Trouble> troubled) {
     /** A pool that cannot be used has no families. */
     public record Pool(String name, List<Installation.FamilyUse> families) {}
 
-    /** A BGPPeer. The router is its address, or the link that it is on. */
-    public record Peer(String name, String router, List<BgpSession> sessions) {}
+    
 
     /** A Service's worst problem. */
     public record Trouble(String service, Severity severity, String reason, String message) {}
@@ -52,9 +50,7 @@ public record Overview(
                         .map(pool -> new Pool(pool.name(), pool.families()))
                         .toList(),
                 NodeSummary.allOf(installation),
-                installation.bgp().peers().stream()
-                        .map(peer -> new Peer(peer.name(), peer.router(), peer.sessions()))
-                        .toList(),
+                installation.bgp().peers(),
                 survey.problems(),
                 services.size(),
                 troubled);

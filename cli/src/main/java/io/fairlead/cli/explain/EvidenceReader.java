@@ -47,7 +47,7 @@ public final class EvidenceReader {
                     SliceEntry.SERVICE_LABEL + "=" + name.name());
             ServicePods backing = pods.withPods(
                     service, ServiceReader.endpoints(slices.required().items()));
-            Installation installation = InstallationReader.read(api, false);
+            Installation installation = InstallationReader.around(api, name);
             Prober.Answer probe = prober.answer(installation.operator(), patience);
             return Diagnosis.of(
                     new Evidence(service, backing, installation, probe.status(), probe.whyNone(), machine.asking(service)));
@@ -65,7 +65,7 @@ public final class EvidenceReader {
                         + slice.at("/metadata/labels")
                                 .path(SliceEntry.SERVICE_LABEL)
                                 .asText()));
-        Installation installation = InstallationReader.read(api, true);
+        Installation installation = InstallationReader.whole(api);
         List<ServiceView> listed = services.items()
                 .filter(service -> service.at("/spec/type").asText().equals("LoadBalancer"))
                 .filter(service ->

@@ -1,36 +1,35 @@
 package io.fairlead.cli.explain;
 
 import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
+import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.BgpSession;
-import io.fairlead.api.v1beta1.ClaimRoutes;
-import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
-import io.fairlead.api.v1beta1.SpeakerSpec;
+import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.RoleLeases;
+import io.fairlead.cli.ServiceName;
 import io.fairlead.cli.diagnosis.Installation;
+import io.fairlead.cluster.facts.KubernetesNode;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
+import io.fairlead.kube.readers.Claims;
 import io.fairlead.kube.readers.Json;
+import io.fairlead.kube.readers.Nodes;
 import io.fairlead.model.addresses.Family;
-import io.fairlead.model.addresses.Link;
-import io.fairlead.model.annotations.NodeReport;
-import io.fairlead.model.claim.Announcers;
-import io.fairlead.model.claim.MoveHistory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads Fairlead's own objects. */
+/** Lists Fairlead's own objects, and reads claims and nodes into the same facts as the operator has. */
 public final class InstallationReader {
 
     private final JsonApi api;
@@ -40,55 +39,51 @@ public final class InstallationReader {
         this.api = api;
     }
 
-    /** Pools, advertisements and nodes are read only for the whole installation. */
-    public static Installation read(JsonApi api, boolean whole) {
-        return new InstallationReader(api).read(whole);
+    public static Installation whole(JsonApi api) {
+        return new InstallationReader(api).read(null);
     }
 
-    private Installation read(boolean whole) {
-        Reply claims = list(JsonApi.FAIRLEAD + "addressclaims");
+    /** Reads only what bears on one Service's addresses: its claims, the speakers and the operator. */
+    public static Installation around(JsonApi api, ServiceName service) {
+        return new InstallationReader(api).read(service);
+    }
+
+    private Installation read(@Nullable ServiceName only) {
+        Stream<JsonNode> claims = list(JsonApi.FAIRLEAD + "addressclaims")
+                .items()
+                .filter(claim -> only == null
+                        || claim.at("/spec/services").valueStream().anyMatch(member -> names(member, only)));
         Reply speakers = list(JsonApi.FAIRLEAD + "speakers");
-        Reply leases = list(RoleLeases.PATH, "labelSelector", Names.SPEAKER_LABEL);
-        Set<String> renewing = RoleLeases.renewing(leases).map(Json::name).collect(toSet());
-        Map<String, NodeReport> reports = leases.items()
-                .collect(toMap(
-                        Json::name,
-                        lease -> NodeReport.read(Json.map(lease.at("/metadata/annotations")))
-                                .orElse(NodeReport.NONE),
-                        (one, _) -> one));
+        ListedNodes listed = new ListedNodes(
+                Json.readable(speakers.items(), Speaker.class),
+                list(RoleLeases.PATH, "labelSelector", Names.SPEAKER_LABEL));
+        OperatorState operator = RoleLeases.operator(api);
+        Function<String, Stream<JsonNode>> ifWhole = path -> only == null ? list(path).items() : Stream.empty();
+        List<Installation.Pool> pools = ifWhole.apply(JsonApi.FAIRLEAD + "ipaddresspools")
+                .map(InstallationReader::pool)
+                .toList();
+        List<KubernetesNode> nodes = Json.readable(ifWhole.apply("api/v1/nodes"), Node.class)
+                .map(Nodes::facts)
+                .toList();
         return new Installation(
-                RoleLeases.operator(api),
+                operator,
                 !speakers.missing(),
-                whole
-                        ? list(JsonApi.FAIRLEAD + "ipaddresspools")
-                                .items()
-                                .map(InstallationReader::pool)
-                                .toList()
-                        : List.of(),
-                speakers.items()
-                        .map(speaker -> new Installation.SpeakerView(
-                                Json.name(speaker),
-                                links(speaker),
-                                !leases.forbidden() && !renewing.contains(Speaker.LEASE_PREFIX + Json.name(speaker)),
-                                reports.getOrDefault(Speaker.LEASE_PREFIX + Json.name(speaker), NodeReport.NONE)
-                                        .serviceProxy(),
-                                speaker.hasNonNull("spec")
-                                        ? Json.as(speaker.get("spec"), SpeakerSpec.class)
-                                        : SpeakerSpec.NO_BGP,
-                                sessions(speaker)))
-                        .toList(),
-                whole ? list("api/v1/nodes").items().map(InstallationReader::node).toList() : List.of(),
-                claims.items()
-                        .filter(claim -> !claim.at("/metadata/annotations").has(Names.RESERVED))
-                        .map(InstallationReader::claim)
-                        .toList(),
-                whole
-                        ? list(JsonApi.FAIRLEAD + "l2advertisements")
-                                .items()
-                                .collect(toMap(Json::name, InstallationReader::advertisement))
-                        : Map.of(),
-                whole ? bgp() : Installation.Bgp.NONE,
+                pools,
+                listed.facts(nodes, operator),
+                listed.heard(),
+                nodes,
+                Installation.byService(Json.readable(claims, AddressClaim.class)
+                        .map(Claims::facts)
+                        .filter(claim -> !claim.reserved())),
+                ifWhole.apply(JsonApi.FAIRLEAD + "l2advertisements")
+                        .collect(toMap(Json::name, InstallationReader::advertisement)),
+                only == null ? bgp() : Installation.Bgp.NONE,
                 List.copyOf(unread));
+    }
+
+    private static boolean names(JsonNode member, ServiceName service) {
+        return member.path("name").asText().equals(service.name())
+                && member.path("namespace").asText().equals(service.namespace());
     }
 
     private Installation.Bgp bgp() {
@@ -104,18 +99,13 @@ public final class InstallationReader {
                                 peer.at("/spec/peerAddress")
                                         .asText("on "
                                                 + peer.at("/spec/interface").asText()),
-                                sessions(peer),
+                                Json.readable(peer.at("/status/sessions").valueStream(), BgpSession.class).toList(),
                                 ready(peer)))
                         .toList(),
                 advertisements);
     }
 
-    private static List<BgpSession> sessions(JsonNode resource) {
-        return resource.at("/status/sessions")
-                .valueStream()
-                .map(each -> Json.as(each, BgpSession.class))
-                .toList();
-    }
+    
 
     private static @Nullable Finding ready(JsonNode resource) {
         return Json.findings(resource)
@@ -131,16 +121,7 @@ public final class InstallationReader {
         return reply;
     }
 
-    private static List<Link> links(JsonNode speaker) {
-        return NodeInterface.links(speaker.at("/status/interfaces")
-                .valueStream()
-                .map(each -> new NodeInterface(
-                        each.path("name").asText(),
-                        each.path("mac").asText(),
-                        Json.strings(each.path("subnets")),
-                        each.path("defaultRoute").asBoolean()))
-                .toList());
-    }
+    
 
     private static Installation.Pool pool(JsonNode pool) {
         JsonNode status = pool.path("status");
@@ -166,49 +147,5 @@ public final class InstallationReader {
                 : AdvertisementSpec.EVERYTHING;
     }
 
-    private static Installation.NodeView node(JsonNode node) {
-        Map<String, String> conditions = node.at("/status/conditions")
-                .valueStream()
-                .collect(toMap(
-                        each -> each.path("type").asText(),
-                        each -> each.path("status").asText(),
-                        (one, _) -> one));
-        return new Installation.NodeView(
-                Json.name(node),
-                Json.map(node.at("/metadata/labels")),
-                node.at("/spec/unschedulable").asBoolean(),
-                !conditions.getOrDefault("Ready", "True").equals("True"),
-                "True".equals(conditions.get("NetworkUnavailable")));
-    }
-
-    private static Installation.Claim claim(JsonNode claim) {
-        JsonNode spec = claim.path("spec");
-        JsonNode placement = spec.path("placement");
-        JsonNode status = claim.path("status");
-        Announcers announcers = new Announcers(
-                        placement.path("holder").textValue(),
-                        Json.strings(placement.path("standbys")),
-                        placement.path("term").asInt())
-                .afterReport(status.path("node").asText(), status.path("term").asInt());
-        String holder = announcers.holder();
-        return new Installation.Claim(
-                spec.path("address").asText(),
-                spec.path("pool").asText(),
-                spec.path("services")
-                        .valueStream()
-                        .map(each -> each.path("namespace").asText() + "/"
-                                + each.path("name").asText())
-                        .toList(),
-                spec.path("announce").asBoolean(),
-                holder,
-                status.path("node").asText().equals(holder)
-                        ? status.path("interfaceName").textValue()
-                        : null,
-                announcers.standbys(),
-                MoveHistory.parse(claim.at("/metadata/annotations")
-                                .path(Names.MOVES)
-                                .textValue())
-                        .moves(),
-                spec.has("bgp") ? Json.as(spec.get("bgp"), ClaimRoutes.class) : null);
-    }
+    
 }

@@ -54,7 +54,7 @@ final class Prober implements AutoCloseable {
         if (path == null) {
             return new Answer(null, whyNotAsked);
         }
-        return operator == OperatorState.Stopped || operator == OperatorState.Absent
+        return operator.isDown()
                 ? new Answer(null, "That needs a running operator.")
                 : new Answer(await(path, patience), "The operator did not answer in time.");
     }

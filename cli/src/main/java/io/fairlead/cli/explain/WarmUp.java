@@ -2,7 +2,9 @@ package io.fairlead.cli.explain;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.addresses.Ip;
 import java.security.GeneralSecurityException;
@@ -16,7 +18,7 @@ final class WarmUp {
     static void start() {
         Thread.ofPlatform().daemon().start(() -> {
             prepareHandshake();
-            List.of(Service.class, EndpointSlice.class, ProbeStatus.class).forEach(Json.MAPPER::readerFor);
+            List.of(Service.class, EndpointSlice.class, Speaker.class, AddressClaim.class, ProbeStatus.class).forEach(Json.MAPPER::readerFor);
             var _ = Ip.tryParse("192.0.2.1");
         });
     }

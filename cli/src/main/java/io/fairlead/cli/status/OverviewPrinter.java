@@ -96,6 +96,7 @@ record OverviewPrinter(Screen screen) {
             case Fit -> Cell.of("fit" + marks, Colour.GREEN);
             case NoSpeaker -> Cell.of("no speaker" + marks, Colour.YELLOW);
             case NotReady -> Cell.of("not ready" + marks, Colour.YELLOW);
+            case OutOfTouch -> Cell.of("out of touch" + marks, Colour.YELLOW);
             case Unfit -> Cell.of("unfit" + marks, Colour.RED);
             case Silent -> Cell.of("silent" + marks, Colour.RED);
         };
@@ -107,7 +108,7 @@ record OverviewPrinter(Screen screen) {
                 Cell.of(Text.some(addresses, MOST_ADDRESSES)));
     }
 
-    private static List<Cell> row(Overview.Peer peer) {
+    private static List<Cell> row(Installation.Peer peer) {
         List<String> down = peer.sessions().stream()
                 .filter(each -> each.state() != BgpSession.State.Established)
                 .map(BgpSession::node)

@@ -1,4 +1,5 @@
 package io.fairlead.cli.steer;
+import static java.util.Objects.requireNonNull;
 
 import io.fairlead.api.Names;
 import io.fairlead.cli.ClusterCommand;
@@ -6,6 +7,8 @@ import io.fairlead.cli.Screen;
 import io.fairlead.cli.ServiceName;
 import io.fairlead.cli.diagnosis.Installation;
 import io.fairlead.cli.explain.InstallationReader;
+import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.annotations.Pin;
@@ -14,7 +17,10 @@ import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -52,11 +58,10 @@ public final class MoveCommand extends ClusterCommand {
     }
 
     private void move(Mover mover, ServiceName name, String node, Screen screen) throws InterruptedException {
-        String formerPin = Pin.in(Json.map(name.read(mover.api()).at("/metadata/annotations")));
-        Installation installation = Steering.requireReady(InstallationReader.read(mover.api(), false));
-        List<Installation.Claim> claims = installation.claimsOf(name.toString());
-        List<String> speakers =
-                installation.speakers().stream().map(Installation.SpeakerView::node).toList();
+        String ownPin = Pin.in(Json.map(name.read(mover.api()).at("/metadata/annotations")));
+        Installation installation = Mover.requireReady(InstallationReader.around(mover.api(), name));
+        List<Claim> claims = installation.claimsOf(name.toString());
+        Set<String> speakers = installation.speakers().keySet();
         if (claims.stream().anyMatch(claim -> claim.spreads() && claim.holder() == null)) {
             throw new UserError(
                     "The traffic of %s enters through every node, so there is nothing to move. Cordon a node to turn routers away from it, or give the BGPAdvertisement the mode SingleNode."
@@ -66,21 +71,24 @@ public final class MoveCommand extends ClusterCommand {
             throw new UserError("No node announces %s, so there is nothing to move. \"fairlead explain %s\" tells why."
                     .formatted(name, name));
         }
-        for (Installation.Claim claim : claims) {
-            String owner = claim.services().getFirst();
-            if (!owner.startsWith(name.namespace() + "/")) {
+        for (Claim claim : claims) {
+            List<ServiceFacts> sharers = sharers(mover.api(), claim, name, node);
+            if (!node.equals(ServiceFacts.commonPin(sharers))) {
                 throw new UserError("%s shares %s with %s, which had it first. Move that Service."
-                        .formatted(name, claim.address(), owner));
+                        .formatted(name, claim.address(), ServiceFacts.pinning(sharers).orElse(sharers.getFirst()).key()));
             }
         }
         if (!speakers.contains(node)) {
             throw new UserError("No node named %s runs a speaker.%s"
                     .formatted(Text.quote(node), Spelling.didYouMean(node, speakers)));
         }
-        if (formerPin != null && !formerPin.equals(node) && !pin) {
-            throw new UserError(
-                    "%s is pinned to %s, and would move straight back. Add --pin, or remove its annotation %s."
-                            .formatted(name, Text.quote(formerPin), Names.NODE));
+        for (Claim claim : pin ? List.<Claim>of() : claims) {
+            ServiceFacts pinned = ServiceFacts.pinning(sharers(mover.api(), claim, name, ownPin)).orElse(null);
+            if (pinned != null && !node.equals(pinned.pin())) {
+                throw new UserError(
+                        "%s is pinned to %s, and would move straight back. Add --pin, or remove its annotation %s."
+                                .formatted(pinned.key(), Text.quote(requireNonNull(pinned.pin())), Names.NODE));
+            }
         }
         List<String> leaving = claims.stream()
                 .filter(claim -> !node.equals(claim.holder()))
@@ -94,11 +102,24 @@ public final class MoveCommand extends ClusterCommand {
             screen.line("Moving %s to %s. %s".formatted(String.join(" and ", leaving), node, Mover.WARNING));
         }
         Optional<String> refusal =
-                mover.move(name, claims.stream().map(Installation.Claim::address).toList(), node, pin);
+                mover.move(name, claims, node, pin);
         if (refusal.isPresent()) {
             throw new UserError("%s did not arrive, and its annotations are as they were. %s"
                     .formatted(name, Text.oneLine(refusal.get(), 2000)));
         }
         screen.line("%s is now %s %s.".formatted(name, pin ? "pinned to" : "on", node));
+    }
+
+    /** The claim's Services by seniority, were this one to have that pin. One that the user may not read has none. */
+    private static List<ServiceFacts> sharers(JsonApi api, Claim claim, ServiceName name, @Nullable String itsPin) {
+        return claim.spec().services().stream()
+                .map(member -> {
+                    ServiceName sharer = new ServiceName(member.namespace(), member.name());
+                    String pinned = sharer.equals(name)
+                            ? itsPin
+                            : Pin.in(Json.map(api.get(sharer.path()).body().at("/metadata/annotations")));
+                    return new ServiceFacts(member.key(), member.uid(), "", true, Map.of(), List.of(), pinned);
+                })
+                .toList();
     }
 }

@@ -7,9 +7,12 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.cli.ServiceName;
+import io.fairlead.cli.diagnosis.Installation;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.text.UserError;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -22,12 +25,27 @@ record Mover(JsonApi api) {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final Duration POLL = Duration.ofMillis(100);
 
+    /** Returns the installation, if addresses can be moved in it. */
+    static Installation requireReady(Installation installation) {
+        if (!installation.hasCrds()) {
+            throw new UserError("Fairlead is not installed in this cluster.");
+        }
+        if (installation.unread().contains("addressclaims") || installation.unread().contains("speakers")) {
+            throw new UserError("Moving addresses takes the permission to list and get addressclaims and speakers.");
+        }
+        if (installation.operator().isDown()) {
+            throw new UserError(
+                    "The operator is not running, so nothing can be moved. Check the pods of the fairlead-operator Deployment.");
+        }
+        return installation;
+    }
+
     /**
      * Returns why the addresses did not arrive, or empty if they did.
      *
      * @param keepPin whether the pin stays after a success. Otherwise the annotation is put back as it was.
      */
-    Optional<String> move(ServiceName name, List<String> addresses, String node, boolean keepPin)
+    Optional<String> move(ServiceName name, List<Claim> claims, String node, boolean keepPin)
             throws InterruptedException {
         JsonNode before = name.read(api);
         String formerPin = before.at("/metadata/annotations").path(Names.NODE).textValue();
@@ -37,7 +55,7 @@ record Mover(JsonApi api) {
         Runtime.getRuntime().addShutdownHook(onInterrupt);
         boolean arrived = false;
         try {
-            Optional<String> refusal = await(name, addresses, node, ofFormerPin);
+            Optional<String> refusal = await(name, claims, node, ofFormerPin);
             arrived = refusal.isEmpty();
             return refusal;
         } finally {
@@ -48,10 +66,10 @@ record Mover(JsonApi api) {
         }
     }
 
-    private Optional<String> await(ServiceName name, List<String> addresses, String node, Optional<String> ofFormerPin)
+    private Optional<String> await(ServiceName name, List<Claim> claims, String node, Optional<String> ofFormerPin)
             throws InterruptedException {
         Instant deadline = Instant.now().plus(PATIENCE);
-        while (!addresses.stream().allMatch(address -> isOn(address, node))) {
+        while (!claims.stream().allMatch(claim -> isOn(claim.address(), node))) {
             Optional<String> refusal = refusal(name.read(api));
             if (refusal.isPresent() && !refusal.equals(ofFormerPin)) {
                 return refusal;
@@ -72,9 +90,9 @@ record Mover(JsonApi api) {
                 .findFirst();
     }
 
-    private boolean isOn(String address, String node) {
+    private boolean isOn(Ip address, String node) {
         JsonNode claim = api.get(
-                        JsonApi.FAIRLEAD + "addressclaims/" + Ip.parse(address).resourceName())
+                        JsonApi.FAIRLEAD + "addressclaims/" + address.resourceName())
                 .required()
                 .body();
         return claim.at("/spec/placement/holder").asText().equals(node)

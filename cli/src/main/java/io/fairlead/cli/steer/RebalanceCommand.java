@@ -1,7 +1,6 @@
 package io.fairlead.cli.steer;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import io.fairlead.cli.ClusterCommand;
 import io.fairlead.cli.Screen;
@@ -9,11 +8,8 @@ import io.fairlead.cli.ServiceName;
 import io.fairlead.cli.diagnosis.Installation;
 import io.fairlead.cli.explain.InstallationReader;
 import io.fairlead.kube.client.JsonApi;
-import io.fairlead.kube.readers.Json;
-import io.fairlead.model.annotations.Pin;
 import io.fairlead.model.text.UserError;
 import java.util.Optional;
-import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -33,27 +29,17 @@ public final class RebalanceCommand extends ClusterCommand {
     @Override
     protected int run() throws InterruptedException {
         try (JsonApi api = new JsonApi(cluster.config())) {
-            Installation installation = Steering.requireReady(InstallationReader.read(api, true));
+            Installation installation = Mover.requireReady(InstallationReader.whole(api));
             if (!installation.unread().isEmpty()) {
                 throw new UserError(
                         "Rebalancing takes the permission to list " + String.join(", ", installation.unread()) + ".");
             }
-            return rebalance(new RebalancePlan(installation, staying(api)), new Mover(api), Screen.of(out()));
+            var plan = new RebalancePlan(installation, PlacerFacts.read(api, installation), cluster.typedNamespace());
+            return rebalance(plan, new Mover(api), Screen.of(out()));
         }
     }
 
-    private Set<String> staying(JsonApi api) {
-        String only = cluster.typedNamespace();
-        return api.list("api/v1/services")
-                .required()
-                .items()
-                .filter(service -> Pin.in(Json.map(service.at("/metadata/annotations"))) != null
-                        || (only != null
-                                && !only.equals(
-                                        service.at("/metadata/namespace").asText())))
-                .map(service -> service.at("/metadata/namespace").asText() + "/" + Json.name(service))
-                .collect(toSet());
-    }
+    
 
     private int rebalance(RebalancePlan plan, Mover mover, Screen screen) throws InterruptedException {
         screen.paragraph("", "Addresses on each fit node: " + load(plan));
@@ -77,7 +63,7 @@ public final class RebalanceCommand extends ClusterCommand {
             String[] name = step.service().split("/", 2);
             Optional<String> refusal = dryRun
                     ? Optional.empty()
-                    : mover.move(new ServiceName(name[0], name[1]), step.addresses(), step.to(), false);
+                    : mover.move(new ServiceName(name[0], name[1]), step.claims(), step.to(), false);
             if (refusal.isEmpty()) {
                 plan.done(step);
             } else {

@@ -6,10 +6,9 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Finding;
-import io.fairlead.cli.WayToPods;
 import io.fairlead.cli.RoleLeases;
-import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.StatusAuthor;
+import io.fairlead.cli.WayToPods;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
@@ -58,8 +57,7 @@ final class TunnelStatuses {
     /** When that cannot be told, the answer is yes, which is the careful one. */
     boolean operatorRuns() {
         try {
-            OperatorState operator = RoleLeases.operator(new JsonApi(client));
-            return operator == OperatorState.Running || operator == OperatorState.Unknown;
+            return !RoleLeases.operator(new JsonApi(client)).isDown();
         } catch (KubernetesClientException unknown) {
             return true;
         }

@@ -9,13 +9,10 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.api.v1beta1.ProbeStatus.Result;
 import io.fairlead.cli.OperatorState;
+import io.fairlead.cli.Sketch;
 import io.fairlead.cli.diagnosis.ServicePods.State;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.Link;
-import io.fairlead.model.addresses.Mac;
-import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.annotations.BalanceOptions;
-import io.fairlead.model.annotations.NodeReport;
 import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.provider.nodeports.PortFacts;
 import java.util.ArrayList;
@@ -42,9 +39,9 @@ class DiagnosisTest {
         List<String> ranges = List.of();
         boolean local;
         boolean proxied;
-        boolean silent;
+        String holder = "node1";
         boolean tunnelGone;
-        NodeReport.ServiceProxy proxy = NodeReport.ServiceProxy.Healthy;
+        
         boolean claimed = true;
         boolean dualStack;
         Map<String, String> annotations = Map.of();
@@ -131,29 +128,10 @@ class DiagnosisTest {
                             "CrashLoopBackOff",
                             List.of(new ServicePods.ContainerPort("http", 8080, "TCP"))))
                     .toList();
-            var link = new Link("eth0", Mac.parse("02:00:00:00:00:01"), List.of(Subnet.parse("192.0.2.11/24")), true);
-            var installation = new Installation(
-                    operator,
-                    true,
-                    List.of(),
-                    List.of(new Installation.SpeakerView("node1", List.of(link), silent, proxy)),
-                    List.of(),
-                    addresses.stream()
-                            .filter(_ -> claimed)
-                            .map(address -> new Installation.Claim(
-                                    address,
-                                    "lan",
-                                    List.of("shop/web"),
-                                    true,
-                                    "node1",
-                                    "eth0",
-                                    List.of(),
-                                    List.of(),
-                                    null))
-                            .toList(),
-                    Map.of(),
-                    Installation.Bgp.NONE,
-                    List.of());
+            Sketch sketch = new Sketch(holder);
+            sketch.operator = operator;
+            addresses.stream().filter(_ -> claimed).forEach(address -> sketch.claim(address, "lan", "shop/web", "node1", null));
+            Installation installation = sketch.installation();
             var probe = new ProbeStatus(
                     endpoints.stream()
                             .map(each -> new ProbeStatus.Target(
@@ -165,7 +143,7 @@ class DiagnosisTest {
                     addresses.stream()
                             .limit(fromLan.length())
                             .map(address -> new ProbeStatus.Entrance(
-                                    address, 80, "node1", link.mac().toString(), "node3", "eth0", "192.0.2.13"))
+                                    address, 80, "node1", Sketch.LINK.mac().toString(), "node3", "eth0", "192.0.2.13"))
                             .toList(),
                     Map.of("node3", results(fromLan)),
                     List.of());
@@ -212,8 +190,9 @@ class DiagnosisTest {
                         "Note AnnouncementOff",
                         "off",
                         c -> c.conditions = List.of(Finding.of(Names.ANNOUNCED, Reason.AnnouncementOff, "off"))),
-                row("Fault PoolOutsideSubnets", "(192.0.2.0/24)", c -> c.addresses = List.of("198.51.100.1")),
-                row("Fault SpeakerSilent", "node1, which holds 192.0.2.200", c -> c.silent = true),
+                row("Warning PoolOutsideSubnets", "(192.0.2.0/24)", c -> c.addresses = List.of("198.51.100.1")),
+                row("Fault SpeakerSilent", "node1, which holds 192.0.2.200", c -> c.holder = "node1 silent"),
+                row("Warning SpeakerSilent", "out of touch with the API server", c -> c.holder = "node1 cutOff"),
                 row("Fault SpeakerSilent", "speaker on node1", c -> c.tries("", "CCC")),
                 row("Warning SpeakerSilent", "speaker on node2", c -> c.tries("CCC", "")),
                 row("Fault SelectorMatchesNothing", "app=web", c -> {
@@ -244,9 +223,9 @@ class DiagnosisTest {
                     c.tries(null, null);
                 }),
                 row("Fault NotForwarded", "Node node1 announces 192.0.2.200", c -> c.fromLan = "T"),
-                row("Warning NodeUnfit", "proxy on node1", c -> c.proxy = NodeReport.ServiceProxy.Silent),
+                row("Warning NodeUnfit", "proxy on node1", c -> c.holder = "node1 noProxy rulesKept"),
                 row("Fault NodeUnfit", "proxy on node1", c -> {
-                    c.proxy = NodeReport.ServiceProxy.Silent;
+                    c.holder = "node1 noProxy";
                     c.operator = OperatorState.Unknown;
                 }),
                 row("Fault NotForwarded", "was refused", c -> c.fromLan = "R"),
@@ -312,6 +291,23 @@ class DiagnosisTest {
                         })
                         .map(DiagnosisTest::diagnose))
                 .allMatch(diagnosis -> diagnosis.healthy() && !diagnosis.seenWorking());
+    }
+
+    @Test
+    void anAddressThatNeedsARouteIsNeitherBrokenNorSeenWorking() {
+        Diagnosis diagnosis = diagnose(c -> c.addresses = List.of("198.51.100.1"));
+        assertThat(diagnosis.healthy()).isTrue();
+        assertThat(diagnosis.seenWorking()).isFalse();
+    }
+
+    @Test
+    void aHolderThatItsPartnersHearIsNoFaultThoughItDoesNotAnswerTheProbe() {
+        Diagnosis diagnosis = diagnose(c -> {
+            c.holder = "node1 cutOff";
+            c.tries("", "CCC");
+        });
+        assertThat(diagnosis.healthy()).isTrue();
+        assertThat(diagnosis.problems()).extracting(Problem::reason).containsOnly("SpeakerSilent");
     }
 
     @Test
@@ -381,50 +377,25 @@ class DiagnosisTest {
         assertThat(diagnosis.sharing()).contains(words);
     }
 
-    private static ClusterDiagnosis survey(Installation installation) {
-        return ClusterDiagnosis.of(installation, List.of(), new Surroundings(List.of(), false, List.of(), List.of()));
+    private static ClusterDiagnosis survey(Sketch sketch) {
+        return ClusterDiagnosis.of(sketch.installation(), List.of(), new Surroundings(List.of(), false, List.of(), List.of()));
     }
 
     @Test
     void checksTheInstallation() {
-        var installation = new Installation(
-                OperatorState.Stopped,
-                true,
-                List.of(),
-                List.of(new Installation.SpeakerView("node1", List.of(), true, NodeReport.ServiceProxy.Healthy)),
-                Stream.of("node1", "node2")
-                        .map(name -> new Installation.NodeView(name, Map.of(), false, false, false))
-                        .toList(),
-                List.of(),
-                Map.of(),
-                Installation.Bgp.NONE,
-                List.of());
+        Sketch installation = new Sketch("node1 silent; node2 mute");
+        installation.operator = OperatorState.Stopped;
         assertThat(survey(installation).problems())
                 .extracting(Problem::reason)
                 .containsExactly("OperatorStopped", "NoPool", "SpeakerSilent", "NoSpeaker");
 
-        var bare = new Installation(
-                OperatorState.Absent,
-                false,
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                Map.of(),
-                Installation.Bgp.NONE,
-                List.of());
+        Sketch bare = new Sketch("");
+        bare.operator = OperatorState.Absent;
         assertThat(survey(bare).problems()).extracting(Problem::reason).containsExactly("NotInstalled");
 
-        var hidden = new Installation(
-                OperatorState.Unknown,
-                true,
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                Map.of(),
-                Installation.Bgp.NONE,
-                List.of("ipaddresspools", "speakers"));
+        Sketch hidden = new Sketch("");
+        hidden.operator = OperatorState.Unknown;
+        hidden.unread.addAll(List.of("ipaddresspools", "speakers"));
         assertThat(survey(hidden).healthy()).isTrue();
     }
 

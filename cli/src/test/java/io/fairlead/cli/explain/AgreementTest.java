@@ -11,30 +11,28 @@ import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.Screen;
-import io.fairlead.cli.YamlDocuments;
-import io.fairlead.cli.diagnosis.ServicePods;
+import io.fairlead.cli.Sketch;
+import io.fairlead.cli.diagnosis.ClusterDiagnosis;
 import io.fairlead.cli.diagnosis.Diagnosis;
 import io.fairlead.cli.diagnosis.Evidence;
-import io.fairlead.cli.diagnosis.Overview;
-import io.fairlead.cli.diagnosis.Problem;
-import io.fairlead.cli.diagnosis.ServiceView;
 import io.fairlead.cli.diagnosis.Installation;
 import io.fairlead.cli.diagnosis.InstallationReport;
+import io.fairlead.cli.diagnosis.Overview;
+import io.fairlead.cli.diagnosis.Problem;
+import io.fairlead.cli.diagnosis.ServicePods;
+import io.fairlead.cli.diagnosis.ServiceView;
 import io.fairlead.cli.diagnosis.Surroundings;
-import io.fairlead.cli.diagnosis.ClusterDiagnosis;
-import io.fairlead.kube.readers.Json;
+import io.fairlead.cluster.facts.NodeBgp;
+import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.TestFacts;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.annotations.NodeReport;
 import io.fairlead.provider.nodeports.PortFacts;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
-import java.util.AbstractList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -55,12 +53,7 @@ class AgreementTest {
     private boolean looseIpvs;
     private boolean mayReadClaims = true;
 
-    private static <T> T read(String yaml, Class<T> type) {
-        return Json.as(
-                YamlDocuments.parse("test", yaml.getBytes(StandardCharsets.UTF_8))
-                        .getFirst(),
-                type);
-    }
+    
 
     private Stream<BgpSession> sessions() {
         return sessions.stream().map(each -> each.split(" ", -1)).map(words -> switch (words[2]) {
@@ -73,19 +66,16 @@ class AgreementTest {
         });
     }
 
-    private Installation.SpeakerView speaker(String node) {
-        List<BgpSession> own =
-                sessions().filter(each -> each.node().equals(node)).toList();
-        return new Installation.SpeakerView(
-                node,
-                List.of(),
-                own.stream().anyMatch(each -> Reason.SpeakerSilent.name().equals(each.reason())),
-                NodeReport.ServiceProxy.Healthy,
-                read(
-                        "advertisements: [{name: all, peers: %s}]"
-                                .formatted(own.stream().map(BgpSession::peer).toList()),
-                        SpeakerSpec.class),
-                own);
+    private NodeFacts speaker(String node) {
+        List<BgpSession> own = sessions().filter(each -> each.node().equals(node)).toList();
+        SpeakerSpec orders = Sketch.read(
+                "advertisements: [{name: all, peers: %s}]".formatted(own.stream().map(BgpSession::peer).toList()),
+                SpeakerSpec.class);
+        boolean silent = own.stream().anyMatch(each -> Reason.SpeakerSilent.name().equals(each.reason()));
+        return TestFacts.node(node)
+                .health(silent ? NodeFacts.Health.SILENT : NodeFacts.Health.RESPONSIVE)
+                .bgp(new NodeBgp(orders, own, "", Set.of(), Set.of()))
+                .build();
     }
 
     private Installation.Peer peer(String name) {
@@ -99,43 +89,14 @@ class AgreementTest {
         return new Installation.Peer(name, "192.0.2.1", own, Finding.of("Ready", reason, "As its sessions."));
     }
 
-    private static Installation.Claim claim(String address, String service) {
-        return new Installation.Claim(
-                address,
-                "routed",
-                List.of(service),
-                true,
-                null,
-                null,
-                List.of(),
-                List.of(),
-                read("routes: [{advertisement: all, prefixLength: 32}]", ClaimRoutes.class));
-    }
-
-    private Installation installation(List<Installation.Claim> claims) {
-        return new Installation(
-                operator,
-                true,
-                List.of(new Installation.Pool("routed", Map.of(), 1, 99, null, List.of(), false)),
-                sessions().map(BgpSession::node).distinct().map(this::speaker).toList(),
-                List.of(),
-                claims,
-                Map.of(),
-                new Installation.Bgp(
-                        sessions()
-                                .map(BgpSession::peer)
-                                .distinct()
-                                .map(this::peer)
-                                .toList(),
-                        Map.of()),
-                List.of());
-    }
-
     private Installation installation() {
-        return installation(addresses.stream()
-                .filter(_ -> mayReadClaims)
-                .map(address -> claim(address, "shop/web"))
-                .toList());
+        Sketch sketch = new Sketch("").pool("routed", 1, 99);
+        sketch.operator = operator;
+        sessions().forEach(session -> sketch.speakers.put(session.node(), speaker(session.node())));
+        sketch.bgp = new Installation.Bgp(sessions().map(BgpSession::peer).distinct().map(this::peer).toList(), Map.of());
+        ClaimRoutes routes = Sketch.read("routes: [{advertisement: all, prefixLength: 32}]", ClaimRoutes.class);
+        addresses.stream().filter(_ -> mayReadClaims).forEach(address -> sketch.claim(address, "routed", "shop/web", null, routes));
+        return sketch.installation();
     }
 
     /** With tries, every one succeeds. */
@@ -255,26 +216,14 @@ class AgreementTest {
     }
 
     @Test
-    void theClaimsAreNotReadAgainForEachService() {
-        List<Installation.Claim> claims = IntStream.range(0, 100)
-                .mapToObj(i -> claim(Ip.parse(ADDRESS).plus(i).toString(), "shop/s" + i))
-                .toList();
-        AtomicInteger reads = new AtomicInteger();
-        Installation installation = installation(new AbstractList<>() {
-            @Override
-            public Installation.Claim get(int index) {
-                reads.incrementAndGet();
-                return claims.get(index);
-            }
+    void eachServiceFindsItsClaimsByItsName() {
+        Sketch sketch = new Sketch("a");
+        IntStream.range(0, 100).forEach(i -> sketch.claim("shop/s" + i, "a"));
 
-            @Override
-            public int size() {
-                return claims.size();
-            }
-        });
-
-        claims.forEach(
-                claim -> assertThat(installation.claimsOf(claim.services().getFirst())).containsExactly(claim));
-        assertThat(reads).hasValueLessThanOrEqualTo(claims.size());
+        assertThat(sketch.installation().claimsByService())
+                .hasSize(100)
+                .allSatisfy((service, claims) -> assertThat(claims)
+                        .singleElement()
+                        .matches(claim -> claim.spec().services().getFirst().key().equals(service)));
     }
 }

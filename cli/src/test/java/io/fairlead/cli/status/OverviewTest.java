@@ -53,7 +53,7 @@ class OverviewTest {
                 small  IPv4    [##################..]  9     1
 
                 NODE  STATE          HOLDS  ADDRESSES
-                a     fit, cordoned  2      10.0.0.1, 10.0.0.2
+                a     fit, cordoned  2      192.0.2.1, 192.0.2.2
                 b     unfit          0
                 c     fit, excluded  0
 

@@ -114,6 +114,16 @@ public record Claim(
                 .map(ClaimStatus::conflictMac);
     }
 
+    /** The node that answers for the address now, which after a takeover is not the one that was placed. */
+    public @Nullable String holder() {
+        return spec.placement().announcers(status).holder();
+    }
+
+    /** Whether routers send its traffic through several nodes at once. */
+    public boolean spreads() {
+        return spec.bgp() != null && spec.bgp().spreads();
+    }
+
     /** Whether the node that acts for the address has yet to report. */
     public boolean awaitsReport() {
         Placement placement = spec.placement();

@@ -3,7 +3,7 @@ package io.fairlead.cluster.facts;
 import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,13 +26,17 @@ public record ServiceFacts(
         return key.substring(0, key.indexOf('/'));
     }
 
-    /** A move breaks every sharer's connections, so a Service that has joined from another namespace has no say. */
-    public static @Nullable String commonPin(List<ServiceFacts> bySeniority) {
+    /**
+     * The Service whose pin holds for an address that these share. A move breaks every sharer's connections, so one that
+     * has joined from another namespace has no say.
+     */
+    public static Optional<ServiceFacts> pinning(List<ServiceFacts> bySeniority) {
         return bySeniority.stream()
-                .filter(service ->
-                        service.namespace().equals(bySeniority.getFirst().namespace()))
-                .flatMap(service -> Stream.ofNullable(service.pin()))
-                .findFirst()
-                .orElse(null);
+                .filter(service -> service.pin != null && service.namespace().equals(bySeniority.getFirst().namespace()))
+                .findFirst();
+    }
+
+    public static @Nullable String commonPin(List<ServiceFacts> bySeniority) {
+        return pinning(bySeniority).map(ServiceFacts::pin).orElse(null);
     }
 }

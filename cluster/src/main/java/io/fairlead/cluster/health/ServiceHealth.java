@@ -3,10 +3,7 @@ package io.fairlead.cluster.health;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.cluster.facts.Claim;
-import io.fairlead.model.addresses.Link;
 import io.fairlead.model.conditions.Faults;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is kept of a Service in order to judge it as {@code explain} does when it connects to nothing.
+ * What the health metric shows of a Service: its conditions, which have the answer of {@link AddressHealth}, and its ports.
  *
  * @param ownFault the reason of the first fault in its status
  * @param ports their names
@@ -35,20 +32,13 @@ public record ServiceHealth(@Nullable String ownFault, List<String> ports) {
     /**
      * The reason of the first fault that traffic meets. The operator reads no pods, so it cannot tell why there is none.
      *
-     * @param links those of all nodes
      * @param servedPorts the ports that have an endpoint to send traffic to
      */
-    public Optional<String> fault(List<Claim> claims, Collection<Link> links, Set<String> servedPorts) {
+    public Optional<String> fault( Set<String> servedPorts) {
         if (ownFault != null) {
             return Optional.of(ownFault);
         }
-        if (!links.isEmpty()
-                && claims.stream()
-                        .anyMatch(claim -> claim.spec().announce()
-                                && claim.spec().bgp() == null
-                                && links.stream().noneMatch(link -> link.reaches(claim.address())))) {
-            return Optional.of("PoolOutsideSubnets");
-        }
+        
         return servedPorts.containsAll(ports) ? Optional.empty() : Optional.of(Reason.NoEndpoints.name());
     }
 }

@@ -2,6 +2,8 @@ package io.fairlead.cluster.placement;
 
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.MoveHistory;
 import java.util.List;
@@ -22,6 +24,18 @@ public record PlacementInput(
         List<Map<String, String>> serviceLabels,
         @Nullable String pin,
         MoveHistory history) {
+
+    /** Takes the claim's Services by seniority. */
+    public static PlacementInput of(Claim claim, Map<String, String> poolLabels, List<ServiceFacts> services) {
+        return new PlacementInput(
+                claim.address(),
+                claim.spec(),
+                claim.status(),
+                poolLabels,
+                services.stream().map(ServiceFacts::labels).toList(),
+                ServiceFacts.commonPin(services),
+                claim.history());
+    }
 
     /** The pin, or else the node that a user sent the address to, for as long as it is there. */
     @Nullable

@@ -17,7 +17,8 @@ import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.cluster.facts.TestFacts;
 import io.fairlead.cluster.facts.Topology;
-import io.fairlead.cluster.health.Announcement;
+import io.fairlead.cluster.health.AddressFacts;
+import io.fairlead.cluster.health.AddressHealth;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
@@ -118,7 +119,7 @@ class PlacerTest {
     }
 
     private String reason() {
-        return Announcement.of(topology(), List.of(decide()))
+        return AddressHealth.of(AddressFacts.placed(topology(), decide())).announced()
                 .map(Finding::reason)
                 .orElse("no news");
     }
@@ -236,7 +237,7 @@ class PlacerTest {
 
         assertThat(moves()).isEqualTo(expected);
         assertThat(reason()).isEqualTo(reason);
-        assertThat(Announcement.of(topology(), List.of(decide())).orElseThrow().message())
+        assertThat(AddressHealth.of(AddressFacts.placed(topology(), decide())).announced().orElseThrow().message())
                 .contains(words);
     }
 

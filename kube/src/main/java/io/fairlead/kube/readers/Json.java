@@ -2,9 +2,11 @@ package io.fairlead.kube.readers;
 
 import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fairlead.api.Finding;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,20 @@ public final class Json {
 
     public static <T> T as(JsonNode node, Class<T> type) {
         return MAPPER.convertValue(node, type);
+    }
+
+    /** The objects that fit the type, so that one which does not holds up no other. It drops their managedFields. */
+    public static <T> Stream<T> readable(Stream<JsonNode> objects, Class<T> type) {
+        return objects.flatMap(object -> {
+            if (object.path("metadata") instanceof ObjectNode metadata) {
+                metadata.remove("managedFields");
+            }
+            try {
+                return Stream.of(MAPPER.treeToValue(object, type));
+            } catch (JsonProcessingException misfit) {
+                return Stream.empty();
+            }
+        });
     }
 
     public static String name(JsonNode resource) {

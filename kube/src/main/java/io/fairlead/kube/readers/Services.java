@@ -5,14 +5,20 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.BalanceOptions;
+import io.fairlead.model.annotations.Pin;
 import io.fairlead.model.annotations.Shadow;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reads the parts of a Service that may be absent. */
@@ -22,6 +28,22 @@ public final class Services {
     public static String key(HasMetadata resource) {
         return resource.getMetadata().getNamespace() + "/"
                 + resource.getMetadata().getName();
+    }
+
+    public static ServiceFacts facts(Service service, boolean servesClassless) {
+        ObjectMeta meta = service.getMetadata();
+        List<Ip> addresses = ingress(service).stream()
+                .flatMap(each -> Ip.tryParse(each.getIp()).stream())
+                .distinct()
+                .toList();
+        return new ServiceFacts(
+                key(service),
+                meta.getUid(),
+                meta.getResourceVersion(),
+                isServedBy(service, Names.L2_CLASS, servesClassless),
+                Map.copyOf(meta.getLabels()),
+                addresses,
+                Pin.in(meta.getAnnotations()));
     }
 
     public static boolean isLoadBalancer(Service service) {

@@ -3,10 +3,13 @@ package io.fairlead.kube.readers;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fairlead.cluster.facts.Endpoints;
+import io.fairlead.model.addresses.Family;
 import io.fairlead.model.balancing.Backend;
 import io.fairlead.model.text.Text;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -21,6 +24,16 @@ public final class Slices {
     public static String serviceOf(EndpointSlice slice) {
         return slice.getMetadata().getNamespace() + "/"
                 + slice.getMetadata().getLabels().get(SliceEntry.SERVICE_LABEL);
+    }
+
+    /** The nodes of its pods that serve. The slice must have IP addresses, and not host names. */
+    public static Endpoints endpoints(EndpointSlice slice) {
+        List<String> ready = new ArrayList<>();
+        List<String> draining = new ArrayList<>();
+        SliceEntry.at(slice, 0)
+                .filter(entry -> entry.serving() && !entry.node().isEmpty())
+                .forEach(entry -> (entry.terminating() ? draining : ready).add(entry.node()));
+        return new Endpoints(Family.valueOf(slice.getAddressType()), List.copyOf(ready), List.copyOf(draining));
     }
 
     /** The pods that can serve a Service's port, in order of name. A slice's port is already the pod's own number. */

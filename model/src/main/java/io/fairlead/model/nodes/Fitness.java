@@ -50,6 +50,10 @@ public record Fitness(
             this.cure = cure;
         }
 
+        public boolean isOfProxy() {
+            return this == PROXY_UNHEALTHY || this == PROXY_SILENT;
+        }
+
         public String of(String node) {
             return "Node " + node + " " + cause;
         }
@@ -86,6 +90,11 @@ public record Fitness(
     /** Whether the node forwards for a Service whose endpoints last changed at this time, as far as it has heard of them. */
     public boolean forwards(long endpointsChangedMs) {
         return flaw == null || (rulesKeptSinceMs != null && endpointsChangedMs < rulesKeptSinceMs);
+    }
+
+    /** The same node, taken to forward in spite of any flaw. */
+    public Fitness withRulesKept() {
+        return new Fitness(flaw, wavering, outOfTouchSinceMs, withoutIpv6, Long.MAX_VALUE);
     }
 
     public boolean forwardsNothing() {

@@ -7,12 +7,10 @@ import io.fairlead.api.v1beta1.Audience;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.ServiceFacts;
-import io.fairlead.kube.client.OthersMetadata;
 import io.fairlead.kube.client.Watches;
 import io.fairlead.kube.client.Writes;
+import io.fairlead.kube.readers.Claims;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.claim.MoveHistory;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
@@ -35,29 +33,18 @@ public final class ApiClaimStore implements ClaimStore {
 
     /** Fills the ledger with every claim, and runs {@code after} each change. */
     public static void watch(Watches watches, Ledger ledger, Runnable after) {
-        Consumer<AddressClaim> deleted = claim -> ledger.observeDeleted(address(claim), version(claim));
+        Consumer<AddressClaim> deleted = claim -> ledger.observeDeleted(Claims.address(claim), Claims.version(claim));
         Consumer<AddressClaim> changed = claim -> {
             if (isRemnant(claim)) {
                 deleted.accept(claim);
             } else {
-                ledger.observeWatched(toClaim(claim));
+                ledger.observeWatched(Claims.facts(claim));
             }
         };
         watches.add(AddressClaim.class, changed.andThen(_ -> after.run()), deleted.andThen(_ -> after.run()));
     }
 
-    static Claim toClaim(AddressClaim resource) {
-        Map<String, String> notes = resource.getMetadata().getAnnotations();
-        return new Claim(
-                address(resource),
-                version(resource),
-                resource.getSpec(),
-                resource.getStatus(),
-                notes.containsKey(Names.PROVISIONAL),
-                notes.containsKey(Names.RESERVED),
-                MoveHistory.parse(notes.get(Names.MOVES)),
-                OthersMetadata.isIn(resource.getMetadata()));
-    }
+    
 
     /** Whether it is a deleted reservation that only someone's finalizer keeps. That counts as gone. */
     private static boolean isRemnant(AddressClaim resource) {
@@ -65,17 +52,11 @@ public final class ApiClaimStore implements ClaimStore {
                 && resource.getMetadata().getAnnotations().containsKey(Names.RESERVED);
     }
 
-    private static Ip address(AddressClaim resource) {
-        return Ip.fromResourceName(resource.getMetadata().getName());
-    }
-
-    private static long version(AddressClaim resource) {
-        return Long.parseLong(resource.getMetadata().getResourceVersion());
-    }
+    
 
     @Override
     public Optional<Claim> read(Ip address) {
-        return stored(address).filter(resource -> !isRemnant(resource)).map(ApiClaimStore::toClaim);
+        return stored(address).filter(resource -> !isRemnant(resource)).map(Claims::facts);
     }
 
     private Optional<AddressClaim> stored(Ip address) {
@@ -91,7 +72,7 @@ public final class ApiClaimStore implements ClaimStore {
                     .or(() -> stored(claim.address())
                             .filter(ApiClaimStore::isRemnant)
                             .flatMap(remnant -> writeOver(remnant, claim)))
-                    .map(ApiClaimStore::toClaim);
+                    .map(Claims::facts);
         }
         Optional<AddressClaim> written = update(claim);
         if (written.isPresent() && claim.reserved()) {
@@ -100,7 +81,7 @@ public final class ApiClaimStore implements ClaimStore {
                     claim.spec().services().getFirst().key(),
                     claim.address());
         }
-        return written.map(ApiClaimStore::toClaim);
+        return written.map(Claims::facts);
     }
 
     private Optional<AddressClaim> update(Claim claim) {
@@ -159,7 +140,7 @@ public final class ApiClaimStore implements ClaimStore {
     public boolean delete(Claim claim) {
         // A finalizer may keep the object for long, and no node must answer for it meanwhile.
         Optional<Long> version = claim.adorned() && !claim.reserved()
-                ? update(claim.asReservation()).map(ApiClaimStore::version)
+                ? update(claim.asReservation()).map(Claims::version)
                 : Optional.of(claim.version());
         boolean deleted = version.flatMap(last -> Writes.unlessStale(() -> client.resources(AddressClaim.class)
                         .withName(claim.address().resourceName())

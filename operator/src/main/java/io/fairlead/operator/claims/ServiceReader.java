@@ -1,13 +1,11 @@
 package io.fairlead.operator.claims;
 
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceSpec;
 import io.fairlead.api.Names;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.annotations.Pin;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -44,18 +42,6 @@ public record ServiceReader(boolean servesClassless) {
     }
 
     public ServiceFacts facts(Service service) {
-        ObjectMeta meta = service.getMetadata();
-        List<Ip> addresses = Services.ingress(service).stream()
-                .flatMap(each -> Ip.tryParse(each.getIp()).stream())
-                .distinct()
-                .toList();
-        return new ServiceFacts(
-                Services.key(service),
-                meta.getUid(),
-                meta.getResourceVersion(),
-                isServed(service),
-                Map.copyOf(meta.getLabels()),
-                addresses,
-                Pin.in(meta.getAnnotations()));
+        return Services.facts(service, servesClassless);
     }
 }

@@ -8,8 +8,8 @@ import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.kube.cache.FrozenMap;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.kube.readers.SliceEntry;
+import io.fairlead.kube.readers.Slices;
 import io.fairlead.model.addresses.Family;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -123,19 +123,14 @@ public final class EndpointCache {
         if ("FQDN".equals(slice.getAddressType())) {
             return Optional.empty();
         }
-        List<String> ready = new ArrayList<>();
-        List<String> draining = new ArrayList<>();
-        SliceEntry.at(slice, 0)
-                .filter(entry -> entry.serving() && !entry.node().isEmpty())
-                .forEach(entry -> (entry.terminating() ? draining : ready).add(entry.node()));
-        String service = slice.getMetadata().getNamespace() + "/"
-                + slice.getMetadata().getLabels().get(SliceEntry.SERVICE_LABEL);
+        
+        String service = Slices.serviceOf(slice);
         if (!service.equals(serviceBySlice.get(Services.key(slice)))) {
             deleted(slice, nowMs);
         }
         serviceBySlice.put(Services.key(slice), service);
         Slice fresh = new Slice(
-                new Endpoints(Family.valueOf(slice.getAddressType()), List.copyOf(ready), List.copyOf(draining)),
+                Slices.endpoints(slice),
                 SliceEntry.of(slice)
                         .filter(SliceEntry::serving)
                         .map(SliceEntry::portName)

@@ -44,7 +44,8 @@ final class FitnessJudge {
                 othersAnswer,
                 networkFailed,
                 unrenewedSinceMs == null || replaced ? node.notReadySinceMs : unrenewedSinceMs);
-        boolean rulesKept = (found.flaw() == Fitness.Flaw.PROXY_SILENT || found.flaw() == Fitness.Flaw.PROXY_UNHEALTHY)
+        boolean rulesKept = found.flaw() != null
+                && found.flaw().isOfProxy()
                 && proxyAwaySinceMs != null
                 && nowMs - proxyAwaySinceMs < NOTICE_MS + Fitness.PROXY_RESTART_MS;
         return new Fitness(

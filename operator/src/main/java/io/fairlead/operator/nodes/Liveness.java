@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.health.SpeakerHealth;
 import io.fairlead.model.time.Timers;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -110,19 +111,10 @@ public final class Liveness {
 
     /** Weighs the Lease against {@code seenAs}, which is what speakers with a Lease say of the node. */
     public synchronized NodeFacts.Health health(String node, Set<SpeakerStatus.PeerState> seenAs, long nowMs) {
-        if (!hasLease(node, nowMs)) {
-            return isAlive(seenAs) ? NodeFacts.Health.CUT_FROM_API : NodeFacts.Health.SILENT;
-        }
-        if (overdue.contains(node)) {
+        boolean hasLease = hasLease(node, nowMs);
+        if (hasLease && overdue.contains(node)) {
             return NodeFacts.Health.OVERDUE;
         }
-        boolean lost = seenAs.contains(SpeakerStatus.PeerState.SpeakerSilent)
-                || (!isAlive(seenAs) && seenAs.contains(SpeakerStatus.PeerState.Down));
-        return lost || doubted.contains(node) ? NodeFacts.Health.DOUBTFUL : NodeFacts.Health.RESPONSIVE;
-    }
-
-    static boolean isAlive(Set<SpeakerStatus.PeerState> seenAs) {
-        return (seenAs.contains(SpeakerStatus.PeerState.Up) || seenAs.contains(SpeakerStatus.PeerState.UpWithoutPing))
-                && !seenAs.contains(SpeakerStatus.PeerState.SpeakerSilent);
+        return hasLease && doubted.contains(node) ? NodeFacts.Health.DOUBTFUL : SpeakerHealth.of(hasLease, seenAs);
     }
 }

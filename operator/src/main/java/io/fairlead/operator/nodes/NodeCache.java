@@ -3,15 +3,17 @@ package io.fairlead.operator.nodes;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.cluster.facts.KubernetesNode;
 import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.health.SpeakerHealth;
+import io.fairlead.kube.readers.Nodes;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.NonHost;
@@ -29,11 +31,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -83,45 +83,20 @@ public final class NodeCache {
     }
 
     public synchronized void nodeChanged(Node node) {
-        List<Ip> own = node.getStatus() == null
-                ? List.of()
-                : node.getStatus().getAddresses().stream()
-                        .flatMap(each -> Ip.tryParse(each.getAddress()).stream())
-                        .toList();
-        boolean cordoned = node.isMarkedForDeletion()
-                || (node.getSpec() != null && Boolean.TRUE.equals(node.getSpec().getUnschedulable()));
-        Member before = members.get(node.getMetadata().getName());
-        Optional<NodeCondition> notReady = condition(node, "Ready").filter(ready -> !"True".equals(ready.getStatus()));
+        KubernetesNode read = Nodes.facts(node);
+        Member before = members.get(read.name());
         Long notReadySinceMs = null;
-        if (notReady.isPresent()) {
+        if (read.readiness() != KubernetesNode.Readiness.READY) {
             // A kubelet that says so itself is in touch, and may only be waiting for a restart of the container
             // runtime.
-            long staleFromMs = "False".equals(notReady.get().getStatus())
+            long staleFromMs = read.readiness() == KubernetesNode.Readiness.NOT_READY
                     ? nowMs() + FitnessJudge.NETWORK_RESTART_MS
                     : nowMs() - NODE_GRACE_MS;
             notReadySinceMs =
                     requireNonNullElse(before == null ? null : before.conditions.notReadySinceMs(), staleFromMs);
         }
-        var conditions = new FitnessJudge.Conditions(
-                condition(node, "NetworkUnavailable")
-                        .filter(each -> "True".equals(each.getStatus()))
-                        .isPresent(),
-                notReady.filter(NodeCache::tellsOfShutdown).isPresent(),
-                notReadySinceMs);
-        members.put(
-                node.getMetadata().getName(), new Member(node.getMetadata().getLabels(), cordoned, own, conditions));
-    }
-
-    /** These words are the kubelet's only sign of it. Kubernetes documents them as the reason, and writes them in the message. */
-    private static boolean tellsOfShutdown(NodeCondition ready) {
-        return (ready.getReason() + ready.getMessage()).contains("node is shutting down");
-    }
-
-    private static Optional<NodeCondition> condition(Node node, String type) {
-        return Stream.ofNullable(node.getStatus())
-                .flatMap(status -> status.getConditions().stream())
-                .filter(condition -> type.equals(condition.getType()))
-                .findFirst();
+        var conditions = new FitnessJudge.Conditions(read.networkUnavailable(), read.shuttingDown(), notReadySinceMs);
+        members.put(read.name(), new Member(read.labels(), read.cordoned(), read.addresses(), conditions));
     }
 
     public synchronized void nodeDeleted(Node node) {
@@ -260,7 +235,7 @@ public final class NodeCache {
 
     /** A speaker that has missed a renewal may be dead, and its sessions with it, unless its partners hear it. */
     private NodeBgp bgp(String node, Member member, Voice voice, Set<SpeakerStatus.PeerState> seenAs, long now) {
-        boolean unheard = liveness.outOfTouchSince(node, now).isPresent() && !Liveness.isAlive(seenAs);
+        boolean unheard = liveness.outOfTouchSince(node, now).isPresent() && !SpeakerHealth.isHeard(seenAs);
         SessionAges ages = sessionAges.computeIfAbsent(node, _ -> new SessionAges());
         ages.note(voice.orders, voice.sessions, now);
         return new NodeBgp(

@@ -54,13 +54,6 @@ public record DesiredClaim(Claim claim, Decision decision) {
                 .toList();
         Map<String, String> poolLabels =
                 pools.named(claim.spec().pool()).map(Pool::labels).orElse(Map.of());
-        return new PlacementInput(
-                claim.address(),
-                claim.spec(),
-                claim.status(),
-                poolLabels,
-                services.stream().map(ServiceFacts::labels).toList(),
-                ServiceFacts.commonPin(services),
-                claim.history());
+        return PlacementInput.of(claim, poolLabels, services);
     }
 }

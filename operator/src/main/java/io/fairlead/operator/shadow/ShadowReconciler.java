@@ -7,13 +7,13 @@ import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.Names;
-import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.api.v1beta1.NodePortPolicy;
 import io.fairlead.cluster.facts.Backends.Way;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.cluster.facts.Topology;
-import io.fairlead.cluster.health.RouteAnnouncement;
+import io.fairlead.cluster.health.AddressFacts;
+import io.fairlead.cluster.health.AddressHealth;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.text.Text;
@@ -248,11 +248,9 @@ public final class ShadowReconciler {
         return claims.stream()
                 .flatMap(claim -> Stream.concat(
                         Stream.ofNullable(claim.spec().placement().holder()),
-                        Stream.ofNullable(claim.spec().bgp())
-                                .filter(ClaimRoutes::spreads)
-                                .flatMap(routes -> new RouteAnnouncement(
-                                                topology.get(), claim.spec(), routes, claim.status())
-                                        .nodes())))
+                        claim.spreads()
+                                ? AddressHealth.of(AddressFacts.observed(claim, topology.get().nodes())).advertisers()
+                                : Stream.empty()))
                 .collect(Collectors.toSet());
     }
 }

@@ -1,4 +1,4 @@
-package io.fairlead.kube.client;
+package io.fairlead.kube.readers;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.OwnerReference;

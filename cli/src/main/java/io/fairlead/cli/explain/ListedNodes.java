@@ -1,0 +1,115 @@
+package io.fairlead.cli.explain;
+import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.fairlead.api.v1beta1.BgpSession;
+import io.fairlead.api.v1beta1.NodeInterface;
+import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.cli.OperatorState;
+import io.fairlead.cli.RoleLeases;
+import io.fairlead.cluster.facts.KubernetesNode;
+import io.fairlead.cluster.facts.NodeBgp;
+import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.health.SpeakerHealth;
+import io.fairlead.kube.readers.Json;
+import io.fairlead.model.annotations.NodeReport;
+import io.fairlead.model.nodes.Fitness;
+import io.fairlead.model.time.Timers;
+import io.fairlead.kube.client.JsonApi.Reply;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Makes the nodes' facts from one look at the Speakers, their Leases and the Nodes, as the operator does from its watches. */
+final class ListedNodes {
+    /**
+     * What one speaker's objects say.
+     *
+     * @param renewing whether it has missed no renewal
+     */
+    private record Listed(String node, Speaker speaker, NodeReport report, boolean hasLease, boolean renewing) {}
+
+    private final List<Listed> speakers;
+    private final Map<String, Set<SpeakerStatus.PeerState>> seenAs = new HashMap<>();
+
+    ListedNodes(Stream<Speaker> listed, Reply leases) {
+        Map<String, JsonNode> byName = leases.items().collect(toMap(Json::name, lease -> lease, (one, _) -> one));
+        Instant now = leases.sentAt();
+        speakers = listed.map(speaker -> {
+                    String node = speaker.getMetadata().getName();
+                    JsonNode lease = byName.getOrDefault(Speaker.LEASE_PREFIX + node, MissingNode.getInstance());
+                    long ageMs = RoleLeases.age(lease, now).map(Duration::toMillis).orElse(Long.MAX_VALUE);
+                    return new Listed(
+                            node,
+                            speaker,
+                            NodeReport.read(Json.map(lease.at("/metadata/annotations"))).orElse(NodeReport.NONE),
+                            leases.forbidden() || ageMs < RoleLeases.term(lease).toMillis(),
+                            leases.forbidden() || ageMs < Timers.IN_USE.outOfTouchMs());
+                })
+                .toList();
+        speakers.stream()
+                .filter(Listed::hasLease)
+                .flatMap(each -> each.speaker.getStatus().peers().stream())
+                .forEach(partner -> seenAs.computeIfAbsent(partner.node(), _ -> new HashSet<>()).add(partner.state()));
+    }
+
+    /** The nodes that their partners hear. */
+    Set<String> heard() {
+        return seenAs.keySet().stream().filter(this::isHeard).collect(toSet());
+    }
+
+    private boolean isHeard(String node) {
+        return SpeakerHealth.isHeard(seenAs.getOrDefault(node, Set.of()));
+    }
+
+    /**
+     * One look cannot tell a restart on a node from a failure. A running operator can, and tells of a failure in its
+     * conditions, so while one runs, a node with a flaw is taken to go on forwarding by its old rules.
+     */
+    NavigableMap<String, NodeFacts> facts(List<KubernetesNode> nodes, OperatorState operator) {
+        Map<String, KubernetesNode> byName = nodes.stream().collect(toMap(KubernetesNode::name, node -> node));
+        boolean anyProxyAnswers = speakers.stream()
+                .anyMatch(each -> each.hasLease && each.report.serviceProxy() == NodeReport.ServiceProxy.Healthy);
+        NavigableMap<String, NodeFacts> facts = new TreeMap<>();
+        for (Listed each : speakers) {
+            KubernetesNode node = byName.getOrDefault(each.node, KubernetesNode.unread(each.node));
+            Fitness found = Fitness.of(
+                    node.shuttingDown() ? each.report.with(NodeReport.Departure.NodeShutdown) : each.report,
+                    anyProxyAnswers,
+                    node.networkUnavailable(),
+                    each.renewing || each.report.departure() == NodeReport.Departure.Replaced ? null : 0L);
+            facts.put(
+                    each.node,
+                    new NodeFacts(
+                            each.node,
+                            node.labels(),
+                            node.cordoned(),
+                            NodeInterface.links(each.speaker.getStatus().interfaces()),
+                            SpeakerHealth.of(each.hasLease, seenAs.getOrDefault(each.node, Set.of())),
+                            operator == OperatorState.Running ? found.withRulesKept() : found,
+                            bgp(each),
+                            each.report.deprecatedPrefixes()));
+        }
+        return facts;
+    }
+
+    /** A speaker that has missed a renewal may be dead, and its sessions with it, unless its partners hear it. */
+    private NodeBgp bgp(Listed each) {
+        List<BgpSession> sessions = each.renewing || isHeard(each.node) ? each.speaker.getStatus().sessions() : List.of();
+        Set<String> up = sessions.stream()
+                .filter(session -> session.state() == BgpSession.State.Established)
+                .map(BgpSession::peer)
+                .collect(toSet());
+        return new NodeBgp(each.speaker.orders(), sessions, "", up, Set.of());
+    }
+}

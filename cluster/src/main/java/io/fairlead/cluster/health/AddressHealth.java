@@ -1,0 +1,94 @@
+package io.fairlead.cluster.health;
+import static java.util.stream.Collectors.joining;
+
+import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
+import io.fairlead.api.v1beta1.ClaimRoutes;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Whether an address works, and why. The Announced condition and the commands only show this, and the health metric shows
+ * the condition. What is known not to work is a fault. What may not work, and cannot be tried, is a warning.
+ */
+public final class AddressHealth {
+    public static final String CHECK_SPEAKERS = "Check the pods of the fairlead-speaker DaemonSet and their logs.";
+
+    private final AddressFacts facts;
+    private final HolderHealth holder;
+    private final RouteHealth routes;
+
+    private AddressHealth(AddressFacts facts) {
+        this.facts = facts;
+        holder = new HolderHealth(facts);
+        routes = new RouteHealth(facts);
+    }
+
+    public static AddressHealth of(AddressFacts facts) {
+        return new AddressHealth(facts);
+    }
+
+    /** The Announced condition of a Service with these addresses: the worst of theirs, or empty while news is on its way. */
+    public static Optional<Finding> announced(List<AddressHealth> addresses) {
+        List<Finding> findings =
+                addresses.stream().flatMap(each -> each.announced().stream()).toList();
+        String message = findings.stream().map(Finding::message).distinct().collect(joining(" "));
+        return findings.stream()
+                .min(Comparator.comparing(Finding::holds).thenComparing(each -> !each.warning()))
+                .filter(worst -> findings.size() == addresses.size() || !worst.holds())
+                .map(worst -> worst.withMessage(message));
+    }
+
+    /** Whether traffic reaches a node that forwards it. Empty while that cannot be told, as before a node's report. */
+    public Optional<Finding> announced() {
+        ClaimRoutes bgp = facts.claim().bgp();
+        if (bgp == null || !bgp.needsHolder()) {
+            return bgp == null ? holder.announced() : routes.announced();
+        }
+        Optional<Finding> held = holder.announced();
+        if (held.isPresent() && !held.get().holds()) {
+            return held;
+        }
+        return routes.announced()
+                .flatMap(routed -> !routed.holds()
+                        ? Optional.of(routed)
+                        : held.map(each ->
+                                (each.warning() ? each : routed).withMessage(routed.message() + " " + each.message())));
+    }
+
+    /** A warning that the holder goes on with old rules, which serve only until the Service changes. */
+    public Optional<Finding> holderInDoubt() {
+        return holder.doubt();
+    }
+
+    /** A warning that clients need a route of their own. Only they can tell whether they have one. */
+    public Optional<Finding> outsideSubnets() {
+        return holder.outsideSubnets();
+    }
+
+    /** A warning that some of the paths carry nothing. */
+    public Optional<Finding> pathsDown() {
+        return routes.pathsDown();
+    }
+
+    /** Empty unless BGP advertises the address. */
+    public List<BgpPath> paths() {
+        return routes.paths();
+    }
+
+    /** The nodes that have a session for the address's route. */
+    public Stream<String> advertisers() {
+        return routes.advertisers();
+    }
+
+    static Optional<Finding> finding(Reason reason, String message, Object... values) {
+        return Optional.of(Finding.of(Names.ANNOUNCED, reason, message.formatted(values)));
+    }
+
+    static Optional<Finding> warning(String reason, String message, Object... values) {
+        return Optional.of(new Finding(Names.ANNOUNCED, true, reason, message.formatted(values), true));
+    }
+}
