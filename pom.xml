@@ -20,6 +20,7 @@
     <module>model</module>
     <module>crds</module>
     <module>cluster</module>
+    <module>kubeconfig</module>
     <module>kube</module>
     <module>provider</module>
     <module>operator</module>
@@ -57,6 +58,11 @@
       <dependency>
         <groupId>io.fairlead</groupId>
         <artifactId>fairlead-cluster</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fairlead</groupId>
+        <artifactId>fairlead-kubeconfig</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -142,7 +148,8 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
-      <!-- The JDK's HTTP client stands in for Vert.x, which would cost every role memory. -->
+      <!-- The JDK's HTTP client stands in for Vert.x, which would cost every role memory. Jetty's client alone
+           knows tls-server-name, but it cannot use an HTTPS proxy, and its watches pass every proxy by. -->
       <dependency>
         <groupId>io.fabric8</groupId>
         <artifactId>kubernetes-client</artifactId>

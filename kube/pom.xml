@@ -15,17 +15,8 @@
       <artifactId>fairlead-cluster</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-client</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-httpclient-jdk</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-      <version>2.5</version>
+      <groupId>io.fairlead</groupId>
+      <artifactId>fairlead-kubeconfig</artifactId>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>

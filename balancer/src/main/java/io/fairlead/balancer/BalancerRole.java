@@ -43,9 +43,9 @@ public final class BalancerRole {
     public record Settings(String namespace, String node, String pod, String podUid, Path stateFolder) {}
 
     private final String namespace;
-    private final PictureFeed feed;
+    private final ShadowWatch shadows;
     private final Confirmation confirmation;
-    private final JsonFile<Picture> stateFile;
+    private final JsonFile<ShadowSnapshot> stateFile;
     private final PodEvents events;
     private final Balancer balancer;
     private final Set<InetAddress> ownAddresses;
@@ -53,7 +53,7 @@ public final class BalancerRole {
             new RetriedTask("open a Service's port", Duration.ofMillis(10), this::follow);
     private final RetriedTask unsaved =
             new RetriedTask("save what is served", Duration.ofSeconds(1), this::save);
-    private volatile Picture picture = Picture.EMPTY;
+    private volatile ShadowSnapshot snapshot = ShadowSnapshot.EMPTY;
     private Set<String> served = Set.of();
     private boolean stopped;
 
@@ -62,19 +62,19 @@ public final class BalancerRole {
         ownAddresses = NetworkInterface.networkInterfaces()
                 .flatMap(NetworkInterface::inetAddresses)
                 .collect(toSet());
-        feed = new PictureFeed(client, changes::request);
+        shadows = new ShadowWatch(client, changes::request);
         confirmation = new Confirmation(client, settings);
-        stateFile = new JsonFile<>(settings.stateFolder.resolve("services.json"), Picture.class);
-        events = new PodEvents(client, settings.node, origin -> picture.reference(origin));
+        stateFile = new JsonFile<>(settings.stateFolder.resolve("services.json"), ShadowSnapshot.class);
+        events = new PodEvents(client, settings.node, origin -> snapshot.reference(origin));
         balancer = new Balancer(events);
         metrics.register(new BalancerMetrics(balancer));
     }
 
     /** Returns once it serves what the API server says, or what was saved if that does not answer soon. */
     public void start() throws IOException, InterruptedException {
-        balancer.acceptRelays(new InetSocketAddress(Picture.RELAY_PORT));
-        CompletableFuture<Void> read = feed.start(namespace);
-        Optional<Picture> saved = Optional.empty();
+        balancer.acceptRelays(new InetSocketAddress(ShadowSnapshot.RELAY_PORT));
+        CompletableFuture<Void> read = shadows.start(namespace);
+        Optional<ShadowSnapshot> saved = Optional.empty();
         try {
             read.get(API_PATIENCE.toMillis(), MILLISECONDS);
         } catch (TimeoutException | ExecutionException away) {
@@ -87,26 +87,23 @@ public final class BalancerRole {
         } else {
             read.join();
         }
-        serve(saved.orElseGet(feed::picture));
+        serve(saved.orElseGet(shadows::snapshot));
         var _ = read.thenRun(() -> {
             changes.request();
             changes.start();
             unsaved.start();
         });
-        LOG.info("Balancing, with {} Services so far, on {}", picture.shadows().size(), Balancer.transport());
+        LOG.info("Balancing, with {} Services so far, on {}", snapshot.shadows().size(), Balancer.transport());
     }
 
-    /** Never returns. It stops renewing its confirmation while it does not hear the cluster. */
-    public void run(BooleanSupplier hears) throws InterruptedException {
-        for (long renewals = 1; ; renewals++) {
-            Thread.sleep(Confirmation.RENEWAL);
+    /** Goes on renewing its Events, and its confirmation while it hears the cluster. */
+    public void keepRenewing(BooleanSupplier hears) {
+        RetriedTask.every(Confirmation.RENEWAL, "renew the confirmation", () -> {
             if (hears.getAsBoolean()) {
                 confirmation.renew();
             }
-            if (renewals % EventRecorder.RENEWAL.dividedBy(Confirmation.RENEWAL) == 0) {
-                events.renew(balancer.report());
-            }
-        }
+        });
+        RetriedTask.every(EventRecorder.RENEWAL, "repeat the Events", () -> events.renew(balancer.report()));
     }
 
     /** Lets open connections finish, for as long as {@code patience} allows. */
@@ -119,19 +116,20 @@ public final class BalancerRole {
         synchronized (this) {
             stopped = true;
         }
+        shadows.close();
         LOG.info("Stopped, with {} connections cut off", balancer.drain(patience));
         balancer.close();
         events.close();
     }
 
     private void follow() {
-        Picture fresh = feed.picture();
+        ShadowSnapshot fresh = shadows.snapshot();
         List<Balancer.BindFailure> failures = serve(fresh);
         unsaved.request();
         confirmation.confirm(fresh.shadows().stream()
-                .filter(shadow -> isServed(Picture.originOf(shadow)))
+                .filter(shadow -> isServed(ShadowSnapshot.originOf(shadow)))
                 .filter(shadow ->
-                        failures.stream().noneMatch(failure -> failure.service().equals(Picture.originOf(shadow)))));
+                        failures.stream().noneMatch(failure -> failure.service().equals(ShadowSnapshot.originOf(shadow)))));
         if (!failures.isEmpty()) {
             var first = failures.getFirst();
             throw new UncheckedIOException(new IOException("%s needs port %d: %s"
@@ -143,11 +141,11 @@ public final class BalancerRole {
         return served.contains(origin);
     }
 
-    private synchronized List<Balancer.BindFailure> serve(Picture fresh) {
+    private synchronized List<Balancer.BindFailure> serve(ShadowSnapshot fresh) {
         if (stopped) {
             return List.of();
         }
-        picture = fresh;
+        snapshot = fresh;
         List<BalancedService> services = new ArrayList<>();
         for (Service shadow : fresh.shadows()) {
             try {
@@ -165,6 +163,6 @@ public final class BalancerRole {
     }
 
     private void save() {
-        stateFile.write(picture);
+        stateFile.write(snapshot);
     }
 }

@@ -65,7 +65,9 @@ public final class BalancerCommand implements Callable<Integer> {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(balancer)));
             // Not by whether it hears: after an outage of the API server, every balancer would be taken out of service.
             endpoints.beReadyWhile(() -> !contact.isShutOut());
-            balancer.run(contact::hears);
+            balancer.keepRenewing(contact::hears);
+            // Until the shutdown hook has drained it.
+            Thread.currentThread().join();
             return 0;
         } catch (IOException cannotListen) {
             throw new UserError("Cannot listen for other balancers: " + Text.cause(cannotListen));

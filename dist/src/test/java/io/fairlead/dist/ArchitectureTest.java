@@ -64,7 +64,8 @@ class ArchitectureTest {
         "model, ''",
         "crds, model",
         "cluster, model crds",
-        "kube, model crds cluster",
+        "kubeconfig, model",
+        "kube, model crds cluster kubeconfig",
         "provider, model crds cluster kube",
         "operator, model crds cluster kube provider",
         "speaker, model crds cluster kube bgp",
@@ -138,7 +139,8 @@ class ArchitectureTest {
                         "org.slf4j..",
                         "java.nio.file..",
                         "io.fairlead.api.client..",
-                        "io.fairlead.kube..")
+                        "io.fairlead.kube..",
+                        "io.fairlead.kubeconfig..")
                 .orShould()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.(util\\.concurrent|nio\\.channels)\\..*(?<!Exception)|java\\.lang\\.Thread")

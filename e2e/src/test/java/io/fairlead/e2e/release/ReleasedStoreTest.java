@@ -133,7 +133,7 @@ class ReleasedStoreTest {
                 case "seen.json" -> kept.accept("witnessed", old);
                 case "services.json" -> {
                     // The balancer keeps this class to itself.
-                    rewriteAs(Class.forName("io.fairlead.balancer.Picture"), folder.resolve(name));
+                    rewriteAs(Class.forName("io.fairlead.balancer.ShadowSnapshot"), folder.resolve(name));
                     assertWhole(name, old, Release.read(folder.resolve(name)));
                 }
                 default -> fail("Nothing reads " + name);

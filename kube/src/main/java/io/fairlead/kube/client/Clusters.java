@@ -17,8 +17,8 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Listable;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import io.fairlead.kube.kubeconfig.Kubeconfig;
 import io.fairlead.kube.readers.SharedWords;
+import io.fairlead.kubeconfig.Kubeconfig;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
 import java.nio.file.Path;
@@ -54,7 +54,7 @@ public final class Clusters {
         try {
             return new KubernetesClientBuilder()
                     .withConfig(config)
-                    .withHttpClientFactory(Kubeconfig.httpClients(config))
+                    .withHttpClientFactory(Kubeconfig.httpClients(config, WatchExpiry::track))
                     .withKubernetesSerialization(leanSerialization())
                     .build();
         } catch (KubernetesClientException unreadable) {

@@ -5,7 +5,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.utils.URLUtils;
-import io.fairlead.kube.kubeconfig.Kubeconfig;
+import io.fairlead.kube.queue.RetriedTask;
+import io.fairlead.kubeconfig.Kubeconfig;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
 import io.fairlead.model.time.Timers;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,13 +35,15 @@ public final class Contact implements AutoCloseable {
     }
 
     private final KubernetesClient client;
-    private final Thread thread = Thread.ofPlatform().daemon().name("contact").unstarted(this::keep);
+    private final RetriedTask task = new RetriedTask("ask for the API server", Duration.ZERO, this::keep);
+    private volatile long acceptedNanos = System.nanoTime();
     private volatile Reply last = Reply.ANSWERED;
     private volatile boolean shutOut;
 
     public Contact(KubernetesClient client) {
         this.client = client;
-        thread.start();
+        task.start();
+        task.requestAfter(INTERVAL);
     }
 
     /** Whether the API server answers, and no watch is failing. */
@@ -53,24 +57,26 @@ public final class Contact implements AutoCloseable {
     }
 
     private void keep() {
-        long acceptedNanos = System.nanoTime();
         try {
-            while (true) {
-                Thread.sleep(last == Reply.ANSWERED ? INTERVAL : RETRY);
-                Reply reply = ask();
-                if (reply == Reply.ANSWERED && last != Reply.ANSWERED) {
-                    LOG.info("The API server answers again, so everything is listed afresh");
-                    Kubeconfig.expireWatches(client.getHttpClient());
-                }
-                last = reply;
-                if (reply != Reply.REFUSED && !Watches.anyFails(Contact::isRefusal)) {
-                    acceptedNanos = System.nanoTime();
-                }
-                shutOut = System.nanoTime() - acceptedNanos > LASTING.toNanos();
-            }
+            check(System::nanoTime);
+            task.requestAfter(last == Reply.ANSWERED ? INTERVAL : RETRY);
         } catch (InterruptedException stopped) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** Asks the API server once, and draws the conclusions. */
+    void check(LongSupplier nanos) throws InterruptedException {
+        Reply reply = ask();
+        if (reply == Reply.ANSWERED && last != Reply.ANSWERED) {
+            LOG.info("The API server answers again, so everything is listed afresh");
+            WatchExpiry.expireAll();
+        }
+        last = reply;
+        if (reply != Reply.REFUSED && !Watches.anyFails(Contact::isRefusal)) {
+            acceptedNanos = nanos.getAsLong();
+        }
+        shutOut = nanos.getAsLong() - acceptedNanos > LASTING.toNanos();
     }
 
     private Reply ask() throws InterruptedException {
@@ -118,6 +124,6 @@ public final class Contact implements AutoCloseable {
 
     @Override
     public void close() {
-        thread.interrupt();
+        task.close();
     }
 }

@@ -13,8 +13,8 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fairlead.api.Names;
-import io.fairlead.kube.kubeconfig.Kubeconfig;
 import io.fairlead.kube.readers.Json;
+import io.fairlead.kubeconfig.Kubeconfig;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.time.Instant;
@@ -73,7 +73,7 @@ public final class JsonApi implements AutoCloseable {
         server = config.getMasterUrl();
         try {
             http = CompletableFuture.supplyAsync(
-                            () -> Kubeconfig.httpClients(config)
+                            () -> Kubeconfig.httpClients(config, WatchExpiry::track)
                                     .newBuilder(config)
                                     .build(),
                             Thread.ofPlatform().group(threads)::start)

@@ -1,5 +1,0 @@
-/** Reads a kubeconfig as kubectl does, and sets fabric8's HTTP client up to match. */
-@NullMarked
-package io.fairlead.kube.kubeconfig;
-
-import org.jspecify.annotations.NullMarked;
