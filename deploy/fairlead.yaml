@@ -109,6 +109,42 @@ spec:
                 description: "Whether to look for other machines that use the address,\
                   \ as its pool says."
                 type: "boolean"
+              history:
+                description: "How the address has moved. Unset if it never has."
+                properties:
+                  drainedNode:
+                    description: "The cordoned node that the address has just left.\
+                      \ Among equals, its next move goes there."
+                    type: "string"
+                  moves:
+                    description: "The last eight moves, the newest first."
+                    items:
+                      properties:
+                        cause:
+                          description: "Why it moved, such as Takeover or Cordoned."
+                          type: "string"
+                        from:
+                          description: "The node that the address left. Unset if none\
+                            \ answered."
+                          type: "string"
+                        time:
+                          description: "When the operator recorded it."
+                          pattern: "^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ$"
+                          type: "string"
+                        to:
+                          description: "The node that it went to. Unset if none could\
+                            \ take it."
+                          type: "string"
+                      required:
+                      - "cause"
+                      - "time"
+                      type: "object"
+                    type: "array"
+                  requestedNode:
+                    description: "The node that a user last moved the address to.\
+                      \ While it is there, no preference moves it."
+                    type: "string"
+                type: "object"
               placement:
                 description: "The nodes that answer for the address."
                 properties:
@@ -142,6 +178,14 @@ spec:
                 description: "The pool that covers the address, or the last one that\
                   \ did."
                 type: "string"
+              provisional:
+                description: "Whether Fairlead chose the address and gave it out unchecked,\
+                  \ so that it may yet be exchanged for another."
+                type: "boolean"
+              reserved:
+                description: "Whether the claim only keeps the address for a Service\
+                  \ that has gone."
+                type: "boolean"
               services:
                 description: "The Services that have the address. Several share it\
                   \ by a common key."
@@ -1028,6 +1072,10 @@ spec:
                 description: "The Service that the lease is for. Unset if it is only\
                   \ to find out which servers there are, as for fairlead init."
                 properties:
+                  identity:
+                    description: "What the MAC and the default name derive from: the\
+                      \ Service, or its sharing key."
+                    type: "string"
                   pool:
                     description: "The pool that the lease counts against."
                     type: "string"
@@ -2049,8 +2097,8 @@ spec:
           \ the node."
         properties:
           spec:
-            description: "The node's part in BGP, written by the operator. Unset if\
-              \ it has none."
+            description: "The node's part in BGP, written by the operator. Unset or\
+              \ empty if it has none."
             properties:
               advertisements:
                 description: "The BGPAdvertisements that select this node."
@@ -2252,6 +2300,53 @@ spec:
                   - "state"
                   type: "object"
                 type: "array"
+              report:
+                description: "What the speaker has found out about its node, by which\
+                  \ the operator judges its fitness."
+                properties:
+                  departure:
+                    description: "Why the speaker has stopped. Replaced: its pod is\
+                      \ being replaced, and the node goes on forwarding. NodeShutdown:\
+                      \ the node is shutting down."
+                    enum:
+                    - "NodeShutdown"
+                    - "None"
+                    - "Replaced"
+                    type: "string"
+                  deprecatedPrefixes:
+                    description: "The IPv6 prefixes in which the node has none but\
+                      \ deprecated addresses."
+                    items:
+                      type: "string"
+                    type: "array"
+                  gateways:
+                    description: "The next hops of the node's default routes."
+                    items:
+                      type: "string"
+                    type: "array"
+                  serviceProxy:
+                    description: "What the health port of kube-proxy, or of its replacement,\
+                      \ says. Wavering: it may be restarting. Silent: it has stopped\
+                      \ answering. Absent: it never has. Pending: there is no verdict\
+                      \ yet."
+                    enum:
+                    - "Absent"
+                    - "Healthy"
+                    - "Pending"
+                    - "Silent"
+                    - "Unchecked"
+                    - "Unhealthy"
+                    - "Wavering"
+                    type: "string"
+                  withoutIpv6:
+                    description: "The interfaces on which IPv6 is turned off."
+                    items:
+                      type: "string"
+                    type: "array"
+                required:
+                - "departure"
+                - "serviceProxy"
+                type: "object"
               sessions:
                 description: "The node's BGP sessions."
                 items:

@@ -99,6 +99,42 @@ spec:
                 description: "Whether to look for other machines that use the address,\
                   \ as its pool says."
                 type: "boolean"
+              history:
+                description: "How the address has moved. Unset if it never has."
+                properties:
+                  drainedNode:
+                    description: "The cordoned node that the address has just left.\
+                      \ Among equals, its next move goes there."
+                    type: "string"
+                  moves:
+                    description: "The last eight moves, the newest first."
+                    items:
+                      properties:
+                        cause:
+                          description: "Why it moved, such as Takeover or Cordoned."
+                          type: "string"
+                        from:
+                          description: "The node that the address left. Unset if none\
+                            \ answered."
+                          type: "string"
+                        time:
+                          description: "When the operator recorded it."
+                          pattern: "^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ$"
+                          type: "string"
+                        to:
+                          description: "The node that it went to. Unset if none could\
+                            \ take it."
+                          type: "string"
+                      required:
+                      - "cause"
+                      - "time"
+                      type: "object"
+                    type: "array"
+                  requestedNode:
+                    description: "The node that a user last moved the address to.\
+                      \ While it is there, no preference moves it."
+                    type: "string"
+                type: "object"
               placement:
                 description: "The nodes that answer for the address."
                 properties:
@@ -132,6 +168,14 @@ spec:
                 description: "The pool that covers the address, or the last one that\
                   \ did."
                 type: "string"
+              provisional:
+                description: "Whether Fairlead chose the address and gave it out unchecked,\
+                  \ so that it may yet be exchanged for another."
+                type: "boolean"
+              reserved:
+                description: "Whether the claim only keeps the address for a Service\
+                  \ that has gone."
+                type: "boolean"
               services:
                 description: "The Services that have the address. Several share it\
                   \ by a common key."

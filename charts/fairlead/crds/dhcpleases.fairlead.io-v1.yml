@@ -67,6 +67,10 @@ spec:
                 description: "The Service that the lease is for. Unset if it is only\
                   \ to find out which servers there are, as for fairlead init."
                 properties:
+                  identity:
+                    description: "What the MAC and the default name derive from: the\
+                      \ Service, or its sharing key."
+                    type: "string"
                   pool:
                     description: "The pool that the lease counts against."
                     type: "string"

@@ -30,8 +30,8 @@ spec:
           \ the node."
         properties:
           spec:
-            description: "The node's part in BGP, written by the operator. Unset if\
-              \ it has none."
+            description: "The node's part in BGP, written by the operator. Unset or\
+              \ empty if it has none."
             properties:
               advertisements:
                 description: "The BGPAdvertisements that select this node."
@@ -233,6 +233,53 @@ spec:
                   - "state"
                   type: "object"
                 type: "array"
+              report:
+                description: "What the speaker has found out about its node, by which\
+                  \ the operator judges its fitness."
+                properties:
+                  departure:
+                    description: "Why the speaker has stopped. Replaced: its pod is\
+                      \ being replaced, and the node goes on forwarding. NodeShutdown:\
+                      \ the node is shutting down."
+                    enum:
+                    - "NodeShutdown"
+                    - "None"
+                    - "Replaced"
+                    type: "string"
+                  deprecatedPrefixes:
+                    description: "The IPv6 prefixes in which the node has none but\
+                      \ deprecated addresses."
+                    items:
+                      type: "string"
+                    type: "array"
+                  gateways:
+                    description: "The next hops of the node's default routes."
+                    items:
+                      type: "string"
+                    type: "array"
+                  serviceProxy:
+                    description: "What the health port of kube-proxy, or of its replacement,\
+                      \ says. Wavering: it may be restarting. Silent: it has stopped\
+                      \ answering. Absent: it never has. Pending: there is no verdict\
+                      \ yet."
+                    enum:
+                    - "Absent"
+                    - "Healthy"
+                    - "Pending"
+                    - "Silent"
+                    - "Unchecked"
+                    - "Unhealthy"
+                    - "Wavering"
+                    type: "string"
+                  withoutIpv6:
+                    description: "The interfaces on which IPv6 is turned off."
+                    items:
+                      type: "string"
+                    type: "array"
+                required:
+                - "departure"
+                - "serviceProxy"
+                type: "object"
               sessions:
                 description: "The node's BGP sessions."
                 items:

@@ -2,8 +2,8 @@ package io.fairlead.cli;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
+import io.fairlead.cluster.facts.StatusTags;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.conditions.StatusTags;
 import java.util.List;
 
 /** Who last wrote a Service's address, as its status tells. */

@@ -1,5 +1,4 @@
 package io.fairlead.cli;
-import java.nio.charset.StandardCharsets;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
@@ -10,6 +9,7 @@ import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.cli.diagnosis.Installation;
 import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.facts.KubernetesNode;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.TestFacts;
@@ -20,7 +20,7 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
-import io.fairlead.model.nodes.Fitness;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -32,17 +32,11 @@ public final class Names {
 
     public static final String NODE_PORTS_MOVED = "fairlead.io/node-ports-moved";
 
-    /** On a claim whose address Fairlead chose, and gave out before any speaker had checked it. */
+    /** On a claim, for people: copies of what its spec says. */
     public static final String PROVISIONAL = "fairlead.io/provisional";
 
-    /** On a claim that only keeps an address for a Service that has gone. */
     public static final String RESERVED = "fairlead.io/reserved";
-
-    /** On a claim: its address's last moves. */
     public static final String MOVES = "fairlead.io/moves";
-
-    /** On a DHCPLease: what its MAC derives from, if not from its Service's namespace and name. */
-    public static final String LEASE_IDENTITY = "fairlead.io/lease-identity";
 
     public static final String OPERATOR_LEASE = "fairlead-operator";
     public static final String OPERATOR_DEPLOYMENT = "fairlead-operator";

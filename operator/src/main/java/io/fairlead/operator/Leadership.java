@@ -132,7 +132,7 @@ final class Leadership implements AutoCloseable {
                 .build();
         if (before == null || !holder.equals(holder(before))) {
             next.getSpec().setAcquireTime(now);
-            // Earlier releases cannot take over a Lease that lacks the count.
+            // Other electors, such as fabric8's, cannot take over a Lease that lacks the count.
             next.getSpec().setLeaseTransitions(requireNonNullElse(next.getSpec().getLeaseTransitions(), -1) + 1);
         }
         var resource = client.resource(next);

@@ -46,7 +46,7 @@ public final class OperatorRole implements AutoCloseable {
         this.client = client;
         this.settings = settings;
         this.metrics = metrics;
-        this.probes = new ProbeResolver(client, settings.namespace);
+        this.probes = new ProbeResolver(client);
         this.providers = loadProviders(providerJars);
         this.leadership = new Leadership(client, settings.namespace, settings.identity, LEASE, PATIENCE);
         GaugeWithCallback.builder()

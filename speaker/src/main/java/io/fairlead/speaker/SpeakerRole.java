@@ -2,14 +2,14 @@ package io.fairlead.speaker;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.NodeReport;
+import io.fairlead.api.v1beta1.NodeReport.Departure;
+import io.fairlead.api.v1beta1.NodeReport.ServiceProxy;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
-import io.fairlead.model.annotations.NodeReport;
-import io.fairlead.model.annotations.NodeReport.Departure;
-import io.fairlead.model.annotations.NodeReport.ServiceProxy;
 import io.fairlead.model.text.Text;
 import io.fairlead.speaker.bgp.BgpRunner;
 import io.fairlead.speaker.bgp.RoutedAddress;
@@ -35,7 +35,6 @@ import io.fairlead.speaker.state.Protocols;
 import io.fairlead.speaker.state.SavedState;
 import io.fairlead.speaker.state.StateFile;
 import io.fairlead.speaker.state.StateThread;
-
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,15 +1,16 @@
 package io.fairlead.cli.diagnosis;
+
 import static java.util.Objects.requireNonNull;
 
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.Move;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.health.AddressFacts;
 import io.fairlead.cluster.health.AddressHealth;
 import io.fairlead.cluster.health.BgpPath;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.claim.Move;
 import io.fairlead.provider.nodeports.PortFacts;
 import java.util.List;
 import java.util.Map;
@@ -174,7 +175,7 @@ public record Diagnosis(
                 status != null && status.node().equals(claim.holder()) ? status.interfaceName() : null,
                 claim.spec().placement().announcers(status).standbys(),
                 null,
-                claim.history().moves().stream().map(PastMove::of).toList(),
+                claim.spec().moveHistory().moves().stream().map(PastMove::of).toList(),
                 requireNonNull(health.get(claim.address())).paths());
     }
 

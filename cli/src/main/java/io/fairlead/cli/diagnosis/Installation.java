@@ -1,6 +1,7 @@
 package io.fairlead.cli.diagnosis;
-import static java.util.stream.Collectors.mapping;
+
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.toList;
 
 import io.fairlead.api.Names;
 import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.facts.KubernetesNode;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.health.SpeakerHealth;
-import io.fairlead.model.nodes.Fitness;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

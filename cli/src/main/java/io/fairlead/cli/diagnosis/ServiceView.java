@@ -2,7 +2,7 @@ package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.Finding;
 import io.fairlead.cli.StatusAuthor;
-import io.fairlead.model.conditions.StatusTags;
+import io.fairlead.cluster.facts.StatusTags;
 import io.fairlead.provider.nodeports.PortFacts;
 import java.util.List;
 import java.util.Map;

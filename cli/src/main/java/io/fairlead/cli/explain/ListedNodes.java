@@ -1,24 +1,26 @@
 package io.fairlead.cli.explain;
-import static java.util.stream.Collectors.toSet;
+
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.NodeInterface;
+import io.fairlead.api.v1beta1.NodeReport;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.RoleLeases;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.facts.KubernetesNode;
 import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.health.SpeakerHealth;
-import io.fairlead.kube.readers.Json;
-import io.fairlead.model.annotations.NodeReport;
-import io.fairlead.model.nodes.Fitness;
-import io.fairlead.model.time.Timers;
+import io.fairlead.cluster.migration.ReportMigration;
 import io.fairlead.kube.client.JsonApi.Reply;
+import io.fairlead.kube.readers.Json;
+import io.fairlead.model.time.Timers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -26,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -52,7 +55,9 @@ final class ListedNodes {
                     return new Listed(
                             node,
                             speaker,
-                            NodeReport.read(Json.map(lease.at("/metadata/annotations"))).orElse(NodeReport.NONE),
+                            Optional.ofNullable(speaker.getStatus().report())
+                                    .or(() -> ReportMigration.reportIn(Json.map(lease.at("/metadata/annotations"))))
+                                    .orElse(NodeReport.NONE),
                             leases.forbidden() || ageMs < RoleLeases.term(lease).toMillis(),
                             leases.forbidden() || ageMs < Timers.IN_USE.outOfTouchMs());
                 })

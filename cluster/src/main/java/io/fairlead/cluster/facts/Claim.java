@@ -3,9 +3,9 @@ package io.fairlead.cluster.facts;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.MoveHistory;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.claim.MoveHistory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,19 +17,13 @@ import org.jspecify.annotations.Nullable;
  * An AddressClaim as last seen.
  *
  * @param version its resourceVersion, or {@link #UNSTORED} if writing it means creating it
- * @param provisional whether the address was given out unchecked, and so may yet be exchanged for another
- * @param reserved whether it only keeps the address for a Service that has gone
  * @param adorned whether others have put something on it, such as a label or a finalizer, which a write must keep
  */
 public record Claim(
         Ip address,
         long version,
         ClaimSpec spec,
-        @Nullable ClaimStatus status,
-        boolean provisional,
-        boolean reserved,
-        MoveHistory history,
-        boolean adorned) {
+        @Nullable ClaimStatus status, boolean adorned) {
     public static final long UNSTORED = 0;
 
     /** Resource versions are numbers of any length. */
@@ -37,42 +31,36 @@ public record Claim(
             Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
     /** One on which others have put nothing. */
-    public Claim(
-            Ip address,
-            long version,
-            ClaimSpec spec,
-            @Nullable ClaimStatus status,
-            boolean provisional,
-            boolean reserved,
-            MoveHistory history) {
-        this(address, version, spec, status, provisional, reserved, history, false);
+    public Claim(Ip address, long version, ClaimSpec spec, @Nullable ClaimStatus status) {
+        this(address, version, spec, status, false);
+    }
+
+    public boolean provisional() {
+        return spec.provisional();
+    }
+
+    public boolean reserved() {
+        return spec.reserved();
     }
 
     public Claim with(ClaimSpec changed) {
-        return new Claim(address, version, changed, status, provisional, reserved, history, adorned);
+        return new Claim(address, version, changed, status, adorned);
     }
 
     public Claim with(MoveHistory changed) {
-        return new Claim(address, version, spec, status, provisional, reserved, changed, adorned);
+        return with(spec.withPast(spec.provisional(), spec.reserved(), changed));
     }
 
     public Claim withProvisional(boolean changed) {
-        return new Claim(address, version, spec, status, changed, reserved, history, adorned);
+        return with(spec.withPast(changed, spec.reserved(), spec.moveHistory()));
     }
 
     /** What is left of the claim once its last Service has gone. No node answers for it. */
     public Claim asReservation() {
         Placement nowhere = new Placement(
                 null, List.of(), null, spec.placement().announcers(status).term(), Map.of());
-        return new Claim(
-                address,
-                version,
-                new ClaimSpec(spec.address(), spec.pool(), spec.services(), false, false, nowhere),
-                null,
-                false,
-                true,
-                MoveHistory.NONE,
-                adorned);
+        ClaimSpec kept = new ClaimSpec(spec.address(), spec.pool(), spec.services(), false, false, nowhere);
+        return new Claim(address, version, kept.withPast(false, true, MoveHistory.NONE), null, adorned);
     }
 
     /** Whether a speaker has yet to look for another machine that uses the address. */

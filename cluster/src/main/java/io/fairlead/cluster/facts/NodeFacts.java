@@ -7,7 +7,6 @@ import io.fairlead.api.v1beta1.NodeAdvertisement;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Subnet;
-import io.fairlead.model.nodes.Fitness;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -1,19 +1,19 @@
 package io.fairlead.cluster.health;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import static io.fairlead.cluster.health.AddressHealth.finding;
 import static io.fairlead.cluster.health.AddressHealth.warning;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.ClaimRoutes;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.placement.RoutePlan;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.Announcers;
-import io.fairlead.model.nodes.Fitness;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

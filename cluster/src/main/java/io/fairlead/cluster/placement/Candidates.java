@@ -86,7 +86,7 @@ public final class Candidates {
         ClaimRoutes bgp = claim == null ? null : claim.bgp();
         reported = input != null && input.claim().placement().isCarriedOutBy(input.status());
         requested = input == null ? null : input.requestedNode();
-        drained = input == null ? null : input.history().drainedNode();
+        drained = claim == null ? null : claim.moveHistory().drainedNode();
         placed = claim == null ? null : claim.placement().holder();
         endpointsChangedMs = claim == null ? Long.MIN_VALUE : topology.lastChangeMs(claim);
         requirements = Criterion.requirements(claim != null && topology.isBalanced(claim));

@@ -1,10 +1,10 @@
 package io.fairlead.cluster.placement;
 
 import io.fairlead.api.Finding;
+import io.fairlead.api.v1beta1.Move;
 import io.fairlead.api.v1beta1.Placement;
-import io.fairlead.model.claim.Move;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.model.claim.MoveCause;
-import io.fairlead.model.nodes.Fitness;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ public record Decision(
     public record Step(@Nullable String from, @Nullable String to, MoveCause cause, Fitness.@Nullable Flaw flaw) {
 
         public Move at(Instant time) {
-            return new Move(time, from, to, cause.name());
+            return Move.of(time, from, to, cause.name());
         }
     }
 }

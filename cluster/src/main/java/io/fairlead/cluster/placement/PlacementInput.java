@@ -5,7 +5,6 @@ import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.claim.MoveHistory;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,8 +21,7 @@ public record PlacementInput(
         @Nullable ClaimStatus status,
         Map<String, String> poolLabels,
         List<Map<String, String>> serviceLabels,
-        @Nullable String pin,
-        MoveHistory history) {
+        @Nullable String pin) {
 
     /** Takes the claim's Services by seniority. */
     public static PlacementInput of(Claim claim, Map<String, String> poolLabels, List<ServiceFacts> services) {
@@ -33,14 +31,13 @@ public record PlacementInput(
                 claim.status(),
                 poolLabels,
                 services.stream().map(ServiceFacts::labels).toList(),
-                ServiceFacts.commonPin(services),
-                claim.history());
+                ServiceFacts.commonPin(services));
     }
 
     /** The pin, or else the node that a user sent the address to, for as long as it is there. */
     @Nullable
     String requestedNode() {
-        String sentTo = history.requestedNode();
+        String sentTo = claim.moveHistory().requestedNode();
         return pin == null && Objects.equals(sentTo, claim.placement().reporter(status)) ? sentTo : pin;
     }
 }

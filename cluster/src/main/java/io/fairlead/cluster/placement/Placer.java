@@ -1,5 +1,4 @@
 package io.fairlead.cluster.placement;
-import java.util.function.ToIntFunction;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
@@ -8,18 +7,19 @@ import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Placement;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.Topology;
 import io.fairlead.cluster.placement.Criterion.Role;
 import io.fairlead.model.claim.Announcers;
 import io.fairlead.model.claim.MoveCause;
-import io.fairlead.model.nodes.Fitness;
 import io.fairlead.model.text.Spelling;
 import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +95,7 @@ public final class Placer {
     private List<Decision.Step> moves(@Nullable String holder, @Nullable Criterion lostBy) {
         String placed = current.holder();
         if (placed == null) {
-            return holder != null && input.history().endsNowhere()
+            return holder != null && input.claim().moveHistory().endsNowhere()
                     ? List.of(new Decision.Step(null, holder, MoveCause.Resumed, null))
                     : List.of();
         }

@@ -2,7 +2,6 @@ package io.fairlead.cluster.facts;
 
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Link;
-import io.fairlead.model.nodes.Fitness;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

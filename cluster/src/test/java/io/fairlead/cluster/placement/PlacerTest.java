@@ -10,9 +10,12 @@ import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.Move;
+import io.fairlead.api.v1beta1.MoveHistory;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.cluster.facts.Backends;
 import io.fairlead.cluster.facts.Endpoints;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.cluster.facts.TestFacts;
@@ -24,9 +27,6 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
-import io.fairlead.model.claim.Move;
-import io.fairlead.model.claim.MoveHistory;
-import io.fairlead.model.nodes.Fitness;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -97,12 +97,12 @@ class PlacerTest {
                 new ClaimMember("default", "web", "uid", "1", null, null, List.of(), endpoints == null ? null : "web");
         return new PlacementInput(
                 ADDRESS,
-                new ClaimSpec(ADDRESS.toString(), "p", List.of(member), true, true, placement),
+                new ClaimSpec(ADDRESS.toString(), "p", List.of(member), true, true, placement)
+                        .withPast(false, false, history),
                 status,
                 Map.of(),
                 List.of(Map.of("tier", "gold")),
-                pin,
-                history);
+                pin);
     }
 
     private Decision decide() {

@@ -14,6 +14,7 @@ import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.cluster.facts.Backends;
 import io.fairlead.cluster.facts.Endpoints;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.TestFacts;
@@ -24,8 +25,6 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
-import io.fairlead.model.claim.MoveHistory;
-import io.fairlead.model.nodes.Fitness;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -74,7 +73,7 @@ class RoutePlanTest {
         return new RoutePlan(
                         topology,
                         new PlacementInput(
-                                Ip.parse(address), claim, status, Map.of(), List.of(Map.of()), null, MoveHistory.NONE))
+                                Ip.parse(address), claim, status, Map.of(), List.of(Map.of()), null))
                 .routes(AddressRange.parse(poolRange)::contains, before);
     }
 

@@ -31,8 +31,21 @@ public record ClaimSpec(
 
         @JsonPropertyDescription("How BGP advertises the address. Unset if no BGPAdvertisement selects its pool.")
         @Nullable
-        ClaimRoutes bgp) {
+        ClaimRoutes bgp,
 
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        @JsonPropertyDescription(
+                "Whether Fairlead chose the address and gave it out unchecked, so that it may yet be exchanged for another.")
+        boolean provisional,
+
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        @JsonPropertyDescription("Whether the claim only keeps the address for a Service that has gone.")
+        boolean reserved,
+
+        @JsonPropertyDescription("How the address has moved. Unset if it never has.") @Nullable
+        MoveHistory history) {
+
+    /** A new claim, which has no routes and no past. */
     public ClaimSpec(
             String address,
             String pool,
@@ -40,19 +53,27 @@ public record ClaimSpec(
             boolean announce,
             boolean conflictCheck,
             Placement placement) {
-        this(address, pool, services, announce, conflictCheck, placement, null);
+        this(address, pool, services, announce, conflictCheck, placement, null, false, false, null);
+    }
+
+    /** The claim under a pool's settings. Its routes are then to be planned afresh. */
+    public ClaimSpec inPool(String name, boolean announced, boolean checked) {
+        return new ClaimSpec(address, name, services, announced, checked, placement, null, provisional, reserved, history);
     }
 
     /** No machine on the LAN can be in the way of an address that is only routed. */
     public ClaimSpec withRoutes(@Nullable ClaimRoutes routes) {
-        return new ClaimSpec(
-                address,
-                pool,
-                services,
-                announce,
-                conflictCheck && (routes == null || routes.layer2()),
-                placement,
-                routes);
+        boolean checked = conflictCheck && (routes == null || routes.layer2());
+        return new ClaimSpec(address, pool, services, announce, checked, placement, routes, provisional, reserved, history);
+    }
+
+    public ClaimSpec withPast(boolean unchecked, boolean onlyKept, MoveHistory moves) {
+        MoveHistory past = moves.equals(MoveHistory.NONE) ? null : moves;
+        return new ClaimSpec(address, pool, services, announce, conflictCheck, placement, bgp, unchecked, onlyKept, past);
+    }
+
+    public MoveHistory moveHistory() {
+        return history == null ? MoveHistory.NONE : history;
     }
 
     public boolean needsHolder() {
@@ -64,10 +85,10 @@ public record ClaimSpec(
     }
 
     public ClaimSpec withServices(List<ClaimMember> members) {
-        return new ClaimSpec(address, pool, members, announce, conflictCheck, placement, bgp);
+        return new ClaimSpec(address, pool, members, announce, conflictCheck, placement, bgp, provisional, reserved, history);
     }
 
     public ClaimSpec withPlacement(Placement nodes) {
-        return new ClaimSpec(address, pool, services, announce, conflictCheck, nodes, bgp);
+        return new ClaimSpec(address, pool, services, announce, conflictCheck, nodes, bgp, provisional, reserved, history);
     }
 }

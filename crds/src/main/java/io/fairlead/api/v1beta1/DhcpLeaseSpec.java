@@ -58,7 +58,11 @@ public record DhcpLeaseSpec(
             String pool,
 
             @JsonPropertyDescription("The Service's sharing key. Others with that key share this lease.") @Nullable
-            String sharingKey) {}
+            String sharingKey,
+
+            @JsonPropertyDescription("What the MAC and the default name derive from: the Service, or its sharing key.")
+            @Nullable
+            String identity) {}
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Verdict(

@@ -56,7 +56,6 @@ public record PoolSpec(
         @Nullable
         Boolean conflictCheck,
 
-        // No default in the schema: the API server would add it to every pool, which the first release cannot read.
         @JsonPropertyDescription(
                 "When true, a Service with the same sharing key can join an address that only other namespaces' Services have. Unset means false.")
         @Nullable

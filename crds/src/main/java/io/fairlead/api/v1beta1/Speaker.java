@@ -38,7 +38,7 @@ public final class Speaker extends CustomResource<SpeakerSpec, SpeakerStatus> {
     }
 
     @Override
-    @JsonPropertyDescription("The node's part in BGP, written by the operator. Unset if it has none.")
+    @JsonPropertyDescription("The node's part in BGP, written by the operator. Unset or empty if it has none.")
     public @Nullable SpeakerSpec getSpec() {
         return super.getSpec();
     }

@@ -22,8 +22,12 @@ public record SpeakerStatus(
         Summary summary,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonPropertyDescription("The node's BGP sessions.")
-        List<BgpSession> sessions) {
-    public static final SpeakerStatus EMPTY = new SpeakerStatus(List.of(), List.of(), null, List.of());
+        List<BgpSession> sessions,
+
+        @JsonPropertyDescription("What the speaker has found out about its node, by which the operator judges its fitness.")
+        @Nullable
+        NodeReport report) {
+    public static final SpeakerStatus EMPTY = new SpeakerStatus(List.of(), List.of(), null, List.of(), null);
 
     public SpeakerStatus {
         interfaces = requireNonNullElse(interfaces, List.of());
@@ -32,7 +36,11 @@ public record SpeakerStatus(
     }
 
     public SpeakerStatus with(List<BgpSession> current) {
-        return new SpeakerStatus(interfaces, peers, summary, current);
+        return new SpeakerStatus(interfaces, peers, summary, current, report);
+    }
+
+    public SpeakerStatus with(NodeReport found) {
+        return new SpeakerStatus(interfaces, peers, summary, sessions, found);
     }
 
     public static SpeakerStatus of(List<NodeInterface> interfaces, List<Peer> peers) {
@@ -45,7 +53,8 @@ public record SpeakerStatus(
                                 .map(peer -> peer.node() + "=" + peer.state())
                                 .distinct()
                                 .collect(joining(","))),
-                List.of());
+                List.of(),
+                null);
     }
 
     public record Peer(

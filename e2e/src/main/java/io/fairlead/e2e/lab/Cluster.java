@@ -15,14 +15,16 @@ import io.fairlead.api.v1beta1.Community;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
+import io.fairlead.api.v1beta1.NodeReport;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.cluster.migration.ClaimMigration;
+import io.fairlead.cluster.migration.ReportMigration;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.annotations.NodeReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -76,7 +78,7 @@ public record Cluster(Lab lab) {
     /** Without the reservations. */
     public List<AddressClaim> claims() {
         return lab.api.resources(AddressClaim.class).list().getItems().stream()
-                .filter(claim -> !claim.getMetadata().getAnnotations().containsKey(Names.RESERVED))
+                .filter(claim -> !ClaimMigration.specOf(claim.getSpec(), claim.getMetadata().getAnnotations()).reserved())
                 .toList();
     }
 
@@ -134,8 +136,11 @@ public record Cluster(Lab lab) {
     public void awaitProxiesHealthy() {
         eventually()
                 .alias("every kube-proxy to be healthy")
-                .until(() -> lab.api.leases().inNamespace(Names.DEFAULT_NAMESPACE).list().getItems().stream()
-                        .flatMap(lease -> NodeReport.read(lease.getMetadata().getAnnotations()).stream())
+                .until(() -> Stream.concat(
+                                lab.api.resources(Speaker.class).list().getItems().stream()
+                                        .flatMap(speaker -> Stream.ofNullable(speaker.getStatus().report())),
+                                lab.api.leases().inNamespace(Names.DEFAULT_NAMESPACE).list().getItems().stream()
+                                        .flatMap(lease -> ReportMigration.reportIn(lease.getMetadata().getAnnotations()).stream()))
                         .allMatch(report -> report.serviceProxy() == NodeReport.ServiceProxy.Healthy
                                 && report.departure() == NodeReport.Departure.None));
     }

@@ -17,6 +17,7 @@ import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.Audience;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.NodeInterface;
+import io.fairlead.api.v1beta1.NodeReport;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerStatus;
@@ -103,7 +104,7 @@ public final class SimulatedNodes implements AutoCloseable {
         // The operator may write the spec meanwhile, and a real speaker then tries again too.
         do {
             speaker = api.resources(Speaker.class).withName(node).require();
-            speaker.setStatus(SpeakerStatus.of(List.of(link), peers));
+            speaker.setStatus(SpeakerStatus.of(List.of(link), peers).with(NodeReport.NONE));
         } while (Writes.unlessStale(api.resource(speaker)::updateStatus).isEmpty());
     }
 

@@ -34,7 +34,7 @@ public enum MoveCause {
         this.words = words;
     }
 
-    static Optional<MoveCause> named(String name) {
+    public static Optional<MoveCause> named(String name) {
         return Stream.of(values()).filter(each -> each.name().equals(name)).findFirst();
     }
 

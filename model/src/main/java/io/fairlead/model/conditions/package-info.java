@@ -1,4 +1,4 @@
-/** The facts that Fairlead keeps in a Service's conditions, beside the messages. */
+/** Says which conditions of a Service are faults. */
 @NullMarked
 package io.fairlead.model.conditions;
 

@@ -2,8 +2,8 @@ package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Finding;
 import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.StatusTags;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.operator.dhcp.facts.DhcpWish;
 import io.fairlead.operator.pools.DhcpLeaseChoice;
 import io.fairlead.operator.pools.Inquiry;

@@ -8,7 +8,6 @@ import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.NonHost;
-import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.placement.ClusterView;
 import io.fairlead.operator.pools.AddressSource;
@@ -239,6 +238,6 @@ final class SlotPlanner {
     private static Claim blank(Ip address, @Nullable Pool pool) {
         ClaimSpec spec = new ClaimSpec(address.toString(), "", List.of(), true, true, Placement.NOWHERE);
         return new Claim(
-                address, Claim.UNSTORED, pool == null ? spec : pool.govern(spec), null, false, false, MoveHistory.NONE);
+                address, Claim.UNSTORED, pool == null ? spec : pool.govern(spec), null);
     }
 }

@@ -116,10 +116,9 @@ public final class RoutingReconciler implements AutoCloseable {
         due.keySet().forEach(writes::add);
     }
 
-    /** With no part in BGP a Speaker has no spec at all, as the first release's speakers need. */
     private void direct(String node, SpeakerSpec orders) {
         ObjectNode patch = Json.MAPPER.createObjectNode();
-        patch.set("spec", orders.peers().isEmpty() ? null : Json.MAPPER.valueToTree(orders));
+        patch.set("spec", Json.MAPPER.valueToTree(orders));
         Writes.unlessStale(() -> context.client()
                 .resources(Speaker.class)
                 .withName(node)

@@ -1,12 +1,12 @@
 package io.fairlead.operator.claims;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.Audience;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.cluster.migration.ClaimMigration;
 import io.fairlead.kube.client.Watches;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.readers.Claims;
@@ -49,7 +49,7 @@ public final class ApiClaimStore implements ClaimStore {
     /** Whether it is a deleted reservation that only someone's finalizer keeps. That counts as gone. */
     private static boolean isRemnant(AddressClaim resource) {
         return resource.isMarkedForDeletion()
-                && resource.getMetadata().getAnnotations().containsKey(Names.RESERVED);
+                && Claims.facts(resource).reserved();
     }
 
     
@@ -111,18 +111,7 @@ public final class ApiClaimStore implements ClaimStore {
         resource.getMetadata().setName(claim.address().resourceName());
         resource.getMetadata().setLabels(Audience.ofClaim(claim.spec(), claim.status(), nodeCount.getAsInt()));
         resource.setSpec(claim.spec());
-        if (claim.provisional()) {
-            // Not a field: older speakers cannot read a claim that has one they do not know.
-            resource.getMetadata().getAnnotations().put(Names.PROVISIONAL, "true");
-        }
-        if (claim.reserved()) {
-            resource.getMetadata().getAnnotations().put(Names.RESERVED, "true");
-        }
-        if (!claim.history().moves().isEmpty()) {
-            resource.getMetadata()
-                    .getAnnotations()
-                    .put(Names.MOVES, claim.history().toText());
-        }
+        resource.getMetadata().setAnnotations(ClaimMigration.annotationsOf(claim.spec()));
         return resource;
     }
 

@@ -234,11 +234,7 @@ public final class Ledger {
                         ? new Claim(
                                 address,
                                 Claim.UNSTORED,
-                                claim.spec(),
-                                null,
-                                claim.provisional(),
-                                false,
-                                claim.history())
+                                claim.spec(), null)
                         : claim);
     }
 

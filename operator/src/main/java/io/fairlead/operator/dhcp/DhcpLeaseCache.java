@@ -1,7 +1,6 @@
 package io.fairlead.operator.dhcp;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.kube.cache.Revision;
@@ -54,7 +53,6 @@ public final class DhcpLeaseCache {
         String key = DhcpLeaseFacts.keyOf(meta.getName());
         DhcpLeaseFacts fresh = DhcpLeaseFacts.of(
                 key,
-                meta.getAnnotations().get(Names.LEASE_IDENTITY),
                 meta.getResourceVersion(),
                 meta.getLabels(),
                 resource.getSpec(),

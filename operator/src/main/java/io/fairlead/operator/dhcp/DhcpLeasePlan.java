@@ -34,20 +34,17 @@ import org.jspecify.annotations.Nullable;
  * @param wishes those of the Services that want it
  */
 public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, ClusterView view) {
-    /** A lease to be made. Its MAC derives from the identity. */
-    public record Fresh(String identity, DhcpLeaseSpec spec) {}
+    
 
     
 
     /** A new lease, if one is wanted and its pool has room. A lease with the same key counts as gone. */
-    public Optional<Fresh> create() {
+    public Optional<DhcpLeaseSpec> create() {
         return wishes.stream()
                 .min(Comparator.comparing(DhcpWish::service))
                 .flatMap(first -> leasingPool(first.pool())
                         .filter(pool -> hasRoomIn(pool) && !isOvertaken(first, pool))
-                        .map(pool -> new Fresh(
-                                first.identity(),
-                                placed(asked(new DhcpIdentity(first.identity()), pool, wishes, null), null))));
+                        .map(pool -> placed(asked(new DhcpIdentity(first.identity()), pool, wishes, null), null)));
     }
 
     private boolean hasRoomIn(Pool pool) {
@@ -78,7 +75,7 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
                 .toList();
         DhcpLeaseSpec wanted = leasingPool(lease.owner().pool())
                 .filter(_ -> !users.isEmpty())
-                .map(pool -> asked(new DhcpIdentity(lease.identity()), pool, users, lease))
+                .map(pool -> asked(identityOf(lease, pool), pool, users, lease))
                 .orElse(spec);
         // With no user left, it lasts while its address retires, unless a Service wants another in its place.
         boolean unwanted = users.isEmpty() && (claim.isEmpty() || !wishes.isEmpty());
@@ -131,8 +128,24 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
                 .toList();
     }
 
+    /**
+     * The stored identity, or else the one that gives the lease's MAC. The last release stored none, and a CRD that has
+     * not been upgraded drops it. Null if none fits, and the lease then keeps its MAC and its name.
+     */
+    private static @Nullable DhcpIdentity identityOf(DhcpLeaseFacts lease, Pool pool) {
+        DhcpLeaseSpec.Owner owner = lease.owner();
+        if (owner.identity() != null) {
+            return new DhcpIdentity(owner.identity());
+        }
+        Ip wish = Ip.tryParse(lease.spec().wish()).orElse(null);
+        return DhcpIdentity.candidates(owner.service(), owner.sharingKey(), wish, pool.sharesAcrossNamespaces()).stream()
+                .filter(each -> each.macIn(pool.dhcp().clusterId()).toString().equals(lease.spec().mac()))
+                .findFirst()
+                .orElse(null);
+    }
+
     /** What the Services ask for together. It stays as it is until each that has the address has been heard. */
-    private DhcpLeaseSpec asked(DhcpIdentity identity, Pool pool, List<DhcpWish> users, @Nullable DhcpLeaseFacts lease) {
+    private DhcpLeaseSpec asked(@Nullable DhcpIdentity known, Pool pool, List<DhcpWish> users, @Nullable DhcpLeaseFacts lease) {
         List<String> members = membersOf(lease);
         List<String> services = users.stream().map(DhcpWish::service).toList();
         boolean allHeard = services.containsAll(members);
@@ -143,6 +156,7 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
         for (DhcpWish wish : users) {
             sharingKey = wish.service().equals(senior) ? wish.sharingKey() : sharingKey;
         }
+        DhcpIdentity identity = known == null ? new DhcpIdentity(owner) : known;
         boolean namedByOneThatLeft = identity.text().equals(owner) && !services.contains(owner);
         String hostname = new DhcpHostnames(key, services, leases(), ledger)
                 .choose(
@@ -150,11 +164,11 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
                                 .flatMap(wish -> Stream.ofNullable(wish.hostname()))
                                 .toList(),
                         lease == null ? null : lease.spec().hostname(),
-                        !allHeard || namedByOneThatLeft,
+                        !allHeard || namedByOneThatLeft || known == null,
                         identity);
         return new DhcpLeaseSpec(
-                new DhcpLeaseSpec.Owner(owner, pool.name(), sharingKey),
-                identity.macIn(pool.dhcp().clusterId()).toString(),
+                new DhcpLeaseSpec.Owner(owner, pool.name(), sharingKey, known == null ? null : known.text()),
+                known == null ? requireNonNull(lease).spec().mac() : known.macIn(pool.dhcp().clusterId()).toString(),
                 hostname,
                 lease == null || allHeard ? address(users, lease) : lease.spec().wish(),
                 pool.dhcp().server().map(Ip::toString).orElse(null),

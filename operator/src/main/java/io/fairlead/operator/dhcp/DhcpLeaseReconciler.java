@@ -1,7 +1,6 @@
 package io.fairlead.operator.dhcp;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.kube.client.Writes;
@@ -31,33 +30,30 @@ public record DhcpLeaseReconciler(
             update(lease, spec.get(), plan.audience(spec.get(), lease));
         } else if (lease == null || delete(lease)) {
             // At once after a deletion, while the Services' wishes still name the old lease's MAC.
-            plan.create().ifPresent(fresh -> create(key, fresh, plan.audience(fresh.spec(), null)));
+            plan.create().ifPresent(fresh -> create(key, fresh, plan.audience(fresh, null)));
         }
     }
 
-    private static DHCPLease resource(String key, String identity, DhcpLeaseSpec spec, Map<String, String> audience) {
+    private static DHCPLease resource(String key,   DhcpLeaseSpec spec, Map<String, String> audience) {
         DHCPLease resource = new DHCPLease();
         resource.getMetadata().setName(DhcpLeaseFacts.nameOf(key));
         resource.getMetadata().setLabels(audience);
-        if (!identity.equals(DhcpLeaseFacts.serviceOf(key))) {
-            resource.getMetadata().setAnnotations(Map.of(Names.LEASE_IDENTITY, identity));
-        }
         resource.setSpec(spec);
         return resource;
     }
 
-    private void create(String key, DhcpLeasePlan.Fresh fresh, Map<String, String> audience) {
-        Writes.unlessStale(() -> client.resource(resource(key, fresh.identity(), fresh.spec(), audience))
+    private void create(String key, DhcpLeaseSpec fresh, Map<String, String> audience) {
+        Writes.unlessStale(() -> client.resource(resource(key, fresh, audience))
                         .create())
                 .ifPresent(created -> {
-                    LOG.info("{}: asking for a lease as {}", key, fresh.spec().mac());
+                    LOG.info("{}: asking for a lease as {}", key, fresh.mac());
                     leases.changed(created);
                 });
     }
 
     private void update(DhcpLeaseFacts lease, DhcpLeaseSpec spec, Map<String, String> audience) {
         if (!spec.equals(lease.spec()) || !audience.equals(lease.audience())) {
-            DHCPLease changed = resource(lease.key(), lease.identity(), spec, audience);
+            DHCPLease changed = resource(lease.key(), spec, audience);
             changed.getMetadata().setResourceVersion(lease.version());
             Writes.replace(client, changed);
         }

@@ -1,9 +1,9 @@
 package io.fairlead.operator.nodes;
 
-import io.fairlead.model.annotations.NodeReport;
-import io.fairlead.model.annotations.NodeReport.Departure;
-import io.fairlead.model.annotations.NodeReport.ServiceProxy;
-import io.fairlead.model.nodes.Fitness;
+import io.fairlead.api.v1beta1.NodeReport;
+import io.fairlead.api.v1beta1.NodeReport.Departure;
+import io.fairlead.api.v1beta1.NodeReport.ServiceProxy;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.model.time.Timers;
 import org.jspecify.annotations.Nullable;
 

@@ -6,9 +6,11 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.NodeInterface;
+import io.fairlead.api.v1beta1.NodeReport;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.facts.KubernetesNode;
 import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
@@ -18,8 +20,6 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.NonHost;
 import io.fairlead.model.addresses.Subnet;
-import io.fairlead.model.annotations.NodeReport;
-import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.claims.Ledger;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +30,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
@@ -60,7 +59,7 @@ public final class NodeCache {
 
     private final Map<String, Member> members = new HashMap<>();
     private final Map<String, Voice> voices = new HashMap<>();
-    private final Map<String, NodeReport> reports = new HashMap<>();
+    private final NodeReports reports = new NodeReports();
     private final Map<String, FitnessJudge> judges = new HashMap<>();
     private final Map<String, SessionAges> sessionAges = new HashMap<>();
     private final Ledger ledger;
@@ -107,6 +106,8 @@ public final class NodeCache {
 
     public synchronized void speakerChanged(Speaker speaker) {
         SpeakerStatus status = speaker.getStatus();
+        String node = speaker.getMetadata().getName();
+        reports.speakerChanged(node, status.report(), liveness.outOfTouchSince(node, nowMs()).isPresent());
         voices.put(
                 speaker.getMetadata().getName(),
                 new Voice(
@@ -114,33 +115,24 @@ public final class NodeCache {
     }
 
     public synchronized void speakerDeleted(Speaker speaker) {
+        reports.speakerDeleted(speaker.getMetadata().getName());
         voices.remove(speaker.getMetadata().getName());
     }
 
     /** Returns false for a routine renewal, which is no reason to look at all the nodes again. */
     public synchronized boolean leaseChanged(Lease lease) {
-        NodeReport before = reports.get(nodeOf(lease));
-        // A speaker that restarts has no verdict for a while, and a bad one stands. A good one does not, since the node
-        // may have rebooted.
-        NodeReport after = reports.merge(
-                nodeOf(lease),
-                NodeReport.read(lease.getMetadata().getAnnotations()).orElse(NodeReport.NONE),
-                (last, fresh) -> fresh.serviceProxy() == NodeReport.ServiceProxy.Pending
-                                && (last.serviceProxy().hasFailed()
-                                        || last.serviceProxy() == NodeReport.ServiceProxy.Absent)
-                        ? fresh.with(last.serviceProxy())
-                        : fresh);
+        boolean reportChanged = reports.leaseChanged(nodeOf(lease), lease.getMetadata().getAnnotations());
         Instant runsOut = lease.getSpec().getRenewTime().toInstant().plus(Speaker.LEASE_DURATION);
         liveness.leaseRenewed(nodeOf(lease), runsOut.isBefore(Instant.now()), nowMs());
         NodeFacts known = snapshot.nodes.get(nodeOf(lease));
-        return !Objects.equals(before, after)
+        return reportChanged
                 || known == null
                 || known.health() != NodeFacts.Health.RESPONSIVE
                 || known.fitness().outOfTouchSinceMs() != null;
     }
 
     public synchronized void leaseDeleted(Lease lease) {
-        reports.remove(nodeOf(lease));
+        reports.leaseDeleted(nodeOf(lease));
         liveness.leaseDeleted(nodeOf(lease));
     }
 
@@ -168,7 +160,7 @@ public final class NodeCache {
                         .add(partner.state()));
             }
         });
-        boolean anyProxyAnswers = reports.entrySet().stream()
+        boolean anyProxyAnswers = reports.all().entrySet().stream()
                 .anyMatch(report -> report.getValue().serviceProxy() == NodeReport.ServiceProxy.Healthy
                         && liveness.hasLease(report.getKey(), now));
         NavigableMap<String, NodeFacts> fresh = new TreeMap<>();
@@ -179,7 +171,7 @@ public final class NodeCache {
                 NodeFacts.Health health = liveness.health(node, seenAs.getOrDefault(node, Set.of()), now);
                 Fitness fitness = judges.computeIfAbsent(node, _ -> new FitnessJudge())
                         .judge(
-                                reports.getOrDefault(node, NodeReport.NONE),
+                                reports.of(node),
                                 anyProxyAnswers,
                                 member.conditions,
                                 liveness.outOfTouchSince(node, now).orElse(null),
@@ -192,7 +184,7 @@ public final class NodeCache {
                         health,
                         fitness,
                         bgp(node, member, voice, seenAs.getOrDefault(node, Set.of()), now),
-                        reports.getOrDefault(node, NodeReport.NONE).deprecatedPrefixes());
+                        reports.of(node).deprecatedPrefixes());
                 fresh.put(node, facts);
                 logChanges(snapshot.nodes.getOrDefault(node, facts), facts);
             }
@@ -225,7 +217,7 @@ public final class NodeCache {
                 .flatMap(member -> member.getValue().addresses.stream())
                 .filter(address -> subnets.stream().noneMatch(subnet -> subnet.contains(address)))
                 .toList();
-        List<Ip> gateways = reports.values().stream()
+        List<Ip> gateways = reports.all().values().stream()
                 .flatMap(report -> report.gateways().stream())
                 .distinct()
                 .flatMap(gateway -> Ip.tryParse(gateway).stream())

@@ -3,12 +3,12 @@ package io.fairlead.operator.placement;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.api.v1beta1.MoveHistory;
 import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.placement.Decision;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.MoveCause;
-import io.fairlead.model.claim.MoveHistory;
-import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.claims.ClaimWriter;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.claims.Notice;
@@ -38,7 +38,7 @@ public record PlacementReconciler(ClaimWriter claims, Consumer<Notice> notices, 
         }
         List<Decision.Step> moves = desired.decision().moves();
         Instant now = Instant.now();
-        MoveHistory history = claim.history();
+        MoveHistory history = claim.spec().moveHistory();
         for (Decision.Step move : moves) {
             history = history.then(move.at(now));
         }

@@ -222,13 +222,8 @@ public record Pool(
 
     /** The claim, with this pool's name and settings. */
     public ClaimSpec govern(ClaimSpec claim) {
-        return new ClaimSpec(
-                claim.address(),
-                name,
-                claim.services(),
-                requireNonNullElse(spec.announce(), true),
-                requireNonNullElse(spec.conflictCheck(), true),
-                claim.placement());
+        return claim.inPool(
+                name, requireNonNullElse(spec.announce(), true), requireNonNullElse(spec.conflictCheck(), true));
     }
 
     /** Lower comes first: numbered priorities, then other restricted pools, then unrestricted ones. */

@@ -7,7 +7,6 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.EndpointProbe;
 import io.fairlead.api.v1beta1.NodeInterface;
@@ -20,7 +19,6 @@ import io.fairlead.kube.readers.Services;
 import io.fairlead.kube.readers.SliceEntry;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
-import io.fairlead.model.annotations.NodeReport;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -38,14 +36,12 @@ public final class ProbeResolver implements AutoCloseable {
     private static final Duration LIFETIME = Duration.ofMinutes(1);
 
     private final KubernetesClient client;
-    private final String namespace;
     private final Watches watches;
     private final Map<String, EndpointProbe> probes = new ConcurrentHashMap<>();
     private final WorkQueue<String> fresh = new WorkQueue<>("resolve a probe", Duration.ZERO, this::resolve);
     private final WorkQueue<String> expired = new WorkQueue<>("delete a probe", Duration.ZERO, this::delete);
 
-    public ProbeResolver(KubernetesClient client, String namespace) {
-        this.namespace = namespace;
+    public ProbeResolver(KubernetesClient client) {
         this.client = client;
         watches = new Watches(client);
     }
@@ -114,7 +110,7 @@ public final class ProbeResolver implements AutoCloseable {
             List<AddressClaim> claims,
             Map<String, List<Link>> links,
             List<Speaker> speakers) {
-        if (service == null || !allSpeakersCanEnter()) {
+        if (service == null) {
             return List.of();
         }
         List<Integer> ports = service.getSpec().getPorts().stream()
@@ -124,13 +120,6 @@ public final class ProbeResolver implements AutoCloseable {
         return claims.stream()
                 .flatMap(claim -> Entrances.of(claim, ports, links, speakers))
                 .toList();
-    }
-
-    /** The first release's speakers cannot even read a probe that has entrances. */
-    private boolean allSpeakersCanEnter() {
-        return client.leases().inNamespace(namespace).withLabel(Names.SPEAKER_LABEL).list().getItems().stream()
-                .allMatch(lease ->
-                        NodeReport.read(lease.getMetadata().getAnnotations()).isPresent());
     }
 
     static ProbeStatus plan(List<EndpointSlice> slices, List<String> speakers, List<ProbeStatus.Entrance> entrances) {

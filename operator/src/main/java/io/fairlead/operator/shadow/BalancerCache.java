@@ -44,7 +44,7 @@ public final class BalancerCache {
         return !current.equals(before);
     }
 
-    /** By node, whether its balancer serves the shadow as that is now. Those of earlier releases have no Lease. */
+    /** By node, whether its balancer serves the shadow as that is now. */
     public synchronized Map<String, Boolean> confirmations(Service shadow) {
         String fingerprint = ServiceSpecs.fingerprint(shadow);
         return current.entrySet().stream()

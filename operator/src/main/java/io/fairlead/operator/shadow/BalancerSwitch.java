@@ -5,13 +5,11 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fairlead.cluster.migration.ParkingMigration;
 import io.fairlead.kube.client.Watches;
 import io.fairlead.kube.queue.RetriedTask;
-import io.fairlead.kube.readers.Json;
 import io.fairlead.operator.provider.ProviderContext;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,21 +23,11 @@ public final class BalancerSwitch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BalancerSwitch.class);
     private static final String NAME = "fairlead-balancer";
     private static final String NO_NODE = "fairlead-balancer-not-needed";
-    private static final String NODE_AFFINITY = "/affinity/nodeAffinity";
-    private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-
-    /** The first release parked the pods with this required node affinity. */
-    private static final JsonNode FORMER_PARKING = Json.MAPPER.valueToTree(Map.of(
-            "nodeSelectorTerms",
-            List.of(Map.of(
-                    "matchExpressions",
-                    List.of(Map.of("key", "fairlead.io/balancer-not-needed", "operator", "Exists"))))));
-
     private record Seen(boolean parked, boolean parkedByAffinity) {
         static Seen in(JsonNode pod) {
             return new Seen(
                     NO_NODE.equals(pod.path("nodeName").asText()),
-                    FORMER_PARKING.equals(pod.at(NODE_AFFINITY).path(REQUIRED)));
+                    ParkingMigration.isIn(pod));
         }
     }
 
@@ -84,7 +72,7 @@ public final class BalancerSwitch implements AutoCloseable {
             ObjectNode patch = JsonNodeFactory.instance.objectNode();
             ObjectNode pod = patch.withObject("/spec/template/spec").put("nodeName", wanted ? null : NO_NODE);
             if (now.parkedByAffinity) {
-                pod.withObject(NODE_AFFINITY).putNull(REQUIRED);
+                ParkingMigration.removeBy(pod);
             }
             context.client()
                     .resources(PlainDaemonSet.class)

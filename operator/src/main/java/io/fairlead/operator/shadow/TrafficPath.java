@@ -42,7 +42,7 @@ public record TrafficPath(
      * @param switched whether its traffic goes through the balancer now
      * @param holders the nodes that announce its addresses
      * @param balancerNodes the nodes that have a ready balancer
-     * @param confirmations by node, whether its balancer serves the shadow as it is now; one of an earlier release does not say
+     * @param confirmations by node, whether its balancer serves the shadow as it is now
      */
     public record Facts(
             BalanceOptions.Reading reading,
@@ -55,7 +55,7 @@ public record TrafficPath(
         /** The holders whose ready balancers do not confirm it. */
         List<String> doubters() {
             return holders.stream()
-                    .filter(node -> balancerNodes.contains(node) && !confirmations.getOrDefault(node, true))
+                    .filter(node -> balancerNodes.contains(node) && !confirmations.getOrDefault(node, false))
                     .sorted()
                     .toList();
         }

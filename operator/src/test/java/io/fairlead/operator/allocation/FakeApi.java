@@ -5,10 +5,9 @@ import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.cluster.facts.StatusTags;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.claim.MoveHistory;
-import io.fairlead.model.conditions.StatusTags;
 import io.fairlead.operator.claims.ClaimStore;
 import io.fairlead.operator.claims.Use;
 import io.fairlead.operator.request.Applicant;
@@ -170,7 +169,7 @@ final class FakeApi implements ClaimStore {
     }
 
     Claim put(Ip address, ClaimSpec spec, ClaimStatus status) {
-        Claim blank = new Claim(address, Claim.UNSTORED, spec, status, false, false, MoveHistory.NONE);
+        Claim blank = new Claim(address, Claim.UNSTORED, spec, status);
         return put(claims.getOrDefault(address, blank).with(spec), status);
     }
 
@@ -180,10 +179,7 @@ final class FakeApi implements ClaimStore {
                 address,
                 ++version,
                 written.spec(),
-                status,
-                written.provisional(),
-                written.reserved(),
-                written.history());
+                status);
         claims.put(address, claim);
         claimLog.add(new ClaimChange(address, version, claim));
         return claim;

@@ -9,6 +9,7 @@ import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus.State;
 import io.fairlead.api.v1beta1.PoolSpec;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.TestFacts;
@@ -18,7 +19,6 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
-import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.dhcp.DhcpLeasePlan;
 import io.fairlead.operator.dhcp.facts.DhcpLeaseFacts;
 import io.fairlead.operator.dhcp.facts.DhcpLeases;
@@ -54,6 +54,7 @@ class LanAddressesTest {
     private List<Pool> pools = List.of();
     private Prefixes prefixes = Prefixes.NONE;
     private boolean serverRuns = true;
+    private boolean crdIsStale;
     private int nextOffer = 100;
     private String expiry = "noon";
 
@@ -118,10 +119,17 @@ class LanAddressesTest {
                 key,
                 (_, known) -> Optional.ofNullable(known)
                         .flatMap(plan::update)
-                        .map(spec -> DhcpLeaseFacts.of(key, known.identity(), "1", Map.of(), spec, known.status()))
+                        .map(spec -> DhcpLeaseFacts.of(key, "1", Map.of(), asStored(spec), known.status()))
                         .or(() -> plan.create()
-                                .map(fresh -> DhcpLeaseFacts.of(key, fresh.identity(), "1", Map.of(), fresh.spec(), null)))
+                                .map(fresh -> DhcpLeaseFacts.of(key, "1", Map.of(), asStored(fresh), null)))
                         .orElse(null));
+    }
+
+    private DhcpLeaseSpec asStored(DhcpLeaseSpec spec) {
+        KubernetesSerialization json = new KubernetesSerialization();
+        return crdIsStale
+                ? json.unmarshal(json.asJson(spec).replaceFirst(",\"identity\":\"[^\"]*\"", ""), DhcpLeaseSpec.class)
+                : spec;
     }
 
     private DhcpLeaseFacts speak(DhcpLeaseFacts lease) {
@@ -156,7 +164,6 @@ class LanAddressesTest {
                 : new DhcpLeaseStatus.Grant(granted.toString(), "192.0.2.1", "", "", "", "", expiry);
         return DhcpLeaseFacts.of(
                 lease.key(),
-                lease.identity(),
                 "1",
                 Map.of(),
                 lease.spec(),
@@ -287,12 +294,40 @@ class LanAddressesTest {
         assertThat(leases.values()).extracting(lease -> lease.spec().mac()).doesNotHaveDuplicates();
     }
 
+    @ParameterizedTest
+    @CsvSource({"false", "true"})
+    void aSharedLeaseKeepsItsMacAndNameWhetherOrNotItsIdentityIsStored(boolean stale) {
+        crdIsStale = stale;
+        pools("dhcp: {}");
+        assertThat(create("a", sharing("1"))).isEqualTo("Assigned 192.0.2.100");
+        DhcpLeaseSpec first = onlyLease().spec();
+        assertThat(first.owner().identity()).isEqualTo(stale ? null : "default/key:Pi-hole svc");
+
+        assertThat(annotate("a", Map.of())).isEqualTo("Assigned 192.0.2.100");
+        assertThat(onlyLease().spec().mac()).isEqualTo(first.mac());
+        assertThat(onlyLease().spec().hostname()).isEqualTo(first.hostname());
+        assertThat(released).isEmpty();
+    }
+
+    @Test
+    void aLeaseWithNoStoredIdentityIsGivenTheOneOfItsMac() {
+        crdIsStale = true;
+        pools("dhcp: {}");
+        create("a", sharing("1"));
+        create("b", _ -> {});
+        crdIsStale = false;
+        settle();
+        assertThat(leases.values())
+                .extracting(lease -> lease.owner().identity())
+                .containsExactly("default/key:Pi-hole svc", "default/b");
+    }
+
     @Test
     void aSharedLeaseThatWasStoredUnderItsFirstServicesMacKeepsIt() {
         pools("dhcp: {}");
         String mac = InventedMac.of("uid", "default/a").toString();
         DhcpLeaseSpec stored = new DhcpLeaseSpec(
-                new DhcpLeaseSpec.Owner("default/a", "p0", "Pi-hole svc"),
+                new DhcpLeaseSpec.Owner("default/a", "p0", "Pi-hole svc", null),
                 mac,
                 "a-default",
                 null,
@@ -304,7 +339,7 @@ class LanAddressesTest {
         leases.put(
                 "default/a",
                 with(
-                        DhcpLeaseFacts.of("default/a", null, "1", Map.of(), stored, null),
+                        DhcpLeaseFacts.of("default/a", "1", Map.of(), stored, null),
                         State.Bound,
                         Ip.parse("192.0.2.50"),
                         null));
@@ -312,7 +347,11 @@ class LanAddressesTest {
         assertThat(create("b", sharing("2"))).isEqualTo("Assigned 192.0.2.50");
         api.deleteService("default/a");
         assertThat(outcome("b")).isEqualTo("Assigned 192.0.2.50");
-        assertThat(onlyLease().spec()).isEqualTo(stored);
+        assertThat(onlyLease().spec())
+                .usingRecursiveComparison()
+                .ignoringFields("owner.identity")
+                .isEqualTo(stored);
+        assertThat(onlyLease().owner().identity()).isEqualTo("default/a");
 
         leases.replaceAll((_, lease) -> with(lease, State.Asking, lease.granted(), null));
         assertThat(outcome("b")).isEqualTo("Assigned 192.0.2.100");

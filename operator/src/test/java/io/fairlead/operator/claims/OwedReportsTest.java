@@ -7,7 +7,6 @@ import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.claim.MoveHistory;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -17,7 +16,7 @@ class OwedReportsTest {
         ClaimMember member = new ClaimMember("default", holder, "uid", "1", null, null, List.of(), null);
         ClaimSpec spec = new ClaimSpec(
                 address, "p", List.of(member), true, false, new Placement(holder, List.of(), null, 1, Map.of()));
-        return new Claim(Ip.parse(address), version, spec, null, false, false, MoveHistory.NONE);
+        return new Claim(Ip.parse(address), version, spec, null);
     }
 
     @Test

@@ -2,7 +2,6 @@ package io.fairlead.operator.dhcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.operator.claims.Ledger;
@@ -28,7 +27,7 @@ class DhcpLeaseCacheTest {
         lease.getMetadata().setUid(uid);
         lease.getMetadata().setResourceVersion(String.valueOf(version));
         lease.setSpec(new DhcpLeaseSpec(
-                new DhcpLeaseSpec.Owner("default/a", "home", sharingKey),
+                new DhcpLeaseSpec.Owner("default/a", "home", sharingKey, name.endsWith(".2") ? "default/key:k" : null),
                 "02:00:00:00:00:01",
                 "a-default",
                 null,
@@ -47,7 +46,6 @@ class DhcpLeaseCacheTest {
     @Test
     void aLeaseWithoutAnIdentityHasItsServices() {
         DHCPLease second = lease("default.a.2", "u2", 2, "k");
-        second.getMetadata().setAnnotations(Map.of(Names.LEASE_IDENTITY, "default/key:k"));
         cache.changed(lease("default.a", "u1", 1, "k"));
         cache.changed(second);
         assertThat(known().values()).extracting(DhcpLeaseFacts::identity).containsExactly("default/a", "default/key:k");

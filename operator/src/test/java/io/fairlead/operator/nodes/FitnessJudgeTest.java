@@ -2,10 +2,10 @@ package io.fairlead.operator.nodes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.model.annotations.NodeReport;
-import io.fairlead.model.annotations.NodeReport.Departure;
-import io.fairlead.model.annotations.NodeReport.ServiceProxy;
-import io.fairlead.model.nodes.Fitness;
+import io.fairlead.api.v1beta1.NodeReport;
+import io.fairlead.api.v1beta1.NodeReport.Departure;
+import io.fairlead.api.v1beta1.NodeReport.ServiceProxy;
+import io.fairlead.cluster.facts.Fitness;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 

@@ -2,8 +2,8 @@ package io.fairlead.operator.nodes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.model.annotations.NodeReport;
-import io.fairlead.model.nodes.Fitness;
+import io.fairlead.api.v1beta1.NodeReport;
+import io.fairlead.cluster.facts.Fitness;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
+import io.fairlead.api.v1beta1.NodeReport;
+import io.fairlead.api.v1beta1.NodeReport.ServiceProxy;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerStatus;
-import io.fairlead.model.annotations.NodeReport;
-import io.fairlead.model.annotations.NodeReport.ServiceProxy;
-import io.fairlead.model.nodes.Fitness;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.operator.claims.Ledger;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -35,12 +35,12 @@ class NodeCacheTest {
                 .build());
         Speaker speaker = new Speaker();
         speaker.getMetadata().setName(name);
-        speaker.setStatus(SpeakerStatus.EMPTY);
+        speaker.setStatus(SpeakerStatus.EMPTY.with(new NodeReport(proxy, Set.of())));
         cache.speakerChanged(speaker);
         cache.leaseChanged(new LeaseBuilder()
                 .withNewMetadata()
                 .withName(Speaker.LEASE_PREFIX + name)
-                .withAnnotations(new NodeReport(proxy, Set.of()).toAnnotations())
+                
                 .endMetadata()
                 .withNewSpec()
                 .withRenewTime(ZonedDateTime.now(ZoneOffset.UTC))

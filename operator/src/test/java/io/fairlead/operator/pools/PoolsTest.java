@@ -14,7 +14,6 @@ import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Subnet;
-import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.dhcp.facts.DhcpLeases;
 import java.time.Instant;
@@ -94,10 +93,7 @@ class PoolsTest {
                         Ip.parse(address),
                         1,
                         new ClaimSpec(address, pool, List.of(member), true, true, Placement.NOWHERE),
-                        null,
-                        false,
-                        false,
-                        MoveHistory.NONE)));
+                        null)));
         Pools pools = Pools.of(List.of(pool("a", "192.0.2.240/24"), pool("b", "203.0.113.9")));
 
         assertThat(pools.all().stream().map(pool -> Guarded.by(pool, pools, ledger)))

@@ -28,7 +28,7 @@ class TrafficPathTest {
         "false, 120, other, true, Balanced, true, ",
         "false, 120, , , BalancerUnavailable, false, ",
         "true, 0, other, true, Balanced, true, ",
-        "true, 0, holder, , Balanced, true, ",
+        "true, 0, holder, , , true, PT10S",
         "true, 4, holder, false, , true, PT6S",
         "true, 10, holder, false, BalancerUnconfirmed, true, ",
         "true, 5, , , BalancerUnavailable, false, "

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.v1beta1.NodeReport.Departure;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.queue.RetriedTask;
-import io.fairlead.model.annotations.NodeReport.Departure;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;

@@ -1,15 +1,18 @@
 package io.fairlead.speaker.health;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
+import io.fairlead.api.v1beta1.NodeReport;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.cluster.migration.ReportMigration;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.queue.RetriedTask;
-import io.fairlead.model.annotations.NodeReport;
 import io.fairlead.model.time.Timers;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -22,13 +25,21 @@ import org.jspecify.annotations.Nullable;
 public final class Presence implements AutoCloseable {
     private static final Duration RENEWAL = Duration.ofMillis(Timers.IN_USE.renewalMs());
 
+    /** How often a status is offered again to an API server that dropped part of it, in case its CRD has been upgraded. */
+    private static final Duration REOFFER = RENEWAL.multipliedBy(6);
+
+    private static final int TRIES_AT_ONCE = 3;
+
+    /** A status, and what the API server kept of it. */
+    private record Written(SpeakerStatus sent, SpeakerStatus kept, long atNanos) {}
+
     private final KubernetesClient client;
     private final String namespace;
     private final String node;
     private final Supplier<SpeakerSpec> orders;
     private final RetriedTask due = new RetriedTask("publish this speaker", Duration.ofMillis(100), this::publish);
     private volatile SpeakerStatus wanted = SpeakerStatus.EMPTY;
-    private volatile NodeReport report = NodeReport.NONE;
+    private @Nullable Written written;
     private volatile @Nullable NodeReport published;
     private volatile long renewAtNanos = System.nanoTime();
 
@@ -46,14 +57,14 @@ public final class Presence implements AutoCloseable {
 
     /** Call it often. It does not block, and writes only on a change or when the Lease is due. */
     public void show(SpeakerStatus status, NodeReport found) {
-        if (!status.equals(wanted) || !found.equals(report) || System.nanoTime() - renewAtNanos >= 0) {
-            wanted = status;
-            report = found;
+        SpeakerStatus whole = status.with(found);
+        if (!whole.equals(wanted) || System.nanoTime() - renewAtNanos >= 0) {
+            wanted = whole;
             due.request();
         }
     }
 
-    /** Whether the Lease says why the speaker is stopping. */
+    /** Whether the Speaker says why the speaker is stopping. */
     public boolean hasPublished(NodeReport.Departure departure) {
         NodeReport last = published;
         return last != null && last.departure() == departure;
@@ -63,7 +74,17 @@ public final class Presence implements AutoCloseable {
         return published != null;
     }
 
+    /** The operator writes the spec, and a departure cannot wait for the queue's next turn after losing to it. */
     private void publish() {
+        for (int tries = 0; tries < TRIES_AT_ONCE; tries++) {
+            if (tryToPublish(wanted)) {
+                return;
+            }
+        }
+        due.request();
+    }
+
+    private boolean tryToPublish(SpeakerStatus status) {
         Speaker speaker = client.resources(Speaker.class).withName(node).get();
         if (speaker == null) {
             Speaker fresh = new Speaker();
@@ -71,21 +92,28 @@ public final class Presence implements AutoCloseable {
             Optional.of(orders.get()).filter(last -> !last.peers().isEmpty()).ifPresent(fresh::setSpec);
             speaker = client.resource(fresh).create();
         }
-        SpeakerStatus status = wanted;
-        if (!status.equals(speaker.getStatus())) {
+        if (!status.equals(speaker.getStatus()) && !wasPruned(status, speaker.getStatus())) {
             speaker.setStatus(status);
-            // The operator writes the spec.
-            if (Writes.unlessStale(client.resource(speaker)::updateStatus).isEmpty()) {
-                due.request();
-                return;
+            Optional<Speaker> stored = Writes.unlessStale(client.resource(speaker)::updateStatus);
+            if (stored.isEmpty()) {
+                return false;
             }
+            written = new Written(status, stored.get().getStatus(), System.nanoTime());
         }
-        NodeReport found = report;
+        NodeReport found = requireNonNull(status.report());
         if (!found.equals(published) || System.nanoTime() - renewAtNanos >= 0) {
             renew(speaker, found);
             published = found;
             renewAtNanos = System.nanoTime() + RENEWAL.toNanos();
         }
+        return true;
+    }
+
+    private boolean wasPruned(SpeakerStatus status, SpeakerStatus stored) {
+        return written != null
+                && written.sent.equals(status)
+                && written.kept.equals(stored)
+                && System.nanoTime() - written.atNanos < REOFFER.toNanos();
     }
 
     private void renew(Speaker speaker, NodeReport found) {
@@ -94,7 +122,7 @@ public final class Presence implements AutoCloseable {
                 .withNamespace(namespace)
                 .withName(Speaker.LEASE_PREFIX + node)
                 .addToLabels(Names.SPEAKER_LABEL, "true")
-                .withAnnotations(found.toAnnotations())
+                .withAnnotations(ReportMigration.annotationsOf(found))
                 .endMetadata()
                 .withNewSpec()
                 .withHolderIdentity(node)

@@ -1,7 +1,7 @@
 package io.fairlead.speaker.health;
 
-import io.fairlead.model.annotations.NodeReport.ServiceProxy;
-import io.fairlead.model.nodes.Fitness;
+import io.fairlead.api.v1beta1.NodeReport.ServiceProxy;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.model.time.Timers;
 
 /** Judges the node's service proxy by its health port. kube-proxy's rules outlive its process, so a restart is waited out. */

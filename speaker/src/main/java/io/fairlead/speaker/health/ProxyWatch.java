@@ -1,8 +1,8 @@
 package io.fairlead.speaker.health;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fairlead.api.v1beta1.NodeReport.ServiceProxy;
 import io.fairlead.kube.readers.Json;
-import io.fairlead.model.annotations.NodeReport.ServiceProxy;
 import io.fairlead.model.time.Timers;
 import java.io.IOException;
 import java.net.HttpURLConnection;

@@ -63,7 +63,7 @@ abstract class SimulatedLeases {
         leases.set(
                 "s" + number,
                 new DhcpLeaseSpec(
-                        new DhcpLeaseSpec.Owner("default/s" + number, "home", null),
+                        new DhcpLeaseSpec.Owner("default/s" + number, "home", null, null),
                         new Mac(1000 + number).toString(),
                         "s",
                         null,

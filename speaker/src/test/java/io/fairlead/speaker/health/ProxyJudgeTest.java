@@ -3,7 +3,7 @@ package io.fairlead.speaker.health;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.model.annotations.NodeReport;
+import io.fairlead.api.v1beta1.NodeReport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

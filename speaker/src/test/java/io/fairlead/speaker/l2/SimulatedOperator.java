@@ -7,14 +7,13 @@ import io.fairlead.api.v1beta1.ClaimSpec;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.api.v1beta1.SpeakerStatus.PeerState;
 import io.fairlead.cluster.facts.Endpoints;
+import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.TestFacts;
 import io.fairlead.cluster.facts.Topology;
 import io.fairlead.cluster.placement.PlacementInput;
 import io.fairlead.cluster.placement.Placer;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.claim.MoveHistory;
-import io.fairlead.model.nodes.Fitness;
 import io.fairlead.operator.nodes.Liveness;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -89,7 +88,7 @@ final class SimulatedOperator {
         return new Placer(
                         topology,
                         new PlacementInput(
-                                address, spec, claim.status(), Map.of(), List.of(Map.of()), null, MoveHistory.NONE))
+                                address, spec, claim.status(), Map.of(), List.of(Map.of()), null))
                 .place(node -> (int) lan.claims.values().stream()
                         .filter(each -> node.equals(each.placement().holder()))
                         .count())

@@ -16,7 +16,7 @@ import java.util.Random;
 public final class DhcpFuzzTarget {
     private static final Link LINK = new Link("eth0", new Mac(11), List.of(Subnet.parse("192.0.2.11/24")), true);
     private static final DhcpLeaseSpec SPEC = new DhcpLeaseSpec(
-            new DhcpLeaseSpec.Owner("default/web", "home", null),
+            new DhcpLeaseSpec.Owner("default/web", "home", null, null),
             DhcpCodecTest.CLIENT.toString(),
             "web",
             null,

@@ -25,7 +25,7 @@ class NodeStateTest {
     private static final SpeakerSpec ORDERS = new SpeakerSpec(
             List.of(), List.of(new NodeAdvertisement("ad", List.of("tor"), null, List.of(), false)), false);
     private static final DhcpLeaseSpec LEASE = new DhcpLeaseSpec(
-            new DhcpLeaseSpec.Owner("default/web", "home", null),
+            new DhcpLeaseSpec.Owner("default/web", "home", null, null),
             "02:00:00:00:00:99",
             null,
             null,

@@ -17,13 +17,11 @@ import org.jspecify.annotations.Nullable;
  * A DHCPLease as last seen.
  *
  * @param key its name with a slash for the first dot, which as a rule is the namespace/name of the Service that it was made for
- * @param identity what its MAC derives from
  * @param granted the address of its last grant, which may no longer hold
  * @param offer the address that a server has on offer
  */
 public record DhcpLeaseFacts(
         String key,
-        String identity,
         String version,
         Map<String, String> audience,
         DhcpLeaseSpec.Owner owner,
@@ -31,10 +29,8 @@ public record DhcpLeaseFacts(
         @Nullable DhcpLeaseStatus status,
         @Nullable Ip granted,
         @Nullable Ip offer) {
-    /** A lease with no identity of its own has that of its Service, as all did in earlier releases. */
     public static DhcpLeaseFacts of(
             String key,
-            @Nullable String identity,
             String version,
             Map<String, String> labels,
             DhcpLeaseSpec spec,
@@ -42,7 +38,6 @@ public record DhcpLeaseFacts(
         DhcpLeaseStatus.Grant grant = status == null ? null : status.grant();
         return new DhcpLeaseFacts(
                 key,
-                requireNonNullElse(identity, serviceOf(key)),
                 version,
                 Audience.among(labels),
                 requireNonNull(spec.owner()),
@@ -70,9 +65,14 @@ public record DhcpLeaseFacts(
         return Stream.iterate(1, number -> number + 1).map(number -> number == 1 ? service : service + "." + number);
     }
 
+    /** What its MAC derives from. One that does not say counts as its Service's own. */
+    public String identity() {
+        return requireNonNullElse(owner.identity(), serviceOf(key));
+    }
+
     /** Whether its MAC is the Service's own, or the Service has its sharing key. */
     public boolean isMeantFor(String service, @Nullable String sharingKey) {
-        return identity.equals(service) || Objects.equals(sharingKey, owner.sharingKey());
+        return identity().equals(service) || Objects.equals(sharingKey, owner.sharingKey());
     }
 
     /** Whether a Service with this key and this request is to share it, as far as its ports allow. */

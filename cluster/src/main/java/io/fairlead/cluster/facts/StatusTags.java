@@ -1,11 +1,11 @@
-package io.fairlead.model.conditions;
+package io.fairlead.cluster.facts;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
+import io.fairlead.cluster.migration.FirstReleaseMigration;
 import io.fairlead.model.addresses.Ip;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,22 +83,22 @@ public record StatusTags(List<Ip> assigned, @Nullable Tunnel tunnel) {
 
     /** Reads them from all of a Service's conditions. */
     public static StatusTags in(List<Finding> conditions) {
-        Optional<Finding> said = conditions.stream()
-                .filter(each -> each.type().equals(Names.ADDRESS_ASSIGNED))
-                .findFirst();
         if (conditions.stream().noneMatch(each -> isTag(each.type()))) {
-            return said.map(FirstReleaseMigration::tagsOf).orElse(NONE);
+            return conditions.stream()
+                    .filter(each -> each.type().equals(Names.ADDRESS_ASSIGNED))
+                    .findFirst()
+                    .map(FirstReleaseMigration::tagsOf)
+                    .map(old -> new StatusTags(
+                            old.assigned(),
+                            old.tunnelHost() == null ? null : new Tunnel(old.tunnelHost(), "", old.tunnelVia())))
+                    .orElse(NONE);
         }
-        // The first release's operator leaves tags in place when it writes over a tunnel, but gives another reason.
-        List<Finding> current = conditions.stream()
-                .filter(each -> said.map(Finding::reason).equals(Optional.of(each.reason())))
-                .toList();
-        Tunnel tunnel = values(current, TUNNEL_HOST)
+        Tunnel tunnel = values(conditions, TUNNEL_HOST)
                 .findFirst()
                 .map(host -> new Tunnel(
                         host,
-                        values(current, TUNNEL_RUN).findFirst().orElse(""),
-                        values(current, TUNNEL_VIA).findFirst().orElse("")))
+                        values(conditions, TUNNEL_RUN).findFirst().orElse(""),
+                        values(conditions, TUNNEL_VIA).findFirst().orElse("")))
                 .orElse(null);
         return new StatusTags(
                 values(conditions, ASSIGNED)

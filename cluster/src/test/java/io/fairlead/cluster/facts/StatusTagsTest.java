@@ -1,4 +1,4 @@
-package io.fairlead.model.conditions;
+package io.fairlead.cluster.facts;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,10 +29,6 @@ class StatusTagsTest {
 
         assertThat(StatusTags.in(conditions)).isEqualTo(new StatusTags(addresses, tunnel));
         assertThat(StatusTags.in(conditions).assignedFromPools()).isEmpty();
-
-        conditions.set(
-                conditions.size() - 1, said(Reason.NoPool, "An operator that knows no tags has written over it."));
-        assertThat(StatusTags.in(conditions).tunnel()).isNull();
     }
 
     @ParameterizedTest

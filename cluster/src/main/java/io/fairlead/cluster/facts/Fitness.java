@@ -1,6 +1,6 @@
-package io.fairlead.model.nodes;
+package io.fairlead.cluster.facts;
 
-import io.fairlead.model.annotations.NodeReport;
+import io.fairlead.api.v1beta1.NodeReport;
 import io.fairlead.model.time.Timers;
 import java.util.Optional;
 import java.util.Set;

@@ -1,4 +1,4 @@
-package io.fairlead.model.conditions;
+package io.fairlead.cluster.migration;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
@@ -7,12 +7,17 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Recovers the tags from the AddressAssigned message of commit af3645a, which wrote none. A message may quote what a
  * user typed, but never at its start or its end, so only those are read.
  */
-final class FirstReleaseMigration {
+public final class FirstReleaseMigration {
+
+    /** What the tags would say. The host is null unless a tunnel wrote the status. */
+    public record Tags(List<Ip> assigned, @Nullable String tunnelHost, String tunnelVia) {}
+
     private static final String ADDRESS = "([0-9a-f:.]+[0-9a-f:])";
     private static final Pattern ASSIGNED = Pattern.compile("Assigned " + ADDRESS + "[ ,]");
     private static final Pattern KEPT = Pattern.compile(
@@ -23,22 +28,23 @@ final class FirstReleaseMigration {
 
     private FirstReleaseMigration() {}
 
-    static StatusTags tagsOf(Finding assigned) {
+    public static Tags tagsOf(Finding assigned) {
         String message = assigned.message();
         if (assigned.reason().equals(Reason.ProviderFailed.name())) {
             // This one ends in a server's words.
-            return StatusTags.NONE;
+            return new Tags(List.of(), null, "");
         }
         Matcher signed = SIGNED.matcher(message);
         if (signed.find()) {
             String via = message.contains("through NodePorts") ? "node-ports" : "api-server";
-            return new StatusTags(addresses(LISTENING, message), new StatusTags.Tunnel(signed.group(1), "", via));
+            return new Tags(addresses(LISTENING, message), signed.group(1), via);
         }
-        return new StatusTags(
+        return new Tags(
                 assigned.holds()
                         ? addresses(ASSIGNED, message.split(" The other family waits: ", 2)[0])
                         : addresses(KEPT, message),
-                null);
+                null,
+                "");
     }
 
     private static List<Ip> addresses(Pattern pattern, String text) {
