@@ -27,6 +27,7 @@ import io.fairlead.operator.claims.Reservations;
 import io.fairlead.operator.claims.ServiceReader;
 import io.fairlead.operator.dhcp.DhcpLeaseCache;
 import io.fairlead.operator.dhcp.DhcpLeaseReconciler;
+import io.fairlead.operator.dhcp.DhcpSurveyReconciler;
 import io.fairlead.operator.endpoints.EndpointCache;
 import io.fairlead.operator.jobs.Job;
 import io.fairlead.operator.jobs.Job.Round;
@@ -46,6 +47,7 @@ import io.fairlead.operator.shadow.BalancerSwitch;
 import io.fairlead.operator.shadow.ShadowCache;
 import io.fairlead.operator.shadow.ShadowReconciler;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -89,7 +91,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
     private final WorkQueue<Round> roundQueue = new WorkQueue<>("wake Services", Duration.ofMillis(10), wakeups::expand);
     private final WorkQueue<String> poolQueue;
     private final WorkQueue<String> leaseQueue;
-    private final WorkQueue<String> surveyQueue;
+    private final DhcpSurveyReconciler surveys;
     private final List<RetriedTask> chores = new CopyOnWriteArrayList<>();
 
     /** The counts change with every grant, so they are written on the clock. */
@@ -120,7 +122,9 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
         poolQueue = queue("update a pool", new PoolReconciler(context, pools, ledger)::reconcile);
         DhcpLeaseReconciler dhcp = new DhcpLeaseReconciler(context.client(), leases, ledger, views::view);
         leaseQueue = queue("update a DHCP lease", dhcp::reconcile);
-        surveyQueue = queue("delete a DHCP survey", dhcp::deleteSurvey);
+        surveys = new DhcpSurveyReconciler(
+                InstantSource.system(),
+                name -> context.client().resources(DHCPLease.class).withName(name).delete());
         queues.add(roundQueue);
     }
 
@@ -146,7 +150,10 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
                 });
         views.watch(watches, this::submit);
         nodeEvents.watch(watches, context.client(), context.namespace());
-        watches.addOptional(DHCPLease.class, leases::changed, leases::deleted);
+        watches.addOptional(DHCPLease.class, each -> surveys.changed(each, leases::changed), gone -> {
+            surveys.deleted(gone);
+            leases.deleted(gone);
+        });
         bgp.watch(watches, this::submit);
         watches.synced().join();
         endpoints.forgetTimes();
@@ -198,8 +205,8 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
             submit(Round.REPORT_POOLS);
             submit(Round.DIRECT_SPEAKERS);
             nodes.leftovers().forEach(speakerQueue::add);
-            leases.leftoverSurveys().forEach(surveyQueue::add);
         });
+        every(Duration.ofMinutes(1), "delete a DHCP survey", surveys::deleteLeftovers);
         every(Duration.ofHours(1), "forget conflicts", () -> {
             conflicts.forget();
             submit(Round.SERVE_WAITING);

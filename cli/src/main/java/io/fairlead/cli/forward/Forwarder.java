@@ -12,7 +12,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.ServiceName;
 import io.fairlead.kube.client.Watches;
-import io.fairlead.kube.queue.WorkQueue;
+import io.fairlead.kube.queue.RetriedTask;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.kube.readers.SliceEntry;
 import io.fairlead.model.balancing.Backend;
@@ -45,8 +45,8 @@ final class Forwarder implements AutoCloseable {
     private final Watches watches;
     private final Balancer engine;
     private final Map<String, EndpointSlice> slices = new ConcurrentHashMap<>();
-    private final WorkQueue<String> changes =
-            new WorkQueue<>("follow the Service", Duration.ofMillis(10), _ -> follow());
+    private final RetriedTask changes =
+            new RetriedTask("follow the Service", Duration.ofMillis(10), this::follow);
 
     private volatile @Nullable Service service;
     private List<Mapping> mappings = List.of();
@@ -98,18 +98,18 @@ final class Forwarder implements AutoCloseable {
                                     ? "request"
                                     : "connection (--http balances each request)"));
         }
-        changes.add("");
+        changes.request();
         changes.start();
     }
 
     private void serviceChanged(Service changed) {
         service = changed;
-        changes.add("");
+        changes.request();
     }
 
     private void sliceChanged(EndpointSlice slice, boolean present) {
         slices.compute(slice.getMetadata().getName(), (_, _) -> present ? slice : null);
-        changes.add("");
+        changes.request();
     }
 
     private List<Mapping> resolve(Service found, List<PortRequest> requests) {

@@ -1,6 +1,7 @@
 package io.fairlead.operator.dhcp;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.kube.cache.Revision;
@@ -32,7 +33,7 @@ public final class DhcpLeaseCache {
     private final WriteThroughCache<String, DhcpLeaseFacts> byKey = new WriteThroughCache<>();
     private final NavigableSet<String> sortedKeys = new ConcurrentSkipListSet<>();
     private final DhcpWishes wishes = new DhcpWishes();
-    private final Map<String, Instant> surveysSeenAt = new ConcurrentHashMap<>();
+    
     private final PoolCache pools;
     private final Consumer<Job> jobs;
     private final Wakeups wakeups;
@@ -46,10 +47,6 @@ public final class DhcpLeaseCache {
     /** Whoever creates a lease tells it here at once, so that the pool's limit counts it. */
     public synchronized void changed(DHCPLease resource) {
         ObjectMeta meta = resource.getMetadata();
-        if (resource.getSpec().owner() == null) {
-            surveysSeenAt.putIfAbsent(meta.getName(), Instant.now());
-            return;
-        }
         String key = DhcpLeaseFacts.keyOf(meta.getName());
         DhcpLeaseFacts fresh = DhcpLeaseFacts.of(
                 key,
@@ -69,9 +66,7 @@ public final class DhcpLeaseCache {
 
     
     public synchronized void deleted(DHCPLease resource) {
-        ObjectMeta meta = resource.getMetadata();
-        String key = DhcpLeaseFacts.keyOf(meta.getName());
-        surveysSeenAt.remove(meta.getName());
+        String key = DhcpLeaseFacts.keyOf(resource.getMetadata().getName());
         byKey.deleted(key, Revision.of(resource)).ifPresent(last -> {
             sortedKeys.remove(key);
             publish(last, null);
@@ -160,14 +155,5 @@ public final class DhcpLeaseCache {
     /** Whether a server's offer is waiting, which it does not do for long. */
     public boolean hasOffer(String key) {
         return byKey.get(key).map(DhcpLeaseFacts::offer).isPresent();
-    }
-
-    /** The names of the surveys that an interrupted fairlead init has left behind. */
-    public List<String> leftoverSurveys() {
-        Instant longAgo = Instant.now().minus(Duration.ofMinutes(1));
-        return surveysSeenAt.entrySet().stream()
-                .filter(each -> each.getValue().isBefore(longAgo))
-                .map(Map.Entry::getKey)
-                .toList();
     }
 }

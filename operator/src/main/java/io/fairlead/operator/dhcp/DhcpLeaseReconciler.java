@@ -1,6 +1,7 @@
 package io.fairlead.operator.dhcp;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.kube.client.Writes;
@@ -71,9 +72,5 @@ public record DhcpLeaseReconciler(
         return Writes.unlessStale(
                         () -> named.lockResourceVersion(lease.version()).delete())
                 .isPresent();
-    }
-
-    public void deleteSurvey(String name) {
-        client.resources(DHCPLease.class).withName(name).delete();
     }
 }
