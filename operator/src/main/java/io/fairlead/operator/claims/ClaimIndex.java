@@ -5,7 +5,9 @@ import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Suffixes;
+import java.util.HashSet;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** Finds the addresses of claims by what the claims say. */
@@ -15,18 +17,24 @@ final class ClaimIndex {
     final Index<String, Ip> byHolder = new Index<>();
     final Index<String, Ip> byNodeOwingReport = new Index<>();
     final Index<Ip, Ip> bySuffix = new Index<>();
+    final Set<Ip> routed = new HashSet<>();
+
+    /** The addresses that were found on other machines. Each outlasts its claim, which goes when its Service moves on. */
     final NavigableSet<Ip> withStrangers = new TreeSet<>();
 
-    /** Whether BGP was to advertise the address, and another machine has it. */
-    static boolean hasStranger(Claim claim) {
-        return claim.spec().bgp() != null && claim.blockedBy().isPresent();
+    /** Returns whether the claim's check changes which addresses other machines are known to have. */
+    boolean noteCheck(Claim claim) {
+        if (claim.blockedBy().isPresent()) {
+            return withStrangers.add(claim.address());
+        }
+        return (claim.status() != null || !claim.spec().conflictCheck()) && withStrangers.remove(claim.address());
     }
 
     void set(Claim claim, boolean present) {
-        if (present && hasStranger(claim)) {
-            withStrangers.add(claim.address());
+        if (present && claim.spec().bgp() != null) {
+            routed.add(claim.address());
         } else {
-            withStrangers.remove(claim.address());
+            routed.remove(claim.address());
         }
         if (claim.address().family() == Family.IPv6) {
             bySuffix.set(Suffixes.of(claim.address()), claim.address(), present);

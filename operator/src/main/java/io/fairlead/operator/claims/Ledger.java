@@ -93,6 +93,7 @@ public final class Ledger {
         index.set(claim, true);
         recount(address);
         changes.noteStored(known, claim);
+        changes.strangers |= index.noteCheck(claim) && !index.routed.isEmpty();
     }
 
     /** For a claim that came by the watch, and not as the answer to a request. */
@@ -139,10 +140,12 @@ public final class Ledger {
         String lastService = known.blockedBy().isPresent()
                 ? ""
                 : known.spec().services().getFirst().key();
-        released.add(known.address(), lastService).ifPresent(this::recount);
+        released.add(known.address(), lastService).ifPresent(forgotten -> {
+            index.withStrangers.remove(forgotten);
+            recount(forgotten);
+        });
         recount(known.address());
         changes.claims.add(known);
-        changes.strangers |= ClaimIndex.hasStranger(known);
     }
 
     public synchronized void setAside(Claim claim) {
@@ -315,7 +318,7 @@ public final class Ledger {
         return List.copyOf(taken.subSet(range.first(), true, range.last(), true));
     }
 
-    /** Whether another machine is known to have one of these addresses, which BGP was to advertise. */
+    /** Whether another machine is known to have one of these addresses. */
     public synchronized boolean hasStrangerIn(AddressRange range) {
         return !index.withStrangers.subSet(range.first(), true, range.last(), true).isEmpty();
     }

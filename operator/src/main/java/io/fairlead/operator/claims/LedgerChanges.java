@@ -21,12 +21,11 @@ public final class LedgerChanges {
     /** Whether something that a waiting Service wants may have become possible. */
     public boolean freed;
 
-    /** Whether a routed address has been found on another machine, or no longer is. */
+    /** Whether an address has been found on another machine, or no longer is, while BGP is in use. */
     public boolean strangers;
 
     void noteStored(@Nullable Claim before, Claim after) {
         claims.add(after);
-        strangers |= ClaimIndex.hasStranger(after) != (before != null && ClaimIndex.hasStranger(before));
         freed |= before == null
                 ? after.spec().services().getFirst().sharingKey() != null
                 : !before.spec().services().equals(after.spec().services());

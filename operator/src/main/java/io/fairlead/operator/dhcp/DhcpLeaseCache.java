@@ -1,7 +1,6 @@
 package io.fairlead.operator.dhcp;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.kube.cache.Revision;
@@ -15,14 +14,10 @@ import io.fairlead.operator.dhcp.facts.DhcpWish;
 import io.fairlead.operator.jobs.Job;
 import io.fairlead.operator.jobs.Wakeups;
 import io.fairlead.operator.pools.PoolCache;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

@@ -1,7 +1,6 @@
 package io.fairlead.operator.dhcp;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.kube.client.Writes;

@@ -785,4 +785,23 @@ class AllocatorTest {
         assertThat(edit("web", service -> service.annotations = pairs(Names.POOL, "new", Names.ADDRESS_OVERLAP, "1d")))
                 .isEqualTo("Assigned 198.51.100.1 192.0.2.1");
     }
+
+    @Test
+    void noAggregateCoversAMachineThatWasPassedOverUntilItsAddressIsFoundFree() {
+        operator.aggregate(29);
+        strangers.put(Ip.parse("192.0.2.8"), "02:aa:00:00:00:01");
+        pools("p: addresses: [192.0.2.8/29]");
+        assertThat(create("a")).isEqualTo("Assigned 192.0.2.15");
+        assertThat(operator.routes()).containsExactly("192.0.2.12/30");
+
+        create("b", Names.ADDRESSES, "192.0.2.8");
+        assertThat(operator.routes()).containsExactly("192.0.2.12/30");
+        api.deleteService("default/b");
+        settle();
+        assertThat(operator.routes()).containsExactly("192.0.2.12/30");
+
+        strangers.clear();
+        create("c", Names.ADDRESSES, "192.0.2.8");
+        assertThat(operator.routes()).containsOnly("192.0.2.8/29");
+    }
 }

@@ -1,7 +1,13 @@
 package io.fairlead.operator.allocation;
 
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
+import io.fairlead.cluster.facts.TestFacts;
 import io.fairlead.cluster.facts.Topology;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
+import io.fairlead.model.addresses.Mac;
+import io.fairlead.model.addresses.Subnet;
 import io.fairlead.operator.claims.ClaimWriter;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.claims.Notice;
@@ -59,6 +65,24 @@ final class FakeOperator {
         api.services.forEach(this::see);
         servicesSeen = api.serviceLog.size();
         claimsSeen = api.claimLog.size();
+    }
+
+    /** Gives the cluster one node on 192.0.2.0/24, and a BGPAdvertisement with this aggregationLength. */
+    void aggregate(int length) {
+        Link link = new Link("eth0", new Mac(2), List.of(Subnet.parse("192.0.2.250/24")), true);
+        Topology plain = TestFacts.topology(List.of(TestFacts.node("n1").links(link).build()));
+        BgpAdvertisementSpec spec = new KubernetesSerialization()
+                .convertValue(Map.of("aggregationLength", length), BgpAdvertisementSpec.class);
+        topology = new Topology(plain.nodes(), List.of(), plain.backends(), Map.of("routers", spec));
+    }
+
+    /** The prefixes that the nodes advertise. */
+    List<String> routes() {
+        return api.claims.values().stream()
+                .filter(claim -> !claim.reserved() && !claim.spec().bgp().withheld())
+                .flatMap(claim -> claim.spec().bgp().routes().stream()
+                        .map(route -> new Subnet(claim.address(), route.prefixLength()).network().toString()))
+                .toList();
     }
 
     ClusterView view() {

@@ -570,4 +570,19 @@ class LanAddressesTest {
         pools(spec);
         assertThat(create("a", _ -> {})).isEqualTo("PoolInvalid");
     }
+
+    @Test
+    void noAggregateCoversAnAddressThatTheServerLends() {
+        operator.aggregate(24);
+        pools("addresses: [192.0.2.96/30], dhcp: {}");
+        assertThat(create("fixed", _ -> {})).isEqualTo("Assigned 192.0.2.96");
+        assertThat(create("leased", service -> service.annotations = Map.of(Names.ADDRESSES, "0.0.0.0")))
+                .isEqualTo("Assigned 192.0.2.100");
+        assertThat(operator.routes()).containsExactlyInAnyOrder("192.0.2.96/30", "192.0.2.100/32");
+
+        serverRuns = false;
+        leases.replaceAll((_, lease) -> with(lease, State.Asking, lease.granted(), null));
+        assertThat(outcome("leased")).isEqualTo("LeaseLost");
+        assertThat(operator.routes()).containsExactly("192.0.2.96/30");
+    }
 }

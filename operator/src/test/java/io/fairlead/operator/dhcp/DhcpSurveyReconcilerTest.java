@@ -34,7 +34,7 @@ class DhcpSurveyReconcilerTest {
 
     @Test
     void onlyASurveyThatHasOutstayedItsMinuteIsDeleted() {
-        DHCPLease lease = see("default.web", new DhcpLeaseSpec.Owner("default/web", "home", null));
+        DHCPLease lease = see("default.web", new DhcpLeaseSpec.Owner("default/web", "home", null, null));
         see("left", null);
         surveys.deleted(see("finished", null));
         now = now.plusSeconds(59);
