@@ -1,6 +1,6 @@
 package io.fairlead.cli.diagnosis;
 
-import static io.fairlead.cluster.health.AddressHealth.CHECK_SPEAKERS;
+import static io.fairlead.cluster.facts.NodeFacts.CHECK_SPEAKERS;
 import static java.util.stream.Collectors.toMap;
 
 import io.fairlead.api.Finding;
@@ -156,7 +156,7 @@ final class InstallationChecks {
         if (!silent.isEmpty()) {
             Problem silence = fault(
                     Reason.SpeakerSilent.name(),
-                    "The speaker is silent on %s. %s".formatted(Text.some(silent), CHECK_SPEAKERS));
+                    "The speaker is silent on %s. %s".formatted(Text.some(silent), NodeFacts.CHECK_SPEAKERS));
             problems.add(silent.size() < speaking.size() ? silence.asWarning() : silence);
         }
         if (!outOfTouch.isEmpty()) {
@@ -164,10 +164,10 @@ final class InstallationChecks {
                     Hop.Installation,
                     Reason.SpeakerSilent.name(),
                     "The speaker is out of touch with the API server on %s. %s"
-                            .formatted(Text.some(outOfTouch), CHECK_SPEAKERS)));
+                            .formatted(Text.some(outOfTouch), NodeFacts.CHECK_SPEAKERS)));
         }
         if (speaking.isEmpty()) {
-            problems.add(fault(Reason.NoEligibleNode.name(), "No node runs a speaker. " + CHECK_SPEAKERS));
+            problems.add(fault(Reason.NoEligibleNode.name(), "No node runs a speaker. " + NodeFacts.CHECK_SPEAKERS));
         } else if (!without.isEmpty()) {
             problems.add(Problem.warning(
                     Hop.Installation,

@@ -7,7 +7,7 @@ import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.api.v1beta1.ProbeStatus.Result;
 import io.fairlead.cli.diagnosis.Diagnosis.PodShare;
 import io.fairlead.cli.diagnosis.Problem.Hop;
-import io.fairlead.cluster.health.AddressHealth;
+import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,7 @@ final class NetworkChecks {
         }
         if (!probe.unanswered().isEmpty()) {
             String message = "No answer came from the speaker on %s. %s"
-                    .formatted(Text.some(probe.unanswered()), AddressHealth.CHECK_SPEAKERS);
+                    .formatted(Text.some(probe.unanswered()), NodeFacts.CHECK_SPEAKERS);
             // A holder that its partners hear has lost only the API server.
             boolean holds = evidence.holder()
                     .filter(probe.unanswered()::contains)

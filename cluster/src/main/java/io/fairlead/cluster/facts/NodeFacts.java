@@ -23,6 +23,8 @@ public record NodeFacts(
         NodeBgp bgp,
         Set<String> deprecatedPrefixes) {
 
+    public static final String CHECK_SPEAKERS = "Check the pods of the fairlead-speaker DaemonSet and their logs.";
+
     public enum Health {
         /** May be given more addresses. */
         RESPONSIVE,

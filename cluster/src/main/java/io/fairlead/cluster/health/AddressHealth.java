@@ -15,8 +15,6 @@ import java.util.stream.Stream;
  * the condition. What is known not to work is a fault. What may not work, and cannot be tried, is a warning.
  */
 public final class AddressHealth {
-    public static final String CHECK_SPEAKERS = "Check the pods of the fairlead-speaker DaemonSet and their logs.";
-
     private final AddressFacts facts;
     private final HolderHealth holder;
     private final RouteHealth routes;

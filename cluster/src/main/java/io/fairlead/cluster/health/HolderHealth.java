@@ -1,6 +1,6 @@
 package io.fairlead.cluster.health;
 
-import static io.fairlead.cluster.health.AddressHealth.CHECK_SPEAKERS;
+import static io.fairlead.cluster.facts.NodeFacts.CHECK_SPEAKERS;
 import static io.fairlead.cluster.health.AddressHealth.finding;
 import static io.fairlead.cluster.health.AddressHealth.warning;
 
@@ -62,7 +62,7 @@ final class HolderHealth {
                             : "The speaker on node %s is silent, and no other node can take %s. %s",
                     holder.name(),
                     address,
-                    CHECK_SPEAKERS);
+                    NodeFacts.CHECK_SPEAKERS);
         }
         Optional<Fitness.Flaw> flaw = holder.fitness().flawFor(facts.endpointsChangedMs());
         if (flaw.isPresent()) {
@@ -123,7 +123,7 @@ final class HolderHealth {
                         "The speaker on %s, which holds %s, is out of touch with the API server, and hears of no change. %s",
                         holder.name(),
                         address,
-                        CHECK_SPEAKERS)
+                        NodeFacts.CHECK_SPEAKERS)
                 : Optional.empty();
     }
 

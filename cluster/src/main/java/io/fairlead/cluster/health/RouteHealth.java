@@ -182,7 +182,7 @@ final class RouteHealth {
             case Connecting -> "The session is connecting.";
             case Down ->
                 Reason.SpeakerSilent.name().equals(session.reason())
-                        ? "The speaker is silent. " + AddressHealth.CHECK_SPEAKERS
+                        ? "The speaker is silent. " + NodeFacts.CHECK_SPEAKERS
                         : requireNonNullElse(session.message(), "The session is down.");
         };
     }

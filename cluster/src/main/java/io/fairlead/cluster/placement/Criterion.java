@@ -3,6 +3,7 @@ package io.fairlead.cluster.placement;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
+import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.MoveCause;
 import java.util.List;
@@ -35,8 +36,6 @@ record Criterion(
         /** A node that is to take an address from a holder that could keep it. */
         HAVEN
     }
-
-    static final String CHECK_SPEAKERS = "Check the pods of the fairlead-speaker DaemonSet and their logs.";
 
     private static final Criterion ADVERTISED = required(
             (node, _) -> node.isAdvertised(),
@@ -89,7 +88,7 @@ record Criterion(
             node -> finding(
                     Reason.SpeakerSilent,
                     "The speakers of all nodes that may announce %s are silent. %s"
-                            .formatted(node.among.address, CHECK_SPEAKERS)));
+                            .formatted(node.among.address, NodeFacts.CHECK_SPEAKERS)));
 
     static final Criterion FIT = preferred(
             (node, role) -> switch (role) {

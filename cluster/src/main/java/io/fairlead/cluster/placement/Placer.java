@@ -138,7 +138,7 @@ public final class Placer {
         return Criterion.finding(
                 Reason.NoEligibleNode,
                 "No node runs a speaker, so %s is unannounced%s. %s"
-                        .formatted(input.address(), unchecked ? " and unchecked for conflicts" : "", Criterion.CHECK_SPEAKERS));
+                        .formatted(input.address(), unchecked ? " and unchecked for conflicts" : "", NodeFacts.CHECK_SPEAKERS));
     }
 
     private @Nullable String pinObstacle(Candidate holder) {

@@ -62,6 +62,10 @@ class RoutePlanTest {
     }
 
     private ClaimRoutes plan(String address, String poolRange) {
+        return planFor(address).routes(AddressRange.parse(poolRange)::contains, before);
+    }
+
+    private RoutePlan planFor(String address) {
         BgpAdvertisementSpec wide = new BgpAdvertisementSpec(null, null, null, null, null, null, 16, null, null, null);
         Topology topology = new Topology(
                 new TreeMap<>(nodes.stream().collect(toMap(NodeFacts::name, node -> node))),
@@ -73,8 +77,7 @@ class RoutePlanTest {
         return new RoutePlan(
                         topology,
                         new PlacementInput(
-                                Ip.parse(address), claim, status, Map.of(), List.of(Map.of()), null))
-                .routes(AddressRange.parse(poolRange)::contains, before);
+                                Ip.parse(address), claim, status, Map.of(), List.of(Map.of()), null));
     }
 
     private Map<String, Integer> weights() {
@@ -133,5 +136,26 @@ class RoutePlanTest {
         nodes = List.of(node("a", Fitness.FIT, "tor"), node("b", PROXY_AWAY_SINCE_100, "tor", "second"));
         changedMs = 200;
         assertThat(weights()).containsOnlyKeys("a", "b");
+    }
+
+
+    @ParameterizedTest
+    @CsvSource({
+        "192.0.2.9, , '', true, NoEndpoints, 1",
+        "192.0.2.9, web, '', true, NoLocalEndpoints, 0",
+        "192.0.2.9, web, elsewhere, true, NoLocalEndpoints, 0",
+        "192.0.2.9, , a, false, NoBgpSession, 0",
+        "10.0.0.9, , a, true, , 1"
+    })
+    void anAddressThatNoNodeAdvertisesHasACauseOrOnlyWaits(
+            String address, String local, String pod, boolean peers, String reason, int ready) {
+        localTo = local;
+        status = null;
+        podNodes = pod.isEmpty() ? List.of() : List.of(pod);
+        nodes = peers ? nodes : List.of(TestFacts.node("a").links(LAN).build());
+
+        RoutePlan.Unserved unserved = planFor(address).unserved(plan(address, "0.0.0.0/0"));
+        assertThat(unserved.cause() == null ? null : unserved.cause().reason()).isEqualTo(reason);
+        assertThat(unserved.ready()).hasSize(ready);
     }
 }

@@ -75,7 +75,7 @@ public final class Presence implements AutoCloseable {
     }
 
     /** The operator writes the spec, and a departure cannot wait for the queue's next turn after losing to it. */
-    private void publish() {
+    void publish() {
         for (int tries = 0; tries < TRIES_AT_ONCE; tries++) {
             if (tryToPublish(wanted)) {
                 return;
