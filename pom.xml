@@ -41,6 +41,8 @@
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
     <test.jvm.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</test.jvm.flags>
+    <!-- Most tests end before the optimizing compiler pays for itself. A long hunt sets this to nothing. -->
+    <test.jit>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jit>
   </properties>
 
   <dependencyManagement>
@@ -250,7 +252,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm.flags}</argLine>
+            <argLine>${test.jvm.flags} ${test.jit}</argLine>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
         </plugin>

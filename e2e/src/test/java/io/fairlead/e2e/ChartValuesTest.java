@@ -224,4 +224,27 @@ class ChartValuesTest {
                 .forEachEntry((pointer, value) ->
                         assertThat((Object) actual.at(pointer)).as(pointer).isEqualTo(value));
     }
+
+    @Test
+    void theServiceMonitorLeadsToEveryRolesPort() {
+        assertThat(Chart.attempt(Chart.FOLDER).output())
+                .doesNotContain("monitoring.coreos.com")
+                .contains("--http-address=127.0.0.1");
+        Chart chart = Chart.render("--set=metrics.serviceMonitor.enabled=true");
+        JsonNode monitor = chart.ofKind("ServiceMonitor").getFirst();
+        assertThat(chart.ofKind("Deployment|DaemonSet")).isNotEmpty().allSatisfy(workload -> {
+            JsonNode pod = workload.at("/spec/template");
+            assertThat(chart.ofKind("Service")).anySatisfy(service -> {
+                assertThat(service.at("/metadata/labels").properties())
+                        .containsAll(monitor.at("/spec/selector/matchLabels").properties());
+                assertThat(pod.at("/metadata/labels").properties())
+                        .containsAll(service.at("/spec/selector").properties());
+                assertThat(service.at("/spec/ports/0/name").asText())
+                        .isEqualTo(monitor.at("/spec/endpoints/0/port").asText());
+                assertThat(pod.at("/spec/containers/0/args").valueStream().map(JsonNode::asText))
+                        .contains("--http-address=0.0.0.0", "--http-port=" + service.at("/spec/ports/0/port"));
+            });
+        });
+    }
+
 }

@@ -18,11 +18,16 @@ import org.junit.jupiter.api.Test;
 class TutorialTest extends LabTest {
     private static final Pattern STEP = Pattern.compile("^\\$ (.+)\\n((?:(?!\\$ |```).*\\n)*)", Pattern.MULTILINE);
 
-    /** Without what differs from run to run: pods' names, numbers, ages and the width of columns. */
+    /** The tutorial tells its reader to repeat a command that shows an earlier state. One that changes something must work at once. */
+    private static final Pattern ONLY_LOOKS = Pattern.compile("(curl|kubectl (get|events|describe)|fairlead (explain|status)) .*|fairlead status");
+
+    /** Without what differs from run to run: pods' names, what Kubernetes draws by lot, ages and the width of columns. */
     private static List<String> shapeOf(String output) {
         return output.lines()
                 .map(line -> line.replaceAll("web-[a-z0-9]+-[a-z0-9]+", "POD")
-                        .replaceAll("[0-9]+(m[0-9]+)?", "N")
+                        .replaceAll("\\b10\\.(96|244)\\.\\d+\\.\\d+", "INNER_ADDRESS")
+                        .replaceAll("\\b3[0-2]\\d{3}\\b", "NODE_PORT")
+                        .replaceAll("^\\d[\\dms]*[ms] | \\d[\\dms]*[ms]$", " AGE ")
                         .replaceAll("\\s+", " ")
                         .strip())
                 .filter(line -> !line.isEmpty() && !line.equals("..."))
@@ -46,11 +51,16 @@ class TutorialTest extends LabTest {
                     // A reader takes longer to get here than the standbys take to find their holder.
                     cluster.awaitGuarded(cluster.addresses("web").getFirst(), 2);
                 }
-                eventually().alias(command).untilAsserted(() -> {
+                Runnable type = () -> {
                     Host.Result result = lab.client.attempt(Playground.ENVIRONMENT, "bash", "-c", command);
                     assertThat(result.exitCode()).as(result.output()).isZero();
                     assertThat(shapeOf(result.output())).as(result.output()).containsAll(shapeOf(step.group(2)));
-                });
+                };
+                if (ONLY_LOOKS.matcher(command).matches()) {
+                    eventually().alias(command).untilAsserted(type::run);
+                } else {
+                    type.run();
+                }
             }
         }
     }

@@ -120,6 +120,8 @@ class MessageCodecTest {
                         BfdCodec.encode(new BfdPacket(BfdState.Up, 0, true, false, 3, 1, 2, 3, 4), Unpooled.buffer())));
         Process jazzer = new ProcessBuilder(
                         System.getProperty("java.home") + "/bin/java",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
                         "-cp",
                         System.getProperty("java.class.path"),
                         "com.code_intelligence.jazzer.Jazzer",

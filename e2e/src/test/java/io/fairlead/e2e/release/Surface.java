@@ -7,13 +7,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.e2e.lab.Io;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The public names of a built source tree that show without a cluster. {@link Scene} has the rest. */
 record Surface(Path tree) {
+    /** Each release asks today's tree mostly the same. */
+    private static final Map<List<String>, String> OUTPUTS = new HashMap<>();
+
     private static String run(List<String> command) {
+        return OUTPUTS.computeIfAbsent(command, Surface::runAfresh);
+    }
+
+    private static String runAfresh(List<String> command) {
         return Io.get(() -> {
             Process process =
                     new ProcessBuilder(command).redirectErrorStream(true).start();
