@@ -22,7 +22,7 @@ class GeneratedFilesTest {
     }
 
     @Test
-    void theApiReferenceIsWhatTheCrdsSay() {
+    void theApiReferenceIsWhatTheCrdsSay() throws IOException {
         assertThat(Path.of("docs/api.md")).as(STALE).hasContent(ApiReference.render());
     }
 }

@@ -61,8 +61,7 @@ public abstract class LabTest {
 
     @AfterEach
     void restoreLab() {
-        lab.lan.restore();
-        lab.nodes.forEach(lab::startProxy);
+        lab.restore();
         cluster.clear();
         lab.client.run("ip", "neighbour", "flush", "all");
         // A connection that was open when its pod vanished stays tracked, and would send the next test's client

@@ -1,9 +1,12 @@
 package io.fairlead.e2e.lab;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -128,6 +131,32 @@ public final class Lab implements AutoCloseable {
     /** Its rules stay as they were. */
     public void killProxy(Host node) {
         Optional.ofNullable(proxies.remove(node)).ifPresent(Daemon::kill);
+    }
+
+    /**
+     * Ends every fault, and what lingers after it. A connection that was cut waits for as long again before it retransmits,
+     * and kube-proxy waits up to a minute before it repeats a watch that has failed, so both are replaced.
+     */
+    public void restore() {
+        lan.restore();
+        for (Host node : nodes) {
+            boolean lags = Lan.lagsBehindApiServer(node);
+            Daemon proxy = proxies.get(node);
+            if (lags || (proxy != null && proxy.log().contains("reflector.go"))) {
+                killProxy(node);
+            }
+            if (lags) {
+                node.run("ss", "--kill", "--tcp", "dport", "6443");
+            }
+        }
+        List<Host> starting =
+                nodes.stream().filter(node -> !proxies.containsKey(node)).toList();
+        starting.forEach(this::startProxy);
+        starting.forEach(node -> requireNonNull(proxies.get(node)).awaitLog("Caches are synced"));
+        if (!starting.isEmpty()) {
+            // For a speaker that has noticed the gap to say so.
+            Io.pause(Duration.ofMillis(fairlead.timers().proxyCheckIntervalMs()));
+        }
     }
 
     public void setCondition(Host node, String type, boolean holds) {

@@ -1,4 +1,5 @@
 package io.fairlead.e2e.lab;
+import java.util.regex.Pattern;
 
 import static java.util.stream.Collectors.joining;
 
@@ -9,8 +10,10 @@ import java.util.stream.Stream;
 
 /** The bridge that every machine is plugged into, and the faults that it can have. */
 public final class Lan {
+    private static final Pattern LONG_BACKOFF = Pattern.compile("backoff:([3-9]|\\d\\d)");
+
     private final Set<Host> machines = new HashSet<>();
-    private boolean disturbed;
+    
 
     Lan() {
         Host.CONTROL.sh("""
@@ -59,7 +62,7 @@ public final class Lan {
 
     /** As if its switch had died: the machine keeps its carrier, and hears nothing. */
     public void cut(Host... hosts) {
-        disturbed = true;
+        
         Host.CONTROL.sh(forEach(hosts, "ip link set %s nomaster"));
     }
 
@@ -69,7 +72,7 @@ public final class Lan {
 
     /** Moves machines to a switch of their own, where they hear only each other. */
     public void split(Host... hosts) {
-        disturbed = true;
+        
         Host.CONTROL.sh("ip link show island || ip link add island up type bridge mcast_snooping 0\n"
                 + forEach(hosts, "ip link set %s master island"));
     }
@@ -111,7 +114,7 @@ public final class Lan {
 
     /** Drops, at each port of the bridge, the incoming frames that match an nftables expression. */
     public void drop(String match) {
-        disturbed = true;
+        
         String ports = Host.CONTROL
                 .sh("ip -brief link show master lan | cut -d@ -f1")
                 .lines()
@@ -131,8 +134,8 @@ public final class Lan {
         drop("meta length > 0");
     }
 
-    private void fault(String hook, String rule) {
-        disturbed = true;
+    private static void fault(String hook, String rule) {
+        
         Host.CONTROL.run(
                 "nft",
                 "add table inet faults; add chain inet faults %1$s { type filter hook %1$s priority 0; }; add rule inet faults %1$s %2$s"
@@ -145,16 +148,17 @@ public final class Lan {
     }
 
 
-    /**
-     * Ends every fault, and what is left of it. A connection that was cut goes on waiting for as long again before it
-     * retransmits, so those to the API server are ended, and their owners connect afresh.
-     */
-    public void restore() {
-        if (disturbed) {
-            heal();
-            reconnect(machines.toArray(Host[]::new));
-            machines.forEach(host -> host.run("ss", "--kill", "--tcp", "state", "connected", "dport", "6443"));
-            disturbed = false;
-        }
+    /** Ends every fault, cuts and splits included. */
+    void restore() {
+        heal();
+        reconnect(machines.toArray(Host[]::new));
+    }
+
+    /** Whether a connection between the machine and the API server has lost so much that TCP waits long before its next try. */
+    static boolean lagsBehindApiServer(Host host) {
+        return LONG_BACKOFF
+                .matcher(Host.CONTROL.run("ss", "-ti", "sport", "6443", "dst", host.ipv4().toString())
+                        + host.run("ss", "-ti", "dport", "6443"))
+                .find();
     }
 }
