@@ -257,6 +257,10 @@ spec:
                     items:
                       type: "string"
                     type: "array"
+                  holdsRoutesBack:
+                    description: "Whether the speaker sends no BGP route yet, because\
+                      \ it has not seen the service proxy at work."
+                    type: "boolean"
                   serviceProxy:
                     description: "What the health port of kube-proxy, or of its replacement,\
                       \ says. Wavering: it may be restarting. Silent: it has stopped\

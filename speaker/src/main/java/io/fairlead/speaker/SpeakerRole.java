@@ -16,6 +16,7 @@ import io.fairlead.speaker.bgp.RoutedAddress;
 import io.fairlead.speaker.dhcp.DhcpDuty;
 import io.fairlead.speaker.dhcp.DhcpLeaseMetrics;
 import io.fairlead.speaker.dhcp.DhcpRunner;
+import io.fairlead.speaker.health.Forwarding;
 import io.fairlead.speaker.health.OwnPod;
 import io.fairlead.speaker.health.Presence;
 import io.fairlead.speaker.health.ProbeResponder;
@@ -146,13 +147,14 @@ public final class SpeakerRole implements AutoCloseable {
         ServiceProxy verdict = proxy.verdict();
         boolean unfit = verdict.hasFailed() || proxy.isStarting();
         l2.apply((machine, _) -> machine.setUnfit(unfit));
-        bgp.setForwarding(proxy.forwarding());
+        Forwarding forwarding = proxy.forwarding();
+        bgp.setForwarding(forwarding);
         SavedState.Witnessed seen = new SavedState.Witnessed(l2.read(SpeakerMachine::heard), proxy.everAnswered());
         state.tell(own -> own.remember(seen, bgp.passwords()));
         presence.show(
                 SpeakerStatus.of(links.interfaces(), l2.read(SpeakerMachine::partners))
                         .with(bgp.sessions()),
-                new NodeReport(verdict, links.withoutIpv6(), links.deprecatedPrefixes(), links.gateways(), departure));
+                new NodeReport(verdict, links.withoutIpv6(), links.deprecatedPrefixes(), links.gateways(), departure, forwarding == Forwarding.NOT_YET));
     }
 
     /** What SIGTERM does. It takes at most nine seconds, and as a rule a small part of one. */

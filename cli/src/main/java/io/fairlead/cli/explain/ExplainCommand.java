@@ -69,7 +69,7 @@ public final class ExplainCommand extends ClusterCommand {
         if (allNamespaces && name != null) {
             throw new UsageError("-A lists every Service, so it takes no name. Give this one's namespace with -n.");
         }
-        WarmUp.start();
+        WarmUp.start(name == null);
         Screen screen = Screen.of(out());
         try (JsonApi api = new JsonApi(cluster.config())) {
             EvidenceReader investigation = new EvidenceReader(api);

@@ -62,8 +62,7 @@ public final class InstallationReader {
         List<Installation.Pool> pools = ifWhole.apply(JsonApi.FAIRLEAD + "ipaddresspools")
                 .map(InstallationReader::pool)
                 .toList();
-        List<KubernetesNode> nodes = Json.readable(ifWhole.apply("api/v1/nodes"), Node.class)
-                .map(Nodes::facts)
+        List<KubernetesNode> nodes = Json.readable(ifWhole.apply("api/v1/nodes"), Node.class, Nodes::facts)
                 .toList();
         return new Installation(
                 operator,
@@ -72,8 +71,7 @@ public final class InstallationReader {
                 listed.facts(nodes, operator),
                 listed.heard(),
                 nodes,
-                Installation.byService(Json.readable(claims, AddressClaim.class)
-                        .map(Claims::facts)
+                Installation.byService(Json.readable(claims, AddressClaim.class, Claims::facts)
                         .filter(claim -> !claim.reserved())),
                 ifWhole.apply(JsonApi.FAIRLEAD + "l2advertisements")
                         .collect(toMap(Json::name, InstallationReader::advertisement)),

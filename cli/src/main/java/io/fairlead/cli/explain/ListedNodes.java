@@ -115,6 +115,6 @@ final class ListedNodes {
                 .filter(session -> session.state() == BgpSession.State.Established)
                 .map(BgpSession::peer)
                 .collect(toSet());
-        return new NodeBgp(each.speaker.orders(), sessions, "", up, Set.of());
+        return new NodeBgp(each.speaker.orders(), sessions, "", up, Set.of(), each.report.holdsRoutesBack());
     }
 }

@@ -1,4 +1,5 @@
 package io.fairlead.cli.explain;
+import io.fabric8.kubernetes.api.model.Node;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
@@ -12,13 +13,17 @@ import java.security.KeyPairGenerator;
 import java.util.List;
 
 /** Has another core see to things whose first use is slow, in the order in which they will be needed. */
-final class WarmUp {
+public final class WarmUp {
     private WarmUp() {}
 
-    static void start() {
+    /** Takes whether the whole installation will be read, or else one Service and its probe. */
+    public static void start(boolean whole) {
         Thread.ofPlatform().daemon().start(() -> {
             prepareHandshake();
-            List.of(Service.class, EndpointSlice.class, Speaker.class, AddressClaim.class, ProbeStatus.class).forEach(Json.MAPPER::readerFor);
+            (whole
+                            ? List.of(Speaker.class, Node.class, AddressClaim.class, Service.class, EndpointSlice.class)
+                            : List.of(Service.class, EndpointSlice.class, Speaker.class, AddressClaim.class, ProbeStatus.class))
+                    .forEach(Json.MAPPER::readerFor);
             var _ = Ip.tryParse("192.0.2.1");
         });
     }

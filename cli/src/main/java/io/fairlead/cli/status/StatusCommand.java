@@ -7,6 +7,7 @@ import io.fairlead.cli.OutputOption;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.diagnosis.Overview;
 import io.fairlead.cli.explain.EvidenceReader;
+import io.fairlead.cli.explain.WarmUp;
 import io.fairlead.kube.client.JsonApi;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,6 +44,7 @@ public final class StatusCommand extends ClusterCommand {
 
     @Override
     protected int run() throws JsonProcessingException, InterruptedException {
+        WarmUp.start(true);
         Screen screen = Screen.of(out());
         try (JsonApi api = new JsonApi(cluster.config())) {
             Overview overview = look(api);

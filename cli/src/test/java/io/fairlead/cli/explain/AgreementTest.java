@@ -74,7 +74,7 @@ class AgreementTest {
         boolean silent = own.stream().anyMatch(each -> Reason.SpeakerSilent.name().equals(each.reason()));
         return TestFacts.node(node)
                 .health(silent ? NodeFacts.Health.SILENT : NodeFacts.Health.RESPONSIVE)
-                .bgp(new NodeBgp(orders, own, "", Set.of(), Set.of()))
+                .bgp(new NodeBgp(orders, own, "", Set.of(), Set.of(), false))
                 .build();
     }
 

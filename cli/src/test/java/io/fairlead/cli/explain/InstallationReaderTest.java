@@ -76,6 +76,32 @@ class InstallationReaderTest {
     }
 
     @Test
+    void aRouteThatEverySpeakerHoldsBackIsNotCalledAdvertised() {
+        cluster.node("a", 1, """
+                report: {serviceProxy: Pending, departure: None, holdsRoutesBack: true},
+                sessions: [{node: a, peer: tor, state: Established, families: [IPv4]}]""");
+        cluster.objects("speakers")
+                .get("a")
+                .set("spec", Sketch.read("advertisements: [{name: all, peers: [tor]}]", JsonNode.class));
+        cluster.objects("addressclaims")
+                .get("192.0.2.200")
+                .withObject("/spec")
+                .set("bgp", Sketch.read("routes: [{advertisement: all, prefixLength: 32}]", JsonNode.class));
+
+        assertThat(assertVerdict("no fault found, with a warning: PathsDown"))
+                .contains("through a: connecting", "holds its routes back");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 'no fault found, with a warning: NodeUnfit'", "100, broken: NodeUnfit"})
+    void aStoppedProxyIsLeftToTheOperatorWhileOneRuns(int operatorRenewed, String verdict) {
+        cluster.operatorRenewed(operatorRenewed);
+        cluster.node("a", 1, "report: {serviceProxy: Silent, departure: None}");
+
+        assertThat(assertVerdict(verdict)).contains("The service proxy on a", "a unfit 1");
+    }
+
+    @Test
     void withNoOperatorATakeoverAndAConflictAreReadFromTheClaim() {
         cluster.operatorRenewed(100);
         cluster.node("a", 100, "");
@@ -99,6 +125,8 @@ class InstallationReaderTest {
     void anObjectThatCannotBeReadHoldsUpNoOther() {
         cluster.serve("192.0.2.201", "b", "default/other");
         cluster.objects("addressclaims").get("192.0.2.201").withObject("/status").put("state", "OfALaterRelease");
+        cluster.serve("192.0.2.202", "b", "default/third");
+        cluster.objects("addressclaims").get("192.0.2.202").withObject("/metadata").put("name", "made-by-hand");
 
         assertThat(assertVerdict("no fault found")).contains("announced by a on eth0", "a fit 1 192.0.2.200");
     }

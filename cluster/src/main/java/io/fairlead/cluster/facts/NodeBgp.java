@@ -15,10 +15,11 @@ import java.util.Set;
  * @param routerId the identifier that it has unless a BGPPeer sets one
  * @param steady the peers whose sessions have been up for longer than the other nodes need to redial a router that has restarted
  * @param lost the peers whose sessions have been down for longer than the other nodes need to notice that a router has gone
+ * @param holdsRoutesBack whether its speaker has just started, and sends no route until it has seen the node forward
  */
 public record NodeBgp(
-        SpeakerSpec orders, List<BgpSession> sessions, String routerId, Set<String> steady, Set<String> lost) {
-    public static final NodeBgp NONE = new NodeBgp(SpeakerSpec.NO_BGP, List.of(), "", Set.of(), Set.of());
+        SpeakerSpec orders, List<BgpSession> sessions, String routerId, Set<String> steady, Set<String> lost, boolean holdsRoutesBack) {
+    public static final NodeBgp NONE = new NodeBgp(SpeakerSpec.NO_BGP, List.of(), "", Set.of(), Set.of(), false);
 
     /** Any number will do that the other nodes are unlikely to have. */
     public static String routerIdOf(String node, List<Ip> addresses) {

@@ -23,7 +23,7 @@ public record BgpPath(
         Standby,
         /** The same, and the router has been asked to prefer other nodes. */
         Leaving,
-        /** The session's first attempt has no result yet. */
+        /** The session's first attempt has no result yet, or the node still holds its routes back. */
         Connecting,
         Down
     }

@@ -73,6 +73,10 @@ final class RouteHealth {
                     address,
                     flaw.cure);
         }
+        // As with a session on its first attempt, a router may still have the routes from before a restart, or none.
+        if (carrying.stream().allMatch(path -> path.node.bgp().holdsRoutesBack())) {
+            return Optional.empty();
+        }
         String message = "%s is advertised by BGP to %s."
                 .formatted(
                         address,
@@ -163,7 +167,8 @@ final class RouteHealth {
         String why = whyDown(path);
         BgpPath.State state;
         if (why != null) {
-            state = path.session.state() == BgpSession.State.Connecting ? BgpPath.State.Connecting : BgpPath.State.Down;
+            boolean onItsWay = path.session.state() == BgpSession.State.Connecting || path.session.carries(address.family());
+            state = onItsWay ? BgpPath.State.Connecting : BgpPath.State.Down;
         } else if (routes.spreads()) {
             state = path.node.bgp().orders().leaving() ? BgpPath.State.Leaving : BgpPath.State.Advertised;
         } else {
@@ -177,8 +182,14 @@ final class RouteHealth {
     private @Nullable String whyDown(Path path) {
         BgpSession session = path.session;
         return switch (session.state()) {
-            case Established ->
-                session.carries(address.family()) ? null : "The session does not carry " + address.family() + ".";
+            case Established -> {
+                if (!session.carries(address.family())) {
+                    yield "The session does not carry " + address.family() + ".";
+                }
+                yield path.node.bgp().holdsRoutesBack()
+                        ? "The speaker holds its routes back until it has seen the node's service proxy at work."
+                        : null;
+            }
             case Connecting -> "The session is connecting.";
             case Down ->
                 Reason.SpeakerSilent.name().equals(session.reason())

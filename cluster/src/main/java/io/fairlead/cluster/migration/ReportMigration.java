@@ -30,7 +30,8 @@ public final class ReportMigration {
                         words(annotations, WITHOUT_IPV6),
                         words(annotations, DEPRECATED_PREFIXES),
                         Set.of(),
-                        NodeReport.Departure.None));
+                        NodeReport.Departure.None,
+                        false));
     }
 
     private static Set<String> words(Map<String, String> annotations, String name) {

@@ -58,7 +58,7 @@ class RoutePlanTest {
                 .map(peer -> new BgpSession(
                         name, peer, BgpSession.State.Established, List.of(Family.IPv4), null, null, null))
                 .toList();
-        return TestFacts.node(name).links(LAN).fitness(fitness).bgp(new NodeBgp(orders, sessions, "", Set.of(), Set.of())).build();
+        return TestFacts.node(name).links(LAN).fitness(fitness).bgp(new NodeBgp(orders, sessions, "", Set.of(), Set.of(), false)).build();
     }
 
     private ClaimRoutes plan(String address, String poolRange) {

@@ -27,7 +27,10 @@ public record NodeReport(
         @Required
         @JsonPropertyDescription("Why the speaker has stopped. Replaced: its pod is being replaced, and the node goes on"
                 + " forwarding. NodeShutdown: the node is shutting down.")
-        Departure departure) {
+        Departure departure,
+
+        @JsonPropertyDescription("Whether the speaker sends no BGP route yet, because it has not seen the service proxy at work.")
+        boolean holdsRoutesBack) {
 
     public static final NodeReport NONE = new NodeReport(ServiceProxy.Unchecked, Set.of());
 
@@ -45,15 +48,15 @@ public record NodeReport(
     }
 
     public NodeReport(ServiceProxy serviceProxy, Set<String> withoutIpv6) {
-        this(serviceProxy, withoutIpv6, Set.of(), Set.of(), Departure.None);
+        this(serviceProxy, withoutIpv6, Set.of(), Set.of(), Departure.None, false);
     }
 
     public NodeReport with(ServiceProxy verdict) {
-        return new NodeReport(verdict, withoutIpv6, deprecatedPrefixes, gateways, departure);
+        return new NodeReport(verdict, withoutIpv6, deprecatedPrefixes, gateways, departure, holdsRoutesBack);
     }
 
     public NodeReport with(Departure why) {
-        return new NodeReport(serviceProxy, withoutIpv6, deprecatedPrefixes, gateways, why);
+        return new NodeReport(serviceProxy, withoutIpv6, deprecatedPrefixes, gateways, why, holdsRoutesBack);
     }
 
     public enum Departure {

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fairlead.api.Finding;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Reads values out of the API server's JSON. */
@@ -23,18 +24,22 @@ public final class Json {
         return MAPPER.convertValue(node, type);
     }
 
-    /** The objects that fit the type, so that one which does not holds up no other. It drops their managedFields. */
-    public static <T> Stream<T> readable(Stream<JsonNode> objects, Class<T> type) {
+    /** Reads the objects that make sense, so that one which does not holds up no other. It drops their managedFields. */
+    public static <T, F> Stream<F> readable(Stream<JsonNode> objects, Class<T> type, Function<T, F> reader) {
         return objects.flatMap(object -> {
             if (object.path("metadata") instanceof ObjectNode metadata) {
                 metadata.remove("managedFields");
             }
             try {
-                return Stream.of(MAPPER.treeToValue(object, type));
-            } catch (JsonProcessingException misfit) {
+                return Stream.of(reader.apply(MAPPER.treeToValue(object, type)));
+            } catch (JsonProcessingException | IllegalArgumentException misfit) {
                 return Stream.empty();
             }
         });
+    }
+
+    public static <T> Stream<T> readable(Stream<JsonNode> objects, Class<T> type) {
+        return readable(objects, type, Function.identity());
     }
 
     public static String name(JsonNode resource) {

@@ -235,7 +235,8 @@ public final class NodeCache {
                 unheard ? List.of() : voice.sessions,
                 NodeBgp.routerIdOf(node, member.addresses),
                 ages.steady(now),
-                ages.lost(now));
+                ages.lost(now),
+                reports.of(node).holdsRoutesBack());
     }
 
     private static void logChanges(NodeFacts before, NodeFacts after) {

@@ -54,7 +54,7 @@ class OrdersTest {
                 ? List.of(new BgpSession(
                         name, "tor", BgpSession.State.Established, List.of(Family.IPv4), null, null, null))
                 : List.of();
-        return TestFacts.node(name).labels(Map.of("rack", name)).cordoned(cordoned).bgp(new NodeBgp(orders, sessions, "10.0.0.9", Set.of(), Set.of())).build();
+        return TestFacts.node(name).labels(Map.of("rack", name)).cordoned(cordoned).bgp(new NodeBgp(orders, sessions, "10.0.0.9", Set.of(), Set.of(), false)).build();
     }
 
     private record Cluster(BgpConfig config, List<NodeFacts> nodes) {

@@ -46,7 +46,7 @@ class TurnsTest {
                                 List.of(sessions.get(name)),
                                 "10.0.0.9",
                                 Set.of(),
-                                Set.of())).build())
+                                Set.of(), false)).build())
                 .toList();
     }
 
