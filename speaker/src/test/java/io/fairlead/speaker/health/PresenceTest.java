@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 
 class PresenceTest {
     private static final NodeReport HEALTHY = new NodeReport(
-            NodeReport.ServiceProxy.Healthy, Set.of("eth1"), Set.of(), Set.of("192.0.2.1"), Departure.None);
+            NodeReport.ServiceProxy.Healthy, Set.of("eth1"), Set.of(), Set.of("192.0.2.1"), Departure.None, false);
     private static final SpeakerStatus STATUS = SpeakerStatus.of(List.of(), List.of());
 
     private final AtomicInteger statusWrites = new AtomicInteger();
