@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Evidence(
         ServiceView service,
-        ServicePods backing,
+        ServicePods behind,
         Installation installation,
         @Nullable ProbeStatus probe,
         String whyNoProbe,

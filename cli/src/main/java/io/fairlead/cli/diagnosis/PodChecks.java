@@ -22,13 +22,13 @@ final class PodChecks {
 
     static List<Problem> run(Evidence evidence, List<Diagnosis.PortPath> ports) {
         ServiceView service = evidence.service();
-        ServicePods backing = evidence.backing();
-        List<Pod> pods = backing.pods();
+        ServicePods behind = evidence.behind();
+        List<Pod> pods = behind.pods();
         if (service.isAlias()) {
             return List.of();
         }
         if (!service.selector().isEmpty() && pods != null && pods.isEmpty()) {
-            return List.of(noMatch(service, backing.neighbours()));
+            return List.of(noMatch(service, behind.neighbours()));
         }
         return ports.stream()
                 .flatMap(port -> Stream.concat(

@@ -41,7 +41,7 @@ public record ServicePods(List<Endpoint> endpoints, @Nullable List<Pod> pods, Li
     }
 
     /** One for each pod: in a dual-stack Service, that of the first family. */
-    List<Endpoint> behind(ServiceView service, ServiceView.Port port) {
+    List<Endpoint> ofPort(ServiceView service, ServiceView.Port port) {
         Optional<Family> family =
                 service.clusterIps().stream().findFirst().flatMap(Ip::tryParse).map(Ip::family);
         return endpoints.stream()

@@ -36,7 +36,7 @@ public final class EvidenceReader {
     /** With no patience, the speakers are not asked. */
     Diagnosis one(ServiceName name, Duration patience) {
         String namespace = "namespaces/" + name.namespace();
-        ServiceView service = ServiceReader.view(name.read(api));
+        ServiceView service = ServiceViewReader.view(name.read(api));
         try (Prober prober = new Prober(api)) {
             if (!service.isAlias() && patience.isPositive()) {
                 prober.ask(name);
@@ -45,12 +45,12 @@ public final class EvidenceReader {
                     SLICES + namespace + "/endpointslices",
                     "labelSelector",
                     SliceEntry.SERVICE_LABEL + "=" + name.name());
-            ServicePods backing = pods.withPods(
-                    service, ServiceReader.endpoints(slices.required().items()));
+            ServicePods behind = pods.withPods(
+                    service, ServiceViewReader.endpoints(slices.required().items()));
             Installation installation = InstallationReader.around(api, name);
             Prober.Answer probe = prober.answer(installation.operator(), patience);
             return Diagnosis.of(
-                    new Evidence(service, backing, installation, probe.status(), probe.whyNone(), machine.asking(service)));
+                    new Evidence(service, behind, installation, probe.status(), probe.whyNone(), machine.asking(service)));
         }
     }
 
@@ -70,14 +70,14 @@ public final class EvidenceReader {
                 .filter(service -> service.at("/spec/type").asText().equals("LoadBalancer"))
                 .filter(service ->
                         !service.at("/spec/loadBalancerClass").asText().equals(Shadow.CLASS))
-                .map(ServiceReader::view)
+                .map(ServiceViewReader::view)
                 .toList();
         return ClusterDiagnosis.of(
                 installation,
                 listed.stream()
                         .map(service -> Diagnosis.of(new Evidence(
                                 service,
-                                backing(service, slices.getOrDefault(service.key(), List.of()), listed.size()),
+                                behind(service, slices.getOrDefault(service.key(), List.of()), listed.size()),
                                 installation,
                                 null,
                                 "",
@@ -87,8 +87,8 @@ public final class EvidenceReader {
     }
 
     /** Pods are costly to read, so among many Services they are read only for those with a dead port. */
-    private ServicePods backing(ServiceView service, List<JsonNode> slices, int services) {
-        List<ServicePods.Endpoint> endpoints = ServiceReader.endpoints(slices.stream());
+    private ServicePods behind(ServiceView service, List<JsonNode> slices, int services) {
+        List<ServicePods.Endpoint> endpoints = ServiceViewReader.endpoints(slices.stream());
         boolean served = service.ports().stream()
                 .allMatch(port -> endpoints.stream()
                         .anyMatch(each -> each.portName().equals(port.name()) && each.state() == ServicePods.State.Ready));

@@ -72,13 +72,13 @@ public final class ExplainCommand extends ClusterCommand {
         WarmUp.start(name == null);
         Screen screen = Screen.of(out());
         try (JsonApi api = new JsonApi(cluster.config())) {
-            EvidenceReader investigation = new EvidenceReader(api);
+            EvidenceReader reader = new EvidenceReader(api);
             if (name == null) {
-                InstallationReport report = InstallationReport.of(investigation.all(allNamespaces ? null : cluster.typedNamespace()));
+                InstallationReport report = InstallationReport.of(reader.all(allNamespaces ? null : cluster.typedNamespace()));
                 output.show(out(), report, () -> new ReportPrinter(screen).print(report));
                 return report.healthy() ? 0 : 1;
             }
-            Diagnosis diagnosis = investigation.one(cluster.resolve(name), patience);
+            Diagnosis diagnosis = reader.one(cluster.resolve(name), patience);
             output.show(out(), diagnosis, () -> new ReportPrinter(screen).print(diagnosis));
             return diagnosis.healthy() ? 0 : 1;
         }

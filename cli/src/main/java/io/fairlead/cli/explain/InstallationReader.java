@@ -39,6 +39,7 @@ public final class InstallationReader {
         this.api = api;
     }
 
+    /** Reads the pools, the advertisements, the peers and the Nodes too. */
     public static Installation whole(JsonApi api) {
         return new InstallationReader(api).read(null);
     }

@@ -71,7 +71,7 @@ final class BgpOptions {
                     checked("--router-as", routerAs),
                     checked("--nodes-as", nodesAs),
                     bfdMs,
-                    addresses.stream().map(PoolEntry::normalise).distinct().toList(),
+                    addresses.stream().map(PoolAddresses::normalise).distinct().toList(),
                     overwrite));
         } catch (IllegalArgumentException unreadable) {
             throw new UsageError(unreadable.getMessage() + ".");

@@ -204,7 +204,7 @@ final class MetalLbConfig {
         if (!entry.isValueNode() || entry.isNull()) {
             throw new IllegalArgumentException("each of addresses must be a CIDR, a range or one address");
         }
-        return PoolEntry.normalise(entry.asText());
+        return PoolAddresses.normalise(entry.asText());
     }
 
     private static @Nullable Boolean flag(JsonNode pool, String field) {

@@ -133,7 +133,7 @@ final class MetalLbTranslation {
             throw new IllegalArgumentException("spec.addresses must have 1 to " + PoolSpec.MAX_ENTRIES + " entries");
         }
         List<String> addresses =
-                spec.addresses().stream().map(PoolEntry::normalise).toList();
+                spec.addresses().stream().map(PoolAddresses::normalise).toList();
         IPAddressPool pool = new IPAddressPool();
         pool.setSpec(new PoolSpec(
                 addresses, spec.autoAssign(), spec.avoidBuggyIPs(), spec.serviceAllocation(), null, null, null, true));

@@ -19,6 +19,11 @@ import java.util.stream.Stream;
 final class PoolAddresses {
     private PoolAddresses() {}
 
+    /** Spells one entry as the CRD accepts it. Throws {@link IllegalArgumentException} with a message for the user. */
+    static String normalise(String typed) {
+        return (typed.contains("/") ? Subnet.parse(typed) : AddressRange.parse(typed)).toString();
+    }
+
     static Stream<AddressRange> fixed(IPAddressPool pool) {
         return readable(pool.getSpec().addresses());
     }

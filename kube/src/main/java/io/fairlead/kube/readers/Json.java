@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fairlead.api.Finding;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -51,9 +50,7 @@ public final class Json {
         return resource.at("/metadata/namespace").asText() + "/" + name(resource);
     }
 
-    public static List<String> strings(JsonNode array) {
-        return array.valueStream().map(JsonNode::asText).toList();
-    }
+    
 
     public static Map<String, String> map(JsonNode object) {
         return object.propertyStream()

@@ -23,8 +23,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Turns Services, their EndpointSlices and their pods into the facts that a diagnosis needs. */
-final class ServiceReader {
-    private ServiceReader() {}
+final class ServiceViewReader {
+    private ServiceViewReader() {}
 
     static ServiceView view(JsonNode json) {
         Service service = Json.as(json, Service.class);
