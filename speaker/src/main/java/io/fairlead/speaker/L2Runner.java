@@ -28,7 +28,7 @@ final class L2Runner implements AutoCloseable {
         timers.start();
     }
 
-    private static long nowMs() {
+    static long nowMs() {
         return System.nanoTime() / 1_000_000;
     }
 

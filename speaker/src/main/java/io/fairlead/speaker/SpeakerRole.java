@@ -154,7 +154,8 @@ public final class SpeakerRole implements AutoCloseable {
         presence.show(
                 SpeakerStatus.of(links.interfaces(), l2.read(SpeakerMachine::partners))
                         .with(bgp.sessions()),
-                new NodeReport(verdict, links.withoutIpv6(), links.deprecatedPrefixes(), links.gateways(), departure, forwarding == Forwarding.NOT_YET));
+                new NodeReport(verdict, links.withoutIpv6(), links.deprecatedPrefixes(), links.gateways(), departure, forwarding == Forwarding.NOT_YET),
+                l2.read(machine -> machine.isBehind(L2Runner.nowMs())));
     }
 
     /** What SIGTERM does. It takes at most nine seconds, and as a rule a small part of one. */

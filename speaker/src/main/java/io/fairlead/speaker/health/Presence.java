@@ -28,6 +28,9 @@ public final class Presence implements AutoCloseable {
     /** How often a status is offered again to an API server that dropped part of it, in case its CRD has been upgraded. */
     private static final Duration REOFFER = RENEWAL.multipliedBy(6);
 
+    /** The operator takes addresses from a speaker that owes a report and says nothing at all for three seconds. */
+    public static final Duration RENEWAL_WHILE_BEHIND = Duration.ofSeconds(1);
+
     private static final int TRIES_AT_ONCE = 3;
 
     /** A status, and what the API server kept of it. */
@@ -41,7 +44,8 @@ public final class Presence implements AutoCloseable {
     private volatile SpeakerStatus wanted = SpeakerStatus.EMPTY;
     private @Nullable Written written;
     private volatile @Nullable NodeReport published;
-    private volatile long renewAtNanos = System.nanoTime();
+    private volatile long renewedAtNanos = System.nanoTime() - RENEWAL.toNanos();
+    private volatile Duration renewal = RENEWAL;
 
     /** The orders are put back into a Speaker that someone has deleted, so that the node keeps its routes. */
     public Presence(KubernetesClient client, String namespace, String node, Supplier<SpeakerSpec> orders) {
@@ -55,10 +59,11 @@ public final class Presence implements AutoCloseable {
         due.start();
     }
 
-    /** Call it often. It does not block, and writes only on a change or when the Lease is due. */
-    public void show(SpeakerStatus status, NodeReport found) {
+    /** Call it often. It does not block, and writes only on a change or when the Lease is due, which is sooner while it is behind. */
+    public void show(SpeakerStatus status, NodeReport found, boolean isBehind) {
+        renewal = isBehind ? RENEWAL_WHILE_BEHIND : RENEWAL;
         SpeakerStatus whole = status.with(found);
-        if (!whole.equals(wanted) || System.nanoTime() - renewAtNanos >= 0) {
+        if (!whole.equals(wanted) || renewalIsDue()) {
             wanted = whole;
             due.request();
         }
@@ -101,12 +106,16 @@ public final class Presence implements AutoCloseable {
             written = new Written(status, stored.get().getStatus(), System.nanoTime());
         }
         NodeReport found = requireNonNull(status.report());
-        if (!found.equals(published) || System.nanoTime() - renewAtNanos >= 0) {
+        if (!found.equals(published) || renewalIsDue()) {
             renew(speaker, found);
             published = found;
-            renewAtNanos = System.nanoTime() + RENEWAL.toNanos();
+            renewedAtNanos = System.nanoTime();
         }
         return true;
+    }
+
+    private boolean renewalIsDue() {
+        return System.nanoTime() - renewedAtNanos >= renewal.toNanos();
     }
 
     private boolean wasPruned(SpeakerStatus status, SpeakerStatus stored) {

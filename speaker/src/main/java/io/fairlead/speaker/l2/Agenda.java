@@ -47,6 +47,11 @@ final class Agenda {
         return entries.isEmpty() ? NEVER : Math.max(entries.first().dueMs, (long) Math.ceil(nextFrameMs));
     }
 
+    /** Returns whether an address has been due since before this time. */
+    boolean hasWaitedSince(long sinceMs) {
+        return !entries.isEmpty() && entries.first().dueMs < sinceMs;
+    }
+
     Ip takeFirst() {
         Ip address = entries.removeFirst().address;
         byAddress.remove(address);

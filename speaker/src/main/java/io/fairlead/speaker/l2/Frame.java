@@ -25,7 +25,7 @@ public record Frame(
         this(kind, from, to, subject, other, mark, null);
     }
 
-    Frame between(Mac sender, Mac receiver) {
+    public Frame between(Mac sender, Mac receiver) {
         return sender.equals(from) && receiver.equals(to)
                 ? this
                 : new Frame(kind, sender, receiver, subject, other, mark, beat);

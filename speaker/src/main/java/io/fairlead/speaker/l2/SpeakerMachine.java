@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** One node's speaker. It reads no clock and is not thread-safe; after any call, ask {@link #dueMs} when to tick. */
 public final class SpeakerMachine {
     private static final long HOUSEKEEPING_MS = 1_000;
+    private static final long BEHIND_MS = 500;
     private static final int HOUSEKEEPINGS_PER_INSPECTION = 5;
     /** How long a node goes on answering for an address that the next holder has not picked up. */
     private static final long HANDOVER_MS = 10_000;
@@ -292,6 +293,11 @@ public final class SpeakerMachine {
             next.inspect(nowMs);
         }
         return next;
+    }
+
+    /** Returns whether the burst rate keeps addresses waiting, so that the first report on them may be long in coming. */
+    public boolean isBehind(long nowMs) {
+        return station.agenda().hasWaitedSince(nowMs - BEHIND_MS);
     }
 
     public boolean isAnswering(Ip address) {

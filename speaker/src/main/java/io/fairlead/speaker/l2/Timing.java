@@ -11,7 +11,7 @@ public record Timing(long failoverMs, int burstRate) {
     public static final Timing DEFAULT = new Timing(1_500, 2000);
 
     /** How long a speaker that has vanished may leave an address unanswered on a live node. */
-    static final long RESTART_ALLOWANCE_MS = 10_000;
+    public static final long RESTART_ALLOWANCE_MS = 10_000;
 
     /** The same for one that said that its pod is being replaced, since the new image may have to be pulled. */
     static final long REPLACEMENT_ALLOWANCE_MS = 120_000;

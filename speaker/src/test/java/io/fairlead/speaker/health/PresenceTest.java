@@ -68,7 +68,7 @@ class PresenceTest {
     }
 
     private void publish(NodeReport report) {
-        presence.show(STATUS, report);
+        presence.show(STATUS, report, false);
         presence.publish();
     }
 

@@ -1,4 +1,4 @@
-package io.fairlead.speaker.l2;
+package io.fairlead.speaker.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +8,9 @@ import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
+import io.fairlead.speaker.l2.Beat;
+import io.fairlead.speaker.l2.Frame;
+import io.fairlead.speaker.l2.Timing;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,4 +1,4 @@
-package io.fairlead.speaker.l2;
+package io.fairlead.speaker.simulation;
 
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -11,6 +11,9 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
+import io.fairlead.speaker.l2.Frame;
+import io.fairlead.speaker.l2.Mark;
+import io.fairlead.speaker.l2.Timing;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -368,6 +371,15 @@ class FailoverStoriesTest {
                 .filter(sent -> sent.frame().to().isGroup())
                 .collect(groupingBy(sent -> sent.atMs() / 1000, counting()));
         assertThat(bySecond.values()).allSatisfy(count -> assertThat(count).isLessThanOrEqualTo(rate + 1 + rate / 50));
+    }
+
+    @Test
+    void aNodeThatALowBurstRateKeepsCheckingIsNotTakenForSilent() {
+        lan = new SimulatedLan(1, 3, new Timing(1_500, 8));
+        IntStream.range(0, 40).forEach(n -> lan.place(ADDRESS.plus(n), 0));
+        lan.run(25_000);
+        assertThat(lan.node(0).machine.addressesAnswered()).isEqualTo(40);
+        assertThat(lan.claims.values()).allMatch(claim -> claim.placement().term() == 1);
     }
 
     @Test

@@ -1,10 +1,13 @@
-package io.fairlead.speaker.l2;
+package io.fairlead.speaker.simulation;
 
 import static org.assertj.core.api.Assertions.fail;
 
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.speaker.l2.SimulatedLan.Node;
+import io.fairlead.model.addresses.Subnet;
+import io.fairlead.speaker.l2.Assignment;
+import io.fairlead.speaker.l2.Frame;
+import io.fairlead.speaker.simulation.SimulatedLan.Node;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -87,6 +90,7 @@ final class Safety implements SimulatedLan.Observer {
     @Override
     public void stepped(Node node) {
         Run run = runs.get(node);
+        drawsOnlyWhatItMay(node);
         node.known.forEach((address, claim) -> {
             Conduct conduct = run.of(address);
             boolean answering = node.machine.isAnswering(address);
@@ -100,18 +104,44 @@ final class Safety implements SimulatedLan.Observer {
         });
     }
 
+    private void drawsOnlyWhatItMay(Node node) {
+        for (Ip address : node.speaker.endedLeases()) {
+            require(!draws(node, address), node, address, "draws no traffic for a lease that it knows to have ended");
+        }
+        lan.dhcp.lentUntilMs.forEach((address, untilMs) ->
+                require(lan.nowMs < untilMs || !draws(node, address), node, address, "uses an address only while it is lent"));
+        node.known.forEach((address, claim) -> {
+            ClaimStatus own = node.reports.get(address);
+            boolean agree = own == null || (claim.status() != null && own.state() == claim.status().state());
+            ClaimStatus latest = agree ? claim.status() : claim.with(own).status();
+            if (latest != null && latest.state() == ClaimStatus.State.Blocked) {
+                require(!draws(node, address), node, address, "draws no traffic for what it knows a stranger to have");
+            } else if (latest == null && claim.conflictCheck() && !everAnswered.contains(address)) {
+                require(!advertises(node, address), node, address, "advertises nothing that has yet to be checked");
+            }
+        });
+    }
+
+    private static boolean draws(Node node, Ip address) {
+        return node.machine.isAnswering(address) || advertises(node, address);
+    }
+
+    private static boolean advertises(Node node, Ip address) {
+        return node.speaker.table.byPrefix().containsKey(new Subnet(address, address.family().bits()));
+    }
+
     private void beganToAnswer(Node node, Assignment claim, Conduct conduct) {
         Ip address = claim.address();
-        if (everAnswered.add(address)) {
+        if (everAnswered.add(address) && claim.conflictCheck()) {
             require(conduct.unansweredProbes >= 3, node, address, "asks three times in vain before the first answer");
         }
-        if (!node.name.equals(claim.reporter())) {
+        if (!node.name.equals(reporterOf(claim))) {
             boolean heard = runs.get(node).heardAtMs >= lan.nowMs - AFTERMATH_MS || lan.nowMs <= node.pausedUntilMs;
             require(heard || node.reachesApi(), node, address, "takes nothing over while it is cut off");
             for (Node other : lan.answering(address)) {
                 // A node that the operator has ordered off the address only waits for the next holder.
                 boolean relieved = !other.known.get(address).involves(other.name)
-                        || (!claim.isAcknowledged() && !other.name.equals(claim.reporter()));
+                        || (!claim.placement().isCarriedOutBy(claim.status()) && !other.name.equals(reporterOf(claim)));
                 boolean excused = other.equals(node) || relieved || togetherMs(node, other, address) < AFTERMATH_MS;
                 require(excused, node, address, "takes nothing from a holder that it can reach");
             }
@@ -142,10 +172,11 @@ final class Safety implements SimulatedLan.Observer {
                 troubledAtMs.put(node, lan.nowMs);
             }
         }
+        stored.keySet().retainAll(lan.claims.keySet());
         lan.claims.forEach((address, claim) -> {
             Assignment before = stored.put(address, claim);
             if (before != null) {
-                require(claim.term() >= before.term(), "the API server", address, "never sees the term fall");
+                require(termOf(claim) >= termOf(before), "the API server", address, "never sees the term fall");
             }
             List<Node> answering = lan.answering(address);
             for (int n = 1; n < answering.size(); n++) {
@@ -162,6 +193,14 @@ final class Safety implements SimulatedLan.Observer {
     private long togetherMs(Node node, Node holder, Ip address) {
         long faultAtMs = Math.max(troubledAtMs.get(node), troubledAtMs.get(holder));
         return lan.nowMs - Math.max(faultAtMs, runs.get(holder).of(address).answeringSinceMs);
+    }
+
+    private static int termOf(Assignment claim) {
+        return claim.placement().announcers(claim.status()).term();
+    }
+
+    private static String reporterOf(Assignment claim) {
+        return claim.placement().reporter(claim.status());
     }
 
     private void require(boolean holds, Object who, Ip address, String rule) {

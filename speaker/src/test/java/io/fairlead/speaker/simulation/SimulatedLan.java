@@ -1,15 +1,23 @@
-package io.fairlead.speaker.l2;
+package io.fairlead.speaker.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.v1beta1.ClaimStatus;
-import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
+import io.fairlead.speaker.dhcp.Query;
+import io.fairlead.speaker.dhcp.Reply;
+import io.fairlead.speaker.l2.Assignment;
+import io.fairlead.speaker.l2.Beat;
+import io.fairlead.speaker.l2.Effects;
+import io.fairlead.speaker.l2.Frame;
+import io.fairlead.speaker.l2.SpeakerMachine;
+import io.fairlead.speaker.l2.Timing;
 import io.fairlead.speaker.link.FrameCodec;
+import io.fairlead.speaker.state.SavedState;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,7 +32,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Speakers, their kernels, a gateway that is also the client, and an API server, on a simulated clock. */
+/** Speakers, their kernels, a gateway that is also the client, the router and the DHCP server, and a control plane, on a simulated clock. */
 final class SimulatedLan {
     static final Mac GATEWAY_MAC = new Mac(0x0200_0000_ffffL);
     static final String LINK = "eth0";
@@ -49,9 +57,17 @@ final class SimulatedLan {
     final Random random;
     final Timing timing;
     final Ip gateway;
-    final SimulatedOperator operator = new SimulatedOperator(this);
+    
+    /** The first of the addresses that only a router leads to. */
+    final Ip beyondTheLan;
+
+    final SimulatedApi api = new SimulatedApi();
+    final SimulatedOperator operator;
+    final SimulatedRouter router = new SimulatedRouter(this);
+    final SimulatedDhcpServer dhcp = new SimulatedDhcpServer(this);
     final List<Node> nodes = new ArrayList<>();
-    final Map<Ip, Assignment> claims = new TreeMap<>();
+    final Map<Ip, Assignment> claims = api.assignments;
+
     /** The client's ARP or NDP cache. */
     final Map<Ip, Mac> clientCache = new HashMap<>();
 
@@ -85,12 +101,15 @@ final class SimulatedLan {
 
     SimulatedLan(long seed, int size, Timing timing, Family family) {
         this.gateway = Ip.parse(family == Family.IPv4 ? "10.0.0.1" : "fd00::1");
+        this.beyondTheLan = Ip.parse(family == Family.IPv4 ? "10.9.0.1" : "fd09::1");
+        this.operator = new SimulatedOperator(this, api);
         this.random = new Random(seed);
         this.timing = timing;
         for (int n = 0; n < size; n++) {
             Node node = new Node(n);
             nodes.add(node);
             byMac.put(node.link.mac(), node);
+            operator.cordon(node.name, false);
         }
         nodes.forEach(Node::startSpeaker);
         syncEvery(100);
@@ -102,10 +121,7 @@ final class SimulatedLan {
 
     /** Makes the claim, or moves it. The operator adds the standbys, and is free to move it again. */
     void place(Ip address, int holder) {
-        Assignment before = claims.get(address);
-        Placement placement =
-                new Placement(node(holder).name, List.of(), null, before == null ? 1 : before.term() + 1, Map.of());
-        claims.put(address, new Assignment(address, placement, true, before == null ? null : before.status()));
+        operator.place(address, node(holder).name, SimulatedOperator.Routed.NOT);
     }
 
     String story(Ip address) {
@@ -160,9 +176,11 @@ final class SimulatedLan {
     /** The operator's work, then the watches and status writes of every speaker that reaches the API server. */
     private void syncEvery(long periodMs) {
         at(nowMs + periodMs, () -> {
+            nodes.forEach(Node::tendSession);
             if (apiUp) {
                 List<Node> inReach = nodes.stream().filter(Node::reachesApi).toList();
-                operator.placeAll(inReach);
+                inReach.forEach(node -> node.speaker.publishPresence());
+                operator.work();
                 inReach.forEach(Node::sync);
             }
             observer.clusterChanged();
@@ -216,6 +234,25 @@ final class SimulatedLan {
         });
     }
 
+    private boolean carries(Mac from, Mac to) {
+        return !blocked.contains(List.of(from, to)) && random.nextDouble() >= loss;
+    }
+
+    /** A reply goes to whichever node the gateway knows the client's address at, or to all if the client has none. */
+    void askTheDhcpServer(Node asker, Query query) {
+        if (!carries(asker.link.mac(), GATEWAY_MAC)) {
+            return;
+        }
+        dhcp.answer(query).ifPresent(reply -> {
+            boolean toAll = query.own() == null || query.kind() == Query.Kind.INFORM || reply.kind() == Reply.Kind.NAK;
+            for (Node node : nodes) {
+                if ((toAll || node.link.mac().equals(clientCache.get(query.own()))) && carries(GATEWAY_MAC, node.link.mac())) {
+                    at(nowMs + 1 + random.nextInt(maxDelayMs + 1), () -> node.act(_ -> node.speaker.received(reply)));
+                }
+            }
+        });
+    }
+
     private boolean isLostAt(Node node) {
         return node != null && node.loss > 0 && random.nextDouble() < node.loss;
     }
@@ -231,8 +268,10 @@ final class SimulatedLan {
     final class Node implements Effects {
         final String name;
         Link link;
+        SimulatedSpeaker speaker;
         SpeakerMachine machine;
         boolean powered = true;
+        boolean unfit;
         boolean dropsPings;
 
         /** How many pings a second its firewall admits, in bursts of five. Zero is no limit. */
@@ -254,11 +293,14 @@ final class SimulatedLan {
         /** The addresses that its kernel answers for. */
         final Set<Ip> kernelAddresses = new HashSet<>();
 
-        Set<Mac> heard = Set.of();
+        SavedState stateFile = SavedState.NONE;
         long framesDropped;
         long pausedUntilMs;
-        final Map<Ip, Assignment> known = new TreeMap<>();
-        final Map<Ip, ClaimStatus> reports = new HashMap<>();
+        
+        /** The claims as it last heard of them. */
+        final Map<Ip, Assignment> known = new HashMap<>();
+
+        final Map<Ip, ClaimStatus> reports = new TreeMap<>();
 
         private final Set<Ip> listening = new HashSet<>();
         private long timerAtMs = Long.MAX_VALUE;
@@ -273,51 +315,64 @@ final class SimulatedLan {
             kernelAddresses.add(link.subnets().getFirst().address());
         }
 
-        /** From its state file, as it would with the API server away. */
+        /** From the API server if that is in reach, and otherwise at once from its state file. */
         void startSpeaker() {
             startSpeaker(0);
         }
 
         /** The same, but it first waits this long for the API server. */
         void startSpeaker(long patienceMs) {
+            stopSpeaker();
             powered = true;
-            known.replaceAll((address, claim) -> withReport(claim));
+            known.clear();
+            stateFile.claims().forEach(claim -> known.put(claim.address(), claim.assignment()));
             reports.clear();
             listening.clear();
             observer.started(this);
-            heard = machine == null ? heard : machine.heard();
-            machine = new SpeakerMachine(name, timing, this);
-            machine.remember(heard);
-            act(speaker -> {
-                speaker.setLinks(List.of(link), Set.of(), nowMs);
+            SimulatedSpeaker started = new SimulatedSpeaker(SimulatedLan.this, this, stateFile);
+            speaker = started;
+            machine = started.machine;
+            pausedUntilMs = 0;
+            act(_ -> {
+                machine.setLinks(List.of(link), Set.of(), nowMs);
                 // The kernel knows its neighbours before the API server says which of them are nodes.
                 nodes.stream()
                         .limit(3)
                         .filter(partner -> partner != this)
-                        .forEach(partner -> speaker.offerNeighbour(
+                        .forEach(partner -> machine.offerNeighbour(
                                 LINK,
                                 partner.link.mac(),
                                 partner.link.subnets().getFirst().address()));
-                nodes.forEach(partner -> speaker.setPartner(partner.name, List.of(partner.link), nowMs));
-                speaker.offerNeighbour(LINK, GATEWAY_MAC, gateway);
-                speaker.showLife(List.copyOf(known.values()));
+                machine.offerNeighbour(LINK, GATEWAY_MAC, gateway);
+                started.forwardingChanged();
+                started.state.resume();
+                if (apiUp && reachesApi()) {
+                    started.watch(api);
+                } else if (patienceMs == 0) {
+                    started.begin();
+                }
             });
-            Runnable restore = () -> act(speaker -> known.values().forEach(claim -> speaker.assign(claim, nowMs)));
-            if (patienceMs == 0) {
-                restore.run();
-            } else {
-                at(nowMs + patienceMs, restore);
-            }
+            at(nowMs + patienceMs, () -> act(_ -> speaker.begin()));
         }
 
         void stopSpeaker() {
-            heard = machine == null ? heard : machine.heard();
+            if (speaker != null) {
+                stateFile = speaker.save();
+                router.speakerStopped(name);
+            }
+            speaker = null;
             machine = null;
+        }
+
+        /** As when its service proxy fails, or recovers. */
+        void setUnfit(boolean isUnfit) {
+            unfit = isUnfit;
+            act(_ -> speaker.forwardingChanged());
         }
 
         /** As on SIGTERM. */
         void sayGoodbye(Beat.Intent intent) {
-            act(speaker -> speaker.intend(intent, nowMs));
+            act(_ -> machine.intend(intent, nowMs));
         }
 
         void crash() {
@@ -345,18 +400,19 @@ final class SimulatedLan {
             return machine != null && !isPaused() && !blocked.contains(List.of(link.mac(), GATEWAY_MAC));
         }
 
-        private Assignment withReport(Assignment claim) {
-            return claim.with(reports.get(claim.address()));
+        private void tendSession() {
+            boolean pathIsUp = powered && !blocked.contains(List.of(link.mac(), GATEWAY_MAC));
+            if (!pathIsUp) {
+                router.pathFailed(name);
+            }
+            if (!isPaused() && !api.orders.isEmpty()) {
+                act(_ -> speaker.tendSession(pathIsUp));
+            }
         }
 
         private void sync() {
-            for (Assignment claim : List.copyOf(claims.values())) {
-                if ((claim.involves(name) || known.containsKey(claim.address()))
-                        && !claim.equals(known.put(claim.address(), claim))) {
-                    act(speaker -> speaker.assign(claim, nowMs));
-                }
-                claims.put(claim.address(), withReport(claim));
-            }
+            act(_ -> speaker.watch(api));
+            speaker.writeReports(api);
         }
 
         private void receive(Frame frame) {
@@ -390,9 +446,9 @@ final class SimulatedLan {
         }
 
         private void read(Frame frame) {
-            act(speaker -> {
+            act(_ -> {
                 observer.received(this, frame);
-                speaker.received(LINK, frame, nowMs);
+                machine.received(LINK, frame, nowMs);
             });
         }
 
@@ -405,14 +461,15 @@ final class SimulatedLan {
                 return;
             }
             event.accept(machine);
+            speaker.settle();
             observer.stepped(this);
-            long due = Math.max(machine.dueMs(), nowMs);
+            long due = Math.max(speaker.dueMs(), nowMs);
             if (due < timerAtMs || timerAtMs < nowMs) {
                 timerAtMs = due;
                 at(due, () -> {
                     if (timerAtMs == due) {
                         timerAtMs = Long.MAX_VALUE;
-                        act(speaker -> speaker.tick(nowMs));
+                        act(_ -> machine.tick(nowMs));
                     }
                 });
             }
@@ -429,7 +486,8 @@ final class SimulatedLan {
 
         @Override
         public void report(Ip address, ClaimStatus status) {
-            reports.compute(address, (key, old) -> status);
+            reports.compute(address, (_, _) -> status);
+            speaker.report(address, status);
         }
 
         @Override
