@@ -61,6 +61,7 @@ public final class Candidates {
     /** The holder as placed, which a standby may have relieved since. */
     private final @Nullable String placed;
 
+    private final List<String> standbys;
     private final @Nullable String drained;
 
     /** All nodes, or where traffic must stay on its node, only those that have pods. */
@@ -88,6 +89,7 @@ public final class Candidates {
         requested = input == null ? null : input.requestedNode();
         drained = claim == null ? null : claim.moveHistory().drainedNode();
         placed = claim == null ? null : claim.placement().holder();
+        standbys = claim == null ? List.of() : claim.placement().standbys();
         endpointsChangedMs = claim == null ? Long.MIN_VALUE : topology.lastChangeMs(claim);
         requirements = Criterion.requirements(claim != null && topology.isBalanced(claim));
         localPods = claim == null ? List.of() : topology.localPods(claim, address.family());
@@ -181,6 +183,7 @@ public final class Candidates {
         }
         if (!Criterion.SPEAKING.isMetBy(present, Role.HOLDER)) {
             return best(nodes, Candidates::isSpeaking, load)
+                    .map(this::firstStandbyAsGoodAs)
                     .map(successor -> new Choice(successor, Criterion.SPEAKING))
                     .orElse(new Choice(present, null));
         }
@@ -191,6 +194,16 @@ public final class Candidates {
                 .filter(haven -> !haven.name().equals(placed))
                 .map(haven -> new Choice(haven, held.decidedBy(haven.rank(Role.HAVEN))))
                 .orElse(new Choice(present, null));
+    }
+
+    /** A standby takes over from a silent speaker by itself, so any other choice might move the address twice. */
+    private Candidate firstStandbyAsGoodAs(Candidate best) {
+        return standbys.stream()
+                .flatMap(name -> Stream.ofNullable(named(name)))
+                .filter(node -> reported && node.isEligible() && isSpeaking(node))
+                .filter(node -> !best.rank(Role.SUCCESSOR).beats(node.rank(Role.SUCCESSOR)))
+                .findFirst()
+                .orElse(best);
     }
 
     private @Nullable Candidate chooseAnew(List<Candidate> nodes, ToIntFunction<String> load) {

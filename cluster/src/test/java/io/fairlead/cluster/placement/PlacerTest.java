@@ -165,6 +165,17 @@ class PlacerTest {
         assertThat(reason()).isEqualTo(reason);
     }
 
+    @ParameterizedTest
+    @CsvSource({"a SILENT; b; c, b", "a SILENT; b unfit; c, c", "a SILENT; b DOUBTFUL; c, c", "a cordoned; b; c, c"})
+    void aSilentSpeakersAddressGoesToTheStandbyThatWouldTakeItAnyway(String later, String successor) {
+        nodes("a; b; c");
+        assertThat(place()).isEqualTo("a b c");
+        report("a", placement.term());
+        load.put("b", 100);
+        nodes(later);
+        assertThat(place()).startsWith(successor);
+    }
+
     /** Places the address afresh, has its holder report, and tells the moves as "from to cause". */
     private String moves() {
         List<Move> moves = decide().moves().stream().map(step -> step.at(Instant.EPOCH)).toList();
