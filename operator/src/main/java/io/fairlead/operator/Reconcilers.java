@@ -18,7 +18,7 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.allocation.Allocator;
 import io.fairlead.operator.allocation.Conflicts;
 import io.fairlead.operator.bgp.BgpCache;
-import io.fairlead.operator.bgp.RoutingReconciler;
+import io.fairlead.operator.bgp.BgpReconciler;
 import io.fairlead.operator.claims.ApiClaimStore;
 import io.fairlead.operator.claims.ClaimWriter;
 import io.fairlead.operator.claims.Ledger;
@@ -81,7 +81,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
     private final PlacementReconciler placement;
     private final ShadowReconciler balancing;
     private final BalancerSwitch balancerPods;
-    private final RoutingReconciler routing;
+    private final BgpReconciler routing;
 
     private final List<WorkQueue<?>> queues = new ArrayList<>();
     private final WorkQueue<Ip> claimQueue = queue("update a claim", this::tend);
@@ -118,7 +118,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
         balancing = new ShadowReconciler(
                 context, shadows, balancers, endpoints, () -> views.view().topology(), Reconcilers::realMs);
         balancerPods = new BalancerSwitch(context, shadows::needBalancers);
-        routing = new RoutingReconciler(context, bgp, nodes::snapshot, pools::pools);
+        routing = new BgpReconciler(context, bgp, nodes::snapshot, pools::pools);
         poolQueue = queue("update a pool", new PoolReconciler(context, pools, ledger)::reconcile);
         DhcpLeaseReconciler dhcp = new DhcpLeaseReconciler(context.client(), leases, ledger, views::view);
         leaseQueue = queue("update a DHCP lease", dhcp::reconcile);

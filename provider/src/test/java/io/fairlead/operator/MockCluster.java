@@ -37,14 +37,18 @@ public final class MockCluster {
         client.resource(pool).create();
     }
 
-    public static LoadBalancerProvider started(LoadBalancerProvider provider, KubernetesClient client) {
-        provider.start(new ProviderContext(
+    public static ProviderContext context(KubernetesClient client) {
+        return new ProviderContext(
                 client,
                 Names.DEFAULT_NAMESPACE,
                 true,
                 new EventRecorder(client, "test"),
                 new PrometheusRegistry(),
-                _ -> {}));
+                _ -> {});
+    }
+
+    public static LoadBalancerProvider started(LoadBalancerProvider provider, KubernetesClient client) {
+        provider.start(context(client));
         return provider;
     }
 

@@ -28,7 +28,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** Writes each Speaker's spec, and the status of each BGPPeer and BGPAdvertisement, where they differ. */
-public final class RoutingReconciler implements AutoCloseable {
+public final class BgpReconciler implements AutoCloseable {
     private record Target(Class<?> kind, String name) {}
 
     /** A round only plans. Each object's write is a job of its own, so that one which fails holds up no other. */
@@ -45,7 +45,7 @@ public final class RoutingReconciler implements AutoCloseable {
     private final Turns turns = new Turns();
     private volatile Map<Target, Runnable> planned = Map.of();
 
-    public RoutingReconciler(
+    public BgpReconciler(
             ProviderContext context, BgpCache bgp, Supplier<NodeCache.Snapshot> nodes, Supplier<Pools> pools) {
         this.context = context;
         this.bgp = bgp;
