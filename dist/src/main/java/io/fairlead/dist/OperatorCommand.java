@@ -8,6 +8,7 @@ import io.fairlead.kube.health.HealthServer;
 import io.fairlead.model.text.UserError;
 import io.fairlead.operator.OperatorRole;
 import io.fairlead.operator.Preflight;
+import io.fairlead.operator.StaleCrds;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.net.URL;
@@ -58,7 +59,7 @@ public final class OperatorCommand implements Callable<Integer> {
         try (HealthServer endpoints = role.serve("operator", 7480, registry);
                 Contact contact = new Contact(client)) {
             Preflight.check(client, role.namespace);
-            Preflight.warnOfStaleCrds(client, registry);
+            StaleCrds.warn(client, registry);
             OperatorRole operator = create(client, registry, jars);
             Runtime.getRuntime().addShutdownHook(new Thread(operator::close));
             endpoints.beReadyWhile(contact::hears);

@@ -1,7 +1,6 @@
 package io.fairlead.dist;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,7 +12,8 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -27,12 +27,49 @@ class ArchitectureTest {
             .importPackages("io.fairlead");
     private static final Pattern MODULE = Pattern.compile(".*/(\\w+)/target/.*");
 
-    /** The classes in a package of decisions that do its I/O. */
-    private static final String ADAPTERS =
-            ".*\\.(\\w+(Cache|Reconciler)|ApiClaimStore|BalancerSwitch|NodePortManager|PlainDaemonSet|PortOwnership|ShadowSpec|ShadowWriter)(\\$.*)?";
+    /** The classes in packages of decisions that do I/O, read a clock or use Kubernetes' types. */
+    private static final List<String> ADAPTERS = List.of("""
+            kube.cache.Revision
+            provider.nodeports.NodePortManager
+            provider.nodeports.PortOwnership
+            operator.bgp.BgpCache
+            operator.bgp.BgpReconciler
+            operator.claims.ApiClaimStore
+            operator.claims.ServiceReader
+            operator.dhcp.DhcpLeaseCache
+            operator.dhcp.DhcpLeaseReconciler
+            operator.endpoints.EndpointCache
+            operator.nodes.NodeCache
+            operator.placement.AdvertisementReconciler
+            operator.placement.PlacementReconciler
+            operator.placement.ViewCache
+            operator.pools.PoolCache
+            operator.pools.PoolReconciler
+            operator.shadow.BalancerCache
+            operator.shadow.BalancerSwitch
+            operator.shadow.PlainDaemonSet
+            operator.shadow.ShadowCache
+            operator.shadow.ShadowReconciler
+            operator.shadow.ShadowSpec
+            operator.shadow.ShadowWriter
+            speaker.bgp.BgpRunner
+            speaker.bgp.PeerPasswords
+            speaker.bgp.PeerSessions
+            speaker.bgp.UnnumberedLinks
+            speaker.dhcp.DhcpCodec
+            speaker.dhcp.DhcpRunner
+            speaker.state.AudienceMerge
+            speaker.state.ClusterFeed
+            speaker.state.StateFile
+            speaker.state.StateThread
+            """.split("\\s+"));
 
-    private static final String SPEAKERS_ADAPTERS = ".*\\.(AudienceMerge|BgpRunner|ClusterFeed|Dhcp(Codec|LeaseMetrics|Link|Runner)"
-            + "|PeerPasswords|PeerSessions|StateFile|StateThread|UnnumberedLinks)(\\$.*)?";
+    private static final Pattern IO_TYPES = Pattern.compile(
+            "(io\\.(fabric8|javaoperatorsdk|netty)|org\\.(pcap4j|slf4j)|java\\.nio\\.file)\\..*"
+                    + "|io\\.fairlead\\.(api\\.client|kubeconfig|kube(?!\\.cache))\\..*"
+                    + "|java\\.(util\\.concurrent|nio\\.channels)\\..*(?<!Exception)|java\\.lang\\.Thread");
+    private static final Pattern CLOCKS = Pattern.compile(
+            "java\\.lang\\.System\\.(nanoTime|currentTimeMillis)\\(\\)|java\\.time\\.\\w+\\.now\\(.*");
 
     private static String moduleOf(JavaClass type) {
         return MODULE.matcher(type.getSource().orElseThrow().getUri().toString())
@@ -99,6 +136,7 @@ class ArchitectureTest {
             strings = {
                 "model..",
                 "cluster..",
+                "kube.cache",
                 "provider.nodeports",
                 "operator.allocation",
                 "operator.claims",
@@ -122,35 +160,28 @@ class ArchitectureTest {
                 "cli.diagnosis"
             })
     void decisionsHaveNoIoAndNoClock(String decisions) {
-        noClasses()
-                .that()
-                .resideInAPackage("io.fairlead." + decisions)
-                .and()
-                .haveNameNotMatching(ADAPTERS)
-                .and()
-                .haveNameNotMatching(SPEAKERS_ADAPTERS)
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "io.fabric8..",
-                        "io.javaoperatorsdk..",
-                        "io.netty..",
-                        "org.pcap4j..",
-                        "org.slf4j..",
-                        "java.nio.file..",
-                        "io.fairlead.api.client..",
-                        "io.fairlead.kube..",
-                        "io.fairlead.kubeconfig..")
-                .orShould()
-                .dependOnClassesThat()
-                .haveNameMatching("java\\.(util\\.concurrent|nio\\.channels)\\..*(?<!Exception)|java\\.lang\\.Thread")
-                .orShould()
-                .callMethod(System.class, "nanoTime")
-                .orShould()
-                .callMethod(System.class, "currentTimeMillis")
-                .orShould()
-                .callMethod(Instant.class, "now")
-                .check(PRODUCT);
+        JavaClasses inPackage = PRODUCT.that(resideInAPackage("io.fairlead." + decisions));
+        assertThat(inPackage).isNotEmpty();
+        assertThat(doingIo(inPackage)).isSubsetOf(ADAPTERS);
+    }
+
+    @Test
+    void everyNamedAdapterExistsAndNeedsToBeNamed() {
+        assertThat(doingIo(PRODUCT)).containsAll(ADAPTERS);
+    }
+
+    /** Returns the top-level classes, named from after io.fairlead. */
+    private static List<String> doingIo(JavaClasses classes) {
+        return classes.stream()
+                .filter(type -> Stream.concat(
+                                type.getDirectDependenciesFromSelf().stream()
+                                        .map(used -> IO_TYPES.matcher(used.getTargetClass().getBaseComponentType().getName())),
+                                type.getCodeUnitAccessesFromSelf().stream()
+                                        .map(call -> CLOCKS.matcher(call.getTarget().getFullName())))
+                        .anyMatch(Matcher::matches))
+                .map(type -> type.getName().replaceAll("^io\\.fairlead\\.|\\$.*", ""))
+                .distinct()
+                .toList();
     }
 
     private static Stream<String> callersOf(String methodPattern) {

@@ -1,17 +1,11 @@
 package io.fairlead.operator;
 
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.BFDProfile;
 import io.fairlead.api.v1beta1.BGPAdvertisement;
@@ -25,26 +19,20 @@ import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.model.text.Text;
-import io.prometheus.metrics.core.metrics.Gauge;
-import io.prometheus.metrics.model.registry.PrometheusRegistry;
-import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Looks at the installation once, at the start, so that what is missing is said in one line. */
 public final class Preflight {
     private static final Logger LOG = LoggerFactory.getLogger(Preflight.class);
-    private static final List<Class<? extends HasMetadata>> KINDS =
+    static final List<Class<? extends HasMetadata>> KINDS =
             List.of(IPAddressPool.class, L2Advertisement.class, AddressClaim.class, Speaker.class);
 
-    private static final List<Class<? extends HasMetadata>> OPTIONAL_KINDS = List.of(
+    static final List<Class<? extends HasMetadata>> OPTIONAL_KINDS = List.of(
             EndpointProbe.class,
             BGPPeer.class,
             BGPAdvertisement.class,
@@ -104,65 +92,6 @@ public final class Preflight {
                     .endMetadata()
                     .build();
             Writes.unlessStale(() -> client.resource(own).create());
-        }
-    }
-
-    /** Helm never upgrades CRDs, and the API server drops the fields that they lack without a word. */
-    public static void warnOfStaleCrds(KubernetesClient client, PrometheusRegistry registry) {
-        Gauge stale = Gauge.builder()
-                .name("fairlead_stale_crds")
-                .help("CRDs that lacked fields of this release when the operator started")
-                .register(registry);
-        for (var kind : Stream.concat(KINDS.stream(), OPTIONAL_KINDS.stream()).toList()) {
-            String name = HasMetadata.getFullResourceName(kind);
-            List<String> missing = missingFields(client, name);
-            if (!missing.isEmpty()) {
-                stale.inc();
-                LOG.warn(
-                        "The CRD {} is older than this release and lacks {}. Run: kubectl apply --server-side --force-conflicts -f charts/fairlead/crds",
-                        name,
-                        String.join(", ", missing));
-            }
-        }
-    }
-
-    private static List<String> missingFields(KubernetesClient client, String name) {
-        KubernetesSerialization json = client.getKubernetesSerialization();
-        try (InputStream bundled = Names.class.getResourceAsStream("crds/" + name + "-v1.yml")) {
-            String live = client.raw("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/" + name);
-            List<String> missing = new ArrayList<>();
-            compare(
-                    "",
-                    schema(json.unmarshal(requireNonNull(bundled), JsonNode.class)),
-                    live == null ? MissingNode.getInstance() : schema(json.unmarshal(live, JsonNode.class)),
-                    missing);
-            return missing;
-        } catch (IOException | KubernetesClientException failure) {
-            LOG.warn("Cannot tell whether the CRD {} is up to date: {}", name, Text.cause(failure));
-            return List.of();
-        }
-    }
-
-    private static JsonNode schema(JsonNode crd) {
-        return crd.at("/spec/versions")
-                .valueStream()
-                .filter(version -> version.path("name").asText().equals(Names.VERSION))
-                .findFirst()
-                .orElse(crd)
-                .at("/schema/openAPIV3Schema");
-    }
-
-    private static void compare(String path, JsonNode wanted, JsonNode live, List<String> missing) {
-        if (wanted.has("items")) {
-            compare(path, wanted.get("items"), live.path("items"), missing);
-        }
-        for (var field : wanted.path("properties").properties()) {
-            JsonNode counterpart = live.path("properties").path(field.getKey());
-            if (counterpart.isMissingNode()) {
-                missing.add(path + field.getKey());
-            } else {
-                compare(path + field.getKey() + ".", field.getValue(), counterpart, missing);
-            }
         }
     }
 }

@@ -3,7 +3,6 @@ package io.fairlead.operator;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
 import io.fabric8.mockwebserver.Context;
 import io.fabric8.mockwebserver.MockWebServer;
@@ -25,7 +24,7 @@ public final class MockCluster {
     /** The server is left to end with the JVM: stopping it while watches are closing sometimes hangs. */
     public static KubernetesClient start() {
         KubernetesMockServer server = new KubernetesMockServer(
-                new Context(), new MockWebServer(), new HashMap<>(), new KubernetesCrudDispatcher(), false);
+                new Context(), new MockWebServer(), new HashMap<>(), new MergingDispatcher(), false);
         server.init(InetAddress.getLoopbackAddress(), 0);
         return server.createClient();
     }

@@ -30,6 +30,9 @@ public record BgpSession(
         @JsonPropertyDescription("The cause and the cure, for people.") @Nullable
         String message) {
 
+    /** For a speaker to see a change, and for its report to reach the operator. */
+    public static final long REPORT_MS = 5_000;
+
     public BgpSession {
         families = requireNonNullElse(families, List.of());
     }

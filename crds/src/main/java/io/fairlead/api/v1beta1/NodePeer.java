@@ -98,4 +98,17 @@ public record NodePeer(
                 restartsWithin,
                 hasTurn ? true : null);
     }
+
+    /**
+     * How long a session must have been up before its speaker takes the other nodes to be back too. The wait is capped,
+     * since with a very long connectTime a router that hears only standbys would stay without a route.
+     */
+    public long settledAfterMs() {
+        return 1000L * Math.min(redialSeconds, 15) + 2_000;
+    }
+
+    /** The same for the operator, which hears of both nodes late. It loses no route by waiting, so it has no cap. */
+    public long steadyAfterMs() {
+        return 1000L * redialSeconds + 2 * BgpSession.REPORT_MS;
+    }
 }

@@ -33,6 +33,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,10 +44,11 @@ public final class NodeCache {
     /** How long Kubernetes waits for a kubelet before it calls the node not ready. */
     private static final long NODE_GRACE_MS = 50_000;
 
-    private record Member(
-            Map<String, String> labels, boolean cordoned, List<Ip> addresses, FitnessJudge.Conditions conditions) {}
+    /** A Node, with the judgements that last as long as it does. */
+    private record Member(KubernetesNode node, @Nullable Long notReadySinceMs, FitnessJudge judge, SessionAges ages) {}
 
-    private record Voice(
+    /** What a node's Speaker says. */
+    private record SpeakerFacts(
             List<Link> links, List<SpeakerStatus.Peer> partners, SpeakerSpec orders, List<BgpSession> sessions) {}
 
     public record Snapshot(
@@ -58,10 +60,9 @@ public final class NodeCache {
     public final Liveness liveness = new Liveness();
 
     private final Map<String, Member> members = new HashMap<>();
-    private final Map<String, Voice> voices = new HashMap<>();
+    private final Map<String, SpeakerFacts> speakers = new HashMap<>();
     private final NodeReports reports = new NodeReports();
-    private final Map<String, FitnessJudge> judges = new HashMap<>();
-    private final Map<String, SessionAges> sessionAges = new HashMap<>();
+    
     private final Ledger ledger;
     private final LongSupplier listenedMs;
     private final long startedNanos = System.nanoTime();
@@ -83,7 +84,7 @@ public final class NodeCache {
 
     public synchronized void nodeChanged(Node node) {
         KubernetesNode read = Nodes.facts(node);
-        Member before = members.get(read.name());
+        Member before = members.getOrDefault(read.name(), new Member(read, null, new FitnessJudge(), new SessionAges()));
         Long notReadySinceMs = null;
         if (read.readiness() != KubernetesNode.Readiness.READY) {
             // A kubelet that says so itself is in touch, and may only be waiting for a restart of the container
@@ -91,32 +92,29 @@ public final class NodeCache {
             long staleFromMs = read.readiness() == KubernetesNode.Readiness.NOT_READY
                     ? nowMs() + FitnessJudge.NETWORK_RESTART_MS
                     : nowMs() - NODE_GRACE_MS;
-            notReadySinceMs =
-                    requireNonNullElse(before == null ? null : before.conditions.notReadySinceMs(), staleFromMs);
+            notReadySinceMs = requireNonNullElse(before.notReadySinceMs, staleFromMs);
         }
-        var conditions = new FitnessJudge.Conditions(read.networkUnavailable(), read.shuttingDown(), notReadySinceMs);
-        members.put(read.name(), new Member(read.labels(), read.cordoned(), read.addresses(), conditions));
+        members.put(read.name(), new Member(read, notReadySinceMs, before.judge, before.ages));
     }
 
     public synchronized void nodeDeleted(Node node) {
         members.remove(node.getMetadata().getName());
-        judges.remove(node.getMetadata().getName());
-        sessionAges.remove(node.getMetadata().getName());
+        
     }
 
     public synchronized void speakerChanged(Speaker speaker) {
         SpeakerStatus status = speaker.getStatus();
         String node = speaker.getMetadata().getName();
         reports.speakerChanged(node, status.report(), liveness.outOfTouchSince(node, nowMs()).isPresent());
-        voices.put(
-                speaker.getMetadata().getName(),
-                new Voice(
+        speakers.put(
+                node,
+                new SpeakerFacts(
                         NodeInterface.links(status.interfaces()), status.peers(), speaker.orders(), status.sessions()));
     }
 
     public synchronized void speakerDeleted(Speaker speaker) {
         reports.speakerDeleted(speaker.getMetadata().getName());
-        voices.remove(speaker.getMetadata().getName());
+        speakers.remove(speaker.getMetadata().getName());
     }
 
     /** Returns false for a routine renewal, which is no reason to look at all the nodes again. */
@@ -142,7 +140,7 @@ public final class NodeCache {
 
     /** Speakers that have outlived their nodes. */
     public synchronized List<String> leftovers() {
-        return voices.keySet().stream()
+        return speakers.keySet().stream()
                 .filter(node -> !members.containsKey(node) && !liveness.hasLease(node, nowMs()))
                 .toList();
     }
@@ -153,10 +151,10 @@ public final class NodeCache {
         liveness.tick(ledger.nodesOwingReports(), now);
         Map<String, Set<SpeakerStatus.PeerState>> seenAs = new HashMap<>();
         Map<Ip, String> own = new HashMap<>();
-        voices.forEach((node, voice) -> {
-            voice.links.forEach(link -> link.subnets().forEach(subnet -> own.put(subnet.address(), node)));
+        speakers.forEach((node, speaker) -> {
+            speaker.links.forEach(link -> link.subnets().forEach(subnet -> own.put(subnet.address(), node)));
             if (liveness.hasLease(node, now)) {
-                voice.partners.forEach(partner -> seenAs.computeIfAbsent(partner.node(), name -> new HashSet<>())
+                speaker.partners.forEach(partner -> seenAs.computeIfAbsent(partner.node(), name -> new HashSet<>())
                         .add(partner.state()));
             }
         });
@@ -165,26 +163,10 @@ public final class NodeCache {
                         && liveness.hasLease(report.getKey(), now));
         NavigableMap<String, NodeFacts> fresh = new TreeMap<>();
         members.forEach((node, member) -> {
-            member.addresses.forEach(address -> own.put(address, node));
-            Voice voice = voices.get(node);
-            if (voice != null) {
-                NodeFacts.Health health = liveness.health(node, seenAs.getOrDefault(node, Set.of()), now);
-                Fitness fitness = judges.computeIfAbsent(node, _ -> new FitnessJudge())
-                        .judge(
-                                reports.of(node),
-                                anyProxyAnswers,
-                                member.conditions,
-                                liveness.outOfTouchSince(node, now).orElse(null),
-                                now);
-                NodeFacts facts = new NodeFacts(
-                        node,
-                        member.labels,
-                        member.cordoned,
-                        voice.links,
-                        health,
-                        fitness,
-                        bgp(node, member, voice, seenAs.getOrDefault(node, Set.of()), now),
-                        reports.of(node).deprecatedPrefixes());
+            member.node.addresses().forEach(address -> own.put(address, node));
+            SpeakerFacts speaker = speakers.get(node);
+            if (speaker != null) {
+                NodeFacts facts = judge(member, speaker, seenAs.getOrDefault(node, Set.of()), anyProxyAnswers, now);
                 fresh.put(node, facts);
                 logChanges(snapshot.nodes.getOrDefault(node, facts), facts);
             }
@@ -195,7 +177,7 @@ public final class NodeCache {
         }
         boolean starting = Duration.ofNanos(System.nanoTime() - startedNanos).toMillis() < Liveness.START_MS
                 && members.keySet().stream()
-                        .anyMatch(node -> !voices.containsKey(node) || !liveness.hasLease(node, now));
+                        .anyMatch(node -> !speakers.containsKey(node) || !liveness.hasLease(node, now));
         ledger.observeNonHosts(nonHosts(starting));
         Snapshot last = snapshot;
         snapshot = new Snapshot(
@@ -209,12 +191,12 @@ public final class NodeCache {
     /** A node that has no speaker for good must not keep addresses in doubt, unless no node has one. */
     private Map<Ip, NonHost> nonHosts(boolean speakersStarting) {
         Set<Subnet> subnets = new HashSet<>();
-        voices.values()
-                .forEach(voice ->
-                        voice.links.forEach(link -> link.subnets().forEach(subnet -> subnets.add(subnet.network()))));
+        speakers.values()
+                .forEach(speaker ->
+                        speaker.links.forEach(link -> link.subnets().forEach(subnet -> subnets.add(subnet.network()))));
         List<Ip> unplaced = members.entrySet().stream()
-                .filter(member -> !voices.containsKey(member.getKey()) && (speakersStarting || voices.isEmpty()))
-                .flatMap(member -> member.getValue().addresses.stream())
+                .filter(member -> !speakers.containsKey(member.getKey()) && (speakersStarting || speakers.isEmpty()))
+                .flatMap(member -> member.getValue().node.addresses().stream())
                 .filter(address -> subnets.stream().noneMatch(subnet -> subnet.contains(address)))
                 .toList();
         List<Ip> gateways = reports.all().values().stream()
@@ -225,18 +207,31 @@ public final class NodeCache {
         return NonHost.among(subnets, gateways, unplaced);
     }
 
-    /** A speaker that has missed a renewal may be dead, and its sessions with it, unless its partners hear it. */
-    private NodeBgp bgp(String node, Member member, Voice voice, Set<SpeakerStatus.PeerState> seenAs, long now) {
-        boolean unheard = liveness.outOfTouchSince(node, now).isPresent() && !SpeakerHealth.isHeard(seenAs);
-        SessionAges ages = sessionAges.computeIfAbsent(node, _ -> new SessionAges());
-        ages.note(voice.orders, voice.sessions, now);
-        return new NodeBgp(
-                voice.orders,
-                unheard ? List.of() : voice.sessions,
-                NodeBgp.routerIdOf(node, member.addresses),
-                ages.steady(now),
-                ages.lost(now),
-                reports.of(node).holdsRoutesBack());
+    private NodeFacts judge(
+            Member member, SpeakerFacts speaker, Set<SpeakerStatus.PeerState> seenAs, boolean anyProxyAnswers, long now) {
+        KubernetesNode node = member.node;
+        NodeReport report = reports.of(node.name());
+        Long unrenewedSinceMs = liveness.outOfTouchSince(node.name(), now).orElse(null);
+        var conditions =
+                new FitnessJudge.Conditions(node.networkUnavailable(), node.shuttingDown(), member.notReadySinceMs);
+        // A speaker that has missed a renewal may be dead, and its sessions with it, unless its partners hear it.
+        boolean unheard = unrenewedSinceMs != null && !SpeakerHealth.isHeard(seenAs);
+        member.ages.note(speaker.orders, speaker.sessions, now);
+        return new NodeFacts(
+                node.name(),
+                node.labels(),
+                node.cordoned(),
+                speaker.links,
+                liveness.health(node.name(), seenAs, now),
+                member.judge.judge(report, anyProxyAnswers, conditions, unrenewedSinceMs, now),
+                new NodeBgp(
+                        speaker.orders,
+                        unheard ? List.of() : speaker.sessions,
+                        NodeBgp.routerIdOf(node.name(), node.addresses()),
+                        member.ages.steady(now),
+                        member.ages.lost(now),
+                        report.holdsRoutesBack()),
+                report.deprecatedPrefixes());
     }
 
     private static void logChanges(NodeFacts before, NodeFacts after) {

@@ -17,9 +17,6 @@ import java.util.Set;
  * difference that outlasts those makes one node better than another.
  */
 final class SessionAges {
-    /** For a speaker to see a change, and for its report to arrive. */
-    private static final long REPORT_MS = 5_000;
-
     /**
      * @param lastingFromMs when the state has outlasted a router's restart
      * @param watched whether BFD was up while the session last was
@@ -38,8 +35,7 @@ final class SessionAges {
     private Age age(NodePeer peer, BgpSession session, long nowMs) {
         Age last = byPeer.get(peer.name());
         if (session.state() == BgpSession.State.Established) {
-            long steadyMs =
-                    last != null && last.up ? last.lastingFromMs : nowMs + 1000L * peer.redialSeconds() + 2 * REPORT_MS;
+            long steadyMs = last != null && last.up ? last.lastingFromMs : nowMs + peer.steadyAfterMs();
             return new Age(true, steadyMs, session.hasBfdUp());
         }
         if (last != null && !last.up) {
@@ -49,7 +45,7 @@ final class SessionAges {
         boolean allKnow =
                 (last != null && last.watched) || Reason.RouterEnded.name().equals(session.reason());
         int keepaliveSeconds = requireNonNullElse(peer.keepaliveSeconds(), peer.holdSeconds() / 3);
-        return new Age(false, nowMs + REPORT_MS + (allKnow ? 0 : 1000L * keepaliveSeconds), false);
+        return new Age(false, nowMs + BgpSession.REPORT_MS + (allKnow ? 0 : 1000L * keepaliveSeconds), false);
     }
 
     Set<String> steady(long nowMs) {

@@ -43,6 +43,10 @@ class BgpReconcilerTest {
         return operator.client.resources(Speaker.class).withName(node).get().orders();
     }
 
+    private boolean hasTheTurn(String node) {
+        return Boolean.TRUE.equals(orders(node).peers().getFirst().mayReconnect());
+    }
+
     private void report(String node, String session) {
         operator.setStatus(Speaker.class, node, "{sessions: [{node: %s, peer: tor, %s}]}".formatted(node, session));
     }
@@ -101,13 +105,13 @@ class BgpReconcilerTest {
     void nodesReconnectForAnEditOneAfterTheOther() {
         String pending = UP + ", reason: ChangePending, message: It waits.";
         report("a", pending);
-        eventually().until(() -> orders("a").peers().getFirst().mayReconnect());
+        eventually().until(() -> hasTheTurn("a"));
         report("b", pending);
         awaitPeer("2/2", Reason.ChangePending);
-        assertThat(orders("b").peers().getFirst().mayReconnect()).isFalse();
+        assertThat(hasTheTurn("b")).isFalse();
 
         report("a", UP);
-        eventually().until(() -> orders("b").peers().getFirst().mayReconnect());
-        assertThat(orders("a").peers().getFirst().mayReconnect()).isFalse();
+        eventually().until(() -> hasTheTurn("b"));
+        assertThat(hasTheTurn("a")).isFalse();
     }
 }

@@ -11,7 +11,6 @@ import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.claim.MoveHistory;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -26,7 +25,7 @@ class LedgerTest {
                 .withRoutes(new KubernetesSerialization().unmarshal("{}", ClaimRoutes.class));
         String mac = state == ClaimStatus.State.Blocked ? "02:aa:00:00:00:01" : null;
         ClaimStatus status = new ClaimStatus("a", "eth0", 1, state, mac, null, List.of());
-        return new Claim(ADDRESS, version, spec, status, false, false, MoveHistory.NONE);
+        return new Claim(ADDRESS, version, spec, status);
     }
 
     private boolean wakesRoutedClaims(Claim claim) {

@@ -23,7 +23,6 @@ import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.annotations.Shadow;
-import io.fairlead.model.claim.MoveHistory;
 import io.fairlead.operator.MockCluster;
 import io.fairlead.operator.endpoints.EndpointCache;
 import io.fairlead.operator.endpoints.TestSlices;
@@ -61,7 +60,7 @@ class ShadowReconcilerTest {
         ClaimMember member = new ClaimMember("default", "web", "uid", "1", null, null, List.of(), null);
         Placement placement = new Placement("a", List.of(), null, 1, Map.of());
         Claim claim = new Claim(
-                Ip.parse(ADDRESS), 1, new ClaimSpec(ADDRESS, "p", List.of(member), true, false, placement), null, false, false, MoveHistory.NONE);
+                Ip.parse(ADDRESS), 1, new ClaimSpec(ADDRESS, "p", List.of(member), true, false, placement), null);
         var granted = new LoadBalancerIngressBuilder().withIp(ADDRESS).withIpMode("VIP");
         last = reconciler.reconcile(
                 web, List.of(claim), Outcome.of(new LoadBalancerStatus(List.of(granted.build())), List.of()));

@@ -126,6 +126,7 @@ public final class NodePortManager {
                 Writes.unlessStale(() -> patch(service, change)).ifPresent(this::disown);
                 return false;
             } catch (KubernetesClientException failure) {
+                // Both refusals have the cause FieldValueInvalid on the same field, and only the words give the range.
                 String cause = Text.cause(failure);
                 if (cause.contains("not in the valid range")) {
                     String valid = cause.replaceFirst(".*(The range of valid ports is [0-9-]+).*", "$1.");

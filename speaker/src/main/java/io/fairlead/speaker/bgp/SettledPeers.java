@@ -11,11 +11,6 @@ import java.util.Set;
 
 /** Tells which sessions have been up for as long as another node may wait before it dials the same router again. */
 public final class SettledPeers {
-    /** With a very long connectTime, a router that hears only standbys would otherwise stay without a route. */
-    private static final int MOST_REDIAL_SECONDS = 15;
-
-    private static final int HANDSHAKE_SECONDS = 2;
-
     private final Map<String, Long> settlesAtMs = new HashMap<>();
 
     public Set<String> among(Map<NodePeer, BgpSession> sessions, long nowMs) {
@@ -24,9 +19,7 @@ public final class SettledPeers {
                 .map(Map.Entry::getKey)
                 .toList();
         settlesAtMs.keySet().retainAll(established.stream().map(NodePeer::name).toList());
-        established.forEach(peer -> settlesAtMs.putIfAbsent(
-                peer.name(),
-                nowMs + 1000L * (Math.min(peer.redialSeconds(), MOST_REDIAL_SECONDS) + HANDSHAKE_SECONDS)));
+        established.forEach(peer -> settlesAtMs.putIfAbsent(peer.name(), nowMs + peer.settledAfterMs()));
         return settlesAtMs.entrySet().stream()
                 .filter(each -> each.getValue() <= nowMs)
                 .map(Map.Entry::getKey)
