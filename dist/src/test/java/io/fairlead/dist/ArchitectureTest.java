@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -38,6 +39,7 @@ class ArchitectureTest {
             operator.claims.ServiceReader
             operator.dhcp.DhcpLeaseCache
             operator.dhcp.DhcpLeaseReconciler
+            operator.dhcp.DhcpSurveyReconciler
             operator.endpoints.EndpointCache
             operator.nodes.NodeCache
             operator.placement.AdvertisementReconciler
@@ -66,7 +68,7 @@ class ArchitectureTest {
 
     private static final Pattern IO_TYPES = Pattern.compile(
             "(io\\.(fabric8|javaoperatorsdk|netty)|org\\.(pcap4j|slf4j)|java\\.nio\\.file)\\..*"
-                    + "|io\\.fairlead\\.(api\\.client|kubeconfig|kube(?!\\.cache))\\..*"
+                    + "|io\\.fairlead\\.(api\\.client|operator\\.report|kubeconfig|kube(?!\\.cache))\\..*"
                     + "|java\\.(util\\.concurrent|nio\\.channels)\\..*(?<!Exception)|java\\.lang\\.Thread");
     private static final Pattern CLOCKS = Pattern.compile(
             "java\\.lang\\.System\\.(nanoTime|currentTimeMillis)\\(\\)|java\\.time\\.\\w+\\.now\\(.*");
@@ -167,7 +169,7 @@ class ArchitectureTest {
 
     @Test
     void everyNamedAdapterExistsAndNeedsToBeNamed() {
-        assertThat(doingIo(PRODUCT)).containsAll(ADAPTERS);
+        assertThat(ADAPTERS).filteredOn(Predicate.not(doingIo(PRODUCT)::contains)).isEmpty();
     }
 
     /** Returns the top-level classes, named from after io.fairlead. */
