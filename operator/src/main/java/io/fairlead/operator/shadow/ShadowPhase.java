@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * the one that gains is written once more after the other has let go.
  */
 sealed interface ShadowPhase {
-    ShadowPhase IDLE = new Idle();
-
     /** How long every kube-proxy takes to stop using a shadow, before the balancers may close its ports. */
     Duration RETIREMENT = Duration.ofSeconds(5);
 
@@ -75,7 +73,7 @@ sealed interface ShadowPhase {
         TrafficPath path = TrafficPath.of(facts, between(doubtedMs, nowMs), between(awaiting.sinceMs, nowMs));
         if (!path.throughBalancer()) {
             return new Step(
-                    facts.switched() || facts.balancerNodes().isEmpty() ? IDLE : awaiting,
+                    facts.switched() || facts.balancerNodes().isEmpty() ? new Idle() : awaiting,
                     path,
                     facts.guarded() ? Write.REFUSE : letGo ? Write.NOTHING : Write.TAKE_ADDRESSES);
         }
@@ -92,12 +90,12 @@ sealed interface ShadowPhase {
     /** Returns the next step of a Service that is to lose its shadow. {@code inUse} says that this still has addresses. */
     default Step retire(TrafficPath path, boolean inUse, long nowMs) {
         if (inUse) {
-            return new Step(IDLE, path.reviewedIn(RETIREMENT), Write.TAKE_ADDRESSES);
+            return new Step(new Idle(), path.reviewedIn(RETIREMENT), Write.TAKE_ADDRESSES);
         }
         Retiring retiring = underneath() instanceof Retiring earlier ? earlier : new Retiring(nowMs);
         return nowMs - retiring.sinceMs < RETIREMENT.toMillis()
                 ? new Step(retiring, path.reviewedIn(RETIREMENT), Write.NOTHING)
-                : new Step(IDLE, path, Write.DELETE);
+                : new Step(new Idle(), path, Write.DELETE);
     }
 
     /**

@@ -131,12 +131,12 @@ public final class ShadowReconciler {
     }
 
     private TrafficPath advance(Origin origin, boolean guarded) {
-        ShadowPhase phase = phases.getOrDefault(origin.key(), ShadowPhase.IDLE);
+        ShadowPhase phase = phases.getOrDefault(origin.key(), new ShadowPhase.Idle());
         boolean carried = shadows.wayOf(origin.key()) != Way.DIRECT;
         Step step = guarded
                 ? guardedStep(origin, phase)
                 : phase.handingBack(plainStep(origin, phase), carried, nowMs.getAsLong());
-        phases.compute(origin.key(), (_, _) -> step.phase().equals(ShadowPhase.IDLE) ? null : step.phase());
+        phases.compute(origin.key(), (_, _) -> step.phase() instanceof ShadowPhase.Idle ? null : step.phase());
         return step.path();
     }
 
@@ -204,7 +204,7 @@ public final class ShadowReconciler {
     }
 
     private static Step idle(TrafficPath path) {
-        return new Step(ShadowPhase.IDLE, path, ShadowPhase.Write.NOTHING);
+        return new Step(new ShadowPhase.Idle(), path, ShadowPhase.Write.NOTHING);
     }
 
     private static String cannotWrite(RuntimeException failure) {
