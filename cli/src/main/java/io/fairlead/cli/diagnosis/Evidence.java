@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Evidence(
         ServiceView service,
-        ServicePods behind,
+        ServicePods servicePods,
         Installation installation,
         @Nullable ProbeStatus probe,
         String whyNoProbe,

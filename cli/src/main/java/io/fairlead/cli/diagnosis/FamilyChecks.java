@@ -17,7 +17,7 @@ final class FamilyChecks {
     }
 
     private static Optional<Problem> check(Evidence evidence, Diagnosis.PortPath port) {
-        List<Endpoint> lost = evidence.behind().endpoints().stream()
+        List<Endpoint> lost = evidence.servicePods().endpoints().stream()
                 .filter(each -> each.portName().equals(port.name()))
                 .filter(each -> port.inUse().stream()
                         .anyMatch(pod -> pod.pod().equals(each.pod()) && fallsShort(tries(evidence, each), pod)))

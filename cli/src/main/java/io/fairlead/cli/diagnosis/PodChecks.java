@@ -22,13 +22,13 @@ final class PodChecks {
 
     static List<Problem> run(Evidence evidence, List<Diagnosis.PortPath> ports) {
         ServiceView service = evidence.service();
-        ServicePods behind = evidence.behind();
-        List<Pod> pods = behind.pods();
+        ServicePods servicePods = evidence.servicePods();
+        List<Pod> pods = servicePods.pods();
         if (service.isAlias()) {
             return List.of();
         }
         if (!service.selector().isEmpty() && pods != null && pods.isEmpty()) {
-            return List.of(noMatch(service, behind.neighbours()));
+            return List.of(noMatch(service, servicePods.neighbours()));
         }
         return ports.stream()
                 .flatMap(port -> Stream.concat(

@@ -45,7 +45,7 @@ final class TrafficShares {
     }
 
     List<Diagnosis.PodShare> behind(ServiceView.Port port) {
-        List<Endpoint> all = evidence.behind().ofPort(service, port);
+        List<Endpoint> all = evidence.servicePods().ofPort(service, port);
         Map<Endpoint, Double> shares = new HashMap<>();
         List<List<Endpoint>> groups = groups(all).stream()
                 .map(TrafficShares::inUse)

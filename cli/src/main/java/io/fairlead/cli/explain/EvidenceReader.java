@@ -45,12 +45,12 @@ public final class EvidenceReader {
                     SLICES + namespace + "/endpointslices",
                     "labelSelector",
                     SliceEntry.SERVICE_LABEL + "=" + name.name());
-            ServicePods behind = pods.withPods(
+            ServicePods servicePods = pods.withPods(
                     service, ServiceViewReader.endpoints(slices.required().items()));
             Installation installation = InstallationReader.around(api, name);
             Prober.Answer probe = prober.answer(installation.operator(), patience);
             return Diagnosis.of(
-                    new Evidence(service, behind, installation, probe.status(), probe.whyNone(), machine.asking(service)));
+                    new Evidence(service, servicePods, installation, probe.status(), probe.whyNone(), machine.asking(service)));
         }
     }
 
@@ -77,7 +77,7 @@ public final class EvidenceReader {
                 listed.stream()
                         .map(service -> Diagnosis.of(new Evidence(
                                 service,
-                                behind(service, slices.getOrDefault(service.key(), List.of()), listed.size()),
+                                servicePods(service, slices.getOrDefault(service.key(), List.of()), listed.size()),
                                 installation,
                                 null,
                                 "",
@@ -87,7 +87,7 @@ public final class EvidenceReader {
     }
 
     /** Pods are costly to read, so among many Services they are read only for those with a dead port. */
-    private ServicePods behind(ServiceView service, List<JsonNode> slices, int services) {
+    private ServicePods servicePods(ServiceView service, List<JsonNode> slices, int services) {
         List<ServicePods.Endpoint> endpoints = ServiceViewReader.endpoints(slices.stream());
         boolean served = service.ports().stream()
                 .allMatch(port -> endpoints.stream()
