@@ -45,7 +45,7 @@ public final class FakeCluster implements AutoCloseable {
     private final Path kubeconfig;
 
     public FakeCluster(Path folder) throws IOException {
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
         server.createContext("/", this::answer);
         server.start();
         kubeconfig = Files.writeString(folder.resolve("kubeconfig"), """

@@ -83,8 +83,7 @@ class MoverTest {
         refuse("Node c is cordoned.");
         cluster.onPin = pin -> {
             pins.add(pin);
-            CompletableFuture.runAsync(
-                    () -> refuse("Node b has no pod."), CompletableFuture.delayedExecutor(150, TimeUnit.MILLISECONDS));
+            CompletableFuture.delayedExecutor(150, TimeUnit.MILLISECONDS).execute(() -> refuse("Node b has no pod."));
         };
 
         assertThat(move("web --to b --pin")).contains("did not arrive", "Node b has no pod.");

@@ -82,11 +82,11 @@ public final class AddressHealth {
         return routes.advertisers();
     }
 
-    static Optional<Finding> finding(Reason reason, String message, Object... values) {
-        return Optional.of(Finding.of(Names.ANNOUNCED, reason, message.formatted(values)));
+    static Optional<Finding> finding(Reason reason, String message) {
+        return Optional.of(Finding.of(Names.ANNOUNCED, reason, message));
     }
 
-    static Optional<Finding> warning(String reason, String message, Object... values) {
-        return Optional.of(new Finding(Names.ANNOUNCED, true, reason, message.formatted(values), true));
+    static Optional<Finding> warning(String reason, String message) {
+        return Optional.of(new Finding(Names.ANNOUNCED, true, reason, message, true));
     }
 }

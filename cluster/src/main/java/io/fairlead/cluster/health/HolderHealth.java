@@ -42,9 +42,8 @@ final class HolderHealth {
         if (!facts.claim().announce()) {
             return finding(
                     Reason.AnnouncementOff,
-                    "Pool %s has announce false, so no node answers for %s.",
-                    facts.claim().pool(),
-                    address);
+                    "Pool %s has announce false, so no node answers for %s."
+                            .formatted(facts.claim().pool(), address));
         }
         if (placement.holder() == null) {
             return Optional.ofNullable(decision).map(Decision::deadEnd);
@@ -57,12 +56,10 @@ final class HolderHealth {
         if (holder.health() == NodeFacts.Health.SILENT || (!reported && !holder.mayYetReport())) {
             return finding(
                     Reason.SpeakerSilent,
-                    decision == null
+                    (decision == null
                             ? "The speaker on %s, which holds %s, has stopped renewing its Lease. %s"
-                            : "The speaker on node %s is silent, and no other node can take %s. %s",
-                    holder.name(),
-                    address,
-                    NodeFacts.CHECK_SPEAKERS);
+                            : "The speaker on node %s is silent, and no other node can take %s. %s")
+                            .formatted(holder.name(), address, NodeFacts.CHECK_SPEAKERS));
         }
         Optional<Fitness.Flaw> flaw = holder.fitness().flawFor(facts.endpointsChangedMs());
         if (flaw.isPresent()) {
@@ -78,9 +75,9 @@ final class HolderHealth {
     /** Empty if the address is about to leave the node, since a passing False would set off alerts. */
     private Optional<Finding> unfit(String node, Fitness.Flaw flaw) {
         if (decision == null) {
-            return finding(Reason.NodeUnfit, "%s", ofHolder(node, flaw));
+            return finding(Reason.NodeUnfit, ofHolder(node, flaw));
         }
-        return finding(Reason.NodeUnfit, "%s, and no fit node can take %s from it. %s", flaw.of(node), address, flaw.cure)
+        return finding(Reason.NodeUnfit, "%s, and no fit node can take %s from it. %s".formatted(flaw.of(node), address, flaw.cure))
                 .filter(_ -> node.equals(decision.placement().holder()));
     }
 
@@ -97,16 +94,15 @@ final class HolderHealth {
                 : report.message()
                         + (needsRoute() ? " It is outside that interface's subnets, so clients need a route to it." : "");
         if (decision != null && decision.pinObstacle() != null) {
-            return finding(Reason.AnnouncedAwayFromPin, "%s %s", message, decision.pinObstacle());
+            return finding(Reason.AnnouncedAwayFromPin, "%s %s".formatted(message, decision.pinObstacle()));
         }
         Candidate placed = decision == null ? null : decision.present();
         return node.excluded() && placed != null && !placed.isRequested()
                 ? finding(
                         Reason.AnnouncedFromExcludedNode,
-                        "%s The node has the label %s, and is used because no other is eligible.",
-                        message,
-                        Names.EXCLUDE_NODE_LABEL)
-                : finding(Reason.Announced, "%s", message);
+                        "%s The node has the label %s, and is used because no other is eligible."
+                                .formatted(message, Names.EXCLUDE_NODE_LABEL))
+                : finding(Reason.Announced, message);
     }
 
     Optional<Finding> doubt() {
@@ -115,15 +111,13 @@ final class HolderHealth {
         }
         Fitness.Flaw flaw = holder.fitness().flaw();
         if (flaw != null && flaw.isOfProxy()) {
-            return warning(Reason.NodeUnfit.name(), "%s", ofHolder(holder.name(), flaw));
+            return warning(Reason.NodeUnfit.name(), ofHolder(holder.name(), flaw));
         }
         return SpeakerHealth.isOutOfTouch(holder)
                 ? warning(
                         Reason.SpeakerSilent.name(),
-                        "The speaker on %s, which holds %s, is out of touch with the API server, and hears of no change. %s",
-                        holder.name(),
-                        address,
-                        NodeFacts.CHECK_SPEAKERS)
+                        "The speaker on %s, which holds %s, is out of touch with the API server, and hears of no change. %s"
+                                .formatted(holder.name(), address, NodeFacts.CHECK_SPEAKERS))
                 : Optional.empty();
     }
 
@@ -132,11 +126,12 @@ final class HolderHealth {
         if (!facts.claim().announce() || facts.claim().bgp() != null) {
             return false;
         }
-        return holder == null || holder.links().isEmpty()
-                ? links().findAny().isPresent() && links().noneMatch(link -> link.reaches(address))
-                : Link.choose(holder.links(), address, placement.interfacesOf(holder.name()))
-                        .filter(link -> link.reaches(address))
-                        .isEmpty();
+        if (holder == null || holder.links().isEmpty()) {
+            return links().findAny().isPresent() && links().noneMatch(link -> link.reaches(address));
+        }
+        return Link.choose(holder.links(), address, placement.interfacesOf(holder.name()))
+                .filter(link -> link.reaches(address))
+                .isEmpty();
     }
 
     private Stream<Link> links() {
@@ -150,10 +145,8 @@ final class HolderHealth {
         if (holder != null && links().anyMatch(link -> link.reaches(address))) {
             return warning(
                     "PoolOutsideSubnets",
-                    "%s is outside the subnets of the interface on %s that announces it, so clients need a route to it. Let a node announce it on an interface in its subnet, or give the router a route to pool %s.",
-                    address,
-                    holder.name(),
-                    facts.claim().pool());
+                    "%s is outside the subnets of the interface on %s that announces it, so clients need a route to it. Let a node announce it on an interface in its subnet, or give the router a route to pool %s."
+                            .formatted(address, holder.name(), facts.claim().pool()));
         }
         List<String> subnets = links().flatMap(link -> link.subnets().stream())
                 .filter(subnet -> subnet.address().family() == address.family() && subnet.hostBits() > 0)
@@ -162,9 +155,7 @@ final class HolderHealth {
                 .toList();
         return warning(
                 "PoolOutsideSubnets",
-                "%s is outside every node's subnet (%s), so clients send its traffic to their router. Move pool %s into a node's subnet, give the router a route to the pool, or add a BGPAdvertisement. A route that the router has already cannot be seen from here.",
-                address,
-                subnets.isEmpty() ? "none of its family" : Text.some(subnets),
-                facts.claim().pool());
+                "%s is outside every node's subnet (%s), so clients send its traffic to their router. Move pool %s into a node's subnet, give the router a route to the pool, or add a BGPAdvertisement. A route that the router has already cannot be seen from here."
+                        .formatted(address, subnets.isEmpty() ? "none of its family" : Text.some(subnets), facts.claim().pool()));
     }
 }

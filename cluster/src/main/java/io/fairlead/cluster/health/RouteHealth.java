@@ -68,10 +68,8 @@ final class RouteHealth {
         if (flaw != null && carrying.stream().noneMatch(this::forwards)) {
             return finding(
                     Reason.NodeUnfit,
-                    "%s, and no fit node can advertise %s in its place. %s",
-                    flaw.of(first.name()),
-                    address,
-                    flaw.cure);
+                    "%s, and no fit node can advertise %s in its place. %s"
+                            .formatted(flaw.of(first.name()), address, flaw.cure));
         }
         // As with a session on its first attempt, a router may still have the routes from before a restart, or none.
         if (carrying.stream().allMatch(path -> path.node.bgp().holdsRoutesBack())) {
@@ -94,11 +92,9 @@ final class RouteHealth {
                 .findFirst()
                 .flatMap(node -> finding(
                         Reason.AnnouncedWithWarnings,
-                        "%s %s. If it still runs, its share of the traffic may go to pods that are gone. %s",
-                        message,
-                        stale.of(node.name()),
-                        stale.cure))
-                .or(() -> finding(Reason.Announced, "%s", message));
+                        "%s %s. If it still runs, its share of the traffic may go to pods that are gone. %s"
+                                .formatted(message, stale.of(node.name()), stale.cure)))
+                .or(() -> finding(Reason.Announced, message));
     }
 
     private boolean forwards(Path path) {
@@ -120,23 +116,18 @@ final class RouteHealth {
             return Optional.empty();
         }
         if (facts.plans() == null) {
-            return pathsDown().flatMap(all -> finding(Reason.NoBgpSession, "%s", all.message()));
+            return pathsDown().flatMap(all -> finding(Reason.NoBgpSession, all.message()));
         }
         BgpSession best = Collections.min(dead, Comparator.comparing(BgpSession::state));
         return best.state() == BgpSession.State.Established
                 ? finding(
                         Reason.NoBgpSession,
-                        "No BGP session carries %s, as %s needs. Set dualStackAddressFamily on BGPPeer %s and activate the family on the router, or add a peer of that family.",
-                        address.family(),
-                        address,
-                        best.peer())
+                        "No BGP session carries %s, as %s needs. Set dualStackAddressFamily on BGPPeer %s and activate the family on the router, or add a peer of that family."
+                                .formatted(address.family(), address, best.peer()))
                 : finding(
                         Reason.NoBgpSession,
-                        "No BGP session carries %s. From node %s to BGPPeer %s: %s",
-                        address,
-                        best.node(),
-                        best.peer(),
-                        String.valueOf(best.message()));
+                        "No BGP session carries %s. From node %s to BGPPeer %s: %s"
+                                .formatted(address, best.node(), best.peer(), String.valueOf(best.message())));
     }
 
     Optional<Finding> pathsDown() {
@@ -148,14 +139,8 @@ final class RouteHealth {
                 .max(Comparator.comparing(BgpPath::state))
                 .flatMap(worst -> warning(
                         "PathsDown",
-                        "%d of the %d paths to %s %s down. From node %s to BGPPeer %s: %s",
-                        down.size(),
-                        paths.size(),
-                        address,
-                        down.size() == 1 ? "is" : "are",
-                        worst.node(),
-                        worst.peer(),
-                        String.valueOf(worst.why())));
+                        "%d of the %d paths to %s %s down. From node %s to BGPPeer %s: %s"
+                                .formatted(down.size(), paths.size(), address, down.size() == 1 ? "is" : "are", worst.node(), worst.peer(), String.valueOf(worst.why()))));
     }
 
     List<BgpPath> paths() {
