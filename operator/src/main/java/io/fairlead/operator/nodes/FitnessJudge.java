@@ -39,6 +39,8 @@ final class FitnessJudge {
         proxyAwaySinceMs = since(proxyAwaySinceMs, restarting, nowMs - NOTICE_MS);
 
         boolean replaced = report.departure() == Departure.Replaced;
+        // Of nodes that lost the API server together, the first back would otherwise get the others' addresses.
+        settledMs = unrenewedSinceMs != null && !replaced ? nowMs + SETTLING_MS : settledMs;
         Fitness found = Fitness.of(
                 node.shuttingDown ? report.with(Departure.NodeShutdown) : report,
                 othersAnswer,

@@ -13,6 +13,7 @@ import io.fairlead.speaker.l2.Frame;
 import io.fairlead.speaker.l2.Timing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -88,6 +89,20 @@ class DoNoHarmTest {
             holder.crash();
             lan.runUntil(1_500, () -> first.machine.isAnswering(address));
         }
+    }
+
+    @Test
+    void ofNodesThatLostTheApiServerTogetherTheFirstBackIsGivenNothing() {
+        start(Family.IPv4);
+        lan.operator.pods.put(address, Set.of(holder.name, first.name));
+        lan.run(500);
+        lan.nodes.forEach(node -> node.cutFromApi = true);
+        lan.run(25_000);
+        first.cutFromApi = false;
+        lan.run(5_000);
+        lan.nodes.forEach(node -> node.cutFromApi = false);
+        lan.run(20_000);
+        assertNothingMoved();
     }
 
     @Test

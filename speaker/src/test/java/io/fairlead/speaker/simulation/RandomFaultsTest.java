@@ -10,9 +10,11 @@ import io.fairlead.model.addresses.Mac;
 import io.fairlead.speaker.l2.Timing;
 import io.fairlead.speaker.simulation.SimulatedOperator.Routed;
 import io.fairlead.speaker.state.KnownLease;
+import io.fairlead.speaker.state.SavedState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -53,13 +55,13 @@ class RandomFaultsTest {
         place(lan.beyondTheLan, lan.node(0), Routed.ECMP);
         place(lan.beyondTheLan.plus(1), lan.node(0), Routed.SINGLE_NODE);
         if (family == Family.IPv4) {
-            Stream.of(Routed.values()).forEach(routed -> lan.operator.lease("leased" + routed.ordinal(), routed));
+            Stream.of(Routed.values()).forEach(routed -> lan.operator.lease("leased-" + routed.name().toLowerCase(Locale.ROOT).replace("_", ""), routed));
         }
         lan.run(4_000);
     }
 
     private Routed anyRoute() {
-        return Routed.values()[lan.random.nextInt(Routed.values().length)];
+        return List.of(Routed.values()).get(lan.random.nextInt(Routed.values().length));
     }
 
     private void place(Ip address, SimulatedLan.Node holder, Routed routed) {
@@ -72,7 +74,7 @@ class RandomFaultsTest {
         SimulatedLan.Node node = lan.node(random.nextInt(lan.nodes.size()));
         SimulatedLan.Node other = lan.node(random.nextInt(lan.nodes.size()));
         Ip address = placed.get(random.nextInt(placed.size()));
-        switch (random.nextInt(21)) {
+        switch (random.nextInt(22)) {
             case 0 -> node.crash();
             case 1 -> node.stopSpeaker();
             case 2 -> node.startSpeaker();
@@ -99,6 +101,7 @@ class RandomFaultsTest {
             case 15, 16 -> lan.dhcp.up = !lan.dhcp.up;
             case 17 -> lan.dhcp.forget(random.nextBoolean());
             case 18 -> lan.strangers.put(lan.dhcp.nextAddress(), STRANGER);
+            case 19 -> node.cutFromApi = true;
             default -> mendTheNetwork();
         }
         lan.observer.clusterChanged();
@@ -106,6 +109,7 @@ class RandomFaultsTest {
 
     private void mendTheNetwork() {
         lan.heal();
+        lan.nodes.forEach(node -> node.cutFromApi = false);
         lan.loss = 0;
         lan.maxDelayMs = 0;
     }
@@ -193,6 +197,10 @@ class RandomFaultsTest {
             lan.run(2_500);
             node.stopSpeaker();
             lan.run(lan.random.nextInt(5_000));
+            if (lan.apiUp && lan.random.nextBoolean()) {
+                // A new pod's volume is empty.
+                node.stateFile = SavedState.NONE;
+            }
             node.startSpeaker();
             lan.run(2_000);
         }

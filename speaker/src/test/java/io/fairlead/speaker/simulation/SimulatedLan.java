@@ -272,6 +272,10 @@ final class SimulatedLan {
         SpeakerMachine machine;
         boolean powered = true;
         boolean unfit;
+
+        /** While the operator goes on working. */
+        boolean cutFromApi;
+
         boolean dropsPings;
 
         /** How many pings a second its firewall admits, in bursts of five. Zero is no limit. */
@@ -397,7 +401,7 @@ final class SimulatedLan {
         }
 
         boolean reachesApi() {
-            return machine != null && !isPaused() && !blocked.contains(List.of(link.mac(), GATEWAY_MAC));
+            return machine != null && !cutFromApi && !isPaused() && !blocked.contains(List.of(link.mac(), GATEWAY_MAC));
         }
 
         private void tendSession() {
