@@ -43,10 +43,14 @@ abstract class ReleaseLabTest extends LabTest {
         lab.fairlead.installChart(helmFlags);
     }
 
-    /** The two commands of docs/install.md. The roles that run are still the release's. */
+    /** One of the two commands of docs/install.md. */
+    static void upgradeCrds() {
+        lab.kubectl("apply", "--server-side", "--force-conflicts", "--filename=charts/fairlead/crds");
+    }
+
+    /** The other. The roles that run are still the release's. */
     static void upgradeChart() {
         lab.fairlead.use(Lab.CHECKOUT);
-        lab.kubectl("apply", "--server-side", "--force-conflicts", "--filename=charts/fairlead/crds");
         lab.fairlead.installChart("--reset-then-reuse-values");
     }
 

@@ -68,6 +68,10 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
         Caller outlasting = keep(Caller.onOneConnection(lab.client, balanced, 80));
         assertUndisturbed("under the release");
 
+        // The first release cannot read today's fields, so the changelog has its CRDs applied last.
+        if (release.isLatest()) {
+            upgradeCrds();
+        }
         upgradeChart();
         assertUndisturbed("with today's chart");
         lab.fairlead.operator().stop();
@@ -92,6 +96,9 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
             assertUndisturbed("with today's balancer on " + node.name());
         }
         replaceTheBalancerInUse(balanced, outlasting);
+        if (!release.isLatest()) {
+            upgradeCrds();
+        }
 
         assertThat(describe(cluster.claim(roaming))).isEqualTo(roamingClaim);
         awaitOnlyAnswerFrom(sniffer, roaming, older);
@@ -302,6 +309,7 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
         installAfresh(release.tree());
         lab.fairlead.startOperator();
         eventually().until(ReleaseLabTest::isParked);
+        upgradeCrds();
         upgradeChart();
         assertThat(isParked()).isTrue();
         lab.fairlead.operator().stop();
