@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class ClusterMetrics {
     private final Counter moves;
 
-    
     private final Map<String, ServiceHealth> health = new ConcurrentHashMap<>();
 
     ClusterMetrics(PrometheusRegistry registry, Ledger ledger, EndpointCache endpoints) {
@@ -77,6 +76,4 @@ final class ClusterMetrics {
                         .map(port -> requireNonNullElse(port.getName(), ""))
                         .toList());
     }
-
-    
 }

@@ -88,7 +88,8 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
     private final WorkQueue<Claim> reservationQueue = queue("end a reservation", this::cancel);
     private final WorkQueue<String> speakerQueue = queue("delete a Speaker", this::deleteSpeaker);
     private final WorkQueue<String> shadowQueue = queue("delete a shadow Service", this::deleteOrphanedShadow);
-    private final WorkQueue<Round> roundQueue = new WorkQueue<>("wake Services", Duration.ofMillis(10), wakeups::expand);
+    private final WorkQueue<Round> roundQueue =
+            new WorkQueue<>("wake Services", Duration.ofMillis(10), wakeups::expand);
     private final WorkQueue<String> poolQueue;
     private final WorkQueue<String> leaseQueue;
     private final DhcpSurveyReconciler surveys;
@@ -124,7 +125,10 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
         leaseQueue = queue("update a DHCP lease", dhcp::reconcile);
         surveys = new DhcpSurveyReconciler(
                 InstantSource.system(),
-                name -> context.client().resources(DHCPLease.class).withName(name).delete());
+                name -> context.client()
+                        .resources(DHCPLease.class)
+                        .withName(name)
+                        .delete());
         queues.add(roundQueue);
     }
 

@@ -31,7 +31,8 @@ public final class StaleCrds {
                 .name("fairlead_stale_crds")
                 .help("CRDs that lacked fields of this release when the operator started")
                 .register(registry);
-        for (var kind : Stream.concat(Preflight.KINDS.stream(), Preflight.OPTIONAL_KINDS.stream()).toList()) {
+        for (var kind : Stream.concat(Preflight.KINDS.stream(), Preflight.OPTIONAL_KINDS.stream())
+                .toList()) {
             String name = HasMetadata.getFullResourceName(kind);
             List<String> missing = missingFields(client, name);
             if (!missing.isEmpty()) {

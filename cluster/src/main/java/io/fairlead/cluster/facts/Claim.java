@@ -20,10 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param adorned whether others have put something on it, such as a label or a finalizer, which a write must keep
  */
 public record Claim(
-        Ip address,
-        long version,
-        ClaimSpec spec,
-        @Nullable ClaimStatus status, boolean adorned) {
+        Ip address, long version, ClaimSpec spec, @Nullable ClaimStatus status, boolean adorned) {
     public static final long UNSTORED = 0;
 
     /** Resource versions are numbers of any length. */

@@ -18,7 +18,12 @@ import java.util.Set;
  * @param holdsRoutesBack whether its speaker has just started, and sends no route until it has seen the node forward
  */
 public record NodeBgp(
-        SpeakerSpec orders, List<BgpSession> sessions, String routerId, Set<String> steady, Set<String> lost, boolean holdsRoutesBack) {
+        SpeakerSpec orders,
+        List<BgpSession> sessions,
+        String routerId,
+        Set<String> steady,
+        Set<String> lost,
+        boolean holdsRoutesBack) {
     public static final NodeBgp NONE = new NodeBgp(SpeakerSpec.NO_BGP, List.of(), "", Set.of(), Set.of(), false);
 
     /** Any number will do that the other nodes are unlikely to have. */

@@ -32,7 +32,8 @@ public record ServiceFacts(
      */
     public static Optional<ServiceFacts> pinning(List<ServiceFacts> bySeniority) {
         return bySeniority.stream()
-                .filter(service -> service.pin != null && service.namespace().equals(bySeniority.getFirst().namespace()))
+                .filter(service -> service.pin != null
+                        && service.namespace().equals(bySeniority.getFirst().namespace()))
                 .findFirst();
     }
 

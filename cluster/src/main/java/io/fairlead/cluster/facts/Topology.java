@@ -58,10 +58,9 @@ public record Topology(
         return common;
     }
 
-    
-
     public boolean anyPodServes(ClaimSpec claim, Family family) {
-        return claim.services().stream().anyMatch(member -> backendsOf(member).families().contains(family));
+        return claim.services().stream()
+                .anyMatch(member -> backendsOf(member).families().contains(family));
     }
 
     /** When the endpoints of any Service of the claim last changed. */

@@ -1,4 +1,5 @@
 package io.fairlead.cluster.health;
+
 import static java.util.stream.Collectors.joining;
 
 import io.fairlead.api.Finding;

@@ -1,6 +1,5 @@
 package io.fairlead.cluster.health;
 
-import static io.fairlead.cluster.facts.NodeFacts.CHECK_SPEAKERS;
 import static io.fairlead.cluster.health.AddressHealth.finding;
 import static io.fairlead.cluster.health.AddressHealth.warning;
 
@@ -57,8 +56,8 @@ final class HolderHealth {
             return finding(
                     Reason.SpeakerSilent,
                     (decision == null
-                            ? "The speaker on %s, which holds %s, has stopped renewing its Lease. %s"
-                            : "The speaker on node %s is silent, and no other node can take %s. %s")
+                                    ? "The speaker on %s, which holds %s, has stopped renewing its Lease. %s"
+                                    : "The speaker on node %s is silent, and no other node can take %s. %s")
                             .formatted(holder.name(), address, NodeFacts.CHECK_SPEAKERS));
         }
         Optional<Fitness.Flaw> flaw = holder.fitness().flawFor(facts.endpointsChangedMs());
@@ -77,7 +76,9 @@ final class HolderHealth {
         if (decision == null) {
             return finding(Reason.NodeUnfit, ofHolder(node, flaw));
         }
-        return finding(Reason.NodeUnfit, "%s, and no fit node can take %s from it. %s".formatted(flaw.of(node), address, flaw.cure))
+        return finding(
+                        Reason.NodeUnfit,
+                        "%s, and no fit node can take %s from it. %s".formatted(flaw.of(node), address, flaw.cure))
                 .filter(_ -> node.equals(decision.placement().holder()));
     }
 
@@ -92,7 +93,9 @@ final class HolderHealth {
         String message = !facts.claim().answersOnLan()
                 ? "Its traffic enters through node %s.".formatted(node.name())
                 : report.message()
-                        + (needsRoute() ? " It is outside that interface's subnets, so clients need a route to it." : "");
+                        + (needsRoute()
+                                ? " It is outside that interface's subnets, so clients need a route to it."
+                                : "");
         if (decision != null && decision.pinObstacle() != null) {
             return finding(Reason.AnnouncedAwayFromPin, "%s %s".formatted(message, decision.pinObstacle()));
         }
@@ -156,6 +159,9 @@ final class HolderHealth {
         return warning(
                 "PoolOutsideSubnets",
                 "%s is outside every node's subnet (%s), so clients send its traffic to their router. Move pool %s into a node's subnet, give the router a route to the pool, or add a BGPAdvertisement. A route that the router has already cannot be seen from here."
-                        .formatted(address, subnets.isEmpty() ? "none of its family" : Text.some(subnets), facts.claim().pool()));
+                        .formatted(
+                                address,
+                                subnets.isEmpty() ? "none of its family" : Text.some(subnets),
+                                facts.claim().pool()));
     }
 }

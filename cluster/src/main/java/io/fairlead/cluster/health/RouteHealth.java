@@ -140,7 +140,14 @@ final class RouteHealth {
                 .flatMap(worst -> warning(
                         "PathsDown",
                         "%d of the %d paths to %s %s down. From node %s to BGPPeer %s: %s"
-                                .formatted(down.size(), paths.size(), address, down.size() == 1 ? "is" : "are", worst.node(), worst.peer(), String.valueOf(worst.why()))));
+                                .formatted(
+                                        down.size(),
+                                        paths.size(),
+                                        address,
+                                        down.size() == 1 ? "is" : "are",
+                                        worst.node(),
+                                        worst.peer(),
+                                        String.valueOf(worst.why()))));
     }
 
     List<BgpPath> paths() {
@@ -152,7 +159,8 @@ final class RouteHealth {
         String why = whyDown(path);
         BgpPath.State state;
         if (why != null) {
-            boolean onItsWay = path.session.state() == BgpSession.State.Connecting || path.session.carries(address.family());
+            boolean onItsWay =
+                    path.session.state() == BgpSession.State.Connecting || path.session.carries(address.family());
             state = onItsWay ? BgpPath.State.Connecting : BgpPath.State.Down;
         } else if (routes.spreads()) {
             state = path.node.bgp().orders().leaving() ? BgpPath.State.Leaving : BgpPath.State.Advertised;

@@ -34,11 +34,11 @@ public record ServiceHealth(@Nullable String ownFault, List<String> ports) {
      *
      * @param servedPorts the ports that have an endpoint to send traffic to
      */
-    public Optional<String> fault( Set<String> servedPorts) {
+    public Optional<String> fault(Set<String> servedPorts) {
         if (ownFault != null) {
             return Optional.of(ownFault);
         }
-        
+
         return servedPorts.containsAll(ports) ? Optional.empty() : Optional.of(Reason.NoEndpoints.name());
     }
 }

@@ -33,7 +33,9 @@ public final class ClaimMigration {
         if (annotations.isEmpty() || stored.provisional() || stored.reserved() || stored.history() != null) {
             return stored;
         }
-        List<Move> moves = annotations.getOrDefault(Names.MOVES, "").lines()
+        List<Move> moves = annotations
+                .getOrDefault(Names.MOVES, "")
+                .lines()
                 .limit(MoveHistory.KEPT)
                 .flatMap(ClaimMigration::move)
                 .toList();
@@ -51,7 +53,10 @@ public final class ClaimMigration {
         try {
             return fields.matches()
                     ? Stream.of(Move.of(
-                            Instant.parse(fields.group(1)), node(fields.group(2)), node(fields.group(3)), fields.group(4)))
+                            Instant.parse(fields.group(1)),
+                            node(fields.group(2)),
+                            node(fields.group(3)),
+                            fields.group(4)))
                     : Stream.empty();
         } catch (DateTimeParseException spoilt) {
             return Stream.empty();
@@ -71,13 +76,19 @@ public final class ClaimMigration {
             annotations.put(Names.RESERVED, "true");
         }
         if (spec.history() != null) {
-            annotations.put(Names.MOVES, spec.history().moves().stream().map(ClaimMigration::line).collect(joining("\n")));
+            annotations.put(
+                    Names.MOVES,
+                    spec.history().moves().stream().map(ClaimMigration::line).collect(joining("\n")));
         }
         return annotations;
     }
 
     private static String line(Move move) {
         return String.join(
-                " ", move.time(), requireNonNullElse(move.from(), NO_NODE), requireNonNullElse(move.to(), NO_NODE), move.cause());
+                " ",
+                move.time(),
+                requireNonNullElse(move.from(), NO_NODE),
+                requireNonNullElse(move.to(), NO_NODE),
+                move.cause());
     }
 }

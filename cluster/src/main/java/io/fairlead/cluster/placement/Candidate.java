@@ -92,14 +92,15 @@ public final class Candidate {
     }
 
     Rank rank(Role role) {
-        return ranks.computeIfAbsent(role, _ -> new Rank(each -> each.shortfall().applyAsInt(this, role)));
+        return ranks.computeIfAbsent(
+                role, _ -> new Rank(each -> each.shortfall().applyAsInt(this, role)));
     }
 
     /** The preferences in which it, as a haven, does worse than the holder. */
     Stream<Criterion> worseThan(Candidate holder) {
         return Criterion.PREFERENCES.stream()
-                .filter(each ->
-                        each.shortfall().applyAsInt(this, Role.HAVEN) > each.shortfall().applyAsInt(holder, Role.HOLDER));
+                .filter(each -> each.shortfall().applyAsInt(this, Role.HAVEN)
+                        > each.shortfall().applyAsInt(holder, Role.HOLDER));
     }
 
     boolean isAdvertised() {
@@ -120,15 +121,17 @@ public final class Candidate {
     }
 
     int weight() {
-        return advertisements.stream().mapToInt(each -> each.weightOf(facts.labels())).sum();
+        return advertisements.stream()
+                .mapToInt(each -> each.weightOf(facts.labels()))
+                .sum();
     }
 
     /** Whether routers cannot send to the node. A speaker that has just restarted is given the benefit of the doubt. */
     boolean isUnrouted() {
         return !among.singleRoutes.isEmpty()
                 && among.singleSessions(facts)
-                        .noneMatch(session ->
-                                session.carries(among.address.family()) || session.state() == BgpSession.State.Connecting);
+                        .noneMatch(session -> session.carries(among.address.family())
+                                || session.state() == BgpSession.State.Connecting);
     }
 
     /** Whether that has outlasted a router's restart. Waiting costs nothing, since a router that runs uses a standby's route. */

@@ -1,5 +1,4 @@
 package io.fairlead.cluster.placement;
-import java.util.function.ToIntFunction;
 
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -21,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +93,9 @@ public final class Candidates {
         endpointsChangedMs = claim == null ? Long.MIN_VALUE : topology.lastChangeMs(claim);
         requirements = Criterion.requirements(claim != null && topology.isBalanced(claim));
         localPods = claim == null ? List.of() : topology.localPods(claim, address.family());
-        possible = localPods.isEmpty() ? topology.nodes() : only(localPods.getFirst().keySet(), topology.nodes());
+        possible = localPods.isEmpty()
+                ? topology.nodes()
+                : only(localPods.getFirst().keySet(), topology.nodes());
 
         List<AdvertisementSpec> ofPool = topology.advertisements().stream()
                 .filter(each -> each.selects(pool, poolLabels))
@@ -103,7 +105,9 @@ public final class Candidates {
         advertisements = ofPool.isEmpty() || (applying.isEmpty() && bgp != null)
                 ? List.of(AdvertisementSpec.EVERYTHING)
                 : applying;
-        greatestWeight = advertisements.stream().mapToInt(AdvertisementSpec::greatestWeight).sum();
+        greatestWeight = advertisements.stream()
+                .mapToInt(AdvertisementSpec::greatestWeight)
+                .sum();
         List<ClaimRoutes.Route> routes = bgp == null ? List.of() : bgp.routes();
         singleRoutes = routes.stream().filter(ClaimRoutes.Route::singleNode).toList();
         limiting = singleRoutes.isEmpty() && applying.isEmpty() ? routes : singleRoutes;
@@ -119,7 +123,8 @@ public final class Candidates {
             @Nullable String keeper) {
         Candidates nodes =
                 new Candidates(topology, leased == null ? UNSPECIFIED : leased, pool, poolLabels, serviceLabels, null);
-        return Optional.ofNullable(nodes.chooseHolder(nodes.named(keeper), _ -> 0).node())
+        return Optional.ofNullable(
+                        nodes.chooseHolder(nodes.named(keeper), _ -> 0).node())
                 .filter(node -> node.facts.hasLease());
     }
 
@@ -153,14 +158,20 @@ public final class Candidates {
         }
         return present == null || present.isEligible()
                 ? choose(eligible().toList(), present, load)
-                : new Choice(chooseAnew(eligible().toList(), load), present.unmet(role).orElseThrow());
+                : new Choice(
+                        chooseAnew(eligible().toList(), load),
+                        present.unmet(role).orElseThrow());
     }
 
     /** The node that runs the conflict check while none has a pod. */
     @Nullable
     Candidate chooseChecker(@Nullable Candidate present, ToIntFunction<String> load) {
-        List<Candidate> able = topology.nodes().values().stream().map(this::of).filter(Candidate::canCheck).toList();
-        return choose(able, present != null && present.canCheck() ? present : null, load).node();
+        List<Candidate> able = topology.nodes().values().stream()
+                .map(this::of)
+                .filter(Candidate::canCheck)
+                .toList();
+        return choose(able, present != null && present.canCheck() ? present : null, load)
+                .node();
     }
 
     private boolean isUnbeatable(Rank rank) {
@@ -170,7 +181,8 @@ public final class Candidates {
     /** Ranking a node costs far more than counting its addresses. The filters only make it likelier to be unbeatable. */
     private @Nullable Candidate leastBusy(ToIntFunction<String> load) {
         return possible.values().stream()
-                .filter(node -> node.health() == NodeFacts.Health.RESPONSIVE && node.fitness().suitsANewAddress())
+                .filter(node -> node.health() == NodeFacts.Health.RESPONSIVE
+                        && node.fitness().suitsANewAddress())
                 .filter(node -> !node.cordoned() && !node.excluded())
                 .min(amongEquals(load))
                 .map(this::of)
@@ -263,7 +275,8 @@ public final class Candidates {
             }
         }
         // The sort keeps the ring's order among equals. Only the requested node can beat those found from further on.
-        return Stream.concat(nearest.stream(), Stream.ofNullable(named(requested)).filter(suits))
+        return Stream.concat(
+                        nearest.stream(), Stream.ofNullable(named(requested)).filter(suits))
                 .sorted(Comparator.comparing(node -> node.rank(Role.STANDBY)))
                 .limit(Announcers.MOST_STANDBYS)
                 .toList();

@@ -94,14 +94,17 @@ record Criterion(
             (node, role) -> switch (role) {
                 case HOLDER, STANDBY -> node.flaw().isEmpty();
                 case SUCCESSOR -> node.facts.fitness().suitsANewAddress();
-                case HAVEN -> node.facts.fitness().suitsANewAddress() && !node.facts.fitness().wavering();
+                case HAVEN ->
+                    node.facts.fitness().suitsANewAddress()
+                            && !node.facts.fitness().wavering();
             },
             MoveCause.NodeUnfit,
             node -> node.flaw()
                     .map(flaw -> flaw.of(node.name()) + ". " + flaw.cure)
-                    .orElse(node.facts.fitness().outOfTouchSinceMs() != null
-                            ? "That node is out of touch with the API server."
-                            : "Its service proxy, its network plugin or its speaker is restarting."));
+                    .orElse(
+                            node.facts.fitness().outOfTouchSinceMs() != null
+                                    ? "That node is out of touch with the API server."
+                                    : "Its service proxy, its network plugin or its speaker is restarting."));
 
     static final Criterion REQUESTED = preferred((node, _) -> node.isRequested(), MoveCause.Requested, null);
 

@@ -63,7 +63,8 @@ public final class Placer {
                 null,
                 announcers.term() + (stays ? 0 : 1),
                 interfaces(Stream.concat(Stream.of(holder), standbys.stream())));
-        return new Decision(input, present, placement, moves(holder.name(), choice.lostBy()), null, pinObstacle(holder));
+        return new Decision(
+                input, present, placement, moves(holder.name(), choice.lostBy()), null, pinObstacle(holder));
     }
 
     /**
@@ -88,7 +89,8 @@ public final class Placer {
     }
 
     private static Map<String, List<String>> interfaces(Stream<Candidate> nodes) {
-        return nodes.filter(node -> !node.interfaces.isEmpty()).collect(toMap(Candidate::name, node -> node.interfaces));
+        return nodes.filter(node -> !node.interfaces.isEmpty())
+                .collect(toMap(Candidate::name, node -> node.interfaces));
     }
 
     /** An address that no node has announced yet does not move: it is only placed. */
@@ -111,7 +113,9 @@ public final class Placer {
         }
         if (!from.equals(holder)) {
             MoveCause cause = whyLeft(from, lostBy);
-            Fitness.Flaw flaw = present != null && cause == MoveCause.NodeUnfit ? present.flaw().orElse(null) : null;
+            Fitness.Flaw flaw = present != null && cause == MoveCause.NodeUnfit
+                    ? present.flaw().orElse(null)
+                    : null;
             moves.add(new Decision.Step(from, holder, cause, flaw));
         }
         return moves;
@@ -132,13 +136,17 @@ public final class Placer {
     private Finding deadEnd() {
         Candidate closest = nodes.closest();
         if (closest != null) {
-            return requireNonNull(closest.unmet(Role.SUCCESSOR).orElseThrow().ofAll()).apply(closest);
+            return requireNonNull(closest.unmet(Role.SUCCESSOR).orElseThrow().ofAll())
+                    .apply(closest);
         }
         boolean unchecked = input.status() == null && input.claim().conflictCheck();
         return Criterion.finding(
                 Reason.NoEligibleNode,
                 "No node runs a speaker, so %s is unannounced%s. %s"
-                        .formatted(input.address(), unchecked ? " and unchecked for conflicts" : "", NodeFacts.CHECK_SPEAKERS));
+                        .formatted(
+                                input.address(),
+                                unchecked ? " and unchecked for conflicts" : "",
+                                NodeFacts.CHECK_SPEAKERS));
     }
 
     private @Nullable String pinObstacle(Candidate holder) {
@@ -149,7 +157,9 @@ public final class Placer {
         Candidate pinned = nodes.named(pin);
         if (pinned == null) {
             return "It is pinned to %s, and no node of that name runs a speaker.%s"
-                    .formatted(Text.quote(pin), Spelling.didYouMean(pin, nodes.topology.nodes().keySet()));
+                    .formatted(
+                            Text.quote(pin),
+                            Spelling.didYouMean(pin, nodes.topology.nodes().keySet()));
         }
         return pinned.unmet(Role.HAVEN)
                 .or(() -> pinned.worseThan(holder).findFirst())

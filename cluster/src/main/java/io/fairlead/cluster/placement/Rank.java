@@ -1,7 +1,7 @@
 package io.fairlead.cluster.placement;
-import java.util.function.ToIntFunction;
 
 import java.util.Arrays;
+import java.util.function.ToIntFunction;
 
 /** How far a node falls short of each of {@link Criterion#PREFERENCES}. Lower is better. */
 final class Rank implements Comparable<Rank> {

@@ -86,7 +86,10 @@ public record RoutePlan(Topology topology, PlacementInput input) {
         }
         boolean anyNodeHasPeers = topology.nodes().values().stream()
                 .anyMatch(node -> routes.routes().stream()
-                        .anyMatch(route -> node.bgp().orders().advertisement(route.advertisement()).isPresent()));
+                        .anyMatch(route -> node.bgp()
+                                .orders()
+                                .advertisement(route.advertisement())
+                                .isPresent()));
         if (!anyNodeHasPeers || routes.weights() == null) {
             return new Unserved(
                     Criterion.finding(
@@ -114,7 +117,8 @@ public record RoutePlan(Topology topology, PlacementInput input) {
         Announcers announcers = input.claim().placement().announcers(input.status());
         return topology.nodes().values().stream()
                 .flatMap(node -> routes.routes().stream()
-                        .flatMap(route -> route.offer(serving, node.name(), node.bgp().orders(), announcers).stream())
+                        .flatMap(route ->
+                                route.offer(serving, node.name(), node.bgp().orders(), announcers).stream())
                         .flatMap(terms -> terms.peers().stream())
                         .map(node::session))
                 .toList();
@@ -164,6 +168,4 @@ public record RoutePlan(Topology topology, PlacementInput input) {
                 .forEach(node -> weights.remove(node.name()));
         return weights;
     }
-
-
 }

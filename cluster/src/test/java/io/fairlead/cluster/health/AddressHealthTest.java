@@ -47,14 +47,17 @@ class AddressHealthTest {
                 ? BgpSession.down(name, "tor", Reason.Refused, "Refused.")
                 : words.contains("connecting")
                         ? BgpSession.connecting(name, "tor")
-                        : new BgpSession(name, "tor", BgpSession.State.Established, List.of(Family.IPv4), null, null, null);
+                        : new BgpSession(
+                                name, "tor", BgpSession.State.Established, List.of(Family.IPv4), null, null, null);
         SpeakerSpec orders = new ObjectMapper()
                 .convertValue(
                         Map.of("advertisements", List.of(Map.of("name", "all", "peers", List.of("tor")))),
                         SpeakerSpec.class);
-        Fitness fitness = new Fitness(words.contains("noProxy") ? Fitness.Flaw.PROXY_SILENT : null, false, null, Set.of(), null);
+        Fitness fitness =
+                new Fitness(words.contains("noProxy") ? Fitness.Flaw.PROXY_SILENT : null, false, null, Set.of(), null);
         return TestFacts.node(name)
-                .links(new Link("eth0", new Mac(2), List.of(Subnet.parse(words.contains("far") ? "10.0.0.1/8" : SUBNET)), true))
+                .links(new Link(
+                        "eth0", new Mac(2), List.of(Subnet.parse(words.contains("far") ? "10.0.0.1/8" : SUBNET)), true))
                 .health(Stream.of(NodeFacts.Health.values())
                         .filter(each -> words.contains(each.name()))
                         .findFirst()
@@ -66,7 +69,8 @@ class AddressHealthTest {
 
     /** Unless it is routed, node a holds the address and has reported. */
     private static List<AddressHealth> judged(String nodes, boolean routed) {
-        Topology topology = TestFacts.topology(Stream.of(nodes.split("; ", -1)).map(AddressHealthTest::node).toList());
+        Topology topology = TestFacts.topology(
+                Stream.of(nodes.split("; ", -1)).map(AddressHealthTest::node).toList());
         Ip address = Ip.parse("192.0.2.100");
         ClaimSpec claim = new ClaimSpec(
                         address.toString(),
@@ -75,8 +79,10 @@ class AddressHealthTest {
                         true,
                         false,
                         routed ? Placement.NOWHERE : new Placement("a", List.of(), null, 1, Map.of()))
-                .withRoutes(routed ? new ClaimRoutes(List.of(new ClaimRoutes.Route("all", 32, false)), null, false) : null);
-        ClaimStatus status = routed ? null : new ClaimStatus("a", "eth0", 1, ClaimStatus.State.Announced, null, null, List.of());
+                .withRoutes(
+                        routed ? new ClaimRoutes(List.of(new ClaimRoutes.Route("all", 32, false)), null, false) : null);
+        ClaimStatus status =
+                routed ? null : new ClaimStatus("a", "eth0", 1, ClaimStatus.State.Announced, null, null, List.of());
         Claim stored = new Claim(address, 1, claim, status);
         Decision decision = new Placer(topology, PlacementInput.of(stored, Map.of(), List.of())).place(_ -> 0);
         return List.of(
@@ -126,7 +132,9 @@ class AddressHealthTest {
 
     @Test
     void aHolderThatDoesNotForwardIsAFaultUnlessThePlacerIsAboutToRelieveIt() {
-        assertThat(judged("a noProxy; b", false)).map(AddressHealthTest::reason).containsExactly("no news", "NodeUnfit");
+        assertThat(judged("a noProxy; b", false))
+                .map(AddressHealthTest::reason)
+                .containsExactly("no news", "NodeUnfit");
     }
 
     @Test
@@ -137,19 +145,29 @@ class AddressHealthTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"a, a, Announced", "a, a DOUBTFUL, no news", "a DOUBTFUL, a SILENT, SpeakerSilent", "a, a noProxy, NodeUnfit"})
+    @CsvSource({
+        "a, a, Announced",
+        "a, a DOUBTFUL, no news",
+        "a DOUBTFUL, a SILENT, SpeakerSilent",
+        "a, a noProxy, NodeUnfit"
+    })
     void aServiceIsAnnouncedOnlyOnceAllItsAddressesAre(String first, String second, String reason) {
-        List<AddressHealth> both = List.of(judged(first, false).getFirst(), judged(second, false).getFirst());
+        List<AddressHealth> both =
+                List.of(judged(first, false).getFirst(), judged(second, false).getFirst());
 
-        assertThat(AddressHealth.announced(both).map(Finding::reason).orElse("no news")).isEqualTo(reason);
+        assertThat(AddressHealth.announced(both).map(Finding::reason).orElse("no news"))
+                .isEqualTo(reason);
     }
 
     @ParameterizedTest
-    @CsvSource({"a far, http, ''", "a CUT_FROM_API, http, ''", "a SILENT, http, SpeakerSilent", "a, other, NoEndpoints"})
+    @CsvSource({"a far, http, ''", "a CUT_FROM_API, http, ''", "a SILENT, http, SpeakerSilent", "a, other, NoEndpoints"
+    })
     void theMetricShowsTheCondition(String nodes, String servedPort, String fault) {
         Finding announced = judged(nodes, false).getFirst().announced().orElseThrow();
 
-        assertThat(ServiceHealth.of(List.of(announced), true, List.of("http")).fault(Set.of(servedPort)).orElse(""))
+        assertThat(ServiceHealth.of(List.of(announced), true, List.of("http"))
+                        .fault(Set.of(servedPort))
+                        .orElse(""))
                 .isEqualTo(fault);
     }
 }

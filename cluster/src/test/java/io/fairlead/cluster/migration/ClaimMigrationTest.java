@@ -30,7 +30,8 @@ class ClaimMigrationTest {
         KubernetesSerialization json = new KubernetesSerialization();
 
         assertThat(history.moves()).hasSize(Math.min(8, moves));
-        assertThat(ClaimMigration.specOf(PLAIN, ClaimMigration.annotationsOf(written))).isEqualTo(written);
+        assertThat(ClaimMigration.specOf(PLAIN, ClaimMigration.annotationsOf(written)))
+                .isEqualTo(written);
         assertThat(json.unmarshal(json.asJson(written), ClaimSpec.class)).isEqualTo(written);
     }
 
@@ -40,7 +41,8 @@ class ClaimMigrationTest {
                 .then(Move.of(NOON.plusMillis(18_018), "a.lan", "b", "Cordoned"))
                 .then(Move.of(NOON.plusMillis(19_019), "a.lan", null, "Cordoned"));
         assertThat(ClaimMigration.annotationsOf(PLAIN.withPast(false, false, history)))
-                .isEqualTo(Map.of(Names.MOVES, "2030-01-01T12:00:19Z a.lan - Cordoned\n2030-01-01T12:00:18Z a.lan b Cordoned"));
+                .isEqualTo(Map.of(
+                        Names.MOVES, "2030-01-01T12:00:19Z a.lan - Cordoned\n2030-01-01T12:00:18Z a.lan b Cordoned"));
     }
 
     private static MoveHistory read(String text) {

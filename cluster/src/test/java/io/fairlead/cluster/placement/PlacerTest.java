@@ -74,13 +74,20 @@ class PlacerTest {
                     .orElse(NodeFacts.Health.RESPONSIVE);
             nodes.put(
                     name,
-                    TestFacts.node(name).labels(Map.of("name", name, words.contains("excluded") ? Names.EXCLUDE_NODE_LABEL : "x", "")).cordoned(words.contains("cordoned")).links(link).health(health).fitness(new Fitness(
+                    TestFacts.node(name)
+                            .labels(Map.of(
+                                    "name", name, words.contains("excluded") ? Names.EXCLUDE_NODE_LABEL : "x", ""))
+                            .cordoned(words.contains("cordoned"))
+                            .links(link)
+                            .health(health)
+                            .fitness(new Fitness(
                                     words.contains("unfit") ? Fitness.Flaw.PROXY_SILENT : null,
                                     words.contains("wavering"),
                                     words.contains("deafSince5")
                                             ? Long.valueOf(5)
                                             : words.contains("deafSince20") ? Long.valueOf(20) : null,
-                                    Set.of())).build());
+                                    Set.of()))
+                            .build());
         }
     }
 
@@ -88,7 +95,13 @@ class PlacerTest {
         return new Topology(
                 new TreeMap<>(nodes),
                 advertisements,
-                Map.of("default/web", new Backends(Backends.Way.DIRECT, Stream.ofNullable(endpoints).toList(), 10, Set.of(Family.values()))),
+                Map.of(
+                        "default/web",
+                        new Backends(
+                                Backends.Way.DIRECT,
+                                Stream.ofNullable(endpoints).toList(),
+                                10,
+                                Set.of(Family.values()))),
                 Map.of());
     }
 
@@ -119,7 +132,8 @@ class PlacerTest {
     }
 
     private String reason() {
-        return AddressHealth.of(AddressFacts.placed(topology(), decide())).announced()
+        return AddressHealth.of(AddressFacts.placed(topology(), decide()))
+                .announced()
                 .map(Finding::reason)
                 .orElse("no news");
     }
@@ -178,7 +192,8 @@ class PlacerTest {
 
     /** Places the address afresh, has its holder report, and tells the moves as "from to cause". */
     private String moves() {
-        List<Move> moves = decide().moves().stream().map(step -> step.at(Instant.EPOCH)).toList();
+        List<Move> moves =
+                decide().moves().stream().map(step -> step.at(Instant.EPOCH)).toList();
         place();
         moves.forEach(move -> history = history.then(move));
         if (placement.holder() != null) {
@@ -248,7 +263,10 @@ class PlacerTest {
 
         assertThat(moves()).isEqualTo(expected);
         assertThat(reason()).isEqualTo(reason);
-        assertThat(AddressHealth.of(AddressFacts.placed(topology(), decide())).announced().orElseThrow().message())
+        assertThat(AddressHealth.of(AddressFacts.placed(topology(), decide()))
+                        .announced()
+                        .orElseThrow()
+                        .message())
                 .contains(words);
     }
 
@@ -358,7 +376,8 @@ class PlacerTest {
             report(placement.holder(), placement.term());
 
             Candidates candidates = new Candidates(topology(), input());
-            Function<NodeFacts, Rank> rank = node -> candidates.named(node.name()).rank(Criterion.Role.STANDBY);
+            Function<NodeFacts, Rank> rank =
+                    node -> candidates.named(node.name()).rank(Criterion.Role.STANDBY);
             NodeFacts holder = nodes.get(placement.holder());
             List<NodeFacts> others = nodes.values().stream()
                     .filter(node -> !node.equals(holder) && node.hasLease())
@@ -368,14 +387,16 @@ class PlacerTest {
                     .toList();
             assertThat(others)
                     .filteredOn(node -> node.fitness().suitsANewAddress())
-                    .noneMatch(node -> rank.apply(node).beats(candidates.named(holder.name()).rank(Criterion.Role.HOLDER)));
+                    .noneMatch(node -> rank.apply(node)
+                            .beats(candidates.named(holder.name()).rank(Criterion.Role.HOLDER)));
             assertThat(others)
                     .noneMatch(node -> isNew
                             && rank.apply(node).compareTo(rank.apply(holder)) == 0
                             && load.get(node.name()) < load.get(holder.name()));
             assertThat(placement.standbys())
                     .isEqualTo(others.stream()
-                            .filter(node -> candidates.named(node.name()).inSubnet() || !candidates.named(holder.name()).inSubnet())
+                            .filter(node -> candidates.named(node.name()).inSubnet()
+                                    || !candidates.named(holder.name()).inSubnet())
                             .map(NodeFacts::name)
                             .limit(3)
                             .toList());
@@ -449,7 +470,6 @@ class PlacerTest {
         assertThat(reason()).isEqualTo(expected.isEmpty() ? "NoEligibleNode" : "no news");
     }
 
-
     @ParameterizedTest
     @CsvSource({
         "a; b; c; d; e; f, b c d e f",
@@ -464,7 +484,8 @@ class PlacerTest {
         pin = "a";
         moves();
         nodes(later);
-        assertThat(String.join(" ", new Placer(topology(), input()).asGoodAsHolder())).isEqualTo(expected);
+        assertThat(String.join(" ", new Placer(topology(), input()).asGoodAsHolder()))
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest

@@ -58,7 +58,11 @@ class RoutePlanTest {
                 .map(peer -> new BgpSession(
                         name, peer, BgpSession.State.Established, List.of(Family.IPv4), null, null, null))
                 .toList();
-        return TestFacts.node(name).links(LAN).fitness(fitness).bgp(new NodeBgp(orders, sessions, "", Set.of(), Set.of(), false)).build();
+        return TestFacts.node(name)
+                .links(LAN)
+                .fitness(fitness)
+                .bgp(new NodeBgp(orders, sessions, "", Set.of(), Set.of(), false))
+                .build();
     }
 
     private ClaimRoutes plan(String address, String poolRange) {
@@ -70,14 +74,18 @@ class RoutePlanTest {
         Topology topology = new Topology(
                 new TreeMap<>(nodes.stream().collect(toMap(NodeFacts::name, node -> node))),
                 List.of(),
-                Map.of("default/web", new Backends(Backends.Way.DIRECT, List.of(new Endpoints(Family.IPv4, podNodes, List.of())), changedMs, podNodes.isEmpty() ? Set.of() : Set.of(Family.values()))),
+                Map.of(
+                        "default/web",
+                        new Backends(
+                                Backends.Way.DIRECT,
+                                List.of(new Endpoints(Family.IPv4, podNodes, List.of())),
+                                changedMs,
+                                podNodes.isEmpty() ? Set.of() : Set.of(Family.values()))),
                 Map.of("ad", wide));
         ClaimMember member = new ClaimMember("default", "web", "uid", "1", null, null, List.of(), localTo);
         ClaimSpec claim = new ClaimSpec(address, "pool", List.of(member), true, true, Placement.NOWHERE);
         return new RoutePlan(
-                        topology,
-                        new PlacementInput(
-                                Ip.parse(address), claim, status, Map.of(), List.of(Map.of()), null));
+                topology, new PlacementInput(Ip.parse(address), claim, status, Map.of(), List.of(Map.of()), null));
     }
 
     private Map<String, Integer> weights() {
@@ -137,7 +145,6 @@ class RoutePlanTest {
         changedMs = 200;
         assertThat(weights()).containsOnlyKeys("a", "b");
     }
-
 
     @ParameterizedTest
     @CsvSource({

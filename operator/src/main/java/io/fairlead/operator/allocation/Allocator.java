@@ -92,11 +92,12 @@ public final class Allocator {
         synchronized (ledger) {
             Stream<Ip> own = Stream.concat(
                     applicant.facts().addresses().stream(),
-                    Stream.concat(hopeful.wanted().stream(), ledger.claimsOf(applicant.facts().key()).stream())
+                    Stream.concat(
+                                    hopeful.wanted().stream(),
+                                    ledger.claimsOf(applicant.facts().key()).stream())
                             .map(Claim::address));
-            Plan plan = own.anyMatch(ledger.endReading()::contains)
-                    ? Plan.of(applicant, ledger, view, conflicts)
-                    : hopeful;
+            Plan plan =
+                    own.anyMatch(ledger.endReading()::contains) ? Plan.of(applicant, ledger, view, conflicts) : hopeful;
             List<Claim> changed = plan.wanted().stream()
                     .filter(claim -> claim.version() == Claim.UNSTORED
                             || !ledger.claim(claim.address()).equals(Optional.of(claim)))

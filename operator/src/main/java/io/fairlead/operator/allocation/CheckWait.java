@@ -31,8 +31,7 @@ record CheckWait(AddressRequest request, Ledger ledger, ClusterView view) {
     /** Whether the claim is to be placed afresh before it is judged, since its placement may lag behind a speaker's arrival. */
     boolean lacksChecker(Claim claim) {
         String checker = claim.spec().placement().reporter();
-        return claim.isUnchecked()
-                && (checker == null || !view.topology().mayYetReport(checker));
+        return claim.isUnchecked() && (checker == null || !view.topology().mayYetReport(checker));
     }
 
     static Refusal awaitingSpeaker(Claim claim) {
@@ -52,6 +51,4 @@ record CheckWait(AddressRequest request, Ledger ledger, ClusterView view) {
     private boolean isRequested(Claim claim) {
         return request.addressOf(claim.address().family()).isPresent();
     }
-
-    
 }

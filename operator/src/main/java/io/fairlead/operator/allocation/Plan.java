@@ -52,7 +52,7 @@ record Plan(List<Claim> wanted, Allocation allocation) {
                 .map(slot -> gainsNothing && slot.isGaining() ? slot.withoutNext() : slot)
                 .map(slot -> placed(slot, place))
                 .toList();
-        
+
         Map<Wait, Claim> waits = slots.stream()
                 .filter(Slot::isGaining)
                 .map(slot -> requireNonNull(slot.next()))

@@ -237,7 +237,6 @@ final class SlotPlanner {
 
     private static Claim blank(Ip address, @Nullable Pool pool) {
         ClaimSpec spec = new ClaimSpec(address.toString(), "", List.of(), true, true, Placement.NOWHERE);
-        return new Claim(
-                address, Claim.UNSTORED, pool == null ? spec : pool.govern(spec), null);
+        return new Claim(address, Claim.UNSTORED, pool == null ? spec : pool.govern(spec), null);
     }
 }

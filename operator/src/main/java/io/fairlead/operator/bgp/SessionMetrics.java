@@ -32,8 +32,7 @@ final class SessionMetrics {
                 .labelNames("peer", "speaker")
                 .callback(gauge -> sessions.stream()
                         .filter(session -> session.bfd() != null)
-                        .forEach(session ->
-                                gauge.call(session.hasBfdUp() ? 1 : 0, session.peer(), session.node())))
+                        .forEach(session -> gauge.call(session.hasBfdUp() ? 1 : 0, session.peer(), session.node())))
                 .register(registry);
     }
 

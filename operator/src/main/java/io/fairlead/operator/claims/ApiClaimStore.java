@@ -44,15 +44,10 @@ public final class ApiClaimStore implements ClaimStore {
         watches.add(AddressClaim.class, changed.andThen(_ -> after.run()), deleted.andThen(_ -> after.run()));
     }
 
-    
-
     /** Whether it is a deleted reservation that only someone's finalizer keeps. That counts as gone. */
     private static boolean isRemnant(AddressClaim resource) {
-        return resource.isMarkedForDeletion()
-                && Claims.facts(resource).reserved();
+        return resource.isMarkedForDeletion() && Claims.facts(resource).reserved();
     }
-
-    
 
     @Override
     public Optional<Claim> read(Ip address) {

@@ -233,12 +233,8 @@ public final class Ledger {
     /** A vanished claim comes back unstored and without its report, so that writing it creates it again. */
     public synchronized Optional<Claim> claim(Ip address) {
         return Optional.ofNullable(known(address))
-                .map(claim -> vanished.containsKey(address)
-                        ? new Claim(
-                                address,
-                                Claim.UNSTORED,
-                                claim.spec(), null)
-                        : claim);
+                .map(claim ->
+                        vanished.containsKey(address) ? new Claim(address, Claim.UNSTORED, claim.spec(), null) : claim);
     }
 
     private List<Claim> claimsAt(Collection<Ip> addresses) {
@@ -246,7 +242,8 @@ public final class Ledger {
     }
 
     public synchronized List<Claim> claims() {
-        return claimsAt(Stream.concat(stored.keys().stream(), vanished.keySet().stream()).toList());
+        return claimsAt(Stream.concat(stored.keys().stream(), vanished.keySet().stream())
+                .toList());
     }
 
     public synchronized List<Claim> claimsOf(String service) {
@@ -273,7 +270,8 @@ public final class Ledger {
     /** A report comes by the watch, behind its order, so none is owed until the watch has got as far as that. */
     public synchronized Set<String> nodesOwingReports() {
         return index.byNodeOwingReport.keys().stream()
-                .filter(node -> index.byNodeOwingReport.get(node).stream().anyMatch(address -> versionOf(address) <= watchedVersion))
+                .filter(node -> index.byNodeOwingReport.get(node).stream()
+                        .anyMatch(address -> versionOf(address) <= watchedVersion))
                 .collect(toSet());
     }
 
@@ -298,7 +296,9 @@ public final class Ledger {
     }
 
     public synchronized List<Claim> reservations() {
-        return reserved.stream().flatMap(address -> stored.get(address).stream()).toList();
+        return reserved.stream()
+                .flatMap(address -> stored.get(address).stream())
+                .toList();
     }
 
     public synchronized Optional<String> nodeAt(Ip address) {
@@ -320,7 +320,9 @@ public final class Ledger {
 
     /** Whether another machine is known to have one of these addresses. */
     public synchronized boolean hasStrangerIn(AddressRange range) {
-        return !index.withStrangers.subSet(range.first(), true, range.last(), true).isEmpty();
+        return !index.withStrangers
+                .subSet(range.first(), true, range.last(), true)
+                .isEmpty();
     }
 
     /** The first address from {@code start} on that is free and has not been used lately. */

@@ -28,7 +28,7 @@ public final class DhcpLeaseCache {
     private final WriteThroughCache<String, DhcpLeaseFacts> byKey = new WriteThroughCache<>();
     private final NavigableSet<String> sortedKeys = new ConcurrentSkipListSet<>();
     private final DhcpWishes wishes = new DhcpWishes();
-    
+
     private final PoolCache pools;
     private final Consumer<Job> jobs;
     private final Wakeups wakeups;
@@ -44,11 +44,7 @@ public final class DhcpLeaseCache {
         ObjectMeta meta = resource.getMetadata();
         String key = DhcpLeaseFacts.keyOf(meta.getName());
         DhcpLeaseFacts fresh = DhcpLeaseFacts.of(
-                key,
-                meta.getResourceVersion(),
-                meta.getLabels(),
-                resource.getSpec(),
-                resource.getStatus());
+                key, meta.getResourceVersion(), meta.getLabels(), resource.getSpec(), resource.getStatus());
         if (!DhcpLeaseFacts.serviceOf(key).equals(fresh.owner().service())) {
             throw new IllegalArgumentException("it is not named after its Service");
         }
@@ -59,7 +55,6 @@ public final class DhcpLeaseCache {
         }
     }
 
-    
     public synchronized void deleted(DHCPLease resource) {
         String key = DhcpLeaseFacts.keyOf(resource.getMetadata().getName());
         byKey.deleted(key, Revision.of(resource)).ifPresent(last -> {
@@ -120,7 +115,8 @@ public final class DhcpLeaseCache {
     public boolean awaitsDecision(String key, Ledger ledger) {
         Decision decision = wishes.of(DhcpLeaseFacts.serviceOf(key)).orElse(null);
         return ledger.service(DhcpLeaseFacts.serviceOf(key))
-                .filter(service -> service.served() && (decision == null || !decision.uid().equals(service.uid())))
+                .filter(service ->
+                        service.served() && (decision == null || !decision.uid().equals(service.uid())))
                 .isPresent();
     }
 
@@ -129,7 +125,8 @@ public final class DhcpLeaseCache {
         return wishes.wanting(key).stream()
                 .flatMap(decision -> Stream.ofNullable(decision.wish())
                         .filter(wish -> ledger.service(wish.service())
-                                .filter(service -> service.served() && service.uid().equals(decision.uid()))
+                                .filter(service ->
+                                        service.served() && service.uid().equals(decision.uid()))
                                 .isPresent()))
                 .toList();
     }

@@ -34,9 +34,6 @@ import org.jspecify.annotations.Nullable;
  * @param wishes those of the Services that want it
  */
 public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, ClusterView view) {
-    
-
-    
 
     /** A new lease, if one is wanted and its pool has room. A lease with the same key counts as gone. */
     public Optional<DhcpLeaseSpec> create() {
@@ -54,11 +51,18 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
 
     /** Whether a Service that arrived at the same time has had its lease made first. This one is about to wish for that. */
     private boolean isOvertaken(DhcpWish wish, Pool pool) {
-        return leases().isTaken(new DhcpIdentity(wish.identity()).macIn(pool.dhcp().clusterId()), key)
+        return leases().isTaken(
+                                new DhcpIdentity(wish.identity())
+                                        .macIn(pool.dhcp().clusterId()),
+                                key)
                 || (leases().withKey(key).isEmpty()
                         && pool.dhcp().leases().stream()
                                 .anyMatch(other -> other.bound().isEmpty()
-                                        && other.isOpenTo(wish.service(), wish.sharingKey(), wish.address(), pool.sharesAcrossNamespaces())));
+                                        && other.isOpenTo(
+                                                wish.service(),
+                                                wish.sharingKey(),
+                                                wish.address(),
+                                                pool.sharesAcrossNamespaces())));
     }
 
     /** The spec that the lease should have, or empty if it is to be deleted. */
@@ -80,7 +84,8 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
         // With no user left, it lasts while its address retires, unless a Service wants another in its place.
         boolean unwanted = users.isEmpty() && (claim.isEmpty() || !wishes.isEmpty());
         if (!spec.release() && !unwanted && !needsAFreshStart(lease, wanted)) {
-            return Optional.of(placed(wanted.withVerdict(new DhcpOfferCheck(lease, ledger, view).verdict(claim)), lease));
+            return Optional.of(
+                    placed(wanted.withVerdict(new DhcpOfferCheck(lease, ledger, view).verdict(claim)), lease));
         }
         DhcpLeaseSpec ending = placed(spec.released(), lease);
         boolean mayBeGranted = lease.isIn(DhcpLeaseStatus.State.Bound)
@@ -138,14 +143,18 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
             return new DhcpIdentity(owner.identity());
         }
         Ip wish = Ip.tryParse(lease.spec().wish()).orElse(null);
-        return DhcpIdentity.candidates(owner.service(), owner.sharingKey(), wish, pool.sharesAcrossNamespaces()).stream()
-                .filter(each -> each.macIn(pool.dhcp().clusterId()).toString().equals(lease.spec().mac()))
+        return DhcpIdentity.candidates(owner.service(), owner.sharingKey(), wish, pool.sharesAcrossNamespaces())
+                .stream()
+                .filter(each -> each.macIn(pool.dhcp().clusterId())
+                        .toString()
+                        .equals(lease.spec().mac()))
                 .findFirst()
                 .orElse(null);
     }
 
     /** What the Services ask for together. It stays as it is until each that has the address has been heard. */
-    private DhcpLeaseSpec asked(@Nullable DhcpIdentity known, Pool pool, List<DhcpWish> users, @Nullable DhcpLeaseFacts lease) {
+    private DhcpLeaseSpec asked(
+            @Nullable DhcpIdentity known, Pool pool, List<DhcpWish> users, @Nullable DhcpLeaseFacts lease) {
         List<String> members = membersOf(lease);
         List<String> services = users.stream().map(DhcpWish::service).toList();
         boolean allHeard = services.containsAll(members);
@@ -168,7 +177,9 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
                         identity);
         return new DhcpLeaseSpec(
                 new DhcpLeaseSpec.Owner(owner, pool.name(), sharingKey, known == null ? null : known.text()),
-                known == null ? requireNonNull(lease).spec().mac() : known.macIn(pool.dhcp().clusterId()).toString(),
+                known == null
+                        ? requireNonNull(lease).spec().mac()
+                        : known.macIn(pool.dhcp().clusterId()).toString(),
                 hostname,
                 lease == null || allHeard ? address(users, lease) : lease.spec().wish(),
                 pool.dhcp().server().map(Ip::toString).orElse(null),

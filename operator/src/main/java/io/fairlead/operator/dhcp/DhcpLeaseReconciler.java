@@ -34,7 +34,7 @@ public record DhcpLeaseReconciler(
         }
     }
 
-    private static DHCPLease resource(String key,   DhcpLeaseSpec spec, Map<String, String> audience) {
+    private static DHCPLease resource(String key, DhcpLeaseSpec spec, Map<String, String> audience) {
         DHCPLease resource = new DHCPLease();
         resource.getMetadata().setName(DhcpLeaseFacts.nameOf(key));
         resource.getMetadata().setLabels(audience);
@@ -43,8 +43,7 @@ public record DhcpLeaseReconciler(
     }
 
     private void create(String key, DhcpLeaseSpec fresh, Map<String, String> audience) {
-        Writes.unlessStale(() -> client.resource(resource(key, fresh, audience))
-                        .create())
+        Writes.unlessStale(() -> client.resource(resource(key, fresh, audience)).create())
                 .ifPresent(created -> {
                     LOG.info("{}: asking for a lease as {}", key, fresh.mac());
                     leases.changed(created);

@@ -123,7 +123,7 @@ public final class EndpointCache {
         if ("FQDN".equals(slice.getAddressType())) {
             return Optional.empty();
         }
-        
+
         String service = Slices.serviceOf(slice);
         if (!service.equals(serviceBySlice.get(Services.key(slice)))) {
             deleted(slice, nowMs);

@@ -62,7 +62,7 @@ public final class NodeCache {
     private final Map<String, Member> members = new HashMap<>();
     private final Map<String, SpeakerFacts> speakers = new HashMap<>();
     private final NodeReports reports = new NodeReports();
-    
+
     private final Ledger ledger;
     private final LongSupplier listenedMs;
     private final long startedNanos = System.nanoTime();
@@ -84,7 +84,8 @@ public final class NodeCache {
 
     public synchronized void nodeChanged(Node node) {
         KubernetesNode read = Nodes.facts(node);
-        Member before = members.getOrDefault(read.name(), new Member(read, null, new FitnessJudge(), new SessionAges()));
+        Member before =
+                members.getOrDefault(read.name(), new Member(read, null, new FitnessJudge(), new SessionAges()));
         Long notReadySinceMs = null;
         if (read.readiness() != KubernetesNode.Readiness.READY) {
             // A kubelet that says so itself is in touch, and may only be waiting for a restart of the container
@@ -99,13 +100,13 @@ public final class NodeCache {
 
     public synchronized void nodeDeleted(Node node) {
         members.remove(node.getMetadata().getName());
-        
     }
 
     public synchronized void speakerChanged(Speaker speaker) {
         SpeakerStatus status = speaker.getStatus();
         String node = speaker.getMetadata().getName();
-        reports.speakerChanged(node, status.report(), liveness.outOfTouchSince(node, nowMs()).isPresent());
+        reports.speakerChanged(
+                node, status.report(), liveness.outOfTouchSince(node, nowMs()).isPresent());
         speakers.put(
                 node,
                 new SpeakerFacts(
@@ -119,7 +120,8 @@ public final class NodeCache {
 
     /** Returns false for a routine renewal, which is no reason to look at all the nodes again. */
     public synchronized boolean leaseChanged(Lease lease) {
-        boolean reportChanged = reports.leaseChanged(nodeOf(lease), lease.getMetadata().getAnnotations());
+        boolean reportChanged =
+                reports.leaseChanged(nodeOf(lease), lease.getMetadata().getAnnotations());
         Instant runsOut = lease.getSpec().getRenewTime().toInstant().plus(Speaker.LEASE_DURATION);
         liveness.leaseRenewed(nodeOf(lease), runsOut.isBefore(Instant.now()), nowMs());
         NodeFacts known = snapshot.nodes.get(nodeOf(lease));
@@ -208,7 +210,11 @@ public final class NodeCache {
     }
 
     private NodeFacts judge(
-            Member member, SpeakerFacts speaker, Set<SpeakerStatus.PeerState> seenAs, boolean anyProxyAnswers, long now) {
+            Member member,
+            SpeakerFacts speaker,
+            Set<SpeakerStatus.PeerState> seenAs,
+            boolean anyProxyAnswers,
+            long now) {
         KubernetesNode node = member.node;
         NodeReport report = reports.of(node.name());
         Long unrenewedSinceMs = liveness.outOfTouchSince(node.name(), now).orElse(null);

@@ -19,6 +19,4 @@ public record ClusterView(
         Map<String, Map<String, String>> namespaceLabels,
         boolean speakersStarting,
         Set<String> stuckSpeakers,
-        Topology topology) {
-    
-}
+        Topology topology) {}

@@ -71,7 +71,10 @@ public record PlacementReconciler(ClaimWriter claims, Consumer<Notice> notices, 
         if (to == null) {
             boolean unwanted = cause != MoveCause.AnnouncementOff && cause != MoveCause.Routed;
             return new Notice(
-                    member, unwanted, "Moved", "%s has left node %s for no other, because %s.".formatted(address, from, why));
+                    member,
+                    unwanted,
+                    "Moved",
+                    "%s has left node %s for no other, because %s.".formatted(address, from, why));
         }
         return flaw != null
                 ? new Notice(

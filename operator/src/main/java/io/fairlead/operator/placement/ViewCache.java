@@ -1,9 +1,9 @@
 package io.fairlead.operator.placement;
-import io.fairlead.api.v1beta1.L2Advertisement;
 
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
+import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.cluster.facts.Topology;
 import io.fairlead.kube.cache.FrozenMap;
 import io.fairlead.kube.client.Watches;
@@ -36,8 +36,10 @@ public final class ViewCache {
     }
 
     public void watch(Watches watches, Consumer<Job> jobs) {
-        Consumer<L2Advertisement> put = each -> advertisements.put(each.getMetadata().getName(), each);
-        Consumer<L2Advertisement> remove = each -> advertisements.remove(each.getMetadata().getName());
+        Consumer<L2Advertisement> put =
+                each -> advertisements.put(each.getMetadata().getName(), each);
+        Consumer<L2Advertisement> remove =
+                each -> advertisements.remove(each.getMetadata().getName());
         watches.add(L2Advertisement.class, put.andThen(_ -> revisitAll(jobs)), remove.andThen(_ -> revisitAll(jobs)));
         watches.add(
                 Namespace.class,

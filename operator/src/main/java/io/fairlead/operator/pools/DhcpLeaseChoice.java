@@ -142,11 +142,13 @@ public final class DhcpLeaseChoice {
                         .isEmpty())
                 .findFirst()
                 .orElseThrow();
-        String identity = DhcpIdentity.candidates(member.key(), request.sharingKey(), wish(), pool.sharesAcrossNamespaces()).stream()
-                .filter(each -> !leases.isTaken(each.macIn(pool.dhcp().clusterId()), key))
-                .findFirst()
-                .map(DhcpIdentity::text)
-                .orElse(key);
+        String identity =
+                DhcpIdentity.candidates(member.key(), request.sharingKey(), wish(), pool.sharesAcrossNamespaces())
+                        .stream()
+                        .filter(each -> !leases.isTaken(each.macIn(pool.dhcp().clusterId()), key))
+                        .findFirst()
+                        .map(DhcpIdentity::text)
+                        .orElse(key);
         return new DhcpWish(
                 member.key(),
                 key,

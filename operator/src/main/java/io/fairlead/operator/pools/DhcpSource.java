@@ -103,7 +103,8 @@ public record DhcpSource(
         String cure = "give pool %s its spec.dhcp again".formatted(lease.owner().pool());
         return new Description(
                 RangeSource.assigned(inquiry, claim, cure) + " " + DhcpWords.describe(lease),
-                DhcpWords.warnings(lease, inquiry.request().addressOf(Family.IPv4).orElse(null)));
+                DhcpWords.warnings(
+                        lease, inquiry.request().addressOf(Family.IPv4).orElse(null)));
     }
 
     @Override

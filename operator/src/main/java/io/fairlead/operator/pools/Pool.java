@@ -73,7 +73,8 @@ public record Pool(
         Stream<String> remarks = Stream.concat(spec.addresses().stream(), spec.ipv6Suffixes().stream())
                 .flatMap(entry -> AddressRange.remarkOnHostBits(entry).stream())
                 .limit(MOST_REMARKS);
-        return Stream.concat(remarks, Stream.ofNullable(spec.serviceAllocation()).flatMap(SelectorMistakes::in))
+        return Stream.concat(
+                        remarks, Stream.ofNullable(spec.serviceAllocation()).flatMap(SelectorMistakes::in))
                 .toList();
     }
 

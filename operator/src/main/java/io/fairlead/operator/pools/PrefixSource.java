@@ -65,9 +65,12 @@ public record PrefixSource(List<AddressRange> suffixes, List<AddressRange> offer
                 .filter(pool -> pool.source(PrefixSource.class).stream().anyMatch(each -> each.hasSuffixOf(asked)))
                 .findFirst()
                 .map(PrefixSource::noPrefix)
-                .or(() -> Optional.of(new Refusal(
-                        Reason.AddressOutsidePools,
-                        asked + " is among no valid pool's ipv6Suffixes. Add it to them, or ask for another address.")));
+                .or(
+                        () -> Optional.of(
+                                new Refusal(
+                                        Reason.AddressOutsidePools,
+                                        asked
+                                                + " is among no valid pool's ipv6Suffixes. Add it to them, or ask for another address.")));
     }
 
     private static Refusal noPrefix(Pool pool) {
@@ -116,7 +119,8 @@ public record PrefixSource(List<AddressRange> suffixes, List<AddressRange> offer
 
     @Override
     public Description describe(Inquiry inquiry, Claim claim) {
-        return prefixes.current() == null && inquiry.pools().covering(claim.address()).isEmpty()
+        return prefixes.current() == null
+                        && inquiry.pools().covering(claim.address()).isEmpty()
                 ? new Description(
                         "Assigned %s, whose prefix is gone. It keeps that until a new prefix comes. %s"
                                 .formatted(claim.address(), NO_PREFIX),

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Prefixes(List<Subnet> held, @Nullable Subnet current) {
     public static final Prefixes NONE = new Prefixes(List.of(), null);
-    
 
     /** Anyone on the LAN can advertise prefixes. */
     private static final int MOST = 16;

@@ -23,11 +23,10 @@ public final class BalancerSwitch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BalancerSwitch.class);
     private static final String NAME = "fairlead-balancer";
     private static final String NO_NODE = "fairlead-balancer-not-needed";
+
     private record Seen(boolean parked, boolean parkedByAffinity) {
         static Seen in(JsonNode pod) {
-            return new Seen(
-                    NO_NODE.equals(pod.path("nodeName").asText()),
-                    ParkingMigration.isIn(pod));
+            return new Seen(NO_NODE.equals(pod.path("nodeName").asText()), ParkingMigration.isIn(pod));
         }
     }
 

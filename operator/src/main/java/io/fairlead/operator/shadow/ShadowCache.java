@@ -80,7 +80,8 @@ public final class ShadowCache {
 
     /** Whether any shadow has the label without which no balancer hears of it. */
     public boolean needBalancers() {
-        return all().stream().anyMatch(shadow -> shadow.getMetadata().getLabels().containsKey(Shadow.CLASS));
+        return all().stream()
+                .anyMatch(shadow -> shadow.getMetadata().getLabels().containsKey(Shadow.CLASS));
     }
 
     /** Returns how long this process has known the origin's shadow. */

@@ -113,7 +113,9 @@ sealed interface ShadowPhase {
                 ? taken
                 : new Step(
                         new HandingBack(sinceMs, taken.phase),
-                        taken.path.saying("The balancer is handing the traffic back.").reviewedIn(SETTLING),
+                        taken.path
+                                .saying("The balancer is handing the traffic back.")
+                                .reviewedIn(SETTLING),
                         taken.write);
     }
 

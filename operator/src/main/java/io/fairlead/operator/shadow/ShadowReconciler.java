@@ -249,7 +249,9 @@ public final class ShadowReconciler {
                 .flatMap(claim -> Stream.concat(
                         Stream.ofNullable(claim.spec().placement().holder()),
                         claim.spreads()
-                                ? AddressHealth.of(AddressFacts.observed(claim, topology.get().nodes())).advertisers()
+                                ? AddressHealth.of(AddressFacts.observed(
+                                                claim, topology.get().nodes()))
+                                        .advertisers()
                                 : Stream.empty()))
                 .collect(Collectors.toSet());
     }

@@ -59,8 +59,7 @@ public record TrafficPath(
                     .sorted()
                     .toList();
         }
-
-        }
+    }
 
     /**
      * Returns the way for a Service that has a shadow.

@@ -610,7 +610,8 @@ class AllocatorTest {
     private void withASpeaker(NodeFacts.Health health) {
         speakerReports = health == NodeFacts.Health.RESPONSIVE;
         Link link = new Link("eth0", new Mac(2), List.of(), true);
-        operator.topology = TestFacts.topology(List.of(TestFacts.node("n1").links(link).health(health).build()));
+        operator.topology = TestFacts.topology(
+                List.of(TestFacts.node("n1").links(link).health(health).build()));
     }
 
     @Test

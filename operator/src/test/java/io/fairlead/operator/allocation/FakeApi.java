@@ -175,11 +175,7 @@ final class FakeApi implements ClaimStore {
 
     private Claim put(Claim written, ClaimStatus status) {
         Ip address = written.address();
-        Claim claim = new Claim(
-                address,
-                ++version,
-                written.spec(),
-                status);
+        Claim claim = new Claim(address, ++version, written.spec(), status);
         claims.put(address, claim);
         claimLog.add(new ClaimChange(address, version, claim));
         return claim;

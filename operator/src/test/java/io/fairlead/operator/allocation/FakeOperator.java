@@ -70,7 +70,8 @@ final class FakeOperator {
     /** Gives the cluster one node on 192.0.2.0/24, and a BGPAdvertisement with this aggregationLength. */
     void aggregate(int length) {
         Link link = new Link("eth0", new Mac(2), List.of(Subnet.parse("192.0.2.250/24")), true);
-        Topology plain = TestFacts.topology(List.of(TestFacts.node("n1").links(link).build()));
+        Topology plain =
+                TestFacts.topology(List.of(TestFacts.node("n1").links(link).build()));
         BgpAdvertisementSpec spec = new KubernetesSerialization()
                 .convertValue(Map.of("aggregationLength", length), BgpAdvertisementSpec.class);
         topology = new Topology(plain.nodes(), List.of(), plain.backends(), Map.of("routers", spec));
@@ -81,7 +82,9 @@ final class FakeOperator {
         return api.claims.values().stream()
                 .filter(claim -> !claim.reserved() && !claim.spec().bgp().withheld())
                 .flatMap(claim -> claim.spec().bgp().routes().stream()
-                        .map(route -> new Subnet(claim.address(), route.prefixLength()).network().toString()))
+                        .map(route -> new Subnet(claim.address(), route.prefixLength())
+                                .network()
+                                .toString()))
                 .toList();
     }
 

@@ -47,8 +47,8 @@ class LanAddressesTest {
     private static final String B = "2001:db8:b::";
 
     private final FakeApi api = new FakeApi();
-    private final FakeOperator operator = new FakeOperator(
-            api, Pools.NONE, TestFacts.topology(List.of(node("n1", Set.of()))));
+    private final FakeOperator operator =
+            new FakeOperator(api, Pools.NONE, TestFacts.topology(List.of(node("n1", Set.of()))));
     private final Map<String, DhcpLeaseFacts> leases = new TreeMap<>();
     private final Set<String> released = new TreeSet<>();
     private List<Pool> pools = List.of();

@@ -31,7 +31,9 @@ class BgpReconcilerTest {
         operator.addNode("a", "192.0.2.201");
         operator.addNode("b", "192.0.2.202");
         operator.create(new BGPPeer(), "tor", PeerSpec.class, OrdersTest.PEER);
-        Stream.of("a", "b").forEach(node -> eventually().until(() -> orders(node).peer("tor").isPresent()));
+        Stream.of("a", "b")
+                .forEach(node ->
+                        eventually().until(() -> orders(node).peer("tor").isPresent()));
     }
 
     @AfterEach
@@ -53,8 +55,11 @@ class BgpReconcilerTest {
 
     private void awaitPeer(String established, Reason reason) {
         eventually().ignoreExceptions().untilAsserted(() -> {
-            PeerStatus status =
-                    operator.client.resources(BGPPeer.class).withName("tor").get().getStatus();
+            PeerStatus status = operator.client
+                    .resources(BGPPeer.class)
+                    .withName("tor")
+                    .get()
+                    .getStatus();
             assertThat(status.established()).isEqualTo(established);
             assertThat(status.conditions().getFirst().reason()).isEqualTo(reason.name());
         });
@@ -81,16 +86,27 @@ class BgpReconcilerTest {
         assertThat(gauge("fairlead_bgp_bfd_up")).containsExactlyInAnyOrder("a 1", "b 0");
 
         operator.client.resources(BGPPeer.class).withName("tor").delete();
-        eventually().until(() -> orders("a").peers().isEmpty() && orders("b").peers().isEmpty());
+        eventually()
+                .until(() ->
+                        orders("a").peers().isEmpty() && orders("b").peers().isEmpty());
         assertThat(gauge("fairlead_bgp_session_up")).isEmpty();
     }
 
     @Test
     void anAdvertisementReachesTheNodesThatItSelectsAndACordonTellsOneToLeave() {
         operator.create(
-                new BGPAdvertisement(), "ad", BgpAdvertisementSpec.class, "{nodeSelectors: [{matchLabels: {name: a}}]}");
+                new BGPAdvertisement(),
+                "ad",
+                BgpAdvertisementSpec.class,
+                "{nodeSelectors: [{matchLabels: {name: a}}]}");
         eventually().until(() -> orders("a").advertisement("ad").isPresent());
-        eventually().until(() -> operator.client.resources(BGPAdvertisement.class).withName("ad").get().getStatus() != null);
+        eventually()
+                .until(() -> operator.client
+                                .resources(BGPAdvertisement.class)
+                                .withName("ad")
+                                .get()
+                                .getStatus()
+                        != null);
 
         operator.client
                 .nodes()

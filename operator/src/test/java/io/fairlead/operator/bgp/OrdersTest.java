@@ -54,7 +54,11 @@ class OrdersTest {
                 ? List.of(new BgpSession(
                         name, "tor", BgpSession.State.Established, List.of(Family.IPv4), null, null, null))
                 : List.of();
-        return TestFacts.node(name).labels(Map.of("rack", name)).cordoned(cordoned).bgp(new NodeBgp(orders, sessions, "10.0.0.9", Set.of(), Set.of(), false)).build();
+        return TestFacts.node(name)
+                .labels(Map.of("rack", name))
+                .cordoned(cordoned)
+                .bgp(new NodeBgp(orders, sessions, "10.0.0.9", Set.of(), Set.of(), false))
+                .build();
     }
 
     private record Cluster(BgpConfig config, List<NodeFacts> nodes) {
@@ -143,7 +147,11 @@ class OrdersTest {
         SpeakerSpec usual = firstOrders(PEER, "{}");
         NodeFacts cordoned = node("a", true, usual, true);
         Fitness flawed = new Fitness(Fitness.Flaw.NETWORK_UNAVAILABLE, false, null, Set.of());
-        NodeFacts unfit = TestFacts.node("a").health(cordoned.health()).fitness(flawed).bgp(cordoned.bgp()).build();
+        NodeFacts unfit = TestFacts.node("a")
+                .health(cordoned.health())
+                .fitness(flawed)
+                .bgp(cordoned.bgp())
+                .build();
 
         for (boolean otherIsUp : List.of(true, false)) {
             for (NodeFacts leaver : List.of(cordoned, unfit)) {

@@ -41,12 +41,16 @@ class TurnsTest {
 
     private List<NodeFacts> nodes() {
         return Stream.of("a", "b", "c")
-                .map(name -> TestFacts.node(name).health(dead.contains(name) ? NodeFacts.Health.SILENT : NodeFacts.Health.RESPONSIVE).bgp(new NodeBgp(
+                .map(name -> TestFacts.node(name)
+                        .health(dead.contains(name) ? NodeFacts.Health.SILENT : NodeFacts.Health.RESPONSIVE)
+                        .bgp(new NodeBgp(
                                 orders.getOrDefault(name, SpeakerSpec.NO_BGP),
                                 List.of(sessions.get(name)),
                                 "10.0.0.9",
                                 Set.of(),
-                                Set.of(), false)).build())
+                                Set.of(),
+                                false))
+                        .build())
                 .toList();
     }
 

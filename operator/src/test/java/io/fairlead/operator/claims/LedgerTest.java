@@ -43,7 +43,9 @@ class LedgerTest {
         assertThat(wakesRoutedClaims(routed(5, ClaimStatus.State.Blocked))).isTrue();
 
         ledger.forget(ADDRESS, 5);
-        assertThat(ledger.takeChanges().strangers).as("the machine outlasts the claim").isFalse();
+        assertThat(ledger.takeChanges().strangers)
+                .as("the machine outlasts the claim")
+                .isFalse();
         assertThat(ledger.hasStrangerIn(AddressRange.parse("192.0.2.0/24"))).isTrue();
     }
 

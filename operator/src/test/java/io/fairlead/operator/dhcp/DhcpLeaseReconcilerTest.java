@@ -28,7 +28,10 @@ class DhcpLeaseReconcilerTest {
     void poolOfOneLease() {
         operator.addNode("a", "192.0.2.201");
         operator.create(
-                new IPAddressPool(), "home", PoolSpec.class, "{conflictCheck: false, dhcp: {maxLeases: 1, clusterID: c}}");
+                new IPAddressPool(),
+                "home",
+                PoolSpec.class,
+                "{conflictCheck: false, dhcp: {maxLeases: 1, clusterID: c}}");
     }
 
     @AfterEach
@@ -53,7 +56,10 @@ class DhcpLeaseReconcilerTest {
     }
 
     private DhcpLeaseSpec.Answer offer(String address) {
-        operator.setStatus(DHCPLease.class, "default.web", "{node: a, interfaceName: eth0, state: Offered, offer: %s}".formatted(address));
+        operator.setStatus(
+                DHCPLease.class,
+                "default.web",
+                "{node: a, interfaceName: eth0, state: Offered, offer: %s}".formatted(address));
         return eventually()
                 .until(
                         () -> lease("web")
@@ -80,7 +86,9 @@ class DhcpLeaseReconcilerTest {
                         .containsExactly("192.0.2.50"));
 
         MockCluster.addService(operator.client, "second", null);
-        eventually().until(() -> Services.condition(service("second").get(), Names.ADDRESS_ASSIGNED).isPresent());
+        eventually()
+                .until(() -> Services.condition(service("second").get(), Names.ADDRESS_ASSIGNED)
+                        .isPresent());
         service("web").delete();
         eventually().until(() -> lease("web").orElseThrow().release());
         assertThat(lease("second")).isEmpty();
@@ -97,7 +105,9 @@ class DhcpLeaseReconcilerTest {
         operator.client
                 .resources(DHCPLease.class)
                 .withName("default.web")
-                .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"metadata\": {\"finalizers\": [\"example.com/hold\"]}}");
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        "{\"metadata\": {\"finalizers\": [\"example.com/hold\"]}}");
 
         service("web").delete();
         eventually().until(() -> lease("web").orElseThrow().release());

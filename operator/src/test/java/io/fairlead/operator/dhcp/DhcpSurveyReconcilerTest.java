@@ -1,10 +1,10 @@
 package io.fairlead.operator.dhcp;
 
-import io.fairlead.api.v1beta1.DHCPLease;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,8 +26,8 @@ class DhcpSurveyReconcilerTest {
     private DHCPLease see(String name, DhcpLeaseSpec.Owner owner) {
         DHCPLease resource = new DHCPLease();
         resource.getMetadata().setName(name);
-        resource.setSpec(new KubernetesSerialization().convertValue(
-                owner == null ? Map.of() : Map.of("owner", owner), DhcpLeaseSpec.class));
+        resource.setSpec(new KubernetesSerialization()
+                .convertValue(owner == null ? Map.of() : Map.of("owner", owner), DhcpLeaseSpec.class));
         surveys.changed(resource, handedOn::add);
         return resource;
     }

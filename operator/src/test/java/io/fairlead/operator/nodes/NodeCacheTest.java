@@ -40,7 +40,6 @@ class NodeCacheTest {
         cache.leaseChanged(new LeaseBuilder()
                 .withNewMetadata()
                 .withName(Speaker.LEASE_PREFIX + name)
-                
                 .endMetadata()
                 .withNewSpec()
                 .withRenewTime(ZonedDateTime.now(ZoneOffset.UTC))

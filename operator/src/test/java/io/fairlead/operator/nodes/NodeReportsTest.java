@@ -39,7 +39,9 @@ class NodeReportsTest {
         assertThat(ReportMigration.annotationsOf(released)).isEqualTo(RELEASED);
 
         reports.speakerChanged("a", NodeReport.UNHEARD, false);
-        assertThat(reports.of("a").serviceProxy()).as("under a new speaker with no verdict").isEqualTo(ServiceProxy.Silent);
+        assertThat(reports.of("a").serviceProxy())
+                .as("under a new speaker with no verdict")
+                .isEqualTo(ServiceProxy.Silent);
         reports.speakerChanged("a", HEALTHY, false);
         assertThat(reports.leaseChanged("a", RELEASED)).isFalse();
         assertThat(reports.of("a")).isEqualTo(HEALTHY);

@@ -178,7 +178,8 @@ class ShadowReconcilerTest {
     void aBalancerThatMissesAnEditKeepsTheTrafficAndIsNamedAfterAWhile() {
         switchOver(BALANCED);
 
-        assertThat(annotate(Map.of(BalanceOptions.BALANCE, "least-connections"))).isEqualTo("Proxy");
+        assertThat(annotate(Map.of(BalanceOptions.BALANCE, "least-connections")))
+                .isEqualTo("Proxy");
         assertThat(passAfter(TrafficPath.CONFIRMING.toMillis() - 1)).isEqualTo("Proxy");
         assertThat(passAfter(1)).isEqualTo("Proxy BalancerUnconfirmed");
         assertThat(message()).contains("node a");

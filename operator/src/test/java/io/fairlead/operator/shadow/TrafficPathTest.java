@@ -35,14 +35,15 @@ class TrafficPathTest {
     })
     void trafficSwitchesOnlyToABalancerThatHasConfirmed(
             boolean switched, int age, String node, Boolean confirms, String reason, boolean through, Duration review) {
-        TrafficPath path = TrafficPath.of(new TrafficPath.Facts(
-                READING,
-                false,
-                switched,
-                Duration.ofSeconds(age),
-                Set.of("holder"),
-                node == null ? Set.of() : Set.of(node),
-                confirms == null ? Map.of() : Map.of(node, confirms)),
+        TrafficPath path = TrafficPath.of(
+                new TrafficPath.Facts(
+                        READING,
+                        false,
+                        switched,
+                        Duration.ofSeconds(age),
+                        Set.of("holder"),
+                        node == null ? Set.of() : Set.of(node),
+                        confirms == null ? Map.of() : Map.of(node, confirms)),
                 Duration.ofSeconds(age),
                 Duration.ofSeconds(age));
 
@@ -55,8 +56,10 @@ class TrafficPathTest {
     void aBadValueBesideAGoodOneIsAWarning() {
         var reading = BalanceOptions.read(
                 Map.of(BalanceOptions.BALANCE, "round-robin", BalanceOptions.MAX_CONCURRENCY, "one"));
-        TrafficPath path = TrafficPath.of(new TrafficPath.Facts(
-                reading, false, true, Duration.ZERO, Set.of(), Set.of("node"), Map.of()), Duration.ZERO, Duration.ZERO);
+        TrafficPath path = TrafficPath.of(
+                new TrafficPath.Facts(reading, false, true, Duration.ZERO, Set.of(), Set.of("node"), Map.of()),
+                Duration.ZERO,
+                Duration.ZERO);
         assertThat(path.throughBalancer()).isTrue();
         assertThat(path.finding())
                 .matches(Finding::warning)
@@ -79,14 +82,15 @@ class TrafficPathTest {
     @ParameterizedTest
     @CsvSource({"3, false, PT7S", "10, true, "})
     void whenBalancersReturnTheHoldersOwnIsAwaitedForAMoment(int readyFor, boolean through, Duration review) {
-        TrafficPath path = TrafficPath.of(new TrafficPath.Facts(
-                READING,
-                true,
-                false,
-                Duration.ofHours(1),
-                Set.of("holder"),
-                Set.of("other"),
-                Map.of("other", true)),
+        TrafficPath path = TrafficPath.of(
+                new TrafficPath.Facts(
+                        READING,
+                        true,
+                        false,
+                        Duration.ofHours(1),
+                        Set.of("holder"),
+                        Set.of("other"),
+                        Map.of("other", true)),
                 Duration.ZERO,
                 Duration.ofSeconds(readyFor));
 
