@@ -16,8 +16,6 @@ public final class RoleLeases {
     /** API servers' clocks differ a little. */
     private static final Duration CLOCK_SLACK = Duration.ofSeconds(15);
 
-    
-
     private RoleLeases() {}
 
     public static OperatorState operator(JsonApi api) {

@@ -1,8 +1,6 @@
 package io.fairlead.cli;
-import java.nio.charset.StandardCharsets;
-import java.util.regex.Pattern;
-import static org.assertj.core.api.Assertions.assertThat;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,6 +16,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -27,6 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
@@ -48,7 +48,8 @@ public final class FakeCluster implements AutoCloseable {
         server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
         server.createContext("/", this::answer);
         server.start();
-        kubeconfig = Files.writeString(folder.resolve("kubeconfig"), """
+        kubeconfig = Files.writeString(
+                folder.resolve("kubeconfig"), """
                 current-context: c
                 contexts: [{name: c, context: {cluster: c, user: u}}]
                 users: [{name: u, user: {}}]
@@ -100,15 +101,16 @@ public final class FakeCluster implements AutoCloseable {
 
     /** Services that share an address which the holder announces. Each has a ready pod there. */
     public void serve(String address, String holder, String... services) {
-        ObjectNode claim = put(
-                "addressclaims",
-                address,
-                """
+        ObjectNode claim = put("addressclaims", address, """
                 spec: {address: %1$s, pool: lan, announce: true, placement: {holder: %2$s, term: 1}},
                 status: {node: %2$s, interfaceName: eth0, term: 1, state: Announced}""".formatted(address, holder));
         for (String service : services) {
             String[] name = service.split("/", -1);
-            claim.withArray("/spec/services").addObject().put("namespace", name[0]).put("name", name[1]).put("uid", service);
+            claim.withArray("/spec/services")
+                    .addObject()
+                    .put("namespace", name[0])
+                    .put("name", name[1])
+                    .put("uid", service);
             put("services", service, """
                     spec: {type: LoadBalancer, ports: [{port: 80, protocol: TCP, targetPort: 80}]},
                     status: {loadBalancer: {ingress: [{ip: %s}]}}""".formatted(address));
@@ -128,12 +130,16 @@ public final class FakeCluster implements AutoCloseable {
         if (path.group(3) == null) {
             String query = exchange.getRequestURI().getQuery();
             objects.forEach((key, object) -> {
-                if (key.startsWith(prefix) && (!query.contains("metadata.name=") || query.endsWith("=" + Json.name(object)))) {
+                if (key.startsWith(prefix)
+                        && (!query.contains("metadata.name=") || query.endsWith("=" + Json.name(object)))) {
                     body.withArrayProperty("items").add(object);
                 }
             });
         } else if (exchange.getRequestMethod().equals("PATCH")) {
-            JsonNode pin = Json.MAPPER.readTree(exchange.getRequestBody()).at("/metadata/annotations").path(Names.NODE);
+            JsonNode pin = Json.MAPPER
+                    .readTree(exchange.getRequestBody())
+                    .at("/metadata/annotations")
+                    .path(Names.NODE);
             ObjectNode annotations = body.withObject("/metadata/annotations");
             if (pin.isNull()) {
                 annotations.remove(Names.NODE);
@@ -160,7 +166,8 @@ public final class FakeCluster implements AutoCloseable {
                     text.write(failure instanceof UserError ? failure.getMessage() : fail(failure));
                     return 3;
                 })
-                .execute(Stream.concat(Stream.of(arguments), Stream.of("--kubeconfig=" + kubeconfig)).toArray(String[]::new));
+                .execute(Stream.concat(Stream.of(arguments), Stream.of("--kubeconfig=" + kubeconfig))
+                        .toArray(String[]::new));
         return new Result(exitCode, text.toString().replaceAll("\\s+", " "));
     }
 

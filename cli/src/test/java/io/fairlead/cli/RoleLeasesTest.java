@@ -32,6 +32,4 @@ class RoleLeasesTest {
         assertThat(RoleLeases.held(new Reply(200, Json.MAPPER.readTree(list), "Fri, 01 Mar 2024 10:00:05 GMT")))
                 .hasSize(1);
     }
-
-    
 }

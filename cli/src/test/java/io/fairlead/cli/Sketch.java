@@ -51,7 +51,10 @@ public final class Sketch {
             List<String> words = List.of(node.split(" ", -1));
             String name = words.getFirst();
             Map<String, String> labels = Map.of(
-                    "kubernetes.io/hostname", name, words.contains("excluded") ? Names.EXCLUDE_NODE_LABEL : "role", "edge");
+                    "kubernetes.io/hostname",
+                    name,
+                    words.contains("excluded") ? Names.EXCLUDE_NODE_LABEL : "role",
+                    "edge");
             nodes.add(new KubernetesNode(
                     name,
                     labels,
@@ -85,7 +88,10 @@ public final class Sketch {
     }
 
     public static <T> T read(String yaml, Class<T> type) {
-        return Json.as(YamlDocuments.parse("test", yaml.getBytes(StandardCharsets.UTF_8)).getFirst(), type);
+        return Json.as(
+                YamlDocuments.parse("test", yaml.getBytes(StandardCharsets.UTF_8))
+                        .getFirst(),
+                type);
     }
 
     public Sketch pool(String name, long usedIpv4, long freeIpv4) {

@@ -34,7 +34,8 @@ final class AddressChecks {
             address.announced().filter(Faults::includes).ifPresent(fault -> addUnlessSaid(fault, problems));
         }
         if (Problem.noFault(problems)) {
-            addresses.forEach(address -> address.pathsDown().map(AddressChecks::shown).ifPresent(problems::add));
+            addresses.forEach(
+                    address -> address.pathsDown().map(AddressChecks::shown).ifPresent(problems::add));
             service.addresses().stream()
                     .filter(evidence::isRouted)
                     .forEach(address -> problems.add(notTriedThroughRouter(address, evidence)));
@@ -134,6 +135,4 @@ final class AddressChecks {
     private static Problem unserved(String message) {
         return Problem.fault(Hop.Address, "ClassNotServed", message);
     }
-
-    
 }

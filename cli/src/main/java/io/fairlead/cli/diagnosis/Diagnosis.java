@@ -111,9 +111,11 @@ public record Diagnosis(
         evidence.claims()
                 .forEach(claim -> health.put(
                         claim.address(),
-                        AddressHealth.of(AddressFacts.observed(claim, evidence.installation().speakers()))));
+                        AddressHealth.of(AddressFacts.observed(
+                                claim, evidence.installation().speakers()))));
         boolean needsRouter = service.addresses().stream().anyMatch(evidence::isRouted)
-                || health.values().stream().anyMatch(each -> each.outsideSubnets().isPresent());
+                || health.values().stream()
+                        .anyMatch(each -> each.outsideSubnets().isPresent());
         List<Problem> found = Stream.of(
                         AddressChecks.run(evidence, health.values()),
                         PodChecks.run(evidence, ports),
@@ -132,7 +134,9 @@ public record Diagnosis(
                 service.type(),
                 Problem.noFault(problems),
                 Problem.noFault(problems) && !needsRouter && wasSeenWorking(evidence, ports),
-                service.addresses().stream().map(each -> address(each, evidence, health)).toList(),
+                service.addresses().stream()
+                        .map(each -> address(each, evidence, health))
+                        .toList(),
                 service.clusterIps(),
                 service.isAlias() ? service.externalName() : null,
                 ports,
@@ -151,7 +155,6 @@ public record Diagnosis(
                 service.tunnelHost().filter(evidence.asker().name()::equals).isPresent();
         return probe != null
                 && podsAnswered
-                
                 && (!service.isLoadBalancer()
                         || ownTunnel
                         || service.addresses().stream()

@@ -56,7 +56,9 @@ public record Evidence(
     }
 
     Optional<Claim> claimOf(String address) {
-        return claims().stream().filter(claim -> claim.spec().address().equals(address)).findFirst();
+        return claims().stream()
+                .filter(claim -> claim.spec().address().equals(address))
+                .findFirst();
     }
 
     /** Someone who may not read claims learns it from the probe. */

@@ -1,6 +1,5 @@
 package io.fairlead.cli.diagnosis;
 
-import static io.fairlead.cluster.facts.NodeFacts.CHECK_SPEAKERS;
 import static java.util.stream.Collectors.toMap;
 
 import io.fairlead.api.Finding;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the problems of the installation as a whole. A lost node or session is a warning while others do its work. */
 final class InstallationChecks {
-    
+
     static final String OPERATOR_STOPPED =
             "The operator is not running, so no address is given out and conditions may be stale. Check the pods of the fairlead-operator Deployment.";
 
@@ -68,13 +67,13 @@ final class InstallationChecks {
         if (installation.operator().isDown()) {
             problems.add(fault("OperatorStopped", OPERATOR_STOPPED));
         }
-        List<String> unread = Stream.concat(installation.unread().stream(), alsoUnread.stream()).toList();
+        List<String> unread = Stream.concat(installation.unread().stream(), alsoUnread.stream())
+                .toList();
         if (!unread.isEmpty()) {
             problems.add(Problem.note(
                     Hop.Installation,
                     "NotPermitted",
-                    "These were not checked, because you may not list them: " + String.join(", ", unread)
-                            + "."));
+                    "These were not checked, because you may not list them: " + String.join(", ", unread) + "."));
         }
         if (installation.pools().isEmpty() && !installation.unread().contains("ipaddresspools")) {
             problems.add(fault(Reason.NoPool.name(), "There is no IPAddressPool. \"fairlead init\" proposes one."));
@@ -123,8 +122,6 @@ final class InstallationChecks {
     private static boolean isOfASession(Problem problem, Installation.Peer peer) {
         return peer.sessions().stream().anyMatch(session -> problem.reason().equals(session.reason()));
     }
-
-    
 
     private static List<Problem> advertisements(Installation installation) {
         Set<String> speaking = installation.speakers().keySet();

@@ -1,7 +1,5 @@
 package io.fairlead.cli.diagnosis;
 
-import static java.util.stream.Collectors.toList;
-
 import io.fairlead.api.Names;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.Fitness;
@@ -48,7 +46,8 @@ public record NodeSummary(
                 ? installation.speakers().keySet().stream().map(KubernetesNode::unread)
                 : installation.nodes().stream();
         return nodes.sorted(Comparator.comparing(KubernetesNode::name))
-                .map(node -> of(node, installation.speakers().get(node.name()), held.getOrDefault(node.name(), List.of())))
+                .map(node ->
+                        of(node, installation.speakers().get(node.name()), held.getOrDefault(node.name(), List.of())))
                 .toList();
     }
 

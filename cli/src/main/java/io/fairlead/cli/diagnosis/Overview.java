@@ -25,8 +25,6 @@ public record Overview(
     /** A pool that cannot be used has no families. */
     public record Pool(String name, List<Installation.FamilyUse> families) {}
 
-    
-
     /** A Service's worst problem. */
     public record Trouble(String service, Severity severity, String reason, String message) {}
 

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ProbeStatus;
-import io.fairlead.cli.diagnosis.ServicePods.Pod;
 import io.fairlead.cli.diagnosis.Problem.Hop;
+import io.fairlead.cli.diagnosis.ServicePods.Pod;
 import io.fairlead.model.text.Spelling;
 import io.fairlead.model.text.Text;
 import java.util.Comparator;

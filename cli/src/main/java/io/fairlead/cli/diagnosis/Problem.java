@@ -59,6 +59,4 @@ public record Problem(Severity severity, Hop hop, String reason, String message)
     static boolean noFault(List<Problem> problems) {
         return problems.stream().noneMatch(problem -> problem.severity == Severity.Fault);
     }
-
-    
 }

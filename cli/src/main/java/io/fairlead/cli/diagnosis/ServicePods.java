@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param pods those that its selector matches; null if they were not read
  * @param neighbours some pods of the namespace, to suggest from when the selector matches none
  */
-public record ServicePods(List<Endpoint> endpoints, @Nullable List<Pod> pods, List<Pod> neighbours) {
+public record ServicePods(
+        List<Endpoint> endpoints, @Nullable List<Pod> pods, List<Pod> neighbours) {
 
     public record Endpoint(String portName, String pod, String node, Ip address, int port, State state) {}
 

@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.cli.ServiceName;
-import io.fairlead.cli.diagnosis.ServicePods;
+import io.fairlead.cli.diagnosis.ClusterDiagnosis;
 import io.fairlead.cli.diagnosis.Diagnosis;
 import io.fairlead.cli.diagnosis.Evidence;
-import io.fairlead.cli.diagnosis.ServiceView;
 import io.fairlead.cli.diagnosis.Installation;
-import io.fairlead.cli.diagnosis.ClusterDiagnosis;
+import io.fairlead.cli.diagnosis.ServicePods;
+import io.fairlead.cli.diagnosis.ServiceView;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
 import io.fairlead.kube.readers.SliceEntry;
@@ -49,8 +49,8 @@ public final class EvidenceReader {
                     service, ServiceViewReader.endpoints(slices.required().items()));
             Installation installation = InstallationReader.around(api, name);
             Prober.Answer probe = prober.answer(installation.operator(), patience);
-            return Diagnosis.of(
-                    new Evidence(service, servicePods, installation, probe.status(), probe.whyNone(), machine.asking(service)));
+            return Diagnosis.of(new Evidence(
+                    service, servicePods, installation, probe.status(), probe.whyNone(), machine.asking(service)));
         }
     }
 
@@ -91,7 +91,8 @@ public final class EvidenceReader {
         List<ServicePods.Endpoint> endpoints = ServiceViewReader.endpoints(slices.stream());
         boolean served = service.ports().stream()
                 .allMatch(port -> endpoints.stream()
-                        .anyMatch(each -> each.portName().equals(port.name()) && each.state() == ServicePods.State.Ready));
+                        .anyMatch(each ->
+                                each.portName().equals(port.name()) && each.state() == ServicePods.State.Ready));
         return served && services > FEW_SERVICES
                 ? new ServicePods(endpoints, null, List.of())
                 : pods.withPods(service, endpoints);

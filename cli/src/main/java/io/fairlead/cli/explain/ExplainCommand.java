@@ -74,7 +74,8 @@ public final class ExplainCommand extends ClusterCommand {
         try (JsonApi api = new JsonApi(cluster.config())) {
             EvidenceReader reader = new EvidenceReader(api);
             if (name == null) {
-                InstallationReport report = InstallationReport.of(reader.all(allNamespaces ? null : cluster.typedNamespace()));
+                InstallationReport report =
+                        InstallationReport.of(reader.all(allNamespaces ? null : cluster.typedNamespace()));
                 output.show(out(), report, () -> new ReportPrinter(screen).print(report));
                 return report.healthy() ? 0 : 1;
             }

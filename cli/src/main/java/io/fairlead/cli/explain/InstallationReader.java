@@ -59,7 +59,8 @@ public final class InstallationReader {
                 Json.readable(speakers.items(), Speaker.class),
                 list(RoleLeases.PATH, "labelSelector", Names.SPEAKER_LABEL));
         OperatorState operator = RoleLeases.operator(api);
-        Function<String, Stream<JsonNode>> ifWhole = path -> only == null ? list(path).items() : Stream.empty();
+        Function<String, Stream<JsonNode>> ifWhole =
+                path -> only == null ? list(path).items() : Stream.empty();
         List<Installation.Pool> pools = ifWhole.apply(JsonApi.FAIRLEAD + "ipaddresspools")
                 .map(InstallationReader::pool)
                 .toList();
@@ -72,8 +73,8 @@ public final class InstallationReader {
                 listed.facts(nodes, operator),
                 listed.heard(),
                 nodes,
-                Installation.byService(Json.readable(claims, AddressClaim.class, Claims::facts)
-                        .filter(claim -> !claim.reserved())),
+                Installation.byService(
+                        Json.readable(claims, AddressClaim.class, Claims::facts).filter(claim -> !claim.reserved())),
                 ifWhole.apply(JsonApi.FAIRLEAD + "l2advertisements")
                         .collect(toMap(Json::name, InstallationReader::advertisement)),
                 only == null ? bgp() : Installation.Bgp.NONE,
@@ -98,18 +99,15 @@ public final class InstallationReader {
                                 peer.at("/spec/peerAddress")
                                         .asText("on "
                                                 + peer.at("/spec/interface").asText()),
-                                Json.readable(peer.at("/status/sessions").valueStream(), BgpSession.class).toList(),
+                                Json.readable(peer.at("/status/sessions").valueStream(), BgpSession.class)
+                                        .toList(),
                                 ready(peer)))
                         .toList(),
                 advertisements);
     }
 
-    
-
     private static @Nullable Finding ready(JsonNode resource) {
-        return Json.findings(resource)
-                .findFirst()
-                .orElse(null);
+        return Json.findings(resource).findFirst().orElse(null);
     }
 
     private Reply list(String path, String... parameters) {
@@ -119,8 +117,6 @@ public final class InstallationReader {
         }
         return reply;
     }
-
-    
 
     private static Installation.Pool pool(JsonNode pool) {
         JsonNode status = pool.path("status");
@@ -145,6 +141,4 @@ public final class InstallationReader {
                 ? Json.as(advertisement.get("spec"), AdvertisementSpec.class)
                 : AdvertisementSpec.EVERYTHING;
     }
-
-    
 }

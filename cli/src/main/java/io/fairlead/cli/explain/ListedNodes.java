@@ -51,7 +51,8 @@ final class ListedNodes {
         speakers = listed.map(speaker -> {
                     String node = speaker.getMetadata().getName();
                     JsonNode lease = byName.getOrDefault(Speaker.LEASE_PREFIX + node, MissingNode.getInstance());
-                    long ageMs = RoleLeases.age(lease, now).map(Duration::toMillis).orElse(Long.MAX_VALUE);
+                    long ageMs =
+                            RoleLeases.age(lease, now).map(Duration::toMillis).orElse(Long.MAX_VALUE);
                     return new Listed(
                             node,
                             speaker,
@@ -65,7 +66,8 @@ final class ListedNodes {
         speakers.stream()
                 .filter(Listed::hasLease)
                 .flatMap(each -> each.speaker.getStatus().peers().stream())
-                .forEach(partner -> seenAs.computeIfAbsent(partner.node(), _ -> new HashSet<>()).add(partner.state()));
+                .forEach(partner -> seenAs.computeIfAbsent(partner.node(), _ -> new HashSet<>())
+                        .add(partner.state()));
     }
 
     /** The nodes that their partners hear. */
@@ -110,7 +112,8 @@ final class ListedNodes {
 
     /** A speaker that has missed a renewal may be dead, and its sessions with it, unless its partners hear it. */
     private NodeBgp bgp(Listed each) {
-        List<BgpSession> sessions = each.renewing || isHeard(each.node) ? each.speaker.getStatus().sessions() : List.of();
+        List<BgpSession> sessions =
+                each.renewing || isHeard(each.node) ? each.speaker.getStatus().sessions() : List.of();
         Set<String> up = sessions.stream()
                 .filter(session -> session.state() == BgpSession.State.Established)
                 .map(BgpSession::peer)

@@ -21,7 +21,8 @@ final class PodReader {
     private static final int FEW_LOOKUPS = 5;
     private static final int MOST_NEIGHBOURS = 100;
 
-    private record WholeNamespace(List<ServicePods.Pod> pods, Map<Map.Entry<String, String>, List<ServicePods.Pod>> byLabel) {
+    private record WholeNamespace(
+            List<ServicePods.Pod> pods, Map<Map.Entry<String, String>, List<ServicePods.Pod>> byLabel) {
         static WholeNamespace of(List<ServicePods.Pod> pods) {
             Map<Map.Entry<String, String>, List<ServicePods.Pod>> byLabel = new HashMap<>();
             pods.forEach(pod -> pod.labels()
@@ -81,8 +82,7 @@ final class PodReader {
     }
 
     private static ServicePods.Pod pod(JsonNode pod) {
-        boolean ready = Json.findings(pod)
-                .anyMatch(each -> each.type().equals("Ready") && each.holds());
+        boolean ready = Json.findings(pod).anyMatch(each -> each.type().equals("Ready") && each.holds());
         String phase = pod.at("/status/phase").asText("Pending");
         String status = pod.at("/status/containerStatuses")
                 .valueStream()

@@ -1,6 +1,6 @@
 package io.fairlead.cli.explain;
-import io.fabric8.kubernetes.api.model.Node;
 
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fairlead.api.v1beta1.AddressClaim;
@@ -22,7 +22,12 @@ public final class WarmUp {
             prepareHandshake();
             (whole
                             ? List.of(Speaker.class, Node.class, AddressClaim.class, Service.class, EndpointSlice.class)
-                            : List.of(Service.class, EndpointSlice.class, Speaker.class, AddressClaim.class, ProbeStatus.class))
+                            : List.of(
+                                    Service.class,
+                                    EndpointSlice.class,
+                                    Speaker.class,
+                                    AddressClaim.class,
+                                    ProbeStatus.class))
                     .forEach(Json.MAPPER::readerFor);
             var _ = Ip.tryParse("192.0.2.1");
         });

@@ -45,8 +45,7 @@ final class Forwarder implements AutoCloseable {
     private final Watches watches;
     private final Balancer engine;
     private final Map<String, EndpointSlice> slices = new ConcurrentHashMap<>();
-    private final RetriedTask changes =
-            new RetriedTask("follow the Service", Duration.ofMillis(10), this::follow);
+    private final RetriedTask changes = new RetriedTask("follow the Service", Duration.ofMillis(10), this::follow);
 
     private volatile @Nullable Service service;
     private List<Mapping> mappings = List.of();

@@ -17,7 +17,8 @@ public final class ListenOptions {
 
     public LocalListener read() {
         try {
-            return new LocalListener(Ip.parse(address.strip().equalsIgnoreCase("localhost") ? "127.0.0.1" : address), http);
+            return new LocalListener(
+                    Ip.parse(address.strip().equalsIgnoreCase("localhost") ? "127.0.0.1" : address), http);
         } catch (IllegalArgumentException bad) {
             throw new UsageError("Check --address: " + bad.getMessage() + ".");
         }

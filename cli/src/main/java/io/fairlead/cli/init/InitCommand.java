@@ -43,7 +43,7 @@ public final class InitCommand extends ClusterCommand {
 
     @Override
     protected int run() {
-        
+
         Optional<BgpWishes> wishes = bgp.wishes(overwrite);
         if (overwrite && wishes.isEmpty() && metalLbFiles == null) {
             throw new UsageError(
@@ -97,7 +97,7 @@ public final class InitCommand extends ClusterCommand {
     private boolean propose(KubernetesClient client) {
         if (MetalLbSources.hasPools(client)) {
             err().println(
-                    "This cluster has pools of MetalLB's. To keep their addresses, run: fairlead init --from-metallb");
+                            "This cluster has pools of MetalLB's. To keep their addresses, run: fairlead init --from-metallb");
         }
         LanSurvey lan = LanSurvey.read(client);
         Draft fixed = lan.poolProposal().propose();
@@ -121,8 +121,6 @@ public final class InitCommand extends ClusterCommand {
                             : new DhcpProposal(DhcpSurvey.servers(client), lan).draft());
         });
     }
-
-    
 
     private boolean print(Draft draft) {
         KubernetesSerialization yaml = new KubernetesSerialization();

@@ -61,7 +61,7 @@ public final class StatusCommand extends ClusterCommand {
     }
 
     /** Until it is interrupted. While the cluster is out of reach, the last status is said to be old. */
-    private void follow(JsonApi api,  Screen screen, Overview first)
+    private void follow(JsonApi api, Screen screen, Overview first)
             throws JsonProcessingException, InterruptedException {
         Overview shown = first;
         Duration lastLook = Duration.ZERO;

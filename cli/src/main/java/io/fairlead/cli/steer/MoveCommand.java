@@ -1,4 +1,5 @@
 package io.fairlead.cli.steer;
+
 import static java.util.Objects.requireNonNull;
 
 import io.fairlead.api.Names;
@@ -75,7 +76,12 @@ public final class MoveCommand extends ClusterCommand {
             List<ServiceFacts> sharers = sharers(mover.api(), claim, name, node);
             if (!node.equals(ServiceFacts.commonPin(sharers))) {
                 throw new UserError("%s shares %s with %s, which had it first. Move that Service."
-                        .formatted(name, claim.address(), ServiceFacts.pinning(sharers).orElse(sharers.getFirst()).key()));
+                        .formatted(
+                                name,
+                                claim.address(),
+                                ServiceFacts.pinning(sharers)
+                                        .orElse(sharers.getFirst())
+                                        .key()));
             }
         }
         if (!speakers.contains(node)) {
@@ -83,7 +89,8 @@ public final class MoveCommand extends ClusterCommand {
                     .formatted(Text.quote(node), Spelling.didYouMean(node, speakers)));
         }
         for (Claim claim : pin ? List.<Claim>of() : claims) {
-            ServiceFacts pinned = ServiceFacts.pinning(sharers(mover.api(), claim, name, ownPin)).orElse(null);
+            ServiceFacts pinned = ServiceFacts.pinning(sharers(mover.api(), claim, name, ownPin))
+                    .orElse(null);
             if (pinned != null && !node.equals(pinned.pin())) {
                 throw new UserError(
                         "%s is pinned to %s, and would move straight back. Add --pin, or remove its annotation %s."
@@ -101,8 +108,7 @@ public final class MoveCommand extends ClusterCommand {
         if (!leaving.isEmpty()) {
             screen.line("Moving %s to %s. %s".formatted(String.join(" and ", leaving), node, Mover.WARNING));
         }
-        Optional<String> refusal =
-                mover.move(name, claims, node, pin);
+        Optional<String> refusal = mover.move(name, claims, node, pin);
         if (refusal.isPresent()) {
             throw new UserError("%s did not arrive, and its annotations are as they were. %s"
                     .formatted(name, Text.oneLine(refusal.get(), 2000)));

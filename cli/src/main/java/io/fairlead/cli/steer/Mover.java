@@ -30,7 +30,8 @@ record Mover(JsonApi api) {
         if (!installation.hasCrds()) {
             throw new UserError("Fairlead is not installed in this cluster.");
         }
-        if (installation.unread().contains("addressclaims") || installation.unread().contains("speakers")) {
+        if (installation.unread().contains("addressclaims")
+                || installation.unread().contains("speakers")) {
             throw new UserError("Moving addresses takes the permission to list and get addressclaims and speakers.");
         }
         if (installation.operator().isDown()) {
@@ -91,8 +92,7 @@ record Mover(JsonApi api) {
     }
 
     private boolean isOn(Ip address, String node) {
-        JsonNode claim = api.get(
-                        JsonApi.FAIRLEAD + "addressclaims/" + address.resourceName())
+        JsonNode claim = api.get(JsonApi.FAIRLEAD + "addressclaims/" + address.resourceName())
                 .required()
                 .body();
         return claim.at("/spec/placement/holder").asText().equals(node)

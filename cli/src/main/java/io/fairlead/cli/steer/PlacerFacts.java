@@ -1,12 +1,13 @@
 package io.fairlead.cli.steer;
-import io.fairlead.api.v1beta1.BGPAdvertisement;
-import static java.util.stream.Collectors.mapping;
+
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fairlead.api.v1beta1.BGPAdvertisement;
 import io.fairlead.cli.diagnosis.Installation;
 import io.fairlead.cluster.facts.Backends;
 import io.fairlead.cluster.facts.Endpoints;
@@ -35,11 +36,13 @@ record PlacerFacts(Topology topology, Map<String, ServiceFacts> services) {
         Map<String, String> shadowByOrigin = new HashMap<>();
         all(api, "api/v1/services", Service.class).forEach(service -> {
             services.put(Services.key(service), Services.facts(service, true));
-            if (Shadow.CLASS.equals(service.getSpec().getLoadBalancerClass()) && !Services.ingress(service).isEmpty()) {
+            if (Shadow.CLASS.equals(service.getSpec().getLoadBalancerClass())
+                    && !Services.ingress(service).isEmpty()) {
                 shadowByOrigin.put(service.getMetadata().getAnnotations().get(Shadow.ORIGIN), Services.key(service));
             }
         });
-        Map<String, List<Endpoints>> endpoints = all(api, "apis/discovery.k8s.io/v1/endpointslices", EndpointSlice.class)
+        Map<String, List<Endpoints>> endpoints = all(
+                        api, "apis/discovery.k8s.io/v1/endpointslices", EndpointSlice.class)
                 .filter(slice -> !"FQDN".equals(slice.getAddressType()))
                 .collect(groupingBy(Slices::serviceOf, mapping(Slices::endpoints, toList())));
         Map<String, Backends> backends = new HashMap<>();
@@ -54,7 +57,10 @@ record PlacerFacts(Topology topology, Map<String, ServiceFacts> services) {
                         installation.speakers(),
                         List.copyOf(installation.advertisements().values()),
                         backends,
-                        Json.readable(api.list(JsonApi.FAIRLEAD + "bgpadvertisements").items(), BGPAdvertisement.class)
+                        Json.readable(
+                                        api.list(JsonApi.FAIRLEAD + "bgpadvertisements")
+                                                .items(),
+                                        BGPAdvertisement.class)
                                 .collect(toMap(each -> each.getMetadata().getName(), BGPAdvertisement::getSpec))),
                 services);
     }

@@ -39,8 +39,6 @@ public final class RebalanceCommand extends ClusterCommand {
         }
     }
 
-    
-
     private int rebalance(RebalancePlan plan, Mover mover, Screen screen) throws InterruptedException {
         screen.paragraph("", "Addresses on each fit node: " + load(plan));
         if (plan.next().isEmpty()) {

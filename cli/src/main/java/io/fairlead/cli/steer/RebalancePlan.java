@@ -1,7 +1,6 @@
 package io.fairlead.cli.steer;
-import static java.util.stream.Collectors.toMap;
 
-import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
 
 import io.fairlead.cli.diagnosis.Installation;
 import io.fairlead.cli.diagnosis.NodeSummary;
@@ -57,7 +56,8 @@ final class RebalancePlan {
                     .toList();
             Set<String> targets = new TreeSet<>(claims.isEmpty() ? Set.of() : load.keySet());
             for (Claim claim : claims) {
-                Map<String, String> labels = poolLabels.getOrDefault(claim.spec().pool(), Map.of());
+                Map<String, String> labels =
+                        poolLabels.getOrDefault(claim.spec().pool(), Map.of());
                 targets.retainAll(targets(claim, labels, facts, namespace));
             }
             targets.forEach(node -> possible.add(new Step(service, claims, node)));
@@ -65,7 +65,8 @@ final class RebalancePlan {
     }
 
     /** The holder, and the nodes that the placer finds as good. Empty if the address is to be left alone. */
-    private Set<String> targets(Claim claim, Map<String, String> poolLabels, PlacerFacts facts, @Nullable String namespace) {
+    private Set<String> targets(
+            Claim claim, Map<String, String> poolLabels, PlacerFacts facts, @Nullable String namespace) {
         List<ServiceFacts> services = claim.spec().services().stream()
                 .flatMap(member -> Stream.ofNullable(facts.services().get(member.key())))
                 .toList();
@@ -73,7 +74,8 @@ final class RebalancePlan {
         if (holder == null
                 || !load.containsKey(holder)
                 || services.stream()
-                        .anyMatch(each -> each.pin() != null || (namespace != null && !namespace.equals(each.namespace())))
+                        .anyMatch(each ->
+                                each.pin() != null || (namespace != null && !namespace.equals(each.namespace())))
                 || facts.topology().advertisements().stream()
                         .anyMatch(each -> !each.preferredNodeSelectors().isEmpty()
                                 && each.selects(claim.spec().pool(), poolLabels))) {

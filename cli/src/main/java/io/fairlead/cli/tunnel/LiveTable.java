@@ -2,10 +2,10 @@ package io.fairlead.cli.tunnel;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
-import io.fairlead.cli.WayToPods;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.Screen.Cell;
 import io.fairlead.cli.Screen.Colour;
+import io.fairlead.cli.WayToPods;
 import io.fairlead.proxy.schedule.PodReport;
 import io.fairlead.proxy.schedule.ServiceReport;
 import java.util.ArrayList;

@@ -69,12 +69,7 @@ final class TunnelProvider implements LoadBalancerProvider {
             @Nullable ServiceReport traffic) {}
 
     private record Result(
-            WayToPods way,
-            String local,
-            LoadBalancerStatus status,
-            Finding finding,
-            boolean published,
-            String doubt) {}
+            WayToPods way, String local, LoadBalancerStatus status, Finding finding, boolean published, String doubt) {}
 
     private static final class Served {
         final String uid;
@@ -109,7 +104,10 @@ final class TunnelProvider implements LoadBalancerProvider {
         KubernetesClient client = context.client();
         Watches watches = new Watches(client);
         parts = new Parts(
-                context, watches, new LocalPorts(client, settings.listening), new TunnelStatuses(client, settings.host));
+                context,
+                watches,
+                new LocalPorts(client, settings.listening),
+                new TunnelStatuses(client, settings.host));
         watches.add(
                 EndpointSlice.class,
                 slice -> sliceChanged(slices.put(Services.key(slice), slice), slice),
@@ -128,8 +126,6 @@ final class TunnelProvider implements LoadBalancerProvider {
                 .filter(services::containsKey)
                 .forEach(parts().context.resync());
     }
-
-    
 
     private Optional<Served> find(Service service) {
         return Optional.ofNullable(services.get(Services.key(service)))
@@ -184,8 +180,7 @@ final class TunnelProvider implements LoadBalancerProvider {
         if (!publish) {
             return Outcome.implementedElsewhere().retryingAfter(TICK);
         }
-        return Outcome.of(status, statuses.sign(finding, address, path.way()))
-                .retryingAfter(TICK);
+        return Outcome.of(status, statuses.sign(finding, address, path.way())).retryingAfter(TICK);
     }
 
     private TunnelPath choosePath(Service service, List<Node> nodes, NodePortSurvey survey) {

@@ -41,7 +41,7 @@ class DiagnosisTest {
         boolean proxied;
         String holder = "node1";
         boolean tunnelGone;
-        
+
         boolean claimed = true;
         boolean dualStack;
         Map<String, String> annotations = Map.of();
@@ -130,7 +130,9 @@ class DiagnosisTest {
                     .toList();
             Sketch sketch = new Sketch(holder);
             sketch.operator = operator;
-            addresses.stream().filter(_ -> claimed).forEach(address -> sketch.claim(address, "lan", "shop/web", "node1", null));
+            addresses.stream()
+                    .filter(_ -> claimed)
+                    .forEach(address -> sketch.claim(address, "lan", "shop/web", "node1", null));
             Installation installation = sketch.installation();
             var probe = new ProbeStatus(
                     endpoints.stream()
@@ -378,7 +380,8 @@ class DiagnosisTest {
     }
 
     private static ClusterDiagnosis survey(Sketch sketch) {
-        return ClusterDiagnosis.of(sketch.installation(), List.of(), new Surroundings(List.of(), false, List.of(), List.of()));
+        return ClusterDiagnosis.of(
+                sketch.installation(), List.of(), new Surroundings(List.of(), false, List.of(), List.of()));
     }
 
     @Test

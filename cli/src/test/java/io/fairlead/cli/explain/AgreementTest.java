@@ -53,8 +53,6 @@ class AgreementTest {
     private boolean looseIpvs;
     private boolean mayReadClaims = true;
 
-    
-
     private Stream<BgpSession> sessions() {
         return sessions.stream().map(each -> each.split(" ", -1)).map(words -> switch (words[2]) {
             case "up" ->
@@ -67,11 +65,14 @@ class AgreementTest {
     }
 
     private NodeFacts speaker(String node) {
-        List<BgpSession> own = sessions().filter(each -> each.node().equals(node)).toList();
+        List<BgpSession> own =
+                sessions().filter(each -> each.node().equals(node)).toList();
         SpeakerSpec orders = Sketch.read(
-                "advertisements: [{name: all, peers: %s}]".formatted(own.stream().map(BgpSession::peer).toList()),
+                "advertisements: [{name: all, peers: %s}]"
+                        .formatted(own.stream().map(BgpSession::peer).toList()),
                 SpeakerSpec.class);
-        boolean silent = own.stream().anyMatch(each -> Reason.SpeakerSilent.name().equals(each.reason()));
+        boolean silent =
+                own.stream().anyMatch(each -> Reason.SpeakerSilent.name().equals(each.reason()));
         return TestFacts.node(node)
                 .health(silent ? NodeFacts.Health.SILENT : NodeFacts.Health.RESPONSIVE)
                 .bgp(new NodeBgp(orders, own, "", Set.of(), Set.of(), false))
@@ -93,9 +94,12 @@ class AgreementTest {
         Sketch sketch = new Sketch("").pool("routed", 1, 99);
         sketch.operator = operator;
         sessions().forEach(session -> sketch.speakers.put(session.node(), speaker(session.node())));
-        sketch.bgp = new Installation.Bgp(sessions().map(BgpSession::peer).distinct().map(this::peer).toList(), Map.of());
+        sketch.bgp = new Installation.Bgp(
+                sessions().map(BgpSession::peer).distinct().map(this::peer).toList(), Map.of());
         ClaimRoutes routes = Sketch.read("routes: [{advertisement: all, prefixLength: 32}]", ClaimRoutes.class);
-        addresses.stream().filter(_ -> mayReadClaims).forEach(address -> sketch.claim(address, "routed", "shop/web", null, routes));
+        addresses.stream()
+                .filter(_ -> mayReadClaims)
+                .forEach(address -> sketch.claim(address, "routed", "shop/web", null, routes));
         return sketch.installation();
     }
 
@@ -224,6 +228,7 @@ class AgreementTest {
                 .hasSize(100)
                 .allSatisfy((service, claims) -> assertThat(claims)
                         .singleElement()
-                        .matches(claim -> claim.spec().services().getFirst().key().equals(service)));
+                        .matches(claim ->
+                                claim.spec().services().getFirst().key().equals(service)));
     }
 }

@@ -1,4 +1,5 @@
 package io.fairlead.cli.explain;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -72,7 +73,8 @@ class InstallationReaderTest {
         cluster.objects("addressclaims").clear();
         cluster.serve("203.0.113.1", "a", "default/web");
 
-        assertThat(assertVerdict("no fault found, with a warning: PoolOutsideSubnets")).contains("(192.0.2.0/24)");
+        assertThat(assertVerdict("no fault found, with a warning: PoolOutsideSubnets"))
+                .contains("(192.0.2.0/24)");
     }
 
     @Test
@@ -107,7 +109,8 @@ class InstallationReaderTest {
         cluster.node("a", 100, "");
         ObjectNode report = cluster.objects("addressclaims").get("192.0.2.200").withObject("/status");
         report.put("node", "b").put("term", 2);
-        assertThat(assertVerdict("no fault found, with a warning: OperatorStopped")).contains("announced by b on eth0");
+        assertThat(assertVerdict("no fault found, with a warning: OperatorStopped"))
+                .contains("announced by b on eth0");
 
         report.put("conflictMac", "02:00:00:00:00:99");
         assertThat(assertVerdict("broken: AddressConflict")).contains("02:00:00:00:00:99");
@@ -124,9 +127,15 @@ class InstallationReaderTest {
     @Test
     void anObjectThatCannotBeReadHoldsUpNoOther() {
         cluster.serve("192.0.2.201", "b", "default/other");
-        cluster.objects("addressclaims").get("192.0.2.201").withObject("/status").put("state", "OfALaterRelease");
+        cluster.objects("addressclaims")
+                .get("192.0.2.201")
+                .withObject("/status")
+                .put("state", "OfALaterRelease");
         cluster.serve("192.0.2.202", "b", "default/third");
-        cluster.objects("addressclaims").get("192.0.2.202").withObject("/metadata").put("name", "made-by-hand");
+        cluster.objects("addressclaims")
+                .get("192.0.2.202")
+                .withObject("/metadata")
+                .put("name", "made-by-hand");
 
         assertThat(assertVerdict("no fault found")).contains("announced by a on eth0", "a fit 1 192.0.2.200");
     }

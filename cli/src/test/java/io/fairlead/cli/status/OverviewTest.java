@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.Sketch;
+import io.fairlead.cli.diagnosis.ClusterDiagnosis;
 import io.fairlead.cli.diagnosis.Diagnosis;
 import io.fairlead.cli.diagnosis.Overview;
 import io.fairlead.cli.diagnosis.Problem;
 import io.fairlead.cli.diagnosis.Surroundings;
-import io.fairlead.cli.diagnosis.ClusterDiagnosis;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -29,7 +29,8 @@ class OverviewTest {
     }
 
     private static List<Problem> problems(Sketch sketch, Surroundings surroundings) {
-        return Overview.of(ClusterDiagnosis.of(sketch.installation(), List.of(), surroundings)).problems();
+        return Overview.of(ClusterDiagnosis.of(sketch.installation(), List.of(), surroundings))
+                .problems();
     }
 
     private static Sketch healthy() {

@@ -1,7 +1,8 @@
 package io.fairlead.cli.steer;
-import com.fasterxml.jackson.databind.node.ArrayNode;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
@@ -48,7 +49,10 @@ class MoverTest {
     }
 
     private void pin(String service, String node) {
-        cluster.objects("services").get(service).withObject("/metadata/annotations").put(Names.NODE, node);
+        cluster.objects("services")
+                .get(service)
+                .withObject("/metadata/annotations")
+                .put(Names.NODE, node);
     }
 
     private void refuse(String why) {

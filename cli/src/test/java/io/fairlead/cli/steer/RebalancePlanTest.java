@@ -37,7 +37,10 @@ class RebalancePlanTest {
             services.put(key, new ServiceFacts(key, "u", "1", true, Map.of(), List.of(), pin));
         }
         Topology topology = new Topology(
-                installation.speakers(), List.copyOf(installation.advertisements().values()), Map.of(), Map.of());
+                installation.speakers(),
+                List.copyOf(installation.advertisements().values()),
+                Map.of(),
+                Map.of());
         return new RebalancePlan(installation, new PlacerFacts(topology, services), null);
     }
 
@@ -73,17 +76,21 @@ class RebalancePlanTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"cordoned", "excluded", "silent", "cutOff", "far", "noProxy", "noNetwork", "notReady", "mute"})
+    @ValueSource(
+            strings = {"cordoned", "excluded", "silent", "cutOff", "far", "noProxy", "noNetwork", "notReady", "mute"})
     void nothingIsSentToANodeThatIs(String trait) {
-        assertThat(steps(plan(allOnA("a; b " + trait + "; c", 4))))
-                .containsExactly("s0 c", "s1 c");
+        assertThat(steps(plan(allOnA("a; b " + trait + "; c", 4)))).containsExactly("s0 c", "s1 c");
     }
 
     @Test
     void pinsPreferencesAndEligibilityAreRespected() {
-        assertThat(steps(plan(allOnA("a; b", 4), "x/s0", "x/s1", "x/s3")))
-                .containsExactly("s2 b");
-        assertThat(steps(plan(allOnA("a; b; c", 3).advertise("nodeSelectors: [{matchExpressions: [{key: kubernetes.io/hostname, operator: NotIn, values: [b]}]}]"))))
+        assertThat(steps(plan(allOnA("a; b", 4), "x/s0", "x/s1", "x/s3"))).containsExactly("s2 b");
+        assertThat(
+                        steps(
+                                plan(
+                                        allOnA("a; b; c", 3)
+                                                .advertise(
+                                                        "nodeSelectors: [{matchExpressions: [{key: kubernetes.io/hostname, operator: NotIn, values: [b]}]}]"))))
                 .containsExactly("s0 c");
         Sketch preferring = allOnA("a; b", 4).advertise("preferredNodeSelectors: [{weight: 1, preference: {}}]");
         assertThat(steps(plan(preferring))).isEmpty();

@@ -2,8 +2,8 @@ package io.fairlead.cli.tunnel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fairlead.cli.WayToPods;
 import io.fairlead.cli.Screen;
+import io.fairlead.cli.WayToPods;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
