@@ -49,10 +49,8 @@ public final class BalancerRole {
     private final PodEvents events;
     private final Balancer balancer;
     private final Set<InetAddress> ownAddresses;
-    private final RetriedTask changes =
-            new RetriedTask("open a Service's port", Duration.ofMillis(10), this::follow);
-    private final RetriedTask unsaved =
-            new RetriedTask("save what is served", Duration.ofSeconds(1), this::save);
+    private final RetriedTask changes = new RetriedTask("open a Service's port", Duration.ofMillis(10), this::follow);
+    private final RetriedTask unsaved = new RetriedTask("save what is served", Duration.ofSeconds(1), this::save);
     private volatile ShadowSnapshot snapshot = ShadowSnapshot.EMPTY;
     private Set<String> served = Set.of();
     private boolean stopped;
@@ -128,8 +126,8 @@ public final class BalancerRole {
         unsaved.request();
         confirmation.confirm(fresh.shadows().stream()
                 .filter(shadow -> isServed(ShadowSnapshot.originOf(shadow)))
-                .filter(shadow ->
-                        failures.stream().noneMatch(failure -> failure.service().equals(ShadowSnapshot.originOf(shadow)))));
+                .filter(shadow -> failures.stream()
+                        .noneMatch(failure -> failure.service().equals(ShadowSnapshot.originOf(shadow)))));
         if (!failures.isEmpty()) {
             var first = failures.getFirst();
             throw new UncheckedIOException(new IOException("%s needs port %d: %s"

@@ -24,8 +24,7 @@ final class Confirmation implements AutoCloseable {
 
     private final KubernetesClient client;
     private final BalancerRole.Settings settings;
-    private final RetriedTask due =
-            new RetriedTask("confirm what is served", Duration.ofMillis(100), this::publish);
+    private final RetriedTask due = new RetriedTask("confirm what is served", Duration.ofMillis(100), this::publish);
     private volatile @Nullable String serving;
 
     Confirmation(KubernetesClient client, BalancerRole.Settings settings) {

@@ -59,7 +59,8 @@ class ShadowSnapshotTest {
     @ParameterizedTest
     @CsvSource({"3, ''", "2, 198.51.100.3", "1, 198.51.100.3 198.51.100.2"})
     void underALimitEachBalancerRelaysToTheHolderAndThenTheStandby(int node, String ahead) {
-        Relays relays = servedOn(node, snapshot(shadow(LIMITED), "node3", "node2")).relays();
+        Relays relays =
+                servedOn(node, snapshot(shadow(LIMITED), "node3", "node2")).relays();
 
         assertThat(relays.ahead().stream().map(InetSocketAddress::getHostString).collect(joining(" ")))
                 .isEqualTo(ahead);

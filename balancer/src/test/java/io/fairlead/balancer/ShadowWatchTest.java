@@ -65,7 +65,9 @@ class ShadowWatchTest {
                 .create();
 
         watch.start(NAMESPACE).get(30, SECONDS);
-        assertThat(watch.snapshot().shadows()).extracting(ShadowSnapshot::originOf).containsExactly("shop/web");
+        assertThat(watch.snapshot().shadows())
+                .extracting(ShadowSnapshot::originOf)
+                .containsExactly("shop/web");
         assertThat(slicesOfTheOrigin()).containsExactly("web-1");
         assertThat(watch.snapshot().nodesByClaim()).isEmpty();
 

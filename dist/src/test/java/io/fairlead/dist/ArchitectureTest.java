@@ -66,12 +66,12 @@ class ArchitectureTest {
             speaker.state.StateThread
             """.split("\\s+"));
 
-    private static final Pattern IO_TYPES = Pattern.compile(
-            "(io\\.(fabric8|javaoperatorsdk|netty)|org\\.(pcap4j|slf4j)|java\\.nio\\.file)\\..*"
+    private static final Pattern IO_TYPES =
+            Pattern.compile("(io\\.(fabric8|javaoperatorsdk|netty)|org\\.(pcap4j|slf4j)|java\\.nio\\.file)\\..*"
                     + "|io\\.fairlead\\.(api\\.client|operator\\.report|kubeconfig|kube(?!\\.cache))\\..*"
                     + "|java\\.(util\\.concurrent|nio\\.channels)\\..*(?<!Exception)|java\\.lang\\.Thread");
-    private static final Pattern CLOCKS = Pattern.compile(
-            "java\\.lang\\.System\\.(nanoTime|currentTimeMillis)\\(\\)|java\\.time\\.\\w+\\.now\\(.*");
+    private static final Pattern CLOCKS =
+            Pattern.compile("java\\.lang\\.System\\.(nanoTime|currentTimeMillis)\\(\\)|java\\.time\\.\\w+\\.now\\(.*");
 
     private static String moduleOf(JavaClass type) {
         return MODULE.matcher(type.getSource().orElseThrow().getUri().toString())
@@ -169,7 +169,9 @@ class ArchitectureTest {
 
     @Test
     void everyNamedAdapterExistsAndNeedsToBeNamed() {
-        assertThat(ADAPTERS).filteredOn(Predicate.not(doingIo(PRODUCT)::contains)).isEmpty();
+        assertThat(ADAPTERS)
+                .filteredOn(Predicate.not(doingIo(PRODUCT)::contains))
+                .isEmpty();
     }
 
     /** Returns the top-level classes, named from after io.fairlead. */
@@ -177,9 +179,12 @@ class ArchitectureTest {
         return classes.stream()
                 .filter(type -> Stream.concat(
                                 type.getDirectDependenciesFromSelf().stream()
-                                        .map(used -> IO_TYPES.matcher(used.getTargetClass().getBaseComponentType().getName())),
+                                        .map(used -> IO_TYPES.matcher(used.getTargetClass()
+                                                .getBaseComponentType()
+                                                .getName())),
                                 type.getCodeUnitAccessesFromSelf().stream()
-                                        .map(call -> CLOCKS.matcher(call.getTarget().getFullName())))
+                                        .map(call ->
+                                                CLOCKS.matcher(call.getTarget().getFullName())))
                         .anyMatch(Matcher::matches))
                 .map(type -> type.getName().replaceAll("^io\\.fairlead\\.|\\$.*", ""))
                 .distinct()

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ConnectionPool implements AutoCloseable {
 
-    
-
     private final ClientFactory clients;
     private final Duration connectTimeout;
     private ServerTls tls;

@@ -89,8 +89,10 @@ record ExecPlugin(Section exec, Section cluster, Map<String, String> environment
     }
 
     private String execInfo(boolean interactive) {
-        ObjectNode info =
-                JsonNodeFactory.instance.objectNode().put("kind", "ExecCredential").put("apiVersion", exec.text("apiVersion"));
+        ObjectNode info = JsonNodeFactory.instance
+                .objectNode()
+                .put("kind", "ExecCredential")
+                .put("apiVersion", exec.text("apiVersion"));
         ObjectNode spec = info.putObject("spec").put("interactive", interactive);
         if (exec.flag("provideClusterInfo")) {
             describeCluster(spec.putObject("cluster"));

@@ -87,8 +87,6 @@ public final class Kubeconfig extends Config {
         return new Kubeconfig(pod.section("context"), new KubeconfigFiles(List.of(pod)), environment);
     }
 
-    
-
     /** For when the server's certificate is no longer trusted, as after a change of the cluster's authority. */
     public static void readAuthoritiesAgain(HttpClient client) {
         if (client instanceof PooledClient pooled) {
@@ -100,7 +98,8 @@ public final class Kubeconfig extends Config {
     public static HttpClient.Factory httpClients(
             Config config, BiFunction<URI, WebSocket.Listener, WebSocket.Listener> tap) {
         return config instanceof Kubeconfig kubeconfig
-                ? new ClientFactory(kubeconfig.tls, kubeconfig.outbound, kubeconfig.login, kubeconfig.impersonation, tap)
+                ? new ClientFactory(
+                        kubeconfig.tls, kubeconfig.outbound, kubeconfig.login, kubeconfig.impersonation, tap)
                 : new JdkHttpClientFactory();
     }
 }

@@ -64,7 +64,8 @@ final class PooledClient extends StandardHttpClient<PooledClient, ClientFactory,
     public CompletableFuture<WebSocketResponse> buildWebSocketDirect(
             StandardWebSocketBuilder request, WebSocket.Listener listener) {
         URI uri = request.asHttpRequest().uri();
-        return pool.client().buildWebSocketDirect(request, builder.getClientFactory().tap().apply(uri, listener));
+        return pool.client()
+                .buildWebSocketDirect(request, builder.getClientFactory().tap().apply(uri, listener));
     }
 
     @Override

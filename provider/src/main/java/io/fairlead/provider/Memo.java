@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 final class Memo {
     final String uid;
 
-    
-
     @Nullable
     List<Node> nodes;
 

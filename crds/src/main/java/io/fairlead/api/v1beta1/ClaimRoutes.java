@@ -46,7 +46,8 @@ public record ClaimRoutes(
                 @Nullable Map<String, Integer> weights, String node, SpeakerSpec orders, Announcers announcers) {
             return orders.advertisement(advertisement)
                     .filter(terms -> singleNode
-                            ? (weights == null || !weights.isEmpty()) && announcers.inOrder().contains(node)
+                            ? (weights == null || !weights.isEmpty())
+                                    && announcers.inOrder().contains(node)
                             : weights != null ? weights.containsKey(node) : !terms.withdrawn());
         }
     }

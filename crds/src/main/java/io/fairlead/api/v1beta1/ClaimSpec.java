@@ -58,18 +58,21 @@ public record ClaimSpec(
 
     /** The claim under a pool's settings. Its routes are then to be planned afresh. */
     public ClaimSpec inPool(String name, boolean announced, boolean checked) {
-        return new ClaimSpec(address, name, services, announced, checked, placement, null, provisional, reserved, history);
+        return new ClaimSpec(
+                address, name, services, announced, checked, placement, null, provisional, reserved, history);
     }
 
     /** No machine on the LAN can be in the way of an address that is only routed. */
     public ClaimSpec withRoutes(@Nullable ClaimRoutes routes) {
         boolean checked = conflictCheck && (routes == null || routes.layer2());
-        return new ClaimSpec(address, pool, services, announce, checked, placement, routes, provisional, reserved, history);
+        return new ClaimSpec(
+                address, pool, services, announce, checked, placement, routes, provisional, reserved, history);
     }
 
     public ClaimSpec withPast(boolean unchecked, boolean onlyKept, MoveHistory moves) {
         MoveHistory past = moves.equals(MoveHistory.NONE) ? null : moves;
-        return new ClaimSpec(address, pool, services, announce, conflictCheck, placement, bgp, unchecked, onlyKept, past);
+        return new ClaimSpec(
+                address, pool, services, announce, conflictCheck, placement, bgp, unchecked, onlyKept, past);
     }
 
     public MoveHistory moveHistory() {
@@ -85,10 +88,12 @@ public record ClaimSpec(
     }
 
     public ClaimSpec withServices(List<ClaimMember> members) {
-        return new ClaimSpec(address, pool, members, announce, conflictCheck, placement, bgp, provisional, reserved, history);
+        return new ClaimSpec(
+                address, pool, members, announce, conflictCheck, placement, bgp, provisional, reserved, history);
     }
 
     public ClaimSpec withPlacement(Placement nodes) {
-        return new ClaimSpec(address, pool, services, announce, conflictCheck, nodes, bgp, provisional, reserved, history);
+        return new ClaimSpec(
+                address, pool, services, announce, conflictCheck, nodes, bgp, provisional, reserved, history);
     }
 }

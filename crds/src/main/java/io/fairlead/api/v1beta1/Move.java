@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** One change of the node that answers for an address. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Move(
-        @Required @Pattern("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ$") @JsonPropertyDescription("When the operator recorded it.")
+        @Required
+        @Pattern("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ$")
+        @JsonPropertyDescription("When the operator recorded it.")
         String time,
 
         @JsonPropertyDescription("The node that the address left. Unset if none answered.") @Nullable

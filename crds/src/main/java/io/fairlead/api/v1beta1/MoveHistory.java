@@ -12,11 +12,13 @@ import org.jspecify.annotations.Nullable;
 /** An address's last moves, and what placement must remember of the latest. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record MoveHistory(
-        @JsonPropertyDescription("The node that a user last moved the address to. While it is there, no preference moves it.")
+        @JsonPropertyDescription(
+                "The node that a user last moved the address to. While it is there, no preference moves it.")
         @Nullable
         String requestedNode,
 
-        @JsonPropertyDescription("The cordoned node that the address has just left. Among equals, its next move goes there.")
+        @JsonPropertyDescription(
+                "The cordoned node that the address has just left. Among equals, its next move goes there.")
         @Nullable
         String drainedNode,
 

@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record NodeReport(
         @Required
-        @JsonPropertyDescription("What the health port of kube-proxy, or of its replacement, says. Wavering: it may be"
-                + " restarting. Silent: it has stopped answering. Absent: it never has. Pending: there is no verdict yet.")
+        @JsonPropertyDescription(
+                "What the health port of kube-proxy, or of its replacement, says. Wavering: it may be"
+                        + " restarting. Silent: it has stopped answering. Absent: it never has. Pending: there is no verdict yet.")
         ServiceProxy serviceProxy,
 
         @JsonPropertyDescription("The interfaces on which IPv6 is turned off.")
@@ -25,11 +26,13 @@ public record NodeReport(
         Set<String> gateways,
 
         @Required
-        @JsonPropertyDescription("Why the speaker has stopped. Replaced: its pod is being replaced, and the node goes on"
-                + " forwarding. NodeShutdown: the node is shutting down.")
+        @JsonPropertyDescription(
+                "Why the speaker has stopped. Replaced: its pod is being replaced, and the node goes on"
+                        + " forwarding. NodeShutdown: the node is shutting down.")
         Departure departure,
 
-        @JsonPropertyDescription("Whether the speaker sends no BGP route yet, because it has not seen the service proxy at work.")
+        @JsonPropertyDescription(
+                "Whether the speaker sends no BGP route yet, because it has not seen the service proxy at work.")
         boolean holdsRoutesBack) {
 
     public static final NodeReport NONE = new NodeReport(ServiceProxy.Unchecked, Set.of());

@@ -24,7 +24,8 @@ public record SpeakerStatus(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonPropertyDescription("The node's BGP sessions.")
         List<BgpSession> sessions,
 
-        @JsonPropertyDescription("What the speaker has found out about its node, by which the operator judges its fitness.")
+        @JsonPropertyDescription(
+                "What the speaker has found out about its node, by which the operator judges its fitness.")
         @Nullable
         NodeReport report) {
     public static final SpeakerStatus EMPTY = new SpeakerStatus(List.of(), List.of(), null, List.of(), null);

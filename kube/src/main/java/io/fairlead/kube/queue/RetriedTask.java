@@ -20,8 +20,8 @@ public final class RetriedTask implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RetriedTask.class);
 
     /** A task borrows a thread for as long as it runs, so an idle task costs none and a blocked one holds up no other. */
-    private static final ExecutorService THREADS =
-            Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("task").factory());
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("task").factory());
 
     private final String job;
     private final Duration pause;

@@ -50,8 +50,6 @@ public final class Json {
         return resource.at("/metadata/namespace").asText() + "/" + name(resource);
     }
 
-    
-
     public static Map<String, String> map(JsonNode object) {
         return object.propertyStream()
                 .collect(toMap(Map.Entry::getKey, entry -> entry.getValue().asText()));

@@ -15,12 +15,14 @@ public final class Nodes {
 
     public static KubernetesNode facts(Node node) {
         NodeStatus status = requireNonNullElseGet(node.getStatus(), NodeStatus::new);
-        Optional<NodeCondition> notReady = condition(status, "Ready").filter(ready -> !"True".equals(ready.getStatus()));
+        Optional<NodeCondition> notReady =
+                condition(status, "Ready").filter(ready -> !"True".equals(ready.getStatus()));
         return new KubernetesNode(
                 node.getMetadata().getName(),
                 node.getMetadata().getLabels(),
                 node.isMarkedForDeletion()
-                        || (node.getSpec() != null && Boolean.TRUE.equals(node.getSpec().getUnschedulable())),
+                        || (node.getSpec() != null
+                                && Boolean.TRUE.equals(node.getSpec().getUnschedulable())),
                 status.getAddresses().stream()
                         .flatMap(each -> Ip.tryParse(each.getAddress()).stream())
                         .toList(),

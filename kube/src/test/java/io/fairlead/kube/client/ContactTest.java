@@ -43,7 +43,8 @@ class ContactTest {
             }
         });
         server.start();
-        Path file = Files.writeString(folder.resolve("config"), """
+        Path file = Files.writeString(
+                folder.resolve("config"), """
                 clusters: [{name: test, cluster: {server: 'http://127.0.0.1:%d'}}]
                 contexts: [{name: test, context: {cluster: test}}]
                 """.formatted(server.getAddress().getPort()));
