@@ -67,8 +67,8 @@ final class SpeakerMetrics {
         GaugeWithCallback.builder()
                 .name("fairlead_speaker_addresses")
                 .help("Addresses that this node answers for")
-                .callback(gauge -> gauge.call(
-                        l2.read(SpeakerMachine::addressesAnswered).doubleValue()))
+                .callback(gauge ->
+                        gauge.call(l2.read(SpeakerMachine::addressesAnswered).doubleValue()))
                 .register(registry);
         GaugeWithCallback.builder()
                 .name("fairlead_speaker_peers")

@@ -154,7 +154,13 @@ public final class SpeakerRole implements AutoCloseable {
         presence.show(
                 SpeakerStatus.of(links.interfaces(), l2.read(SpeakerMachine::partners))
                         .with(bgp.sessions()),
-                new NodeReport(verdict, links.withoutIpv6(), links.deprecatedPrefixes(), links.gateways(), departure, forwarding == Forwarding.NOT_YET),
+                new NodeReport(
+                        verdict,
+                        links.withoutIpv6(),
+                        links.deprecatedPrefixes(),
+                        links.gateways(),
+                        departure,
+                        forwarding == Forwarding.NOT_YET),
                 l2.read(machine -> machine.isBehind(L2Runner.nowMs())));
     }
 
@@ -208,7 +214,9 @@ public final class SpeakerRole implements AutoCloseable {
         @Override
         public void setAnswer(Ip address, @Nullable Assignment answer) {
             l2.apply(
-                    answer == null ? (machine, _) -> machine.unassign(address) : (machine, now) -> machine.assign(answer, now));
+                    answer == null
+                            ? (machine, _) -> machine.unassign(address)
+                            : (machine, now) -> machine.assign(answer, now));
         }
 
         @Override

@@ -107,7 +107,9 @@ public final class BgpRunner implements AutoCloseable {
         List<NodePeer> peers = orders.peers();
         PeerSessions running = sessions;
         if (running == null) {
-            return peers.stream().map(peer -> BgpSession.connecting(node, peer.name())).toList();
+            return peers.stream()
+                    .map(peer -> BgpSession.connecting(node, peer.name()))
+                    .toList();
         }
         boolean needsAnotherRouter = running.tend(peers);
         Map<NodePeer, BgpSession> states = new LinkedHashMap<>();

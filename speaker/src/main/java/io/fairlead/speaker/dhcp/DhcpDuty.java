@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param advertises whether it has a route to advertise for as long as the lease holds
  */
 public record DhcpDuty(
-        @Nullable Ip placed, DhcpPart.@Nullable Role role, List<String> interfaces, boolean answers, boolean advertises) {
+        @Nullable Ip placed,
+        DhcpPart.@Nullable Role role,
+        List<String> interfaces,
+        boolean answers,
+        boolean advertises) {
     static final DhcpDuty NONE = new DhcpDuty(null, null, List.of(), false, false);
 }

@@ -462,7 +462,8 @@ public final class DhcpLeaseClient implements DhcpAsker {
     private Optional<Query> farewell() {
         if (holds()) {
             Grant held = requireNonNull(grant);
-            return Optional.of(Query.release(random.nextInt(), order.mac(), held.address(), held.server(), held.serverMac()));
+            return Optional.of(
+                    Query.release(random.nextInt(), order.mac(), held.address(), held.server(), held.serverMac()));
         }
         return Optional.ofNullable(requested)
                 .map(last -> Query.release(random.nextInt(), order.mac(), last.address(), last.server(), last.from()));

@@ -67,7 +67,8 @@ public final class DhcpLeaseScheduler {
     }
 
     public List<String> names() {
-        return Stream.concat(clients.keySet().stream(), surveys.keySet().stream()).toList();
+        return Stream.concat(clients.keySet().stream(), surveys.keySet().stream())
+                .toList();
     }
 
     private Stream<DhcpAsker> askers() {
@@ -94,12 +95,14 @@ public final class DhcpLeaseScheduler {
         for (DhcpServerSurvey survey : surveys.values()) {
             survey.assign(DhcpPart.of(node, survey.spec(), DhcpDuty.NONE, links).orElse(null), nowMs);
         }
-        return askers().flatMap(asker -> asker.part().stream()).map(DhcpPart::link).collect(toSet());
+        return askers().flatMap(asker -> asker.part().stream())
+                .map(DhcpPart::link)
+                .collect(toSet());
     }
 
     public void received(String link, Reply reply, long nowMs) {
-        Predicate<DhcpAsker> listens =
-                asker -> asker.part().filter(part -> part.link().name().equals(link)).isPresent();
+        Predicate<DhcpAsker> listens = asker ->
+                asker.part().filter(part -> part.link().name().equals(link)).isPresent();
         boolean answered = false;
         for (DhcpAsker asker : askers().filter(listens).toList()) {
             answered |= asker.received(reply, nowMs);
@@ -136,8 +139,8 @@ public final class DhcpLeaseScheduler {
                 .filter(asker -> asker.dueMs(nowMs) <= nowMs)
                 .min(Comparator.comparing((DhcpAsker asker) -> !(spareTurn && canWait(asker)))
                         .thenComparing(DhcpAsker::urgency)
-                        .thenComparingLong(
-                                asker -> asker.urgency() == Urgency.RENEWAL ? validUntilMs(asker) : asker.dueMs(nowMs)));
+                        .thenComparingLong(asker ->
+                                asker.urgency() == Urgency.RENEWAL ? validUntilMs(asker) : asker.dueMs(nowMs)));
     }
 
     private static boolean canWait(DhcpAsker asker) {
@@ -149,7 +152,8 @@ public final class DhcpLeaseScheduler {
     }
 
     private Stream<DhcpAsker> admitted() {
-        boolean full = clients.values().stream().filter(DhcpLeaseClient::isUnderWay).count() >= MOST_UNDER_WAY;
+        boolean full =
+                clients.values().stream().filter(DhcpLeaseClient::isUnderWay).count() >= MOST_UNDER_WAY;
         return askers().filter(asker -> !(full && asker instanceof DhcpLeaseClient client && client.isNewcomer()));
     }
 
@@ -176,7 +180,8 @@ public final class DhcpLeaseScheduler {
     private Map<Ip, Boolean> holds(long nowMs) {
         Map<Ip, Boolean> holds = new HashMap<>();
         for (DhcpLeaseClient client : clients.values()) {
-            client.address().ifPresent(address -> holds.merge(address, client.validUntilMs() > nowMs, Boolean::logicalOr));
+            client.address()
+                    .ifPresent(address -> holds.merge(address, client.validUntilMs() > nowMs, Boolean::logicalOr));
         }
         return holds;
     }

@@ -82,7 +82,10 @@ public final class DhcpRunner implements AutoCloseable {
 
     /** Returns how the leases that this node keeps stand. */
     public synchronized List<DhcpLeaseStatus> kept() {
-        return toldReports.values().stream().filter(DhcpLeaseReport::keeps).map(DhcpLeaseReport::status).toList();
+        return toldReports.values().stream()
+                .filter(DhcpLeaseReport::keeps)
+                .map(DhcpLeaseReport::status)
+                .toList();
     }
 
     /** Returns whether a server is being asked for the address afresh, and so must get no reply to a ping. It takes no lock. */

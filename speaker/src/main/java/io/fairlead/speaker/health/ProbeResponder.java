@@ -60,9 +60,10 @@ public final class ProbeResponder implements AutoCloseable {
         }
         ProbeStatus asked = requireNonNull(probe.getStatus());
         List<ProbeStatus.Entrance> entrances = asked.entrancesOf(node);
-        var entered =
-                CompletableFuture.supplyAsync(() -> LanSynSender.all(entrances, links.get()), Thread::startVirtualThread);
-        Map<String, Object> status = new HashMap<>(Map.of("results", Map.of(node, EndpointDialler.all(asked.targets()))));
+        var entered = CompletableFuture.supplyAsync(
+                () -> LanSynSender.all(entrances, links.get()), Thread::startVirtualThread);
+        Map<String, Object> status =
+                new HashMap<>(Map.of("results", Map.of(node, EndpointDialler.all(asked.targets()))));
         if (!entrances.isEmpty()) {
             status.put("entered", Map.of(node, entered.join()));
         }

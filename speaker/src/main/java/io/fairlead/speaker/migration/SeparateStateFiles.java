@@ -32,7 +32,8 @@ public final class SeparateStateFiles {
 
     /** Returns what the old files had, or empty if there are none to take over. Damage loses only what it touches. */
     public static Optional<SavedState> migrate(Path folder) {
-        List<Path> old = NAMES.stream().map(folder::resolve).filter(Files::exists).toList();
+        List<Path> old =
+                NAMES.stream().map(folder::resolve).filter(Files::exists).toList();
         if (old.isEmpty()) {
             return Optional.empty();
         }
@@ -63,14 +64,21 @@ public final class SeparateStateFiles {
         add.accept("orders", routes.path("orders"));
         add.accept("passwords", routes.path("passwords"));
         add.accept("witnessed", read(folder, "seen.json"));
-        claims.path("peers").forEachEntry((node, interfaces) -> add.accept(
-                "partner", Json.MAPPER.createObjectNode().put("node", node).set("interfaces", interfaces)));
-        read(folder, "leases.json").path("leases").forEachEntry((name, lease) -> add.accept("lease", fieldsOf(lease).put("name", name)));
+        claims.path("peers")
+                .forEachEntry((node, interfaces) -> add.accept(
+                        "partner",
+                        Json.MAPPER.createObjectNode().put("node", node).set("interfaces", interfaces)));
+        read(folder, "leases.json")
+                .path("leases")
+                .forEachEntry(
+                        (name, lease) -> add.accept("lease", fieldsOf(lease).put("name", name)));
         Map<String, ObjectNode> byAddress = new LinkedHashMap<>();
-        claims.path("claims").forEach(claim -> byAddress.put(claim.path("address").asText(), fieldsOf(claim)));
-        routes.path("addresses").forEach(routed -> byAddress
-                .computeIfAbsent(routed.path("address").asText(), _ -> claimFor(routed))
-                .set("routes", routed.get("routes")));
+        claims.path("claims")
+                .forEach(claim -> byAddress.put(claim.path("address").asText(), fieldsOf(claim)));
+        routes.path("addresses")
+                .forEach(routed -> byAddress
+                        .computeIfAbsent(routed.path("address").asText(), _ -> claimFor(routed))
+                        .set("routes", routed.get("routes")));
         byAddress.values().forEach(claim -> add.accept("claim", claim));
         return entries;
     }

@@ -1,6 +1,4 @@
 package io.fairlead.speaker.state;
-import io.fairlead.api.v1beta1.L2Advertisement;
-import io.fairlead.api.v1beta1.DHCPLease;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -12,6 +10,8 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.Audience;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.DHCPLease;
+import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerSpec;
@@ -50,7 +50,8 @@ public final class ClusterFeed implements AutoCloseable {
     /** Apart from the others, so that a refusal to list leases holds back no claim and no End-of-RIB. */
     private final Watches leaseWatches;
 
-    private final WorkQueue<Ip> unreportedClaims = new WorkQueue<>("report on a claim", Duration.ZERO, this::writeClaim);
+    private final WorkQueue<Ip> unreportedClaims =
+            new WorkQueue<>("report on a claim", Duration.ZERO, this::writeClaim);
     private final WorkQueue<String> unreportedLeases =
             new WorkQueue<>("report on a DHCP lease", Duration.ZERO, this::writeLease);
     private final Map<String, List<String>> interfacesByAdvertisement = new ConcurrentHashMap<>();
@@ -105,8 +106,13 @@ public final class ClusterFeed implements AutoCloseable {
             state.tell(own -> own.removeClaim(address));
         });
         var claims = client.resources(AddressClaim.class);
-        watches.add(AddressClaim.class, claims.withoutLabel(Audience.LIMITED), merge.common::changed, merge.common::deleted);
-        watches.add(AddressClaim.class, claims.withLabel(Audience.labelOf(node)), merge.own::changed, merge.own::deleted);
+        watches.add(
+                AddressClaim.class,
+                claims.withoutLabel(Audience.LIMITED),
+                merge.common::changed,
+                merge.common::deleted);
+        watches.add(
+                AddressClaim.class, claims.withLabel(Audience.labelOf(node)), merge.own::changed, merge.own::deleted);
         return watches.synced().thenRun(() -> state.tell(NodeState::claimsListed));
     }
 

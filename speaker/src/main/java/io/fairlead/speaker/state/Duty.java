@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param route what it advertises, as far as its orders allow
  * @param lease its part in the address's DHCP lease, which goes on after the lease has ended, to get the address back
  */
-public record Duty(@Nullable Assignment answer, @Nullable RoutedAddress route, @Nullable DhcpDuty lease) {
+public record Duty(
+        @Nullable Assignment answer,
+        @Nullable RoutedAddress route,
+        @Nullable DhcpDuty lease) {
     static final Duty NONE = new Duty(null, null, null);
 
     /** How an address's DHCP leases stand, by this node's own knowledge. */

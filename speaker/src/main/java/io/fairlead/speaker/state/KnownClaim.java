@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param routes null if BGP has no part in the address
  * @param uid null, like the version, while the claim is known only from the state file
  */
-public record KnownClaim(Assignment assignment, @Nullable ClaimRoutes routes, @Nullable String uid, @Nullable String version) {
+public record KnownClaim(
+        Assignment assignment,
+        @Nullable ClaimRoutes routes,
+        @Nullable String uid,
+        @Nullable String version) {
     public static KnownClaim of(Ip address, ClaimSpec spec, @Nullable ClaimStatus status, String uid, String version) {
         ClaimRoutes bgp = spec.bgp();
         return new KnownClaim(

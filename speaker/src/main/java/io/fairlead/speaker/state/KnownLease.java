@@ -9,4 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version null while the lease is known only from the state file
  */
-public record KnownLease(String uid, DhcpLeaseSpec spec, @Nullable DhcpLeaseStatus status, @Nullable String version) {}
+public record KnownLease(
+        String uid,
+        DhcpLeaseSpec spec,
+        @Nullable DhcpLeaseStatus status,
+        @Nullable String version) {}

@@ -71,7 +71,8 @@ public final class NodeState {
     /** Does what cannot wait for the API server: the standbys' allowance for a restart runs out, and so do leases. */
     public void resume() {
         if (!claims.isEmpty()) {
-            protocols.showLife(claims.values().stream().map(KnownClaim::assignment).toList());
+            protocols.showLife(
+                    claims.values().stream().map(KnownClaim::assignment).toList());
         }
         leases.forEach(protocols::setLease);
     }
@@ -195,9 +196,13 @@ public final class NodeState {
             }
         });
         Set<Ip> changed = Stream.concat(leaseHolds.keySet().stream(), news.holds().keySet().stream())
-                .filter(address -> !Objects.equals(leaseHolds.get(address), news.holds().get(address)))
+                .filter(address ->
+                        !Objects.equals(leaseHolds.get(address), news.holds().get(address)))
                 .collect(toCollection(TreeSet::new));
-        change(changed, () -> changed.forEach(address -> leaseHolds.compute(address, (_, _) -> news.holds().get(address))));
+        change(
+                changed,
+                () -> changed.forEach(address ->
+                        leaseHolds.compute(address, (_, _) -> news.holds().get(address))));
     }
 
     /** Takes what matters only to the next run. */
@@ -243,7 +248,10 @@ public final class NodeState {
     public Optional<Unwritten<KnownClaim, ClaimStatus>> unwrittenReport(Ip address) {
         KnownClaim claim = claims.get(address);
         ClaimStatus report = reports.get(address);
-        return claim != null && claim.version() != null && report != null && claim.assignment().isUpdatedBy(report)
+        return claim != null
+                        && claim.version() != null
+                        && report != null
+                        && claim.assignment().isUpdatedBy(report)
                 ? Optional.of(new Unwritten<>(claim, report))
                 : Optional.empty();
     }
@@ -269,11 +277,14 @@ public final class NodeState {
         leases.forEach((name, lease) -> {
             DhcpLeaseReport own = leaseReports.get(name);
             if (lease.spec().owner() != null) {
-                owned.put(name, new KnownLease(lease.uid(), lease.spec(), own == null ? lease.status() : own.status(), null));
+                owned.put(
+                        name,
+                        new KnownLease(lease.uid(), lease.spec(), own == null ? lease.status() : own.status(), null));
             }
         });
         List<KnownClaim> latest = claims.values().stream()
-                .map(claim -> new KnownClaim(claim.assignment().with(reports.get(claim.address())), claim.routes(), null, null))
+                .map(claim -> new KnownClaim(
+                        claim.assignment().with(reports.get(claim.address())), claim.routes(), null, null))
                 .toList();
         return new SavedState(latest, owned, new TreeMap<>(partners), orders, witnessed, passwords);
     }

@@ -73,11 +73,18 @@ public final class StateFile {
                 routes.routes().forEach(Objects::requireNonNull);
             }
             return new KnownClaim(
-                    new Assignment(Ip.parse(address), placement, conflictCheck, status, routedOnly), routes, null, null);
+                    new Assignment(Ip.parse(address), placement, conflictCheck, status, routedOnly),
+                    routes,
+                    null,
+                    null);
         }
     }
 
-    private record SavedLease(String name, String uid, DhcpLeaseSpec spec, @Nullable DhcpLeaseStatus status) {}
+    private record SavedLease(
+            String name,
+            String uid,
+            DhcpLeaseSpec spec,
+            @Nullable DhcpLeaseStatus status) {}
 
     private record Partner(String node, List<NodeInterface> interfaces) {}
 
@@ -141,7 +148,9 @@ public final class StateFile {
                 claims.add(entry.claim.checked());
             } else if (entry.lease != null) {
                 SavedLease lease = entry.lease;
-                leases.put(lease.name, new KnownLease(requireNonNull(lease.uid), requireNonNull(lease.spec), lease.status, null));
+                leases.put(
+                        lease.name,
+                        new KnownLease(requireNonNull(lease.uid), requireNonNull(lease.spec), lease.status, null));
             } else if (entry.partner != null) {
                 // This throws now for a missing field, which would otherwise keep every duty from beginning.
                 var _ = NodeInterface.links(entry.partner.interfaces);
@@ -163,7 +172,10 @@ public final class StateFile {
     /** Replaces the file whole. What is small and counts for every address comes first. */
     public void write(SavedState saved) {
         JsonFile.replace(path, out -> {
-            List<String> heard = saved.witnessed().partners().stream().map(Mac::toString).sorted().toList();
+            List<String> heard = saved.witnessed().partners().stream()
+                    .map(Mac::toString)
+                    .sorted()
+                    .toList();
             write(out, "orders", saved.orders());
             write(out, "passwords", saved.passwordsByPeer());
             write(out, "witnessed", new Seen(heard, saved.witnessed().serviceProxy()));

@@ -1,5 +1,4 @@
 package io.fairlead.speaker.state;
-import java.util.concurrent.ConcurrentLinkedQueue;
 
 import io.fairlead.kube.queue.RetriedTask;
 import io.fairlead.model.text.Text;
@@ -7,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;

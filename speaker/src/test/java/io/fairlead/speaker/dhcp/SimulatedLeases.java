@@ -107,7 +107,8 @@ abstract class SimulatedLeases {
 
     private long nextMs() {
         return Math.min(
-                Math.min(leases.dueMs(now), now + 10_000), errands.isEmpty() ? DhcpLeaseClient.NEVER : errands.peek().atMs);
+                Math.min(leases.dueMs(now), now + 10_000),
+                errands.isEmpty() ? DhcpLeaseClient.NEVER : errands.peek().atMs);
     }
 
     private void runErrands() {

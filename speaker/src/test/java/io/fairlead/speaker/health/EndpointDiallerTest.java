@@ -36,6 +36,7 @@ class EndpointDiallerTest {
         "0.0.0.0, false"
     })
     void tellsPodsFromTheNodesSurroundings(String address, boolean pod) {
-        assertThat(EndpointDialler.couldBeAPod(Ip.parse(address).toInetAddress())).isEqualTo(pod);
+        assertThat(EndpointDialler.couldBeAPod(Ip.parse(address).toInetAddress()))
+                .isEqualTo(pod);
     }
 }

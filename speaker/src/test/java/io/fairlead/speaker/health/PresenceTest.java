@@ -40,20 +40,21 @@ class PresenceTest {
 
     @BeforeEach
     void serve() {
-        KubernetesCrudDispatcher store = new KubernetesCrudDispatcher(
-                List.of(CustomResourceDefinitionContext.fromCustomResourceType(Speaker.class))) {
-            @Override
-            public MockResponse dispatch(RecordedRequest request) {
-                if (!request.getPath().endsWith("/status")) {
-                    return super.dispatch(request);
-                }
-                statusWrites.incrementAndGet();
-                if (conflicts.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
-                    return new MockResponse().setResponseCode(409);
-                }
-                return prunes ? handleGet(request.getPath().replace("/status", "")) : super.dispatch(request);
-            }
-        };
+        KubernetesCrudDispatcher store =
+                new KubernetesCrudDispatcher(
+                        List.of(CustomResourceDefinitionContext.fromCustomResourceType(Speaker.class))) {
+                    @Override
+                    public MockResponse dispatch(RecordedRequest request) {
+                        if (!request.getPath().endsWith("/status")) {
+                            return super.dispatch(request);
+                        }
+                        statusWrites.incrementAndGet();
+                        if (conflicts.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
+                            return new MockResponse().setResponseCode(409);
+                        }
+                        return prunes ? handleGet(request.getPath().replace("/status", "")) : super.dispatch(request);
+                    }
+                };
         server = new KubernetesMockServer(new Context(), new MockWebServer(), new HashMap<>(), store, false);
         server.init(InetAddress.getLoopbackAddress(), 0);
         client = server.createClient();
@@ -79,7 +80,11 @@ class PresenceTest {
         publish(HEALTHY.with(Departure.NodeShutdown));
 
         assertThat(presence.hasPublished(Departure.NodeShutdown)).isTrue();
-        assertThat(client.resources(Speaker.class).withName("a").require().getStatus().report())
+        assertThat(client.resources(Speaker.class)
+                        .withName("a")
+                        .require()
+                        .getStatus()
+                        .report())
                 .isEqualTo(HEALTHY.with(Departure.NodeShutdown));
     }
 
@@ -91,7 +96,10 @@ class PresenceTest {
         assertThat(statusWrites).hasValue(1);
 
         publish(HEALTHY.with(NodeReport.ServiceProxy.Silent));
-        Lease lease = client.leases().inNamespace("fairlead-system").withName(Speaker.LEASE_PREFIX + "a").require();
+        Lease lease = client.leases()
+                .inNamespace("fairlead-system")
+                .withName(Speaker.LEASE_PREFIX + "a")
+                .require();
         assertThat(statusWrites).hasValue(2);
         assertThat(ReportMigration.reportIn(lease.getMetadata().getAnnotations()))
                 .contains(new NodeReport(NodeReport.ServiceProxy.Silent, Set.of("eth1")));

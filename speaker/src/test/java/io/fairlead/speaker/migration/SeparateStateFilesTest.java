@@ -43,7 +43,9 @@ class SeparateStateFilesTest {
     }
 
     private static Optional<KnownClaim> claim(SavedState saved, String address) {
-        return saved.claims().stream().filter(each -> each.address().equals(Ip.parse(address))).findAny();
+        return saved.claims().stream()
+                .filter(each -> each.address().equals(Ip.parse(address)))
+                .findAny();
     }
 
     @Test
@@ -76,7 +78,9 @@ class SeparateStateFilesTest {
             Files.writeString(folder.resolve(damaged), "{\"cut sho");
         }
         SavedState saved = migrated();
-        assertThat(List.of(claim(saved, "198.18.20.1").isPresent(), !saved.partners().isEmpty()))
+        assertThat(List.of(
+                        claim(saved, "198.18.20.1").isPresent(),
+                        !saved.partners().isEmpty()))
                 .containsOnly(!damaged.equals("claims.json"));
         assertThat(List.of(
                         claim(saved, "203.0.113.129").map(KnownClaim::routes).isPresent(),

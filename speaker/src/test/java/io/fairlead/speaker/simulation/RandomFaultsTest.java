@@ -55,7 +55,9 @@ class RandomFaultsTest {
         place(lan.beyondTheLan, lan.node(0), Routed.ECMP);
         place(lan.beyondTheLan.plus(1), lan.node(0), Routed.SINGLE_NODE);
         if (family == Family.IPv4) {
-            Stream.of(Routed.values()).forEach(routed -> lan.operator.lease("leased-" + routed.name().toLowerCase(Locale.ROOT).replace("_", ""), routed));
+            Stream.of(Routed.values())
+                    .forEach(routed -> lan.operator.lease(
+                            "leased-" + routed.name().toLowerCase(Locale.ROOT).replace("_", ""), routed));
         }
         lan.run(4_000);
     }
@@ -116,7 +118,8 @@ class RandomFaultsTest {
 
     @ParameterizedTest(name = "seed {0}, {1} nodes, {2}")
     @MethodSource("scenarios")
-    void onceFaultsStopEachAddressHasOneHolderItsRoutesAndItsLeaseAndThenNothingMoves(long seed, int size, Family family) {
+    void onceFaultsStopEachAddressHasOneHolderItsRoutesAndItsLeaseAndThenNothingMoves(
+            long seed, int size, Family family) {
         settle(seed, size, family, 16);
         for (int fault = 0; fault < 40; fault++) {
             injectFault();
@@ -148,10 +151,13 @@ class RandomFaultsTest {
     private void assertOneEligibleHolder(Ip address) {
         Claim claim = lan.api.claims.get(address);
         List<SimulatedLan.Node> nodes = lan.answering(address);
-        boolean needsOne = claim.spec().needsHolder() && !lan.operator.podsOf(address).isEmpty();
+        boolean needsOne =
+                claim.spec().needsHolder() && !lan.operator.podsOf(address).isEmpty();
         assertThat(nodes).as(lan.story(address)).hasSize(needsOne ? 1 : 0);
         for (SimulatedLan.Node holder : nodes) {
-            assertThat(claim.spec().placement().candidates()).as(lan.story(address)).contains(holder.name);
+            assertThat(claim.spec().placement().candidates())
+                    .as(lan.story(address))
+                    .contains(holder.name);
             if (lan.apiUp) {
                 assertThat(claim.status().node()).as(lan.story(address)).isEqualTo(holder.name);
             }
@@ -162,17 +168,21 @@ class RandomFaultsTest {
         for (String name : lan.operator.leased) {
             KnownLease lease = lan.api.leases.get("default." + name);
             Ip lent = lan.dhcp.bindings.get(Mac.parse(lease.spec().mac()));
-            assertThat(lan.api.services.get("default/" + name).addresses()).as("%s", lease).containsExactly(lent);
+            assertThat(lan.api.services.get("default/" + name).addresses())
+                    .as("%s", lease)
+                    .containsExactly(lent);
             assertThat(lan.dhcp.lentUntilMs.get(lent)).as("%s", lease).isGreaterThan(lan.nowMs);
         }
         assertThat(lan.claims).hasSize(placed.size() + lan.operator.leased.size());
         lan.api.claims.forEach((address, claim) -> {
             assertOneEligibleHolder(address);
             String service = claim.spec().services().getFirst().key();
-            Collection<String> wanted = switch (Routed.valueOf(lan.api.services.get(service).labels().get("routed"))) {
+            Collection<String> wanted = switch (Routed.valueOf(
+                    lan.api.services.get(service).labels().get("routed"))) {
                 case NOT -> List.of();
                 case ECMP -> lan.operator.podsOf(address);
-                case SINGLE_NODE -> lan.answering(address).stream().map(node -> node.name).toList();
+                case SINGLE_NODE ->
+                    lan.answering(address).stream().map(node -> node.name).toList();
             };
             assertThat(lan.router.nextHops(address)).as(lan.story(address)).hasSameElementsAs(wanted);
         });
@@ -186,8 +196,9 @@ class RandomFaultsTest {
         List<Ip> addresses = List.copyOf(lan.claims.keySet());
         Map<Ip, List<SimulatedLan.Node>> holders = holders(addresses);
         Map<Ip, Set<String>> nextHops = addresses.stream().collect(toMap(address -> address, lan.router::nextHops));
-        lan.router.changed = () -> nextHops.forEach((address, nodes) ->
-                assertThat(lan.router.nextHops(address)).as(() -> lan.story(address)).isEqualTo(nodes));
+        lan.router.changed = () -> nextHops.forEach((address, nodes) -> assertThat(lan.router.nextHops(address))
+                .as(() -> lan.story(address))
+                .isEqualTo(nodes));
         lan.loss = 0.05;
         lan.maxDelayMs = 5;
         for (int round = 0; round < (size > 10 ? 2 : 8); round++) {

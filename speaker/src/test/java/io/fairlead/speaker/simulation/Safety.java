@@ -108,11 +108,12 @@ final class Safety implements SimulatedLan.Observer {
         for (Ip address : node.speaker.endedLeases()) {
             require(!draws(node, address), node, address, "draws no traffic for a lease that it knows to have ended");
         }
-        lan.dhcp.lentUntilMs.forEach((address, untilMs) ->
-                require(lan.nowMs < untilMs || !draws(node, address), node, address, "uses an address only while it is lent"));
+        lan.dhcp.lentUntilMs.forEach((address, untilMs) -> require(
+                lan.nowMs < untilMs || !draws(node, address), node, address, "uses an address only while it is lent"));
         node.known.forEach((address, claim) -> {
             ClaimStatus own = node.reports.get(address);
-            boolean agree = own == null || (claim.status() != null && own.state() == claim.status().state());
+            boolean agree = own == null
+                    || (claim.status() != null && own.state() == claim.status().state());
             ClaimStatus latest = agree ? claim.status() : claim.with(own).status();
             if (latest != null && latest.state() == ClaimStatus.State.Blocked) {
                 require(!draws(node, address), node, address, "draws no traffic for what it knows a stranger to have");
@@ -127,7 +128,10 @@ final class Safety implements SimulatedLan.Observer {
     }
 
     private static boolean advertises(Node node, Ip address) {
-        return node.speaker.table.byPrefix().containsKey(new Subnet(address, address.family().bits()));
+        return node.speaker
+                .table
+                .byPrefix()
+                .containsKey(new Subnet(address, address.family().bits()));
     }
 
     private void beganToAnswer(Node node, Assignment claim, Conduct conduct) {

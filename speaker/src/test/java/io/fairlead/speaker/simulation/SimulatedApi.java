@@ -46,7 +46,8 @@ final class SimulatedApi implements ClaimStore {
 
     void putLease(String name, DhcpLeaseSpec spec, DhcpLeaseStatus status) {
         String next = nextVersion();
-        leases.put(name, new KnownLease(leases.containsKey(name) ? leases.get(name).uid() : next, spec, status, next));
+        leases.put(
+                name, new KnownLease(leases.containsKey(name) ? leases.get(name).uid() : next, spec, status, next));
     }
 
     void deleteLease(String name) {

@@ -43,7 +43,8 @@ final class SimulatedDhcpServer {
         }
         Ip bound = bindings.get(query.client());
         return switch (query.kind()) {
-            case DISCOVER -> reply(Reply.Kind.OFFER, query, bindings.computeIfAbsent(query.client(), _ -> choose(query.about())));
+            case DISCOVER ->
+                reply(Reply.Kind.OFFER, query, bindings.computeIfAbsent(query.client(), _ -> choose(query.about())));
             case INFORM -> reply(Reply.Kind.ACK, query, null);
             case REQUEST -> {
                 if (bound == null || !bound.equals(query.own() != null ? query.own() : query.about())) {
@@ -77,6 +78,14 @@ final class SimulatedDhcpServer {
 
     private Optional<Reply> reply(Reply.Kind kind, Query query, Ip address) {
         return Optional.of(new Reply(
-                kind, query.transaction(), query.client(), SimulatedLan.GATEWAY_MAC, lan.gateway, address, leaseSeconds, 0, 0));
+                kind,
+                query.transaction(),
+                query.client(),
+                SimulatedLan.GATEWAY_MAC,
+                lan.gateway,
+                address,
+                leaseSeconds,
+                0,
+                0));
     }
 }

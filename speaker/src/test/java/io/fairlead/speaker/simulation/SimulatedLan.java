@@ -57,7 +57,7 @@ final class SimulatedLan {
     final Random random;
     final Timing timing;
     final Ip gateway;
-    
+
     /** The first of the addresses that only a router leads to. */
     final Ip beyondTheLan;
 
@@ -246,7 +246,8 @@ final class SimulatedLan {
         dhcp.answer(query).ifPresent(reply -> {
             boolean toAll = query.own() == null || query.kind() == Query.Kind.INFORM || reply.kind() == Reply.Kind.NAK;
             for (Node node : nodes) {
-                if ((toAll || node.link.mac().equals(clientCache.get(query.own()))) && carries(GATEWAY_MAC, node.link.mac())) {
+                if ((toAll || node.link.mac().equals(clientCache.get(query.own())))
+                        && carries(GATEWAY_MAC, node.link.mac())) {
                     at(nowMs + 1 + random.nextInt(maxDelayMs + 1), () -> node.act(_ -> node.speaker.received(reply)));
                 }
             }
@@ -300,7 +301,7 @@ final class SimulatedLan {
         SavedState stateFile = SavedState.NONE;
         long framesDropped;
         long pausedUntilMs;
-        
+
         /** The claims as it last heard of them. */
         final Map<Ip, Assignment> known = new HashMap<>();
 

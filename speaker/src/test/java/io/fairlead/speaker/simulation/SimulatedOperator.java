@@ -110,7 +110,8 @@ final class SimulatedOperator {
         allocator = new Allocator(claims, new Conflicts());
         placement = new PlacementReconciler(claims, _ -> {}, _ -> {});
         String ranges = "'%s-%s', '%s-%s'"
-                .formatted(lan.gateway.plus(256), lan.gateway.plus(2_000), lan.beyondTheLan, lan.beyondTheLan.plus(999));
+                .formatted(
+                        lan.gateway.plus(256), lan.gateway.plus(2_000), lan.beyondTheLan, lan.beyondTheLan.plus(999));
         pools = List.of(
                 Pool.parse("fixed", Map.of(), read("{autoAssign: false, addresses: [" + ranges + "]}", PoolSpec.class)),
                 Pool.parse("leased", Map.of(), read("{dhcp: {}}", PoolSpec.class)));
@@ -149,7 +150,14 @@ final class SimulatedOperator {
     /** Makes the claim, or moves it. The operator adds the standbys, and is free to move it again. */
     void place(Ip address, String holder, Routed routed) {
         Claim before = api.claims.get(address);
-        int term = before == null ? 1 : api.assignments.get(address).placement().announcers(before.status()).term() + 1;
+        int term = before == null
+                ? 1
+                : api.assignments
+                                .get(address)
+                                .placement()
+                                .announcers(before.status())
+                                .term()
+                        + 1;
         Placement placed = new Placement(holder, List.of(), null, term, Map.of());
         if (before != null) {
             api.put(address, before.spec().withPlacement(placed), before.status());
@@ -169,7 +177,8 @@ final class SimulatedOperator {
     }
 
     private void putService(String name, Map<String, String> labels, List<Ip> addresses) {
-        ServiceFacts service = new ServiceFacts("default/" + name, name, api.nextVersion(), true, labels, addresses, null);
+        ServiceFacts service =
+                new ServiceFacts("default/" + name, name, api.nextVersion(), true, labels, addresses, null);
         api.services.put(service.key(), service);
         ledger.observeService(service.key(), service);
     }
@@ -241,7 +250,9 @@ final class SimulatedOperator {
         if (nodesChanged || decidedVersion != api.version) {
             decidedVersion = api.version;
             leased.forEach(this::allocate);
-            Stream.concat(api.leases.keySet().stream().map(DhcpLeaseFacts::keyOf), wishes.values().stream().map(DhcpWish::lease))
+            Stream.concat(
+                            api.leases.keySet().stream().map(DhcpLeaseFacts::keyOf),
+                            wishes.values().stream().map(DhcpWish::lease))
                     .distinct()
                     .toList()
                     .forEach(this::tendLease);
@@ -256,7 +267,9 @@ final class SimulatedOperator {
 
     private void watchClaimsAndPods() {
         if (watchedVersion != api.version) {
-            api.claims.values().stream().filter(claim -> claim.version() > watchedVersion).forEach(ledger::observeWatched);
+            api.claims.values().stream()
+                    .filter(claim -> claim.version() > watchedVersion)
+                    .forEach(ledger::observeWatched);
             watchedVersion = api.version;
         }
         wakeups.ledgerChanged();
@@ -273,12 +286,16 @@ final class SimulatedOperator {
 
     private ClusterView view() {
         List<DhcpLeaseFacts> facts = new ArrayList<>();
-        api.leases.forEach((name, lease) -> facts.add(
-                DhcpLeaseFacts.of(DhcpLeaseFacts.keyOf(name), lease.version(), Map.of(), lease.spec(), lease.status())));
+        api.leases.forEach((name, lease) -> facts.add(DhcpLeaseFacts.of(
+                DhcpLeaseFacts.keyOf(name), lease.version(), Map.of(), lease.spec(), lease.status())));
         DhcpLeases leases = DhcpLeases.of(facts);
         NodeCache.Snapshot now = nodes.snapshot();
         return new ClusterView(
-                Pools.of(pools.stream().map(pool -> pool.on(Prefixes.NONE, leases, "cluster")).toList(), leases),
+                Pools.of(
+                        pools.stream()
+                                .map(pool -> pool.on(Prefixes.NONE, leases, "cluster"))
+                                .toList(),
+                        leases),
                 true,
                 Map.of("default", Map.of()),
                 false,
@@ -314,7 +331,8 @@ final class SimulatedOperator {
                 Map.of());
         Allocation allocation = allocator.ensure(applicant, view()).orElseThrow();
         wishes.compute(name, (_, _) -> allocation.lease());
-        if (!allocation.addresses().equals(service.addresses()) || !allocation.findings().equals(before)) {
+        if (!allocation.addresses().equals(service.addresses())
+                || !allocation.findings().equals(before)) {
             findings.put(name, allocation.findings());
             putService(name, service.labels(), allocation.addresses());
         }
@@ -324,7 +342,12 @@ final class SimulatedOperator {
         String name = DhcpLeaseFacts.nameOf(key);
         ClusterView view = view();
         DhcpLeasePlan plan = new DhcpLeasePlan(
-                key, wishes.values().stream().filter(wish -> wish.lease().equals(key)).toList(), ledger, view);
+                key,
+                wishes.values().stream()
+                        .filter(wish -> wish.lease().equals(key))
+                        .toList(),
+                ledger,
+                view);
         DhcpLeaseFacts lease = view.pools().leases().withKey(key).orElse(null);
         DhcpLeaseSpec spec = lease == null ? null : plan.update(lease).orElse(null);
         if (spec == null) {

@@ -67,12 +67,15 @@ final class SimulatedRouter {
         Subnet host = new Subnet(address, address.family().bits());
         Map<String, Attributes> routes = new TreeMap<>();
         stale.keySet().removeIf(node -> staleUntilMs.getOrDefault(node, Long.MAX_VALUE) <= lan.nowMs);
-        Stream.of(stale, heard).forEach(tables -> tables.forEach((node, table) -> {
-            if (table.containsKey(host)) {
-                routes.put(node, table.get(host));
-            }
-        }));
-        routes.values().stream().min(BEST_FIRST).ifPresent(best -> routes.values().removeIf(route -> BEST_FIRST.compare(route, best) > 0));
+        Stream.of(stale, heard)
+                .forEach(tables -> tables.forEach((node, table) -> {
+                    if (table.containsKey(host)) {
+                        routes.put(node, table.get(host));
+                    }
+                }));
+        routes.values().stream()
+                .min(BEST_FIRST)
+                .ifPresent(best -> routes.values().removeIf(route -> BEST_FIRST.compare(route, best) > 0));
         return routes.keySet();
     }
 }

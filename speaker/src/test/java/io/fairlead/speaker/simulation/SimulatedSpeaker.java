@@ -118,7 +118,8 @@ final class SimulatedSpeaker implements Protocols {
     }
 
     private <K, V> void follow(Map<K, V> stored, Map<K, V> seen, BiConsumer<K, V> changed, Consumer<K> deleted) {
-        for (K key : seen.keySet().stream().filter(key -> !stored.containsKey(key)).toList()) {
+        for (K key :
+                seen.keySet().stream().filter(key -> !stored.containsKey(key)).toList()) {
             seen.remove(key);
             deleted.accept(key);
             takeOwnReports();
@@ -135,7 +136,8 @@ final class SimulatedSpeaker implements Protocols {
     void writeReports(SimulatedApi api) {
         for (Ip address : node.reports.keySet()) {
             state.unwrittenReport(address)
-                    .ifPresent(report -> api.put(address, api.claims.get(address).spec(), report.status()));
+                    .ifPresent(
+                            report -> api.put(address, api.claims.get(address).spec(), report.status()));
         }
         for (String name : watchedLeases.keySet()) {
             state.unwrittenLeaseReport(name)
@@ -144,13 +146,15 @@ final class SimulatedSpeaker implements Protocols {
     }
 
     void publishPresence() {
-        NodeReport report = NodeReport.NONE.with(node.unfit ? NodeReport.ServiceProxy.Silent : NodeReport.ServiceProxy.Healthy);
+        NodeReport report =
+                NodeReport.NONE.with(node.unfit ? NodeReport.ServiceProxy.Silent : NodeReport.ServiceProxy.Healthy);
         lan.operator.statusWritten(
                 node.name,
                 SpeakerStatus.of(List.of(NodeInterface.of(node.link)), machine.partners())
                         .with(List.copyOf(sessions().values()))
                         .with(report));
-        long renewalMs = machine.isBehind(lan.nowMs) ? Presence.RENEWAL_WHILE_BEHIND.toMillis() : Timers.IN_USE.renewalMs();
+        long renewalMs =
+                machine.isBehind(lan.nowMs) ? Presence.RENEWAL_WHILE_BEHIND.toMillis() : Timers.IN_USE.renewalMs();
         if (renewedAtMs + renewalMs <= lan.nowMs) {
             renewedAtMs = lan.nowMs;
             lan.operator.leaseRenewed(node.name);
@@ -161,11 +165,19 @@ final class SimulatedSpeaker implements Protocols {
 
     private Map<NodePeer, BgpSession> sessions() {
         Map<NodePeer, BgpSession> sessions = new HashMap<>();
-        orders.peers().forEach(peer -> sessions.put(
-                peer,
-                established
-                        ? new BgpSession(node.name, peer.name(), BgpSession.State.Established, peer.families(), null, null, null)
-                        : BgpSession.down(node.name, peer.name(), Reason.BfdDown, "The path is down.")));
+        orders.peers()
+                .forEach(peer -> sessions.put(
+                        peer,
+                        established
+                                ? new BgpSession(
+                                        node.name,
+                                        peer.name(),
+                                        BgpSession.State.Established,
+                                        peer.families(),
+                                        null,
+                                        null,
+                                        null)
+                                : BgpSession.down(node.name, peer.name(), Reason.BfdDown, "The path is down.")));
         return sessions;
     }
 

@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class NodeStateTest {
     private static final Ip ADDRESS = Ip.parse("192.0.2.1");
-    private static final ClaimRoutes ROUTES = new ClaimRoutes(List.of(new ClaimRoutes.Route("ad", 32, false)), null, true);
+    private static final ClaimRoutes ROUTES =
+            new ClaimRoutes(List.of(new ClaimRoutes.Route("ad", 32, false)), null, true);
     private static final SpeakerSpec ORDERS = new SpeakerSpec(
             List.of(), List.of(new NodeAdvertisement("ad", List.of("tor"), null, List.of(), false)), false);
     private static final DhcpLeaseSpec LEASE = new DhcpLeaseSpec(

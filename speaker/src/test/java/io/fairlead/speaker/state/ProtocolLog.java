@@ -25,13 +25,18 @@ final class ProtocolLog implements Protocols {
 
     @Override
     public void setAnswer(Ip address, Assignment claim) {
-        lines.add(address + (claim == null ? " is gone" : " is held by " + claim.placement().reporter(claim.status())));
+        lines.add(address
+                + (claim == null
+                        ? " is gone"
+                        : " is held by " + claim.placement().reporter(claim.status())));
     }
 
     @Override
     public void setRoute(Ip address, RoutedAddress route, boolean urgent) {
         lines.add(address
-                + (route == null ? " has no route" : " is routed to " + route.announcers().holder())
+                + (route == null
+                        ? " has no route"
+                        : " is routed to " + route.announcers().holder())
                 + (urgent ? " at once" : ""));
     }
 
