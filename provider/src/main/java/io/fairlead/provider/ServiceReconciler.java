@@ -10,7 +10,6 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.client.EventRecorder;
 import io.fairlead.cluster.facts.StatusTags;
 import io.fairlead.kube.cache.Revision;
-import io.fairlead.kube.cache.WriteThroughCache;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.text.Text;
 import io.fairlead.operator.provider.LoadBalancerProvider;
@@ -27,8 +26,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,25 @@ final class ServiceReconciler implements Reconciler<Service> {
     private final ServiceMetrics metrics;
     private final StatusWriter status;
     private final NodePortManager nodePorts;
-    private final WriteThroughCache<String, Memo> memos = new WriteThroughCache<>();
+    private final Map<String, Memo> memos = new ConcurrentHashMap<>();
+
+    /** What is remembered of one Service between reconciliations. Losing it costs a repeated Event at most. */
+    private static final class Memo {
+        final String uid;
+
+        /** That of a write which the watch has yet to bring back. Only then is it kept, since a restore of etcd lowers versions. */
+        long awaitedVersion;
+
+        @Nullable
+        List<Node> nodes;
+
+        boolean saidEnsuring;
+        Instant renewFaultsAt = Instant.MIN;
+
+        Memo(String uid) {
+            this.uid = uid;
+        }
+    }
 
     ServiceReconciler(
             KubernetesClient client,
@@ -87,22 +106,19 @@ final class ServiceReconciler implements Reconciler<Service> {
         }
     }
 
-    private UpdateControl<Service> reconcile(Service service, boolean gone) {
+    UpdateControl<Service> reconcile(Service service, boolean gone) {
         LoadBalancerProvider provider = gone ? null : providerOf(service);
         if (provider == null) {
-            memos.evict(Services.key(service));
+            memos.remove(Services.key(service));
             cleanUp(service, gone, providers);
             return UpdateControl.noUpdate();
         }
-        String key = Services.key(service);
-        Revision revision = Revision.of(service);
-        if (revision.version() < memos.version(key)) {
-            // The watch has yet to bring back this controller's own write.
+        String uid = service.getMetadata().getUid();
+        Memo memo = memos.compute(Services.key(service), (_, old) -> old != null && old.uid.equals(uid) ? old : new Memo(uid));
+        if (Revision.of(service).version() < memo.awaitedVersion) {
             return UpdateControl.noUpdate();
         }
-        String uid = service.getMetadata().getUid();
-        Memo memo = memos.get(key).filter(old -> old.uid.equals(uid)).orElseGet(() -> new Memo(uid));
-        memos.put(key, revision, memo);
+        memo.awaitedVersion = 0;
         UpdateControl<Service> control = UpdateControl.noUpdate();
         cleanUp(
                         service,
@@ -170,7 +186,9 @@ final class ServiceReconciler implements Reconciler<Service> {
         if (!ingress.isEmpty() && !ingress.equals(Services.ingress(service))) {
             events.record(service, false, "EnsuredLoadBalancer", "Ensured load balancer");
         }
-        memos.put(Services.key(written), Revision.of(written), memo);
+        if (!Revision.of(written).equals(Revision.of(service))) {
+            memo.awaitedVersion = Revision.of(written).version();
+        }
 
         boolean portsUnsettled = (minding && hops.isEmpty())
                 ? nodePorts.change(written, outcome.nodePorts(), needed)

@@ -42,10 +42,7 @@ public final class WriteThroughCache<K, V> {
         return Optional.of(known.value);
     }
 
-    /** Drops an object that may live on, and come back. */
-    public synchronized void evict(K key) {
-        entries.remove(key);
-    }
+    
 
     public synchronized Optional<V> get(K key) {
         return Optional.ofNullable(entries.get(key)).map(Entry::value);

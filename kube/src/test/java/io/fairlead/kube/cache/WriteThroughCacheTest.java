@@ -41,11 +41,5 @@ class WriteThroughCacheTest {
         assertThat(cache.deleted("key", new Revision(null, 3))).contains("successor");
     }
 
-    @Test
-    void whatWasEvictedMayComeBack() {
-        WriteThroughCache<String, String> cache = new WriteThroughCache<>();
-        cache.put("key", new Revision("a", 1), "first");
-        cache.evict("key");
-        assertThat(cache.put("key", new Revision("a", 1), "again")).isTrue();
-    }
+    
 }
