@@ -51,15 +51,11 @@ record ShadowSnapshot(
         return requireNonNull(shadow.getMetadata().getAnnotations().get(Shadow.ORIGIN), "it names no origin");
     }
 
-    static List<Ip> addressesOf(Service shadow) {
-        return Services.ingress(shadow).stream()
-                .flatMap(ingress -> Ip.tryParse(ingress.getIp()).stream())
-                .toList();
-    }
+    
 
     /** The claim whose nodes rank the balancers, which only a Service with a concurrency limit needs. */
     static Optional<String> rankingClaimOf(Service shadow) {
-        return addressesOf(shadow).stream()
+        return Services.addresses(shadow).stream()
                 .findFirst()
                 .filter(_ -> BalanceOptions.read(shadow.getMetadata().getAnnotations())
                         .options()
@@ -85,7 +81,7 @@ record ShadowSnapshot(
                 slicesByShadow.getOrDefault(shadow.getMetadata().getName(), List.of());
         List<BalancedPort> ports = shadow.getSpec().getPorts().stream()
                 .flatMap(port -> ServiceSpecs.port(
-                        port, new InetSocketAddress(port.getTargetPort().getIntVal()), addressesOf(shadow), slices)
+                        port, new InetSocketAddress(port.getTargetPort().getIntVal()), Services.addresses(shadow), slices)
                         .stream())
                 .toList();
         return new BalancedService(

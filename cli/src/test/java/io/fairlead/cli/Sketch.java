@@ -33,7 +33,7 @@ import java.util.TreeMap;
 /** An installation, described in a few words. */
 public final class Sketch {
     public static final Link LINK =
-            new Link("eth0", Mac.parse("02:00:00:00:00:01"), List.of(Subnet.parse("192.0.2.11/24")), true);
+            new Link("eth0", Mac.parse("02:00:00:00:00:01"), List.of(Subnet.parse("192.0.2.11/24")), true, List.of());
 
     public OperatorState operator = OperatorState.Running;
     public Installation.Bgp bgp = Installation.Bgp.NONE;
@@ -79,7 +79,7 @@ public final class Sketch {
                         TestFacts.node(name)
                                 .labels(labels)
                                 .cordoned(words.contains("cordoned"))
-                                .links(words.contains("far") ? new Link("eth0", LINK.mac(), List.of(), true) : LINK)
+                                .links(words.contains("far") ? new Link("eth0", LINK.mac(), List.of(), true, List.of()) : LINK)
                                 .health(health)
                                 .fitness(words.contains("rulesKept") ? fitness.withRulesKept() : fitness)
                                 .build());

@@ -12,7 +12,6 @@ import io.prometheus.metrics.instrumentation.jvm.ProcessMetrics;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -56,7 +55,7 @@ final class RoleOptions {
     }
 
     static String nodeName(String typed) {
-        String name = typed.strip().toLowerCase(Locale.ROOT);
+        String name = Text.name(typed);
         if (!name.matches("[a-z0-9]([a-z0-9.-]{0,230}[a-z0-9])?")) {
             throw new UserError(Text.quote(typed) + " is not a node's name. \"kubectl get nodes\" lists them.");
         }

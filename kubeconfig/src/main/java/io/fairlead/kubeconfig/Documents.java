@@ -1,4 +1,5 @@
 package io.fairlead.kubeconfig;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fairlead.model.text.UserError;
@@ -48,7 +49,7 @@ final class Documents {
     }
 
     private static @Nullable Object load(byte[] text) {
-        if (startsWithBrace(text)) {
+        if (new String(text, ISO_8859_1).stripLeading().startsWith("{")) {
             try {
                 return new ObjectMapper().readValue(text, Object.class);
             } catch (IOException notJson) {
@@ -65,14 +66,7 @@ final class Documents {
         return documents.hasNext() ? documents.next() : null;
     }
 
-    private static boolean startsWithBrace(byte[] text) {
-        for (byte each : text) {
-            if (!Character.isWhitespace(each)) {
-                return each == '{';
-            }
-        }
-        return false;
-    }
+    
 
     private static UserError malformed(String origin, String place) {
         return new UserError("Cannot use %s: it is not a YAML or JSON object%s.".formatted(origin, place));

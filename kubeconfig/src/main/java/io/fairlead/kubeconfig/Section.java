@@ -14,30 +14,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One object of a kubeconfig, such as a user. As in kubectl, an absent field is an empty one. */
-final class Section {
-    private final Path file;
-    private final String owner;
-    private final String prefix;
-    private final Map<?, ?> fields;
-
+record Section(Path file, String owner, String prefix, Map<?, ?> fields) {
     /** Relative paths start at {@code file}, and refusals name {@code owner}. */
     Section(Path file, String owner, Map<?, ?> fields) {
         this(file, owner, "", fields);
     }
 
-    private Section(Path file, String owner, String prefix, Map<?, ?> fields) {
-        this.file = file;
-        this.owner = owner;
-        this.prefix = prefix;
-        this.fields = fields;
-    }
-
-    Path file() {
-        return file;
-    }
-
-    Map<?, ?> fields() {
-        return fields;
+    /** Without the fields, which hold secrets. */
+    @Override
+    public String toString() {
+        return owner;
     }
 
     boolean has(String field) {

@@ -27,6 +27,14 @@ public record Finding(String type, boolean holds, String reason, String message,
         return new Finding(type, holds, reason, other, warning);
     }
 
+    /**
+     * Whether it makes its object unhealthy. A wait for an address needs no cure, and so warns nobody. But until it
+     * ends, the Service lacks that address.
+     */
+    public boolean countsAsFault() {
+        return !holds && (warning || type.equals(Names.ADDRESS_ASSIGNED));
+    }
+
     public String status() {
         return holds ? "True" : "False";
     }

@@ -57,7 +57,7 @@ final class ServiceReconciler implements Reconciler<Service> {
     private static final class Memo {
         final String uid;
 
-        /** That of a write which the watch has yet to bring back. Only then is it kept, since a restore of etcd lowers versions. */
+        /** The version of a write that the watch has yet to bring back, or 0. A restore of etcd lowers versions. */
         long awaitedVersion;
 
         @Nullable

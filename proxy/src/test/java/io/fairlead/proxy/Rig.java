@@ -60,7 +60,7 @@ final class Rig implements AfterEachCallback {
         }
         BalanceOptions.Reading reading = BalanceOptions.read(typed);
         assertThat(reading.problems()).isEmpty();
-        return new Policy(reading.options());
+        return new Policy(reading.options(), List.of(), Duration.ZERO);
     }
 
     static BalancedService service(String name, Protocol protocol, Policy policy, Backend... pods) {

@@ -6,7 +6,6 @@ import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Problem.Hop;
 import io.fairlead.cluster.health.AddressHealth;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.conditions.Faults;
 import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,7 +30,7 @@ final class AddressChecks {
         }
         service.tunnelHost().flatMap(host -> tunnelOutOfReach(host, evidence)).ifPresent(problems::add);
         for (AddressHealth address : addresses) {
-            address.announced().filter(Faults::includes).ifPresent(fault -> addUnlessSaid(fault, problems));
+            address.announced().filter(Finding::countsAsFault).ifPresent(fault -> addUnlessSaid(fault, problems));
         }
         if (Problem.noFault(problems)) {
             addresses.forEach(

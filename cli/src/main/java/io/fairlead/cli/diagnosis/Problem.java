@@ -1,7 +1,6 @@
 package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.Finding;
-import io.fairlead.model.conditions.Faults;
 import java.util.Comparator;
 import java.util.List;
 
@@ -48,7 +47,7 @@ public record Problem(Severity severity, Hop hop, String reason, String message)
 
     static Problem of(Hop hop, Finding finding) {
         Severity severity =
-                Faults.includes(finding) ? Severity.Fault : finding.warning() ? Severity.Warning : Severity.Note;
+                finding.countsAsFault() ? Severity.Fault : finding.warning() ? Severity.Warning : Severity.Note;
         return new Problem(severity, hop, finding.reason(), finding.message());
     }
 

@@ -80,7 +80,7 @@ final class AdvertisementProposal {
         return resources.propose(Draft.named(
                 resources.freeName(POOL, IPAddressPool.class),
                 new IPAddressPool(),
-                new PoolSpec(entries, null, true, null, null, null, null)));
+                PoolSpec.avoidingBuggyIps(entries)));
     }
 
     private void advertise(List<IPAddressPool> pools, List<BGPPeer> peers) {

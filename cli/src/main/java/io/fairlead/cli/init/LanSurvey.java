@@ -75,8 +75,7 @@ record LanSurvey(List<Member> members, List<Ip> services, List<Subnet> inner, Li
                         links.getOrDefault(Resources.name(node), List.of())))
                 .toList();
         List<Ip> services = all.stream()
-                .flatMap(service -> Services.ingress(service).stream())
-                .flatMap(ingress -> Ip.tryParse(ingress.getIp()).stream())
+                .flatMap(service -> Services.addresses(service).stream())
                 .toList();
         List<Subnet> inner = Stream.concat(
                         nodes.stream()

@@ -133,15 +133,7 @@ final class MetalLbConfig {
             JsonNode pool = withPlainKeys(typed);
             String name = name(pool.path("name"));
             title = "Pool %s of %s".formatted(Text.quote(name), source);
-            PoolSpec spec = new PoolSpec(
-                    addresses(pool.path("addresses")),
-                    flag(pool, "auto-assign"),
-                    flag(pool, "avoid-buggy-ips"),
-                    null,
-                    null,
-                    null,
-                    null,
-                    true);
+            PoolSpec spec = PoolSpec.fromMetalLb(addresses(pool.path("addresses")), flag(pool, "auto-assign"), flag(pool, "avoid-buggy-ips"), null);
             JsonNode advertisements = isLayer2(pool.path("protocol")) ? null : pool.path("bgpadvertisements");
             for (var field : typed.properties()) {
                 if (!POOL_FIELDS.contains(plain(field.getKey()))) {

@@ -135,8 +135,7 @@ final class MetalLbTranslation {
         List<String> addresses =
                 spec.addresses().stream().map(PoolAddresses::normalise).toList();
         IPAddressPool pool = new IPAddressPool();
-        pool.setSpec(new PoolSpec(
-                addresses, spec.autoAssign(), spec.avoidBuggyIPs(), spec.serviceAllocation(), null, null, null, true));
+        pool.setSpec(PoolSpec.fromMetalLb(addresses, spec.autoAssign(), spec.avoidBuggyIPs(), spec.serviceAllocation()));
         return pool;
     }
 

@@ -40,8 +40,8 @@ final class Sample {
                 Map.of("rack", rack),
                 addresses,
                 List.of(
-                        new Link("eth0", mac, own, true),
-                        new Link("eth1", mac, List.of(Subnet.parse("172.16.0." + number + "/24")), false)));
+                        new Link("eth0", mac, own, true, List.of()),
+                        new Link("eth1", mac, List.of(Subnet.parse("172.16.0." + number + "/24")), false, List.of())));
     }
 
     static <T> T resource(Class<T> kind, String name, String fields) {

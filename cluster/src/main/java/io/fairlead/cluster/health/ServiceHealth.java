@@ -3,7 +3,6 @@ package io.fairlead.cluster.health;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
-import io.fairlead.model.conditions.Faults;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +20,7 @@ public record ServiceHealth(@Nullable String ownFault, List<String> ports) {
 
     public static ServiceHealth of(List<Finding> conditions, boolean hasAddress, List<String> ports) {
         String fault = conditions.stream()
-                .filter(each -> Names.isOwnCondition(each.type()) && Faults.includes(each))
+                .filter(each -> Names.isOwnCondition(each.type()) && each.countsAsFault())
                 .min(Comparator.comparingInt(
                         each -> HOPS.contains(each.type()) ? HOPS.indexOf(each.type()) : HOPS.size()))
                 .map(Finding::reason)

@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RoutePlanTest {
     private static final Link LAN =
-            new Link("eth0", Mac.parse("02:00:00:00:00:01"), List.of(Subnet.parse("10.0.0.2/24")), true);
+            new Link("eth0", Mac.parse("02:00:00:00:00:01"), List.of(Subnet.parse("10.0.0.2/24")), true, List.of());
     private static final Fitness PROXY_AWAY_SINCE_100 =
             new Fitness(Fitness.Flaw.PROXY_SILENT, false, null, Set.of(), 100L);
 

@@ -1,13 +1,11 @@
 package io.fairlead.api.checks;
 
 import io.fairlead.api.v1beta1.AdvertisementSpec;
-import io.fairlead.api.v1beta1.NodePreference;
 import io.fairlead.api.v1beta1.Selector;
 import io.fairlead.model.text.Spelling;
 import io.fairlead.model.text.Text;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -26,19 +24,17 @@ public record AdvertisementMistakes(Map<String, Map<String, String>> pools, Coll
     /** A few sentences, or empty if all is well. A cluster with no pool or no speaker has a fault of its own. */
     public Optional<String> in(AdvertisementSpec spec) {
         Stream<String> misnamed = spec.ipAddressPools().stream()
-                .map(name -> name.strip().toLowerCase(Locale.ROOT))
+                .map(Text::name)
                 .filter(name -> !pools.isEmpty() && !pools.containsKey(name))
                 .map(name -> "There is no pool %s.%s"
                         .formatted(Text.quote(name), Spelling.didYouMean(name, pools.keySet())));
-        List<Selector> preferences = spec.preferredNodeSelectors().stream()
-                .map(NodePreference::preference)
-                .toList();
+        
         List<String> mistakes = Stream.of(
                         SelectorMistakes.in(spec),
                         misnamed,
                         unmatched("ipAddressPoolSelectors", spec.ipAddressPoolSelectors(), "pool", pools.values()),
                         unmatched("nodeSelectors", spec.nodeSelectors(), "node that runs a speaker", nodes),
-                        unmatched("preferredNodeSelectors", preferences, "node that runs a speaker", nodes))
+                        unmatched("preferredNodeSelectors", spec.preferences(), "node that runs a speaker", nodes))
                 .flatMap(Function.identity())
                 .limit(MOST_NAMED)
                 .toList();

@@ -1,7 +1,6 @@
 package io.fairlead.api.checks;
 
 import io.fairlead.api.v1beta1.AdvertisementSpec;
-import io.fairlead.api.v1beta1.NodePreference;
 import io.fairlead.api.v1beta1.Selector;
 import io.fairlead.api.v1beta1.ServiceAllocation;
 import io.fairlead.model.text.Text;
@@ -18,14 +17,12 @@ public final class SelectorMistakes {
     private SelectorMistakes() {}
 
     public static Stream<String> in(AdvertisementSpec spec) {
-        List<Selector> preferences = spec.preferredNodeSelectors().stream()
-                .map(NodePreference::preference)
-                .toList();
+        
         return Stream.of(
                         keys("ipAddressPoolSelectors", spec.ipAddressPoolSelectors()),
                         keys("nodeSelectors", spec.nodeSelectors()),
                         keys("serviceSelectors", spec.serviceSelectors()),
-                        keys("preferredNodeSelectors", preferences))
+                        keys("preferredNodeSelectors", spec.preferences()))
                 .flatMap(Function.identity());
     }
 

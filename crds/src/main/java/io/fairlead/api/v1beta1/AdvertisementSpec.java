@@ -64,6 +64,10 @@ public record AdvertisementSpec(
         preferredNodeSelectors = requireNonNullElse(preferredNodeSelectors, List.of());
     }
 
+    public List<Selector> preferences() {
+        return preferredNodeSelectors.stream().map(NodePreference::preference).toList();
+    }
+
     public int weightOf(Map<String, String> nodeLabels) {
         return preferredNodeSelectors.stream()
                 .filter(each -> each.preference().matches(nodeLabels))

@@ -28,9 +28,7 @@ public record NodeInterface(
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @JsonPropertyDescription("The other MAC addresses that it sends from, as a bond in the mode balance-alb does.")
         List<String> memberMacs) {
-    public NodeInterface(String name, String mac, List<String> subnets, boolean defaultRoute) {
-        this(name, mac, subnets, defaultRoute, List.of());
-    }
+    
 
     public NodeInterface {
         memberMacs = requireNonNullElse(memberMacs, List.of());

@@ -35,7 +35,7 @@ public record NodeReport(
                 "Whether the speaker sends no BGP route yet, because it has not seen the service proxy at work.")
         boolean holdsRoutesBack) {
 
-    public static final NodeReport NONE = new NodeReport(ServiceProxy.Unchecked, Set.of());
+    public static final NodeReport NONE = new NodeReport(ServiceProxy.Unchecked, Set.of(), Set.of(), Set.of(), Departure.None, false);
 
     /** Stands in for a report that has not been heard. Like any that is pending, it gives no reason for a move. */
     public static final NodeReport UNHEARD = NONE.with(ServiceProxy.Pending);
@@ -50,9 +50,7 @@ public record NodeReport(
         return names == null || names.isEmpty() ? Set.of() : new TreeSet<>(names);
     }
 
-    public NodeReport(ServiceProxy serviceProxy, Set<String> withoutIpv6) {
-        this(serviceProxy, withoutIpv6, Set.of(), Set.of(), Departure.None, false);
-    }
+    
 
     public NodeReport with(ServiceProxy verdict) {
         return new NodeReport(verdict, withoutIpv6, deprecatedPrefixes, gateways, departure, holdsRoutesBack);

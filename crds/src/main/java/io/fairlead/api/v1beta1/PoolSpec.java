@@ -78,41 +78,17 @@ public record PoolSpec(
         ipv6Suffixes = requireNonNullElse(ipv6Suffixes, List.of());
     }
 
-    public PoolSpec(
-            List<String> addresses,
-            @Nullable Boolean autoAssign,
-            @Nullable Boolean avoidBuggyIPs,
-            @Nullable ServiceAllocation serviceAllocation,
-            @Nullable NodePortPolicy nodePorts,
-            @Nullable Boolean announce,
-            @Nullable Boolean conflictCheck,
-            @Nullable Boolean shareAcrossNamespaces) {
-        this(
-                addresses,
-                autoAssign,
-                avoidBuggyIPs,
-                serviceAllocation,
-                nodePorts,
-                announce,
-                conflictCheck,
-                shareAcrossNamespaces,
-                null,
-                List.of());
-    }
-
-    public PoolSpec(
-            List<String> addresses,
-            @Nullable Boolean autoAssign,
-            @Nullable Boolean avoidBuggyIPs,
-            @Nullable ServiceAllocation serviceAllocation,
-            @Nullable NodePortPolicy nodePorts,
-            @Nullable Boolean announce,
-            @Nullable Boolean conflictCheck) {
-        this(addresses, autoAssign, avoidBuggyIPs, serviceAllocation, nodePorts, announce, conflictCheck, null);
-    }
-
     public static PoolSpec of(List<String> addresses) {
-        return new PoolSpec(addresses, null, null, null, null, null, null);
+        return new PoolSpec(addresses, null, null, null, null, null, null, null, null, List.of());
+    }
+
+    public static PoolSpec avoidingBuggyIps(List<String> addresses) {
+        return new PoolSpec(addresses, null, true, null, null, null, null, null, null, List.of());
+    }
+
+    /** A pool as MetalLB has it, where Services of any namespaces may share an address. */
+    public static PoolSpec fromMetalLb(List<String> addresses, @Nullable Boolean autoAssign, @Nullable Boolean avoidBuggyIPs, @Nullable ServiceAllocation limits) {
+        return new PoolSpec(addresses, autoAssign, avoidBuggyIPs, limits, null, null, null, true, null, List.of());
     }
 
     public static PoolSpec fromLan(@Nullable DhcpSettings dhcp, List<String> ipv6Suffixes) {

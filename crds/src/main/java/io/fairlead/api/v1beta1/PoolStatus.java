@@ -69,29 +69,7 @@ public record PoolStatus(
             @JsonPropertyDescription("IPv6 addresses left, or a dash if it gives none.")
             String freeIPv6) {}
 
-    public PoolStatus(
-            List<String> ranges,
-            long used,
-            long free,
-            long assignedIPv4,
-            long availableIPv4,
-            long assignedIPv6,
-            long availableIPv6,
-            List<StatusCondition> conditions) {
-        this(
-                ranges,
-                used,
-                free,
-                assignedIPv4,
-                availableIPv4,
-                assignedIPv6,
-                availableIPv6,
-                conditions,
-                null,
-                List.of(),
-                null,
-                null);
-    }
+    
 
     public PoolStatus {
         ipv6Prefixes = requireNonNullElse(ipv6Prefixes, List.of());

@@ -51,9 +51,7 @@ public record ProbeStatus(
         routed = requireNonNullElse(routed, List.of());
     }
 
-    public ProbeStatus(List<Target> targets, List<String> nodes, boolean partial, Map<String, List<Result>> results) {
-        this(targets, nodes, partial, results, List.of(), Map.of(), List.of());
-    }
+    
 
     public ProbeStatus withRouted(List<String> addresses) {
         return new ProbeStatus(targets, nodes, partial, results, entrances, entered, addresses);

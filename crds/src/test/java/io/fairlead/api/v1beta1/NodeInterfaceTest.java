@@ -11,11 +11,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class NodeInterfaceTest {
     private static final List<Link> LINKS = NodeInterface.links(List.of(
-            new NodeInterface("cni0", "02:00:00:00:00:01", List.of("10.244.0.1/24"), false),
-            new NodeInterface("eth0", "02:00:00:00:00:02", List.of("192.0.2.5/24"), true),
-            new NodeInterface("eth1", "02:00:00:00:00:03", List.of("198.51.100.5/24", "fd00::5/64"), false),
-            new NodeInterface("a-twin", "02:00:00:00:00:04", List.of("192.0.2.6/24"), false),
-            new NodeInterface("broken", "nonsense", List.of("203.0.113.1/24"), false)));
+            new NodeInterface("cni0", "02:00:00:00:00:01", List.of("10.244.0.1/24"), false, List.of()),
+            new NodeInterface("eth0", "02:00:00:00:00:02", List.of("192.0.2.5/24"), true, List.of()),
+            new NodeInterface("eth1", "02:00:00:00:00:03", List.of("198.51.100.5/24", "fd00::5/64"), false, List.of()),
+            new NodeInterface("a-twin", "02:00:00:00:00:04", List.of("192.0.2.6/24"), false, List.of()),
+            new NodeInterface("broken", "nonsense", List.of("203.0.113.1/24"), false, List.of())));
 
     @ParameterizedTest
     @CsvSource({

@@ -34,12 +34,15 @@ public final class Clusters {
     /** What fabric8 falls back to when it finds no configuration. */
     private static final String NO_CLUSTER = "https://kubernetes.default.svc";
 
+    private static final Duration USUAL_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration LONGEST_PATIENCE = Duration.ofMinutes(2);
+
     private Clusters() {}
 
     /** For a role that is just starting. */
     public static KubernetesClient connect() {
         Config config = configure(null, null, System.getenv());
-        Duration patience = Patience.forStartCosting(
+        Duration patience = patienceAfterStartCosting(
                 ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO));
         if (patience.toMillis() > config.getRequestTimeout()) {
             LoggerFactory.getLogger(Clusters.class)
@@ -48,6 +51,15 @@ public final class Clusters {
             config.setConnectionTimeout((int) patience.toMillis());
         }
         return connect(config);
+    }
+
+    /**
+     * How long a role waits for the API server. On a slow processor most of that wait is the role's own TLS handshake,
+     * and giving up on it would only start the same work again. Processor time tells how slow the machine is, while
+     * time on the clock would also grow with a passing rush.
+     */
+    static Duration patienceAfterStartCosting(Duration processorTime) {
+        return Duration.ofMillis(Math.clamp(3 * processorTime.toMillis(), USUAL_PATIENCE.toMillis(), LONGEST_PATIENCE.toMillis()));
     }
 
     public static KubernetesClient connect(Config config) {

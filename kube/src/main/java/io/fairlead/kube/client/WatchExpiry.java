@@ -34,12 +34,7 @@ final class WatchExpiry {
         }
     }
 
-    private static final class Tracked implements WebSocket.Listener {
-        private final WebSocket.Listener watcher;
-
-        Tracked(WebSocket.Listener watcher) {
-            this.watcher = watcher;
-        }
+    private record Tracked(WebSocket.Listener watcher) implements WebSocket.Listener {
 
         @Override
         public void onOpen(WebSocket socket) {

@@ -1,7 +1,6 @@
 package io.fairlead.kube.readers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.fabric8.kubernetes.api.model.ClientIPConfig;
@@ -46,7 +45,7 @@ public final class ServiceSpecs {
             ServicePort port, InetSocketAddress listen, List<Ip> advertised, Collection<EndpointSlice> slices) {
         return Protocol.of(port.getProtocol(), port.getAppProtocol())
                 .map(protocol -> new BalancedPort(
-                        requireNonNullElse(port.getProtocol(), "TCP") + "/" + port.getPort(),
+                        Services.protocol(port) + "/" + port.getPort(),
                         protocol,
                         listen,
                         advertised.stream()

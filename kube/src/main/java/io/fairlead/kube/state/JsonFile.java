@@ -2,8 +2,7 @@ package io.fairlead.kube.state;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fairlead.kube.readers.Json;
 import io.fairlead.model.text.Text;
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
@@ -24,8 +23,7 @@ import org.slf4j.LoggerFactory;
 /** A file that is replaced whole, and so is still readable after a power cut. */
 public record JsonFile<T>(Path file, Class<T> type) {
     private static final Logger LOG = LoggerFactory.getLogger(JsonFile.class);
-    private static final ObjectMapper JSON =
-            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    
 
     /** Empty if it is missing or damaged, which {@code check} may also find by throwing. */
     public <R> Optional<R> read(Function<T, R> check) {
@@ -33,7 +31,7 @@ public record JsonFile<T>(Path file, Class<T> type) {
             return Optional.empty();
         }
         try {
-            return Optional.of(check.apply(JSON.readValue(file.toFile(), type)));
+            return Optional.of(check.apply(Json.MAPPER.readValue(file.toFile(), type)));
         } catch (IOException | RuntimeException unreadable) {
             LOG.warn("Cannot read {}, and will start without it: {}", file, Text.cause(unreadable));
             return Optional.empty();
@@ -41,7 +39,7 @@ public record JsonFile<T>(Path file, Class<T> type) {
     }
 
     public void write(T content) {
-        replace(file, out -> JSON.writeValue(out, content));
+        replace(file, out -> Json.MAPPER.writeValue(out, content));
     }
 
     /** Writes a file's bytes. */

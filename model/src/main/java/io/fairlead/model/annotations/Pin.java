@@ -1,7 +1,7 @@
 package io.fairlead.model.annotations;
 
 import io.fairlead.api.Names;
-import java.util.Locale;
+import io.fairlead.model.text.Text;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +17,6 @@ public final class Pin {
 
     /** People also paste what "kubectl get nodes -o name" prints. */
     public static String nodeName(String typed) {
-        return typed.strip().toLowerCase(Locale.ROOT).replaceFirst("^nodes?/", "");
+        return Text.name(typed).replaceFirst("^nodes?/", "");
     }
 }

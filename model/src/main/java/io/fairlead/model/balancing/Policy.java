@@ -18,9 +18,7 @@ public record Policy(BalanceOptions options, List<Subnet> sourceRanges, Duration
         sourceRanges = List.copyOf(sourceRanges);
     }
 
-    public Policy(BalanceOptions options) {
-        this(options, List.of(), Duration.ZERO);
-    }
+    
 
     public boolean admits(InetAddress client) {
         return sourceRanges.isEmpty() || SourceRanges.admit(sourceRanges, Ip.of(client.getAddress()));

@@ -17,7 +17,6 @@ import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.queue.WorkQueue;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.kube.readers.SliceEntry;
-import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import java.time.Duration;
 import java.util.Comparator;
@@ -97,8 +96,7 @@ public final class ProbeResolver implements AutoCloseable {
     }
 
     private List<AddressClaim> claimsOf(Service service) {
-        return Services.ingress(service).stream()
-                .flatMap(each -> Ip.tryParse(each.getIp()).stream())
+        return Services.addresses(service).stream()
                 .flatMap(address -> Stream.ofNullable(client.resources(AddressClaim.class)
                         .withName(address.resourceName())
                         .get()))

@@ -40,7 +40,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class AllocationPropertyTest {
     private static final List<String> NAMES = List.of("a", "b", "c", "d", "e", "f");
     private static final Topology ONE_NODE = TestFacts.topology(List.of(TestFacts.node("n1")
-            .links(new Link("eth0", new Mac(2), List.of(), true))
+            .links(new Link("eth0", new Mac(2), List.of(), true, List.of()))
             .build()));
 
     private static final class Crash extends RuntimeException {

@@ -609,7 +609,7 @@ class AllocatorTest {
 
     private void withASpeaker(NodeFacts.Health health) {
         speakerReports = health == NodeFacts.Health.RESPONSIVE;
-        Link link = new Link("eth0", new Mac(2), List.of(), true);
+        Link link = new Link("eth0", new Mac(2), List.of(), true, List.of());
         operator.topology = TestFacts.topology(
                 List.of(TestFacts.node("n1").links(link).health(health).build()));
     }

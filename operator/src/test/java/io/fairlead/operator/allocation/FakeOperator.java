@@ -69,7 +69,7 @@ final class FakeOperator {
 
     /** Gives the cluster one node on 192.0.2.0/24, and a BGPAdvertisement with this aggregationLength. */
     void aggregate(int length) {
-        Link link = new Link("eth0", new Mac(2), List.of(Subnet.parse("192.0.2.250/24")), true);
+        Link link = new Link("eth0", new Mac(2), List.of(Subnet.parse("192.0.2.250/24")), true, List.of());
         Topology plain =
                 TestFacts.topology(List.of(TestFacts.node("n1").links(link).build()));
         BgpAdvertisementSpec spec = new KubernetesSerialization()

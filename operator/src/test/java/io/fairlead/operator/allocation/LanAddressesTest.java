@@ -65,7 +65,7 @@ class LanAddressesTest {
                 name,
                 Map.of(),
                 false,
-                List.of(new Link("eth0", new Mac(2), own, true)),
+                List.of(new Link("eth0", new Mac(2), own, true, List.of())),
                 NodeFacts.Health.RESPONSIVE,
                 Fitness.FIT,
                 NodeBgp.NONE,

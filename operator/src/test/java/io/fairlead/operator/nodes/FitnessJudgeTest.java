@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class FitnessJudgeTest {
     private static final long LONG_AGO = -100_000;
-    private static final NodeReport HEALTHY = new NodeReport(ServiceProxy.Healthy, Set.of());
+    private static final NodeReport HEALTHY = NodeReport.NONE.with(ServiceProxy.Healthy);
     private static final FitnessJudge.Conditions WELL = new FitnessJudge.Conditions(false, false, null);
 
     private final FitnessJudge judge = new FitnessJudge();

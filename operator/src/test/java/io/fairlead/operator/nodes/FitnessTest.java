@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fairlead.api.v1beta1.NodeReport;
 import io.fairlead.cluster.facts.Fitness;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +22,7 @@ class FitnessTest {
     })
     void aSilentPortCountsOnlyIfItOnceAnsweredOrOthersDo(
             NodeReport.ServiceProxy proxy, boolean othersAnswer, Fitness.Flaw flaw) {
-        assertThat(Fitness.of(new NodeReport(proxy, Set.of()), othersAnswer, false, null)
+        assertThat(Fitness.of(NodeReport.NONE.with(proxy), othersAnswer, false, null)
                         .flaw())
                 .isEqualTo(flaw);
     }

@@ -12,7 +12,6 @@ import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.operator.claims.Ledger;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,7 +34,7 @@ class NodeCacheTest {
                 .build());
         Speaker speaker = new Speaker();
         speaker.getMetadata().setName(name);
-        speaker.setStatus(SpeakerStatus.EMPTY.with(new NodeReport(proxy, Set.of())));
+        speaker.setStatus(SpeakerStatus.EMPTY.with(NodeReport.NONE.with(proxy)));
         cache.speakerChanged(speaker);
         cache.leaseChanged(new LeaseBuilder()
                 .withNewMetadata()

@@ -3,12 +3,12 @@ package io.fairlead.provider.nodeports;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServiceSpec;
 import io.fairlead.api.Names;
+import io.fairlead.kube.readers.Json;
 import io.fairlead.kube.readers.Services;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ public final class PortOwnership {
     static final String FIELD_MANAGER = "fairlead-node-ports";
     private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
     private static final String ALLOCATE = "allocateLoadBalancerNodePorts";
-    private static final ObjectMapper JSON = new ObjectMapper();
+    
 
     private PortOwnership() {}
 
@@ -82,9 +82,9 @@ public final class PortOwnership {
 
     private static JsonNode lastApplied(String json) {
         try {
-            return JSON.readTree(json);
+            return Json.MAPPER.readTree(json);
         } catch (IOException notKubectls) {
-            return JSON.missingNode();
+            return Json.MAPPER.missingNode();
         }
     }
 }

@@ -1,4 +1,5 @@
 package io.fairlead.proxy.http;
+import java.time.Duration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -51,7 +52,7 @@ class HttpVersionSnifferTest {
                 Limits.DEFAULT, Dialer.DIRECT, PodObserver.NONE, new ConnectionBudget(1, 0), new BufferBudget<>(0));
         var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         var port = new BalancedPort("p", Protocol.HTTP, address, List.of());
-        var policy = new Policy(BalanceOptions.read(Map.of()).options());
+        var policy = new Policy(BalanceOptions.read(Map.of()).options(), List.of(), Duration.ZERO);
         var service = new LiveService(shared, new BalancedService("s", policy, List.of(port)));
         EmbeddedChannel channel = new EmbeddedChannel();
         List<Speech> started = new ArrayList<>();

@@ -25,7 +25,7 @@ import java.util.function.Predicate;
 
 /** A node's leases on a simulated clock, with servers that behave as dnsmasq does and an operator that answers each offer. */
 abstract class SimulatedLeases {
-    static final Link LINK = new Link("eth0", new Mac(11), List.of(Subnet.parse("192.0.2.11/16")), true);
+    static final Link LINK = new Link("eth0", new Mac(11), List.of(Subnet.parse("192.0.2.11/16")), true, List.of());
     static final Ip SERVER = Ip.parse("192.0.2.1");
     static final Ip RIVAL = Ip.parse("192.0.2.2");
     static final Ip ADDRESS = Ip.parse("192.0.2.100");
