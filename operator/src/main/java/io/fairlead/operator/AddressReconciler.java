@@ -22,7 +22,6 @@ import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.allocation.Allocation;
 import io.fairlead.operator.allocation.Allocator;
-import io.fairlead.operator.allocation.Hijacks;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.claims.Notice;
 import io.fairlead.operator.claims.ServiceReader;
@@ -34,6 +33,7 @@ import io.fairlead.operator.placement.DesiredClaim;
 import io.fairlead.operator.pools.PoolCache;
 import io.fairlead.operator.provider.Outcome;
 import io.fairlead.operator.request.Applicant;
+import io.fairlead.operator.shadow.ShadowReconciler;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -50,6 +50,7 @@ record AddressReconciler(
         ServiceReader reader,
         Ledger ledger,
         Allocator allocator,
+        ShadowReconciler balancing,
         Supplier<ClusterView> views,
         DhcpLeaseCache leases,
         Wakeups wakeups,
@@ -57,23 +58,21 @@ record AddressReconciler(
     private static final NodePortPolicy KEEP = new NodePortPolicy(NodePortPolicy.Policy.Keep, null);
 
     /** Empty while it is another Service's turn. */
-    Optional<Result> reconcile(Service service, List<String> missingCrds) {
+    Optional<Outcome> reconcile(Service service, List<String> missingCrds) {
         Applicant applicant = applicant(service);
         String key = applicant.facts().key();
         wakeups.setWaiting(key, true);
         if (!missingCrds.isEmpty()) {
-            return Optional.of(new Result(List.of(), withoutCrds(service, missingCrds)));
+            return Optional.of(balancing.reconcile(service, List.of(), withoutCrds(service, missingCrds)));
         }
         ClusterView view = views.get();
         return allocator.ensure(applicant, view).map(allocation -> {
             wakeups.setWaiting(key, !allocation.complete());
             leases.decided(applicant.facts(), allocation.lease());
             allocator.news(applicant, allocation, view.pools()).forEach(notices);
-            return new Result(allocation.claims(), outcome(service, applicant, allocation, view));
+            return balancing.reconcile(service, allocation.claims(), outcome(service, applicant, allocation, view));
         });
     }
-
-    record Result(List<Claim> claims, Outcome outcome) {}
 
     /** The Service keeps what it shows, so that it gets the same address once they are back. */
     private static Outcome withoutCrds(Service service, List<String> missing) {
@@ -93,12 +92,10 @@ record AddressReconciler(
                 .map(input -> new Placer(view.topology(), input).place(ledger::addressesHeldBy))
                 .map(decision -> AddressHealth.of(AddressFacts.placed(view.topology(), decision)))
                 .toList();
-        List<Finding> findings = Stream.concat(
-                        allocation.findings().stream(),
-                        Hijacks.of(applicant, allocation.claims(), ledger)
-                                .or(() -> unannouncedForItsLease(allocation, view))
-                                .or(() -> AddressHealth.announced(health))
-                                .stream())
+        Optional<Finding> announced = hijack(applicant, allocation.claims())
+                .or(() -> unannouncedForItsLease(allocation, view))
+                .or(() -> AddressHealth.announced(health));
+        List<Finding> findings = Stream.concat(allocation.findings().stream(), announced.stream())
                 .toList();
         NodePortPolicy policy = allocation.claims().stream()
                 .flatMap(claim -> view.pools().covering(claim.address()).stream())
@@ -111,6 +108,21 @@ record AddressReconciler(
         return settled
                 ? allocation.lasts().map(outcome::retryingAfter).orElse(outcome)
                 : outcome.retryingAfter(PoolCache.SETTLING);
+    }
+
+    /** Finds another Service that has kube-proxy send it this one's traffic, by naming the same address and port. */
+    private Optional<Finding> hijack(Applicant applicant, List<Claim> claims) {
+        return claims.stream()
+                .flatMap(claim -> ledger.usesOf(claim.address()).stream())
+                .filter(use -> !use.service().equals(applicant.facts().key()))
+                .flatMap(use -> use.ports().stream()
+                        .filter(applicant.ports()::contains)
+                        .map(port -> Finding.of(
+                                Names.ANNOUNCED,
+                                Reason.ExternalIPConflict,
+                                "%s, with the same port %s, so it can take this Service's traffic. Remove the address there."
+                                        .formatted(use.describe(), port))))
+                .findFirst();
     }
 
     private static Optional<Finding> unannouncedForItsLease(Allocation allocation, ClusterView view) {

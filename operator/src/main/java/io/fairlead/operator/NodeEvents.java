@@ -1,6 +1,5 @@
 package io.fairlead.operator;
 
-import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -13,43 +12,25 @@ import io.fairlead.operator.jobs.Wakeups;
 import io.fairlead.operator.nodes.ListeningClock;
 import io.fairlead.operator.nodes.NodeCache;
 import io.fairlead.operator.shadow.BalancerCache;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Hands what changes on the nodes to the caches that keep it: Nodes, Speakers, the roles' Leases, and where pods run. */
-final class NodeEvents {
+/**
+ * Hands what changes on the nodes to the caches that keep it: Speakers, the roles' Leases, and where pods run.
+ *
+ * @param revisitAll runs when placement has something new to consider
+ * @param serveBalanced runs when the balancers confirm something else than before
+ */
+record NodeEvents(
+        NodeCache nodes,
+        ListeningClock clock,
+        EndpointCache endpoints,
+        BalancerCache balancers,
+        Wakeups wakeups,
+        BooleanSupplier caughtUp,
+        Runnable revisitAll,
+        Runnable serveBalanced) {
     private static final int FEW_NODES = 50;
-
-    private final NodeCache nodes;
-    private final ListeningClock clock;
-    private final EndpointCache endpoints;
-    private final BalancerCache balancers;
-    private final Wakeups wakeups;
-    private final Runnable revisitAll;
-    private final Runnable serveBalanced;
-    private volatile boolean caughtUp;
-
-    /**
-     * Watches nothing yet.
-     *
-     * @param revisitAll runs when placement has something new to consider
-     * @param serveBalanced runs when the balancers confirm something else than before
-     */
-    NodeEvents(
-            NodeCache nodes,
-            ListeningClock clock,
-            EndpointCache endpoints,
-            BalancerCache balancers,
-            Wakeups wakeups,
-            Runnable revisitAll,
-            Runnable serveBalanced) {
-        this.nodes = nodes;
-        this.clock = clock;
-        this.endpoints = endpoints;
-        this.balancers = balancers;
-        this.wakeups = wakeups;
-        this.revisitAll = revisitAll;
-        this.serveBalanced = serveBalanced;
-    }
 
     void watch(Watches watches, KubernetesClient client, String namespace) {
         watches.add(
@@ -60,20 +41,6 @@ final class NodeEvents {
         watches.add(Speaker.class, thenJudge(nodes::speakerChanged), thenJudge(nodes::speakerDeleted));
         watches.add(
                 Lease.class, client.leases().inNamespace(namespace), this::leaseChanged, thenJudge(this::leaseDeleted));
-    }
-
-    void changed(Node node) {
-        nodes.nodeChanged(node);
-        judge();
-    }
-
-    void deleted(Node node) {
-        nodes.nodeDeleted(node);
-        judge();
-    }
-
-    void caughtUp() {
-        caughtUp = true;
     }
 
     private void leaseChanged(Lease lease) {
@@ -107,8 +74,8 @@ final class NodeEvents {
     }
 
     /** Judging many nodes for each of their events would put the watches behind, so that is left to the next regular refresh. */
-    private void judge() {
-        if (!caughtUp || nodes.snapshot().nodes().size() <= FEW_NODES) {
+    void judge() {
+        if (!caughtUp.getAsBoolean() || nodes.snapshot().nodes().size() <= FEW_NODES) {
             refresh();
         }
     }

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.BFDProfile;
 import io.fairlead.api.v1beta1.BGPAdvertisement;
@@ -83,7 +84,7 @@ public final class Preflight {
                     .list(new ListOptionsBuilder().withLimit(1L).build()));
         }
         // The election would wait in silence if this were forbidden.
-        client.leases().inNamespace(namespace).withName("fairlead-operator").get();
+        client.leases().inNamespace(namespace).withName(Names.OPERATOR_LEASE).get();
         // The chart makes the namespace; this is for a run by hand.
         if (client.namespaces().withName(namespace).get() == null) {
             Namespace own = new NamespaceBuilder()

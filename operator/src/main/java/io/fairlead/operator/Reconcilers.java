@@ -71,7 +71,8 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
     private final Wakeups wakeups = new Wakeups(ledger, nodes.liveness, this::judgeNodes, this::submit);
     private final DhcpLeaseCache leases = new DhcpLeaseCache(pools, wakeups, this::submit);
     private final ShadowCache shadows;
-    private final ServiceEvents serviceEvents;
+    private final ServiceReader reader;
+    private final ClusterMetrics metrics;
     private final NodeEvents nodeEvents;
 
     private final Conflicts conflicts = new Conflicts();
@@ -101,23 +102,28 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
     /** The CRDs that are missing, of those without which no address is announced. */
     private volatile List<String> missingCrds = List.of();
 
+    private volatile boolean caughtUp;
+
     Reconcilers(ProviderContext context) {
         this.context = context;
         watches = new Watches(context.client());
-        ServiceReader reader = new ServiceReader(context.servesClassless());
-        ClusterMetrics metrics = new ClusterMetrics(context.metrics(), ledger, endpoints);
+        reader = new ServiceReader(context.servesClassless());
+        metrics = new ClusterMetrics(context.metrics(), ledger, endpoints);
         BalancerCache balancers = new BalancerCache();
         shadows = new ShadowCache(context.namespace(), endpoints, Reconcilers::realMs);
-        serviceEvents = new ServiceEvents(reader, ledger, shadows, leases, metrics, wakeups);
-        nodeEvents = new NodeEvents(nodes, clock, endpoints, balancers, wakeups, this::revisitAll, this::serveBalanced);
+
+        nodeEvents = new NodeEvents(
+                nodes, clock, endpoints, balancers, wakeups, () -> caughtUp, this::revisitAll, this::serveBalanced);
 
         IntSupplier nodeCount = () -> nodes.snapshot().nodes().size();
         claims = new ClaimWriter(ledger, new ApiClaimStore(context.client(), reader, nodeCount));
         allocator = new Allocator(claims, conflicts);
-        addresses = new AddressReconciler(reader, ledger, allocator, views::view, leases, wakeups, this::tell);
+
         placement = new PlacementReconciler(claims, this::tell, metrics::moved);
         balancing = new ShadowReconciler(
                 context, shadows, balancers, endpoints, () -> views.view().topology(), Reconcilers::realMs);
+        addresses =
+                new AddressReconciler(reader, ledger, allocator, balancing, views::view, leases, wakeups, this::tell);
         balancerPods = new BalancerSwitch(context, shadows::needBalancers);
         routing = new BgpReconciler(context, bgp, nodes::snapshot, pools::pools);
         poolQueue = queue("update a pool", new PoolReconciler(context, pools, ledger)::reconcile);
@@ -165,22 +171,40 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
 
     @Override
     public void serviceChanged(Service service) {
-        serviceEvents.changed(service);
+        String key = Services.key(service);
+        shadows.changed(service).ifPresentOrElse(wakeups::shadowChanged, () -> {
+            boolean served = reader.isServed(service);
+            metrics.serviceChanged(key, served ? service : null);
+            ledger.observeUses(key, reader.uses(service));
+            ledger.observeService(key, Services.isLoadBalancer(service) ? reader.facts(service) : null);
+            if (!served) {
+                leases.departed(key, service.getMetadata().getUid());
+            }
+            wakeups.serviceChanged(key);
+        });
     }
 
     @Override
     public void serviceDeleted(Service service) {
-        serviceEvents.deleted(service);
+        String key = Services.key(service);
+        metrics.serviceChanged(key, null);
+        ledger.observeService(key, null);
+        ledger.observeUses(key, List.of());
+        leases.departed(key, service.getMetadata().getUid());
+        shadows.deleted(service).ifPresent(wakeups::shadowChanged);
+        wakeups.serviceChanged(key);
     }
 
     @Override
     public void nodeChanged(Node node) {
-        nodeEvents.changed(node);
+        nodes.nodeChanged(node);
+        nodeEvents.judge();
     }
 
     @Override
     public void nodeDeleted(Node node) {
-        nodeEvents.deleted(node);
+        nodes.nodeDeleted(node);
+        nodeEvents.judge();
     }
 
     /** Starts the work. Before every Service had been read, the claims and shadows of the rest would look orphaned. */
@@ -215,7 +239,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
             conflicts.forget();
             submit(Round.SERVE_WAITING);
         });
-        nodeEvents.caughtUp();
+        caughtUp = true;
     }
 
     private void every(Duration period, String job, Runnable work) {
@@ -270,7 +294,6 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
         try {
             return addresses
                     .reconcile(service, missingCrds)
-                    .map(result -> balancing.reconcile(service, result.claims(), result.outcome()))
                     .orElseGet(() -> Outcome.implementedElsewhere().retryingAfter(TURN));
         } finally {
             wakeups.ledgerChanged();
@@ -287,19 +310,15 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
 
     private void tell(Notice notice) {
         ClaimMember about = notice.about();
-        context.events()
-                .record(
-                        Services.reference(about.namespace(), about.name(), about.uid()),
-                        notice.warning(),
-                        notice.reason(),
-                        notice.message());
+        Service service = Services.reference(about.namespace(), about.name(), about.uid());
+        context.events().record(service, notice.warning(), notice.reason(), notice.message());
     }
 
     private void tend(Ip address) {
         try {
             allocator.releaseDeparted(address);
             placement.reconcile(address, views.view());
-            leases.keysAt(address).forEach(leaseQueue::add);
+            pools.pools().leases().granted(address).forEach(lease -> leaseQueue.add(lease.key()));
         } finally {
             wakeups.ledgerChanged();
         }

@@ -32,6 +32,12 @@ public record Claim(
         this(address, version, spec, status, false);
     }
 
+    /** One that has no Service and no node yet. */
+    public static Claim blank(Ip address, String pool) {
+        ClaimSpec spec = new ClaimSpec(address.toString(), pool, List.of(), true, true, Placement.NOWHERE);
+        return new Claim(address, UNSTORED, spec, null);
+    }
+
     public boolean provisional() {
         return spec.provisional();
     }
@@ -63,6 +69,11 @@ public record Claim(
     /** Whether a speaker has yet to look for another machine that uses the address. */
     public boolean isUnchecked() {
         return spec.conflictCheck() && spec.announce() && status == null;
+    }
+
+    /** The Service that has had the address longest. */
+    public ClaimMember firstOwner() {
+        return spec.services().getFirst();
     }
 
     public Optional<ClaimMember> member(String uid) {

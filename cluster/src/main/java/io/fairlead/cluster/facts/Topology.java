@@ -70,14 +70,4 @@ public record Topology(
                 .max()
                 .orElse(Long.MIN_VALUE);
     }
-
-    public boolean hasLease(String node) {
-        NodeFacts facts = nodes.get(node);
-        return facts != null && facts.hasLease();
-    }
-
-    public boolean mayYetReport(String node) {
-        NodeFacts facts = nodes.get(node);
-        return facts != null && facts.mayYetReport();
-    }
 }

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nodes those that run a speaker, by name
  * @param endpointsChangedMs when the endpoints of its Services last changed, by the clock of the nodes' fitness
- * @param plans what the placer makes of it. Null for a command, which sees only where the address is.
+ * @param decision where the placer would have it held. Null for a command, which sees only where the address is.
+ * @param routePlan where it should be advertised. Null likewise.
  */
 public record AddressFacts(
         Ip address,
@@ -25,10 +26,8 @@ public record AddressFacts(
         @Nullable ClaimStatus status,
         SortedMap<String, NodeFacts> nodes,
         long endpointsChangedMs,
-        @Nullable Plans plans) {
-
-    /** Where the address should be held and advertised, with the reasons. */
-    public record Plans(Decision holder, RoutePlan routes) {}
+        @Nullable Decision decision,
+        @Nullable RoutePlan routePlan) {
 
     /** The facts of an address that has just been through the placer. */
     public static AddressFacts placed(Topology topology, Decision decision) {
@@ -39,11 +38,12 @@ public record AddressFacts(
                 input.status(),
                 topology.nodes(),
                 topology.lastChangeMs(input.claim()),
-                new Plans(decision, new RoutePlan(topology, input)));
+                decision,
+                new RoutePlan(topology, input));
     }
 
     /** The facts that a claim and the nodes give alone. */
     public static AddressFacts observed(Claim claim, SortedMap<String, NodeFacts> nodes) {
-        return new AddressFacts(claim.address(), claim.spec(), claim.status(), nodes, Long.MIN_VALUE, null);
+        return new AddressFacts(claim.address(), claim.spec(), claim.status(), nodes, Long.MIN_VALUE, null, null);
     }
 }

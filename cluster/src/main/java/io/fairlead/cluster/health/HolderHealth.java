@@ -32,7 +32,7 @@ final class HolderHealth {
         this.facts = facts;
         address = facts.address();
         placement = facts.claim().placement();
-        decision = facts.plans() == null ? null : facts.plans().holder();
+        decision = facts.decision();
         String name = placement.announcers(facts.status()).holder();
         holder = name == null ? null : facts.nodes().get(name);
     }

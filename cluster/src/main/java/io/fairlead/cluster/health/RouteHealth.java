@@ -60,7 +60,7 @@ final class RouteHealth {
         List<Path> carrying = carrying().toList();
         if (carrying.isEmpty()) {
             return paths.isEmpty()
-                    ? Optional.ofNullable(facts.plans()).flatMap(plans -> whyNoPath(plans.routes()))
+                    ? Optional.ofNullable(facts.routePlan()).flatMap(this::whyNoPath)
                     : whyNoSession(paths.stream().map(Path::session).toList());
         }
         NodeFacts first = carrying.getFirst().node;
@@ -75,14 +75,12 @@ final class RouteHealth {
         if (carrying.stream().allMatch(path -> path.node.bgp().holdsRoutesBack())) {
             return Optional.empty();
         }
-        String message = "%s is advertised by BGP to %s."
-                .formatted(
-                        address,
-                        carrying.stream()
-                                .map(path -> path.session.peer())
-                                .distinct()
-                                .sorted()
-                                .collect(joining(", ")));
+        String peers = carrying.stream()
+                .map(path -> path.session.peer())
+                .distinct()
+                .sorted()
+                .collect(joining(", "));
+        String message = "%s is advertised by BGP to %s.".formatted(address, peers);
         Fitness.Flaw stale = Fitness.Flaw.STALE_RULES;
         // A node with stale rules hears no order to withdraw, so it may still draw its share.
         return paths.stream()
@@ -115,7 +113,7 @@ final class RouteHealth {
         if (dead.stream().anyMatch(session -> session.state() == BgpSession.State.Connecting)) {
             return Optional.empty();
         }
-        if (facts.plans() == null) {
+        if (facts.routePlan() == null) {
             return pathsDown().flatMap(all -> finding(Reason.NoBgpSession, all.message()));
         }
         BgpSession best = Collections.min(dead, Comparator.comparing(BgpSession::state));

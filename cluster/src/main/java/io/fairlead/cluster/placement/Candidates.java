@@ -6,6 +6,7 @@ import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.api.v1beta1.ClaimSpec;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.Topology;
 import io.fairlead.cluster.placement.Criterion.Role;
@@ -70,38 +71,29 @@ public final class Candidates {
     private @Nullable Boolean anySteadySession;
 
     Candidates(Topology topology, PlacementInput input) {
-        this(topology, input.address(), input.claim().pool(), input.poolLabels(), input.serviceLabels(), input);
-    }
-
-    private Candidates(
-            Topology topology,
-            Ip address,
-            String pool,
-            Map<String, String> poolLabels,
-            List<Map<String, String>> serviceLabels,
-            @Nullable PlacementInput input) {
         this.topology = topology;
-        this.address = address;
-        this.pool = pool;
-        ClaimSpec claim = input == null ? null : input.claim();
-        ClaimRoutes bgp = claim == null ? null : claim.bgp();
-        reported = input != null && input.claim().placement().isCarriedOutBy(input.status());
-        requested = input == null ? null : input.requestedNode();
-        drained = claim == null ? null : claim.moveHistory().drainedNode();
-        placed = claim == null ? null : claim.placement().holder();
-        standbys = claim == null ? List.of() : claim.placement().standbys();
-        endpointsChangedMs = claim == null ? Long.MIN_VALUE : topology.lastChangeMs(claim);
-        requirements = Criterion.requirements(claim != null && topology.isBalanced(claim));
-        localPods = claim == null ? List.of() : topology.localPods(claim, address.family());
+        ClaimSpec claim = input.claim();
+        ClaimRoutes bgp = claim.bgp();
+        address = input.address();
+        pool = claim.pool();
+        reported = claim.placement().isCarriedOutBy(input.status());
+        requested = input.requestedNode();
+        drained = claim.moveHistory().drainedNode();
+        placed = claim.placement().holder();
+        standbys = claim.placement().standbys();
+        endpointsChangedMs = topology.lastChangeMs(claim);
+        requirements = Criterion.requirements(topology.isBalanced(claim));
+        localPods = topology.localPods(claim, address.family());
         possible = localPods.isEmpty()
                 ? topology.nodes()
                 : only(localPods.getFirst().keySet(), topology.nodes());
 
         List<AdvertisementSpec> ofPool = topology.advertisements().stream()
-                .filter(each -> each.selects(pool, poolLabels))
+                .filter(each -> each.selects(pool, input.poolLabels()))
                 .toList();
-        List<AdvertisementSpec> applying =
-                ofPool.stream().filter(each -> each.appliesTo(serviceLabels)).toList();
+        List<AdvertisementSpec> applying = ofPool.stream()
+                .filter(each -> each.appliesTo(input.serviceLabels()))
+                .toList();
         advertisements = ofPool.isEmpty() || (applying.isEmpty() && bgp != null)
                 ? List.of(AdvertisementSpec.EVERYTHING)
                 : applying;
@@ -121,8 +113,9 @@ public final class Candidates {
             Map<String, String> poolLabels,
             List<Map<String, String>> serviceLabels,
             @Nullable String keeper) {
-        Candidates nodes =
-                new Candidates(topology, leased == null ? UNSPECIFIED : leased, pool, poolLabels, serviceLabels, null);
+        Claim blank = Claim.blank(leased == null ? UNSPECIFIED : leased, pool);
+        Candidates nodes = new Candidates(
+                topology, new PlacementInput(blank.address(), blank.spec(), null, poolLabels, serviceLabels, null));
         return Optional.ofNullable(
                         nodes.chooseHolder(nodes.named(keeper), _ -> 0).node())
                 .filter(node -> node.facts.hasLease());

@@ -2,10 +2,12 @@ package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Reason;
 import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.placement.ClusterView;
 import io.fairlead.operator.request.AddressRequest;
 import io.fairlead.operator.request.Refusal;
+import java.util.Optional;
 
 /** Decides how long a Service waits for a speaker to check the address that it is about to get. */
 record CheckWait(AddressRequest request, Ledger ledger, ClusterView view) {
@@ -18,20 +20,24 @@ record CheckWait(AddressRequest request, Ledger ledger, ClusterView view) {
 
     /** A requested address is given whatever the check finds, so it waits for no speaker to start. */
     Wait waitFor(Claim claim) {
-        String checker = claim.spec().placement().reporter();
-        if (checker != null && view.topology().mayYetReport(checker)) {
+        if (checker(claim).filter(NodeFacts::mayYetReport).isPresent()) {
             return Wait.BRIEF;
         }
-        boolean restarting = checker != null
-                && view.topology().hasLease(checker)
-                && !view.stuckSpeakers().contains(checker);
+        boolean restarting = checker(claim)
+                .filter(node -> node.hasLease() && !view.stuckSpeakers().contains(node.name()))
+                .isPresent();
         return !isRequested(claim) && (restarting || view.speakersStarting()) ? Wait.FOR_A_SPEAKER : Wait.NONE;
     }
 
     /** Whether the claim is to be placed afresh before it is judged, since its placement may lag behind a speaker's arrival. */
     boolean lacksChecker(Claim claim) {
-        String checker = claim.spec().placement().reporter();
-        return claim.isUnchecked() && (checker == null || !view.topology().mayYetReport(checker));
+        return claim.isUnchecked()
+                && checker(claim).filter(NodeFacts::mayYetReport).isEmpty();
+    }
+
+    private Optional<NodeFacts> checker(Claim claim) {
+        return Optional.ofNullable(claim.spec().placement().reporter())
+                .map(view.topology().nodes()::get);
     }
 
     static Refusal awaitingSpeaker(Claim claim) {

@@ -8,7 +8,6 @@ import io.fairlead.api.Reason;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.NonHost;
 import io.fairlead.model.text.Text;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.pools.AddressSource;
@@ -30,10 +29,7 @@ record NoAddress(Inquiry inquiry, Family family, Predicate<Pool> admitted) {
     /** Returns why the Service cannot have the address that it asks for, or empty if it can. */
     Optional<Refusal> notThis(Ip address) {
         return PrefixSource.whyUnresolved(address, inquiry.pools())
-                .or(() -> inquiry.ledger()
-                        .nonHost(address)
-                        .filter(NonHost::certain)
-                        .map(Refusal::unusable))
+                .or(() -> inquiry.ledger().certainNonHost(address).map(Refusal::unusable))
                 .or(() -> inquiry.pools()
                         .covering(address)
                         .map(pool -> notFrom(pool, address))

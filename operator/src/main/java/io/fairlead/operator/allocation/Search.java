@@ -5,7 +5,6 @@ import static java.util.function.Predicate.not;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.NonHost;
 import io.fairlead.operator.pools.AddressSource;
 import io.fairlead.operator.pools.Answer;
 import io.fairlead.operator.pools.Answer.Offer;
@@ -124,7 +123,7 @@ record Search(Inquiry inquiry, Family family, Map<String, String> namespaceLabel
         Ip address = claim.address();
         return address.family() == family
                 && ((pool.hasInRange(address) && !pool.skips(address)) || pool.provides(address))
-                && inquiry.ledger().nonHost(address).filter(NonHost::certain).isEmpty()
+                && inquiry.ledger().certainNonHost(address).isEmpty()
                 && claim.blockedBy().isEmpty()
                 && inquiry.obstacleToJoining(claim, pool).isEmpty();
     }

@@ -2,8 +2,6 @@ package io.fairlead.operator.allocation;
 
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ClaimMember;
-import io.fairlead.api.v1beta1.ClaimSpec;
-import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
@@ -69,7 +67,7 @@ final class SlotPlanner {
         }
         Tenure tenure = held != null && isFromTheRightPool(held) ? tenureOf(held.address()) : null;
         if (held != null && tenure instanceof Holds(Refusal doubt)) {
-            Optional<NonHost> nonHost = nonHost(held);
+            Optional<NonHost> nonHost = ledger.certainNonHost(held.address());
             if (nonHost.isEmpty()) {
                 return held.provisional() && isTaken(held)
                         ? exchange(family, held)
@@ -107,10 +105,6 @@ final class SlotPlanner {
 
     private Tenure tenureOf(Ip address) {
         return AddressSource.of(inquiry, address).stillHolds(inquiry, address);
-    }
-
-    private Optional<NonHost> nonHost(Claim claim) {
-        return ledger.nonHost(claim.address()).filter(NonHost::certain);
     }
 
     /** Whether an address in the status is another load balancer's, and could be adopted if a pool covered it. */
@@ -183,7 +177,7 @@ final class SlotPlanner {
                 .filter(claim ->
                         satisfies(claim) && Sharing.obstacle(claim, member).isEmpty())
                 .filter(claim -> view.pools().covering(claim.address()).isPresent()
-                        && nonHost(claim).isEmpty())
+                        && ledger.certainNonHost(claim.address()).isEmpty())
                 .min(Comparator.comparing((Claim claim) -> claim.blockedBy().isPresent())
                         .thenComparing(Claim::version, Comparator.reverseOrder()))
                 .map(claim -> recording(claim, request.pool()));
@@ -236,7 +230,7 @@ final class SlotPlanner {
     }
 
     private static Claim blank(Ip address, @Nullable Pool pool) {
-        ClaimSpec spec = new ClaimSpec(address.toString(), "", List.of(), true, true, Placement.NOWHERE);
-        return new Claim(address, Claim.UNSTORED, pool == null ? spec : pool.govern(spec), null);
+        Claim blank = Claim.blank(address, "");
+        return pool == null ? blank : blank.with(pool.govern(blank.spec()));
     }
 }

@@ -91,26 +91,22 @@ public final class BgpReconciler implements AutoCloseable {
             String established = sessions.stream()
                             .filter(each -> each.state() == BgpSession.State.Established)
                             .count() + "/" + sessions.size();
-            PeerStatus last = peer.getStatus();
+
             due.put(
                     new Target(BGPPeer.class, name),
                     () -> readiness.publish(
                             peer,
                             report.ofPeer(name, peer.getSpec()),
-                            last == null ? List.of() : last.conditions(),
+                            PeerStatus::conditions,
                             ready -> new PeerStatus(established, sessions, ready)));
         });
-        for (BGPAdvertisement advertisement : bgp.advertisements.values()) {
-            BGPAdvertisement.Status last = advertisement.getStatus();
-            due.put(
-                    new Target(
-                            BGPAdvertisement.class, advertisement.getMetadata().getName()),
-                    () -> readiness.publish(
-                            advertisement,
-                            report.ofAdvertisement(advertisement.getSpec()),
-                            last == null ? List.of() : last.conditions(),
-                            BGPAdvertisement.Status::new));
-        }
+        bgp.advertisements.forEach((name, each) -> due.put(
+                new Target(BGPAdvertisement.class, name),
+                () -> readiness.publish(
+                        each,
+                        report.ofAdvertisement(each.getSpec()),
+                        BGPAdvertisement.Status::conditions,
+                        BGPAdvertisement.Status::new)));
         metrics.show(allSessions);
         planned = due;
         due.keySet().forEach(writes::add);

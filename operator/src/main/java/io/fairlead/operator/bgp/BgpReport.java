@@ -118,13 +118,9 @@ final class BgpReport {
             long alike = troubled.stream()
                     .filter(each -> Objects.equals(each.reason(), worst.reason()))
                     .count();
-            return new Finding(
-                    READY,
-                    isHarmless(worst),
-                    requireNonNull(worst.reason()),
-                    "On node %s%s: %s"
-                            .formatted(worst.node(), alike > 1 ? " and " + (alike - 1) + " more" : "", worst.message()),
-                    true);
+            String message = "On node %s%s: %s"
+                    .formatted(worst.node(), alike > 1 ? " and " + (alike - 1) + " more" : "", worst.message());
+            return new Finding(READY, isHarmless(worst), requireNonNull(worst.reason()), message, true);
         }
         Optional<BgpSession> changing =
                 sessions.stream().filter(Turns::isChanging).findFirst();

@@ -33,13 +33,12 @@ record NodePeers(List<NodePeer> peers, Map<String, String> displacedBy) {
                     .ifPresentOrElse(first -> displacedBy.put(peer.name(), first.name()), () -> peers.add(peer));
         }
         // Like an edit that is invalid, one that makes a duplicate leaves the node with what it had.
-        last.peers().stream()
-                .filter(earlier -> displacedBy.containsKey(earlier.name()))
-                .forEach(earlier -> {
-                    if (rivalOf(earlier, peers).isEmpty()) {
-                        peers.add(earlier);
-                    }
-                });
+        for (NodePeer earlier : last.peers()) {
+            if (displacedBy.containsKey(earlier.name())
+                    && rivalOf(earlier, peers).isEmpty()) {
+                peers.add(earlier);
+            }
+        }
         peers.sort(Comparator.comparing(NodePeer::name));
         return new NodePeers(peers, displacedBy);
     }

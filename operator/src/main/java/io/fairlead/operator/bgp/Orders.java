@@ -1,7 +1,5 @@
 package io.fairlead.operator.bgp;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
 import io.fairlead.api.v1beta1.NodeAdvertisement;
 import io.fairlead.api.v1beta1.NodePeer;
@@ -9,10 +7,12 @@ import io.fairlead.api.v1beta1.Selector;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.cluster.facts.NodeFacts;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides each node's part in BGP. An object that has become invalid keeps the settings that the node last had from it. */
@@ -22,7 +22,7 @@ final class Orders {
 
     private final BgpConfig config;
     private final Map<String, String> turns;
-    private final Set<String> withSeveralNodes;
+    private final Set<String> withSeveralNodes = new HashSet<>();
     private final List<NodeFacts> forwarding;
 
     /**
@@ -32,15 +32,12 @@ final class Orders {
     Orders(BgpConfig config, Collection<NodeFacts> nodes, Map<String, String> turns, boolean moreToCome) {
         this.config = config;
         this.turns = turns;
-        withSeveralNodes = config.peers().entrySet().stream()
-                .filter(each -> moreToCome
-                        || nodes.stream()
-                                        .filter(node ->
-                                                Selector.allows(each.getValue().nodeSelectors(), node.labels()))
-                                        .count()
-                                > 1)
-                .map(Map.Entry::getKey)
-                .collect(toSet());
+        config.peers().forEach((name, spec) -> {
+            Stream<NodeFacts> its = nodes.stream().filter(node -> Selector.allows(spec.nodeSelectors(), node.labels()));
+            if (moreToCome || its.count() > 1) {
+                withSeveralNodes.add(name);
+            }
+        });
         forwarding =
                 nodes.stream().filter(node -> !node.fitness().forwardsNothing()).toList();
     }

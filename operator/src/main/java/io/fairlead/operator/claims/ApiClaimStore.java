@@ -18,18 +18,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The allocator's reads and writes, on the API server. */
-public final class ApiClaimStore implements ClaimStore {
+public record ApiClaimStore(KubernetesClient client, ServiceReader services, IntSupplier nodeCount)
+        implements ClaimStore {
     private static final Logger LOG = LoggerFactory.getLogger(ApiClaimStore.class);
-
-    private final KubernetesClient client;
-    private final ServiceReader services;
-    private final IntSupplier nodeCount;
-
-    public ApiClaimStore(KubernetesClient client, ServiceReader services, IntSupplier nodeCount) {
-        this.nodeCount = nodeCount;
-        this.client = client;
-        this.services = services;
-    }
 
     /** Fills the ledger with every claim, and runs {@code after} each change. */
     public static void watch(Watches watches, Ledger ledger, Runnable after) {
@@ -73,7 +64,7 @@ public final class ApiClaimStore implements ClaimStore {
         if (written.isPresent() && claim.reserved()) {
             LOG.info(
                     "{}: released {}, which stays reserved for it",
-                    claim.spec().services().getFirst().key(),
+                    claim.firstOwner().key(),
                     claim.address());
         }
         return written.map(Claims::facts);
@@ -133,7 +124,7 @@ public final class ApiClaimStore implements ClaimStore {
                 .filter(details -> !details.isEmpty())
                 .isPresent();
         if (deleted && !claim.reserved()) {
-            LOG.info("{}: released {}", claim.spec().services().getFirst().key(), claim.address());
+            LOG.info("{}: released {}", claim.firstOwner().key(), claim.address());
         }
         return deleted;
     }

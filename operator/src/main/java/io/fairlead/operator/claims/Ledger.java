@@ -137,9 +137,8 @@ public final class Ledger {
     private void release(Claim known) {
         index.set(known, false);
         vanished.remove(known.address());
-        String lastService = known.blockedBy().isPresent()
-                ? ""
-                : known.spec().services().getFirst().key();
+        String lastService =
+                known.blockedBy().isPresent() ? "" : known.firstOwner().key();
         released.add(known.address(), lastService).ifPresent(forgotten -> {
             index.withStrangers.remove(forgotten);
             recount(forgotten);
@@ -187,10 +186,11 @@ public final class Ledger {
     }
 
     public synchronized void observeNodeAddresses(Map<Ip, String> current) {
-        Set<Ip> before = nodeByAddress.keySet();
-        nodeByAddress = Map.copyOf(current);
-        before.forEach(this::recount);
-        current.keySet().forEach(this::recount);
+        if (!current.equals(nodeByAddress)) {
+            Set<Ip> before = nodeByAddress.keySet();
+            nodeByAddress = Map.copyOf(current);
+            Stream.concat(before.stream(), current.keySet().stream()).forEach(this::recount);
+        }
     }
 
     public synchronized void observeNonHosts(Map<Ip, NonHost> current) {
@@ -308,6 +308,10 @@ public final class Ledger {
     /** Why the address is not given out, if no host can have it or that is still in doubt. */
     public synchronized Optional<NonHost> nonHost(Ip address) {
         return Optional.ofNullable(nonHosts.get(address));
+    }
+
+    public Optional<NonHost> certainNonHost(Ip address) {
+        return nonHost(address).filter(NonHost::certain);
     }
 
     public synchronized Set<Ip> nodeAddresses() {

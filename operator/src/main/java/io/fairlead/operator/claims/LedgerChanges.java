@@ -27,7 +27,7 @@ public final class LedgerChanges {
     void noteStored(@Nullable Claim before, Claim after) {
         claims.add(after);
         freed |= before == null
-                ? after.spec().services().getFirst().sharingKey() != null
+                ? after.firstOwner().sharingKey() != null
                 : !before.spec().services().equals(after.spec().services());
         Placement placement = after.spec().placement();
         String holder = placement.holder();

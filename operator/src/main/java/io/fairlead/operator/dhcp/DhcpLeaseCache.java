@@ -5,7 +5,6 @@ import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.kube.cache.Revision;
 import io.fairlead.kube.cache.WriteThroughCache;
-import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.dhcp.DhcpWishes.Decision;
 import io.fairlead.operator.dhcp.facts.DhcpLeaseFacts;
@@ -15,10 +14,8 @@ import io.fairlead.operator.jobs.Job;
 import io.fairlead.operator.jobs.Wakeups;
 import io.fairlead.operator.pools.PoolCache;
 import java.util.List;
-import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The DHCPLeases that there are, and those that Services want. */
 public final class DhcpLeaseCache {
     private final WriteThroughCache<String, DhcpLeaseFacts> byKey = new WriteThroughCache<>();
-    private final NavigableSet<String> sortedKeys = new ConcurrentSkipListSet<>();
+
     private final DhcpWishes wishes = new DhcpWishes();
 
     private final PoolCache pools;
@@ -50,17 +47,13 @@ public final class DhcpLeaseCache {
         }
         DhcpLeaseFacts known = byKey.get(key).orElse(null);
         if (byKey.put(key, Revision.of(resource), fresh)) {
-            sortedKeys.add(key);
             publish(known, fresh);
         }
     }
 
     public synchronized void deleted(DHCPLease resource) {
         String key = DhcpLeaseFacts.keyOf(resource.getMetadata().getName());
-        byKey.deleted(key, Revision.of(resource)).ifPresent(last -> {
-            sortedKeys.remove(key);
-            publish(last, null);
-        });
+        byKey.deleted(key, Revision.of(resource)).ifPresent(last -> publish(last, null));
     }
 
     private void publish(@Nullable DhcpLeaseFacts before, @Nullable DhcpLeaseFacts after) {
@@ -106,9 +99,7 @@ public final class DhcpLeaseCache {
     }
 
     private Stream<String> ownedBy(String service) {
-        // A slash is the character after the dot.
-        return sortedKeys.subSet(service, service + "/").stream()
-                .filter(key -> DhcpLeaseFacts.serviceOf(key).equals(service));
+        return pools.pools().leases().keysOwnedBy(service);
     }
 
     /** Whether nothing may be done with the lease yet, because its own Service has not been decided on, as after a start. */
@@ -133,15 +124,7 @@ public final class DhcpLeaseCache {
 
     /** Those of the leases that there are, and of those that are wanted. */
     public List<String> keys() {
-        return Stream.concat(wishes.leases().stream(), sortedKeys.stream()).toList();
-    }
-
-    /** Those of the leases that have, or last had, this address. */
-    public List<String> keysAt(Ip address) {
-        return byKey.values().stream()
-                .filter(lease -> address.equals(lease.granted()))
-                .map(DhcpLeaseFacts::key)
-                .toList();
+        return Stream.concat(wishes.leases().stream(), byKey.keys().stream()).toList();
     }
 
     /** Whether a server's offer is waiting, which it does not do for long. */

@@ -6,7 +6,6 @@ import io.fairlead.api.v1beta1.Audience;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
-import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.cluster.placement.Candidates;
@@ -97,10 +96,7 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
 
     /** Speakers withhold an address for as long as a lease that has ended names it, so such a lease just goes. */
     private boolean isTakenOverByARange(DhcpLeaseFacts lease, Claim claim) {
-        boolean stoppedLeasing = view.pools()
-                .named(lease.owner().pool())
-                .filter(pool -> !pool.hasDhcp())
-                .isPresent();
+        boolean stoppedLeasing = poolOf(lease).filter(pool -> !pool.hasDhcp()).isPresent();
         return (lease.bound().isEmpty() || stoppedLeasing)
                 && view.pools().withInRange(claim.address()).isPresent();
     }
@@ -114,6 +110,10 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
                 .map(claim -> Audience.ofClaim(claim.spec(), claim.status(), nodes));
         ofClaim.ifPresent(labels::putAll);
         return ofClaim.filter(Map::isEmpty).orElse(labels);
+    }
+
+    private Optional<Pool> poolOf(DhcpLeaseFacts lease) {
+        return view.pools().named(lease.owner().pool());
     }
 
     private DhcpLeases leases() {
@@ -216,15 +216,13 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
         }
         boolean newWish = !Objects.equals(wanted.wish(), lease.spec().wish())
                 && differs(wanted.wish(), status.grant().address());
+        String newInterface = poolOf(lease)
+                .flatMap(Pool::dhcpInterface)
+                .filter(name -> !lease.spec().interfaces().contains(name))
+                .orElse(null);
         return newWish
                 || differs(wanted.server(), status.grant().server())
-                || differs(
-                        view.pools()
-                                .named(lease.owner().pool())
-                                .flatMap(Pool::dhcpInterface)
-                                .filter(name -> !lease.spec().interfaces().contains(name))
-                                .orElse(null),
-                        status.interfaceName());
+                || differs(newInterface, status.interfaceName());
     }
 
     private static boolean differs(@Nullable String wanted, String actual) {
@@ -239,16 +237,11 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
     private DhcpLeaseSpec placed(DhcpLeaseSpec spec, @Nullable DhcpLeaseFacts lease) {
         DhcpLeaseSpec.Owner owner = requireNonNull(spec.owner());
         Optional<Pool> pool = view.pools().named(owner.pool());
-        Claim claim = lease == null
-                ? null
-                : claimOf(lease)
-                        .filter(found -> found.spec().placement().holder() != null)
-                        .orElse(null);
         Optional<List<String>> ofPool = pool.flatMap(Pool::dhcpInterface).map(List::of);
-        if (claim != null) {
-            Placement placement = claim.spec().placement();
-            String holder = requireNonNull(placement.announcers(claim.status()).holder());
-            return spec.keptBy(holder, ofPool.orElse(placement.interfacesOf(holder)));
+        Claim claim = lease == null ? null : claimOf(lease).orElse(null);
+        if (claim != null && claim.spec().placement().holder() != null) {
+            String holder = requireNonNull(claim.holder());
+            return spec.keptBy(holder, ofPool.orElse(claim.spec().placement().interfacesOf(holder)));
         }
         return Candidates.keeperOfLease(
                         view.topology(),

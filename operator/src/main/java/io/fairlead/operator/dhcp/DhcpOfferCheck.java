@@ -6,7 +6,6 @@ import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.NonHost;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.claims.Use;
 import io.fairlead.operator.dhcp.facts.DhcpLeaseFacts;
@@ -53,7 +52,7 @@ record DhcpOfferCheck(DhcpLeaseFacts lease, Ledger ledger, ClusterView view) {
         }
         if (offer.family() != Family.IPv4
                 || Pool.isUnroutable(offer)
-                || ledger.nonHost(offer).filter(NonHost::certain).isPresent()) {
+                || ledger.certainNonHost(offer).isPresent()) {
             return Optional.of(
                     refuse(offer, Answer.Pass, "no machine can have that address. Check the server's range."));
         }
@@ -64,22 +63,19 @@ record DhcpOfferCheck(DhcpLeaseFacts lease, Ledger ledger, ClusterView view) {
             return Optional.of(refuse(
                     offer, Answer.Decline, "the pool has avoidBuggyIPs. Take the address out of the server's range."));
         }
+        Optional<String> user = claimedAlready ? Optional.empty() : user(offer);
         return view.pools()
                 .withInRange(offer)
                 .map(pool -> "that lies in the fixed range of pool %s. Keep that range and the server's apart."
                         .formatted(pool.name()))
-                .or(() -> claimedAlready
-                        ? Optional.empty()
-                        : user(offer)
-                                .map(use ->
-                                        use + ". Take the address out of the server's range, or move that Service."))
+                .or(() -> user.map(use -> use + ". Take the address out of the server's range, or move that Service."))
                 .map(why -> refuse(offer, Answer.Decline, why));
     }
 
     private Optional<String> user(Ip offer) {
         return Stream.of(
                         ledger.claim(offer).stream()
-                                .map(claim -> claim.spec().services().getFirst().key()),
+                                .map(claim -> claim.firstOwner().key()),
                         ledger.servicesShowing(offer).stream()
                                 .filter(service -> !service.equals(lease.owner().service())),
                         view.pools().leases().boundTo(offer).stream()

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Derives each Service's {@link Backends} from its EndpointSlices, and from those of its shadow. */
 public final class EndpointCache {
@@ -86,23 +87,23 @@ public final class EndpointCache {
         backends = backends.with(service, fresh.equals(Backends.NONE) ? null : fresh);
     }
 
+    private Stream<Slice> slices(String service) {
+        return slicesByService.getOrDefault(service, Map.of()).values().stream();
+    }
+
     /** Returns the Service's own endpoints. */
     public synchronized Collection<Endpoints> of(String service) {
-        return slicesByService.getOrDefault(service, Map.of()).values().stream()
-                .map(Slice::endpoints)
-                .toList();
+        return slices(service).map(Slice::endpoints).toList();
     }
 
     /** The names of the Service's ports that have an endpoint to send traffic to. */
     public synchronized Set<String> servedPorts(String service) {
-        return slicesByService.getOrDefault(service, Map.of()).values().stream()
-                .flatMap(slice -> slice.servedPorts.stream())
-                .collect(toSet());
+        return slices(service).flatMap(slice -> slice.servedPorts.stream()).collect(toSet());
     }
 
     /** The IP families in which the Service has an endpoint to send traffic to. */
     private Set<Family> servedFamilies(String service) {
-        return slicesByService.getOrDefault(service, Map.of()).values().stream()
+        return slices(service)
                 .filter(slice -> !slice.servedPorts.isEmpty())
                 .map(slice -> slice.endpoints.family())
                 .collect(Collectors.toUnmodifiableSet());

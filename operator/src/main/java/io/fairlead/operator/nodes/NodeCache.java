@@ -66,7 +66,7 @@ public final class NodeCache {
     private final Ledger ledger;
     private final LongSupplier listenedMs;
     private final long startedNanos = System.nanoTime();
-    private Map<Ip, String> addresses = Map.of();
+
     private volatile Snapshot snapshot = new Snapshot(Collections.emptyNavigableMap(), false, Set.of(), false);
 
     public NodeCache(Ledger ledger, LongSupplier listenedMs) {
@@ -173,10 +173,7 @@ public final class NodeCache {
                 logChanges(snapshot.nodes.getOrDefault(node, facts), facts);
             }
         });
-        if (!own.equals(addresses)) {
-            addresses = own;
-            ledger.observeNodeAddresses(own);
-        }
+        ledger.observeNodeAddresses(own);
         boolean starting = Duration.ofNanos(System.nanoTime() - startedNanos).toMillis() < Liveness.START_MS
                 && members.keySet().stream()
                         .anyMatch(node -> !speakers.containsKey(node) || !liveness.hasLease(node, now));

@@ -76,17 +76,12 @@ public record PlacementReconciler(ClaimWriter claims, Consumer<Notice> notices, 
                     "Moved",
                     "%s has left node %s for no other, because %s.".formatted(address, from, why));
         }
-        return flaw != null
-                ? new Notice(
-                        member,
-                        true,
-                        "LeftUnfitNode",
-                        "%s, so %s has moved to node %s. %s".formatted(flaw.of(from), address, to, flaw.cure))
-                : new Notice(
-                        member,
-                        cause.isFailure,
-                        "Moved",
-                        "%s has moved from node %s to %s, because %s.".formatted(address, from, to, why));
+        if (flaw != null) {
+            String message = "%s, so %s has moved to node %s. %s".formatted(flaw.of(from), address, to, flaw.cure);
+            return new Notice(member, true, "LeftUnfitNode", message);
+        }
+        String message = "%s has moved from node %s to %s, because %s.".formatted(address, from, to, why);
+        return new Notice(member, cause.isFailure, "Moved", message);
     }
 
     private static String holder(Claim claim) {

@@ -6,7 +6,6 @@ import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.request.Refusal;
-import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -32,7 +31,14 @@ public sealed interface AddressSource permits RangeSource, PrefixSource, DhcpSou
     /** The sentences for an address in the AddressAssigned condition. The worst warning comes first. */
     record Description(String text, List<Refusal> warnings) {}
 
-    record Count(long used, BigInteger free) {}
+    /** More free addresses than a long holds count as the most that it does. */
+    record Count(long used, long free) {
+        static final Count NONE = new Count(0, 0);
+
+        Count plus(Count other) {
+            return new Count(used + other.used, free + Math.min(other.free, Long.MAX_VALUE - free));
+        }
+    }
 
     /** The sources of a pool with these fixed ranges, in the order that they are tried. */
     static List<AddressSource> all(

@@ -3,7 +3,6 @@ package io.fairlead.operator.pools;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.NonHost;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.dhcp.facts.DhcpHostnames;
 import io.fairlead.operator.dhcp.facts.DhcpIdentity;
@@ -45,7 +44,7 @@ public final class DhcpLeaseChoice {
                         || (isOwn(lease) && lease.isMeantFor(member.key(), request.sharingKey()))
                         || lease.isOpenTo(member.key(), request.sharingKey(), wish(), pool.sharesAcrossNamespaces()))
                 .filter(lease ->
-                        sharers(lease).isEmpty() || obstacle(lease, pool).isEmpty())
+                        sharers(lease.key()).isEmpty() || obstacle(lease, pool).isEmpty())
                 .min(Comparator.comparing((DhcpLeaseFacts lease) -> !shows(lease))
                         .thenComparing(lease -> !isOwn(lease))
                         .thenComparing(lease -> !lease.asksFor(wish())));
@@ -68,8 +67,8 @@ public final class DhcpLeaseChoice {
     }
 
     /** The other Services that have the lease's address, and still exist. */
-    private List<String> sharers(DhcpLeaseFacts lease) {
-        return leases.claimOf(lease, ledger).stream()
+    private List<String> sharers(String key) {
+        return leases.withKey(key).flatMap(lease -> leases.claimOf(lease, ledger)).stream()
                 .flatMap(claim -> claim.othersThan(member.uid()).stream())
                 .filter(other -> ledger.service(other.key())
                         .filter(service -> service.uid().equals(other.uid()))
@@ -87,7 +86,7 @@ public final class DhcpLeaseChoice {
         return address.family() == Family.IPv4
                 && inquiry.pools().all().stream().noneMatch(pool -> pool.hasInRange(address))
                 && ledger.nodeAt(address).isEmpty()
-                && ledger.nonHost(address).filter(NonHost::certain).isEmpty()
+                && ledger.certainNonHost(address).isEmpty()
                 && ledger.claim(address).isEmpty();
     }
 
@@ -97,7 +96,7 @@ public final class DhcpLeaseChoice {
         return leases.boundTo(address)
                 .filter(lease -> wish == null
                         || lease.asksFor(wish)
-                        || (isOnlyAWish(wish) && !sharers(lease).isEmpty()))
+                        || (isOnlyAWish(wish) && !sharers(lease.key()).isEmpty()))
                 .isPresent();
     }
 
@@ -123,11 +122,15 @@ public final class DhcpLeaseChoice {
     }
 
     private DhcpWish wishFor(DhcpLeaseFacts lease, @Nullable Ip address) {
+        return wishFor(lease.key(), lease.identity(), lease.owner().pool(), address);
+    }
+
+    private DhcpWish wishFor(String key, String identity, String pool, @Nullable Ip address) {
         return new DhcpWish(
                 member.key(),
-                lease.key(),
-                lease.identity(),
-                lease.owner().pool(),
+                key,
+                identity,
+                pool,
                 request.sharingKey(),
                 hostname().orElse(null),
                 address);
@@ -136,10 +139,7 @@ public final class DhcpLeaseChoice {
     /** It takes the place of the Service's former lease, unless others still use that. */
     private DhcpWish newLease(Pool pool) {
         String key = DhcpLeaseFacts.keysFor(member.key())
-                .filter(each -> leases.withKey(each)
-                        .map(this::sharers)
-                        .orElse(List.of())
-                        .isEmpty())
+                .filter(each -> sharers(each).isEmpty())
                 .findFirst()
                 .orElseThrow();
         String identity =
@@ -149,14 +149,7 @@ public final class DhcpLeaseChoice {
                         .findFirst()
                         .map(DhcpIdentity::text)
                         .orElse(key);
-        return new DhcpWish(
-                member.key(),
-                key,
-                identity,
-                pool.name(),
-                request.sharingKey(),
-                hostname().orElse(null),
-                wish());
+        return wishFor(key, identity, pool.name(), wish());
     }
 
     /** Why the host name that the Service asks for is not used. */
@@ -168,9 +161,8 @@ public final class DhcpLeaseChoice {
     }
 
     private DhcpHostnames namesOf(String lease) {
-        List<String> services = Stream.concat(
-                        Stream.of(member.key()), leases.withKey(lease).map(this::sharers).orElse(List.of()).stream())
-                .toList();
+        List<String> services =
+                Stream.concat(Stream.of(member.key()), sharers(lease).stream()).toList();
         return new DhcpHostnames(lease, services, leases, ledger);
     }
 }

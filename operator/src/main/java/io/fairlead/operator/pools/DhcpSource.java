@@ -12,7 +12,6 @@ import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.dhcp.facts.DhcpLeaseFacts;
 import io.fairlead.operator.dhcp.facts.DhcpWords;
 import io.fairlead.operator.request.Refusal;
-import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -109,7 +108,7 @@ public record DhcpSource(
 
     @Override
     public Count count(Pool pool, Ledger ledger) {
-        return new Count(leases.size(), BigInteger.valueOf(leasesLeft()));
+        return new Count(leases.size(), leasesLeft());
     }
 
     @Override

@@ -80,7 +80,7 @@ public record Inquiry(Applicant applicant, AddressRequest request, ClaimMember m
     /** Returns the reservation that keeps the address from the Service. One of its own namespace does not, so that a rename works at once. */
     public Optional<Refusal> reservation(Ip address) {
         return ledger.reservation(address)
-                .map(reservation -> reservation.spec().services().getFirst())
+                .map(reservation -> reservation.firstOwner())
                 .filter(owner -> !owner.namespace().equals(applicant.namespace()))
                 .map(owner -> new Refusal(Reason.AddressReserved, Reservations.describe(address, owner)));
     }

@@ -1,5 +1,6 @@
 package io.fairlead.operator.pools;
 
+import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.PoolStatus;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.operator.claims.Ledger;
@@ -7,8 +8,6 @@ import io.fairlead.operator.provider.ProviderContext;
 import io.fairlead.operator.report.Readiness;
 import io.fairlead.operator.request.Refusal;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
-import java.util.List;
-import java.util.Map;
 
 /** Writes each pool's status when it differs, and tells what changed in the log and as an Event. */
 public final class PoolReconciler {
@@ -17,7 +16,7 @@ public final class PoolReconciler {
     private final Ledger ledger;
 
     public PoolReconciler(ProviderContext context, PoolCache pools, Ledger ledger) {
-        readiness = new Readiness(context);
+        readiness = new Readiness(context, finding -> finding.reason() + finding.message());
         this.pools = pools;
         this.ledger = ledger;
         GaugeWithCallback.builder()
@@ -26,13 +25,13 @@ public final class PoolReconciler {
                 .labelNames("pool", "family", "state")
                 .callback(gauge -> pools.pools().all().forEach(pool -> {
                     PoolReport report = PoolReport.of(pool, ledger);
-                    Map.of(Family.IPv4, report.ipv4(), Family.IPv6, report.ipv6())
-                            .forEach((family, count) -> {
-                                if (pool.offers(family)) {
-                                    gauge.call((double) count.used(), pool.name(), family.name(), "used");
-                                    gauge.call((double) count.free(), pool.name(), family.name(), "free");
-                                }
-                            });
+                    for (Family family : Family.values()) {
+                        AddressSource.Count count = family == Family.IPv4 ? report.ipv4() : report.ipv6();
+                        if (pool.offers(family)) {
+                            gauge.call((double) count.used(), pool.name(), family.name(), "used");
+                            gauge.call((double) count.free(), pool.name(), family.name(), "free");
+                        }
+                    }
                 }))
                 .register(context.metrics());
         GaugeWithCallback.builder()
@@ -41,25 +40,20 @@ public final class PoolReconciler {
                 .labelNames("pool", "reason")
                 .callback(gauge -> pools.pools().all().forEach(pool -> {
                     Refusal fault = pool.fault();
-                    gauge.call(
-                            fault == null ? 1 : 0,
-                            pool.name(),
-                            fault == null ? "" : fault.reason().name());
+                    String reason = fault == null ? "" : fault.reason().name();
+                    gauge.call(fault == null ? 1 : 0, pool.name(), reason);
                 }))
                 .register(context.metrics());
     }
 
     public void reconcile(String name) {
-        pools.pools()
-                .named(name)
-                .ifPresent(pool -> pools.resourceOf(pool).ifPresent(resource -> {
-                    PoolReport report = PoolReport.of(pool, ledger);
-                    PoolStatus last = resource.getStatus();
-                    readiness.publish(
-                            resource,
-                            report.ready(),
-                            last == null ? List.of() : last.conditions(),
-                            ready -> report.toStatus(pool, Guarded.by(pool, pools.pools(), ledger), ready));
-                }));
+        Pool pool = pools.pools().named(name).orElse(null);
+        IPAddressPool resource = pool == null ? null : pools.resourceOf(pool).orElse(null);
+        if (pool != null && resource != null) {
+            PoolReport report = PoolReport.of(pool, ledger);
+            PoolStatus.Guard guard = PoolReport.guard(pool, pools.pools(), ledger);
+            readiness.publish(
+                    resource, report.ready(), PoolStatus::conditions, ready -> report.toStatus(pool, guard, ready));
+        }
     }
 }

@@ -6,30 +6,31 @@ import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.PoolStatus;
 import io.fairlead.api.v1beta1.StatusCondition;
+import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.operator.claims.Ledger;
-import java.math.BigInteger;
+import io.fairlead.operator.pools.AddressSource.Count;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** What a pool's status says. */
 public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
-    private static final BigInteger MAX = BigInteger.valueOf(Long.MAX_VALUE);
 
     private static final int MOST_NAMED = 4;
     private static final long MOST_SHOWN = 1_000_000;
 
-    public record Count(long used, long free) {}
+    /** More would exceed the API server's budget for one expression. */
+    private static final int MOST_GUARDED = 2000;
 
     public static PoolReport of(Pool pool, Ledger ledger) {
         if (pool.fault() != null) {
             Finding ready =
                     Finding.of("Ready", pool.fault().reason(), pool.fault().message());
-            return new PoolReport(ready, new Count(0, 0), new Count(0, 0));
+            return new PoolReport(ready, Count.NONE, Count.NONE);
         }
         List<String> warnings = new ArrayList<>(pool.warnings());
         List<Ip> ofNodes = ledger.nodeAddresses().stream()
@@ -64,27 +65,19 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
     }
 
     private static Count count(Pool pool, Family family, Ledger ledger) {
-        List<AddressSource.Count> counts =
-                pool.sourcesOf(family).map(source -> source.count(pool, ledger)).toList();
-        BigInteger free = counts.stream().map(AddressSource.Count::free).reduce(BigInteger.ZERO, BigInteger::add);
-        return new Count(
-                counts.stream().mapToLong(AddressSource.Count::used).sum(),
-                free.min(MAX).longValue());
+        return pool.sourcesOf(family).map(source -> source.count(pool, ledger)).reduce(Count.NONE, Count::plus);
     }
 
     public PoolStatus toStatus(Pool pool, PoolStatus.Guard guard, List<StatusCondition> conditions) {
-        long free = BigInteger.valueOf(ipv4.free)
-                .add(BigInteger.valueOf(ipv6.free))
-                .min(MAX)
-                .longValue();
+        Count both = ipv4.plus(ipv6);
         return new PoolStatus(
                 pool.ranges().stream().map(AddressRange::toString).toList(),
-                ipv4.used + ipv6.used,
-                free,
-                ipv4.used,
-                ipv4.free,
-                ipv6.used,
-                ipv6.free,
+                both.used(),
+                both.free(),
+                ipv4.used(),
+                ipv4.free(),
+                ipv6.used(),
+                ipv6.free(),
                 conditions,
                 pool.source(DhcpSource.class).map(DhcpSource::clusterId).orElse(null),
                 pool.source(PrefixSource.class).stream()
@@ -93,6 +86,32 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
                         .toList(),
                 guard,
                 new PoolStatus.Summary(sources(pool), shown(pool, Family.IPv4, ipv4), shown(pool, Family.IPv6, ipv6)));
+    }
+
+    /**
+     * Decides what the chart's admission policy keeps out of externalIPs. It reads that from the pools, because the API
+     * server runs a policy once for each parameter at every write of a Service, and claims are too many for that.
+     */
+    static PoolStatus.Guard guard(Pool pool, Pools pools, Ledger ledger) {
+        // The first pool stands in for those that have been deleted.
+        boolean standsIn = pools.all().stream().limit(1).map(Pool::name).anyMatch(pool.name()::equals);
+        return new PoolStatus.Guard(
+                pool.offered().stream().map(AddressRange::toString).toList(),
+                ledger.claims().stream()
+                        .filter(claim -> claim.spec().pool().equals(pool.name())
+                                || (standsIn && pools.named(claim.spec().pool()).isEmpty()))
+                        .map(Claim::address)
+                        .filter(address -> !pool.offers(address))
+                        .sorted()
+                        .limit(MOST_GUARDED)
+                        .map(Ip::toString)
+                        .toList(),
+                ledger.nodeAddresses().stream()
+                        .filter(address ->
+                                pool.offers(address) && ledger.claim(address).isEmpty())
+                        .sorted()
+                        .map(Ip::toString)
+                        .toList());
     }
 
     /** A pool that cannot be read shows what was typed. */
@@ -115,6 +134,6 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
         if (!pool.offers(family)) {
             return "-";
         }
-        return count.free > MOST_SHOWN ? ">" + MOST_SHOWN : String.valueOf(count.free);
+        return count.free() > MOST_SHOWN ? ">" + MOST_SHOWN : String.valueOf(count.free());
     }
 }

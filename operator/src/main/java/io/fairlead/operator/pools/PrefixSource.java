@@ -148,7 +148,7 @@ public record PrefixSource(List<AddressRange> suffixes, List<AddressRange> offer
                         .filter(claim -> !claim.address().equals(address)
                                 && claim.spec().pool().equals(pool.name())
                                 && claim.member(inquiry.member().uid()).isEmpty())
-                        .map(claim -> claim.spec().services().getFirst().key())
+                        .map(claim -> claim.firstOwner().key())
                         .findFirst()
                 : Optional.empty();
     }

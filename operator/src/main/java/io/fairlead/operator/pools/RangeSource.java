@@ -107,6 +107,7 @@ public record RangeSource(Family family) implements AddressSource {
         long unavailable = taken.stream()
                 .filter(address -> pool.offers(address) && !pool.skips(address))
                 .count();
-        return new Count(used, pool.capacity(family).subtract(BigInteger.valueOf(unavailable)));
+        BigInteger free = pool.capacity(family).subtract(BigInteger.valueOf(unavailable));
+        return new Count(used, free.min(BigInteger.valueOf(Long.MAX_VALUE)).longValue());
     }
 }

@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Fills in each new EndpointProbe, and deletes old ones. The asker can write only a Service's name, so the speakers try
@@ -69,9 +68,11 @@ public final class ProbeResolver implements AutoCloseable {
         if (probe == null || probe.getStatus() != null) {
             return;
         }
+        String namespace = probe.getMetadata().getNamespace();
+        String name = probe.getSpec().service();
         List<EndpointSlice> slices = client.resources(EndpointSlice.class)
-                .inNamespace(probe.getMetadata().getNamespace())
-                .withLabel(SliceEntry.SERVICE_LABEL, probe.getSpec().service())
+                .inNamespace(namespace)
+                .withLabel(SliceEntry.SERVICE_LABEL, name)
                 .list()
                 .getItems();
         List<Speaker> speakers = client.resources(Speaker.class).list().getItems();
@@ -79,15 +80,21 @@ public final class ProbeResolver implements AutoCloseable {
                 .collect(toMap(
                         speaker -> speaker.getMetadata().getName(),
                         speaker -> NodeInterface.links(speaker.getStatus().interfaces())));
-        Service service = client.services()
-                .inNamespace(probe.getMetadata().getNamespace())
-                .withName(probe.getSpec().service())
-                .get();
+        Service service =
+                client.services().inNamespace(namespace).withName(name).get();
         List<AddressClaim> claims = service == null ? List.of() : claimsOf(service);
+        List<Integer> ports = Stream.ofNullable(service)
+                .flatMap(found -> found.getSpec().getPorts().stream())
+                .filter(port -> Services.protocol(port).equals("TCP"))
+                .map(ServicePort::getPort)
+                .toList();
+        List<ProbeStatus.Entrance> entrances = claims.stream()
+                .flatMap(claim -> Entrances.of(claim, ports, links, speakers))
+                .toList();
         EndpointProbe resolved = new EndpointProbe();
         resolved.setMetadata(probe.getMetadata());
         resolved.setSpec(probe.getSpec());
-        resolved.setStatus(plan(slices, List.copyOf(links.keySet()), entrances(service, claims, links, speakers))
+        resolved.setStatus(plan(slices, List.copyOf(links.keySet()), entrances)
                 .withRouted(claims.stream()
                         .filter(claim -> claim.getSpec().bgp() != null)
                         .map(claim -> claim.getSpec().address())
@@ -100,23 +107,6 @@ public final class ProbeResolver implements AutoCloseable {
                 .flatMap(address -> Stream.ofNullable(client.resources(AddressClaim.class)
                         .withName(address.resourceName())
                         .get()))
-                .toList();
-    }
-
-    private List<ProbeStatus.Entrance> entrances(
-            @Nullable Service service,
-            List<AddressClaim> claims,
-            Map<String, List<Link>> links,
-            List<Speaker> speakers) {
-        if (service == null) {
-            return List.of();
-        }
-        List<Integer> ports = service.getSpec().getPorts().stream()
-                .filter(port -> Services.protocol(port).equals("TCP"))
-                .map(ServicePort::getPort)
-                .toList();
-        return claims.stream()
-                .flatMap(claim -> Entrances.of(claim, ports, links, speakers))
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package io.fairlead.operator.report;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fairlead.api.Finding;
 import io.fairlead.api.client.EventRecorder;
@@ -25,10 +26,6 @@ public final class Readiness {
     private final Function<Finding, String> gist;
     private final Map<Told, Instant> warnedAt = new HashMap<>();
 
-    public Readiness(ProviderContext context) {
-        this(context, finding -> finding.reason() + finding.message());
-    }
-
     /** Warnings with the same gist are told once, until the object is edited or has been fine. */
     public Readiness(ProviderContext context, Function<Finding, String> gist) {
         this.context = context;
@@ -39,9 +36,11 @@ public final class Readiness {
     public <S> void publish(
             CustomResource<?, S> resource,
             Finding ready,
-            List<StatusCondition> before,
+            Function<S, List<StatusCondition>> conditionsOf,
             Function<List<StatusCondition>, S> withConditions) {
         Instant now = Instant.now();
+        List<StatusCondition> before =
+                resource.getStatus() == null ? List.of() : conditionsOf.apply(resource.getStatus());
         List<StatusCondition> conditions = List.of(StatusCondition.of(ready, before, now));
         S status = withConditions.apply(conditions);
         if (!status.equals(resource.getStatus())) {
@@ -53,19 +52,14 @@ public final class Readiness {
                 return;
             }
         }
-        Told told =
-                new Told(resource.getMetadata().getUid(), resource.getMetadata().getGeneration(), gist.apply(ready));
+        ObjectMeta meta = resource.getMetadata();
+        Told told = new Told(meta.getUid(), meta.getGeneration(), gist.apply(ready));
         warnedAt.values().removeIf(at -> now.isAfter(at.plus(EventRecorder.RENEWAL)));
         if (ready.holds() && !ready.warning()) {
             warnedAt.keySet().removeIf(earlier -> earlier.uid.equals(told.uid));
         }
         if (ready.warning() ? warnedAt.putIfAbsent(told, now) == null : !conditions.equals(before)) {
-            LOG.info(
-                    "{} {}: {}: {}",
-                    resource.getKind(),
-                    resource.getMetadata().getName(),
-                    ready.reason(),
-                    ready.message());
+            LOG.info("{} {}: {}: {}", resource.getKind(), meta.getName(), ready.reason(), ready.message());
             context.events().record(resource, ready);
         }
     }

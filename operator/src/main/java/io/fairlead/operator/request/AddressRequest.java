@@ -39,15 +39,10 @@ public record AddressRequest(
         String listed = annotation(annotations, Names.ADDRESSES, "loadBalancerIPs");
         if (Stream.of(pool, sharingKey, listed)
                 .anyMatch(text -> text != null && text.length() > MAX_ANNOTATION_LENGTH)) {
-            return new AddressRequest(
-                    List.of(),
-                    false,
-                    null,
-                    null,
-                    new Refusal(
-                            Reason.InvalidAnnotation,
-                            "The annotations %s, %s and %s hold at most %d characters each. Shorten the one that is longer."
-                                    .formatted(Names.ADDRESSES, Names.POOL, Names.SHARING_KEY, MAX_ANNOTATION_LENGTH)));
+            String message =
+                    "The annotations %s, %s and %s hold at most %d characters each. Shorten the one that is longer."
+                            .formatted(Names.ADDRESSES, Names.POOL, Names.SHARING_KEY, MAX_ANNOTATION_LENGTH);
+            return new AddressRequest(List.of(), false, null, null, new Refusal(Reason.InvalidAnnotation, message));
         }
         pool = pool == null ? null : pool.toLowerCase(Locale.ROOT);
         try {
@@ -62,15 +57,9 @@ public record AddressRequest(
                     sharingKey,
                     fault != null ? fault : Overlap.of(applicant).fault());
         } catch (IllegalArgumentException unreadable) {
-            return new AddressRequest(
-                    List.of(),
-                    false,
-                    pool,
-                    sharingKey,
-                    new Refusal(
-                            Reason.InvalidAddress,
-                            "%s. Correct the annotation %s or spec.loadBalancerIP."
-                                    .formatted(unreadable.getMessage(), Names.ADDRESSES)));
+            String message = "%s. Correct the annotation %s or spec.loadBalancerIP."
+                    .formatted(unreadable.getMessage(), Names.ADDRESSES);
+            return new AddressRequest(List.of(), false, pool, sharingKey, new Refusal(Reason.InvalidAddress, message));
         }
     }
 

@@ -66,9 +66,8 @@ public final class Sharing {
         for (Claim claim : claims) {
             if (!service.addresses().contains(claim.address())) {
                 ClaimMember joined = claim.member(service.uid()).orElseThrow();
-                for (ClaimMember other : claim.spec()
-                        .services()
-                        .subList(0, claim.spec().services().indexOf(joined))) {
+                List<ClaimMember> members = claim.spec().services();
+                for (ClaimMember other : members.subList(0, members.indexOf(joined))) {
                     String message = "Service %s now shares %s with Service %s, which had it first."
                             .formatted(joined.key(), claim.address(), other.key());
                     Stream.of(joined, other)
@@ -76,16 +75,16 @@ public final class Sharing {
                 }
             }
         }
-        service.addresses().stream()
-                .filter(address -> !kept.contains(address))
-                .flatMap(address -> ledger.claim(address).stream())
-                .forEach(claim -> claim.member(service.uid())
-                        .ifPresent(recorded -> obstacle(claim, recorded)
-                                .ifPresent(why -> news.add(new Notice(
-                                        recorded,
-                                        true,
-                                        "AddressYielded",
-                                        "It had to give up %s: %s".formatted(claim.address(), why.message()))))));
+        for (Ip address : service.addresses()) {
+            Claim claim = kept.contains(address) ? null : ledger.claim(address).orElse(null);
+            ClaimMember recorded =
+                    claim == null ? null : claim.member(service.uid()).orElse(null);
+            if (claim != null && recorded != null) {
+                obstacle(claim, recorded)
+                        .map(why -> "It had to give up %s: %s".formatted(address, why.message()))
+                        .ifPresent(message -> news.add(new Notice(recorded, true, "AddressYielded", message)));
+            }
+        }
         return news;
     }
 }

@@ -24,20 +24,14 @@ public final class BalancerSwitch implements AutoCloseable {
     private static final String NAME = "fairlead-balancer";
     private static final String NO_NODE = "fairlead-balancer-not-needed";
 
-    private record Seen(boolean parked, boolean parkedByAffinity) {
-        static Seen in(JsonNode pod) {
-            return new Seen(NO_NODE.equals(pod.path("nodeName").asText()), ParkingMigration.isIn(pod));
-        }
-    }
-
     private final ProviderContext context;
     private final BooleanSupplier needed;
     private final RetriedTask work =
             new RetriedTask("start or stop the balancer's pods", Duration.ofMillis(100), this::flip);
     private final Watches watches;
 
-    /** Null while there is no DaemonSet. */
-    private volatile @Nullable Seen seen;
+    /** The spec of its pods, or null while there is no DaemonSet. */
+    private volatile @Nullable JsonNode seen;
 
     public BalancerSwitch(ProviderContext context, BooleanSupplier needed) {
         this.context = context;
@@ -53,7 +47,7 @@ public final class BalancerSwitch implements AutoCloseable {
                         .inNamespace(context.namespace())
                         .withField("metadata.name", NAME),
                 daemonSet -> {
-                    seen = Seen.in(daemonSet.getSpec().at("/template/spec"));
+                    seen = daemonSet.getSpec().at("/template/spec");
                     review();
                 },
                 _ -> seen = null);
@@ -66,11 +60,11 @@ public final class BalancerSwitch implements AutoCloseable {
 
     private void flip() {
         boolean wanted = needed.getAsBoolean();
-        Seen now = seen;
-        if (now != null && (now.parked == wanted || now.parkedByAffinity)) {
+        JsonNode now = seen;
+        if (now != null && (NO_NODE.equals(now.path("nodeName").asText()) == wanted || ParkingMigration.isIn(now))) {
             ObjectNode patch = JsonNodeFactory.instance.objectNode();
             ObjectNode pod = patch.withObject("/spec/template/spec").put("nodeName", wanted ? null : NO_NODE);
-            if (now.parkedByAffinity) {
+            if (ParkingMigration.isIn(now)) {
                 ParkingMigration.removeBy(pod);
             }
             context.client()

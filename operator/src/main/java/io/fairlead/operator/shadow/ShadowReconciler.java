@@ -143,9 +143,8 @@ public final class ShadowReconciler {
     private Step plainStep(Origin origin, ShadowPhase phase) {
         String key = origin.key();
         if (!origin.reading.wanted() || origin.hasSctp()) {
-            TrafficPath path = origin.reading.wanted()
-                    ? TrafficPath.unsupported(false, "SCTP")
-                    : TrafficPath.unwanted(origin.reading);
+            TrafficPath path =
+                    origin.reading.wanted() ? TrafficPath.withSctp(false) : TrafficPath.unwanted(origin.reading);
             boolean inUse = shadows.wayOf(key) != Way.DIRECT;
             return shadows.of(key)
                     .filter(_ -> !origin.isProxied())
@@ -174,7 +173,7 @@ public final class ShadowReconciler {
             return close(origin, TrafficPath.unknownHeader(typed.getOrDefault(BalanceOptions.PROXY_PROTOCOL, "")));
         }
         if (origin.hasSctp()) {
-            return close(origin, TrafficPath.unsupported(true, "SCTP"));
+            return close(origin, TrafficPath.withSctp(true));
         }
         try {
             return serve(origin, writer.ensure(origin.service, origin.reading.options()), phase);

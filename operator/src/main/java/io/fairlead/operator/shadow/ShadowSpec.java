@@ -13,9 +13,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.IntStream;
 
 /** Words the shadow of a Service. */
 final class ShadowSpec {
@@ -27,6 +29,11 @@ final class ShadowSpec {
             Map.of("app.kubernetes.io/name", "fairlead", "app.kubernetes.io/component", "none");
 
     private static final int DISCARD_PORT = 9;
+
+    /** The ports of the balancer's pods lie below the kernel's range for outgoing connections. */
+    private static final int FIRST_PORT = 20_000;
+
+    private static final int PORTS = 10_000;
 
     private ShadowSpec() {}
 
@@ -63,7 +70,7 @@ final class ShadowSpec {
                     Services.key(origin) + port.getPort() + shadow.getMetadata().getResourceVersion();
             int listen = listenPort(port, shadow)
                     .filter(_ -> !gainsHeader || !Services.protocol(port).equals("TCP"))
-                    .orElseGet(() -> ListenPorts.free(name, taken)
+                    .orElseGet(() -> freePort(name, taken)
                             .orElseThrow(() -> new IllegalStateException("all the balancer's ports are taken")));
             taken.add(listen);
             ports.add(leadingTo(listen, port));
@@ -118,7 +125,16 @@ final class ShadowSpec {
                 .filter(old -> old.getPort().equals(port.getPort())
                         && Services.protocol(old).equals(Services.protocol(port)))
                 .map(old -> old.getTargetPort().getIntVal())
-                .filter(ListenPorts::includes)
+                .filter(listen -> listen >= FIRST_PORT && listen < FIRST_PORT + PORTS)
+                .findFirst();
+    }
+
+    /** The search starts at a place that depends on the name, so a freed port is seldom given out again soon. */
+    static OptionalInt freePort(String name, Set<Integer> taken) {
+        int start = Math.floorMod(name.hashCode(), PORTS);
+        return IntStream.range(0, PORTS)
+                .map(step -> FIRST_PORT + (start + step) % PORTS)
+                .filter(port -> !taken.contains(port))
                 .findFirst();
     }
 }

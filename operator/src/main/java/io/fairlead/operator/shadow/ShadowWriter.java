@@ -56,10 +56,8 @@ final class ShadowWriter {
         if (wanted.equals(current)) {
             return wanted;
         }
-        return remember(
-                current == null
-                        ? client.resource(wanted).create()
-                        : client.resource(wanted).update());
+        var resource = client.resource(wanted);
+        return remember(current == null ? resource.create() : resource.update());
     }
 
     private synchronized Service plan(Service origin, BalanceOptions options, Service shadow) {
@@ -88,24 +86,14 @@ final class ShadowWriter {
     /** Gives it the addresses although no balancer may serve them, since kube-proxy then refuses their connections. */
     void refuse(Service shadow, List<LoadBalancerIngress> ingress) {
         if (!Services.ingress(shadow).equals(ingress) || ShadowCache.wayThrough(shadow) != Backends.Way.REFUSED) {
-            setStatus(
-                    shadow,
-                    mark(
-                            Shadow.REFUSING,
-                            "NoBalancer",
-                            "The origin's pods expect a PROXY header, and no balancer sends one."),
-                    ingress);
+            String message = "The origin's pods expect a PROXY header, and no balancer sends one.";
+            setStatus(shadow, mark(Shadow.REFUSING, "NoBalancer", message), ingress);
         }
     }
 
     void markSoleOwner(Service shadow) {
-        setStatus(
-                shadow,
-                mark(
-                        Shadow.SOLE_OWNER,
-                        "OriginLetGo",
-                        "The service proxy sends these addresses to the balancer alone."),
-                Services.ingress(shadow));
+        String message = "The service proxy sends these addresses to the balancer alone.";
+        setStatus(shadow, mark(Shadow.SOLE_OWNER, "OriginLetGo", message), Services.ingress(shadow));
     }
 
     private static List<Condition> mark(String type, String reason, String message) {

@@ -85,15 +85,10 @@ public record TrafficPath(
         if (!serving.isEmpty() && holdersServe) {
             return balanced(facts.reading);
         }
+        String why = ready ? "No balancer has confirmed that it serves this Service. " : "No balancer pod is ready. ";
         return patient && !facts.switched
                 ? starting(facts.guarded, patience)
-                : unavailable(
-                        facts.guarded,
-                        (ready
-                                        ? "No balancer has confirmed that it serves this Service. "
-                                        : "No balancer pod is ready. ")
-                                + CHECK_BALANCERS,
-                        null);
+                : unavailable(facts.guarded, why + CHECK_BALANCERS, null);
     }
 
     public static TrafficPath unavailable(boolean guarded, String why, @Nullable Duration retry) {
@@ -112,11 +107,11 @@ public record TrafficPath(
                 null);
     }
 
-    public static TrafficPath unsupported(boolean guarded, String protocol) {
+    public static TrafficPath withSctp(boolean guarded) {
         return direct(
                 Reason.UnsupportedProtocol,
-                "The balancer does not carry %s; move that port to a Service of its own. Until then %s"
-                        .formatted(protocol, meanwhile(guarded)),
+                "The balancer does not carry SCTP; move that port to a Service of its own. Until then "
+                        + meanwhile(guarded),
                 null);
     }
 

@@ -18,6 +18,7 @@ import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.NonHost;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.operator.claims.Reservations;
+import io.fairlead.operator.pools.AddressSource;
 import io.fairlead.operator.pools.Pool;
 import io.fairlead.operator.pools.PoolReport;
 import io.fairlead.operator.pools.Pools;
@@ -284,7 +285,7 @@ class AllocatorTest {
         assertThat(Stream.of("a", "b").map(this::create)).containsExactly("Assigned 10.0.0.254", "Assigned 10.0.1.2");
         assertThat(PoolReport.of(operator.pools.all().getFirst(), operator.ledger)
                         .ipv4())
-                .isEqualTo(new PoolReport.Count(2, 1));
+                .isEqualTo(new AddressSource.Count(2, 1));
     }
 
     @Test
@@ -525,7 +526,7 @@ class AllocatorTest {
                 .containsExactly(
                         "Assigned 192.0.2.2", "Assigned 198.51.100.0", "Assigned 198.51.100.255", "PoolExhausted");
         assertThat(message("d")).contains("192.0.2.0 is the network address");
-        assertThat(report().ipv4()).isEqualTo(new PoolReport.Count(3, 0));
+        assertThat(report().ipv4()).isEqualTo(new AddressSource.Count(3, 0));
     }
 
     @ParameterizedTest
@@ -598,7 +599,7 @@ class AllocatorTest {
         assertThat(create("a", ofFamily)).isEqualTo("Assigned " + first);
         assertThat(create("b", ofFamily.andThen(service -> service.annotations = pairs(Names.ADDRESSES, lower))))
                 .isEqualTo("Assigned " + lower);
-        assertThat(List.of(report().ipv4(), report().ipv6())).contains(new PoolReport.Count(3, 0));
+        assertThat(List.of(report().ipv4(), report().ipv6())).contains(new AddressSource.Count(3, 0));
         api.deleteService("default/old");
         assertThat(create("old", ofFamily)).isEqualTo("PoolExhausted");
     }

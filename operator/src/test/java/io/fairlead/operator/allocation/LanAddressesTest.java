@@ -23,6 +23,7 @@ import io.fairlead.operator.dhcp.DhcpLeasePlan;
 import io.fairlead.operator.dhcp.facts.DhcpLeaseFacts;
 import io.fairlead.operator.dhcp.facts.DhcpLeases;
 import io.fairlead.operator.dhcp.facts.DhcpWish;
+import io.fairlead.operator.pools.AddressSource;
 import io.fairlead.operator.pools.Pool;
 import io.fairlead.operator.pools.PoolReport;
 import io.fairlead.operator.pools.Pools;
@@ -430,7 +431,7 @@ class LanAddressesTest {
         assertThat(leases).containsOnlyKeys("default/a");
         assertThat(PoolReport.of(operator.pools.all().getFirst(), operator.ledger)
                         .ipv4())
-                .isEqualTo(new PoolReport.Count(1, 1));
+                .isEqualTo(new AddressSource.Count(1, 1));
         assertThat(annotate("a", Map.of(Names.POOL, "p0"))).startsWith("Assigned 192.0.2.102");
     }
 

@@ -2,10 +2,14 @@ package io.fairlead.operator.dhcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fairlead.api.v1beta1.DHCPLease;
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
+import io.fairlead.api.v1beta1.DhcpLeaseStatus;
+import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.dhcp.facts.DhcpLeaseFacts;
+import io.fairlead.operator.dhcp.facts.DhcpLeases;
 import io.fairlead.operator.jobs.Job;
 import io.fairlead.operator.jobs.Wakeups;
 import io.fairlead.operator.nodes.Liveness;
@@ -53,6 +57,31 @@ class DhcpLeaseCacheTest {
         jobs.clear();
         cache.departed("default/a", "service");
         assertThat(jobs).containsExactly(new Job.TendLease("default/a"), new Job.TendLease("default/a.2"));
+    }
+
+    @Test
+    void anAddressFindsTheLeaseThatHasItAndThoseThatHadIt() {
+        Ip address = Ip.parse("192.0.2.7");
+        DHCPLease former = lease("default.a.2", "u1", 1, null);
+        DHCPLease bound = lease("default.a", "u2", 2, null);
+        former.setStatus(granted("Released", address));
+        bound.setStatus(granted("Bound", address));
+        cache.changed(former);
+        cache.changed(bound);
+        DhcpLeases both = pools.pools().leases();
+        assertThat(both.granted(address)).extracting(DhcpLeaseFacts::key).containsExactly("default/a", "default/a.2");
+        assertThat(both.boundTo(address).map(DhcpLeaseFacts::key)).hasValue("default/a");
+        assertThat(both.granted(address.plus(1))).isEmpty();
+
+        cache.deleted(bound);
+        assertThat(pools.pools().leases().granted(address)).hasSize(1);
+        assertThat(pools.pools().leases().boundTo(address)).isEmpty();
+    }
+
+    private static DhcpLeaseStatus granted(String state, Ip address) {
+        return new KubernetesSerialization()
+                .convertValue(
+                        Map.of("state", state, "grant", Map.of("address", address.toString())), DhcpLeaseStatus.class);
     }
 
     @Test

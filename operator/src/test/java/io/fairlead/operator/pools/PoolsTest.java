@@ -41,7 +41,7 @@ class PoolsTest {
         return report(pool)
                 .toStatus(
                         pool,
-                        Guarded.by(pool, Pools.of(List.of(pool)), new Ledger()),
+                        PoolReport.guard(pool, Pools.of(List.of(pool)), new Ledger()),
                         List.of(StatusCondition.of(report(pool).ready(), List.of(), Instant.EPOCH)));
     }
 
@@ -96,7 +96,7 @@ class PoolsTest {
                         null)));
         Pools pools = Pools.of(List.of(pool("a", "192.0.2.240/24"), pool("b", "203.0.113.9")));
 
-        assertThat(pools.all().stream().map(pool -> Guarded.by(pool, pools, ledger)))
+        assertThat(pools.all().stream().map(pool -> PoolReport.guard(pool, pools, ledger)))
                 .containsExactly(
                         new PoolStatus.Guard(
                                 List.of("192.0.2.240-192.0.2.255"),

@@ -74,9 +74,9 @@ class TrafficPathTest {
                 .filter(port -> port != 20_007)
                 .boxed()
                 .collect(Collectors.toSet());
-        assertThat(ListenPorts.free("any", taken)).hasValue(20_007);
+        assertThat(ShadowSpec.freePort("any", taken)).hasValue(20_007);
         taken.add(20_007);
-        assertThat(ListenPorts.free("any", taken)).isEmpty();
+        assertThat(ShadowSpec.freePort("any", taken)).isEmpty();
     }
 
     @ParameterizedTest
