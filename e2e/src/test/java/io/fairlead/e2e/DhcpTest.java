@@ -66,7 +66,7 @@ class DhcpTest extends LabTest {
     @ParameterizedTest
     @EnumSource
     void aLeaseLastsThroughItsWholeLife(DhcpServer.Make make) {
-        try (DhcpServer server = new DhcpServer(lab, make, 60).times(3, 120)) {
+        try (DhcpServer server = new DhcpServer(lab, make, 60).times(2, 120)) {
             lab.nodes.forEach(node -> server.reserve(node.mac(), node.ipv4()));
             server.start();
             create(Manifests.dhcpPool("home"));

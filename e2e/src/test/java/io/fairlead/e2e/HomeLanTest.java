@@ -11,7 +11,6 @@ import io.fairlead.api.v1beta1.DhcpLeaseStatus;
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.DhcpServer;
-import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Lab;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Radvd;
@@ -25,8 +24,7 @@ import org.junit.jupiter.api.Test;
 /** The story of examples/home-lan. */
 class HomeLanTest extends LabTest {
     private static String init(String... flags) {
-        return Host.CONTROL.run(Stream.concat(Stream.of(lab.fairlead.launcher().toString(), "init"), Stream.of(flags))
-                .toArray(String[]::new));
+        return lab.fairlead.init(flags).orThrow("init");
     }
 
     private static void awaitName(String name, Ip address) {

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -23,8 +22,7 @@ class InitTest extends LabTest {
     private static final String POOL = "--addresses=203.0.113.0/24";
 
     private static String init(int exitCode, String... flags) {
-        Host.Result result = Host.CONTROL.attempt(Stream.concat(Stream.of("bin/fairlead", "init"), Stream.of(flags))
-                .toArray(String[]::new));
+        Host.Result result = lab.fairlead.init(flags);
         assertThat(result.exitCode()).as(result.output()).isEqualTo(exitCode);
         return result.output();
     }

@@ -46,7 +46,7 @@ final class Routers implements AutoCloseable {
         // FRR orders a kernel group of next hops by their arrival, so it would deal the flows anew after its restart.
         first.start((make == Router.Make.FRR ? "no zebra nexthop kernel enable\n" : "")
                 + first.proposedConfiguration(Router.IPV4.toString()));
-        Host.CONTROL.run(lab.fairlead.launcher().toString(), "init", "--apply", "--bgp", Router.IPV4.toString());
+        lab.fairlead.init("--apply", "--bgp", Router.IPV4.toString()).orThrow("init");
         lab.api.resources(BGPAdvertisement.class).delete();
     }
 

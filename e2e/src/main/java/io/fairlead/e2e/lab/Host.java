@@ -21,7 +21,15 @@ public record Host(String name, Ip ipv4, Ip ipv6) {
 
     private static final Duration PATIENCE = Cluster.PATIENCE.multipliedBy(5);
 
-    public record Result(int exitCode, String output) {}
+    public record Result(int exitCode, String output) {
+        /** Returns the output, and throws if the command has failed. */
+        public String orThrow(String command) {
+            if (exitCode != 0) {
+                throw new IllegalStateException("%s ended with %d:%n%s".formatted(command, exitCode, output));
+            }
+            return output;
+        }
+    }
 
     static Host create(String name, Ip ipv4, Ip ipv6) {
         CONTROL.run("ip", "netns", "add", name);
@@ -60,12 +68,7 @@ public record Host(String name, Ip ipv4, Ip ipv6) {
 
     /** Returns the output, and throws if the command fails. */
     public String run(String... command) {
-        Result result = attempt(command);
-        if (result.exitCode != 0) {
-            throw new IllegalStateException("%s on %s ended with %d:%n%s"
-                    .formatted(String.join(" ", command), name, result.exitCode, result.output));
-        }
-        return result.output;
+        return attempt(command).orThrow(String.join(" ", command) + " on " + name);
     }
 
     public String sh(String script) {

@@ -7,11 +7,15 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.dist.Fairlead;
 import io.fairlead.model.time.Timers;
 import java.io.Closeable;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +70,21 @@ public final class Installation {
 
     public Path launcher() {
         return tree.resolve("bin/fairlead");
+    }
+
+    /** Runs {@code fairlead init} on the control plane's machine. Today's runs in this JVM, which saves seconds each time. */
+    public Host.Result init(String... flags) {
+        List<String> arguments = new ArrayList<>(List.of("init", "--kubeconfig=" + ControlPlane.ADMIN_KUBECONFIG));
+        arguments.addAll(List.of(flags));
+        if (!tree.equals(Lab.CHECKOUT)) {
+            arguments.addFirst(launcher().toString());
+            return Host.CONTROL.attempt(arguments.toArray(String[]::new));
+        }
+        String[] args = arguments.toArray(String[]::new);
+        StringWriter output = new StringWriter();
+        PrintWriter writer = new PrintWriter(output);
+        int exitCode = Fairlead.run(Fairlead.commandLine(args).setOut(writer).setErr(writer), args);
+        return new Host.Result(exitCode, output.toString());
     }
 
     /** Installs or upgrades the chart, and returns Helm's notes. */

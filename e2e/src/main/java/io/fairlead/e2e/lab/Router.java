@@ -76,9 +76,10 @@ public final class Router implements AutoCloseable {
     }
 
     private String init(String flag, String... arguments) {
-        return Host.CONTROL.run(Stream.concat(
-                        Stream.of(lab.fairlead.launcher().toString(), "init", flag, "--bgp"), Stream.of(arguments))
-                .toArray(String[]::new));
+        return lab.fairlead
+                .init(Stream.concat(Stream.of(flag, "--bgp"), Stream.of(arguments))
+                        .toArray(String[]::new))
+                .orThrow("init");
     }
 
     /** Returns once it listens. The configuration is in the daemon's own language. */

@@ -87,4 +87,10 @@ public record Timers(int speedUp) {
     public long lostLeaseRetryMs() {
         return 8_000 / speedUp;
     }
+
+
+    /** The wait for a DHCP server's answer, given the backoff that the protocol asks for. */
+    public long dhcpRetryMs(long backoffMs) {
+        return backoffMs / speedUp;
+    }
 }

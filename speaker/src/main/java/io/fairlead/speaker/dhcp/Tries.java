@@ -1,5 +1,6 @@
 package io.fairlead.speaker.dhcp;
 
+import io.fairlead.model.time.Timers;
 import java.util.Random;
 
 /** The messages of one exchange with a server that have gone unanswered. Every wait starts when a message is sent. */
@@ -69,7 +70,7 @@ final class Tries {
     void sentInReply(long nowMs) {
         firstMs = count == 0 ? nowMs : firstMs;
         lastMs = nowMs;
-        long waitMs = Math.max(SHORTEST_WAIT_MS, backoffMs(count++));
+        long waitMs = Math.max(SHORTEST_WAIT_MS, Timers.IN_USE.dhcpRetryMs(backoffMs(count++)));
         nextMs = nowMs + waitMs + random.nextLong(waitMs / 8);
     }
 }
