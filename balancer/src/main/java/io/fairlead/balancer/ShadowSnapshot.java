@@ -51,8 +51,6 @@ record ShadowSnapshot(
         return requireNonNull(shadow.getMetadata().getAnnotations().get(Shadow.ORIGIN), "it names no origin");
     }
 
-    
-
     /** The claim whose nodes rank the balancers, which only a Service with a concurrency limit needs. */
     static Optional<String> rankingClaimOf(Service shadow) {
         return Services.addresses(shadow).stream()
@@ -81,7 +79,10 @@ record ShadowSnapshot(
                 slicesByShadow.getOrDefault(shadow.getMetadata().getName(), List.of());
         List<BalancedPort> ports = shadow.getSpec().getPorts().stream()
                 .flatMap(port -> ServiceSpecs.port(
-                        port, new InetSocketAddress(port.getTargetPort().getIntVal()), Services.addresses(shadow), slices)
+                        port,
+                        new InetSocketAddress(port.getTargetPort().getIntVal()),
+                        Services.addresses(shadow),
+                        slices)
                         .stream())
                 .toList();
         return new BalancedService(

@@ -1,4 +1,5 @@
 package io.fairlead.kubeconfig;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -65,8 +66,6 @@ final class Documents {
                 .iterator();
         return documents.hasNext() ? documents.next() : null;
     }
-
-    
 
     private static UserError malformed(String origin, String place) {
         return new UserError("Cannot use %s: it is not a YAML or JSON object%s.".formatted(origin, place));

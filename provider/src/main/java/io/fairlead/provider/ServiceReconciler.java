@@ -114,7 +114,8 @@ final class ServiceReconciler implements Reconciler<Service> {
             return UpdateControl.noUpdate();
         }
         String uid = service.getMetadata().getUid();
-        Memo memo = memos.compute(Services.key(service), (_, old) -> old != null && old.uid.equals(uid) ? old : new Memo(uid));
+        Memo memo = memos.compute(
+                Services.key(service), (_, old) -> old != null && old.uid.equals(uid) ? old : new Memo(uid));
         if (Revision.of(service).version() < memo.awaitedVersion) {
             return UpdateControl.noUpdate();
         }

@@ -79,8 +79,11 @@ class ServiceReconcilerTest {
     void aNamesakeInARebuiltClusterIsServedDespiteItsLowerVersion() {
         asksTheProviderAbout(unserved);
 
-        assertThat(asksTheProviderAbout(
-                        unserved.edit().editMetadata().withUid("other").endMetadata().build()))
+        assertThat(asksTheProviderAbout(unserved.edit()
+                        .editMetadata()
+                        .withUid("other")
+                        .endMetadata()
+                        .build()))
                 .isTrue();
     }
 }

@@ -28,7 +28,7 @@ public record AdvertisementMistakes(Map<String, Map<String, String>> pools, Coll
                 .filter(name -> !pools.isEmpty() && !pools.containsKey(name))
                 .map(name -> "There is no pool %s.%s"
                         .formatted(Text.quote(name), Spelling.didYouMean(name, pools.keySet())));
-        
+
         List<String> mistakes = Stream.of(
                         SelectorMistakes.in(spec),
                         misnamed,

@@ -17,7 +17,7 @@ public final class SelectorMistakes {
     private SelectorMistakes() {}
 
     public static Stream<String> in(AdvertisementSpec spec) {
-        
+
         return Stream.of(
                         keys("ipAddressPoolSelectors", spec.ipAddressPoolSelectors()),
                         keys("nodeSelectors", spec.nodeSelectors()),

@@ -28,7 +28,6 @@ public record NodeInterface(
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @JsonPropertyDescription("The other MAC addresses that it sends from, as a bond in the mode balance-alb does.")
         List<String> memberMacs) {
-    
 
     public NodeInterface {
         memberMacs = requireNonNullElse(memberMacs, List.of());

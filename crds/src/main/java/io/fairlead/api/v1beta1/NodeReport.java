@@ -35,7 +35,8 @@ public record NodeReport(
                 "Whether the speaker sends no BGP route yet, because it has not seen the service proxy at work.")
         boolean holdsRoutesBack) {
 
-    public static final NodeReport NONE = new NodeReport(ServiceProxy.Unchecked, Set.of(), Set.of(), Set.of(), Departure.None, false);
+    public static final NodeReport NONE =
+            new NodeReport(ServiceProxy.Unchecked, Set.of(), Set.of(), Set.of(), Departure.None, false);
 
     /** Stands in for a report that has not been heard. Like any that is pending, it gives no reason for a move. */
     public static final NodeReport UNHEARD = NONE.with(ServiceProxy.Pending);
@@ -49,8 +50,6 @@ public record NodeReport(
     private static Set<String> sorted(@Nullable Set<String> names) {
         return names == null || names.isEmpty() ? Set.of() : new TreeSet<>(names);
     }
-
-    
 
     public NodeReport with(ServiceProxy verdict) {
         return new NodeReport(verdict, withoutIpv6, deprecatedPrefixes, gateways, departure, holdsRoutesBack);

@@ -87,7 +87,11 @@ public record PoolSpec(
     }
 
     /** A pool as MetalLB has it, where Services of any namespaces may share an address. */
-    public static PoolSpec fromMetalLb(List<String> addresses, @Nullable Boolean autoAssign, @Nullable Boolean avoidBuggyIPs, @Nullable ServiceAllocation limits) {
+    public static PoolSpec fromMetalLb(
+            List<String> addresses,
+            @Nullable Boolean autoAssign,
+            @Nullable Boolean avoidBuggyIPs,
+            @Nullable ServiceAllocation limits) {
         return new PoolSpec(addresses, autoAssign, avoidBuggyIPs, limits, null, null, null, true, null, List.of());
     }
 

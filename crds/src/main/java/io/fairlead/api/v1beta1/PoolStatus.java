@@ -69,8 +69,6 @@ public record PoolStatus(
             @JsonPropertyDescription("IPv6 addresses left, or a dash if it gives none.")
             String freeIPv6) {}
 
-    
-
     public PoolStatus {
         ipv6Prefixes = requireNonNullElse(ipv6Prefixes, List.of());
         ranges = requireNonNullElse(ranges, List.of());

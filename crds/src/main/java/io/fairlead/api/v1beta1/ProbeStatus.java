@@ -51,8 +51,6 @@ public record ProbeStatus(
         routed = requireNonNullElse(routed, List.of());
     }
 
-    
-
     public ProbeStatus withRouted(List<String> addresses) {
         return new ProbeStatus(targets, nodes, partial, results, entrances, entered, addresses);
     }

@@ -42,8 +42,6 @@ public final class WriteThroughCache<K, V> {
         return Optional.of(known.value);
     }
 
-    
-
     public synchronized Optional<V> get(K key) {
         return Optional.ofNullable(entries.get(key)).map(Entry::value);
     }

@@ -59,7 +59,8 @@ public final class Clusters {
      * time on the clock would also grow with a passing rush.
      */
     static Duration patienceAfterStartCosting(Duration processorTime) {
-        return Duration.ofMillis(Math.clamp(3 * processorTime.toMillis(), USUAL_PATIENCE.toMillis(), LONGEST_PATIENCE.toMillis()));
+        return Duration.ofMillis(
+                Math.clamp(3 * processorTime.toMillis(), USUAL_PATIENCE.toMillis(), LONGEST_PATIENCE.toMillis()));
     }
 
     public static KubernetesClient connect(Config config) {

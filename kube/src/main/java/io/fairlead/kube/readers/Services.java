@@ -32,14 +32,15 @@ public final class Services {
 
     public static ServiceFacts facts(Service service, boolean servesClassless) {
         ObjectMeta meta = service.getMetadata();
-        
+
         return new ServiceFacts(
                 key(service),
                 meta.getUid(),
                 meta.getResourceVersion(),
                 isServedBy(service, Names.L2_CLASS, servesClassless),
                 Map.copyOf(meta.getLabels()),
-                addresses(service).stream().distinct().toList(), Pin.in(meta.getAnnotations()));
+                addresses(service).stream().distinct().toList(),
+                Pin.in(meta.getAnnotations()));
     }
 
     public static boolean isLoadBalancer(Service service) {
@@ -66,7 +67,9 @@ public final class Services {
 
     /** The addresses in its status, without the host names. */
     public static List<Ip> addresses(Service service) {
-        return ingress(service).stream().flatMap(each -> Ip.tryParse(each.getIp()).stream()).toList();
+        return ingress(service).stream()
+                .flatMap(each -> Ip.tryParse(each.getIp()).stream())
+                .toList();
     }
 
     public static List<Condition> conditions(Service service) {

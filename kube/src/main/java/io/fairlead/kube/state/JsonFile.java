@@ -23,7 +23,6 @@ import org.slf4j.LoggerFactory;
 /** A file that is replaced whole, and so is still readable after a power cut. */
 public record JsonFile<T>(Path file, Class<T> type) {
     private static final Logger LOG = LoggerFactory.getLogger(JsonFile.class);
-    
 
     /** Empty if it is missing or damaged, which {@code check} may also find by throwing. */
     public <R> Optional<R> read(Function<T, R> check) {

@@ -40,6 +40,4 @@ class WriteThroughCacheTest {
         assertThat(cache.deleted("key", new Revision(null, 2))).isEmpty();
         assertThat(cache.deleted("key", new Revision(null, 3))).contains("successor");
     }
-
-    
 }

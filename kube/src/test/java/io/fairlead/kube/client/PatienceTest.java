@@ -10,6 +10,7 @@ class PatienceTest {
     @ParameterizedTest
     @CsvSource({"0, 10", "1, 10", "3, 10", "8, 24", "30, 90", "600, 120"})
     void onlyASlowMachineWaitsLongerAndNeverWithoutEnd(int startSeconds, int patienceSeconds) {
-        assertThat(Clusters.patienceAfterStartCosting(Duration.ofSeconds(startSeconds))).hasSeconds(patienceSeconds);
+        assertThat(Clusters.patienceAfterStartCosting(Duration.ofSeconds(startSeconds)))
+                .hasSeconds(patienceSeconds);
     }
 }

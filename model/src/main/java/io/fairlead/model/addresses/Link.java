@@ -11,7 +11,6 @@ import java.util.stream.Stream;
  * @param memberMacs the other MACs that it sends from, as a bond in the mode balance-alb or balance-tlb does
  */
 public record Link(String name, Mac mac, List<Subnet> subnets, boolean defaultRoute, List<Mac> memberMacs) {
-    
 
     public Stream<Mac> macs() {
         return Stream.concat(Stream.of(mac), memberMacs.stream());

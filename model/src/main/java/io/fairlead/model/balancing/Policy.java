@@ -18,8 +18,6 @@ public record Policy(BalanceOptions options, List<Subnet> sourceRanges, Duration
         sourceRanges = List.copyOf(sourceRanges);
     }
 
-    
-
     public boolean admits(InetAddress client) {
         return sourceRanges.isEmpty() || SourceRanges.admit(sourceRanges, Ip.of(client.getAddress()));
     }

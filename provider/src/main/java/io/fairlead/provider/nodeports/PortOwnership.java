@@ -20,7 +20,6 @@ public final class PortOwnership {
     static final String FIELD_MANAGER = "fairlead-node-ports";
     private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
     private static final String ALLOCATE = "allocateLoadBalancerNodePorts";
-    
 
     private PortOwnership() {}
 
