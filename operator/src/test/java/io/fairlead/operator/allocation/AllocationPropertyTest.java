@@ -58,7 +58,8 @@ class AllocationPropertyTest {
     private Random random;
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 300));
+        int first = Integer.getInteger("firstSeed", 0);
+        return IntStream.range(first, first + Integer.getInteger("seeds", 300));
     }
 
     @ParameterizedTest(name = "seed {0}")

@@ -140,7 +140,8 @@ class DoNoHarmTest {
     @ParameterizedTest
     @CsvSource({"1500, 2", "1500, 4", "120, 2", "120, 4"})
     void aStandbyOnALossyLinkTakesNothing(long failoverMs, int nodes) {
-        for (int seed = 0; seed < Integer.getInteger("seeds", 5); seed++) {
+        int firstSeed = Integer.getInteger("firstSeed", 0);
+        for (int seed = firstSeed; seed < firstSeed + Integer.getInteger("seeds", 5); seed++) {
             start(seed, nodes, failoverMs, Family.IPv4);
             lan.recording = false;
             first.loss = 0.4;
