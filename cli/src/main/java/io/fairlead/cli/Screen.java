@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.fairlead.model.text.Text;
 import java.io.Console;
 import java.io.PrintWriter;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Help.Ansi;
 
@@ -109,22 +109,25 @@ public final class Screen {
 
     /** All rows have the same number of cells. */
     public void table(List<List<Cell>> rows) {
-        int[] widths = IntStream.range(0, rows.getFirst().size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> row.get(column).text.length())
-                        .max()
-                        .orElseThrow())
-                .toArray();
+        int[] widths = new int[rows.getFirst().size()];
+        rows.forEach(row ->
+                Arrays.setAll(widths, i -> Math.max(widths[i], row.get(i).text.length())));
         for (List<Cell> row : rows) {
-            line(IntStream.range(0, widths.length)
-                    .boxed()
-                    .flatMap(column -> Stream.of(
-                            row.get(column),
-                            Cell.of(" "
-                                    .repeat(widths[column]
-                                            - row.get(column).text.length()
-                                            + 2))))
-                    .toArray(Cell[]::new));
+            StringBuilder line = new StringBuilder();
+            for (int column = 0; column < widths.length; column++) {
+                Cell cell = row.get(column);
+                line.append(paint(cell)).repeat(' ', widths[column] - cell.text.length() + 2);
+            }
+            out.println(line.toString().stripTrailing());
+        }
+        out.flush();
+    }
+
+    /** An empty line and a table, unless it would have only its heading. */
+    public void section(List<Cell> heading, List<List<Cell>> rows) {
+        if (!rows.isEmpty()) {
+            line("");
+            table(Stream.concat(Stream.of(heading), rows.stream()).toList());
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.fairlead.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fairlead.kube.readers.Json;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
 import java.io.ByteArrayInputStream;
@@ -21,7 +21,6 @@ import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Splits YAML or JSON into its documents, and a List into its items. */
 public final class YamlDocuments {
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private YamlDocuments() {}
 
@@ -51,7 +50,7 @@ public final class YamlDocuments {
         try {
             for (Object document : yaml.loadAll(new ByteArrayInputStream(content))) {
                 if (document != null) {
-                    JsonNode tree = JSON.readTree(JSON.writeValueAsBytes(document));
+                    JsonNode tree = Json.MAPPER.readTree(Json.MAPPER.writeValueAsBytes(document));
                     JsonNode list = tree.has("items") ? tree.get("items") : tree;
                     (list.isArray() ? list.valueStream() : Stream.of(tree)).forEach(objects::add);
                 }

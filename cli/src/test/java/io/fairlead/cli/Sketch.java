@@ -36,7 +36,7 @@ public final class Sketch {
             new Link("eth0", Mac.parse("02:00:00:00:00:01"), List.of(Subnet.parse("192.0.2.11/24")), true, List.of());
 
     public OperatorState operator = OperatorState.Running;
-    public Installation.Bgp bgp = Installation.Bgp.NONE;
+    public Installation.Bgp bgp = new Installation.Bgp(List.of(), Map.of());
     public final NavigableMap<String, NodeFacts> speakers = new TreeMap<>();
     public final Set<String> heard = new HashSet<>();
     public final List<String> unread = new ArrayList<>();

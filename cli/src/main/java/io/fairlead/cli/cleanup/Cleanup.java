@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * Takes back what the roles wrote and an uninstall leaves behind. Services keep their addresses and claims, so that a
  * new install, or another load balancer, can give them the same ones.
  */
-public final class Cleanup {
+record Cleanup(KubernetesClient client, String namespace) {
     private static final int ATTEMPTS = 10;
     private static final Finding UNANNOUNCED = Finding.of(
             Names.ANNOUNCED,
@@ -34,30 +34,12 @@ public final class Cleanup {
     private static final Finding UNBALANCED =
             Finding.of(Names.BALANCED, Reason.Uninstalled, "Fairlead is uninstalled, and its balancer with it.");
 
-    public record Result(int shadows, int services) {}
-
-    private final KubernetesClient client;
-    private final String namespace;
-
-    public Cleanup(KubernetesClient client, String namespace) {
-        this.client = client;
-        this.namespace = namespace;
-    }
-
-    public boolean isStillInstalled() {
-        return operators().anyMatch(operator -> !operator.isMarkedForDeletion());
-    }
-
     /** Looks in every namespace where it may, since a person can name the wrong one. The chart's hook may not. */
     private Stream<Deployment> operators() {
         var deployments = client.resources(Deployment.class);
         try {
-            return deployments
-                    .inAnyNamespace()
-                    .withField("metadata.name", Names.OPERATOR_DEPLOYMENT)
-                    .list()
-                    .getItems()
-                    .stream();
+            var everywhere = deployments.inAnyNamespace().withField("metadata.name", Names.OPERATOR_DEPLOYMENT);
+            return everywhere.list().getItems().stream();
         } catch (KubernetesClientException failure) {
             if (failure.getCode() != 403) {
                 throw failure;
@@ -69,13 +51,18 @@ public final class Cleanup {
         }
     }
 
-    /** It can be run again, and after the CRDs or the namespace have gone. */
-    public Result run() throws InterruptedException {
+    /** Returns what it did, in words. It can be run again, and after the CRDs or the namespace have gone. */
+    String run() throws InterruptedException {
+        // No error: "helm template | kubectl apply" starts the chart's hook along with everything else.
+        if (operators().anyMatch(operator -> !operator.isMarkedForDeletion())) {
+            return "Fairlead is still installed, so nothing was changed.";
+        }
         int shadows = 0;
         int services = 0;
         try (EventRecorder events = new EventRecorder(client, "fairlead")) {
             StatusWriter status = new StatusWriter(client, events);
-            for (Service service : loadBalancers()) {
+            var loadBalancers = client.services().inAnyNamespace().withField("spec.type", "LoadBalancer");
+            for (Service service : loadBalancers.list().getItems()) {
                 if (Services.isShadow(service, namespace)) {
                     client.resource(service).delete();
                     shadows++;
@@ -98,15 +85,7 @@ public final class Cleanup {
                     .delete();
             events.awaitSent();
         }
-        return new Result(shadows, services);
-    }
-
-    private List<Service> loadBalancers() {
-        return client.services()
-                .inAnyNamespace()
-                .withField("spec.type", "LoadBalancer")
-                .list()
-                .getItems();
+        return "Shadow Services deleted: %d. Services marked as not announced: %d.".formatted(shadows, services);
     }
 
     private static List<Finding> corrections(Service service) {
@@ -136,11 +115,8 @@ public final class Cleanup {
         T latest = listed;
         for (int attempt = 1; latest != null && write.apply(latest).isEmpty(); attempt++) {
             if (attempt == ATTEMPTS) {
-                throw new KubernetesClientException(
-                        "Something keeps changing " + listed.getKind() + " "
-                                + listed.getMetadata().getName(),
-                        409,
-                        null);
+                String title = listed.getKind() + " " + listed.getMetadata().getName();
+                throw new KubernetesClientException("Something keeps changing " + title, 409, null);
             }
             latest = client.resource(listed).get();
         }

@@ -20,18 +20,8 @@ public final class CleanupCommand extends ClusterCommand {
     protected int run() throws InterruptedException {
         String namespace = requireNonNullElse(cluster.typedNamespace(), Names.DEFAULT_NAMESPACE);
         try (KubernetesClient client = Clusters.connect(cluster.config())) {
-            out().println(cleanUp(new Cleanup(client, namespace)));
+            out().println(new Cleanup(client, namespace).run());
             return 0;
         }
-    }
-
-    private static String cleanUp(Cleanup cleanup) throws InterruptedException {
-        // No error: "helm template | kubectl apply" starts the chart's hook along with everything else.
-        if (cleanup.isStillInstalled()) {
-            return "Fairlead is still installed, so nothing was changed.";
-        }
-        Cleanup.Result result = cleanup.run();
-        return "Shadow Services deleted: %d. Services marked as not announced: %d."
-                .formatted(result.shadows(), result.services());
     }
 }

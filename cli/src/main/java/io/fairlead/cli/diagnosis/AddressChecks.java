@@ -40,7 +40,7 @@ final class AddressChecks {
                     .forEach(address -> problems.add(notTriedThroughRouter(address, evidence)));
         }
         if (isTakenUp(evidence) && evidence.installation().operator() == OperatorState.Stopped) {
-            problems.add(Problem.warning(Hop.Installation, "OperatorStopped", InstallationChecks.OPERATOR_STOPPED));
+            problems.add(Hop.Installation.warning("OperatorStopped", InstallationChecks.OPERATOR_STOPPED));
         }
         for (AddressHealth address : addresses) {
             address.outsideSubnets().map(AddressChecks::shown).ifPresent(problems::add);
@@ -56,15 +56,13 @@ final class AddressChecks {
     }
 
     private static Problem notTriedThroughRouter(String address, Evidence evidence) {
-        return Problem.note(
-                Hop.Announcement,
+        String pool = evidence.claimOf(address)
+                .map(claim -> "pool " + claim.spec().pool())
+                .orElse("its pool");
+        return Hop.Announcement.note(
                 "NotTriedThroughRouter",
                 "The way to %1$s through the router was not tried, and BGP does not tell the nodes whether their route was accepted. If clients get no answer, suspect the router's import filter: look there for a route to %1$s, and have the filter accept %2$s."
-                        .formatted(
-                                address,
-                                evidence.claimOf(address)
-                                        .map(claim -> "pool " + claim.spec().pool())
-                                        .orElse("its pool")));
+                        .formatted(address, pool));
     }
 
     /** By the operator. A Service that waits for a lease has its condition, and no claim yet. */
@@ -78,8 +76,7 @@ final class AddressChecks {
     private static Optional<Problem> tunnelOutOfReach(String host, Evidence evidence) {
         if (evidence.asker().tunnelGone()) {
             return Optional.of(
-                    Problem.fault(
-                            Hop.Address,
+                    Hop.Address.fault(
                             "TunnelStopped",
                             "The tunnel that published this address no longer listens on it. Start \"fairlead tunnel\" again."));
         }
@@ -88,8 +85,7 @@ final class AddressChecks {
                 .filter(address -> address.toInetAddress().isLoopbackAddress()
                         && !host.equals(evidence.asker().name()))
                 .findFirst()
-                .map(address -> Problem.warning(
-                        Hop.Address,
+                .map(address -> Hop.Address.warning(
                         "TunnelElsewhere",
                         "%s works only on %s, whose tunnel published it. Run \"fairlead tunnel\" on this machine too."
                                 .formatted(address, host)));
@@ -118,20 +114,19 @@ final class AddressChecks {
             case Absent ->
                 unserved(
                         "Nothing in this cluster gives out addresses. Install Fairlead's chart, or run \"fairlead tunnel\" on this machine.");
-            case Stopped -> Problem.fault(Hop.Address, "OperatorStopped", InstallationChecks.OPERATOR_STOPPED);
+            case Stopped -> Hop.Address.fault("OperatorStopped", InstallationChecks.OPERATOR_STOPPED);
             case Running, Unknown ->
                 wanted == null && !isTakenUp(evidence)
                         ? unserved(
                                 "The operator has not taken up this Service. Unless it is brand new, the operator is down or leaves out Services without a class: re-create it with the loadBalancerClass %s."
                                         .formatted(Names.L2_CLASS))
-                        : Problem.fault(
-                                Hop.Address,
+                        : Hop.Address.fault(
                                 "Pending",
                                 "The address is on its way. If it has not come in a few seconds, read the operator's log.");
         };
     }
 
     private static Problem unserved(String message) {
-        return Problem.fault(Hop.Address, "ClassNotServed", message);
+        return Hop.Address.fault("ClassNotServed", message);
     }
 }

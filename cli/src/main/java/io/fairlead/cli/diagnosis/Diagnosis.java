@@ -14,7 +14,6 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.provider.nodeports.PortFacts;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +69,11 @@ public record Diagnosis(
                     .toList();
             return ready.isEmpty() ? pods : ready;
         }
+
+        /** Whether any of its pods took a connection from any node. */
+        public boolean answers() {
+            return pods.stream().anyMatch(PodShare::answers);
+        }
     }
 
     /**
@@ -94,6 +98,10 @@ public record Diagnosis(
             ServicePods.State state,
             double share,
             Map<String, ProbeStatus.Result> fromNodes) {
+        boolean answers() {
+            return fromNodes.containsValue(ProbeStatus.Result.Connected);
+        }
+
         public static boolean failed(ProbeStatus.Result result) {
             return result != ProbeStatus.Result.Connected && result != ProbeStatus.Result.NotTried;
         }
@@ -108,11 +116,11 @@ public record Diagnosis(
                         .map(port -> path(evidence, port, shares))
                         .toList();
         Map<Ip, AddressHealth> health = new TreeMap<>();
-        evidence.claims()
-                .forEach(claim -> health.put(
-                        claim.address(),
-                        AddressHealth.of(AddressFacts.observed(
-                                claim, evidence.installation().speakers()))));
+        for (Claim claim : evidence.claims()) {
+            AddressFacts facts =
+                    AddressFacts.observed(claim, evidence.installation().speakers());
+            health.put(claim.address(), AddressHealth.of(facts));
+        }
         boolean needsRouter = service.addresses().stream().anyMatch(evidence::isRouted)
                 || health.values().stream()
                         .anyMatch(each -> each.outsideSubnets().isPresent());
@@ -148,20 +156,17 @@ public record Diagnosis(
     private static boolean wasSeenWorking(Evidence evidence, List<PortPath> ports) {
         ServiceView service = evidence.service();
         ProbeStatus probe = evidence.probe();
-        boolean podsAnswered = ports.stream()
-                .flatMap(port -> port.inUse().stream())
-                .anyMatch(pod -> pod.fromNodes().containsValue(ProbeStatus.Result.Connected));
+        if (probe == null
+                || ports.stream().flatMap(port -> port.inUse().stream()).noneMatch(PodShare::answers)) {
+            return false;
+        }
+        List<String> entered = probe.entrances().stream()
+                .filter(each -> probe.resultOf(each).orElse(null) == ProbeStatus.Result.Connected)
+                .map(ProbeStatus.Entrance::address)
+                .toList();
         boolean ownTunnel =
                 service.tunnelHost().filter(evidence.asker().name()::equals).isPresent();
-        return probe != null
-                && podsAnswered
-                && (!service.isLoadBalancer()
-                        || ownTunnel
-                        || service.addresses().stream()
-                                .allMatch(address -> probe.entrances().stream()
-                                        .anyMatch(each -> each.address().equals(address)
-                                                && probe.resultOf(each)
-                                                        .equals(Optional.of(ProbeStatus.Result.Connected)))));
+        return !service.isLoadBalancer() || ownTunnel || entered.containsAll(service.addresses());
     }
 
     private static Address address(String address, Evidence evidence, Map<Ip, AddressHealth> health) {

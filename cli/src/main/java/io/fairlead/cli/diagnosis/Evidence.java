@@ -32,15 +32,16 @@ public record Evidence(
     public record Asker(String name, List<Ip> addresses, boolean tunnelGone) {}
 
     /** What came of each node's try of this endpoint. */
-    Map<String, ProbeStatus.Result> tries(String address, int port) {
+    Map<String, ProbeStatus.Result> tries(ServicePods.Endpoint endpoint) {
         Map<String, ProbeStatus.Result> byNode = new TreeMap<>();
         if (probe == null) {
             return byNode;
         }
         List<ProbeStatus.Target> targets = probe.targets();
+        String address = endpoint.address().toString();
         int index = IntStream.range(0, targets.size())
                 .filter(i -> targets.get(i).address().equals(address)
-                        && targets.get(i).port() == port)
+                        && targets.get(i).port() == endpoint.port())
                 .findFirst()
                 .orElse(-1);
         probe.results().forEach((node, results) -> {

@@ -20,7 +20,7 @@ final class FamilyChecks {
         List<Endpoint> lost = evidence.servicePods().endpoints().stream()
                 .filter(each -> each.portName().equals(port.name()))
                 .filter(each -> port.inUse().stream()
-                        .anyMatch(pod -> pod.pod().equals(each.pod()) && fallsShort(tries(evidence, each), pod)))
+                        .anyMatch(pod -> pod.pod().equals(each.pod()) && fallsShort(evidence.tries(each), pod)))
                 .toList();
         if (lost.isEmpty()) {
             return Optional.empty();
@@ -28,21 +28,15 @@ final class FamilyChecks {
         String family = lost.getFirst().address().family().name();
         String pods = Text.some(lost.stream().map(Endpoint::pod).toList());
         return Optional.of(
-                lost.stream().allMatch(each -> tries(evidence, each).get(each.node()) == Result.Refused)
-                        ? Problem.fault(
-                                Hop.TargetPort,
+                lost.stream().allMatch(each -> evidence.tries(each).get(each.node()) == Result.Refused)
+                        ? Hop.TargetPort.fault(
                                 "NotListening",
                                 "Nothing listens for %s on port %s of %s. Have the program listen in both families, or make the Service SingleStack."
                                         .formatted(family, port.targetPort(), pods))
-                        : Problem.fault(
-                                Hop.Network,
+                        : Hop.Network.fault(
                                 "PodsUnreachable",
                                 "Some nodes cannot reach %s over %s. Check the network plugin's routes and the firewalls for that family."
                                         .formatted(pods, family)));
-    }
-
-    private static Map<String, Result> tries(Evidence evidence, Endpoint endpoint) {
-        return evidence.tries(endpoint.address().toString(), endpoint.port());
     }
 
     private static boolean fallsShort(Map<String, Result> tries, Diagnosis.PodShare firstFamily) {

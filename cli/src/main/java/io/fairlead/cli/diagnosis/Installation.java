@@ -64,9 +64,7 @@ public record Installation(
     }
 
     /** The BGPPeers, and each BGPAdvertisement's Ready condition by name. */
-    public record Bgp(List<Peer> peers, Map<String, Finding> advertisements) {
-        public static final Bgp NONE = new Bgp(List.of(), Map.of());
-    }
+    public record Bgp(List<Peer> peers, Map<String, Finding> advertisements) {}
 
     /** A BGPPeer, as {@code status -o json} prints it. The router is its address, or the link that it is on. */
     public record Peer(

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,24 +31,21 @@ final class InstallationChecks {
 
     /** The worst first. */
     static List<Problem> run(Installation installation, Surroundings surroundings) {
-        return Stream.of(
-                        ownObjects(installation, surroundings.unread()).stream(),
-                        installation.pools().stream().flatMap(InstallationChecks::runningOut),
-                        NodeSummary.allOf(installation).stream()
-                                .flatMap(node -> Stream.ofNullable(node.why()))
-                                .map(why -> Problem.warning(Hop.Installation, Reason.NodeUnfit.name(), why)),
-                        surroundings.problems().stream())
-                .flatMap(Function.identity())
-                .sorted(Problem.WORST_FIRST)
-                .toList();
+        List<Problem> problems = new ArrayList<>(ownObjects(installation, surroundings.unread()));
+        installation.pools().stream().flatMap(InstallationChecks::runningOut).forEach(problems::add);
+        NodeSummary.allOf(installation).stream()
+                .flatMap(node -> Stream.ofNullable(node.why()))
+                .forEach(why -> problems.add(Hop.Installation.warning(Reason.NodeUnfit.name(), why)));
+        problems.addAll(surroundings.problems());
+        problems.sort(Problem.WORST_FIRST);
+        return problems;
     }
 
     /** A pool that is full in every family has a warning of its own. */
     private static Stream<Problem> runningOut(Installation.Pool pool) {
         return pool.families().stream()
                 .filter(use -> pool.free() > 0 && use.share() * 100 >= NEARLY_FULL_PERCENT)
-                .map(use -> Problem.warning(
-                        Hop.Installation,
+                .map(use -> Hop.Installation.warning(
                         "PoolNearlyFull",
                         "Pool %s has %d of its %d %s addresses left. %s before it runs out."
                                 .formatted(
@@ -59,32 +55,31 @@ final class InstallationChecks {
     private static List<Problem> ownObjects(Installation installation, List<String> alsoUnread) {
         if (!installation.hasCrds()) {
             return List.of(
-                    fault(
+                    Hop.Installation.fault(
                             "NotInstalled",
                             "Fairlead is not installed in this cluster. Install its chart; \"fairlead forward\" and \"fairlead tunnel\" work without it."));
         }
         List<Problem> problems = new ArrayList<>();
         if (installation.operator().isDown()) {
-            problems.add(fault("OperatorStopped", OPERATOR_STOPPED));
+            problems.add(Hop.Installation.fault("OperatorStopped", OPERATOR_STOPPED));
         }
         List<String> unread = Stream.concat(installation.unread().stream(), alsoUnread.stream())
                 .toList();
         if (!unread.isEmpty()) {
-            problems.add(Problem.note(
-                    Hop.Installation,
+            problems.add(Hop.Installation.note(
                     "NotPermitted",
                     "These were not checked, because you may not list them: " + String.join(", ", unread) + "."));
         }
         if (installation.pools().isEmpty() && !installation.unread().contains("ipaddresspools")) {
-            problems.add(fault(Reason.NoPool.name(), "There is no IPAddressPool. \"fairlead init\" proposes one."));
+            problems.add(Hop.Installation.fault(
+                    Reason.NoPool.name(), "There is no IPAddressPool. \"fairlead init\" proposes one."));
         }
         for (Installation.Pool pool : installation.pools()) {
             Finding ready = pool.ready();
             if (ready != null && ready.warning()) {
                 ofObject("Pool " + pool.name(), ready).ifPresent(problems::add);
             } else if (ready != null && pool.free() == 0) {
-                problems.add(Problem.warning(
-                        Hop.Installation,
+                problems.add(Hop.Installation.warning(
                         Reason.PoolExhausted.name(),
                         "Pool %s is full. %s before the next Service needs an address."
                                 .formatted(pool.name(), pool.cure())));
@@ -134,8 +129,7 @@ final class InstallationChecks {
         return new TreeMap<>(installation.advertisements())
                 .entrySet().stream()
                         .flatMap(each -> mistakes.in(each.getValue()).stream()
-                                .map(mistake -> Problem.warning(
-                                        Hop.Installation,
+                                .map(mistake -> Hop.Installation.warning(
                                         AdvertisementMistakes.REASON,
                                         "L2Advertisement " + each.getKey() + ": " + mistake)))
                         .toList();
@@ -151,31 +145,26 @@ final class InstallationChecks {
                 .filter(node -> !speaking.contains(node))
                 .toList();
         if (!silent.isEmpty()) {
-            Problem silence = fault(
+            Problem silence = Hop.Installation.fault(
                     Reason.SpeakerSilent.name(),
                     "The speaker is silent on %s. %s".formatted(Text.some(silent), NodeFacts.CHECK_SPEAKERS));
             problems.add(silent.size() < speaking.size() ? silence.asWarning() : silence);
         }
         if (!outOfTouch.isEmpty()) {
-            problems.add(Problem.warning(
-                    Hop.Installation,
+            problems.add(Hop.Installation.warning(
                     Reason.SpeakerSilent.name(),
                     "The speaker is out of touch with the API server on %s. %s"
                             .formatted(Text.some(outOfTouch), NodeFacts.CHECK_SPEAKERS)));
         }
         if (speaking.isEmpty()) {
-            problems.add(fault(Reason.NoEligibleNode.name(), "No node runs a speaker. " + NodeFacts.CHECK_SPEAKERS));
+            problems.add(Hop.Installation.fault(
+                    Reason.NoEligibleNode.name(), "No node runs a speaker. " + NodeFacts.CHECK_SPEAKERS));
         } else if (!without.isEmpty()) {
-            problems.add(Problem.warning(
-                    Hop.Installation,
+            problems.add(Hop.Installation.warning(
                     "NoSpeaker",
                     "No speaker runs on %s. If one should, check the DaemonSet's tolerations and nodeSelector."
                             .formatted(Text.some(without))));
         }
         return problems;
-    }
-
-    private static Problem fault(String reason, String message) {
-        return Problem.fault(Hop.Installation, reason, message);
     }
 }

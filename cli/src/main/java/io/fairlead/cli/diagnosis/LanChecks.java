@@ -15,7 +15,6 @@ import java.util.Set;
 
 /** Reads what came of trying each address from the LAN's side, and says what could not be tried. */
 final class LanChecks {
-    static final String NOT_TRIED = "NotTriedFromLan";
 
     private LanChecks() {}
 
@@ -66,23 +65,18 @@ final class LanChecks {
                             .formatted(address));
         }
         ProbeStatus.Entrance first = admitted.getFirst();
-        return Optional.of(Problem.fault(
-                Hop.Port,
+        List<String> senders = admitted.stream()
+                .filter(each -> each.holder().equals(first.holder()))
+                .map(ProbeStatus.Entrance::node)
+                .toList();
+        String outcome = probe.resultOf(first).orElseThrow() == Result.Refused ? "was refused" : "got no answer";
+        return Optional.of(Hop.Port.fault(
                 "NotForwarded",
-                "Node %s announces %s, but a connection to port %d that %s sent it over the LAN %s. The hop from that node's interface to the pods is broken. On %s, check the firewall's FORWARD rules, IP forwarding and kube-proxy."
-                        .formatted(
-                                first.holder(),
-                                address,
-                                first.port(),
-                                Text.some(admitted.stream()
-                                        .filter(each -> each.holder().equals(first.holder()))
-                                        .map(ProbeStatus.Entrance::node)
-                                        .toList()),
-                                probe.resultOf(first).orElseThrow() == Result.Refused ? "was refused" : "got no answer",
-                                first.holder())));
+                "Node %s announces %s, but a connection to port %d that %s sent it over the LAN %s. The hop from that node's interface to the pods is broken. On %1$s, check the firewall's FORWARD rules, IP forwarding and kube-proxy."
+                        .formatted(first.holder(), address, first.port(), Text.some(senders), outcome)));
     }
 
     private static Optional<Problem> notTried(String message) {
-        return Optional.of(Problem.note(Hop.Port, NOT_TRIED, message));
+        return Optional.of(Hop.Port.note("NotTriedFromLan", message));
     }
 }

@@ -26,16 +26,14 @@ final class NetworkChecks {
         if (probe == null) {
             return evidence.whyNoProbe().isEmpty()
                     ? List.of()
-                    : List.of(Problem.note(
-                            Hop.Network,
-                            "NotProbed",
-                            "The pods were not tried from the nodes. " + evidence.whyNoProbe()));
+                    : List.of(Hop.Network.note(
+                            "NotProbed", "The pods were not tried from the nodes. " + evidence.whyNoProbe()));
         }
         List<Problem> problems = new ArrayList<>();
         brokenPaths(ports).ifPresent(problems::add);
         if (probe.nodes().isEmpty()) {
-            problems.add(Problem.note(
-                    Hop.Network, "NotProbed", "The pods were not tried from the nodes, because none runs a speaker."));
+            problems.add(Hop.Network.note(
+                    "NotProbed", "The pods were not tried from the nodes, because none runs a speaker."));
         }
         if (!probe.unanswered().isEmpty()) {
             String message = "No answer came from the speaker on %s. %s"
@@ -45,15 +43,11 @@ final class NetworkChecks {
                     .filter(probe.unanswered()::contains)
                     .filter(node -> !evidence.installation().heard().contains(node))
                     .isPresent();
-            problems.add(new Problem(
-                    holds ? Problem.Severity.Fault : Problem.Severity.Warning,
-                    holds ? Hop.Announcement : Hop.Network,
-                    Reason.SpeakerSilent.name(),
-                    message));
+            String reason = Reason.SpeakerSilent.name();
+            problems.add(holds ? Hop.Announcement.fault(reason, message) : Hop.Network.warning(reason, message));
         }
         if (probe.partial()) {
-            problems.add(Problem.note(
-                    Hop.Network,
+            problems.add(Hop.Network.note(
                     "PartlyProbed",
                     "At most %d endpoints are tried, from at most %d nodes."
                             .formatted(ProbeStatus.MAX_TARGETS, ProbeStatus.MAX_NODES)));
@@ -87,6 +81,6 @@ final class NetworkChecks {
         String cure = onlyBetweenNodes
                 ? "Each of these pods answers its own node, so traffic between nodes is lost. Check the network plugin's pods, each node's firewall and IP forwarding (VXLAN needs UDP 4789 or 8472), and any NetworkPolicy."
                 : "Check that the pods run, then the network plugin and any NetworkPolicy.";
-        return Optional.of(Problem.fault(Hop.Network, "PodsUnreachable", paths + " " + cure));
+        return Optional.of(Hop.Network.fault("PodsUnreachable", paths + " " + cure));
     }
 }

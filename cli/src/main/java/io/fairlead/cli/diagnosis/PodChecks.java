@@ -44,8 +44,7 @@ final class PodChecks {
                 .filter(_ -> service.traffic().externalLocal() && !service.proxied())
                 .filter(_ -> port.pods().stream().anyMatch(pod -> pod.state() != ServicePods.State.NotReady))
                 .filter(_ -> port.pods().stream().allMatch(pod -> pod.share() == 0))
-                .map(holder -> Problem.fault(
-                        Hop.Pods,
+                .map(holder -> Hop.Pods.fault(
                         Reason.NoLocalEndpoints.name(),
                         "externalTrafficPolicy is Local, and %s, which holds the address, has no ready pod. If the address does not move in a few seconds, check the operator."
                                 .formatted(holder)));
@@ -58,8 +57,7 @@ final class PodChecks {
                 .max(Comparator.comparingInt(pod -> likeness(selector, pod)))
                 .map(pod -> " The nearest is %s, with %s.".formatted(pod.name(), labels(pod.labels())))
                 .orElse("");
-        return Problem.fault(
-                Hop.Pods,
+        return Hop.Pods.fault(
                 "SelectorMatchesNothing",
                 "No pod in namespace %s has the labels %s.%s Correct the selector, or start the pods."
                         .formatted(service.namespace(), labels(selector), hint));
@@ -100,8 +98,7 @@ final class PodChecks {
         boolean isDeclared = declared.stream()
                 .anyMatch(each -> port.targetPort().equals(named ? each.name() : String.valueOf(each.number())));
         if (named && !pods.isEmpty() && !isDeclared) {
-            return Optional.of(Problem.fault(
-                    Hop.TargetPort,
+            return Optional.of(Hop.TargetPort.fault(
                     "WrongTargetPort",
                     "No pod has a %s port named %s. %s"
                             .formatted(port.protocol(), Text.quote(port.targetPort()), offer)));
@@ -113,22 +110,17 @@ final class PodChecks {
                 .filter(PodChecks::isClosed)
                 .map(Diagnosis.PodShare::pod)
                 .toList();
-        boolean anyOpen =
-                port.pods().stream().anyMatch(pod -> pod.fromNodes().containsValue(ProbeStatus.Result.Connected));
         if (!closed.isEmpty()) {
             String cause = "Nothing listens on port %s of %s. ".formatted(port.targetPort(), Text.some(closed));
+            String cure =
+                    "Read the pod's log, check that the program listens on more than localhost, and give it a readiness probe.";
             return Optional.of(
-                    anyOpen || isDeclared
-                            ? Problem.fault(
-                                    Hop.TargetPort,
-                                    "NotListening",
-                                    cause
-                                            + "Read the pod's log, check that the program listens on more than localhost, and give it a readiness probe.")
-                            : Problem.fault(Hop.TargetPort, "WrongTargetPort", cause + offer));
+                    port.answers() || isDeclared
+                            ? Hop.TargetPort.fault("NotListening", cause + cure)
+                            : Hop.TargetPort.fault("WrongTargetPort", cause + offer));
         }
-        return !anyOpen && !declared.isEmpty() && !isDeclared
-                ? Optional.of(Problem.warning(
-                        Hop.TargetPort,
+        return !port.answers() && !declared.isEmpty() && !isDeclared
+                ? Optional.of(Hop.TargetPort.warning(
                         "WrongTargetPort",
                         "Port %d probably leads nowhere: no pod declares port %s. %s"
                                 .formatted(port.port(), port.targetPort(), offer)))
@@ -138,7 +130,7 @@ final class PodChecks {
     /** A refusal from afar may be a firewall's, so the pod's own node has the last word. */
     static boolean isClosed(Diagnosis.PodShare pod) {
         Map<String, ProbeStatus.Result> tries = pod.fromNodes();
-        return !tries.containsValue(ProbeStatus.Result.Connected)
+        return !pod.answers()
                 && (tries.containsKey(pod.node())
                         ? tries.get(pod.node()) == ProbeStatus.Result.Refused
                         : tries.containsValue(ProbeStatus.Result.Refused));
@@ -146,8 +138,7 @@ final class PodChecks {
 
     private static Problem noneReady(ServiceView service, List<Pod> pods) {
         if (service.selector().isEmpty()) {
-            return Problem.fault(
-                    Hop.Pods,
+            return Hop.Pods.fault(
                     "NoEndpoints",
                     "The Service has no selector, and no EndpointSlice gives it a ready endpoint. Add a selector, or write the slice with the Service's port names.");
         }
@@ -156,13 +147,11 @@ final class PodChecks {
                 .map(pod -> pod.name() + " (" + pod.status() + ")")
                 .toList();
         if (unready.isEmpty()) {
-            return Problem.fault(
-                    Hop.Pods,
+            return Hop.Pods.fault(
                     "NoEndpoints",
                     "No EndpointSlice lists a ready pod. Check the pods, and if they have been ready for a while, kube-controller-manager.");
         }
-        return Problem.fault(
-                Hop.Pods,
+        return Hop.Pods.fault(
                 "NoReadyPod",
                 "No pod is ready: %s. See why with: kubectl describe pod -n %s %s"
                         .formatted(

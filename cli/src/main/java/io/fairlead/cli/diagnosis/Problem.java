@@ -27,23 +27,23 @@ public record Problem(Severity severity, Hop hop, String reason, String message)
         TargetPort,
         Pods,
         Network,
-        Spec
+        Spec;
+
+        Problem fault(String reason, String message) {
+            return new Problem(Severity.Fault, this, reason, message);
+        }
+
+        Problem warning(String reason, String message) {
+            return new Problem(Severity.Warning, this, reason, message);
+        }
+
+        Problem note(String reason, String message) {
+            return new Problem(Severity.Note, this, reason, message);
+        }
     }
 
     static final Comparator<Problem> WORST_FIRST =
             Comparator.comparing(Problem::severity).thenComparing(Problem::hop);
-
-    static Problem fault(Hop hop, String reason, String message) {
-        return new Problem(Severity.Fault, hop, reason, message);
-    }
-
-    static Problem warning(Hop hop, String reason, String message) {
-        return new Problem(Severity.Warning, hop, reason, message);
-    }
-
-    static Problem note(Hop hop, String reason, String message) {
-        return new Problem(Severity.Note, hop, reason, message);
-    }
 
     static Problem of(Hop hop, Finding finding) {
         Severity severity =
@@ -52,7 +52,7 @@ public record Problem(Severity severity, Hop hop, String reason, String message)
     }
 
     Problem asWarning() {
-        return warning(hop, reason, message);
+        return hop.warning(reason, message);
     }
 
     static boolean noFault(List<Problem> problems) {

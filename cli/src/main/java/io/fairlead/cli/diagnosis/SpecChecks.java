@@ -40,12 +40,11 @@ final class SpecChecks {
                 BalanceOptions.read(service.annotations()).problems().forEach(said -> problems.add(noEffect(said)));
             }
         } else {
-            Stream.concat(
-                            Stream.of("loadBalancerIP")
-                                    .filter(service.fields()::contains)
-                                    .map(field -> "spec." + field),
-                            Stream.of(Names.ADDRESSES, Names.POOL, Names.SHARING_KEY, Names.ADDRESS_OVERLAP)
-                                    .filter(service.annotations()::containsKey))
+            if (service.fields().contains("loadBalancerIP")) {
+                problems.add(noEffect("spec.loadBalancerIP has no effect unless the type is LoadBalancer."));
+            }
+            Stream.of(Names.ADDRESSES, Names.POOL, Names.SHARING_KEY, Names.ADDRESS_OVERLAP)
+                    .filter(service.annotations()::containsKey)
                     .forEach(name -> problems.add(noEffect(name + " has no effect unless the type is LoadBalancer.")));
             BalanceOptions.ANNOTATIONS.stream()
                     .filter(service.annotations()::containsKey)
@@ -56,7 +55,7 @@ final class SpecChecks {
     }
 
     private static Problem noEffect(String message) {
-        return Problem.warning(Hop.Spec, "NoEffect", message);
+        return Hop.Spec.warning("NoEffect", message);
     }
 
     private static Optional<Problem> sourceRanges(ServiceView service, List<Ip> own) {
@@ -71,19 +70,12 @@ final class SpecChecks {
                 .filter(address ->
                         ranges.stream().anyMatch(range -> range.address().family() == address.family()))
                 .toList();
-        return Optional.of(
-                outside.isEmpty()
-                                || outside.stream()
-                                        .anyMatch(address -> ranges.stream().anyMatch(range -> range.contains(address)))
-                        ? Problem.note(Hop.Port, "SourceRanges", rule + ". Other clients get no answer.")
-                        : Problem.warning(
-                                Hop.Port,
-                                "SourceRanges",
-                                "%s, so this machine (%s) gets no answer. Add its network if it should."
-                                        .formatted(
-                                                rule,
-                                                Text.some(outside.stream()
-                                                        .map(Ip::toString)
-                                                        .toList()))));
+        if (outside.isEmpty() || outside.stream().anyMatch(address -> SourceRanges.admit(ranges, address))) {
+            return Optional.of(Hop.Port.note("SourceRanges", rule + ". Other clients get no answer."));
+        }
+        String machine = Text.some(outside.stream().map(Ip::toString).toList());
+        return Optional.of(Hop.Port.warning(
+                "SourceRanges",
+                "%s, so this machine (%s) gets no answer. Add its network if it should.".formatted(rule, machine)));
     }
 }

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * What else in a cluster commonly breaks a load balancer.
@@ -32,57 +31,53 @@ public record Surroundings(List<Container> running, boolean looseIpvs, List<OwnP
     private static final String SEPARATE =
             "Unless each has its own loadBalancerClass and its own addresses, the two overwrite each other's work.";
 
-    private enum Rival {
-        METALLB(
-                "MetalLB",
-                image("metallb[/-](speaker|controller)"),
-                SEPARATE + " \"fairlead init --from-metallb\" helps you switch."),
-        SERVICE_LB("The ServiceLB of k3s", image("klipper-lb"), SEPARATE + " Start k3s with --disable=servicelb."),
-        // Without that setting it only holds the control plane's address.
-        KUBE_VIP(
-                "kube-vip",
-                image("kube-vip").and(each -> "true".equalsIgnoreCase(each.environment.get("svc_enable"))),
-                SEPARATE + " Set its svc_enable to false."),
-        PURELB("PureLB", image("purelb/(allocator|lbnodeagent)"), SEPARATE),
-        OPENELB("OpenELB", image("openelb(-speaker|-controller)?"), SEPARATE),
-        LOXILB("LoxiLB", image("kube-loxilb"), SEPARATE);
+    private static final List<Rival> RIVALS = List.of(
+            new Rival(
+                    "MetalLB",
+                    image("metallb[/-](speaker|controller)"),
+                    SEPARATE + " \"fairlead init --from-metallb\" helps you switch."),
+            new Rival("The ServiceLB of k3s", image("klipper-lb"), SEPARATE + " Start k3s with --disable=servicelb."),
+            // Without that setting it only holds the control plane's address.
+            new Rival(
+                    "kube-vip",
+                    image("kube-vip").and(each -> "true".equalsIgnoreCase(each.environment.get("svc_enable"))),
+                    SEPARATE + " Set its svc_enable to false."),
+            new Rival("PureLB", image("purelb/(allocator|lbnodeagent)"), SEPARATE),
+            new Rival("OpenELB", image("openelb(-speaker|-controller)?"), SEPARATE),
+            new Rival("LoxiLB", image("kube-loxilb"), SEPARATE));
 
-        private final String title;
+    private record Rival(String title, Predicate<Container> runsIn, String cure) {}
 
-        @SuppressWarnings("ImmutableEnumChecker") // Each is a function of its argument alone.
-        private final Predicate<Container> runsIn;
-
-        private final String cure;
-
-        Rival(String title, Predicate<Container> runsIn, String cure) {
-            this.title = title;
-            this.runsIn = runsIn;
-            this.cure = cure;
-        }
-
-        /** From any registry, with any tag or digest. */
-        private static Predicate<Container> image(String name) {
-            Predicate<String> named =
-                    Pattern.compile("(.*/)?" + name + "([:@][^/]*)?").asMatchPredicate();
-            return container -> named.test(container.image);
-        }
+    /** From any registry, with any tag or digest. */
+    private static Predicate<Container> image(String name) {
+        Pattern named = Pattern.compile("(.*/)?" + name + "([:@][^/]*)?");
+        return container -> named.matcher(container.image).matches();
     }
 
     List<Problem> problems() {
         List<Problem> problems = new ArrayList<>();
-        Stream.of(Rival.values()).flatMap(this::atWork).forEach(problems::add);
+        for (Rival rival : RIVALS) {
+            List<String> workloads = running.stream()
+                    .filter(rival.runsIn)
+                    .map(Container::workload)
+                    .distinct()
+                    .toList();
+            if (!workloads.isEmpty()) {
+                problems.add(Hop.Installation.warning(
+                        "AnotherLoadBalancer",
+                        "%s runs here too, as %s. %s".formatted(rival.title, Text.some(workloads), rival.cure)));
+            }
+        }
         if (looseIpvs) {
             problems.add(
-                    Problem.fault(
-                            Hop.Installation,
+                    Hop.Installation.fault(
                             "StrictArpOff",
                             "kube-proxy is set to IPVS mode without strictARP, so every node answers ARP for every address. Set ipvs.strictARP to true with \"kubectl edit configmap kube-proxy -n kube-system\", and restart kube-proxy's pods."));
         }
         Map<String, List<String>> podsByBuild =
                 ownPods.stream().collect(groupingBy(OwnPod::build, TreeMap::new, mapping(OwnPod::name, toList())));
         if (podsByBuild.size() > 1) {
-            problems.add(Problem.warning(
-                    Hop.Installation,
+            problems.add(Hop.Installation.warning(
                     "MixedVersions",
                     "Fairlead's pods run different builds: %s. If no upgrade is under way, find the stuck rollout with \"kubectl rollout status\"."
                             .formatted(podsByBuild.entrySet().stream()
@@ -90,19 +85,5 @@ public record Surroundings(List<Container> running, boolean looseIpvs, List<OwnP
                                     .collect(joining("; ")))));
         }
         return problems;
-    }
-
-    private Stream<Problem> atWork(Rival rival) {
-        List<String> workloads = running.stream()
-                .filter(rival.runsIn)
-                .map(Container::workload)
-                .distinct()
-                .toList();
-        return workloads.isEmpty()
-                ? Stream.empty()
-                : Stream.of(Problem.warning(
-                        Hop.Installation,
-                        "AnotherLoadBalancer",
-                        "%s runs here too, as %s. %s".formatted(rival.title, Text.some(workloads), rival.cure)));
     }
 }

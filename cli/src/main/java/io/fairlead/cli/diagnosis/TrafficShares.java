@@ -19,14 +19,12 @@ import java.util.Optional;
 final class TrafficShares {
     private final Evidence evidence;
     private final ServiceView service;
-    private final BalanceOptions.Reading balance;
     private final boolean byEngine;
     private final boolean refused;
 
     TrafficShares(Evidence evidence) {
         this.evidence = evidence;
         service = evidence.service();
-        balance = BalanceOptions.read(service.annotations());
         byEngine = service.tunnelHost().isPresent()
                 ? !entersByNodePorts(service)
                 : service.proxied() && service.condition(Names.BALANCED).isPresent();
@@ -61,12 +59,8 @@ final class TrafficShares {
                         each.port(),
                         each.state(),
                         refused ? 0 : shares.getOrDefault(each, 0.0),
-                        tcp ? tries(each) : Map.of()))
+                        tcp ? evidence.tries(each) : Map.of()))
                 .toList();
-    }
-
-    private Map<String, ProbeStatus.Result> tries(Endpoint endpoint) {
-        return evidence.tries(endpoint.address().toString(), endpoint.port());
     }
 
     /** Traffic is divided evenly among the groups, and then within each. */
@@ -74,7 +68,7 @@ final class TrafficShares {
         Optional<String> holder = evidence.holder();
         if (byEngine) {
             return List.of(all.stream()
-                    .filter(each -> holder.map(tries(each)::get)
+                    .filter(each -> holder.map(evidence.tries(each)::get)
                             .map(ProbeStatus.Result.Connected::equals)
                             .orElse(true))
                     .toList());
@@ -114,7 +108,7 @@ final class TrafficShares {
     }
 
     private String byEngine() {
-        BalanceOptions options = balance.options();
+        BalanceOptions options = BalanceOptions.read(service.annotations()).options();
         return "Fairlead balances by %s%s, and skips pods that it cannot reach."
                 .formatted(
                         options.algorithm(),

@@ -15,6 +15,7 @@ import io.fairlead.kube.client.JsonApi.Reply;
 import io.fairlead.kube.readers.SliceEntry;
 import io.fairlead.model.annotations.Shadow;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -61,10 +62,7 @@ public final class EvidenceReader {
         Map<String, List<JsonNode>> slices = api.list(SLICES + scope + "endpointslices")
                 .required()
                 .items()
-                .collect(groupingBy(slice -> slice.at("/metadata/namespace").asText() + "/"
-                        + slice.at("/metadata/labels")
-                                .path(SliceEntry.SERVICE_LABEL)
-                                .asText()));
+                .collect(groupingBy(EvidenceReader::serviceOf));
         Installation installation = InstallationReader.whole(api);
         List<ServiceView> listed = services.items()
                 .filter(service -> service.at("/spec/type").asText().equals("LoadBalancer"))
@@ -72,18 +70,18 @@ public final class EvidenceReader {
                         !service.at("/spec/loadBalancerClass").asText().equals(Shadow.CLASS))
                 .map(ServiceViewReader::view)
                 .toList();
-        return ClusterDiagnosis.of(
-                installation,
-                listed.stream()
-                        .map(service -> Diagnosis.of(new Evidence(
-                                service,
-                                servicePods(service, slices.getOrDefault(service.key(), List.of()), listed.size()),
-                                installation,
-                                null,
-                                "",
-                                machine.asking(service))))
-                        .toList(),
-                SurroundingsReader.read(api));
+        List<Diagnosis> diagnoses = new ArrayList<>();
+        for (ServiceView service : listed) {
+            ServicePods behind = servicePods(service, slices.getOrDefault(service.key(), List.of()), listed.size());
+            diagnoses.add(Diagnosis.of(new Evidence(service, behind, installation, null, "", machine.asking(service))));
+        }
+        return ClusterDiagnosis.of(installation, diagnoses, SurroundingsReader.read(api));
+    }
+
+    private static String serviceOf(JsonNode slice) {
+        String name =
+                slice.at("/metadata/labels").path(SliceEntry.SERVICE_LABEL).asText();
+        return slice.at("/metadata/namespace").asText() + "/" + name;
     }
 
     /** Pods are costly to read, so among many Services they are read only for those with a dead port. */

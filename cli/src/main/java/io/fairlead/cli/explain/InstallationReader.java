@@ -7,8 +7,8 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
-import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.BgpSession;
+import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.RoleLeases;
@@ -25,7 +25,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,39 +32,37 @@ import org.jspecify.annotations.Nullable;
 public final class InstallationReader {
 
     private final JsonApi api;
+    private final @Nullable ServiceName only;
     private final List<String> unread = new ArrayList<>();
 
-    private InstallationReader(JsonApi api) {
+    private InstallationReader(JsonApi api, @Nullable ServiceName only) {
         this.api = api;
+        this.only = only;
     }
 
     /** Reads the pools, the advertisements, the peers and the Nodes too. */
     public static Installation whole(JsonApi api) {
-        return new InstallationReader(api).read(null);
+        return new InstallationReader(api, null).read();
     }
 
     /** Reads only what bears on one Service's addresses: its claims, the speakers and the operator. */
     public static Installation around(JsonApi api, ServiceName service) {
-        return new InstallationReader(api).read(service);
+        return new InstallationReader(api, service).read();
     }
 
-    private Installation read(@Nullable ServiceName only) {
-        Stream<JsonNode> claims = list(JsonApi.FAIRLEAD + "addressclaims")
-                .items()
-                .filter(claim -> only == null
-                        || claim.at("/spec/services").valueStream().anyMatch(member -> names(member, only)));
+    private Installation read() {
+        Stream<JsonNode> claims =
+                list(JsonApi.FAIRLEAD + "addressclaims").items().filter(this::isWanted);
         Reply speakers = list(JsonApi.FAIRLEAD + "speakers");
         ListedNodes listed = new ListedNodes(
                 Json.readable(speakers.items(), Speaker.class),
                 list(RoleLeases.PATH, "labelSelector", Names.SPEAKER_LABEL));
         OperatorState operator = RoleLeases.operator(api);
-        Function<String, Stream<JsonNode>> ifWhole =
-                path -> only == null ? list(path).items() : Stream.empty();
-        List<Installation.Pool> pools = ifWhole.apply(JsonApi.FAIRLEAD + "ipaddresspools")
+        List<Installation.Pool> pools = ifWhole(JsonApi.FAIRLEAD + "ipaddresspools")
                 .map(InstallationReader::pool)
                 .toList();
-        List<KubernetesNode> nodes = Json.readable(ifWhole.apply("api/v1/nodes"), Node.class, Nodes::facts)
-                .toList();
+        List<KubernetesNode> nodes =
+                Json.readable(ifWhole("api/v1/nodes"), Node.class, Nodes::facts).toList();
         return new Installation(
                 operator,
                 !speakers.missing(),
@@ -75,35 +72,37 @@ public final class InstallationReader {
                 nodes,
                 Installation.byService(
                         Json.readable(claims, AddressClaim.class, Claims::facts).filter(claim -> !claim.reserved())),
-                ifWhole.apply(JsonApi.FAIRLEAD + "l2advertisements")
-                        .collect(toMap(Json::name, InstallationReader::advertisement)),
-                only == null ? bgp() : Installation.Bgp.NONE,
+                Json.readable(ifWhole(JsonApi.FAIRLEAD + "l2advertisements"), L2Advertisement.class)
+                        .collect(toMap(each -> each.getMetadata().getName(), L2Advertisement::getSpec)),
+                bgp(),
                 List.copyOf(unread));
     }
 
-    private static boolean names(JsonNode member, ServiceName service) {
-        return member.path("name").asText().equals(service.name())
-                && member.path("namespace").asText().equals(service.namespace());
+    private boolean isWanted(JsonNode claim) {
+        return only == null
+                || claim.at("/spec/services")
+                        .valueStream()
+                        .anyMatch(member -> member.path("name").asText().equals(only.name())
+                                && member.path("namespace").asText().equals(only.namespace()));
     }
 
     private Installation.Bgp bgp() {
         Map<String, Finding> advertisements = new HashMap<>();
-        list(JsonApi.FAIRLEAD + "bgpadvertisements")
-                .items()
+        ifWhole(JsonApi.FAIRLEAD + "bgpadvertisements")
                 .forEach(each -> advertisements.compute(Json.name(each), (_, _) -> ready(each)));
-        return new Installation.Bgp(
-                list(JsonApi.FAIRLEAD + "bgppeers")
-                        .items()
-                        .map(peer -> new Installation.Peer(
-                                Json.name(peer),
-                                peer.at("/spec/peerAddress")
-                                        .asText("on "
-                                                + peer.at("/spec/interface").asText()),
-                                Json.readable(peer.at("/status/sessions").valueStream(), BgpSession.class)
-                                        .toList(),
-                                ready(peer)))
-                        .toList(),
-                advertisements);
+        Stream<JsonNode> peers = ifWhole(JsonApi.FAIRLEAD + "bgppeers");
+        return new Installation.Bgp(peers.map(InstallationReader::peer).toList(), advertisements);
+    }
+
+    private static Installation.Peer peer(JsonNode peer) {
+        String link = "on " + peer.at("/spec/interface").asText();
+        Stream<BgpSession> sessions = Json.readable(peer.at("/status/sessions").valueStream(), BgpSession.class);
+        return new Installation.Peer(
+                Json.name(peer), peer.at("/spec/peerAddress").asText(link), sessions.toList(), ready(peer));
+    }
+
+    private Stream<JsonNode> ifWhole(String path) {
+        return only == null ? list(path).items() : Stream.empty();
     }
 
     private static @Nullable Finding ready(JsonNode resource) {
@@ -134,11 +133,5 @@ public final class InstallationReader {
                         .filter(use -> use.used() > 0 || use.free() > 0)
                         .toList(),
                 pool.path("spec").has("dhcp"));
-    }
-
-    private static AdvertisementSpec advertisement(JsonNode advertisement) {
-        return advertisement.hasNonNull("spec")
-                ? Json.as(advertisement.get("spec"), AdvertisementSpec.class)
-                : AdvertisementSpec.EVERYTHING;
     }
 }

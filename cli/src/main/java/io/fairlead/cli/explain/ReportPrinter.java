@@ -18,19 +18,12 @@ import io.fairlead.model.addresses.Ip;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out a diagnosis for people. */
-final class ReportPrinter {
+record ReportPrinter(Screen screen) {
     private static final Cell FAULT = Cell.of("FAULT", Colour.RED);
-
-    private final Screen screen;
-
-    ReportPrinter(Screen screen) {
-        this.screen = screen;
-    }
 
     void print(Diagnosis diagnosis) {
         screen.line(
@@ -77,20 +70,15 @@ final class ReportPrinter {
             address.paths().forEach(path -> rows.add(path(diagnosis, address, path)));
         }
         if (!diagnosis.clusterIPs().isEmpty()) {
-            rows.add(List.of(Cell.of(""), Cell.of("cluster IP"), Cell.of(String.join(", ", diagnosis.clusterIPs()))));
+            rows.add(row(false, "cluster IP", String.join(", ", diagnosis.clusterIPs())));
         }
         for (Diagnosis.PortPath port : diagnosis.ports()) {
-            rows.add(hop(
-                    diagnosis,
-                    Hop.Port,
-                    "-> port",
-                    port.port() + "/" + port.protocol() + (port.name().isEmpty() ? "" : " (" + port.name() + ")")));
+            String name = port.name().isEmpty() ? "" : " (" + port.name() + ")";
+            rows.add(hop(diagnosis, Hop.Port, "-> port", port.port() + "/" + port.protocol() + name));
             if (!diagnosis.type().equals("ClusterIP")) {
-                rows.add(List.of(Cell.of(""), Cell.of("   NodePort"), Cell.of(nodePort(port.nodePort()))));
+                rows.add(row(false, "   NodePort", nodePort(port.nodePort())));
             }
-            boolean works =
-                    port.pods().stream().anyMatch(pod -> pod.fromNodes().containsValue(ProbeStatus.Result.Connected));
-            rows.add(row(!works && broken(diagnosis, Hop.TargetPort), "  -> target port", port.targetPort()));
+            rows.add(row(!port.answers() && broken(diagnosis, Hop.TargetPort), "  -> target port", port.targetPort()));
             if (port.pods().isEmpty()) {
                 rows.add(row(true, "    -> pod", "none"));
             }
@@ -104,12 +92,9 @@ final class ReportPrinter {
 
     /** A path that is down is a fault only where the address has no other, and the verdict says so. */
     private static List<Cell> path(Diagnosis diagnosis, Diagnosis.Address address, BgpPath path) {
-        Cell mark = path.isUp()
-                ? Cell.of("")
-                : broken(diagnosis, Hop.Announcement)
-                                && address.paths().stream().noneMatch(BgpPath::isUp)
-                        ? FAULT
-                        : Cell.of("warning", Colour.YELLOW);
+        boolean fatal =
+                broken(diagnosis, Hop.Announcement) && address.paths().stream().noneMatch(BgpPath::isUp);
+        Cell mark = path.isUp() ? Cell.of("") : fatal ? FAULT : Cell.of("warning", Colour.YELLOW);
         return List.of(mark, Cell.of("-> BGP path"), Cell.of(describe(path)));
     }
 
@@ -179,22 +164,19 @@ final class ReportPrinter {
                 .filter(pod -> !pod.fromNodes().isEmpty())
                 .distinct()
                 .toList();
-        if (pods.isEmpty()) {
-            return;
+        List<String> titles = new ArrayList<>(List.of("TO POD", "ON"));
+        if (!pods.isEmpty()) {
+            pods.getFirst().fromNodes().keySet().forEach(node -> titles.add("FROM " + node));
         }
-        Set<String> nodes = pods.getFirst().fromNodes().keySet();
-        List<List<Cell>> rows = new ArrayList<>();
-        rows.add(Screen.heading(
-                Stream.concat(Stream.of("TO POD", "ON"), nodes.stream().map(node -> "FROM " + node))
-                        .toArray(String[]::new)));
-        for (PodShare pod : pods) {
-            rows.add(Stream.concat(
-                            Stream.of(Cell.of(pod.pod() + ":" + pod.port()), Cell.of(pod.node())),
-                            pod.fromNodes().values().stream().map(ReportPrinter::cell))
-                    .toList());
-        }
-        screen.line("");
-        screen.table(rows);
+        screen.section(
+                Screen.heading(titles.toArray(String[]::new)),
+                pods.stream().map(ReportPrinter::tries).toList());
+    }
+
+    private static List<Cell> tries(PodShare pod) {
+        List<Cell> row = new ArrayList<>(Screen.row(pod.pod() + ":" + pod.port(), pod.node()));
+        pod.fromNodes().values().forEach(result -> row.add(cell(result)));
+        return row;
     }
 
     private static Cell cell(ProbeStatus.Result result) {
@@ -209,21 +191,14 @@ final class ReportPrinter {
 
     private void printMoves(Diagnosis diagnosis) {
         List<List<Cell>> rows = new ArrayList<>();
-        rows.add(Screen.heading("MOVED AT", "ADDRESS", "FROM", "TO", "BECAUSE"));
         for (Diagnosis.Address address : diagnosis.addresses()) {
             for (Diagnosis.PastMove move : address.moves()) {
-                rows.add(Screen.row(
-                        move.at(),
-                        address.address(),
-                        requireNonNullElse(move.from(), "no node"),
-                        requireNonNullElse(move.to(), "no node"),
-                        move.why()));
+                String from = requireNonNullElse(move.from(), "no node");
+                String to = requireNonNullElse(move.to(), "no node");
+                rows.add(Screen.row(move.at(), address.address(), from, to, move.why()));
             }
         }
-        if (rows.size() > 1) {
-            screen.line("");
-            screen.table(rows);
-        }
+        screen.section(Screen.heading("MOVED AT", "ADDRESS", "FROM", "TO", "BECAUSE"), rows);
     }
 
     void print(InstallationReport report) {
@@ -231,35 +206,32 @@ final class ReportPrinter {
                 .map(pool -> "%s (%d used, %d free)".formatted(pool.name(), pool.used(), pool.free()))
                 .toList();
         screen.table(List.of(
-                List.of(Cell.of("operator"), Cell.of(report.operator().name().toLowerCase(Locale.ROOT))),
-                List.of(Cell.of("speakers"), Cell.of(report.speakers().size() + " running")),
-                List.of(Cell.of("pools"), Cell.of(pools.isEmpty() ? "none" : String.join(", ", pools)))));
+                Screen.row("operator", report.operator().name().toLowerCase(Locale.ROOT)),
+                Screen.row("speakers", report.speakers().size() + " running"),
+                Screen.row("pools", pools.isEmpty() ? "none" : String.join(", ", pools))));
         report.problems().forEach(new ProblemPrinter(screen)::print);
+        screen.section(
+                Screen.heading("SERVICE", "ADDRESS", "NODE", "VERDICT"),
+                report.services().stream().map(ReportPrinter::summary).toList());
         screen.line("");
-        if (report.services().isEmpty()) {
-            screen.line("There is no LoadBalancer Service.");
-            return;
-        }
-        List<List<Cell>> rows = new ArrayList<>();
-        rows.add(Screen.heading("SERVICE", "ADDRESS", "NODE", "VERDICT"));
-        for (Diagnosis service : report.services()) {
-            rows.add(List.of(
-                    Cell.of(service.service()),
-                    Cell.of(
-                            service.addresses().isEmpty()
-                                    ? "<pending>"
-                                    : service.addresses().stream()
-                                            .map(Diagnosis.Address::address)
-                                            .collect(joining(","))),
-                    Cell.of(service.addresses().stream()
-                            .flatMap(each -> Stream.ofNullable(
-                                    each.node() == null && !each.paths().isEmpty() ? "<by BGP>" : each.node()))
-                            .distinct()
-                            .collect(joining(","))),
-                    verdict(service)));
-        }
-        screen.table(rows);
-        screen.line("");
-        screen.line("\"fairlead explain NAME -n NAMESPACE\" gives the cure, and tries its address and pods.");
+        screen.line(
+                report.services().isEmpty()
+                        ? "There is no LoadBalancer Service."
+                        : "\"fairlead explain NAME -n NAMESPACE\" gives the cure, and tries its address and pods.");
+    }
+
+    private static List<Cell> summary(Diagnosis service) {
+        String addresses =
+                service.addresses().stream().map(Diagnosis.Address::address).collect(joining(","));
+        String nodes = service.addresses().stream()
+                .map(each -> each.node() == null && !each.paths().isEmpty() ? "<by BGP>" : each.node())
+                .filter(Objects::nonNull)
+                .distinct()
+                .collect(joining(","));
+        return List.of(
+                Cell.of(service.service()),
+                Cell.of(service.addresses().isEmpty() ? "<pending>" : addresses),
+                Cell.of(nodes),
+                verdict(service));
     }
 }

@@ -1,7 +1,6 @@
 package io.fairlead.cli.explain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.cli.YamlDocuments;
@@ -11,7 +10,9 @@ import io.fairlead.kube.client.JsonApi.Reply;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.text.UserError;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Reads the cluster's workloads, kube-proxy's settings and Fairlead's own pods. */
@@ -54,19 +55,14 @@ final class SurroundingsReader {
     }
 
     private static Stream<Surroundings.Container> containers(JsonNode workload) {
-        String name = Json.key(workload);
-        return workload.at("/spec/template/spec/containers")
-                .valueStream()
-                .map(container -> new Surroundings.Container(
-                        name,
-                        container.path("image").asText(),
-                        container
-                                .path("env")
-                                .valueStream()
-                                .collect(toMap(
-                                        each -> each.path("name").asText(),
-                                        each -> each.path("value").asText(),
-                                        (_, last) -> last))));
+        return workload.at("/spec/template/spec/containers").valueStream().map(container -> {
+            Map<String, String> environment = new HashMap<>();
+            for (JsonNode each : container.path("env")) {
+                environment.put(each.path("name").asText(), each.path("value").asText());
+            }
+            return new Surroundings.Container(
+                    Json.key(workload), container.path("image").asText(), environment);
+        });
     }
 
     private static Surroundings.OwnPod ownPod(JsonNode pod) {

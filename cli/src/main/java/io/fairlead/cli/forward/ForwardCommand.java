@@ -5,8 +5,6 @@ import io.fairlead.cli.ClusterCommand;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.ServiceName;
 import io.fairlead.kube.client.Clusters;
-import io.fairlead.model.text.Text;
-import io.fairlead.model.text.UsageError;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -37,7 +35,7 @@ public final class ForwardCommand extends ClusterCommand {
     @Override
     protected int run() throws InterruptedException {
         ServiceName.Typed name = ServiceName.parse(service);
-        List<PortRequest> requests = requests();
+        List<PortRequest> requests = ports.stream().map(PortRequest::parse).toList();
         LocalListener listening = listen.read();
         listening.requireOwnAddress();
         ServiceName target = cluster.resolve(name);
@@ -46,14 +44,6 @@ public final class ForwardCommand extends ClusterCommand {
             forwarder.start(requests);
             Thread.currentThread().join();
             return 0;
-        }
-    }
-
-    private List<PortRequest> requests() {
-        try {
-            return ports.stream().map(PortRequest::parse).toList();
-        } catch (IllegalArgumentException bad) {
-            throw new UsageError(Text.cause(bad));
         }
     }
 }

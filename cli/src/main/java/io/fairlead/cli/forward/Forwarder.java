@@ -26,6 +26,7 @@ import io.fairlead.proxy.core.PodObserver;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -85,17 +86,10 @@ final class Forwarder implements AutoCloseable {
         Map<String, InetSocketAddress> bound = engine.report().getFirst().listening();
         for (int i = 0; i < served.ports().size(); i++) {
             BalancedPort port = served.ports().get(i);
+            int local = requireNonNull(bound.get(port.name())).getPort();
+            String unit = port.protocol() == Protocol.HTTP ? "request" : "connection (--http balances each request)";
             screen.line("Forwarding %s -> %s:%s, balancing each %s"
-                    .formatted(
-                            listening
-                                    .address()
-                                    .withPort(requireNonNull(bound.get(port.name()))
-                                            .getPort()),
-                            name,
-                            mappings.get(i).port,
-                            port.protocol() == Protocol.HTTP
-                                    ? "request"
-                                    : "connection (--http balances each request)"));
+                    .formatted(listening.address().withPort(local), name, mappings.get(i).port, unit));
         }
         changes.request();
         changes.start();
@@ -122,33 +116,29 @@ final class Forwarder implements AutoCloseable {
                     .map(port -> new Mapping(port.getPort(), port.getPort()))
                     .toList();
         }
-        List<Mapping> resolved = requests.stream()
-                .map(request -> {
-                    int number = tcp.stream()
-                            .filter(port -> request.matches(port.getName(), port.getPort()))
-                            .findFirst()
-                            .orElseThrow(() -> new UserError("%s has no TCP port %s. It has %s."
-                                    .formatted(
-                                            name,
-                                            request.port(),
-                                            tcp.stream()
-                                                    .map(port -> port.getPort()
-                                                            + (port.getName() == null
-                                                                    ? ""
-                                                                    : " (" + port.getName() + ")"))
-                                                    .collect(joining(", ")))))
-                            .getPort();
-                    return new Mapping(requireNonNullElse(request.local(), number), number);
-                })
-                .distinct()
-                .toList();
+        Set<Mapping> resolved = new LinkedHashSet<>();
+        for (PortRequest request : requests) {
+            int number = find(request, tcp).getPort();
+            resolved.add(new Mapping(requireNonNullElse(request.local(), number), number));
+        }
         Set<Integer> locals = new HashSet<>();
         for (Mapping mapping : resolved) {
             if (mapping.local != 0 && !locals.add(mapping.local)) {
                 throw new UsageError("The local port " + mapping.local + " is given twice.");
             }
         }
-        return resolved;
+        return List.copyOf(resolved);
+    }
+
+    private ServicePort find(PortRequest request, List<ServicePort> tcp) {
+        String offered = tcp.stream()
+                .map(port -> port.getPort() + (port.getName() == null ? "" : " (" + port.getName() + ")"))
+                .collect(joining(", "));
+        return tcp.stream()
+                .filter(port -> request.matches(port.getName(), port.getPort()))
+                .findFirst()
+                .orElseThrow(() ->
+                        new UserError("%s has no TCP port %s. It has %s.".formatted(name, request.port(), offered)));
     }
 
     private static List<ServicePort> tcpPorts(Service service) {

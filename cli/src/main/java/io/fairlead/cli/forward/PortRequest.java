@@ -1,6 +1,7 @@
 package io.fairlead.cli.forward;
 
 import io.fairlead.model.text.Text;
+import io.fairlead.model.text.UsageError;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -11,13 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param port the number or the name of one of the Service's ports
  */
 public record PortRequest(@Nullable Integer local, String port) {
-    /** Throws {@link IllegalArgumentException} with a message for the user. */
     public static PortRequest parse(String typed) {
         String[] parts = typed.toLowerCase(Locale.ROOT).split(":", -1);
         String port = parts[parts.length - 1].strip().replaceFirst(" */ *tcp$", "");
         String local = parts.length == 2 ? parts[0].strip() : "";
         if (parts.length > 2 || !port.matches("[a-z0-9-]{1,63}") || !local.matches("[0-9]*")) {
-            throw new IllegalArgumentException(
+            throw new UsageError(
                     Text.quote(typed) + " is not a port. Write 80, 8080:80, or 8080:http for a port's name.");
         }
         return new PortRequest(
@@ -27,7 +27,7 @@ public record PortRequest(@Nullable Integer local, String port) {
 
     private static int number(String digits) {
         if (digits.length() > 9 || Integer.parseInt(digits) > 65535) {
-            throw new IllegalArgumentException(Text.quote(digits) + " is too high for a port; the highest is 65535.");
+            throw new UsageError(Text.quote(digits) + " is too high for a port; the highest is 65535.");
         }
         return Integer.parseInt(digits);
     }

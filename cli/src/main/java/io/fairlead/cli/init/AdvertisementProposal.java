@@ -6,7 +6,6 @@ import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.PoolSpec;
-import io.fairlead.kube.readers.Json;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Subnet;
@@ -77,10 +76,7 @@ final class AdvertisementProposal {
     }
 
     private IPAddressPool newPool(List<String> entries) {
-        return resources.propose(Draft.named(
-                resources.freeName(POOL, IPAddressPool.class),
-                new IPAddressPool(),
-                PoolSpec.avoidingBuggyIps(entries)));
+        return resources.proposeNew(POOL, new IPAddressPool(), PoolSpec.avoidingBuggyIps(entries));
     }
 
     private void advertise(List<IPAddressPool> pools, List<BGPPeer> peers) {
@@ -97,17 +93,11 @@ final class AdvertisementProposal {
                 .toList();
         BgpAdvertisementSpec spec = BgpAdvertisementSpec.of(
                 unheard.stream().map(Resources::name).distinct().toList(), BgpAdvertisementSpec.Mode.ECMP);
+        BGPAdvertisement advertisement = resources.proposeNew(PeerProposal.NAME, new BGPAdvertisement(), spec);
         // With no names it reaches every peer, so also a router that is added later.
-        boolean toAll = hearers.size() == resources.all(BGPPeer.class).size();
-        resources.propose(Draft.named(
-                resources.freeName(PeerProposal.NAME, BGPAdvertisement.class),
-                new BGPAdvertisement(),
-                toAll
-                        ? spec
-                        : Resources.edited(
-                                spec,
-                                BgpAdvertisementSpec.class,
-                                fields -> fields.set("peers", Json.MAPPER.valueToTree(hearers)))));
+        if (hearers.size() != resources.all(BGPPeer.class).size()) {
+            Resources.setField(advertisement, "peers", hearers);
+        }
     }
 
     /** A pool's first BGPAdvertisement would end ARP and NDP outside the nodes' subnets, which clients may depend on. */
@@ -125,10 +115,10 @@ final class AdvertisementProposal {
                 .distinct()
                 .toList();
         if (!inUse.isEmpty()) {
-            L2Advertisement kept = resources.propose(Draft.named(
-                    resources.freeName("answered", L2Advertisement.class),
+            L2Advertisement kept = resources.proposeNew(
+                    "answered",
                     new L2Advertisement(),
-                    BgpAdvertisementSpec.of(inUse, null).selection()));
+                    BgpAdvertisementSpec.of(inUse, null).selection());
             notes.add(
                     "%s keeps ARP and NDP on for addresses that are in use. Delete it if all their clients are behind the router."
                             .formatted(Resources.title(kept)));

@@ -8,9 +8,11 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.text.Text;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * Creates a draft's resources. One that exists is left as it is, whoever made it.
@@ -81,17 +83,14 @@ record Applier(KubernetesClient client, boolean overwrite, Consumer<String> tell
     private static List<String> differences(HasMetadata wanted, HasMetadata stored) {
         JsonNode one = specOf(wanted);
         JsonNode other = specOf(stored);
-        boolean labelled = stored.getMetadata()
-                .getLabels()
-                .entrySet()
-                .containsAll(wanted.getMetadata().getLabels().entrySet());
-        return Stream.concat(
-                        Stream.concat(one.propertyStream(), other.propertyStream())
-                                .map(field -> field.getKey())
-                                .distinct()
-                                .filter(field -> !one.path(field).equals(other.path(field))),
-                        labelled ? Stream.empty() : Stream.of("labels"))
-                .toList();
+        Set<String> fields = new LinkedHashSet<>();
+        List.of(one, other).forEach(spec -> spec.fieldNames().forEachRemaining(fields::add));
+        fields.removeIf(field -> one.path(field).equals(other.path(field)));
+        Map<String, String> labels = stored.getMetadata().getLabels();
+        if (!labels.entrySet().containsAll(wanted.getMetadata().getLabels().entrySet())) {
+            fields.add("labels");
+        }
+        return List.copyOf(fields);
     }
 
     private static JsonNode specOf(HasMetadata resource) {

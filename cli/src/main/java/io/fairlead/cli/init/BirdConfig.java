@@ -115,12 +115,9 @@ record BirdConfig(ConfigText text) {
         }
         for (int place = 0; place < side.subnets().size(); place++) {
             String name = side.group() + "_range" + (place + 1);
+            Subnet range = side.subnets().get(place);
             text.comment("protocol bgp %1$s from %2$s { neighbor range %3$s as %4$s; dynamic name \"%1$s_\"; }"
-                    .formatted(
-                            name,
-                            side.group(),
-                            side.subnets().get(place),
-                            side.peer().ownAs()));
+                    .formatted(name, side.group(), range, side.peer().ownAs()));
         }
     }
 }

@@ -6,7 +6,6 @@ import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.model.addresses.Subnet;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * Proposes a pool that leases its addresses, or says that one could.
@@ -18,10 +17,10 @@ record DhcpProposal(List<String> servers, LanSurvey lan) {
     private static final String SUFFIXES = "::100-::1ff";
 
     /** What to say beside a fixed range. */
-    Optional<String> offer() {
+    List<String> offer() {
         return servers.isEmpty()
-                ? Optional.empty()
-                : Optional.of(
+                ? List.of()
+                : List.of(
                         "The LAN has a DHCP server at %s. A fixed range must lie outside that server's own, or it will give the same addresses to other devices. To lease each address from it instead, run: fairlead init --dhcp"
                                 .formatted(String.join(" and ", servers)));
     }

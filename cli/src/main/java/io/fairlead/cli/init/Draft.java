@@ -17,14 +17,12 @@ import java.util.stream.Stream;
  * @param faults why something is missing from them
  */
 record Draft(List<IPAddressPool> pools, List<HasMetadata> settings, List<String> notes, List<String> faults) {
+    static final Draft EMPTY = new Draft(List.of(), List.of(), List.of(), List.of());
+
     static <S, T extends CustomResource<S, ?>> T named(String name, T resource, S spec) {
         resource.getMetadata().setName(name);
         resource.setSpec(spec);
         return resource;
-    }
-
-    Draft noting(String note) {
-        return with(List.of(note), List.of());
     }
 
     Draft with(List<String> moreNotes, List<String> moreFaults) {

@@ -7,7 +7,6 @@ import io.fairlead.kube.client.Clusters;
 import io.fairlead.model.text.UsageError;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,73 +54,50 @@ public final class InitCommand extends ClusterCommand {
         if (dhcp && (wishes.isPresent() || metalLbFiles != null)) {
             throw new UsageError("Give --dhcp on its own. --bgp and --from-metallb use fixed ranges.");
         }
-        if (dhcp) {
-            return proposeDhcp() ? 0 : 1;
-        }
+
         if (apply && bgp.only != null) {
             throw new UsageError(
                     "--router-config prints only the router's side, which Fairlead cannot apply. Leave out one of the two.");
         }
-        return (wishes.isPresent() ? proposeBgp(wishes.get(), bgp.only) : proposeOrTranslate()) ? 0 : 1;
-    }
-
-    /** Returns whether nothing was left out or refused. */
-    private boolean proposeOrTranslate() {
-        if (metalLbFiles == null) {
-            return withCluster(this::propose);
+        Draft ofFiles = metalLbFiles == null || metalLbFiles.isEmpty() ? null : MetalLbFiles.translate(metalLbFiles);
+        if (ofFiles != null && !apply) {
+            return print(ofFiles) ? 0 : 1;
         }
-        if (metalLbFiles.isEmpty()) {
-            return withCluster(client -> adopt(client, MetalLbTranslation.of(MetalLbSources.read(client))));
-        }
-        Draft draft = MetalLbFiles.translate(metalLbFiles);
-        return apply ? withCluster(client -> adopt(client, draft)) : print(draft);
-    }
-
-    private boolean adopt(KubernetesClient client, Draft translation) {
-        return printAndApply(client, KnownRouters.read(client, translation).leaveOutOf(translation));
-    }
-
-    /** With a make, prints only the router's side. */
-    private boolean proposeBgp(BgpWishes wishes, RouterConfig.@Nullable Make only) {
-        return withCluster(client -> {
-            BgpProposal proposal = new BgpProposal(wishes, LanSurvey.read(client), Resources.read(client));
-            if (only != null) {
-                out().print(proposal.routerConfig(only));
-                out().flush();
-                return true;
+        try (KubernetesClient client = Clusters.connect(cluster.config())) {
+            if (metalLbFiles != null) {
+                Draft translation =
+                        ofFiles != null ? ofFiles : MetalLbTranslation.of(new MetalLbSources(client).read());
+                return printAndApply(
+                        client, KnownRouters.read(client, translation).leaveOutOf(translation));
             }
-            return printAndApply(client, proposal.draft());
-        });
+            if (wishes.isEmpty()) {
+                return printAndApply(client, proposePool(client));
+            }
+            BgpProposal proposal = new BgpProposal(wishes.get(), LanSurvey.read(client), Resources.read(client));
+            if (bgp.only == null) {
+                return printAndApply(client, proposal.draft());
+            }
+            out().print(proposal.routerConfig(bgp.only));
+            out().flush();
+            return 0;
+        }
     }
 
-    private boolean propose(KubernetesClient client) {
-        if (MetalLbSources.hasPools(client)) {
+    private Draft proposePool(KubernetesClient client) {
+        if (!dhcp && new MetalLbSources(client).hasPools()) {
             err().println(
                             "This cluster has pools of MetalLB's. To keep their addresses, run: fairlead init --from-metallb");
         }
         LanSurvey lan = LanSurvey.read(client);
-        Draft fixed = lan.poolProposal().propose();
-        return printAndApply(
-                client,
-                lan.pools().isEmpty()
-                        ? new DhcpProposal(DhcpSurvey.servers(client), lan)
-                                .offer()
-                                .map(fixed::noting)
-                                .orElse(fixed)
-                        : fixed);
+        if (dhcp ? lan.leasing() : !lan.pools().isEmpty()) {
+            String note = "The cluster already has a pool (%s), so none is proposed. \"kubectl get flpools\" shows it.";
+            return Draft.EMPTY.with(List.of(note.formatted(String.join(", ", lan.poolNames()))), List.of());
+        }
+        DhcpProposal leases = new DhcpProposal(DhcpSurvey.servers(client), lan);
+        return dhcp ? leases.draft() : lan.poolProposal().propose().with(leases.offer(), List.of());
     }
 
-    private boolean proposeDhcp() {
-        return withCluster(client -> {
-            LanSurvey lan = LanSurvey.read(client);
-            return printAndApply(
-                    client,
-                    lan.leasing()
-                            ? lan.poolProposal().propose()
-                            : new DhcpProposal(DhcpSurvey.servers(client), lan).draft());
-        });
-    }
-
+    /** Returns whether nothing was left out. */
     private boolean print(Draft draft) {
         KubernetesSerialization yaml = new KubernetesSerialization();
         draft.settings().forEach(each -> out().print(yaml.asYaml(each)));
@@ -135,18 +111,14 @@ public final class InitCommand extends ClusterCommand {
         return draft.faults().isEmpty();
     }
 
-    private boolean printAndApply(KubernetesClient client, Draft draft) {
+    /** Returns the exit code. */
+    private int printAndApply(KubernetesClient client, Draft draft) {
         boolean complete = print(draft);
-        return (!apply || new Applier(client, overwrite, err()::println, this::complain).apply(draft)) && complete;
+        boolean refused = apply && !new Applier(client, overwrite, err()::println, this::complain).apply(draft);
+        return complete && !refused ? 0 : 1;
     }
 
     private void complain(String fault) {
         err().println("fairlead: " + fault);
-    }
-
-    private boolean withCluster(Predicate<KubernetesClient> action) {
-        try (KubernetesClient client = Clusters.connect(cluster.config())) {
-            return action.test(client);
-        }
     }
 }

@@ -4,12 +4,10 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.v1beta1.BGPAdvertisement;
 import io.fairlead.api.v1beta1.BGPPeer;
-import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
 import io.fairlead.api.v1beta1.NodePeer;
 import io.fairlead.api.v1beta1.PeerSpec;
 import io.fairlead.api.v1beta1.Selector;
 import io.fairlead.kube.client.Clusters;
-import io.fairlead.kube.readers.Json;
 import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,8 +39,8 @@ record KnownRouters(List<BGPPeer> peers, List<Map<String, String>> nodes) {
     /** Advertisements that name a peer which is left out get the name of the one that exists. */
     Draft leaveOutOf(Draft translation) {
         List<HasMetadata> kept = new ArrayList<>();
-        List<String> notes = new ArrayList<>();
-        List<String> faults = new ArrayList<>();
+        List<String> notes = new ArrayList<>(translation.notes());
+        List<String> faults = new ArrayList<>(translation.faults());
         Map<String, String> renamed = new HashMap<>();
         for (HasMetadata setting : translation.settings()) {
             BGPPeer known = setting instanceof BGPPeer peer ? twinOf(peer).orElse(null) : null;
@@ -64,13 +62,10 @@ record KnownRouters(List<BGPPeer> peers, List<Map<String, String>> nodes) {
                 List<String> hearers = advertisement.getSpec().peers().stream()
                         .map(peer -> renamed.getOrDefault(Text.name(peer), peer))
                         .toList();
-                advertisement.setSpec(Resources.edited(
-                        advertisement.getSpec(),
-                        BgpAdvertisementSpec.class,
-                        spec -> spec.set("peers", Json.MAPPER.valueToTree(hearers))));
+                Resources.setField(advertisement, "peers", hearers);
             }
         }
-        return new Draft(translation.pools(), kept, translation.notes(), translation.faults()).with(notes, faults);
+        return new Draft(translation.pools(), kept, notes, faults);
     }
 
     private Optional<BGPPeer> twinOf(BGPPeer translated) {

@@ -59,7 +59,6 @@ record LanSurvey(List<Member> members, List<Ip> services, List<Subnet> inner, Li
         List<Node> nodes = client.nodes().list().getItems();
         List<Service> all = client.services().inAnyNamespace().list().getItems();
         Map<String, List<Link>> links = Clusters.listIfDefined(client.resources(Speaker.class)).stream()
-                .filter(speaker -> speaker.getStatus() != null)
                 .collect(toMap(
                         Resources::name,
                         speaker -> NodeInterface.links(speaker.getStatus().interfaces())));
@@ -125,6 +124,6 @@ record LanSurvey(List<Member> members, List<Ip> services, List<Subnet> inner, Li
     }
 
     PoolProposal poolProposal() {
-        return new PoolProposal(nodes(), interfaces(), services, poolNames());
+        return new PoolProposal(nodes(), interfaces(), services);
     }
 }

@@ -3,10 +3,10 @@ package io.fairlead.cli.init;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.cli.YamlDocuments;
+import io.fairlead.kube.readers.Json;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
 import java.util.ArrayList;
@@ -39,19 +39,21 @@ final class MetalLbConfig {
             PoolSpec spec,
             @Nullable JsonNode advertisements) {}
 
-    /** @param resources its peers, profiles and communities, as later versions of MetalLB have them */
-    record Content(List<Pool> pools, List<JsonNode> resources) {}
+    final List<Pool> pools = new ArrayList<>();
+
+    /** Its peers, profiles and communities, as later versions of MetalLB have them. */
+    final List<JsonNode> resources = new ArrayList<>();
 
     private final String source;
     private final List<String> notes;
     private final List<String> faults;
-    private final List<Pool> pools = new ArrayList<>();
-    private final List<JsonNode> resources = new ArrayList<>();
 
-    private MetalLbConfig(String source, List<String> notes, List<String> faults) {
-        this.source = source;
+    /** Reads what can be translated, and adds what there is to say to the two lists. */
+    MetalLbConfig(JsonNode document, List<String> notes, List<String> faults) {
+        source = title(document);
         this.notes = notes;
         this.faults = faults;
+        unwrap(document).forEach(this::readSections);
     }
 
     static boolean isIn(JsonNode document) {
@@ -70,13 +72,6 @@ final class MetalLbConfig {
 
     static String title(JsonNode document) {
         return document.has("kind") ? "ConfigMap " + Text.quote(path(document)) : "the config text";
-    }
-
-    /** Returns what can be translated, and adds what there is to say to the two lists. */
-    static Content read(JsonNode document, List<String> notes, List<String> faults) {
-        MetalLbConfig config = new MetalLbConfig(title(document), notes, faults);
-        config.unwrap(document).forEach(config::readSections);
-        return new Content(config.pools, config.resources);
     }
 
     private static String path(JsonNode configMap) {
@@ -103,12 +98,13 @@ final class MetalLbConfig {
         int listed = 0;
         for (var section : config.properties()) {
             String title = "The section %s of %s".formatted(Text.quote(section.getKey()), source);
+            String key = plain(section.getKey());
             JsonNode content = section.getValue();
-            if (BGP_SECTIONS.contains(plain(section.getKey()))) {
+            if (BGP_SECTIONS.contains(key)) {
                 if (!content.isNull()) {
-                    MetalLbBgpSections.section(plain(section.getKey()), content).forEach(resources::add);
+                    MetalLbBgpSections.section(key, content).forEach(resources::add);
                 }
-            } else if (!plain(section.getKey()).equals(POOLS)) {
+            } else if (!key.equals(POOLS)) {
                 leaveOut(title);
             } else if (content.isArray()) {
                 for (JsonNode pool : content) {
@@ -133,7 +129,8 @@ final class MetalLbConfig {
             JsonNode pool = withPlainKeys(typed);
             String name = name(pool.path("name"));
             title = "Pool %s of %s".formatted(Text.quote(name), source);
-            PoolSpec spec = PoolSpec.fromMetalLb(addresses(pool.path("addresses")), flag(pool, "auto-assign"), flag(pool, "avoid-buggy-ips"), null);
+            PoolSpec spec = PoolSpec.fromMetalLb(
+                    addresses(pool.path("addresses")), flag(pool, "auto-assign"), flag(pool, "avoid-buggy-ips"), null);
             JsonNode advertisements = isLayer2(pool.path("protocol")) ? null : pool.path("bgpadvertisements");
             for (var field : typed.properties()) {
                 if (!POOL_FIELDS.contains(plain(field.getKey()))) {
@@ -150,7 +147,7 @@ final class MetalLbConfig {
         if (!typed.isObject()) {
             throw new IllegalArgumentException("it needs the fields name, protocol and addresses");
         }
-        ObjectNode fields = JsonNodeFactory.instance.objectNode();
+        ObjectNode fields = Json.MAPPER.createObjectNode();
         for (var field : typed.properties()) {
             if (fields.replace(plain(field.getKey()), field.getValue()) != null) {
                 throw new IllegalArgumentException("it has the field " + Text.quote(field.getKey()) + " twice");

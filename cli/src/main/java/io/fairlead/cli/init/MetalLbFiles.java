@@ -1,6 +1,7 @@
 package io.fairlead.cli.init;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fairlead.cli.YamlDocuments;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
 import java.io.IOException;
@@ -15,6 +16,8 @@ import java.util.stream.Stream;
 
 /** Translates the files and directories that a user names. As with kubectl, a directory means the manifests right in it. */
 final class MetalLbFiles {
+    static final int MAX_FILE_BYTES = 3 << 20;
+
     private static final Pattern MANIFEST = Pattern.compile("(?i)[^.].*\\.(ya?ml|json)");
     private static final Pattern KUSTOMIZATION = Pattern.compile("kustomization\\.ya?ml|Kustomization");
 
@@ -65,12 +68,19 @@ final class MetalLbFiles {
 
     private void readFile(String file) {
         try (InputStream in = file.equals("-") ? System.in : Files.newInputStream(Path.of(file))) {
-            objects.addAll(MetalLbSources.parse(file, in.readNBytes(MetalLbSources.MAX_FILE_BYTES + 1)));
+            objects.addAll(parse(file, in.readNBytes(MAX_FILE_BYTES + 1)));
         } catch (NoSuchFileException absent) {
             throw new UserError("There is no file " + Text.quote(file) + ".");
         } catch (IOException unreadable) {
             throw cannotRead(file, unreadable);
         }
+    }
+
+    static List<JsonNode> parse(String file, byte[] content) {
+        if (content.length > MAX_FILE_BYTES) {
+            throw new UserError(Text.quote(file) + " is larger than 3 MiB. Give only MetalLB's own resources.");
+        }
+        return YamlDocuments.parseAsText(Text.quote(file), content);
     }
 
     private static UserError cannotRead(String place, IOException failure) {

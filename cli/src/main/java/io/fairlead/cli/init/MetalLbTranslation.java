@@ -1,5 +1,6 @@
 package io.fairlead.cli.init;
 
+import static io.fairlead.cli.init.Draft.named;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -25,7 +26,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -38,12 +38,7 @@ final class MetalLbTranslation {
     private static final List<String> KINDS =
             List.of("ipaddresspool", "l2advertisement", "bgpadvertisement", "bgppeer", "bfdprofile", "community");
 
-    private final Map<String, IPAddressPool> pools = new TreeMap<>();
-    private final Map<String, L2Advertisement> advertisements = new TreeMap<>();
-    private final Map<String, Community> communities = new TreeMap<>();
-    private final Map<String, BFDProfile> profiles = new TreeMap<>();
-    private final Map<String, BGPPeer> peers = new TreeMap<>();
-    private final Map<String, BGPAdvertisement> bgpAdvertisements = new TreeMap<>();
+    private final Resources translated = new Resources(List.of());
     private final List<String> notes = new ArrayList<>();
     private final List<String> faults = new ArrayList<>();
     private final List<JsonNode> configs = new ArrayList<>();
@@ -61,22 +56,18 @@ final class MetalLbTranslation {
         String kind = object.path("kind").asText().strip();
         String name = object.at("/metadata/name").asText("").strip().toLowerCase(Locale.ROOT);
         String title = Text.oneLine(kind, 60) + " " + Text.quote(name);
-        if (MetalLbConfig.isIn(object)) {
-            configs.add(object);
-            return;
-        }
         String apiVersion = Text.name(object.path("apiVersion").asText());
         boolean metalLbs = apiVersion.startsWith(GROUP + "/");
-        if (KINDS.contains(Text.name(kind))) {
-            if (metalLbs) {
-                try {
-                    translate(kind, name, title, object);
-                } catch (IllegalArgumentException bad) {
-                    faults.add(title + " is left out: " + bad.getMessage() + ".");
-                }
-            } else {
-                notes.add(title + " is left out: its apiVersion is not " + GROUP + "/v1beta1.");
+        if (MetalLbConfig.isIn(object)) {
+            configs.add(object);
+        } else if (metalLbs && KINDS.contains(Text.name(kind))) {
+            try {
+                put(translate(kind, name, title, object.path("spec")), object.at("/metadata/labels"));
+            } catch (IllegalArgumentException bad) {
+                faults.add(title + " is left out: " + bad.getMessage() + ".");
             }
+        } else if (KINDS.contains(Text.name(kind))) {
+            notes.add(title + " is left out: its apiVersion is not " + GROUP + "/v1beta1.");
         } else if (kind.isEmpty()) {
             // Helm's values, a kustomization and a list of patches have no kind either.
             boolean manifest = metalLbs || object.has("spec");
@@ -90,43 +81,27 @@ final class MetalLbTranslation {
         }
     }
 
-    private void translate(String kind, String name, String title, JsonNode object) {
-        JsonNode spec = object.path("spec");
-        switch (kind.toLowerCase(Locale.ROOT)) {
-            case "ipaddresspool" -> {
-                sawIpAddressPool = true;
-                put(pools, name, object, pool(title, spec));
-            }
-            case "l2advertisement" ->
-                put(
-                        advertisements,
-                        name,
-                        object,
-                        Draft.named(name, new L2Advertisement(), read(title, spec, AdvertisementSpec.class)));
+    private CustomResource<?, ?> translate(String kind, String name, String title, JsonNode spec) {
+        return switch (Text.name(kind)) {
+            case "ipaddresspool" -> named(name, new IPAddressPool(), pool(title, spec));
+            case "l2advertisement" -> named(name, new L2Advertisement(), read(title, spec, AdvertisementSpec.class));
             case "bgpadvertisement" ->
-                put(
-                        bgpAdvertisements,
-                        name,
-                        object,
-                        Draft.named(name, new BGPAdvertisement(), read(title, spec, BgpAdvertisementSpec.class)));
-            case "bfdprofile" ->
-                put(profiles, name, object, Draft.named(name, new BFDProfile(), read(title, spec, BfdSpec.class)));
-            case "community" ->
-                put(
-                        communities,
-                        name,
-                        object,
-                        Draft.named(name, new Community(), read(title, spec, Community.Spec.class)));
-            default -> {
-                PeerSpec peer = read(
-                        title, MetalLbPeer.tidied(spec, note -> notes.add(title + ": " + note + ".")), PeerSpec.class);
-                PeerReader.read(name, peer, null, "");
-                put(peers, name, object, Draft.named(name, new BGPPeer(), peer));
-            }
-        }
+                named(name, new BGPAdvertisement(), read(title, spec, BgpAdvertisementSpec.class));
+            case "bfdprofile" -> named(name, new BFDProfile(), read(title, spec, BfdSpec.class));
+            case "community" -> named(name, new Community(), read(title, spec, Community.Spec.class));
+            default -> named(name, new BGPPeer(), peer(name, title, spec));
+        };
     }
 
-    private IPAddressPool pool(String title, JsonNode typed) {
+    private PeerSpec peer(String name, String title, JsonNode typed) {
+        JsonNode tidied = MetalLbPeer.tidied(typed, note -> notes.add(title + ": " + note + "."));
+        PeerSpec spec = read(title, tidied, PeerSpec.class);
+        PeerReader.read(name, spec, null, "");
+        return spec;
+    }
+
+    private PoolSpec pool(String title, JsonNode typed) {
+        sawIpAddressPool = true;
         PoolSpec spec = read(title, typed, PoolSpec.class);
         int entries = typed.path("addresses").size();
         if (entries < 1 || entries > PoolSpec.MAX_ENTRIES) {
@@ -134,9 +109,7 @@ final class MetalLbTranslation {
         }
         List<String> addresses =
                 spec.addresses().stream().map(PoolAddresses::normalise).toList();
-        IPAddressPool pool = new IPAddressPool();
-        pool.setSpec(PoolSpec.fromMetalLb(addresses, spec.autoAssign(), spec.avoidBuggyIPs(), spec.serviceAllocation()));
-        return pool;
+        return PoolSpec.fromMetalLb(addresses, spec.autoAssign(), spec.avoidBuggyIPs(), spec.serviceAllocation());
     }
 
     private <T> T read(String title, JsonNode spec, Class<T> type) {
@@ -162,56 +135,48 @@ final class MetalLbTranslation {
     }
 
     /** Labels are kept, because advertisements select pools by them. */
-    private static <T extends CustomResource<?, ?>> void put(
-            Map<String, T> byName, String name, JsonNode source, T resource) {
+    private void put(CustomResource<?, ?> resource, JsonNode labels) {
+        String name = Resources.name(resource);
         if (name.isEmpty()) {
             throw new IllegalArgumentException("it has no metadata.name");
         }
         if (!NAME.matcher(name).matches()) {
             throw new IllegalArgumentException("a name has at most 253 of a-z, 0-9, dashes and dots");
         }
-        resource.getMetadata().setName(name);
-        source.at("/metadata/labels")
-                .properties()
-                .forEach(label -> resource.getMetadata()
-                        .getLabels()
-                        .put(label.getKey(), label.getValue().asText("")));
-        T earlier = byName.putIfAbsent(name, resource);
-        if (earlier != null && !earlier.getSpec().equals(resource.getSpec())) {
+        Map<String, String> kept = resource.getMetadata().getLabels();
+        labels.forEachEntry((key, value) -> kept.put(key, value.asText("")));
+        if (translated.putIfAbsent(resource) instanceof CustomResource<?, ?> earlier
+                && !earlier.getSpec().equals(resource.getSpec())) {
             throw new IllegalArgumentException("an earlier one has the same name, and Fairlead's have no namespace");
         }
     }
 
     private Draft finish() {
         dropOwnersLabels();
-        pools.values().stream()
-                .filter(pool -> settings().stream().noneMatch(each -> Draft.selects(each, pool)))
+        List<HasMetadata> settings = settings();
+        pools().stream()
+                .filter(pool -> settings.stream().noneMatch(each -> Draft.selects(each, pool)))
                 .forEach(this::silence);
         if (sawIpAddressPool) {
             configs.forEach(this::passOver);
         } else {
             addConfigs();
         }
-        if (pools.isEmpty() && faults.isEmpty()) {
+        if (pools().isEmpty() && faults.isEmpty()) {
             faults.add("Found no IPAddressPool of " + GROUP + ", and no ConfigMap with address-pools."
                     + " \"kubectl get ipaddresspools.metallb.io --all-namespaces\" lists a cluster's."
                     + " If MetalLB 0.12 or older has its ConfigMap in an unusual place, give that as a file.");
         }
-        notes.addAll(MetalLbDifferences.in(new Resources(all())));
-        return new Draft(
-                List.copyOf(pools.values()),
-                settings(),
-                notes.stream().distinct().toList(),
-                faults);
+        notes.addAll(MetalLbDifferences.in(translated));
+        return new Draft(pools(), settings(), notes.stream().distinct().toList(), faults);
     }
 
     private void dropOwnersLabels() {
-        advertisements.values().removeIf(each -> selectsNothing(each, AdvertisementSpec.class, each.getSpec()));
-        bgpAdvertisements
-                .values()
-                .removeIf(each -> selectsNothing(
-                        each, BgpAdvertisementSpec.class, each.getSpec().selection()));
-        String dropped = all().stream()
+        translated.all(L2Advertisement.class).forEach(each -> keepSelection(each, each.getSpec()));
+        for (BGPAdvertisement each : translated.all(BGPAdvertisement.class)) {
+            keepSelection(each, each.getSpec().selection());
+        }
+        String dropped = Stream.concat(pools().stream(), settings().stream())
                 .flatMap(each -> OwnersLabels.removeFrom(each).stream())
                 .distinct()
                 .sorted()
@@ -223,22 +188,22 @@ final class MetalLbTranslation {
         }
     }
 
-    private <S> boolean selectsNothing(CustomResource<S, ?> advertisement, Class<S> type, AdvertisementSpec selection) {
-        if (OwnersLabels.selectByName(advertisement, type, selection, pools.values())) {
-            return false;
+    private void keepSelection(CustomResource<?, ?> advertisement, AdvertisementSpec selection) {
+        if (!OwnersLabels.selectByName(advertisement, selection, pools())) {
+            translated.remove(advertisement);
+            notes.add(Resources.title(advertisement) + " is left out, because it selects no pool.");
         }
-        notes.add(Resources.title(advertisement) + " is left out, because it selects no pool.");
-        return true;
     }
 
-    private List<HasMetadata> all() {
-        return Stream.concat(pools.values().stream(), settings().stream()).toList();
+    private List<IPAddressPool> pools() {
+        return translated.all(IPAddressPool.class);
     }
 
     /** Each comes after those that it refers to. */
     private List<HasMetadata> settings() {
-        return Stream.of(communities, profiles, peers, bgpAdvertisements, advertisements)
-                .<HasMetadata>flatMap(byName -> byName.values().stream())
+        return Stream.of(
+                        Community.class, BFDProfile.class, BGPPeer.class, BGPAdvertisement.class, L2Advertisement.class)
+                .<HasMetadata>flatMap(kind -> translated.all(kind).stream())
                 .toList();
     }
 
@@ -253,25 +218,22 @@ final class MetalLbTranslation {
         List<MetalLbConfig.Pool> listed = new ArrayList<>();
         for (JsonNode config : configs) {
             notes.add("Read " + MetalLbConfig.title(config) + ", in the format of MetalLB 0.12 and older.");
-            MetalLbConfig.Content content = MetalLbConfig.read(config, notes, faults);
-            listed.addAll(content.pools());
-            content.resources().forEach(this::add);
+            MetalLbConfig content = new MetalLbConfig(config, notes, faults);
+            listed.addAll(content.pools);
+            content.resources.forEach(this::add);
         }
         Map<String, String> names =
                 PoolNames.of(listed.stream().map(MetalLbConfig.Pool::name).toList());
         listed.forEach(each -> addListed(each, requireNonNull(names.get(each.name()))));
         // These versions sent both families to every peer.
-        Resources translated = new Resources(all());
-        peers.values().stream()
+        translated.all(BGPPeer.class).stream()
                 .filter(peer -> !translated.familiesLeftOut(peer).isEmpty())
                 .forEach(Resources::carryBothFamilies);
     }
 
     private void addListed(MetalLbConfig.Pool listed, String name) {
-        IPAddressPool pool = new IPAddressPool();
-        pool.setSpec(listed.spec());
         try {
-            put(pools, name, MissingNode.getInstance(), pool);
+            put(named(name, new IPAddressPool(), listed.spec()), MissingNode.getInstance());
         } catch (IllegalArgumentException bad) {
             faults.add(listed.title() + " is left out: " + bad.getMessage() + ".");
             return;
@@ -289,9 +251,9 @@ final class MetalLbTranslation {
 
     /** MetalLB is silent about a pool that no advertisement selects, whereas Fairlead would announce it. */
     private void silence(IPAddressPool pool) {
-        pool.setSpec(Resources.edited(pool.getSpec(), PoolSpec.class, spec -> spec.put("announce", false)));
+        Resources.setField(pool, "announce", false);
         notes.add(
-                "IPAddressPool %s gets announce: false, because no advertisement selects it. Its Services keep their addresses, but something else must route them to the nodes."
-                        .formatted(Text.quote(pool.getMetadata().getName())));
+                "%s gets announce: false, because no advertisement selects it. Its Services keep their addresses, but something else must route them to the nodes."
+                        .formatted(Resources.title(pool)));
     }
 }

@@ -5,8 +5,7 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.Selector;
-import io.fairlead.kube.readers.Json;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -52,20 +51,16 @@ final class OwnersLabels {
      *
      * @return false if nothing is left of its selection, so that it would select every pool
      */
-    static <S> boolean selectByName(
-            CustomResource<S, ?> advertisement,
-            Class<S> type,
-            AdvertisementSpec selection,
-            Collection<IPAddressPool> pools) {
+    static boolean selectByName(
+            CustomResource<?, ?> advertisement, AdvertisementSpec selection, List<IPAddressPool> pools) {
         List<Selector> lost = selection.ipAddressPoolSelectors().stream()
                 .filter(OwnersLabels::readsOwner)
                 .toList();
         if (lost.isEmpty()) {
             return true;
         }
-        List<Selector> kept = selection.ipAddressPoolSelectors().stream()
-                .filter(selector -> !readsOwner(selector))
-                .toList();
+        List<Selector> kept = new ArrayList<>(selection.ipAddressPoolSelectors());
+        kept.removeAll(lost);
         List<String> names = Stream.concat(
                         selection.ipAddressPools().stream(),
                         pools.stream()
@@ -74,10 +69,8 @@ final class OwnersLabels {
                                 .map(pool -> pool.getName()))
                 .distinct()
                 .toList();
-        advertisement.setSpec(Resources.edited(advertisement.getSpec(), type, spec -> {
-            spec.set("ipAddressPools", Json.MAPPER.valueToTree(names));
-            spec.set("ipAddressPoolSelectors", Json.MAPPER.valueToTree(kept));
-        }));
+        Resources.setField(advertisement, "ipAddressPools", names);
+        Resources.setField(advertisement, "ipAddressPoolSelectors", kept);
         return !names.isEmpty() || !kept.isEmpty();
     }
 

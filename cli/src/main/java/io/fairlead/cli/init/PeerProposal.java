@@ -67,8 +67,7 @@ final class PeerProposal {
                 .put("peerAddress", router.toString())
                 .put("bfdProfile", bfdOfNewPeer().map(this::profileFor).orElse(null))
                 .put("ebgpMultiHop", far ? Boolean.TRUE : null);
-        return resources.propose(
-                Draft.named(resources.freeName(NAME, BGPPeer.class), new BGPPeer(), Json.as(fields, PeerSpec.class)));
+        return resources.proposeNew(NAME, new BGPPeer(), Json.as(fields, PeerSpec.class));
     }
 
     private static long nodesAs(PeerSpec spec) {
@@ -98,10 +97,8 @@ final class PeerProposal {
         if (given != null) {
             return bfdEvery(given);
         }
-        List<Optional<BfdSpec>> used = earlier.stream()
-                .map(peer -> resources.profileOf(peer).map(BFDProfile::getSpec))
-                .distinct()
-                .toList();
+        List<Optional<BfdSpec>> used =
+                earlier.stream().map(resources::bfdOf).distinct().toList();
         return used.size() == 1 ? used.getFirst() : Optional.of(PATIENT_BFD);
     }
 
@@ -114,8 +111,7 @@ final class PeerProposal {
         return Resources.name(resources.all(BFDProfile.class).stream()
                 .filter(profile -> profile.getSpec().equals(wanted))
                 .findFirst()
-                .orElseGet(() -> resources.propose(
-                        Draft.named(resources.freeName(NAME, BFDProfile.class), new BFDProfile(), wanted))));
+                .orElseGet(() -> resources.proposeNew(NAME, new BFDProfile(), wanted)));
     }
 
     /** Returns the peer as it is, unless flags that contradict it may overwrite it. */
@@ -154,8 +150,7 @@ final class PeerProposal {
 
     private boolean hasBfdEvery(PeerSpec peer, int ms) {
         return resources
-                .profileOf(peer)
-                .map(BFDProfile::getSpec)
+                .bfdOf(peer)
                 .map(bfd -> bfd.receiveMs() == ms && bfd.transmitMs() == ms)
                 .orElse(ms == 0 && peer.bfdProfile() == null);
     }

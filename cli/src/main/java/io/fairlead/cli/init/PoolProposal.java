@@ -10,16 +10,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Chooses a few addresses near the top of the nodes' subnet, for each family that they have.
  *
  * @param interfaces the addresses of the nodes' interfaces, as far as speakers have reported them
  * @param services the addresses that Services already have
- * @param pools the names of the pools that exist
  */
-record PoolProposal(List<Ip> nodes, List<Subnet> interfaces, List<Ip> services, List<String> pools) {
+record PoolProposal(List<Ip> nodes, List<Subnet> interfaces, List<Ip> services) {
     private static final int SIZE = 11;
 
     /** Routers and switches like the last few addresses. In a /24 this leaves .240 to .250. */
@@ -29,27 +27,20 @@ record PoolProposal(List<Ip> nodes, List<Subnet> interfaces, List<Ip> services, 
     private static final int IPV6_HOST_BITS = 16;
 
     Draft propose() {
-        if (!pools.isEmpty()) {
-            String note = "The cluster already has a pool (%s), so none is proposed. \"kubectl get flpools\" shows it.";
-            return new Draft(List.of(), List.of(), List.of(note.formatted(String.join(", ", pools))), List.of());
-        }
         List<String> ranges = new ArrayList<>();
         List<String> notes = new ArrayList<>();
         for (Family family : Family.values()) {
-            busiestSubnet(family)
-                    .ifPresent(subnet -> freeRange(subnet)
-                            .ifPresentOrElse(
-                                    range -> {
-                                        ranges.add(range.toString());
-                                        notes.add(reasonFor(range, subnet));
-                                    },
-                                    () -> notes.add("The nodes' subnet " + subnet + " has no room for a pool.")));
+            Subnet subnet = busiestSubnet(family).orElse(null);
+            if (subnet != null) {
+                Optional<AddressRange> free = freeRange(subnet);
+                free.map(AddressRange::toString).ifPresent(ranges::add);
+                notes.add(free.map(range -> reasonFor(range, subnet))
+                        .orElse("The nodes' subnet " + subnet + " has no room for a pool."));
+            }
         }
         if (ranges.isEmpty()) {
             String cause = nodes.isEmpty() ? "No node has an InternalIP" : "No free range was found";
-            return new Draft(
-                    List.of(),
-                    List.of(),
+            return Draft.EMPTY.with(
                     notes,
                     List.of(cause + ". Write a pool of addresses that reach the nodes; examples/pools has some."));
         }
@@ -93,12 +84,9 @@ record PoolProposal(List<Ip> nodes, List<Subnet> interfaces, List<Ip> services, 
                 ? Math.min(subnet.hostBits(), IPV6_HOST_BITS)
                 : subnet.hostBits();
         long size = Math.min(SIZE, (1L << hostBits) / 4);
-        List<Ip> taken = Stream.of(
-                        nodes,
-                        services,
-                        interfaces.stream().map(Subnet::address).toList())
-                .flatMap(List::stream)
-                .toList();
+        List<Ip> taken = new ArrayList<>(nodes);
+        taken.addAll(services);
+        interfaces.forEach(own -> taken.add(own.address()));
         // The subnet's own address and the next, usually the gateway's, are never proposed.
         for (long last = (1L << hostBits) - 1 - TOP_MARGIN; size > 0 && last > size; last--) {
             AddressRange range = new AddressRange(

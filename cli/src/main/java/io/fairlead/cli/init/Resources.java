@@ -2,12 +2,13 @@ package io.fairlead.cli.init;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.checks.PeerReader;
 import io.fairlead.api.v1beta1.BFDProfile;
 import io.fairlead.api.v1beta1.BGPAdvertisement;
 import io.fairlead.api.v1beta1.BGPPeer;
-import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
+import io.fairlead.api.v1beta1.BfdSpec;
 import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.api.v1beta1.NodePeer;
@@ -17,21 +18,26 @@ import io.fairlead.kube.readers.Json;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.text.Text;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster's pools, advertisements and peers, and those that init would put beside them or in their place. */
 final class Resources {
-    private final List<HasMetadata> present;
-    private final List<HasMetadata> proposed = new ArrayList<>();
+    private final Map<Class<?>, SortedMap<String, HasMetadata>> byKind = new HashMap<>();
+    private final Set<HasMetadata> proposed = Collections.newSetFromMap(new IdentityHashMap<>());
 
     Resources(Collection<? extends HasMetadata> present) {
-        this.present = new ArrayList<>(present);
+        present.forEach(this::putIfAbsent);
     }
 
     static Resources read(KubernetesClient client) {
@@ -62,41 +68,47 @@ final class Resources {
         return free;
     }
 
-    String freeName(String stem, Class<? extends HasMetadata> kind) {
-        return freeName(stem, all(kind).stream().map(Resources::name).toList());
+    /** Gives the resource a copy of its spec in which one field has another value. */
+    static <S> void setField(CustomResource<S, ?> resource, String field, Object value) {
+        S spec = resource.getSpec();
+        ObjectNode fields = Json.MAPPER.valueToTree(spec);
+        fields.set(field, Json.MAPPER.valueToTree(value));
+        resource.setSpec(Json.MAPPER.convertValue(fields, Json.MAPPER.constructType(spec.getClass())));
     }
 
-    /** A copy of a spec with some fields changed. */
-    static <S> S edited(S spec, Class<S> type, Consumer<ObjectNode> change) {
-        ObjectNode fields = Json.MAPPER.valueToTree(spec);
-        change.accept(fields);
-        return Json.as(fields, type);
+    /** Returns the one that has its kind and name already, if any does. */
+    @Nullable
+    HasMetadata putIfAbsent(HasMetadata resource) {
+        return byName(resource.getClass()).putIfAbsent(name(resource), resource);
+    }
+
+    void remove(HasMetadata resource) {
+        byName(resource.getClass()).remove(name(resource));
     }
 
     /** It takes the place of one with the same kind and name. */
     <T extends HasMetadata> T propose(T resource) {
-        for (List<HasMetadata> list : List.of(present, proposed)) {
-            list.removeIf(
-                    each -> each.getClass() == resource.getClass() && name(each).equals(name(resource)));
-            list.add(resource);
-        }
+        byName(resource.getClass()).put(name(resource), resource);
+        proposed.add(resource);
         return resource;
     }
 
+    /** Proposes it under a name that is free. */
+    <S, T extends CustomResource<S, ?>> T proposeNew(String stem, T resource, S spec) {
+        return propose(Draft.named(freeName(stem, byName(resource.getClass()).keySet()), resource, spec));
+    }
+
     <T extends HasMetadata> List<T> proposed(Class<T> kind) {
-        return ofKind(proposed, kind);
+        return all(kind).stream().filter(proposed::contains).toList();
     }
 
+    /** In order of name. */
     <T extends HasMetadata> List<T> all(Class<T> kind) {
-        return ofKind(present, kind);
+        return byName(kind).values().stream().map(kind::cast).toList();
     }
 
-    private static <T extends HasMetadata> List<T> ofKind(List<HasMetadata> resources, Class<T> kind) {
-        return resources.stream()
-                .filter(kind::isInstance)
-                .map(kind::cast)
-                .sorted(Comparator.comparing(Resources::name))
-                .toList();
+    private SortedMap<String, HasMetadata> byName(Class<?> kind) {
+        return byKind.computeIfAbsent(kind, _ -> new TreeMap<>());
     }
 
     List<BGPPeer> peersAt(Ip router) {
@@ -105,17 +117,16 @@ final class Resources {
                 .toList();
     }
 
-    Optional<BFDProfile> profileOf(PeerSpec peer) {
-        return all(BFDProfile.class).stream()
-                .filter(profile -> peer.bfdProfile() != null && name(profile).equals(Text.name(peer.bfdProfile())))
-                .findFirst();
+    Optional<BfdSpec> bfdOf(PeerSpec peer) {
+        return Optional.ofNullable(peer.bfdProfile())
+                .map(name -> (BFDProfile) byName(BFDProfile.class).get(Text.name(name)))
+                .map(BFDProfile::getSpec);
     }
 
     /** The advertisements that bring a pool's routes to a peer. */
-    List<BgpAdvertisementSpec> advertisements(IPAddressPool pool, BGPPeer peer) {
+    List<BGPAdvertisement> advertisements(IPAddressPool pool, BGPPeer peer) {
         return advertisements(pool).stream()
-                .map(BGPAdvertisement::getSpec)
-                .filter(spec -> spec.reaches(name(peer)))
+                .filter(each -> each.getSpec().reaches(name(peer)))
                 .toList();
     }
 
@@ -160,6 +171,6 @@ final class Resources {
     }
 
     static void carryBothFamilies(BGPPeer peer) {
-        peer.setSpec(edited(peer.getSpec(), PeerSpec.class, spec -> spec.put("dualStackAddressFamily", true)));
+        setField(peer, "dualStackAddressFamily", true);
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.fairlead.api.checks.PeerReader;
-import io.fairlead.api.v1beta1.BFDProfile;
 import io.fairlead.api.v1beta1.BGPAdvertisement;
 import io.fairlead.api.v1beta1.BGPPeer;
 import io.fairlead.api.v1beta1.BfdSpec;
@@ -37,7 +36,7 @@ record RouterSideReader(
     /** Throws {@link IllegalArgumentException} with a message for the user. */
     RouterSide read(BGPPeer resource) {
         PeerSpec spec = resource.getSpec();
-        BfdSpec bfd = resources.profileOf(spec).map(BFDProfile::getSpec).orElse(null);
+        BfdSpec bfd = resources.bfdOf(spec).orElse(null);
         if (bfd == null && !requireNonNullElse(spec.bfdProfile(), "").isBlank()) {
             throw new IllegalArgumentException(
                     "there is no BFDProfile " + Text.quote(requireNonNull(spec.bfdProfile())));
@@ -150,9 +149,7 @@ record RouterSideReader(
                     ? "If it should be, name it in the ipAddressPools of a BGPAdvertisement."
                     : "It has announce: false.";
         }
-        List<BGPAdvertisement> toPeer = ofPool.stream()
-                .filter(each -> each.getSpec().reaches(Resources.name(peer)))
-                .toList();
+        List<BGPAdvertisement> toPeer = resources.advertisements(pool, peer);
         if (toPeer.isEmpty()) {
             return "If it should be, add %s to the peers of %s."
                     .formatted(Text.quote(Resources.name(peer)), Resources.title(ofPool.getFirst()));

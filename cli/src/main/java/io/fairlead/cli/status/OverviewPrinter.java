@@ -17,7 +17,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** Lays out the overview. Long lists are cut, so that a large cluster still fits a screen or two. */
 record OverviewPrinter(Screen screen) {
@@ -28,19 +27,17 @@ record OverviewPrinter(Screen screen) {
     private static final long COUNTLESS = 1_000_000_000;
 
     void print(Overview overview) {
+        String operator = overview.operator().name().toLowerCase(Locale.ROOT);
+        int count = overview.services();
+        String services = count == 1 ? "is 1 LoadBalancer Service" : "are " + count + " LoadBalancer Services";
         screen.line(
                 overview.healthy()
                         ? Cell.of("No fault found.", Colour.GREEN)
                         : Cell.of("Something is broken.", Colour.RED),
-                Cell.of(" The operator is %s, and there %s."
-                        .formatted(
-                                overview.operator().name().toLowerCase(Locale.ROOT),
-                                overview.services() == 1
-                                        ? "is 1 LoadBalancer Service"
-                                        : "are " + overview.services() + " LoadBalancer Services")));
+                Cell.of(" The operator is %s, and there %s.".formatted(operator, services)));
         printPools(overview.pools());
         printNodes(overview.nodes());
-        table(
+        screen.section(
                 Screen.heading("BGP PEER", "ROUTER", "SESSIONS", "DOWN ON"),
                 overview.peers().stream().map(OverviewPrinter::row).toList());
         overview.problems().forEach(new ProblemPrinter(screen)::print);
@@ -65,7 +62,7 @@ record OverviewPrinter(Screen screen) {
                         use.free() < COUNTLESS ? Long.toString(use.free()) : "over a billion"));
             }
         }
-        table(Screen.heading("POOL", "FAMILY", "USE", "USED", "FREE"), rows);
+        screen.section(Screen.heading("POOL", "FAMILY", "USE", "USED", "FREE"), rows);
     }
 
     /** It is empty only if nothing is used, and full only if nothing is free. */
@@ -81,7 +78,7 @@ record OverviewPrinter(Screen screen) {
                 .limit(MOST_NODES)
                 .sorted(Comparator.comparing(NodeSummary::name))
                 .toList();
-        table(
+        screen.section(
                 Screen.heading("NODE", "STATE", "HOLDS", "ADDRESSES"),
                 shown.stream().map(OverviewPrinter::row).toList());
         if (shown.size() < nodes.size()) {
@@ -123,19 +120,10 @@ record OverviewPrinter(Screen screen) {
                 Cell.of(Text.some(down)));
     }
 
-    private void table(List<Cell> heading, List<List<Cell>> rows) {
-        if (!rows.isEmpty()) {
-            screen.line("");
-            screen.table(Stream.concat(Stream.of(heading), rows.stream()).toList());
-        }
-    }
-
     private void printAlike(List<Overview.Trouble> alike) {
         Overview.Trouble first = alike.getFirst();
-        new ProblemPrinter(screen)
-                .heading(
-                        first.severity(),
-                        first.reason() + (alike.size() > 1 ? ", in " + alike.size() + " Services" : ""));
+        String count = alike.size() > 1 ? ", in " + alike.size() + " Services" : "";
+        new ProblemPrinter(screen).heading(first.severity(), first.reason() + count);
         alike.stream()
                 .limit(MOST_CURES)
                 .forEach(each -> screen.paragraph("  ", each.service() + ": " + each.message()));

@@ -6,12 +6,14 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.cli.forward.LocalListener;
 import io.fairlead.model.balancing.Backend;
+import io.fairlead.model.balancing.BalancedPort;
 import io.fairlead.model.balancing.BalancedService;
 import io.fairlead.proxy.Balancer;
 import io.fairlead.proxy.core.PodObserver;
 import io.fairlead.proxy.core.Transport;
 import io.fairlead.proxy.schedule.PodReport;
 import io.fairlead.proxy.schedule.ServiceReport;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -51,35 +53,29 @@ final class LocalPorts implements AutoCloseable {
     }
 
     private Optional<Finding> clashWithAnother(BalancedService service) {
-        return served.values().stream()
-                .filter(other -> !other.name().equals(service.name()))
-                .flatMap(other -> other.ports().stream()
-                        .filter(taken -> service.ports().stream()
-                                .anyMatch(port -> port.name().equals(taken.name())))
-                        .map(taken -> Finding.of(
-                                Names.ADDRESS_ASSIGNED,
-                                Reason.PortConflict,
-                                "The Service %s already has %s. Give one of the two another port, or reach this one with \"fairlead forward\"."
-                                        .formatted(
-                                                other.name(),
-                                                listening
-                                                        .address()
-                                                        .withPort(taken.listen().getPort())))))
-                .findFirst();
+        List<String> wanted = service.ports().stream().map(BalancedPort::name).toList();
+        for (BalancedService other : served.values()) {
+            for (BalancedPort taken : other.ports()) {
+                if (!other.name().equals(service.name()) && wanted.contains(taken.name())) {
+                    String where = listening.address().withPort(taken.listen().getPort());
+                    return Optional.of(Finding.of(
+                            Names.ADDRESS_ASSIGNED,
+                            Reason.PortConflict,
+                            "The Service %s already has %s. Give one of the two another port, or reach this one with \"fairlead forward\"."
+                                    .formatted(other.name(), where)));
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     private Finding refusal(Balancer.BindFailure failure) {
-        String cause = listening.describe(failure);
-        return LocalListener.isPrivileged(failure)
-                ? Finding.of(
-                        Names.ADDRESS_ASSIGNED,
-                        Reason.PrivilegedPort,
-                        cause
-                                + " Give the Service a higher port, use \"fairlead forward\" with one, or stop the tunnel and start it as root.")
-                : Finding.of(
-                        Names.ADDRESS_ASSIGNED,
-                        Reason.PortConflict,
-                        cause + " Stop that program, or give the Service another port.");
+        boolean privileged = LocalListener.isPrivileged(failure);
+        String cure = privileged
+                ? " Give the Service a higher port, use \"fairlead forward\" with one, or stop the tunnel and start it as root."
+                : " Stop that program, or give the Service another port.";
+        Reason reason = privileged ? Reason.PrivilegedPort : Reason.PortConflict;
+        return Finding.of(Names.ADDRESS_ASSIGNED, reason, listening.describe(failure) + cure);
     }
 
     synchronized void close(String service) {

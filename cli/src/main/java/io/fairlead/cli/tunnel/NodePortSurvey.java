@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.balancing.Backend;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -55,7 +56,18 @@ final class NodePortSurvey {
     }
 
     /** {@code usable} is every node, or under a health check those that pass it. */
-    record Answer(boolean reachable, Map<String, Ip> usable) {}
+    record Answer(boolean reachable, Map<String, Ip> usable) {
+        static final Answer NONE = new Answer(false, Map.of());
+
+        List<Backend> backends(int nodePort) {
+            return usable.entrySet().stream()
+                    .map(node -> new Backend(
+                            node.getKey(),
+                            "",
+                            new InetSocketAddress(node.getValue().toInetAddress(), nodePort)))
+                    .toList();
+        }
+    }
 
     private enum Sign {
         NONE,
@@ -66,7 +78,7 @@ final class NodePortSurvey {
     private final Runnable onChange;
     private final AtomicBoolean asking = new AtomicBoolean();
     private @Nullable Question question;
-    private Answer answer = new Answer(false, Map.of());
+    private Answer answer = Answer.NONE;
 
     NodePortSurvey(Runnable onChange) {
         this.onChange = onChange;

@@ -1,5 +1,7 @@
 package io.fairlead.cli.tunnel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
@@ -21,8 +23,12 @@ import io.fairlead.provider.ServiceController;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,7 +65,7 @@ public final class TunnelCommand extends ClusterCommand {
         listening.requireOwnAddress();
         var settings = new TunnelProvider.Settings(listening, cluster.typedNamespace(), via, HostName.read());
         Screen screen = Screen.of(out());
-        try (FileChannel _ = TunnelLock.take(cluster.config().getMasterUrl())) {
+        try (FileChannel _ = lock(cluster.config().getMasterUrl())) {
             serve(Clusters.connect(cluster.config()), settings, screen);
             return 0;
         } catch (IOException failure) {
@@ -67,6 +73,25 @@ public final class TunnelCommand extends ClusterCommand {
                     "Cannot keep the tunnel's lock file. Set XDG_CACHE_HOME to a folder that you may write. "
                             + Text.cause(failure));
         }
+    }
+
+    /**
+     * Keeps a machine to one tunnel for each cluster, because two would take each other's writing for their own. The
+     * lock is held until the file is closed, and the system frees it after a crash too.
+     */
+    private static FileChannel lock(String cluster) throws IOException {
+        String cache = requireNonNullElse(System.getenv("XDG_CACHE_HOME"), "");
+        Path folder = (cache.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(cache))
+                .resolve("fairlead");
+        Path file = Files.createDirectories(folder)
+                .resolve("tunnel-" + UUID.nameUUIDFromBytes(cluster.getBytes(UTF_8)) + ".lock");
+        FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        if (channel.tryLock() == null) {
+            channel.close();
+            throw new UserError(
+                    "A tunnel to " + cluster + " already runs on this machine. Use that one, or stop it first.");
+        }
+        return channel;
     }
 
     private static void serve(KubernetesClient client, TunnelProvider.Settings settings, Screen screen)

@@ -69,7 +69,7 @@ final class TunnelProvider implements LoadBalancerProvider {
             @Nullable ServiceReport traffic) {}
 
     private record Result(
-            WayToPods way, String local, LoadBalancerStatus status, Finding finding, boolean published, String doubt) {}
+            TunnelPath path, String local, LoadBalancerStatus status, Finding finding, boolean published) {}
 
     private static final class Served {
         final String uid;
@@ -150,8 +150,8 @@ final class TunnelProvider implements LoadBalancerProvider {
                         () -> parts().context.resync().accept(key)));
         services.put(key, served);
         TunnelPath path = choosePath(service, nodes, served.survey);
-        List<BalancedPort> ports = path.ports(service, settings.listening);
-        Optional<Finding> obstacle = path.obstacle(service, ports);
+        List<BalancedPort> ports = path.ports();
+        Optional<Finding> obstacle = path.obstacle(service);
         obstacle.ifPresent(_ -> parts().ports.close(key));
         Optional<Finding> refusal = obstacle.or(
                 () -> parts().ports.open(new BalancedService(key, settings.listening.policy(service), ports)));
@@ -162,7 +162,7 @@ final class TunnelProvider implements LoadBalancerProvider {
                 .distinct()
                 .collect(joining(", "));
         Finding finding = refusal.orElseGet(
-                () -> Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, path.describe(service, local, ports)));
+                () -> Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, path.describe(service, local)));
         LoadBalancerStatus status = new LoadBalancerStatus(
                 refusal.isPresent()
                         ? List.of()
@@ -176,7 +176,7 @@ final class TunnelProvider implements LoadBalancerProvider {
                 service.getSpec().getLoadBalancerClass() == null,
                 statuses::operatorRuns,
                 System.nanoTime() / 1_000_000);
-        served.result = new Result(path.way(), local, status, finding, publish, path.doubt());
+        served.result = new Result(path, local, status, finding, publish);
         if (!publish) {
             return Outcome.implementedElsewhere().retryingAfter(TICK);
         }
@@ -185,23 +185,23 @@ final class TunnelProvider implements LoadBalancerProvider {
 
     private TunnelPath choosePath(Service service, List<Node> nodes, NodePortSurvey survey) {
         String key = Services.key(service);
-        boolean wanted =
-                settings.via == null ? !TunnelPath.needsChoiceOfPod(service) : settings.via == WayToPods.NODE_PORTS;
+        boolean forced = settings.via == WayToPods.NODE_PORTS;
+        boolean wanted = forced || (settings.via == null && !TunnelPath.needsChoiceOfPod(service));
+        NodePortSurvey.Answer answer = NodePortSurvey.Answer.NONE;
         if (wanted && TunnelPath.hasNodePorts(service)) {
             boolean allSkipped = parts().ports
                     .report(key)
                     .filter(report -> report.pods().stream().noneMatch(PodReport::reachable))
                     .isPresent();
-            NodePortSurvey.Answer answer = survey.latest(NodePortSurvey.Question.of(service, nodes), allSkipped);
-            if (answer.reachable() || settings.via == WayToPods.NODE_PORTS) {
-                return new TunnelPath.ByNodePorts(answer.usable(), answer.reachable());
-            }
+            answer = survey.latest(NodePortSurvey.Question.of(service, nodes), allSkipped);
         }
-        return settings.via == WayToPods.NODE_PORTS
-                ? new TunnelPath.ByNodePorts(Map.of(), false)
-                : new TunnelPath.ByApiServer(slices.values().stream()
-                        .filter(slice -> Slices.serviceOf(slice).equals(key))
-                        .toList());
+        if (forced || answer.reachable()) {
+            return TunnelPath.byNodePorts(service, settings.listening, answer);
+        }
+        List<EndpointSlice> own = slices.values().stream()
+                .filter(slice -> Slices.serviceOf(slice).equals(key))
+                .toList();
+        return TunnelPath.byApiServer(service, settings.listening, own);
     }
 
     @Override
@@ -216,7 +216,7 @@ final class TunnelProvider implements LoadBalancerProvider {
     public boolean needsNodePorts(Service service) {
         return find(service)
                 .map(served -> served.result)
-                .filter(result -> result.way == WayToPods.NODE_PORTS)
+                .filter(result -> result.path.way() == WayToPods.NODE_PORTS)
                 .isPresent();
     }
 
@@ -233,10 +233,10 @@ final class TunnelProvider implements LoadBalancerProvider {
                 rows.add(new Row(
                         key,
                         result.local,
-                        result.way,
+                        result.path.way(),
                         result.published,
                         result.finding.holds() ? null : result.finding,
-                        result.doubt.isEmpty() ? parts().ports.whySkipped(key) : result.doubt,
+                        result.path.doubt().isEmpty() ? parts().ports.whySkipped(key) : result.path.doubt(),
                         parts().ports.report(key).orElse(null)));
             }
         });

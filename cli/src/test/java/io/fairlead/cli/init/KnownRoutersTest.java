@@ -29,7 +29,7 @@ class KnownRoutersTest {
     void aRouterGetsNoSecondPeerFromTheSameNodes(String name, String address, String more, String used, int faults) {
         BGPPeer known = Sample.peer(name, "myASN: 1, peerASN: 2, peerAddress: '%s', %s".formatted(address, more));
         Draft draft = new KnownRouters(List.of(known), List.of(Map.of("rack", "a"), Map.of("rack", "b")))
-                .leaveOutOf(MetalLbTranslation.of(MetalLbSources.parse("metallb.yaml", METALLB.getBytes(UTF_8))));
+                .leaveOutOf(MetalLbTranslation.of(MetalLbFiles.parse("metallb.yaml", METALLB.getBytes(UTF_8))));
         Resources kept = new Resources(draft.settings());
         assertThat(kept.all(BGPPeer.class)).hasSize(used.equals("tor") ? 1 : 0);
         assertThat(kept.all(BGPAdvertisement.class).getFirst().getSpec().peers())

@@ -29,7 +29,7 @@ class MetalLbConfigTest {
     }
 
     private static Draft translate(String... documents) {
-        return MetalLbTranslation.of(MetalLbSources.parse(
+        return MetalLbTranslation.of(MetalLbFiles.parse(
                 "metallb.yaml", String.join("---\n", documents).getBytes(UTF_8)));
     }
 

@@ -40,7 +40,7 @@ class MetalLbMeaningTest {
     }
 
     private static Draft translate(String yaml) {
-        return MetalLbTranslation.of(MetalLbSources.parse("metallb.yaml", yaml.getBytes(UTF_8)));
+        return MetalLbTranslation.of(MetalLbFiles.parse("metallb.yaml", yaml.getBytes(UTF_8)));
     }
 
     private static JsonNode specOf(String kind, Draft draft) {

@@ -29,7 +29,7 @@ class MetalLbTranslationTest {
     }
 
     private static Draft translate(byte[] content) {
-        return MetalLbTranslation.of(MetalLbSources.parse("metallb.yaml", content));
+        return MetalLbTranslation.of(MetalLbFiles.parse("metallb.yaml", content));
     }
 
     @ParameterizedTest
@@ -138,7 +138,7 @@ class MetalLbTranslationTest {
         assertThatThrownBy(() -> translate(LAN + "spec: {}\n"))
                 .isInstanceOf(UserError.class)
                 .hasMessageContaining("line 6: found duplicate key");
-        assertThatThrownBy(() -> translate(new byte[MetalLbSources.MAX_FILE_BYTES + 1]))
+        assertThatThrownBy(() -> translate(new byte[MetalLbFiles.MAX_FILE_BYTES + 1]))
                 .isInstanceOf(UserError.class)
                 .hasMessageContaining("larger than 3 MiB");
     }

@@ -17,11 +17,7 @@ class PoolProposalTest {
     }
 
     private static Draft propose(String nodes, String interfaces, String services) {
-        return new PoolProposal(
-                        words(nodes, Ip::parse),
-                        words(interfaces, Subnet::parse),
-                        words(services, Ip::parse),
-                        List.of())
+        return new PoolProposal(words(nodes, Ip::parse), words(interfaces, Subnet::parse), words(services, Ip::parse))
                 .propose();
     }
 
