@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.fairlead.api.v1beta1.NodeInterface;
+import io.fairlead.api.v1beta1.NodeReport;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
-import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.text.Text;
+import io.fairlead.speaker.health.Forwarding;
+import io.fairlead.speaker.health.ProxyWatch;
 import io.fairlead.speaker.l2.Frame;
 import io.fairlead.speaker.link.LinkChanges;
 import io.fairlead.speaker.link.LinkScanner;
@@ -24,7 +26,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,12 +48,11 @@ final class OpenLinks implements AutoCloseable {
     private final Map<String, String> failures = new HashMap<>();
     private final Set<String> used = ConcurrentHashMap.newKeySet();
     private @Nullable LinkChanges changes;
-    private Map<String, LinkScanner.Scanned> found = Map.of();
+    private volatile Map<String, LinkScanner.Scanned> found = Map.of();
     private Set<String> lastNamed = Set.of();
     private long restUntilNanos = System.nanoTime();
     private volatile List<Link> links = List.of();
-    private List<NodeInterface> interfaces = List.of();
-    private Set<String> withoutIpv6 = Set.of();
+
     private Set<String> deprecatedPrefixes = Set.of();
     private Set<String> gateways = Set.of();
 
@@ -67,22 +67,20 @@ final class OpenLinks implements AutoCloseable {
     }
 
     List<NodeInterface> interfaces() {
-        return interfaces;
+        return links.stream().map(NodeInterface::of).toList();
     }
 
-    Set<String> withoutIpv6() {
-        return withoutIpv6;
-    }
-
-    Set<String> gateways() {
-        return gateways;
-    }
-
-    /** Those that a router has deprecated, or has replaced without a word. */
-    Set<String> deprecatedPrefixes() {
-        return Stream.concat(
-                        deprecatedPrefixes.stream(), routers.dropped().stream().map(Subnet::toString))
+    /** Returns the node's report, with what the links add to it. */
+    NodeReport report(ProxyWatch.Status proxy, NodeReport.Departure departure) {
+        Set<String> withoutIpv6 = found.values().stream()
+                .filter(each -> !each.hasIpv6())
+                .map(each -> each.link().name())
                 .collect(toSet());
+        // A router may also replace a prefix without a word.
+        Set<String> deprecated = new HashSet<>(deprecatedPrefixes);
+        routers.dropped().forEach(prefix -> deprecated.add(prefix.toString()));
+        boolean holdsRoutesBack = proxy.forwarding() == Forwarding.NOT_YET;
+        return new NodeReport(proxy.verdict(), withoutIpv6, deprecated, gateways, departure, holdsRoutesBack);
     }
 
     /** The next refresh opens it if need be, and has everything on it start afresh. */
@@ -131,10 +129,6 @@ final class OpenLinks implements AutoCloseable {
         lastNamed = named;
         restUntilNanos = start
                 + Math.min((System.nanoTime() - start) * REST_PER_SCAN, open.isEmpty() ? 0 : LONGEST_REST.toNanos());
-        withoutIpv6 = found.values().stream()
-                .filter(each -> !each.hasIpv6())
-                .map(each -> each.link().name())
-                .collect(toSet());
     }
 
     private boolean isWanted(LinkScanner.Scanned scanned) {
@@ -169,17 +163,16 @@ final class OpenLinks implements AutoCloseable {
         open.keySet().stream().filter(name -> !before.contains(name)).forEach(reset::add);
         if (!current.equals(links) || !reset.isEmpty()) {
             links = current;
-            interfaces = current.stream().map(NodeInterface::of).toList();
-            String described = current.stream()
+            List<Link> captured = current.stream()
                     .filter(link -> open.containsKey(link.name()))
+                    .toList();
+            String described = captured.stream()
                     .map(link -> link.name() + " " + link.mac() + " " + link.subnets())
                     .collect(joining(", "));
             LOG.info("Links: {}", described.isEmpty() ? "none" : described);
             l2.apply((machine, now) -> machine.setLinks(current, reset, now));
             offerNeighbours();
-            routers.follow(current.stream()
-                    .filter(link -> open.containsKey(link.name()))
-                    .toList());
+            routers.follow(captured);
         }
     }
 

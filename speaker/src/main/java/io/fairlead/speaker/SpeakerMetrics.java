@@ -2,9 +2,12 @@ package io.fairlead.speaker;
 
 import static java.util.Objects.requireNonNull;
 
+import io.fairlead.api.v1beta1.DhcpLeaseStatus;
+import io.fairlead.api.v1beta1.NodePeer;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.bgp.session.Standing;
 import io.fairlead.speaker.bgp.BgpRunner;
+import io.fairlead.speaker.dhcp.DhcpRunner;
 import io.fairlead.speaker.l2.Frame;
 import io.fairlead.speaker.l2.SpeakerMachine;
 import io.prometheus.metrics.core.datapoints.CounterDataPoint;
@@ -18,38 +21,33 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The speaker's metrics. None has an address as a label, so their number stays fixed. */
 final class SpeakerMetrics {
+    private enum LeaseState {
+        Asking,
+        Bound,
+        Unrenewed
+    }
+
     final Counter dropped;
 
     private final Map<Frame.Kind, CounterDataPoint> sent = new EnumMap<>(Frame.Kind.class);
 
-    SpeakerMetrics(PrometheusRegistry registry, L2Runner l2, BgpRunner bgp) {
+    SpeakerMetrics(PrometheusRegistry registry, L2Runner l2, BgpRunner bgp, DhcpRunner dhcp) {
         GaugeWithCallback.builder()
                 .name("fairlead_speaker_bgp_routes")
                 .help("Routes that this node advertises to a BGPPeer")
                 .labelNames("peer")
-                .callback(gauge -> bgp.orders()
-                        .peers()
-                        .forEach(peer -> gauge.call(
-                                bgp.standingWith(peer.name())
-                                        .map(Standing::routes)
-                                        .orElse(0),
-                                peer.name())))
+                .callback(gauge -> callByPeer(gauge, bgp, Standing::routes))
                 .register(registry);
         CounterWithCallback.builder()
                 .name("fairlead_speaker_bgp_session_drops_total")
                 .help("Times that this node's established session with a BGPPeer has failed")
                 .labelNames("peer")
-                .callback(counter -> bgp.orders()
-                        .peers()
-                        .forEach(peer -> counter.call(
-                                bgp.standingWith(peer.name())
-                                        .map(Standing::drops)
-                                        .orElse(0L)
-                                        .doubleValue(),
-                                peer.name())))
+                .callback(counter -> callByPeer(counter::call, bgp, Standing::drops))
                 .register(registry);
         Counter frames = Counter.builder()
                 .name("fairlead_speaker_frames_sent_total")
@@ -74,15 +72,40 @@ final class SpeakerMetrics {
                 .name("fairlead_speaker_peers")
                 .help("Watched nodes, by state")
                 .labelNames("state")
-                .callback(gauge -> {
-                    List<SpeakerStatus.PeerState> states = l2.read(SpeakerMachine::partners).stream()
-                            .map(SpeakerStatus.Peer::state)
-                            .toList();
-                    for (SpeakerStatus.PeerState state : SpeakerStatus.PeerState.values()) {
-                        gauge.call(Collections.frequency(states, state), state.name());
-                    }
-                })
+                .callback(gauge -> callByState(
+                        gauge,
+                        SpeakerStatus.PeerState.values(),
+                        l2.read(SpeakerMachine::partners).stream().map(SpeakerStatus.Peer::state)))
                 .register(registry);
+        // The speaker counts these, since renewals go on without the operator.
+        GaugeWithCallback.builder()
+                .name("fairlead_speaker_dhcp_leases")
+                .help("DHCP leases that this node keeps, by state")
+                .labelNames("state")
+                .callback(gauge -> callByState(
+                        gauge, LeaseState.values(), dhcp.kept().stream().flatMap(SpeakerMetrics::stateOf)))
+                .register(registry);
+    }
+
+    private static void callByPeer(GaugeWithCallback.Callback metric, BgpRunner bgp, Function<Standing, Number> value) {
+        for (NodePeer peer : bgp.orders().peers()) {
+            metric.call(bgp.standingWith(peer.name()).map(value).orElse(0).doubleValue(), peer.name());
+        }
+    }
+
+    private static <S extends Enum<S>> void callByState(GaugeWithCallback.Callback gauge, S[] all, Stream<S> found) {
+        List<S> states = found.toList();
+        for (S state : all) {
+            gauge.call(Collections.frequency(states, state), state.name());
+        }
+    }
+
+    private static Stream<LeaseState> stateOf(DhcpLeaseStatus lease) {
+        return switch (lease.state()) {
+            case Asking, Offered -> Stream.of(LeaseState.Asking);
+            case Bound -> Stream.of(lease.obstacle() == null ? LeaseState.Bound : LeaseState.Unrenewed);
+            case Released -> Stream.empty();
+        };
     }
 
     void sent(Frame frame) {

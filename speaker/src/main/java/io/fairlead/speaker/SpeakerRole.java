@@ -2,9 +2,7 @@ package io.fairlead.speaker;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.v1beta1.ClaimStatus;
-import io.fairlead.api.v1beta1.NodeReport;
 import io.fairlead.api.v1beta1.NodeReport.Departure;
-import io.fairlead.api.v1beta1.NodeReport.ServiceProxy;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.model.addresses.Family;
@@ -14,9 +12,7 @@ import io.fairlead.model.text.Text;
 import io.fairlead.speaker.bgp.BgpRunner;
 import io.fairlead.speaker.bgp.RoutedAddress;
 import io.fairlead.speaker.dhcp.DhcpDuty;
-import io.fairlead.speaker.dhcp.DhcpLeaseMetrics;
 import io.fairlead.speaker.dhcp.DhcpRunner;
-import io.fairlead.speaker.health.Forwarding;
 import io.fairlead.speaker.health.OwnPod;
 import io.fairlead.speaker.health.Presence;
 import io.fairlead.speaker.health.ProbeResponder;
@@ -94,8 +90,7 @@ public final class SpeakerRole implements AutoCloseable {
         state = new StateThread(new NodeState(settings.node, saved, new RealProtocols()), file);
         feed = new ClusterFeed(client, settings.node, state);
         dhcp = new DhcpRunner(settings.node, links::links, feed::report);
-        metrics = new SpeakerMetrics(registry, l2, bgp);
-        DhcpLeaseMetrics.register(registry, dhcp::kept);
+        metrics = new SpeakerMetrics(registry, l2, bgp, dhcp);
         presence = new Presence(client, settings.namespace, settings.node, bgp::orders);
         pod = new OwnPod(client, settings.namespace, settings.pod);
         probes = new ProbeResponder(client, settings.node, links::links);
@@ -144,23 +139,15 @@ public final class SpeakerRole implements AutoCloseable {
     }
 
     private synchronized void showPresence() {
-        ServiceProxy verdict = proxy.verdict();
-        boolean unfit = verdict.hasFailed() || proxy.isStarting();
-        l2.apply((machine, _) -> machine.setUnfit(unfit));
-        Forwarding forwarding = proxy.forwarding();
-        bgp.setForwarding(forwarding);
-        SavedState.Witnessed seen = new SavedState.Witnessed(l2.read(SpeakerMachine::heard), proxy.everAnswered());
+        ProxyWatch.Status proxied = proxy.status();
+        l2.apply((machine, _) -> machine.setUnfit(proxied.verdict().hasFailed() || proxied.isStarting()));
+        bgp.setForwarding(proxied.forwarding());
+        SavedState.Witnessed seen = new SavedState.Witnessed(l2.read(SpeakerMachine::heard), proxied.everAnswered());
         state.tell(own -> own.remember(seen, bgp.passwords()));
         presence.show(
                 SpeakerStatus.of(links.interfaces(), l2.read(SpeakerMachine::partners))
                         .with(bgp.sessions()),
-                new NodeReport(
-                        verdict,
-                        links.withoutIpv6(),
-                        links.deprecatedPrefixes(),
-                        links.gateways(),
-                        departure,
-                        forwarding == Forwarding.NOT_YET),
+                links.report(proxied, departure),
                 l2.read(machine -> machine.isBehind(L2Runner.nowMs())));
     }
 

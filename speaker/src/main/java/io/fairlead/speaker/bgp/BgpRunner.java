@@ -1,5 +1,7 @@
 package io.fairlead.speaker.bgp;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.NodePeer;
@@ -18,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Has the sessions follow the node's orders and routes. It does no work until there is a peer, and never blocks for long. */
@@ -25,10 +28,8 @@ public final class BgpRunner implements AutoCloseable {
     /** Each update goes through the whole table, so in a burst of new claims a large one is updated less often. */
     private static final long REST_PER_ROUTE_NANOS = 50_000;
 
-    private final KubernetesClient client;
-    private final String namespace;
     private final String node;
-    private final Path stateFolder;
+    private final Supplier<PeerSessions> startSessions;
     private final Map<String, String> savedPasswords;
     private final Map<Ip, RoutedAddress> routes = new ConcurrentHashMap<>();
     private final RetriedTask update = new RetriedTask("update the routes", Duration.ofMillis(20), this::update);
@@ -47,11 +48,10 @@ public final class BgpRunner implements AutoCloseable {
             String node,
             Path stateFolder,
             Map<String, String> savedPasswords) {
-        this.client = client;
-        this.namespace = namespace;
         this.node = node;
-        this.stateFolder = stateFolder;
         this.savedPasswords = savedPasswords;
+        startSessions = () -> new PeerSessions(
+                client, namespace, node, savedPasswords, Boot.claimFirstStart(stateFolder), update::request);
     }
 
     public SpeakerSpec orders() {
@@ -90,12 +90,8 @@ public final class BgpRunner implements AutoCloseable {
         RouteTable table = new RouteTable(node, orders, forwarding, settled);
         List<RoutedAddress> current = List.copyOf(routes.values());
         restUntilNanos = System.nanoTime() + current.size() * REST_PER_ROUTE_NANOS;
-        PeerSessions running = sessions;
-        if (running == null) {
-            running = new PeerSessions(
-                    client, namespace, node, savedPasswords, Boot.claimFirstStart(stateFolder), update::request);
-            sessions = running;
-        }
+        PeerSessions running = requireNonNullElseGet(sessions, startSessions);
+        sessions = running;
         running.apply(
                 table.orders().peers(),
                 table.forwarding() != Forwarding.STOPPED,

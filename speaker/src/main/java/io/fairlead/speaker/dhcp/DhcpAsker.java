@@ -15,8 +15,6 @@ sealed interface DhcpAsker permits DhcpLeaseClient, DhcpServerSurvey {
         SEARCH
     }
 
-    DhcpLeaseSpec spec();
-
     void order(DhcpLeaseSpec fresh, long nowMs);
 
     /** Takes what another node, or an earlier run, has found out, unless this one knows better. */

@@ -1,15 +1,17 @@
 package io.fairlead.speaker.dhcp;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.speaker.link.Fields;
-import io.fairlead.speaker.link.FrameCodec;
+import io.fairlead.speaker.link.IpPacket;
+import io.fairlead.speaker.link.IpPacket.Header;
+import io.fairlead.speaker.link.IpPacket.Transport;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,12 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class DhcpCodec {
     static final String FILTER = "udp src port 67 and udp dst port 68";
 
-    private static final int IP_BYTES = 20;
     private static final int UDP_BYTES = 8;
-    private static final int UDP = 17;
     private static final int SERVER_PORT = 67;
     private static final int CLIENT_PORT = 68;
-    private static final int FRAGMENT_BITS = 0x3fff;
     private static final int BOOT_REQUEST_ON_ETHERNET = 0x010106;
     private static final int BOOT_REPLY_ON_ETHERNET = 0x020106;
     private static final int BROADCAST_FLAG = 0x8000;
@@ -53,30 +52,15 @@ public final class DhcpCodec {
 
     /** The frame comes from the node's own MAC, since switches and access points pass no other. */
     public static byte[] encode(Query query, Mac node) {
-        ByteBuf out = Unpooled.buffer();
-        Fields.writeEthernet(out, node, requireNonNullElse(query.via(), Mac.BROADCAST), FrameCodec.IPV4);
-        byte[] message = message(query);
-        int ip = out.writerIndex();
-        int udpBytes = UDP_BYTES + message.length;
-        out.writeShort(0x4500)
-                .writeShort(IP_BYTES + udpBytes)
-                .writeInt(0)
-                .writeByte(64)
-                .writeByte(UDP)
-                .writeShort(0);
-        Fields.write(out, query.own(), Family.IPv4);
-        Fields.write(out, query.via() == null ? EVERYONE : query.server(), Family.IPv4);
-        out.setShort(ip + 10, Fields.checksum(out, ip, ip + IP_BYTES, 0));
-        out.writeShort(CLIENT_PORT)
-                .writeShort(SERVER_PORT)
-                .writeShort(udpBytes)
-                .writeShort(0)
-                .writeBytes(message);
-        out.setShort(ip + IP_BYTES + 6, Fields.checksum(out, ip + 12, out.writerIndex(), (long) UDP + udpBytes));
-        return ByteBufUtil.getBytes(out);
+        ByteBuf message = message(query);
+        ByteBuf udp = Unpooled.buffer().writeShort(CLIENT_PORT).writeShort(SERVER_PORT);
+        udp.writeShort(UDP_BYTES + message.readableBytes()).writeShort(0).writeBytes(message);
+        Ip destination = query.via() == null ? EVERYONE : requireNonNull(query.server());
+        return Header.usual(Transport.UDP)
+                .frame(node, requireNonNullElse(query.via(), Mac.BROADCAST), query.own(), destination, udp);
     }
 
-    private static byte[] message(Query query) {
+    private static ByteBuf message(Query query) {
         ByteBuf out = Unpooled.buffer();
         out.writeMedium(BOOT_REQUEST_ON_ETHERNET)
                 .writeByte(0)
@@ -114,7 +98,7 @@ public final class DhcpCodec {
             option(out, PARAMETERS, new byte[] {SUBNET_MASK, RENEWAL_TIME, REBINDING_TIME});
         }
         out.writeByte(END);
-        return ByteBufUtil.getBytes(out.writeZero(Math.max(0, SHORTEST - out.writerIndex())));
+        return out.writeZero(Math.max(0, SHORTEST - out.writerIndex()));
     }
 
     private static void option(ByteBuf out, int code, byte[] value) {
@@ -123,24 +107,15 @@ public final class DhcpCodec {
 
     /** Empty for anything but a server's whole reply. The UDP checksum is not read: a sender on a virtual link leaves it unfinished. */
     public static Optional<Reply> decode(byte[] bytes) {
-        ByteBuf frame = Unpooled.wrappedBuffer(bytes);
-        int header = FrameCodec.headerBytes(frame);
-        if (bytes.length < header + IP_BYTES || frame.getUnsignedShort(header - 2) != FrameCodec.IPV4) {
+        IpPacket packet = IpPacket.decode(bytes);
+        if (packet == null || packet.family() != Family.IPv4 || !packet.carries(Transport.UDP)) {
             return Optional.empty();
         }
-        ByteBuf ip = frame.slice(header, bytes.length - header);
-        int udp = (ip.getByte(0) & 0xf) * 4;
-        int end = ip.getUnsignedShort(2);
-        boolean whole = ip.getUnsignedByte(0) >> 4 == 4
-                && udp >= IP_BYTES
-                && end <= ip.capacity()
-                && end >= udp + UDP_BYTES + COOKIE_AT + 4
-                && (ip.getUnsignedShort(6) & FRAGMENT_BITS) == 0
-                && ip.getUnsignedByte(9) == UDP
-                && ip.getInt(udp) == (SERVER_PORT << 16 | CLIENT_PORT);
-        Mac from = Fields.mac(frame, 6);
-        return whole && !from.isGroup()
-                ? reply(from, ip.slice(udp + UDP_BYTES, end - udp - UDP_BYTES))
+        ByteBuf udp = packet.payload();
+        boolean whole =
+                udp.capacity() >= UDP_BYTES + COOKIE_AT + 4 && udp.getInt(0) == (SERVER_PORT << 16 | CLIENT_PORT);
+        return whole && !packet.from().isGroup()
+                ? reply(packet.from(), udp.skipBytes(UDP_BYTES).slice())
                 : Optional.empty();
     }
 

@@ -91,8 +91,7 @@ public final class DhcpLeaseClient implements DhcpAsker {
         tries = new Tries(random);
     }
 
-    @Override
-    public DhcpLeaseSpec spec() {
+    DhcpLeaseSpec spec() {
         return order.spec();
     }
 

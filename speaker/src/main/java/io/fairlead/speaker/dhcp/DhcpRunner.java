@@ -1,27 +1,21 @@
 package io.fairlead.speaker.dhcp;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.stream.Collectors.toMap;
 
 import io.fairlead.api.v1beta1.DhcpLeaseSpec;
 import io.fairlead.api.v1beta1.DhcpLeaseStatus;
+import io.fairlead.kube.queue.RetriedTask;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.text.Text;
-import java.io.IOException;
+import io.fairlead.speaker.link.LinkCaptures;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,23 +32,21 @@ public final class DhcpRunner implements AutoCloseable {
     private final Supplier<List<Link>> links;
     private final Consumer<DhcpNews> listener;
     private final DhcpLeaseScheduler leases;
-    private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
-            1, Thread.ofPlatform().daemon().name("dhcp").factory(), new ThreadPoolExecutor.DiscardPolicy());
-    private final AtomicBoolean woken = new AtomicBoolean();
-    private final Map<String, DhcpLink> open = new ConcurrentHashMap<>();
-    private final Set<String> unopenable = new HashSet<>();
+    private final RetriedTask work = new RetriedTask("run the DHCP client", Duration.ZERO, this::work);
+    /** A capture takes no port, so the node's own client is not disturbed. */
+    private final LinkCaptures captures = new LinkCaptures("DHCP", DhcpCodec.FILTER, 1 << 18, this::captured);
+
     private final Map<Ip, DhcpDuty> duties = new ConcurrentHashMap<>();
     private final Map<String, DhcpLeaseReport> toldReports = new HashMap<>();
     private Map<Ip, Boolean> toldHolds = Map.of();
     private volatile Set<Ip> beingAskedFor = Set.of();
-    private @Nullable Future<?> timer;
 
     /** The listener hears of each change, and must not block. */
     public DhcpRunner(String node, Supplier<List<Link>> links, Consumer<DhcpNews> listener) {
         this.links = links;
         this.listener = listener;
         leases = new DhcpLeaseScheduler(node, new SecureRandom());
-        thread.setRemoveOnCancelPolicy(true);
+        work.start();
     }
 
     /** The listener has heard how the lease stands by the time that this returns. */
@@ -66,18 +58,18 @@ public final class DhcpRunner implements AutoCloseable {
             LOG.warn("Passing over DHCPLease {}: {}", name, Text.cause(unreadable));
         }
         tell(leases.news(List.of(name), now));
-        wake();
+        work.request();
     }
 
     public synchronized void remove(String name) {
         leases.remove(name);
         toldReports.remove(name);
-        wake();
+        work.request();
     }
 
     public void setDuty(Ip address, @Nullable DhcpDuty duty) {
         duties.compute(address, (_, _) -> duty);
-        wake();
+        work.request();
     }
 
     /** Returns how the leases that this node keeps stand. */
@@ -93,59 +85,31 @@ public final class DhcpRunner implements AutoCloseable {
         return beingAskedFor.contains(address);
     }
 
-    private synchronized void received(String link, Reply reply) {
-        leases.received(link, reply, System.currentTimeMillis());
-        wake();
+    private void captured(String link, byte[] frame) {
+        DhcpCodec.decode(frame).ifPresent(reply -> received(link, reply));
     }
 
-    private void wake() {
-        if (!woken.getAndSet(true)) {
-            thread.execute(this::work);
-        }
+    private synchronized void received(String link, Reply reply) {
+        leases.received(link, reply, System.currentTimeMillis());
+        work.request();
     }
 
     private void work() {
-        woken.set(false);
         long restMs = LONGEST_REST_MS;
         try {
-            openOnly(assign());
+            captures.follow(assign());
             restMs = tick();
         } catch (RuntimeException bug) {
             LOG.error("The DHCP client met a fault in its own logic, and carries on", bug);
         }
-        if (timer != null) {
-            timer.cancel(false);
+        if (restMs != DhcpLeaseClient.NEVER) {
+            work.requestAfter(Duration.ofMillis(restMs));
         }
-        timer = restMs == DhcpLeaseClient.NEVER ? null : thread.schedule(this::wake, restMs, MILLISECONDS);
     }
 
-    /** Returns the links that are needed, by name. */
-    private synchronized Map<String, Link> assign() {
-        return leases.assign(duties::get, links.get(), System.currentTimeMillis()).stream()
-                .collect(toMap(Link::name, link -> link, (one, _) -> one));
-    }
-
-    /** Outside the lock, which a capture's thread needs in order to finish. */
-    private void openOnly(Map<String, Link> needed) {
-        open.forEach((name, old) -> {
-            Link link = needed.get(name);
-            if (link == null || !old.stillServes(link)) {
-                open.remove(name);
-                old.close();
-            }
-        });
-        for (Link link : needed.values()) {
-            try {
-                if (!open.containsKey(link.name())) {
-                    open.put(link.name(), new DhcpLink(link, reply -> received(link.name(), reply)));
-                    unopenable.remove(link.name());
-                }
-            } catch (IOException failure) {
-                if (unopenable.add(link.name())) {
-                    LOG.warn("Cannot capture DHCP on {}: {}", link.name(), Text.cause(failure));
-                }
-            }
-        }
+    /** Returns the links that are needed. */
+    private synchronized Set<Link> assign() {
+        return leases.assign(duties::get, links.get(), System.currentTimeMillis());
     }
 
     /** Returns how long to rest. */
@@ -153,7 +117,9 @@ public final class DhcpRunner implements AutoCloseable {
         long now = System.currentTimeMillis();
         beingAskedFor = leases.beingAskedFor(now);
         for (DhcpLeaseScheduler.Outgoing each : leases.tick(now)) {
-            Optional.ofNullable(open.get(each.link().name())).ifPresent(link -> link.send(each.query()));
+            captures.send(
+                    each.link().name(),
+                    DhcpCodec.encode(each.query(), each.link().mac()));
         }
         List<String> names = leases.names();
         tell(leases.news(names, now));
@@ -197,7 +163,7 @@ public final class DhcpRunner implements AutoCloseable {
     /** Leases are not given back: the node goes on forwarding, and the next run or a standby renews them. */
     @Override
     public void close() {
-        thread.shutdownNow();
-        open.values().forEach(DhcpLink::close);
+        work.close();
+        captures.close();
     }
 }

@@ -24,8 +24,7 @@ final class DhcpServerSurvey implements DhcpAsker {
         tries = new Tries(random);
     }
 
-    @Override
-    public DhcpLeaseSpec spec() {
+    DhcpLeaseSpec spec() {
         return order.spec();
     }
 

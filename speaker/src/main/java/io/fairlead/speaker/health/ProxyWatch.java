@@ -21,23 +21,26 @@ public final class ProxyWatch implements AutoCloseable {
 
     private static final int LONGEST_BODY_BYTES = 4096;
 
+    /**
+     * How the proxy stands at one moment.
+     *
+     * @param isStarting whether it may have written no rule yet
+     */
+    public record Status(ServiceProxy verdict, Forwarding forwarding, boolean isStarting, boolean everAnswered) {}
+
     private final int port;
     private final ProxyJudge judge;
     private final Thread thread =
             Thread.ofPlatform().daemon().name("service proxy").unstarted(this::watch);
-    private volatile ServiceProxy verdict;
-    private volatile boolean everAnswered;
-    private volatile boolean starting;
-    private volatile Forwarding forwarding;
+    private volatile Status status;
 
     /** Port 0 turns it off. */
     public ProxyWatch(int port, boolean answeredBefore) {
         this.port = port;
         judge = new ProxyJudge(answeredBefore);
-        everAnswered = answeredBefore;
-        starting = answeredBefore && port != 0;
-        forwarding = port == 0 ? Forwarding.WORKS : Forwarding.NOT_YET;
-        verdict = port == 0 ? ServiceProxy.Unchecked : ServiceProxy.Pending;
+        status = port == 0
+                ? new Status(ServiceProxy.Unchecked, Forwarding.WORKS, false, answeredBefore)
+                : new Status(ServiceProxy.Pending, Forwarding.NOT_YET, answeredBefore, answeredBefore);
     }
 
     public void start() throws IOException {
@@ -49,21 +52,8 @@ public final class ProxyWatch implements AutoCloseable {
         }
     }
 
-    public ServiceProxy verdict() {
-        return verdict;
-    }
-
-    /** Whether the proxy may have written no rule yet. */
-    public boolean isStarting() {
-        return starting;
-    }
-
-    public Forwarding forwarding() {
-        return forwarding;
-    }
-
-    public boolean everAnswered() {
-        return everAnswered;
+    public Status status() {
+        return status;
     }
 
     private void watch() {
@@ -72,16 +62,13 @@ public final class ProxyWatch implements AutoCloseable {
                 ProxyJudge.Answer answer = ask();
                 long nowMs = System.nanoTime() / 1_000_000;
                 ServiceProxy next = judge.judge(answer, nowMs);
-                if (next != verdict) {
+                if (next != status.verdict) {
                     LOG.info(
                             "The service proxy, by its health port {}, is {}",
                             port,
                             next.name().toLowerCase(Locale.ROOT));
                 }
-                verdict = next;
-                everAnswered = judge.everAnswered();
-                starting = judge.isStarting();
-                forwarding = judge.forwarding(nowMs);
+                status = new Status(next, judge.forwarding(nowMs), judge.isStarting(), judge.everAnswered());
                 Thread.sleep(INTERVAL);
             }
         } catch (InterruptedException stopped) {

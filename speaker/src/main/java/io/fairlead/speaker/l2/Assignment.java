@@ -18,10 +18,6 @@ public record Assignment(
         @Nullable ClaimStatus status,
         boolean routedOnly) {
 
-    public Assignment(Ip address, Placement placement, boolean conflictCheck, @Nullable ClaimStatus status) {
-        this(address, placement, conflictCheck, status, false);
-    }
-
     public boolean involves(String node) {
         return placement.candidates().contains(node) || node.equals(placement.checker());
     }

@@ -6,6 +6,7 @@ import io.fairlead.model.addresses.Mac;
 import io.fairlead.speaker.l2.Frame;
 import io.fairlead.speaker.l2.Mark;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import org.jspecify.annotations.Nullable;
 
 /** ARP over Ethernet (RFC 826). The mark rides in the padding, which receivers ignore. */
@@ -41,21 +42,20 @@ final class ArpCodec {
         };
     }
 
-    static void encode(Frame frame, ByteBuf out) {
-        switch (frame.kind()) {
-            case ASK -> write(out, frame, REQUEST, frame.other(), Mac.ZERO, frame.subject());
-            case ANSWER -> write(out, frame, REPLY, frame.subject(), frame.to(), frame.other());
-            case ANNOUNCE -> write(out, frame, REQUEST, frame.subject(), Mac.ZERO, frame.subject());
+    static byte[] encode(Frame frame, Mac source) {
+        ByteBuf arp = switch (frame.kind()) {
+            case ASK -> packet(frame, REQUEST, frame.other(), Mac.ZERO, frame.subject());
+            case ANSWER -> packet(frame, REPLY, frame.subject(), frame.to(), frame.other());
+            case ANNOUNCE -> packet(frame, REQUEST, frame.subject(), Mac.ZERO, frame.subject());
             // Linux takes a reply as gratuitous only if the target's MAC is the sender's too.
-            case ANNOUNCE_AS_REPLY -> write(out, frame, REPLY, frame.subject(), frame.from(), frame.subject());
+            case ANNOUNCE_AS_REPLY -> packet(frame, REPLY, frame.subject(), frame.from(), frame.subject());
             case PING, PONG -> throw new IllegalArgumentException("not ARP: " + frame);
-        }
+        };
+        return Fields.frame(source, frame.to(), FrameCodec.ARP, arp);
     }
 
-    private static void write(
-            ByteBuf out, Frame frame, int operation, @Nullable Ip sender, Mac targetMac, @Nullable Ip target) {
-        Fields.writeEthernet(out, frame.from(), frame.to(), FrameCodec.ARP);
-        out.writeLong(ETHERNET_IPV4 << 16 | operation);
+    private static ByteBuf packet(Frame frame, int operation, @Nullable Ip sender, Mac targetMac, @Nullable Ip target) {
+        ByteBuf out = Unpooled.buffer(BYTES + Fields.MARK_BYTES).writeLong(ETHERNET_IPV4 << 16 | operation);
         Fields.write(out, frame.from());
         Fields.write(out, sender, Family.IPv4);
         Fields.write(out, targetMac);
@@ -63,5 +63,6 @@ final class ArpCodec {
         if (frame.mark() != null) {
             Fields.write(out, frame.mark());
         }
+        return out;
     }
 }

@@ -25,12 +25,15 @@ public final class Capture implements AutoCloseable {
     /** The pings with which speakers watch each other, and the replies. */
     static final String WATCH_FILTER = ("(icmp and (icmp[0] == 0 or icmp[0] == 8) and icmp[4:4] == %1$d)"
                     + " or (icmp6 and (ip6[40] == 128 or ip6[40] == 129) and ip6[44:4] == %1$d)")
-            .formatted((long) FrameCodec.ECHO_ID << 16);
+            .formatted(Integer.toUnsignedLong(EchoCodec.WATCH_ID));
 
     /** Every other ping. */
     static final String PING_FILTER =
             "(icmp and icmp[0] == 8 and icmp[4:4] != %1$d) or (icmp6 and ip6[40] == 128 and ip6[44:4] != %1$d)"
-                    .formatted((long) FrameCodec.ECHO_ID << 16);
+                    .formatted(Integer.toUnsignedLong(EchoCodec.WATCH_ID));
+
+    /** Ethernet's usual largest frame, with a priority tag. */
+    static final int WHOLE_FRAME_BYTES = 1518;
 
     private static final Logger LOG = LoggerFactory.getLogger(Capture.class);
     private static final int SNAP_BYTES = 256;

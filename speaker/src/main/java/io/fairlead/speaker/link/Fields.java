@@ -7,13 +7,14 @@ import io.fairlead.speaker.l2.Beat;
 import io.fairlead.speaker.l2.Mark;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that several protocols have in common. */
 public final class Fields {
     static final int MARK_BYTES = 6;
-    static final int BEAT_BYTES = 6;
+    private static final int BEAT_BYTES = 6;
     private static final List<Beat.Intent> INTENTS = List.of(Beat.Intent.values());
     private static final int MARK_TAG = 0xf1;
     private static final List<Mark.Standing> STANDINGS = List.of(Mark.Standing.values());
@@ -28,10 +29,19 @@ public final class Fields {
         out.writeShort((int) (mac.bits() >>> 32)).writeInt((int) mac.bits());
     }
 
-    public static void writeEthernet(ByteBuf out, Mac from, Mac to, int type) {
+    /** Returns an Ethernet frame, padded to the least length, since not every driver pads. */
+    static byte[] frame(Mac from, Mac to, int type, ByteBuf payload) {
+        byte[] frame = new byte[Math.max(60, FrameCodec.HEADER_BYTES + payload.readableBytes())];
+        ByteBuf out = Unpooled.wrappedBuffer(frame).clear();
         write(out, to);
         write(out, from);
-        out.writeShort(type);
+        out.writeShort(type).writeBytes(payload);
+        return frame;
+    }
+
+    /** Returns the start of an ICMP message, with no checksum yet. */
+    static ByteBuf icmp(int type, int firstWord) {
+        return Unpooled.buffer(64).writeInt(type << 24).writeInt(firstWord);
     }
 
     public static Ip ip(ByteBuf in, int at, Family family) {
@@ -60,9 +70,8 @@ public final class Fields {
         out.writeByte(MARK_TAG).writeByte(STANDINGS.indexOf(mark.standing())).writeInt(mark.term());
     }
 
-    /** Null if the echo's data, which ends before {@code end}, holds none. */
-    static @Nullable Beat beat(ByteBuf in, int at, int end) {
-        if (Math.min(end, in.capacity()) < at + BEAT_BYTES || in.getUnsignedByte(at) != MARK_TAG) {
+    static @Nullable Beat beat(ByteBuf in, int at) {
+        if (in.capacity() < at + BEAT_BYTES || in.getUnsignedByte(at) != MARK_TAG) {
             return null;
         }
         int intent = in.getUnsignedByte(at + 1);
@@ -76,7 +85,7 @@ public final class Fields {
     }
 
     /** RFC 1071. It is 0 over data that holds its own correct checksum. */
-    public static int checksum(ByteBuf in, int from, int to, long seed) {
+    static int checksum(ByteBuf in, int from, int to, long seed) {
         long sum = seed;
         for (int at = from; at < to; at += 2) {
             sum += at + 1 < to ? in.getUnsignedShort(at) : in.getUnsignedByte(at) << 8;

@@ -28,7 +28,7 @@ public final class MulticastGroups {
     private final Map<DatagramChannel, Integer> groupsBySocket = new HashMap<>();
 
     public void set(String link, Ip address, boolean joined) {
-        Group group = new Group(link, Icmp6Codec.solicitedNodeGroup(address));
+        Group group = new Group(link, NdpCodec.solicitedNodeGroup(address));
         Membership membership = memberships.get(group);
         if (membership == null && joined) {
             join(group, address);

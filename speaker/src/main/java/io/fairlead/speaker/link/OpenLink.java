@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** One open link. Each kind of frame has a socket of its own, so that no flood of one can crowd out another. */
 public final class OpenLink implements AutoCloseable {
     private static final Duration PING_PAUSE = Duration.ofMillis(2);
-    /** Ethernet's usual largest frame, with a priority tag. */
-    private static final int LARGEST_PING_BYTES = 1518;
 
     private final List<Capture> captures = new ArrayList<>();
     private final LinkScanner.Scanned opened;
@@ -40,17 +38,14 @@ public final class OpenLink implements AutoCloseable {
             pongs = keep(new Capture(link.name(), link.mac(), Capture.WATCH_FILTER, 1 << 17, decode));
             if (answersPingFor != null) {
                 PingResponder responder = new PingResponder(answersPingFor);
+                String toThisNode = link.macs().map(mac -> "ether dst " + mac).collect(joining(" or "));
+                String filter = "(%s) and (%s)".formatted(toThisNode, Capture.PING_FILTER);
                 keep(new Capture(
                         link.name(),
                         link.mac(),
-                        "(%s) and (%s)"
-                                .formatted(
-                                        link.macs()
-                                                .map(mac -> "ether dst " + mac)
-                                                .collect(joining(" or ")),
-                                        Capture.PING_FILTER),
+                        filter,
                         1 << 17,
-                        LARGEST_PING_BYTES,
+                        Capture.WHOLE_FRAME_BYTES,
                         frame -> answerPing(frame, responder)));
             }
         } catch (IOException failure) {

@@ -21,7 +21,7 @@ final class PingResponder {
 
     Optional<byte[]> replyTo(byte[] frame) {
         return EchoRequest.decode(frame)
-                .filter(ping -> isAnnounced.test(ping.target()) && !hasComeRound(ping))
+                .filter(ping -> isAnnounced.test(ping.packet().destination()) && !hasComeRound(ping))
                 .map(EchoRequest::reply);
     }
 
@@ -30,11 +30,12 @@ final class PingResponder {
      * back, until its hops run out.
      */
     private boolean hasComeRound(EchoRequest ping) {
+        IpPacket packet = ping.packet();
         Integer before = hopsLeft.putLast(
-                new Identity(ping.source(), ping.target(), ping.body().getInt(0)), ping.hopsLeft());
+                new Identity(packet.source(), packet.destination(), ping.identifierAndSequence()), packet.hopsLeft());
         if (hopsLeft.size() > REMEMBERED) {
             hopsLeft.pollFirstEntry();
         }
-        return before != null && ping.hopsLeft() < before;
+        return before != null && packet.hopsLeft() < before;
     }
 }

@@ -6,7 +6,6 @@ import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.addresses.Suffixes;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.net.Inet6Address;
 import java.util.HashSet;
@@ -22,7 +21,7 @@ final class RouterAdvertisements {
     private static final int ADVERTISEMENT = 134;
     static final String FILTER = "icmp6 and ip6[40] == " + ADVERTISEMENT;
 
-    private static final int ICMP_AT = FrameCodec.HEADER_BYTES + Icmp6Codec.IP_BYTES;
+    private static final int ICMP_AT = FrameCodec.HEADER_BYTES + IpPacket.IPV6_BYTES;
     private static final int OPTIONS_AT = ICMP_AT + 16;
     private static final int PREFIX_OPTION = 3;
     private static final int PREFIX_OPTION_BYTES = 32;
@@ -31,22 +30,18 @@ final class RouterAdvertisements {
     private RouterAdvertisements() {}
 
     static byte[] solicitation(Mac mac, Ip own) {
-        ByteBuf out = Unpooled.buffer();
-        Icmp6Codec.start(out, mac, Mac.BROADCAST, own, ALL_ROUTERS, SOLICITATION, 0);
-        return finish(out, mac);
+        return frame(mac, own, ALL_ROUTERS, Fields.icmp(SOLICITATION, 0));
     }
 
     static byte[] advertisement(Mac mac, Ip own) {
-        ByteBuf out = Unpooled.buffer();
-        Icmp6Codec.start(out, mac, Mac.BROADCAST, own, Icmp6Codec.ALL_NODES, ADVERTISEMENT, 0);
-        out.writeLong(0).writeByte(Icmp6Codec.MARK_OPTION).writeByte(1).writeZero(Fields.MARK_BYTES);
-        return finish(out, mac);
+        ByteBuf icmp = Fields.icmp(ADVERTISEMENT, 0).writeLong(0);
+        icmp.writeByte(NdpCodec.MARK_OPTION).writeByte(1).writeZero(Fields.MARK_BYTES);
+        return frame(mac, own, NdpCodec.ALL_NODES, icmp);
     }
 
-    private static byte[] finish(ByteBuf out, Mac mac) {
-        Fields.write(out.writeByte(Icmp6Codec.SOURCE_MAC_OPTION).writeByte(1), mac);
-        Icmp6Codec.finish(out);
-        return ByteBufUtil.getBytes(out);
+    private static byte[] frame(Mac mac, Ip own, Ip group, ByteBuf icmp) {
+        Fields.write(icmp.writeByte(NdpCodec.SOURCE_MAC_OPTION).writeByte(1), mac);
+        return NdpCodec.frame(mac, Mac.BROADCAST, own, group, icmp);
     }
 
     /** The global prefixes that an advertisement prefers. Options are read as far as they are whole. */
@@ -73,10 +68,10 @@ final class RouterAdvertisements {
         int ip = FrameCodec.HEADER_BYTES;
         if (frame.length < OPTIONS_AT
                 || in.getUnsignedByte(ICMP_AT) != ADVERTISEMENT
-                || in.getUnsignedByte(ip + 7) != Icmp6Codec.ON_LINK_HOP_LIMIT) {
+                || in.getUnsignedByte(ip + 7) != IpPacket.ON_LINK_HOPS) {
             return Optional.empty();
         }
-        boolean fromSpeaker = frame.length > OPTIONS_AT && in.getUnsignedByte(OPTIONS_AT) == Icmp6Codec.MARK_OPTION;
+        boolean fromSpeaker = frame.length > OPTIONS_AT && in.getUnsignedByte(OPTIONS_AT) == NdpCodec.MARK_OPTION;
         return Optional.of(Fields.ip(in, ip + 8, Family.IPv6))
                 .filter(source ->
                         !fromSpeaker && source.toInetAddress() instanceof Inet6Address six && six.isLinkLocalAddress());

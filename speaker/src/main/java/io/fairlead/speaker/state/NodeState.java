@@ -44,9 +44,9 @@ public final class NodeState {
     private final Map<Ip, ClaimStatus> reports = new HashMap<>();
     private final Map<String, KnownLease> leases = new TreeMap<>();
     private final Map<String, DhcpLeaseReport> leaseReports = new HashMap<>();
-    private final Map<Ip, Boolean> leaseHolds = new HashMap<>();
     private final Map<String, List<NodeInterface>> partners = new TreeMap<>();
     private final Set<String> partnersFromFile = new HashSet<>();
+    private Map<Ip, Boolean> leaseHolds = Map.of();
     private SpeakerSpec orders;
     private SavedState.Witnessed witnessed;
     private Map<String, String> passwords;
@@ -199,10 +199,7 @@ public final class NodeState {
                 .filter(address ->
                         !Objects.equals(leaseHolds.get(address), news.holds().get(address)))
                 .collect(toCollection(TreeSet::new));
-        change(
-                changed,
-                () -> changed.forEach(address ->
-                        leaseHolds.compute(address, (_, _) -> news.holds().get(address))));
+        change(changed, () -> leaseHolds = news.holds());
     }
 
     /** Takes what matters only to the next run. */

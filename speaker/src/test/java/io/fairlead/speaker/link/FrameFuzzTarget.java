@@ -57,7 +57,7 @@ public final class FrameFuzzTarget {
                 Set.of(),
                 0);
         HELD.forEach(address -> speaker.assign(
-                new Assignment(address, new Placement("node", List.of(), null, 1, Map.of()), true, null), 0));
+                new Assignment(address, new Placement("node", List.of(), null, 1, Map.of()), true, null, false), 0));
         LongStream.range(0, 600).forEach(speaker::tick);
         return speaker;
     }

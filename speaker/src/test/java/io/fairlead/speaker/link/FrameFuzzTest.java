@@ -18,7 +18,7 @@ class FrameFuzzTest {
                         256,
                         FrameCodecTest.frames().map(FrameCodec::encode).toList(),
                         corpus))
-                .contains("Instrumented io.fairlead.speaker.link.Icmp6Codec", "Done ");
+                .contains("Instrumented io.fairlead.speaker.link.NdpCodec", "Done ");
     }
 
     @Test

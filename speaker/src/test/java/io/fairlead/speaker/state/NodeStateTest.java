@@ -45,7 +45,8 @@ class NodeStateTest {
     /** Node a holds it, b stands by, and every node advertises it. */
     private static KnownClaim claim(Ip address, ClaimStatus status, String uid) {
         Placement placement = new Placement("a", List.of("b"), null, 1, Map.of());
-        return new KnownClaim(new Assignment(address, placement, true, status), ROUTES, uid, uid == null ? null : "1");
+        return new KnownClaim(
+                new Assignment(address, placement, true, status, false), ROUTES, uid, uid == null ? null : "1");
     }
 
     private NodeState running(String node) {
