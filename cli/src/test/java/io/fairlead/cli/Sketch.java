@@ -79,7 +79,10 @@ public final class Sketch {
                         TestFacts.node(name)
                                 .labels(labels)
                                 .cordoned(words.contains("cordoned"))
-                                .links(words.contains("far") ? new Link("eth0", LINK.mac(), List.of(), true, List.of()) : LINK)
+                                .links(
+                                        words.contains("far")
+                                                ? new Link("eth0", LINK.mac(), List.of(), true, List.of())
+                                                : LINK)
                                 .health(health)
                                 .fitness(words.contains("rulesKept") ? fitness.withRulesKept() : fitness)
                                 .build());

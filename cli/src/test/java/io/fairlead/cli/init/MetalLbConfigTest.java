@@ -56,7 +56,8 @@ class MetalLbConfigTest {
         Draft draft = translate(form);
         assertThat(names(draft)).containsExactly("lan");
         assertThat(draft.pools().getFirst().getSpec())
-                .isEqualTo(new PoolSpec(List.of("10.0.0.1-10.0.0.9"), null, null, null, null, null, null, true, null, List.of()));
+                .isEqualTo(new PoolSpec(
+                        List.of("10.0.0.1-10.0.0.9"), null, null, null, null, null, null, true, null, List.of()));
         assertThat(draft.notes()).hasSize(2).first().asString().startsWith("Read ");
         assertThat(draft.faults()).isEmpty();
     }
@@ -78,8 +79,17 @@ class MetalLbConfigTest {
                 """);
         assertThat(draft.pools())
                 .extracting(IPAddressPool::getSpec)
-                .containsExactly(
-                        new PoolSpec(List.of("10.1.0.0/24", "fd00::/120"), false, true, null, null, null, null, true, null, List.of()));
+                .containsExactly(new PoolSpec(
+                        List.of("10.1.0.0/24", "fd00::/120"),
+                        false,
+                        true,
+                        null,
+                        null,
+                        null,
+                        null,
+                        true,
+                        null,
+                        List.of()));
         assertThat(draft.settings())
                 .map(setting -> setting.getMetadata().getName()
                         + Json.MAPPER

@@ -59,7 +59,17 @@ class MetalLbTranslationTest {
                         "name: lan",
                         "{addresses: [' 10.0.0.1 - 10.0.0.9', 'FD00::/120'], autoAssign: no, avoidBuggyIPs: True, serviceAllocation: {priority: 5, namespaces: [shop]}}"));
         assertThat(draft.pools().getFirst().getSpec())
-                .isEqualTo(new PoolSpec(List.of("10.0.0.1-10.0.0.9", "fd00::/120"), false, true, new ServiceAllocation(5, List.of("shop"), List.of(), List.of()), null, false, null, true, null, List.of()));
+                .isEqualTo(new PoolSpec(
+                        List.of("10.0.0.1-10.0.0.9", "fd00::/120"),
+                        false,
+                        true,
+                        new ServiceAllocation(5, List.of("shop"), List.of(), List.of()),
+                        null,
+                        false,
+                        null,
+                        true,
+                        null,
+                        List.of()));
     }
 
     @Test
