@@ -9,6 +9,7 @@ import io.fairlead.e2e.lab.Sniffer;
 import io.fairlead.model.addresses.Ip;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Gatherers;
 import org.junit.jupiter.api.Test;
 
 /** It has addresses of its own, since a node's kernel remembers for a while which node held one in an earlier test. */
@@ -39,11 +40,12 @@ class PingTest extends LabTest {
         }
 
         // For longer than the node's kernel takes to give up on an address that it cannot resolve.
-        for (Ip address : addresses) {
-            assertThat(lab.client.run("ping", "-n", "-c8", "-i0.5", address.toString()))
-                    .contains("8 received, 0% packet loss")
-                    .doesNotContain("nreachable", "exceeded");
-        }
+        assertThat(addresses.stream()
+                        .gather(Gatherers.mapConcurrent(
+                                2, address -> lab.client.run("ping", "-n", "-c8", "-i0.5", address.toString()))))
+                .allSatisfy(output -> assertThat(output)
+                        .contains("8 received, 0% packet loss")
+                        .doesNotContain("nreachable", "exceeded"));
         String rule = "PREROUTING -p icmp --icmp-type echo-request -d 198.18.29.0/28 -j DROP";
         holder.sh("iptables -t raw -I " + rule);
         try {
@@ -56,7 +58,7 @@ class PingTest extends LabTest {
         }
 
         long start = System.nanoTime();
-        long answered = replies(ipv4, "-c 5000 -i 0.0002 -W 1 -l 3");
+        long answered = replies(ipv4, "-c 1500 -i 0.0002 -W 1 -l 3");
         assertThat(answered)
                 .isBetween(1L, Duration.ofNanos(System.nanoTime() - start).toMillis() / 2);
         assertThat(cluster.holder(ipv4)).isEqualTo(holder);

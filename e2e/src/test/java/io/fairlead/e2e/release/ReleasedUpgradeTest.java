@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -190,8 +191,11 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
     }
 
     private void assertUndisturbed(String when) {
-        callers.forEach(caller ->
-                assertThat(caller.awaitAnswer()).as("%s, %s", caller, when).isEmpty());
+        callers.stream()
+                .gather(Gatherers.mapConcurrent(callers.size(), caller -> Map.entry(caller, caller.awaitAnswer())))
+                .forEach(heard -> assertThat(heard.getValue())
+                        .as("%s, %s", heard.getKey(), when)
+                        .isEmpty());
         assertThat(steadyClaims()).as(when).isEqualTo(steadyClaims);
     }
 
