@@ -36,15 +36,11 @@ public record StatusTags(List<Ip> assigned, @Nullable Tunnel tunnel) {
     public record Tunnel(String host, String run, String via) {
         /** The tags that go with what the tunnel says in AddressAssigned. */
         public List<Finding> tags(Finding said) {
+            String reason = said.reason();
             return List.of(
-                    new Finding(
-                            TUNNEL_HOST + host,
-                            true,
-                            said.reason(),
-                            "The machine whose tunnel wrote this status.",
-                            false),
-                    new Finding(TUNNEL_RUN + run, true, said.reason(), "The run of that tunnel.", false),
-                    new Finding(TUNNEL_VIA + via, true, said.reason(), "Its way to the pods.", false));
+                    new Finding(TUNNEL_HOST + host, true, reason, "The machine whose tunnel wrote this status.", false),
+                    new Finding(TUNNEL_RUN + run, true, reason, "The run of that tunnel.", false),
+                    new Finding(TUNNEL_VIA + via, true, reason, "Its way to the pods.", false));
         }
     }
 

@@ -133,19 +133,13 @@ final class RouteHealth {
                 .filter(path -> whyDown(path) != null)
                 .map(this::describe)
                 .toList();
-        return down.stream()
-                .max(Comparator.comparing(BgpPath::state))
-                .flatMap(worst -> warning(
-                        "PathsDown",
-                        "%d of the %d paths to %s %s down. From node %s to BGPPeer %s: %s"
-                                .formatted(
-                                        down.size(),
-                                        paths.size(),
-                                        address,
-                                        down.size() == 1 ? "is" : "are",
-                                        worst.node(),
-                                        worst.peer(),
-                                        String.valueOf(worst.why()))));
+        if (down.isEmpty()) {
+            return Optional.empty();
+        }
+        BgpPath worst = Collections.max(down, Comparator.comparing(BgpPath::state));
+        String count = "%d of the %d paths to %s %s down.".formatted(down.size(), paths.size(), address, down.size() == 1 ? "is" : "are");
+        String cause = "From node %s to BGPPeer %s: %s".formatted(worst.node(), worst.peer(), String.valueOf(worst.why()));
+        return warning("PathsDown", count + " " + cause);
     }
 
     List<BgpPath> paths() {

@@ -1,4 +1,5 @@
 package io.fairlead.operator.allocation;
+import java.util.ArrayList;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.v1beta1.ClaimMember;
@@ -158,16 +159,16 @@ public final class Allocator {
 
     /** What a Service and those that it shares with should hear of this allocation. */
     public List<Notice> news(Applicant applicant, Allocation allocation, Pools pools) {
-        Stream<Notice> forced = allocation.current().stream()
-                .filter(claim -> !applicant.facts().addresses().contains(claim.address()))
-                .flatMap(claim -> pools
-                        .leases()
-                        .boundTo(claim.address())
-                        .flatMap(lease -> claim.member(applicant.facts().uid())
-                                .flatMap(member -> DhcpWords.forcedChange(lease, member)))
-                        .stream());
-        List<Notice> shared = Sharing.news(applicant.facts(), allocation.claims(), allocation.addresses(), ledger);
-        return Stream.concat(shared.stream(), forced).toList();
+        ServiceFacts service = applicant.facts();
+        List<Notice> news = new ArrayList<>(Sharing.news(service, allocation.claims(), allocation.addresses(), ledger));
+        for (Claim claim : allocation.current()) {
+            pools.leases()
+                    .boundTo(claim.address())
+                    .filter(_ -> !service.addresses().contains(claim.address()))
+                    .flatMap(lease -> claim.member(service.uid()).flatMap(own -> DhcpWords.forcedChange(lease, own)))
+                    .ifPresent(news::add);
+        }
+        return news;
     }
 
     /** Takes Services that are gone, or no longer served, off the claim. */

@@ -1,4 +1,6 @@
 package io.fairlead.operator.dhcp;
+import java.util.function.Predicate;
+import io.fairlead.model.addresses.Mac;
 
 import static java.util.Objects.requireNonNull;
 
@@ -50,18 +52,11 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
 
     /** Whether a Service that arrived at the same time has had its lease made first. This one is about to wish for that. */
     private boolean isOvertaken(DhcpWish wish, Pool pool) {
-        return leases().isTaken(
-                                new DhcpIdentity(wish.identity())
-                                        .macIn(pool.dhcp().clusterId()),
-                                key)
-                || (leases().withKey(key).isEmpty()
-                        && pool.dhcp().leases().stream()
-                                .anyMatch(other -> other.bound().isEmpty()
-                                        && other.isOpenTo(
-                                                wish.service(),
-                                                wish.sharingKey(),
-                                                wish.address(),
-                                                pool.sharesAcrossNamespaces())));
+        Mac mac = new DhcpIdentity(wish.identity()).macIn(pool.dhcp().clusterId());
+        boolean across = pool.sharesAcrossNamespaces();
+        Predicate<DhcpLeaseFacts> toShare = other -> other.bound().isEmpty() && other.isOpenTo(wish.service(), wish.sharingKey(), wish.address(), across);
+        return leases().isTaken(mac, key)
+                || (leases().withKey(key).isEmpty() && pool.dhcp().leases().stream().anyMatch(toShare));
     }
 
     /** The spec that the lease should have, or empty if it is to be deleted. */
@@ -167,14 +162,10 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
         }
         DhcpIdentity identity = known == null ? new DhcpIdentity(owner) : known;
         boolean namedByOneThatLeft = identity.text().equals(owner) && !services.contains(owner);
+        List<String> typed = users.stream().map(DhcpWish::hostname).filter(Objects::nonNull).toList();
+        boolean keepsName = !allHeard || namedByOneThatLeft || known == null;
         String hostname = new DhcpHostnames(key, services, leases(), ledger)
-                .choose(
-                        users.stream()
-                                .flatMap(wish -> Stream.ofNullable(wish.hostname()))
-                                .toList(),
-                        lease == null ? null : lease.spec().hostname(),
-                        !allHeard || namedByOneThatLeft || known == null,
-                        identity);
+                .choose(typed, lease == null ? null : lease.spec().hostname(), keepsName, identity);
         return new DhcpLeaseSpec(
                 new DhcpLeaseSpec.Owner(owner, pool.name(), sharingKey, known == null ? null : known.text()),
                 known == null

@@ -90,13 +90,13 @@ public record Inquiry(Applicant applicant, AddressRequest request, ClaimMember m
         List<ClaimMember> others = claim.othersThan(member.uid());
         boolean welcome = pool.sharesAcrossNamespaces()
                 || others.stream().anyMatch(other -> other.namespace().equals(member.namespace()));
-        return Sharing.obstacle(claim, member)
-                .or(() -> others.stream()
-                        .filter(_ -> !welcome)
-                        .findFirst()
-                        .map(other -> new Refusal(
-                                Reason.AddressInUse,
-                                "%s belongs to Service %s, in another namespace. Ask for another address, or set shareAcrossNamespaces to true on pool %s."
-                                        .formatted(claim.address(), other.key(), pool.name()))));
+        Optional<Refusal> obstacle = Sharing.obstacle(claim, member);
+        if (obstacle.isPresent() || welcome || others.isEmpty()) {
+            return obstacle;
+        }
+        return Optional.of(new Refusal(
+                Reason.AddressInUse,
+                "%s belongs to Service %s, in another namespace. Ask for another address, or set shareAcrossNamespaces to true on pool %s."
+                        .formatted(claim.address(), others.getFirst().key(), pool.name())));
     }
 }

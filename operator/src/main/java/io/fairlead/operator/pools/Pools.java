@@ -66,15 +66,11 @@ public record Pools(List<Pool> all, DhcpLeases leases) {
     public List<AdvertisementSpec> withImplied(List<AdvertisementSpec> written) {
         Stream<AdvertisementSpec> implied = all.stream()
                 .filter(pool -> written.stream().noneMatch(each -> each.selects(pool.name(), pool.labels())))
-                .flatMap(pool -> pool.dhcpInterface().stream()
-                        .map(name -> new AdvertisementSpec(
-                                List.of(pool.name()),
-                                List.of(),
-                                List.of(),
-                                List.of(name),
-                                List.of(),
-                                List.of(),
-                                null)));
+                .flatMap(pool -> pool.dhcpInterface().stream().map(name -> onInterface(pool.name(), name)));
         return Stream.concat(written.stream(), implied).toList();
+    }
+
+    private static AdvertisementSpec onInterface(String pool, String name) {
+        return new AdvertisementSpec(List.of(pool), List.of(), List.of(), List.of(name), List.of(), List.of(), null);
     }
 }

@@ -61,16 +61,12 @@ public record PrefixSource(List<AddressRange> suffixes, List<AddressRange> offer
         if (!Suffixes.isSuffix(asked)) {
             return Optional.empty();
         }
+        String outside = asked + " is among no valid pool's ipv6Suffixes. Add it to them, or ask for another address.";
         return pools.usable()
                 .filter(pool -> pool.source(PrefixSource.class).stream().anyMatch(each -> each.hasSuffixOf(asked)))
                 .findFirst()
                 .map(PrefixSource::noPrefix)
-                .or(
-                        () -> Optional.of(
-                                new Refusal(
-                                        Reason.AddressOutsidePools,
-                                        asked
-                                                + " is among no valid pool's ipv6Suffixes. Add it to them, or ask for another address.")));
+                .or(() -> Optional.of(new Refusal(Reason.AddressOutsidePools, outside)));
     }
 
     private static Refusal noPrefix(Pool pool) {

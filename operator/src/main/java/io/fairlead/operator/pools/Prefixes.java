@@ -1,4 +1,5 @@
 package io.fairlead.operator.pools;
+import java.util.function.Predicate;
 
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.PoolStatus;
@@ -31,14 +32,8 @@ public record Prefixes(List<Subnet> held, @Nullable Subnet current) {
     /** As a pool's status has them, which is how their order outlasts the operator. */
     static Prefixes stored(PoolStatus status) {
         List<Subnet> held = status.ipv6Prefixes().stream().map(Subnet::parse).toList();
-        return new Prefixes(
-                held,
-                held.stream()
-                        .filter(prefix -> status.ranges().stream()
-                                .anyMatch(range -> prefix.contains(
-                                        AddressRange.parse(range).first())))
-                        .findFirst()
-                        .orElse(null));
+        Predicate<Subnet> inUse = prefix -> status.ranges().stream().anyMatch(range -> prefix.contains(AddressRange.parse(range).first()));
+        return new Prefixes(held, held.stream().filter(inUse).findFirst().orElse(null));
     }
 
     /** Returns the suffixes within the current prefix, or none while there is no prefix. */
@@ -92,10 +87,9 @@ public record Prefixes(List<Subnet> held, @Nullable Subnet current) {
     }
 
     private static List<Link> linksOf(NodeFacts node, List<AdvertisementSpec> advertisements) {
+        List<AdvertisementSpec> applying = advertisements.isEmpty() ? List.of(AdvertisementSpec.EVERYTHING) : advertisements;
         return node.links().stream()
-                .filter(link -> (advertisements.isEmpty()
-                                ? Stream.of(AdvertisementSpec.EVERYTHING)
-                                : advertisements.stream())
+                .filter(link -> applying.stream()
                         .filter(each -> Selector.allows(each.nodeSelectors(), node.labels()))
                         .anyMatch(each -> each.interfaces().isEmpty()
                                 ? link.defaultRoute()

@@ -109,14 +109,10 @@ sealed interface ShadowPhase {
             return taken;
         }
         long sinceMs = !carried && this instanceof HandingBack earlier ? earlier.sinceMs : nowMs;
+        TrafficPath said = taken.path.saying("The balancer is handing the traffic back.");
         return nowMs - sinceMs >= SETTLING.toMillis()
                 ? taken
-                : new Step(
-                        new HandingBack(sinceMs, taken.phase),
-                        taken.path
-                                .saying("The balancer is handing the traffic back.")
-                                .reviewedIn(SETTLING),
-                        taken.write);
+                : new Step(new HandingBack(sinceMs, taken.phase), said.reviewedIn(SETTLING), taken.write);
     }
 
     private ShadowPhase underneath() {

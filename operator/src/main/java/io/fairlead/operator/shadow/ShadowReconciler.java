@@ -23,6 +23,7 @@ import io.fairlead.operator.provider.ProviderContext;
 import io.fairlead.operator.shadow.ShadowPhase.Step;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,7 +32,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -244,14 +244,14 @@ public final class ShadowReconciler {
 
     /** Under ECMP every node that advertises an address counts as its holder. */
     private Set<String> holders(List<Claim> claims) {
-        return claims.stream()
-                .flatMap(claim -> Stream.concat(
-                        Stream.ofNullable(claim.spec().placement().holder()),
-                        claim.spreads()
-                                ? AddressHealth.of(AddressFacts.observed(
-                                                claim, topology.get().nodes()))
-                                        .advertisers()
-                                : Stream.empty()))
-                .collect(Collectors.toSet());
+        Set<String> holders = new HashSet<>();
+        for (Claim claim : claims) {
+            Stream.ofNullable(claim.spec().placement().holder()).forEach(holders::add);
+            if (claim.spreads()) {
+                AddressFacts facts = AddressFacts.observed(claim, topology.get().nodes());
+                AddressHealth.of(facts).advertisers().forEach(holders::add);
+            }
+        }
+        return holders;
     }
 }
