@@ -1,7 +1,6 @@
 package io.fairlead.cluster.facts;
 
 import io.fairlead.api.v1beta1.NodeReport;
-import io.fairlead.model.time.Timers;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,6 @@ public record Fitness(
         @Nullable Long outOfTouchSinceMs,
         Set<String> withoutIpv6,
         @Nullable Long rulesKeptSinceMs) {
-    public static final long PROXY_RESTART_MS = Timers.IN_USE.proxyReplacementMs();
 
     public static final Fitness FIT = new Fitness(null, false, null, Set.of());
 

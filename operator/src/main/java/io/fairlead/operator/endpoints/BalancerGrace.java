@@ -13,7 +13,6 @@ import java.util.Set;
 
 /** Counts a node as having a balancer for a while after it has lost it, so that a restart moves no address. */
 final class BalancerGrace {
-    static final long GRACE_MS = Timers.IN_USE.balancerRestartMs();
 
     private record Place(Family family, String node) {}
 
@@ -33,7 +32,7 @@ final class BalancerGrace {
     List<String> expire(long nowMs) {
         List<String> over = new ArrayList<>();
         lostAtMsByShadow.forEach((shadow, lost) -> {
-            if (lost.values().removeIf(atMs -> nowMs - atMs >= GRACE_MS)) {
+            if (lost.values().removeIf(atMs -> nowMs - atMs >= Timers.IN_USE.balancerRestartMs())) {
                 over.add(shadow);
             }
         });

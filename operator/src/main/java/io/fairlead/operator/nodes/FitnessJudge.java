@@ -9,9 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges one node over time, so that a restart of something on it is not taken for a failure. */
 final class FitnessJudge {
-    static final long NETWORK_RESTART_MS = Timers.IN_USE.networkRestartMs();
 
-    static final long SETTLING_MS = Timers.IN_USE.settlingMs();
 
     /** A speaker takes up to this long to notice that the proxy has gone, and to say so. */
     private static final long NOTICE_MS = 5_000;
@@ -30,8 +28,8 @@ final class FitnessJudge {
     Fitness judge(
             NodeReport report, boolean othersAnswer, Conditions node, @Nullable Long unrenewedSinceMs, long nowMs) {
         networkAwaySinceMs = since(networkAwaySinceMs, node.networkUnavailable, nowMs);
-        boolean networkFailed = networkAwaySinceMs != null && nowMs - networkAwaySinceMs >= NETWORK_RESTART_MS;
-        settledMs = networkFailed ? nowMs + SETTLING_MS : settledMs;
+        boolean networkFailed = networkAwaySinceMs != null && nowMs - networkAwaySinceMs >= Timers.IN_USE.networkRestartMs();
+        settledMs = networkFailed ? nowMs + Timers.IN_USE.settlingMs() : settledMs;
 
         // Only a proxy that this run of the speaker has seen at work wavers. One that fails without that left no rules.
         ServiceProxy proxy = report.serviceProxy();
@@ -40,7 +38,7 @@ final class FitnessJudge {
 
         boolean replaced = report.departure() == Departure.Replaced;
         // Of nodes that lost the API server together, the first back would otherwise get the others' addresses.
-        settledMs = unrenewedSinceMs != null && !replaced ? nowMs + SETTLING_MS : settledMs;
+        settledMs = unrenewedSinceMs != null && !replaced ? nowMs + Timers.IN_USE.settlingMs() : settledMs;
         Fitness found = Fitness.of(
                 node.shuttingDown ? report.with(Departure.NodeShutdown) : report,
                 othersAnswer,
@@ -49,7 +47,7 @@ final class FitnessJudge {
         boolean rulesKept = found.flaw() != null
                 && found.flaw().isOfProxy()
                 && proxyAwaySinceMs != null
-                && nowMs - proxyAwaySinceMs < NOTICE_MS + Fitness.PROXY_RESTART_MS;
+                && nowMs - proxyAwaySinceMs < NOTICE_MS + Timers.IN_USE.proxyReplacementMs();
         return new Fitness(
                 found.flaw(),
                 found.wavering() || replaced || node.networkUnavailable || nowMs < settledMs,

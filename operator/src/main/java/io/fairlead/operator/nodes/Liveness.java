@@ -24,9 +24,7 @@ public final class Liveness {
     /** How long a speaker may take to be pulled and started, on a slow node. */
     public static final long START_MS = 120_000;
 
-    private static final long RENEWAL_MISSED_MS = Timers.IN_USE.renewalMissedMs();
 
-    public static final long OUT_OF_TOUCH_MS = Timers.IN_USE.outOfTouchMs();
 
     private final Map<String, Long> renewedAtMs = new HashMap<>();
     private final Map<String, Long> owingSinceMs = new HashMap<>();
@@ -98,10 +96,10 @@ public final class Liveness {
      * touch together, or the one that happened to renew last would pass for a haven.
      */
     public synchronized Optional<Long> outOfTouchSince(String node, long nowMs) {
-        boolean allAre = nowMs - lastRenewalMs >= OUT_OF_TOUCH_MS;
+        boolean allAre = nowMs - lastRenewalMs >= Timers.IN_USE.outOfTouchMs();
         return Optional.ofNullable(renewedAtMs.get(node))
-                .filter(renewed -> nowMs - renewed >= OUT_OF_TOUCH_MS)
-                .filter(renewed -> allAre || lastRenewalMs - renewed >= RENEWAL_MISSED_MS);
+                .filter(renewed -> nowMs - renewed >= Timers.IN_USE.outOfTouchMs())
+                .filter(renewed -> allAre || lastRenewalMs - renewed >= Timers.IN_USE.renewalMissedMs());
     }
 
     public synchronized boolean hasLease(String node, long nowMs) {

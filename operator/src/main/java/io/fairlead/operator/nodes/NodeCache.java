@@ -20,6 +20,7 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.NonHost;
 import io.fairlead.model.addresses.Subnet;
+import io.fairlead.model.time.Timers;
 import io.fairlead.operator.claims.Ledger;
 import java.time.Duration;
 import java.time.Instant;
@@ -91,7 +92,7 @@ public final class NodeCache {
             // A kubelet that says so itself is in touch, and may only be waiting for a restart of the container
             // runtime.
             long staleFromMs = read.readiness() == KubernetesNode.Readiness.NOT_READY
-                    ? nowMs() + FitnessJudge.NETWORK_RESTART_MS
+                    ? nowMs() + Timers.IN_USE.networkRestartMs()
                     : nowMs() - NODE_GRACE_MS;
             notReadySinceMs = requireNonNullElse(before.notReadySinceMs, staleFromMs);
         }

@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fairlead.api.Names;
 import io.fairlead.kube.readers.ServiceSpecs;
-import io.fairlead.operator.nodes.Liveness;
+import io.fairlead.model.time.Timers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ public final class BalancerCache {
         current = byNode.entrySet().stream()
                 .collect(toMap(
                         Map.Entry::getKey,
-                        each -> nowMs - each.getValue().renewedAtMs < Liveness.OUT_OF_TOUCH_MS
+                        each -> nowMs - each.getValue().renewedAtMs < Timers.IN_USE.outOfTouchMs()
                                 ? each.getValue().serving
                                 : Set.of()));
         return !current.equals(before);

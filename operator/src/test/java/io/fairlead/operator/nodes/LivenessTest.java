@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.model.time.Timers;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -60,7 +61,7 @@ class LivenessTest {
         for (long nowMs = secondRenewsMs; nowMs < 60_000; nowMs += 100) {
             assertThat(liveness.outOfTouchSince("first", nowMs).isPresent())
                     .isEqualTo(liveness.outOfTouchSince("second", nowMs).isPresent())
-                    .isEqualTo(nowMs >= secondRenewsMs + Liveness.OUT_OF_TOUCH_MS);
+                    .isEqualTo(nowMs >= secondRenewsMs + Timers.IN_USE.outOfTouchMs());
         }
     }
 

@@ -33,15 +33,12 @@ import org.jspecify.annotations.Nullable;
 public final class DhcpLeaseClient implements DhcpAsker {
     public static final long NEVER = Long.MAX_VALUE;
     private static final int TRIES_TO_JUDGE = 3;
-    private static final long AFTER_A_CONFLICT_MS = Timers.IN_USE.afterDhcpConflictMs();
     private static final long OFFER_LASTS_MS = 60_000;
 
     /** dnsmasq pings addresses one at a time, which can keep a client waiting for 18 s. */
     private static final long RECLAIM_MS = 30_000;
 
-    private static final long LONGEST_WAIT_AFTER_A_LOSS_MS = Timers.IN_USE.lostLeaseRetryMs();
 
-    private static final long KEEPERS_TURN_MS = Timers.IN_USE.keepersTurnMs();
 
     /** A server sets each declined address aside, so a router that does proxy ARP must not make a lease decline them all. */
     private static final int MOST_DECLINES = 3;
@@ -175,7 +172,7 @@ public final class DhcpLeaseClient implements DhcpAsker {
             stored.otherServers().forEach(server -> inquiry.heard(Ip.parse(server)));
             if (phase != Phase.RELEASED) {
                 // The keeper is already asking, or is waiting out a conflict.
-                enter(bound ? Phase.BOUND : Phase.ASKING, nowMs + AFTER_A_CONFLICT_MS);
+                enter(bound ? Phase.BOUND : Phase.ASKING, nowMs + Timers.IN_USE.afterDhcpConflictMs());
             }
         }
         renewsAtOnce |= stored.grantIsInDoubt() && holds();
@@ -237,7 +234,7 @@ public final class DhcpLeaseClient implements DhcpAsker {
         if (reply.kind() == Reply.Kind.NAK && phase == Phase.BOUND) {
             reclaim(nowMs);
         } else if (reply.kind() == Reply.Kind.OFFER && !keeps() && !namesTheHeldAddress(reply)) {
-            startOver(Loss.Refused, nowMs, KEEPERS_TURN_MS);
+            startOver(Loss.Refused, nowMs, Timers.IN_USE.keepersTurnMs());
         } else if (reply.kind() == Reply.Kind.ACK && isReclaiming() && !keeps() && namesTheHeldAddress(reply)) {
             enter(Phase.BOUND, nowMs);
         }
@@ -324,7 +321,7 @@ public final class DhcpLeaseClient implements DhcpAsker {
     }
 
     private void reclaim(long nowMs) {
-        enter(Phase.RECLAIMING, nowMs + (keeps() ? 0 : KEEPERS_TURN_MS));
+        enter(Phase.RECLAIMING, nowMs + (keeps() ? 0 : Timers.IN_USE.keepersTurnMs()));
     }
 
     private void startOver(Loss cause, long nowMs, long waitMs) {
@@ -427,7 +424,7 @@ public final class DhcpLeaseClient implements DhcpAsker {
     private Query discover(@Nullable Ip wanted, long nowMs) {
         tries.sent(nowMs);
         if (loss == Loss.Expired || isReclaiming()) {
-            tries.nextBy(nowMs + LONGEST_WAIT_AFTER_A_LOSS_MS);
+            tries.nextBy(nowMs + Timers.IN_USE.lostLeaseRetryMs());
         }
         searchSeconds = tries.seconds();
         return Query.discover(tries, order.mac(), wanted, spec().hostname());
@@ -472,7 +469,7 @@ public final class DhcpLeaseClient implements DhcpAsker {
         if (isInConflict()) {
             Optional<Query> refusal =
                     declines < MOST_DECLINES ? Optional.of(decline(held.address(), held.server())) : farewell();
-            startOver(Loss.Declined, nowMs, Math.max(AFTER_A_CONFLICT_MS, Tries.backoffMs(refusals++)));
+            startOver(Loss.Declined, nowMs, Math.max(Timers.IN_USE.afterDhcpConflictMs(), Tries.backoffMs(refusals++)));
             return refusal;
         }
         if (hasRival() && inquireMs <= nowMs) {
@@ -528,7 +525,7 @@ public final class DhcpLeaseClient implements DhcpAsker {
                     // A keeper that has only just begun to ask has nothing to tell, and a write would hold up the next.
                     case KEEPER ->
                         phase != Phase.ASKING || grant != null || obstacle != null || obstacleWithdrawn || refusals > 0;
-                    case STANDBY -> holds() || nowMs >= lostMs + KEEPERS_TURN_MS;
+                    case STANDBY -> holds() || nowMs >= lostMs + Timers.IN_USE.keepersTurnMs();
                     case ADVERTISER -> false;
                 };
         return new DhcpLeaseReport(status(node), keeps(), isDue);

@@ -1,13 +1,10 @@
 package io.fairlead.speaker.health;
 
 import io.fairlead.api.v1beta1.NodeReport.ServiceProxy;
-import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.model.time.Timers;
 
 /** Judges the node's service proxy by its health port. kube-proxy's rules outlive its process, so a restart is waited out. */
 final class ProxyJudge {
-    static final long RESTART_MS = Timers.IN_USE.proxySilenceMs();
-    static final long SETTLING_MS = Timers.IN_USE.settlingMs();
     /** So that a pause of the speaker's own is not taken for the proxy's. */
     private static final int FAILURES = 3;
 
@@ -43,7 +40,7 @@ final class ProxyJudge {
         if (verdict == ServiceProxy.Pending || isStarting()) {
             return Forwarding.NOT_YET;
         }
-        boolean restarting = seenAtWork && nowMs - firstFailureMs < Fitness.PROXY_RESTART_MS;
+        boolean restarting = seenAtWork && nowMs - firstFailureMs < Timers.IN_USE.proxyReplacementMs();
         return verdict.hasFailed() && !restarting ? Forwarding.STOPPED : Forwarding.WORKS;
     }
 
@@ -56,7 +53,7 @@ final class ProxyJudge {
         if (answer == Answer.HEALTHY) {
             failures = 0;
             seenAtWork = true;
-            settledMs = justBooted && settledMs == Long.MIN_VALUE ? nowMs + SETTLING_MS : settledMs;
+            settledMs = justBooted && settledMs == Long.MIN_VALUE ? nowMs + Timers.IN_USE.settlingMs() : settledMs;
             verdict = nowMs >= settledMs ? ServiceProxy.Healthy : ServiceProxy.Wavering;
             justBooted &= verdict != ServiceProxy.Healthy;
             return verdict;
@@ -64,8 +61,8 @@ final class ProxyJudge {
         if (failures++ == 0) {
             firstFailureMs = nowMs;
         }
-        settledMs = nowMs + SETTLING_MS;
-        if (failures >= FAILURES && nowMs - firstFailureMs >= RESTART_MS) {
+        settledMs = nowMs + Timers.IN_USE.settlingMs();
+        if (failures >= FAILURES && nowMs - firstFailureMs >= Timers.IN_USE.proxySilenceMs()) {
             verdict = answer == Answer.UNHEALTHY
                     ? ServiceProxy.Unhealthy
                     : everAnswered ? ServiceProxy.Silent : ServiceProxy.Absent;

@@ -10,7 +10,6 @@ final class ConflictCheck {
     /** So that a flood delays a takeover, and cannot prevent it. */
     private static final int MOST_REPEATS = 10;
 
-    private static final long ABSENCE_MS = Timers.IN_USE.strangerAbsenceMs();
 
     private final Attachment at;
     private @Nullable Mac stranger;
@@ -126,7 +125,7 @@ final class ConflictCheck {
         }
         if (inDoubt && stranger != null) {
             absentSinceMs = Math.min(absentSinceMs, nowMs);
-            if (!blocked || nowMs - absentSinceMs >= ABSENCE_MS) {
+            if (!blocked || nowMs - absentSinceMs >= Timers.IN_USE.strangerAbsenceMs()) {
                 at.log(stranger + " no longer answers for it");
                 forget();
             }
