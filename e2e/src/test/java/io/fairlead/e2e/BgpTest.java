@@ -101,7 +101,6 @@ class BgpTest extends LabTest {
             lab.lan.reconnect(node1);
             addresses.forEach(each -> router.awaitPaths(each, ALL));
         }
-        
     }
 
     /** One speaker restarts as in an upgrade, and another from its state file. */

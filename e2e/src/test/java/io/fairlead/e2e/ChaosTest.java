@@ -20,7 +20,6 @@ class ChaosTest extends LabTest {
     void aMinuteOfFaultsBreaksNoPromise() {
         assertThat(new Chaos(lab, 1, System.out::println).run(Duration.ofMinutes(1)))
                 .isEmpty();
-        
     }
 
     @Test

@@ -58,8 +58,7 @@ class DisasterTest extends LabTest {
                     .until(() -> Files.readAllLines(saved).stream()
                                     .anyMatch(line -> line.contains("witnessed")
                                             && line.contains(holder.mac().toString()))
-                            && Files.readString(saved)
-                                    .contains("\"standbys\":[\"node2\",\"node3\"]"));
+                            && Files.readString(saved).contains("\"standbys\":[\"node2\",\"node3\"]"));
         }
         lab.lan.hideApiServer();
         lab.nodes.forEach(node -> lab.fairlead.speaker(node).kill());

@@ -67,7 +67,8 @@ class FailoverTest extends LabTest {
         awaitBothFamiliesOn(first);
         try (KeptConnection connection = new KeptConnection(lab.client, address)) {
             Path saved = Lab.WORK.resolve("speaker-node2/var/lib/fairlead/state.jsonl");
-            Cluster.eventually().until(() -> Files.readString(saved).split("\"status\":.\"node\":\"node2\"", -1).length == 3);
+            Cluster.eventually()
+                    .until(() -> Files.readString(saved).split("\"status\":.\"node\":\"node2\"", -1).length == 3);
             sniffer.clear();
             lab.fairlead.speaker(first).kill();
             lab.fairlead.launchSpeaker(first, pod).awaitLog("saved claims");

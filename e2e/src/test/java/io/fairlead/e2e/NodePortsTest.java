@@ -92,7 +92,17 @@ class NodePortsTest extends LabTest {
     private static void pool(NodePortPolicy.Policy policy, String range) {
         create(Manifests.pool(
                 "p",
-                new PoolSpec(List.of("198.18.1.0/28"), null, null, null, new NodePortPolicy(policy, range), null, null, null, null, List.of())));
+                new PoolSpec(
+                        List.of("198.18.1.0/28"),
+                        null,
+                        null,
+                        null,
+                        new NodePortPolicy(policy, range),
+                        null,
+                        null,
+                        null,
+                        null,
+                        List.of())));
     }
 
     @ParameterizedTest

@@ -19,7 +19,8 @@ class TutorialTest extends LabTest {
     private static final Pattern STEP = Pattern.compile("^\\$ (.+)\\n((?:(?!\\$ |```).*\\n)*)", Pattern.MULTILINE);
 
     /** The tutorial tells its reader to repeat a command that shows an earlier state. One that changes something must work at once. */
-    private static final Pattern ONLY_LOOKS = Pattern.compile("(curl|kubectl (get|events|describe)|fairlead (explain|status)) .*|fairlead status");
+    private static final Pattern ONLY_LOOKS =
+            Pattern.compile("(curl|kubectl (get|events|describe)|fairlead (explain|status)) .*|fairlead status");
 
     /** Without what differs from run to run: pods' names, what Kubernetes draws by lot, ages and the width of columns. */
     private static List<String> shapeOf(String output) {

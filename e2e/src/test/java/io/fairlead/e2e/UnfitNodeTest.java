@@ -91,7 +91,6 @@ class UnfitNodeTest extends LabTest {
         replaceThePod("web", "next");
         assertThat(cluster.awaitPage(address, 80)).isEqualTo("next");
         awaitDescribed("service", "web", "LeftUnfitNode", "node1 lost touch with the API server");
-        
     }
 
     @Test

@@ -137,8 +137,10 @@ final class RouteHealth {
             return Optional.empty();
         }
         BgpPath worst = Collections.max(down, Comparator.comparing(BgpPath::state));
-        String count = "%d of the %d paths to %s %s down.".formatted(down.size(), paths.size(), address, down.size() == 1 ? "is" : "are");
-        String cause = "From node %s to BGPPeer %s: %s".formatted(worst.node(), worst.peer(), String.valueOf(worst.why()));
+        String count = "%d of the %d paths to %s %s down."
+                .formatted(down.size(), paths.size(), address, down.size() == 1 ? "is" : "are");
+        String cause =
+                "From node %s to BGPPeer %s: %s".formatted(worst.node(), worst.peer(), String.valueOf(worst.why()));
         return warning("PathsDown", count + " " + cause);
     }
 

@@ -56,7 +56,12 @@ class AddressHealthTest {
         Fitness fitness =
                 new Fitness(words.contains("noProxy") ? Fitness.Flaw.PROXY_SILENT : null, false, null, Set.of(), null);
         return TestFacts.node(name)
-                .links(new Link("eth0", new Mac(2), List.of(Subnet.parse(words.contains("far") ? "10.0.0.1/8" : SUBNET)), true, List.of()))
+                .links(new Link(
+                        "eth0",
+                        new Mac(2),
+                        List.of(Subnet.parse(words.contains("far") ? "10.0.0.1/8" : SUBNET)),
+                        true,
+                        List.of()))
                 .health(Stream.of(NodeFacts.Health.values())
                         .filter(each -> words.contains(each.name()))
                         .findFirst()

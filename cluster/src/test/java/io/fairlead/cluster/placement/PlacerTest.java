@@ -63,7 +63,12 @@ class PlacerTest {
         for (String node : described.split("; *", -1)) {
             List<String> words = List.of(node.split(" ", -1));
             String name = words.getFirst();
-            Link link = new Link("eth0", new Mac(2), List.of(Subnet.parse(words.contains("far") ? "10.0.0.1/8" : "192.0.2.1/24")), true, List.of());
+            Link link = new Link(
+                    "eth0",
+                    new Mac(2),
+                    List.of(Subnet.parse(words.contains("far") ? "10.0.0.1/8" : "192.0.2.1/24")),
+                    true,
+                    List.of());
             NodeFacts.Health health = Stream.of(NodeFacts.Health.values())
                     .filter(each -> words.contains(each.name()))
                     .findFirst()

@@ -78,7 +78,9 @@ public record Cluster(Lab lab) {
     /** Without the reservations. */
     public List<AddressClaim> claims() {
         return lab.api.resources(AddressClaim.class).list().getItems().stream()
-                .filter(claim -> !ClaimMigration.specOf(claim.getSpec(), claim.getMetadata().getAnnotations()).reserved())
+                .filter(claim -> !ClaimMigration.specOf(
+                                claim.getSpec(), claim.getMetadata().getAnnotations())
+                        .reserved())
                 .toList();
     }
 
@@ -138,9 +140,13 @@ public record Cluster(Lab lab) {
                 .alias("every kube-proxy to be healthy")
                 .until(() -> Stream.concat(
                                 lab.api.resources(Speaker.class).list().getItems().stream()
-                                        .flatMap(speaker -> Stream.ofNullable(speaker.getStatus().report())),
+                                        .flatMap(speaker -> Stream.ofNullable(
+                                                speaker.getStatus().report())),
                                 lab.api.leases().inNamespace(Names.DEFAULT_NAMESPACE).list().getItems().stream()
-                                        .flatMap(lease -> ReportMigration.reportIn(lease.getMetadata().getAnnotations()).stream()))
+                                        .flatMap(lease ->
+                                                ReportMigration.reportIn(
+                                                        lease.getMetadata().getAnnotations())
+                                                        .stream()))
                         .allMatch(report -> report.serviceProxy() == NodeReport.ServiceProxy.Healthy
                                 && report.departure() == NodeReport.Departure.None));
     }

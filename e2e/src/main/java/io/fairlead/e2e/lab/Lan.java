@@ -1,11 +1,11 @@
 package io.fairlead.e2e.lab;
-import java.util.regex.Pattern;
 
 import static java.util.stream.Collectors.joining;
 
 import io.fairlead.model.addresses.Ip;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The bridge that every machine is plugged into, and the faults that it can have. */
@@ -13,7 +13,6 @@ public final class Lan {
     private static final Pattern LONG_BACKOFF = Pattern.compile("backoff:([3-9]|\\d\\d)");
 
     private final Set<Host> machines = new HashSet<>();
-    
 
     Lan() {
         Host.CONTROL.sh("""
@@ -62,7 +61,7 @@ public final class Lan {
 
     /** As if its switch had died: the machine keeps its carrier, and hears nothing. */
     public void cut(Host... hosts) {
-        
+
         Host.CONTROL.sh(forEach(hosts, "ip link set %s nomaster"));
     }
 
@@ -72,7 +71,7 @@ public final class Lan {
 
     /** Moves machines to a switch of their own, where they hear only each other. */
     public void split(Host... hosts) {
-        
+
         Host.CONTROL.sh("ip link show island || ip link add island up type bridge mcast_snooping 0\n"
                 + forEach(hosts, "ip link set %s master island"));
     }
@@ -114,7 +113,7 @@ public final class Lan {
 
     /** Drops, at each port of the bridge, the incoming frames that match an nftables expression. */
     public void drop(String match) {
-        
+
         String ports = Host.CONTROL
                 .sh("ip -brief link show master lan | cut -d@ -f1")
                 .lines()
@@ -135,7 +134,7 @@ public final class Lan {
     }
 
     private static void fault(String hook, String rule) {
-        
+
         Host.CONTROL.run(
                 "nft",
                 "add table inet faults; add chain inet faults %1$s { type filter hook %1$s priority 0; }; add rule inet faults %1$s %2$s"
@@ -147,7 +146,6 @@ public final class Lan {
         Host.CONTROL.run("nft", "flush ruleset");
     }
 
-
     /** Ends every fault, cuts and splits included. */
     void restore() {
         heal();
@@ -157,7 +155,8 @@ public final class Lan {
     /** Whether a connection between the machine and the API server has lost so much that TCP waits long before its next try. */
     static boolean lagsBehindApiServer(Host host) {
         return LONG_BACKOFF
-                .matcher(Host.CONTROL.run("ss", "-ti", "sport", "6443", "dst", host.ipv4().toString())
+                .matcher(Host.CONTROL.run(
+                                "ss", "-ti", "sport", "6443", "dst", host.ipv4().toString())
                         + host.run("ss", "-ti", "dport", "6443"))
                 .find();
     }

@@ -95,7 +95,12 @@ public final class SimulatedNodes implements AutoCloseable {
 
     private void publish(String node, List<SpeakerStatus.Peer> peers) {
         int number = names.indexOf(node);
-        NodeInterface link = new NodeInterface("eth0", "02:00:00:51:%02x:%02x".formatted(number / 256, number % 256), List.of(Ip.parse("198.18.200.1").plus(number) + "/16"), true, List.of());
+        NodeInterface link = new NodeInterface(
+                "eth0",
+                "02:00:00:51:%02x:%02x".formatted(number / 256, number % 256),
+                List.of(Ip.parse("198.18.200.1").plus(number) + "/16"),
+                true,
+                List.of());
         Speaker speaker;
         // The operator may write the spec meanwhile, and a real speaker then tries again too.
         do {

@@ -116,20 +116,25 @@ class ReleasedStoreTest {
         for (Path stored : files) {
             String name = stored.getFileName().toString();
             JsonNode old = Release.read(stored);
-            BiConsumer<String, JsonNode> kept = (key, entry) -> assertWhole(
-                    key + " in " + name, entry, speakers.getOrDefault(key, MissingNode.getInstance()));
+            BiConsumer<String, JsonNode> kept = (key, entry) ->
+                    assertWhole(key + " in " + name, entry, speakers.getOrDefault(key, MissingNode.getInstance()));
             switch (name) {
                 case "claims.json" -> {
-                    old.get("claims").forEach(claim -> kept.accept("claim " + claim.get("address").asText(), claim));
-                    old.get("peers").forEachEntry((node, interfaces) -> kept.accept(
-                            "partner " + node, Json.MAPPER.createObjectNode().set("interfaces", interfaces)));
+                    old.get("claims")
+                            .forEach(claim ->
+                                    kept.accept("claim " + claim.get("address").asText(), claim));
+                    old.get("peers")
+                            .forEachEntry((node, interfaces) -> kept.accept(
+                                    "partner " + node,
+                                    Json.MAPPER.createObjectNode().set("interfaces", interfaces)));
                 }
                 case "routes.json" -> {
                     kept.accept("orders", old.get("orders"));
                     kept.accept("passwords", old.get("passwords"));
                     old.get("addresses").forEach(routed -> assertRoutesKept(routed, speakers));
                 }
-                case "leases.json" -> old.get("leases").forEachEntry((key, lease) -> kept.accept("lease " + key, lease));
+                case "leases.json" ->
+                    old.get("leases").forEachEntry((key, lease) -> kept.accept("lease " + key, lease));
                 case "seen.json" -> kept.accept("witnessed", old);
                 case "services.json" -> {
                     // The balancer keeps this class to itself.
@@ -147,13 +152,15 @@ class ReleasedStoreTest {
         file.write(file.read());
         Map<String, JsonNode> entries = new HashMap<>();
         for (String line : Files.readAllLines(folder.resolve("state.jsonl"))) {
-            Json.MAPPER.readTree(line).forEachEntry((kind, entry) -> entries.put(
-                    Stream.of("address", "node", "name")
-                            .filter(entry::has)
-                            .map(field -> kind + " " + entry.get(field).asText())
-                            .findFirst()
-                            .orElse(kind),
-                    entry));
+            Json.MAPPER
+                    .readTree(line)
+                    .forEachEntry((kind, entry) -> entries.put(
+                            Stream.of("address", "node", "name")
+                                    .filter(entry::has)
+                                    .map(field -> kind + " " + entry.get(field).asText())
+                                    .findFirst()
+                                    .orElse(kind),
+                            entry));
         }
         return entries;
     }

@@ -226,7 +226,8 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
         long saved = Stream.of(stateFile(node), stateFile(node, "routes.json"))
                 .filter(Files::exists)
                 .map(Release::read)
-                .flatMap(file -> file.path(file.has("claims") ? "claims" : "addresses").valueStream())
+                .flatMap(file ->
+                        file.path(file.has("claims") ? "claims" : "addresses").valueStream())
                 .map(claim -> claim.get("address"))
                 .distinct()
                 .count();

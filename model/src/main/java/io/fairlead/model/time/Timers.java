@@ -88,7 +88,6 @@ public record Timers(int speedUp) {
         return 8_000 / speedUp;
     }
 
-
     /** The wait for a DHCP server's answer, given the backoff that the protocol asks for. */
     public long dhcpRetryMs(long backoffMs) {
         return backoffMs / speedUp;

@@ -1,5 +1,4 @@
 package io.fairlead.operator.allocation;
-import java.util.ArrayList;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.v1beta1.ClaimMember;
@@ -15,6 +14,7 @@ import io.fairlead.operator.pools.Pools;
 import io.fairlead.operator.request.AddressRequest;
 import io.fairlead.operator.request.Applicant;
 import io.fairlead.operator.request.Sharing;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;

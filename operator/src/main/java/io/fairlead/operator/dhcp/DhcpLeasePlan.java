@@ -1,6 +1,4 @@
 package io.fairlead.operator.dhcp;
-import java.util.function.Predicate;
-import io.fairlead.model.addresses.Mac;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +10,7 @@ import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.cluster.placement.Candidates;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Mac;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.dhcp.facts.DhcpHostnames;
 import io.fairlead.operator.dhcp.facts.DhcpIdentity;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +54,11 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
     private boolean isOvertaken(DhcpWish wish, Pool pool) {
         Mac mac = new DhcpIdentity(wish.identity()).macIn(pool.dhcp().clusterId());
         boolean across = pool.sharesAcrossNamespaces();
-        Predicate<DhcpLeaseFacts> toShare = other -> other.bound().isEmpty() && other.isOpenTo(wish.service(), wish.sharingKey(), wish.address(), across);
+        Predicate<DhcpLeaseFacts> toShare = other ->
+                other.bound().isEmpty() && other.isOpenTo(wish.service(), wish.sharingKey(), wish.address(), across);
         return leases().isTaken(mac, key)
-                || (leases().withKey(key).isEmpty() && pool.dhcp().leases().stream().anyMatch(toShare));
+                || (leases().withKey(key).isEmpty()
+                        && pool.dhcp().leases().stream().anyMatch(toShare));
     }
 
     /** The spec that the lease should have, or empty if it is to be deleted. */
@@ -162,7 +164,8 @@ public record DhcpLeasePlan(String key, List<DhcpWish> wishes, Ledger ledger, Cl
         }
         DhcpIdentity identity = known == null ? new DhcpIdentity(owner) : known;
         boolean namedByOneThatLeft = identity.text().equals(owner) && !services.contains(owner);
-        List<String> typed = users.stream().map(DhcpWish::hostname).filter(Objects::nonNull).toList();
+        List<String> typed =
+                users.stream().map(DhcpWish::hostname).filter(Objects::nonNull).toList();
         boolean keepsName = !allHeard || namedByOneThatLeft || known == null;
         String hostname = new DhcpHostnames(key, services, leases(), ledger)
                 .choose(typed, lease == null ? null : lease.spec().hostname(), keepsName, identity);

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 /** Judges one node over time, so that a restart of something on it is not taken for a failure. */
 final class FitnessJudge {
 
-
     /** A speaker takes up to this long to notice that the proxy has gone, and to say so. */
     private static final long NOTICE_MS = 5_000;
 
@@ -28,7 +27,8 @@ final class FitnessJudge {
     Fitness judge(
             NodeReport report, boolean othersAnswer, Conditions node, @Nullable Long unrenewedSinceMs, long nowMs) {
         networkAwaySinceMs = since(networkAwaySinceMs, node.networkUnavailable, nowMs);
-        boolean networkFailed = networkAwaySinceMs != null && nowMs - networkAwaySinceMs >= Timers.IN_USE.networkRestartMs();
+        boolean networkFailed =
+                networkAwaySinceMs != null && nowMs - networkAwaySinceMs >= Timers.IN_USE.networkRestartMs();
         settledMs = networkFailed ? nowMs + Timers.IN_USE.settlingMs() : settledMs;
 
         // Only a proxy that this run of the speaker has seen at work wavers. One that fails without that left no rules.

@@ -24,8 +24,6 @@ public final class Liveness {
     /** How long a speaker may take to be pulled and started, on a slow node. */
     public static final long START_MS = 120_000;
 
-
-
     private final Map<String, Long> renewedAtMs = new HashMap<>();
     private final Map<String, Long> owingSinceMs = new HashMap<>();
     /** The same, but no renewal sets it back. */

@@ -1,5 +1,4 @@
 package io.fairlead.operator.pools;
-import java.util.function.Predicate;
 
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.PoolStatus;
@@ -14,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,8 @@ public record Prefixes(List<Subnet> held, @Nullable Subnet current) {
     /** As a pool's status has them, which is how their order outlasts the operator. */
     static Prefixes stored(PoolStatus status) {
         List<Subnet> held = status.ipv6Prefixes().stream().map(Subnet::parse).toList();
-        Predicate<Subnet> inUse = prefix -> status.ranges().stream().anyMatch(range -> prefix.contains(AddressRange.parse(range).first()));
+        Predicate<Subnet> inUse = prefix -> status.ranges().stream()
+                .anyMatch(range -> prefix.contains(AddressRange.parse(range).first()));
         return new Prefixes(held, held.stream().filter(inUse).findFirst().orElse(null));
     }
 
@@ -87,7 +88,8 @@ public record Prefixes(List<Subnet> held, @Nullable Subnet current) {
     }
 
     private static List<Link> linksOf(NodeFacts node, List<AdvertisementSpec> advertisements) {
-        List<AdvertisementSpec> applying = advertisements.isEmpty() ? List.of(AdvertisementSpec.EVERYTHING) : advertisements;
+        List<AdvertisementSpec> applying =
+                advertisements.isEmpty() ? List.of(AdvertisementSpec.EVERYTHING) : advertisements;
         return node.links().stream()
                 .filter(link -> applying.stream()
                         .filter(each -> Selector.allows(each.nodeSelectors(), node.labels()))

@@ -139,9 +139,12 @@ public record TrafficPath(
     /** The traffic stays, since such a balancer goes on with what it last heard, and a switch would break connections. */
     private static TrafficPath unconfirmed(Facts facts, Duration doubtedFor) {
         Duration left = CONFIRMING.minus(doubtedFor);
-        String risk = facts.guarded ? "Unless it has heard that the pods expect a PROXY header, connections are refused. " : "";
-        String message = "Traffic goes to the balancer on node %s, which does not confirm that it serves this Service as it is now. %s"
-                .formatted(facts.doubters().getFirst(), risk + CHECK_BALANCERS);
+        String risk = facts.guarded
+                ? "Unless it has heard that the pods expect a PROXY header, connections are refused. "
+                : "";
+        String message =
+                "Traffic goes to the balancer on node %s, which does not confirm that it serves this Service as it is now. %s"
+                        .formatted(facts.doubters().getFirst(), risk + CHECK_BALANCERS);
         return left.isPositive()
                 ? new TrafficPath(true, null, left)
                 : new TrafficPath(true, Finding.of(Names.BALANCED, Reason.BalancerUnconfirmed, message), null);

@@ -33,7 +33,8 @@ class NodeReportsTest {
 
     @Test
     void theLeaseCountsOnlyWhileTheStatusHasNoReport() {
-        NodeReport released = new NodeReport(ServiceProxy.Silent, Set.of("eth1", "eth2"), Set.of(), Set.of(), NodeReport.Departure.None, false);
+        NodeReport released = new NodeReport(
+                ServiceProxy.Silent, Set.of("eth1", "eth2"), Set.of(), Set.of(), NodeReport.Departure.None, false);
         assertThat(reports.leaseChanged("a", RELEASED)).isTrue();
         assertThat(reports.of("a")).isEqualTo(released);
         assertThat(ReportMigration.annotationsOf(released)).isEqualTo(RELEASED);

@@ -38,8 +38,6 @@ public final class DhcpLeaseClient implements DhcpAsker {
     /** dnsmasq pings addresses one at a time, which can keep a client waiting for 18 s. */
     private static final long RECLAIM_MS = 30_000;
 
-
-
     /** A server sets each declined address aside, so a router that does proxy ARP must not make a lease decline them all. */
     private static final int MOST_DECLINES = 3;
 

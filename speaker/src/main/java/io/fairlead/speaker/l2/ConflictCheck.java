@@ -10,7 +10,6 @@ final class ConflictCheck {
     /** So that a flood delays a takeover, and cannot prevent it. */
     private static final int MOST_REPEATS = 10;
 
-
     private final Attachment at;
     private @Nullable Mac stranger;
     /** Whether the stranger has yet to answer in this round, which it must to stay on record. */

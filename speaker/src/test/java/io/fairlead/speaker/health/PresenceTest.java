@@ -102,6 +102,12 @@ class PresenceTest {
                 .require();
         assertThat(statusWrites).hasValue(2);
         assertThat(ReportMigration.reportIn(lease.getMetadata().getAnnotations()))
-                .contains(new NodeReport(NodeReport.ServiceProxy.Silent, Set.of("eth1"), Set.of(), Set.of(), NodeReport.Departure.None, false));
+                .contains(new NodeReport(
+                        NodeReport.ServiceProxy.Silent,
+                        Set.of("eth1"),
+                        Set.of(),
+                        Set.of(),
+                        NodeReport.Departure.None,
+                        false));
     }
 }

@@ -33,7 +33,8 @@ class ProbeResponderTest {
         probe.setSpec(new ProbeSpec("web"));
         EndpointProbe stored = api.client.resource(probe).create();
         var target = new ProbeStatus.Target("pod", "", "127.0.0.1", 80);
-        stored.setStatus(new ProbeStatus(List.of(target), List.of("node1"), false, Map.of(), List.of(), Map.of(), List.of()));
+        stored.setStatus(
+                new ProbeStatus(List.of(target), List.of("node1"), false, Map.of(), List.of(), Map.of(), List.of()));
         return api.client.resource(stored).updateStatus();
     }
 

@@ -14,7 +14,8 @@ import java.util.Random;
 
 /** Feeds any bytes to a client that is waiting for an ACK. Nothing may throw, and it must take no address but the accepted one. */
 public final class DhcpFuzzTarget {
-    private static final Link LINK = new Link("eth0", new Mac(11), List.of(Subnet.parse("192.0.2.11/24")), true, List.of());
+    private static final Link LINK =
+            new Link("eth0", new Mac(11), List.of(Subnet.parse("192.0.2.11/24")), true, List.of());
     private static final DhcpLeaseSpec SPEC = new DhcpLeaseSpec(
             new DhcpLeaseSpec.Owner("default/web", "home", null, null),
             DhcpCodecTest.CLIENT.toString(),

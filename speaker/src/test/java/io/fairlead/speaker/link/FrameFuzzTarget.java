@@ -53,7 +53,12 @@ public final class FrameFuzzTarget {
             public void log(String decision) {}
         });
         speaker.setLinks(
-                List.of(new Link("eth0", Mac.parse("02:00:00:00:00:0b"), List.of(Subnet.parse("192.0.2.1/24")), true, List.of())),
+                List.of(new Link(
+                        "eth0",
+                        Mac.parse("02:00:00:00:00:0b"),
+                        List.of(Subnet.parse("192.0.2.1/24")),
+                        true,
+                        List.of())),
                 Set.of(),
                 0);
         HELD.forEach(address -> speaker.assign(

@@ -134,7 +134,12 @@ class FailoverStoriesTest {
         SimulatedLan.Node holder = lan.node(0);
         Subnet floating = Subnet.parse("10.0.0.2/16");
         Ip own = holder.link.subnets().getFirst().address();
-        holder.link = new Link(holder.link.name(), holder.link.mac(), List.of(floating, holder.link.subnets().getFirst()), true, List.of());
+        holder.link = new Link(
+                holder.link.name(),
+                holder.link.mac(),
+                List.of(floating, holder.link.subnets().getFirst()),
+                true,
+                List.of());
         holder.kernelAddresses.add(floating.address());
         lan.nodes.forEach(SimulatedLan.Node::startSpeaker);
         lan.run(5_000);

@@ -312,7 +312,12 @@ final class SimulatedLan {
 
         Node(int n) {
             name = "node%03d".formatted(n);
-            link = new Link(LINK, new Mac(0x0200_0000_0001L + n), List.of(new Subnet(gateway.plus(10 + n), gateway.family().bits() - 16)), true, List.of());
+            link = new Link(
+                    LINK,
+                    new Mac(0x0200_0000_0001L + n),
+                    List.of(new Subnet(gateway.plus(10 + n), gateway.family().bits() - 16)),
+                    true,
+                    List.of());
             kernelAddresses.add(link.subnets().getFirst().address());
         }
 

@@ -78,8 +78,8 @@ class ClusterFeedTest {
         Speaker speaker = new Speaker();
         speaker.getMetadata().setName("node2");
         Speaker stored = api.client.resource(speaker).create();
-        stored.setStatus(
-                SpeakerStatus.of(List.of(new NodeInterface("eth0", "02:00:00:00:00:02", List.of(), true, List.of())), List.of()));
+        stored.setStatus(SpeakerStatus.of(
+                List.of(new NodeInterface("eth0", "02:00:00:00:00:02", List.of(), true, List.of())), List.of()));
         api.client.resource(stored).updateStatus();
     }
 

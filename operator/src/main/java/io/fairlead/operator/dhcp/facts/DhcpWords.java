@@ -68,13 +68,15 @@ public final class DhcpWords {
     private static Optional<Refusal> obstacle(DhcpLeaseSpec spec, DhcpLeaseStatus status) {
         String servers = String.join(" and ", status.otherServers());
         String where = "interface %s of node %s".formatted(status.interfaceName(), status.node());
-        String silence = spec.server() == null ? "No DHCP server answers" : "The pool's DHCP server " + spec.server() + " does not answer";
+        String silence = spec.server() == null
+                ? "No DHCP server answers"
+                : "The pool's DHCP server " + spec.server() + " does not answer";
         return Optional.ofNullable(status.obstacle()).map(obstacle -> switch (obstacle) {
             case NoServer, NoRenewal ->
                 new Refusal(
                         Reason.NoDhcpServer,
                         "%s on %s. Check that it runs and that the switch lets DHCP through, set the pool's dhcp.interface, or give the pool a fixed range."
- .formatted(silence, where));
+                                .formatted(silence, where));
             case NoOffer ->
                 new Refusal(
                         Reason.DhcpServerExhausted,
