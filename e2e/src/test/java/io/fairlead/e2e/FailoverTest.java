@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -166,10 +167,14 @@ class FailoverTest extends LabTest {
 
     @Test
     void aSpeakerThatStaysDeadLosesItsAddresses() {
+        cluster.awaitRenewalBy(holder);
         lab.fairlead.speaker(holder).kill();
-        lab.fairlead.speaker(first).awaitLog("node node1 is up, but its speaker does not answer");
-        Cluster.eventually().until(() -> !cluster.holder(address).equals(holder));
-        awaitOnlyAnswerFrom(sniffer, address, cluster.holder(address));
+        Cluster.eventually()
+                .until(() -> Stream.of(first, second)
+                        .map(standby -> lab.fairlead.speaker(standby).log())
+                        .anyMatch(log -> log.contains("node node1 is up, but its speaker does not answer")));
+        Cluster.eventually().until(() -> cluster.holder(address), first::equals);
+        awaitOnlyAnswerFrom(sniffer, address, first);
     }
 
     @Test
