@@ -50,6 +50,7 @@
               <includes>
                 <include>io/fairlead/operator/provider/*Contract*</include>
                 <include>io/fairlead/operator/MockCluster*</include>
+                <include>io/fairlead/operator/MergingDispatcher*</include>
               </includes>
             </configuration>
           </execution>

@@ -111,7 +111,7 @@ class ReleasedStoreTest {
         for (Path stored : files) {
             Files.copy(stored, folder.resolve(stored.getFileName()));
         }
-        SeparateStateFiles.migrate(folder).orElseThrow();
+        assertThat(SeparateStateFiles.migrate(folder)).isPresent();
         Map<String, JsonNode> speakers = speakersEntries(folder);
         for (Path stored : files) {
             String name = stored.getFileName().toString();
