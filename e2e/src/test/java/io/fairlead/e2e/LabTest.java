@@ -149,7 +149,7 @@ public abstract class LabTest {
     }
 
     /** For "nothing happens", which can only be shown by waiting. */
-    static void forAWhile(Duration duration, Runnable assertion) {
+    protected static void forAWhile(Duration duration, Runnable assertion) {
         long end = System.nanoTime() + duration.toNanos();
         do {
             assertion.run();

@@ -257,6 +257,9 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
         lab.lan.reconnect(from);
         cluster.awaitGuarded(address, 1);
         awaitOnlyAnswerFrom(sniffer, address, to);
+        // For this long, a node that is back from a split yields to any other, so a second failover would be undone.
+        forAWhile(Duration.ofSeconds(3), () -> assertThat(sniffer.whoHas(address))
+                .containsExactly(to.mac()));
         assertThat(cluster.awaitPage(address, 80)).isEqualTo("web");
         assertUndisturbed("after the failover to " + to.name());
     }
