@@ -214,18 +214,24 @@ class FailoverTest extends LabTest {
 
     @Test
     void aFirewallThatLimitsPingsIsReportedOnce() {
-        int logged = lab.fairlead.speaker(first).log().length();
+        // At a limit near their own rate, the standbys may get by on pings, and have nothing to report.
         holder.run(
                 "nft",
-                "add table inet rationed; add chain inet rationed pings { type filter hook input priority 0; }; add rule inet rationed pings icmp type echo-request limit rate over 5/second drop");
+                "add table inet rationed; add chain inet rationed pings { type filter hook input priority 0; }; add rule inet rationed pings icmp type echo-request limit rate over 30/minute drop");
         try {
             Cluster.eventually()
                     .until(() -> cluster.sees("node2", "node1", SpeakerStatus.PeerState.UpWithoutPing)
                             || cluster.sees("node3", "node1", SpeakerStatus.PeerState.UpWithoutPing));
             Io.pause(Duration.ofSeconds(6));
-            assertThat(lab.fairlead.speaker(first).log().substring(logged).lines())
-                    .filteredOn(line -> line.contains("limits pings"))
-                    .hasSizeLessThan(2);
+            assertThat(Stream.of(first, second)
+                            .map(standby -> lab.fairlead
+                                    .speaker(standby)
+                                    .log()
+                                    .lines()
+                                    .filter(line -> line.contains("limits pings"))
+                                    .count()))
+                    .contains(1L)
+                    .isSubsetOf(0L, 1L);
             assertThat(cluster.holder(address)).isEqualTo(holder);
         } finally {
             holder.run("nft", "delete table inet rationed");

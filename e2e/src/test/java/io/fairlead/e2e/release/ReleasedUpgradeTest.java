@@ -258,8 +258,8 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
         cluster.awaitGuarded(address, 1);
         awaitOnlyAnswerFrom(sniffer, address, to);
         // For this long, a node that is back from a split yields to any other, so a second failover would be undone.
-        forAWhile(Duration.ofSeconds(3), () -> assertThat(sniffer.whoHas(address))
-                .containsExactly(to.mac()));
+        forAWhile(
+                Duration.ofSeconds(3), () -> assertThat(sniffer.whoHas(address)).containsExactly(to.mac()));
         assertThat(cluster.awaitPage(address, 80)).isEqualTo("web");
         assertUndisturbed("after the failover to " + to.name());
     }
