@@ -11,6 +11,7 @@ import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
 import io.fairlead.e2e.lab.Workload;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.time.Timers;
 import io.fairlead.speaker.l2.Frame;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +29,12 @@ class FailoverTest extends LabTest {
     private Host holder;
     private Host first;
     private Host second;
+
+    /** After an outage, speakers reconnect at TCP's own pace, which shorter Leases would not outlast. */
+    @Override
+    protected Timers timers() {
+        return Timers.IN_USE;
+    }
 
     /** The pod is on the last standby, which no test cuts off for good. */
     @BeforeEach

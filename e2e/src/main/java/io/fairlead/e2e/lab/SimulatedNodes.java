@@ -43,7 +43,6 @@ import java.util.stream.IntStream;
  */
 public final class SimulatedNodes implements AutoCloseable {
     private static final String LABEL = "simulated";
-    private static final long RENEWAL_MS = Speaker.LEASE_DURATION.toMillis() / 4;
 
     private final KubernetesClient api;
     private final List<String> names;
@@ -52,12 +51,14 @@ public final class SimulatedNodes implements AutoCloseable {
     private final Map<String, String> leaseVersions = new ConcurrentHashMap<>();
     private final List<Watch> watches = new CopyOnWriteArrayList<>();
     private final AtomicLong events = new AtomicLong();
+    private final long renewalMs;
     private final ScheduledExecutorService clock =
             Executors.newScheduledThreadPool(16, Thread.ofPlatform().daemon().factory());
     private final ExecutorService reporters =
             Executors.newFixedThreadPool(8, Thread.ofPlatform().daemon().factory());
 
     public SimulatedNodes(Lab lab, int count) {
+        renewalMs = lab.fairlead.timers().renewalMs();
         api = lab.api;
         names = IntStream.range(0, count).mapToObj("sim%03d"::formatted).toList();
         IntStream.range(0, count).parallel().forEach(this::register);
@@ -90,7 +91,7 @@ public final class SimulatedNodes implements AutoCloseable {
         publish(node, List.of());
         api.resource(lease(node)).create();
         var _ = clock.scheduleWithFixedDelay(
-                () -> renew(node), number * RENEWAL_MS / names.size(), RENEWAL_MS, MILLISECONDS);
+                () -> renew(node), number * renewalMs / names.size(), renewalMs, MILLISECONDS);
     }
 
     private void publish(String node, List<SpeakerStatus.Peer> peers) {
@@ -203,7 +204,7 @@ public final class SimulatedNodes implements AutoCloseable {
     @Override
     public void close() {
         clock.shutdown();
-        Io.run(() -> clock.awaitTermination(RENEWAL_MS, MILLISECONDS));
+        Io.run(() -> clock.awaitTermination(renewalMs, MILLISECONDS));
         watches.forEach(Watch::close);
         reporters.close();
         api.nodes().withLabel(LABEL).delete();

@@ -63,8 +63,8 @@ public record Timers(int speedUp) {
         return 10_000 / speedUp;
     }
 
-    /** How long a node still counts as having a balancer that it has lost, and a balancer has to confirm a change. */
-    public long balancerRestartMs() {
+    /** How long a balancer has to confirm that it serves a change. */
+    public long balancerConfirmationMs() {
         return 10_000 / speedUp;
     }
 

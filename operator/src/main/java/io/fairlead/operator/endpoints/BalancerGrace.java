@@ -2,7 +2,6 @@ package io.fairlead.operator.endpoints;
 
 import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.model.addresses.Family;
-import io.fairlead.model.time.Timers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -13,6 +12,7 @@ import java.util.Set;
 
 /** Counts a node as having a balancer for a while after it has lost it, so that a restart moves no address. */
 final class BalancerGrace {
+    static final long GRACE_MS = 10_000;
 
     private record Place(Family family, String node) {}
 
@@ -32,7 +32,7 @@ final class BalancerGrace {
     List<String> expire(long nowMs) {
         List<String> over = new ArrayList<>();
         lostAtMsByShadow.forEach((shadow, lost) -> {
-            if (lost.values().removeIf(atMs -> nowMs - atMs >= Timers.IN_USE.balancerRestartMs())) {
+            if (lost.values().removeIf(atMs -> nowMs - atMs >= GRACE_MS)) {
                 over.add(shadow);
             }
         });

@@ -25,7 +25,7 @@ public record TrafficPath(
         boolean throughBalancer,
         @Nullable Finding finding,
         @Nullable Duration reviewIn) {
-    static final Duration CONFIRMING = Duration.ofMillis(Timers.IN_USE.balancerRestartMs());
+    static final Duration CONFIRMING = Duration.ofMillis(Timers.IN_USE.balancerConfirmationMs());
 
     /** For balancer pods to be pulled and started. */
     static final Duration STARTING = Duration.ofMinutes(2);

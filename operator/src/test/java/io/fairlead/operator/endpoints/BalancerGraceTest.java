@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.model.addresses.Family;
-import io.fairlead.model.time.Timers;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -24,10 +23,10 @@ class BalancerGraceTest {
     void aNodeCountsUntilItsTimeIsUpWhateverHappensElsewhere() {
         grace.changed("shadow", on("a", "b"), on("b"), 0);
         grace.changed("shadow", on("b"), on("b", "c"), 5_000);
-        assertThat(grace.expire(Timers.IN_USE.balancerRestartMs() - 1)).isEmpty();
+        assertThat(grace.expire(BalancerGrace.GRACE_MS - 1)).isEmpty();
         assertThat(counted("b", "c")).containsOnlyKeys("a", "b", "c");
 
-        assertThat(grace.expire(Timers.IN_USE.balancerRestartMs())).containsExactly("shadow");
+        assertThat(grace.expire(BalancerGrace.GRACE_MS)).containsExactly("shadow");
         assertThat(counted("b", "c")).containsOnlyKeys("b", "c");
     }
 
@@ -37,6 +36,6 @@ class BalancerGraceTest {
         grace.changed("shadow", on(), on("a"), 3_000);
 
         assertThat(counted("a")).isEqualTo(Map.of("a", 1));
-        assertThat(grace.expire(Timers.IN_USE.balancerRestartMs())).isEmpty();
+        assertThat(grace.expire(BalancerGrace.GRACE_MS)).isEmpty();
     }
 }

@@ -6,7 +6,6 @@ import io.fairlead.cluster.facts.Backends;
 import io.fairlead.cluster.facts.Backends.Way;
 import io.fairlead.cluster.facts.Endpoints;
 import io.fairlead.model.addresses.Family;
-import io.fairlead.model.time.Timers;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -58,7 +57,7 @@ class EndpointCacheTest {
         cache.changed(TestSlices.of(SHADOW, "b"), 0);
         assertThat(entryNodes(cache.backends())).containsOnly("a", "b");
 
-        assertThat(cache.endGrace(Timers.IN_USE.balancerRestartMs())).containsExactly(SHADOW);
+        assertThat(cache.endGrace(BalancerGrace.GRACE_MS)).containsExactly(SHADOW);
         assertThat(entryNodes(cache.backends())).containsOnly("b");
     }
 
