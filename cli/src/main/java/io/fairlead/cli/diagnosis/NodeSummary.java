@@ -61,7 +61,7 @@ public record NodeSummary(
             state = State.Silent;
         } else if (flaw != null) {
             state = State.Unfit;
-            why = flaw.of(node.name()) + ". " + flaw.cure;
+            why = flaw.withCure(node.name());
         } else if (SpeakerHealth.isOutOfTouch(speaker)) {
             state = State.OutOfTouch;
         } else {

@@ -91,8 +91,9 @@ final class ListedNodes {
         for (Listed each : speakers) {
             KubernetesNode node = byName.getOrDefault(each.node, KubernetesNode.unread(each.node));
             Fitness found = Fitness.of(
-                    node.shuttingDown() ? each.report.with(NodeReport.Departure.NodeShutdown) : each.report,
+                    each.report,
                     anyProxyAnswers,
+                    node.shuttingDown(),
                     node.networkUnavailable(),
                     each.renewing || each.report.departure() == NodeReport.Departure.Replaced ? null : 0L);
             facts.put(

@@ -52,6 +52,10 @@ public record Fitness(
             return this == PROXY_UNHEALTHY || this == PROXY_SILENT;
         }
 
+        public String withCure(String node) {
+            return of(node) + ". " + cure;
+        }
+
         public String of(String node) {
             return "Node " + node + " " + cause;
         }
@@ -59,7 +63,11 @@ public record Fitness(
 
     /** {@code othersAnswer} is whether any node's service proxy has a health port. */
     public static Fitness of(
-            NodeReport report, boolean othersAnswer, boolean networkUnavailable, @Nullable Long outOfTouchSinceMs) {
+            NodeReport report,
+            boolean othersAnswer,
+            boolean shuttingDown,
+            boolean networkUnavailable,
+            @Nullable Long outOfTouchSinceMs) {
         NodeReport.ServiceProxy proxy = report.serviceProxy();
         Flaw ofProxy = switch (proxy) {
             case Unhealthy -> Flaw.PROXY_UNHEALTHY;
@@ -68,7 +76,7 @@ public record Fitness(
             case Healthy, Wavering, Pending, Unchecked -> null;
         };
         return new Fitness(
-                report.departure() == NodeReport.Departure.NodeShutdown
+                shuttingDown || report.departure() == NodeReport.Departure.NodeShutdown
                         ? Flaw.SHUTTING_DOWN
                         : networkUnavailable ? Flaw.NETWORK_UNAVAILABLE : ofProxy,
                 proxy == NodeReport.ServiceProxy.Wavering || (proxy == NodeReport.ServiceProxy.Pending && othersAnswer),

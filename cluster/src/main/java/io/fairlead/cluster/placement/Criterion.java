@@ -100,7 +100,7 @@ record Criterion(
             },
             MoveCause.NodeUnfit,
             node -> node.flaw()
-                    .map(flaw -> flaw.of(node.name()) + ". " + flaw.cure)
+                    .map(flaw -> flaw.withCure(node.name()))
                     .orElse(
                             node.facts.fitness().outOfTouchSinceMs() != null
                                     ? "That node is out of touch with the API server."

@@ -61,7 +61,6 @@ public final class Lan {
 
     /** As if its switch had died: the machine keeps its carrier, and hears nothing. */
     public void cut(Host... hosts) {
-
         Host.CONTROL.sh(forEach(hosts, "ip link set %s nomaster"));
     }
 
@@ -71,7 +70,6 @@ public final class Lan {
 
     /** Moves machines to a switch of their own, where they hear only each other. */
     public void split(Host... hosts) {
-
         Host.CONTROL.sh("ip link show island || ip link add island up type bridge mcast_snooping 0\n"
                 + forEach(hosts, "ip link set %s master island"));
     }
@@ -113,7 +111,6 @@ public final class Lan {
 
     /** Drops, at each port of the bridge, the incoming frames that match an nftables expression. */
     public void drop(String match) {
-
         String ports = Host.CONTROL
                 .sh("ip -brief link show master lan | cut -d@ -f1")
                 .lines()
@@ -134,7 +131,6 @@ public final class Lan {
     }
 
     private static void fault(String hook, String rule) {
-
         Host.CONTROL.run(
                 "nft",
                 "add table inet faults; add chain inet faults %1$s { type filter hook %1$s priority 0; }; add rule inet faults %1$s %2$s"

@@ -40,8 +40,9 @@ final class FitnessJudge {
         // Of nodes that lost the API server together, the first back would otherwise get the others' addresses.
         settledMs = unrenewedSinceMs != null && !replaced ? nowMs + Timers.IN_USE.settlingMs() : settledMs;
         Fitness found = Fitness.of(
-                node.shuttingDown ? report.with(Departure.NodeShutdown) : report,
+                report,
                 othersAnswer,
+                node.shuttingDown,
                 networkFailed,
                 unrenewedSinceMs == null || replaced ? node.notReadySinceMs : unrenewedSinceMs);
         boolean rulesKept = found.flaw() != null

@@ -22,7 +22,7 @@ class FitnessTest {
     })
     void aSilentPortCountsOnlyIfItOnceAnsweredOrOthersDo(
             NodeReport.ServiceProxy proxy, boolean othersAnswer, Fitness.Flaw flaw) {
-        assertThat(Fitness.of(NodeReport.NONE.with(proxy), othersAnswer, false, null)
+        assertThat(Fitness.of(NodeReport.NONE.with(proxy), othersAnswer, false, false, null)
                         .flaw())
                 .isEqualTo(flaw);
     }

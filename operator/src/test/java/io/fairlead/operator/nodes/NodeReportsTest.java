@@ -26,7 +26,7 @@ class NodeReportsTest {
     void aNodeThatHasNotBeenHeardKeepsItsAddressesAndDrawsNone() {
         reports.speakerChanged("a", null, false);
         reports.leaseChanged("a", Map.of());
-        Fitness fitness = Fitness.of(reports.of("a"), true, false, null);
+        Fitness fitness = Fitness.of(reports.of("a"), true, false, false, null);
         assertThat(fitness.flaw()).isNull();
         assertThat(fitness.wavering()).isTrue();
     }
