@@ -24,6 +24,9 @@ commonLabels: {}
 # Lets OpenShift choose the pods' user, and lets the speakers use the privileged SCC.
 openshift: false
 
+# debug, info, warn, error or none, for every role that has no logLevel of its own. Empty means info.
+logLevel: ""
+
 rbac:
   create: true
 
@@ -32,6 +35,17 @@ operator:
   replicas: 1
   # false leaves Services without a loadBalancerClass to another load balancer.
   serveClassless: true
+  # The class of the provider that serves them. Empty means fairlead.io/l2, the pools.
+  defaultClass: ""
+  # Other load balancers' classes, whose Services are served from the pools too.
+  alsoServeClasses: []
+  # Providers to load, by name. Each has its jars in a ConfigMap or a volume:
+  #   providers:
+  #     haproxy:
+  #       configMap: haproxy-provider          # or volume: {persistentVolumeClaim: {claimName: jars}}
+  #       secret: haproxy-provider             # mounted at /providers/haproxy/secret
+  #       env: {HAPROXY_ADDRESSES: 192.168.1.5}
+  providers: {}
   httpPort: 7480
   # No CPU limit: throttling would only delay addresses. The request is its share of a busy node. With less than the
   # balancer's, it would start last on a small node, though everything waits for it.
@@ -66,6 +80,7 @@ operator:
   podLabels: {}
   podAnnotations: {}
   serviceAccount: {create: true, name: "", annotations: {}}
+  logLevel: ""
   extraArgs: []
   extraEnv: []
   extraVolumes: []
@@ -112,6 +127,7 @@ speaker:
   podLabels: {}
   podAnnotations: {}
   serviceAccount: {create: true, name: "", annotations: {}}
+  logLevel: ""
   extraArgs: []
   extraEnv: []
   extraVolumes: []
@@ -153,6 +169,7 @@ balancer:
   podLabels: {}
   podAnnotations: {}
   serviceAccount: {create: true, name: "", annotations: {}}
+  logLevel: ""
   extraArgs: []
   extraEnv: []
   extraVolumes: []

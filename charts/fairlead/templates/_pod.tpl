@@ -48,6 +48,19 @@ enableServiceLinks: false
   "securityContext" $security) }}
 {{- end }}
 
+{{/* Prints the role's flags that follow the chart's own. */}}
+{{- define "fairlead.moreArgs" -}}
+{{- $role := index (first .).Values (last .) }}
+{{- $args := $role.extraArgs | default list }}
+{{- with $role.logLevel | default (first .).Values.logLevel }}
+  {{- if not (has (trim . | lower) (list "all" "trace" "debug" "info" "warn" "warning" "error" "none" "off")) }}
+    {{- fail (printf "logLevel must be debug, info, warn, error or none, not %q." .) }}
+  {{- end }}
+  {{- $args = prepend $args (print "--log-level=" (trim . | lower)) }}
+{{- end }}
+{{- include "fairlead.extra" $args }}
+{{- end }}
+
 {{/* Takes a list, and prints its items to follow the chart's own. */}}
 {{- define "fairlead.extra" -}}
 {{- with . }}{{ toYaml . }}{{ end }}

@@ -27,8 +27,8 @@ Takes a dict of key, path and value, and rewrites its value. At any depth, empty
 the API server would drop them, and what Kubernetes takes as text becomes text.
 */}}
 {{- define "fairlead.tidy" -}}
-{{- $textMaps := list "annotations" "commonLabels" "labels" "matchLabels" "nodeSelector" "podAnnotations" "podLabels" "volumeAttributes" }}
-{{- $texts := list "alert" "args" "buildId" "claimName" "command" "entry" "expr" "extraArgs" "image" "key" "matchLabelKeys"
+{{- $textMaps := list "annotations" "commonLabels" "env" "labels" "matchLabels" "nodeSelector" "podAnnotations" "podLabels" "volumeAttributes" }}
+{{- $texts := list "alert" "alsoServeClasses" "args" "buildId" "claimName" "command" "entry" "expr" "extraArgs" "image" "key" "matchLabelKeys"
   "name" "namespace" "namespaces" "path" "prefix" "priorityClassName" "pullSecrets" "range" "regex" "replacement" "repository"
   "runtimeClassName" "secretName" "sourceLabels" "subPath" "tag" "topologyKey" "value" "values" }}
 {{- $meantEmpty := list "emptyDir" "entry" "labelSelector" "namespaceSelector" "podSelector" "replacement" "separator" "storageClassName" }}

@@ -27,7 +27,7 @@ spec:
             - --state-dir=/var/lib/fairlead
             - --http-address=0.0.0.0
             - --http-port={{ .Values.balancer.httpPort }}
-            {{- include "fairlead.extra" .Values.balancer.extraArgs | nindent 12 }}
+            {{- include "fairlead.moreArgs" (list . "balancer") | nindent 12 }}
           env:
             - name: NODE_NAME
               valueFrom: {fieldRef: {fieldPath: spec.nodeName}}

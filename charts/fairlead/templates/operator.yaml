@@ -1,4 +1,8 @@
 {{- include "fairlead.prepare" . -}}
+{{- if and .Values.operator.defaultClass (not .Values.operator.serveClassless) }}
+  {{- fail "operator.defaultClass gives away the Services that operator.serveClassless=false leaves alone. Remove one of the two." }}
+{{- end }}
+{{- $providers := include "fairlead.providers" . | fromYaml -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -32,20 +36,29 @@ spec:
           args:
             - operator
             - --serve-classless={{ .Values.operator.serveClassless }}
+            {{- with .Values.operator.defaultClass }}
+            - {{ print "--default-class=" . | quote }}
+            {{- end }}
+            {{- range .Values.operator.alsoServeClasses }}
+            - {{ print "--also-serve-class=" . | quote }}
+            {{- end }}
+            {{- range $providers.args }}
+            - {{ . }}
+            {{- end }}
             - --http-address=0.0.0.0
             - --http-port={{ .Values.operator.httpPort }}
-            {{- include "fairlead.extra" .Values.operator.extraArgs | nindent 12 }}
+            {{- include "fairlead.moreArgs" (list . "operator") | nindent 12 }}
           env:
             - name: POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
             - name: POD_NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
-            {{- include "fairlead.extra" .Values.operator.extraEnv | nindent 12 }}
+            {{- include "fairlead.extra" (concat $providers.env (.Values.operator.extraEnv | default list)) | nindent 12 }}
           ports:
             - {name: http, containerPort: {{ .Values.operator.httpPort }}}
           {{- include "fairlead.probe" (list .Values.operator "startupProbe" (dict "path" "/healthz" "port" "http")) | nindent 10 }}
           {{- include "fairlead.probe" (list .Values.operator "livenessProbe" (dict "path" "/healthz" "port" "http")) | nindent 10 }}
           {{- include "fairlead.probe" (list .Values.operator "readinessProbe" (dict "path" "/readyz" "port" "http")) | nindent 10 }}
-          {{- include "fairlead.fields" (dict "volumeMounts" .Values.operator.extraVolumeMounts) | nindent 10 }}
+          {{- include "fairlead.fields" (dict "volumeMounts" (concat $providers.mounts (.Values.operator.extraVolumeMounts | default list))) | nindent 10 }}
         {{- include "fairlead.extra" .Values.operator.extraContainers | nindent 8 }}
-      {{- include "fairlead.fields" (dict "volumes" .Values.operator.extraVolumes) | nindent 6 }}
+      {{- include "fairlead.fields" (dict "volumes" (concat $providers.volumes (.Values.operator.extraVolumes | default list))) | nindent 6 }}

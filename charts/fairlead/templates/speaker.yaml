@@ -31,7 +31,7 @@ spec:
             - --state-dir=/var/lib/fairlead
             - --http-address={{ if or ((.Values.metrics).serviceMonitor).enabled (.Values.metrics).scrapeAnnotations }}0.0.0.0{{ else }}127.0.0.1{{ end }}
             - --http-port={{ .Values.speaker.httpPort }}
-            {{- include "fairlead.extra" .Values.speaker.extraArgs | nindent 12 }}
+            {{- include "fairlead.moreArgs" (list . "speaker") | nindent 12 }}
           env:
             - name: NODE_NAME
               valueFrom: {fieldRef: {fieldPath: spec.nodeName}}

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.api.Names;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
+import io.fairlead.kube.readers.Json;
+import io.fairlead.model.annotations.ServiceClasses;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -18,8 +20,20 @@ public final class RoleLeases {
 
     private RoleLeases() {}
 
-    public static OperatorState operator(JsonApi api) {
-        Reply leases = api.list(PATH, "fieldSelector", "metadata.name=" + Names.OPERATOR_LEASE);
+    /** The operator's Lease, in whichever namespace it is. */
+    public static Reply ofOperator(JsonApi api) {
+        return api.list(PATH, "fieldSelector", "metadata.name=" + Names.OPERATOR_LEASE);
+    }
+
+    /** What the operator serves, or last served. Whoever may not read its Lease gets the defaults. */
+    public static ServiceClasses classes(Reply leases) {
+        return leases.items()
+                .max(Comparator.comparing(lease -> lease.at("/spec/renewTime").asText()))
+                .map(lease -> ServiceClasses.in(Json.map(lease.at("/metadata/annotations"))))
+                .orElse(ServiceClasses.DEFAULT);
+    }
+
+    public static OperatorState operator(Reply leases) {
         if (!leases.ok()) {
             return OperatorState.Unknown;
         }

@@ -20,6 +20,7 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.addresses.Subnet;
+import io.fairlead.model.annotations.ServiceClasses;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -141,6 +142,7 @@ public final class Sketch {
     public Installation installation() {
         return new Installation(
                 operator,
+                ServiceClasses.DEFAULT,
                 operator != OperatorState.Absent,
                 pools,
                 speakers,

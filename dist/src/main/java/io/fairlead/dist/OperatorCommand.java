@@ -1,19 +1,20 @@
 package io.fairlead.dist;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Names;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.client.Contact;
 import io.fairlead.kube.client.HostName;
 import io.fairlead.kube.health.HealthServer;
+import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
 import io.fairlead.operator.OperatorRole;
 import io.fairlead.operator.Preflight;
 import io.fairlead.operator.StaleCrds;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +39,19 @@ public final class OperatorCommand implements Callable<Integer> {
     private boolean servesClassless = true;
 
     @Option(
+            names = "--default-class",
+            paramLabel = "CLASS",
+            description = "The class of the provider that serves Services without one (default: " + Names.L2_CLASS + ").")
+    private @Nullable String defaultClass;
+
+    @Option(
+            names = "--also-serve-class",
+            paramLabel = "CLASS",
+            split = ",",
+            description = "Another load balancer's class, whose Services are served from the pools. May be repeated.")
+    private List<String> alsoServedClasses = new ArrayList<>();
+
+    @Option(
             names = "--identity",
             paramLabel = "NAME",
             defaultValue = "${env:POD_NAME}",
@@ -46,14 +60,18 @@ public final class OperatorCommand implements Callable<Integer> {
 
     @Option(
             names = "--provider-jar",
-            paramLabel = "FILE",
-            description = "A jar with more LoadBalancerProviders. May be repeated.")
+            paramLabel = "PATH",
+            description = "A jar with more LoadBalancerProviders, or a folder of such jars and their libraries. May be repeated.")
     private List<Path> providerJars = new ArrayList<>();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (!servesClassless && defaultClass != null) {
+            throw new UserError(
+                    "--default-class gives away the Services that --serve-classless=false leaves alone. Remove one of the two.");
+        }
         PrometheusRegistry registry = new PrometheusRegistry();
-        ClassLoader jars = providerLoader();
+        ClassLoader jars = ProviderJars.load(providerJars);
         KubernetesClient client = Clusters.connect();
         HeapTrimmer.start();
         try (HealthServer endpoints = role.serve("operator", 7480, registry);
@@ -74,22 +92,15 @@ public final class OperatorCommand implements Callable<Integer> {
     private OperatorRole create(KubernetesClient client, PrometheusRegistry registry, ClassLoader jars) {
         // The same after a crash, so that the next process need not wait for the Lease to run out.
         String name = identity != null ? identity : HostName.read();
+        String classless = servesClassless ? requireNonNullElse(defaultClass, Names.L2_CLASS) : null;
+        var settings = new OperatorRole.Settings(role.namespace, name, alsoServedClasses, classless);
         try {
-            return new OperatorRole(
-                    client, new OperatorRole.Settings(role.namespace, name, servesClassless), registry, jars);
+            return new OperatorRole(client, settings, registry, jars);
         } catch (ServiceConfigurationError | IllegalArgumentException broken) {
-            throw new UserError("Cannot load the providers: " + broken.getMessage());
+            throw new UserError("Cannot load the providers: " + broken.getMessage()
+                    + (broken.getCause() == null ? "" : ": " + Text.cause(broken)));
         }
     }
 
-    private ClassLoader providerLoader() throws IOException {
-        List<URL> urls = new ArrayList<>();
-        for (Path jar : providerJars) {
-            if (!Files.isReadable(jar)) {
-                throw new UserError("Cannot read the provider jar " + jar + ".");
-            }
-            urls.add(jar.toUri().toURL());
-        }
-        return new URLClassLoader(urls.toArray(URL[]::new), getClass().getClassLoader());
-    }
+    
 }

@@ -1,4 +1,7 @@
 package io.fairlead.dist;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,6 +20,9 @@ import picocli.CommandLine.Option;
 
 /** The flags that every in-cluster role has. */
 final class RoleOptions {
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command = CommandSpec.create();
+
     @Option(
             names = "--namespace",
             paramLabel = "NAME",
@@ -37,6 +43,30 @@ final class RoleOptions {
                     "Their port; 0 turns them off (default: 7480 for the operator, 7481 for a speaker, 7482 for a balancer).")
     @Nullable
     Integer httpPort;
+
+    /** The logger reads its level once, so it is set while the flags are read, before anything logs. */
+    @Option(
+            names = "--log-level",
+            paramLabel = "LEVEL",
+            description = "The least that is logged: debug, info, warn, error or none (default: info).")
+    void logLevel(String typed) {
+        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", level(typed));
+    }
+
+    /** Returns the logger's own word. MetalLB's "all" is accepted too. */
+    private String level(String typed) {
+        String level = Text.name(typed);
+        return switch (level) {
+            case "debug", "info", "warn", "error", "off" -> level;
+            case "all", "trace" -> "debug";
+            case "warning" -> "warn";
+            case "none" -> "off";
+            default ->
+                throw new CommandLine.ParameterException(
+                        command.commandLine(),
+                        "--log-level must be debug, info, warn, error or none, not " + Text.quote(typed) + ".");
+        };
+    }
 
     HealthServer serve(String role, int defaultPort, PrometheusRegistry registry) {
         ProcessMetrics.builder().register(registry);

@@ -82,6 +82,25 @@ class CommandLineTest {
         assertThat(ServiceName.parse(typed)).isEqualTo(new ServiceName.Typed(namespace, "web"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"operator, DEBUG, debug", "balancer, ' Warning ', warn", "operator, warn, warn", "balancer, none, off"})
+    void readsTheLogLevelAsPeopleTypeIt(String role, String typed, String level) {
+        String property = "org.slf4j.simpleLogger.defaultLogLevel";
+        try {
+            Fairlead.commandLine(role).parseArgs(role, "--log-level", typed);
+            assertThat(System.getProperty(property)).isEqualTo(level);
+        } finally {
+            System.clearProperty(property);
+        }
+    }
+
+    @Test
+    void anUnknownLogLevelIsRefused() {
+        Run run = run("speaker", "--node-name=node1", "--log-level=loud");
+        assertThat(run.output).startsWith("--log-level must be debug, info, warn, error or none, not \"loud\".");
+        assertThat(run.exitCode).isEqualTo(2);
+    }
+
     @Test
     void theQuickListOfCommandsIsTheSameAsTheFullOne() {
         assertThat(run("--help").output).contains("tunnel").isEqualTo(run("--help", "--version").output);

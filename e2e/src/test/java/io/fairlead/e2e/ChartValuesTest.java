@@ -33,6 +33,9 @@ class ChartValuesTest {
         "--set=operator.livenessProbe.timeout=1, timeout",
         "--set=pools.lan.autoAssign=true, addresses",
         "--set=image.digest=abc, digest",
+        "--set=speaker.logLevel=loud, logLevel must be",
+        "--set=operator.providers.box.secret=keys, operator.providers.box needs either a configMap or a volume",
+        "'--set=operator.serveClassless=false,operator.defaultClass=example.com/box', Remove one of the two",
         "--set-json=image.tag=1.10, 'image.tag was read as the number 1.1, which may not be what you typed. Put it in quotes'",
         "--set-json=speaker.podLabels.id=12345678901234567890, speaker.podLabels.id was read as the number",
         "--kube-version=1.30.9, >=1.31"
@@ -94,6 +97,36 @@ class ChartValuesTest {
         assertHolds(
                 FULL.object("NetworkPolicy", "fairlead-balancer"),
                 "/spec/ingress/0/from: [{namespaceSelector: {matchLabels: {monitoring: 'true'}}}]");
+    }
+
+    @Test
+    void classesLogLevelsAndProvidersReachTheirRoles() {
+        Chart chart = render(
+                "--set=logLevel=Warning,speaker.logLevel=DEBUG,operator.alsoServeClasses={metallb.io/metallb,old}",
+                "--set=operator.defaultClass=example.com/box,operator.providers.big.volume.image.reference=jars:1",
+                "--set=operator.providers.box.configMap=7,operator.providers.box.secret=keys",
+                "--set=operator.providers.box.env.PORT=20261226");
+        assertThat(chart.container("operator").path("args").valueStream().map(JsonNode::asText))
+                .contains(
+                        "--log-level=warning",
+                        "--also-serve-class=metallb.io/metallb",
+                        "--also-serve-class=old",
+                        "--default-class=example.com/box",
+                        "--provider-jar=/providers/big/jars",
+                        "--provider-jar=/providers/box/jars");
+        assertThat(chart.container("speaker").path("args")).contains(yaml("--log-level=debug"));
+        assertThat(chart.container("balancer").path("args")).contains(yaml("--log-level=warning"));
+        assertHolds(chart.pod("operator"), """
+                /volumes:
+                  - {name: provider-big-jars, image: {reference: "jars:1"}}
+                  - {name: provider-box-jars, configMap: {name: "7"}}
+                  - {name: provider-box-secret, secret: {secretName: keys}}
+                /containers/0/volumeMounts:
+                  - {name: provider-big-jars, mountPath: /providers/big/jars, readOnly: true}
+                  - {name: provider-box-jars, mountPath: /providers/box/jars, readOnly: true}
+                  - {name: provider-box-secret, mountPath: /providers/box/secret, readOnly: true}
+                /containers/0/env/2: {name: PORT, value: "20261226"}
+                """);
     }
 
     @Test

@@ -13,6 +13,7 @@ import io.fairlead.model.text.Text;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ final class Leadership implements AutoCloseable {
     private final KubernetesClient client;
     private final String namespace;
     private final String identity;
+    private final Map<String, String> annotations;
     private final Duration duration;
     private final Duration patience;
     private final Thread thread = Thread.ofPlatform().daemon().name("election").unstarted(this::stand);
@@ -49,12 +51,20 @@ final class Leadership implements AutoCloseable {
     /**
      * A late renewal does not end the leadership, since on a slow or busy node a new process would fare no better.
      *
+     * @param annotations what the leader says of itself on the Lease
      * @param patience how long it goes on without hearing that it still leads
      */
-    Leadership(KubernetesClient client, String namespace, String identity, Duration duration, Duration patience) {
+    Leadership(
+            KubernetesClient client,
+            String namespace,
+            String identity,
+            Map<String, String> annotations,
+            Duration duration,
+            Duration patience) {
         this.client = client;
         this.namespace = namespace;
         this.identity = identity;
+        this.annotations = annotations;
         this.duration = duration;
         this.patience = patience;
         thread.start();
@@ -123,6 +133,7 @@ final class Leadership implements AutoCloseable {
                 .editOrNewMetadata()
                 .withNamespace(namespace)
                 .withName(Names.OPERATOR_LEASE)
+                .addToAnnotations(annotations)
                 .endMetadata()
                 .editOrNewSpec()
                 .withHolderIdentity(holder)

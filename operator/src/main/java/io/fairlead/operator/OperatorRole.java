@@ -3,7 +3,7 @@ package io.fairlead.operator;
 import static java.util.stream.Collectors.joining;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fairlead.api.Names;
+import io.fairlead.model.annotations.ServiceClasses;
 import io.fairlead.operator.probe.ProbeResolver;
 import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.provider.ServiceController;
@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,14 +29,19 @@ public final class OperatorRole implements AutoCloseable {
      * How the operator is set up.
      *
      * @param identity this replica's name in the election
-     * @param servesClassless whether Services without a loadBalancerClass take addresses from the pools
+     * @param defaultClass as it was typed, or null if Services without a class are left alone
      */
-    public record Settings(String namespace, String identity, boolean servesClassless) {}
+    public record Settings(
+            String namespace,
+            String identity,
+            List<String> alsoServedClasses,
+            @Nullable String defaultClass) {}
 
     private final KubernetesClient client;
     private final Settings settings;
     private final PrometheusRegistry metrics;
     private final List<LoadBalancerProvider> providers;
+    private final ServiceClasses classes;
     private final Leadership leadership;
     private final ProbeResolver probes;
     private volatile boolean closed;
@@ -48,7 +54,12 @@ public final class OperatorRole implements AutoCloseable {
         this.metrics = metrics;
         this.probes = new ProbeResolver(client);
         this.providers = loadProviders(providerJars);
-        this.leadership = new Leadership(client, settings.namespace, settings.identity, LEASE, PATIENCE);
+        this.classes = ServiceClasses.typed(
+                providers.stream().map(LoadBalancerProvider::loadBalancerClass).toList(),
+                settings.alsoServedClasses,
+                settings.defaultClass);
+        this.leadership =
+                new Leadership(client, settings.namespace, settings.identity, classes.asAnnotations(), LEASE, PATIENCE);
         GaugeWithCallback.builder()
                 .name("fairlead_operator_leader")
                 .help("1 on the replica that is serving")
@@ -75,12 +86,12 @@ public final class OperatorRole implements AutoCloseable {
     public boolean run() {
         leadership.won.join();
         probes.start();
-        controller = new ServiceController(
-                client, settings.namespace, providers, settings.servesClassless ? Names.L2_CLASS : null, metrics);
+        controller = new ServiceController(client, settings.namespace, providers, classes, metrics);
         LOG.info(
                 "Serving Services of class {}{}",
-                providers.stream().map(LoadBalancerProvider::loadBalancerClass).collect(joining(", ")),
-                settings.servesClassless ? ", and those without a class" : "");
+                Stream.concat(classes.providers().stream(), classes.alsoServed().stream())
+                        .collect(joining(", ")),
+                classes.defaultClass() == null ? "" : ", and those without a class as " + classes.defaultClass());
         leadership.lost.join();
         return closed;
     }

@@ -3,6 +3,7 @@ package io.fairlead.operator;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Service;
+import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.api.v1beta1.DHCPLease;
@@ -15,6 +16,7 @@ import io.fairlead.kube.queue.RetriedTask;
 import io.fairlead.kube.queue.WorkQueue;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.ServiceClasses;
 import io.fairlead.operator.allocation.Allocator;
 import io.fairlead.operator.allocation.Conflicts;
 import io.fairlead.operator.bgp.BgpCache;
@@ -107,7 +109,10 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
     Reconcilers(ProviderContext context) {
         this.context = context;
         watches = new Watches(context.client());
-        reader = new ServiceReader(context.servesClassless());
+        reader = new ServiceReader(new ServiceClasses(
+                List.of(Names.L2_CLASS),
+                context.alsoServedClasses(),
+                context.servesClassless() ? Names.L2_CLASS : null));
         metrics = new ClusterMetrics(context.metrics(), ledger, endpoints);
         BalancerCache balancers = new BalancerCache();
         shadows = new ShadowCache(context.namespace(), endpoints, Reconcilers::realMs);

@@ -16,6 +16,7 @@ import io.fairlead.api.Names;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -39,13 +40,22 @@ class LeadershipTest {
                 }
             }))
             .build();
-    private final Leadership leadership = new Leadership(stallable, "default", "slow", LEASE, PATIENCE);
+    private final Leadership leadership = new Leadership(stallable, "default", "slow", Map.of("said", "so"), LEASE, PATIENCE);
 
     @AfterEach
     void close() {
         leadership.close();
         stallable.close();
         client.close();
+    }
+
+    @Test
+    void theLeaderSaysOnTheLeaseWhatItWasGiven() {
+        assertThat(leadership.won).succeedsWithin(Duration.ofMinutes(1));
+        assertThat(client.leases().inNamespace("default").list().getItems())
+                .singleElement()
+                .satisfies(lease ->
+                        assertThat(lease.getMetadata().getAnnotations()).containsEntry("said", "so"));
     }
 
     private LeaseSpec lease() {
@@ -89,7 +99,7 @@ class LeadershipTest {
     @Test
     void aReplicaThatIsLateYieldsToOneThatHasTakenOver() {
         stallOnceLeading();
-        try (Leadership other = new Leadership(client, "default", "other", LEASE, PATIENCE)) {
+        try (Leadership other = new Leadership(client, "default", "other", Map.of("said", "so"), LEASE, PATIENCE)) {
             assertThat(other.won).succeedsWithin(Duration.ofMinutes(1));
             stalled = false;
             assertThat(leadership.lost).succeedsWithin(Duration.ofMinutes(1));
@@ -111,7 +121,7 @@ class LeadershipTest {
                         .endSpec()
                         .build());
 
-        try (Leadership next = new Leadership(client, "default", "next", LEASE, PATIENCE)) {
+        try (Leadership next = new Leadership(client, "default", "next", Map.of("said", "so"), LEASE, PATIENCE)) {
             assertThatThrownBy(() -> next.won.get(LEASE.toMillis() / 2, MILLISECONDS))
                     .isInstanceOf(TimeoutException.class);
             assertThat(next.won).succeedsWithin(Duration.ofMinutes(1));

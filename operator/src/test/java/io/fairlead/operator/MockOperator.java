@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.Speaker;
+import io.fairlead.model.annotations.ServiceClasses;
 import io.fairlead.provider.ServiceController;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.time.Duration;
@@ -26,7 +27,7 @@ public final class MockOperator implements AutoCloseable {
     public final PrometheusRegistry metrics = new PrometheusRegistry();
 
     private final ServiceController controller = new ServiceController(
-            client, Names.DEFAULT_NAMESPACE, List.of(new BareMetalProvider()), Names.L2_CLASS, metrics);
+            client, Names.DEFAULT_NAMESPACE, List.of(new BareMetalProvider()), ServiceClasses.DEFAULT, metrics);
 
     public static ConditionFactory eventually() {
         return await().pollInterval(Duration.ofMillis(20)).atMost(Duration.ofSeconds(60));

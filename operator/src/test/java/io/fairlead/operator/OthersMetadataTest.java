@@ -13,6 +13,7 @@ import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.readers.Services;
+import io.fairlead.model.annotations.ServiceClasses;
 import io.fairlead.provider.ServiceController;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.time.Duration;
@@ -33,7 +34,7 @@ class OthersMetadataTest {
             client,
             Names.DEFAULT_NAMESPACE,
             List.of(new BareMetalProvider()),
-            Names.L2_CLASS,
+            ServiceClasses.DEFAULT,
             new PrometheusRegistry());
 
     @AfterEach

@@ -3,9 +3,11 @@ package io.fairlead.provider;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Names;
 import io.fairlead.api.client.EventRecorder;
 import io.fairlead.kube.client.Watches;
 import io.fairlead.kube.readers.Services;
+import io.fairlead.model.annotations.ServiceClasses;
 import io.fairlead.operator.provider.ClusterObserver;
 import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.operator.provider.ProviderContext;
@@ -16,7 +18,6 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Starts providers, and drives them from the cluster's Services until it is closed. */
 public final class ServiceController implements AutoCloseable {
@@ -27,12 +28,11 @@ public final class ServiceController implements AutoCloseable {
     private final Watches watches;
     private final Operator operator;
 
-    /** The provider of {@code defaultClass}, if one is named, also serves Services without a class. */
     public ServiceController(
             KubernetesClient client,
             String namespace,
             List<LoadBalancerProvider> providers,
-            @Nullable String defaultClass,
+            ServiceClasses classes,
             PrometheusRegistry metrics) {
         this.providers = List.copyOf(providers);
         events = new EventRecorder(client, "fairlead");
@@ -40,8 +40,10 @@ public final class ServiceController implements AutoCloseable {
         BackendNodes nodes = new BackendNodes(resyncs::all);
         List<ClusterObserver> observers = new ArrayList<>();
         for (LoadBalancerProvider provider : providers) {
-            boolean classless = provider.loadBalancerClass().equals(defaultClass);
-            provider.start(new ProviderContext(client, namespace, classless, events, metrics, resyncs::one));
+            String own = provider.loadBalancerClass();
+            boolean classless = own.equals(classes.defaultClass());
+            List<String> others = own.equals(Names.L2_CLASS) ? classes.alsoServed() : List.of();
+            provider.start(new ProviderContext(client, namespace, classless, events, metrics, resyncs::one, others));
             observers.add(provider.clusterObserver());
         }
         watches = new Watches(client);
@@ -72,7 +74,7 @@ public final class ServiceController implements AutoCloseable {
                     }
                 }));
         ServiceMetrics counters = new ServiceMetrics(metrics, resyncs::services);
-        var reconciler = new ServiceReconciler(client, this.providers, defaultClass, nodes, resyncs, events, counters);
+        var reconciler = new ServiceReconciler(client, this.providers, classes, nodes, resyncs, events, counters);
         operator.register(
                 reconciler,
                 config -> config.withGenerationAware(false)

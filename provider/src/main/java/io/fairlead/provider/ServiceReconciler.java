@@ -11,6 +11,8 @@ import io.fairlead.api.client.EventRecorder;
 import io.fairlead.cluster.facts.StatusTags;
 import io.fairlead.kube.cache.Revision;
 import io.fairlead.kube.readers.Services;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.ServiceClasses;
 import io.fairlead.model.text.Text;
 import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.operator.provider.Outcome;
@@ -44,7 +46,7 @@ final class ServiceReconciler implements Reconciler<Service> {
 
     private final KubernetesClient client;
     private final List<LoadBalancerProvider> providers;
-    private final @Nullable String defaultClass;
+    private final ServiceClasses classes;
     private final BackendNodes nodes;
     private final Resyncs resyncs;
     private final EventRecorder events;
@@ -74,14 +76,14 @@ final class ServiceReconciler implements Reconciler<Service> {
     ServiceReconciler(
             KubernetesClient client,
             List<LoadBalancerProvider> providers,
-            @Nullable String defaultClass,
+            ServiceClasses classes,
             BackendNodes nodes,
             Resyncs resyncs,
             EventRecorder events,
             ServiceMetrics metrics) {
         this.client = client;
         this.providers = providers;
-        this.defaultClass = defaultClass;
+        this.classes = classes;
         this.nodes = nodes;
         this.resyncs = resyncs;
         this.events = events;
@@ -110,7 +112,7 @@ final class ServiceReconciler implements Reconciler<Service> {
         LoadBalancerProvider provider = gone ? null : providerOf(service);
         if (provider == null) {
             memos.remove(Services.key(service));
-            cleanUp(service, gone, providers);
+            cleanUp(service, gone, providers).ifPresent(this::leaveIfUnserved);
             return UpdateControl.noUpdate();
         }
         String uid = service.getMetadata().getUid();
@@ -127,6 +129,7 @@ final class ServiceReconciler implements Reconciler<Service> {
                         providers.stream()
                                 .filter(other -> !other.equals(provider))
                                 .toList())
+                .flatMap(this::leavePools)
                 .flatMap(clean -> Finalizers.set(client, clean, provider, provider.holdsOutsideResources()))
                 .flatMap(guarded -> serve(guarded, provider, memo))
                 .ifPresent(control::rescheduleAfter);
@@ -144,13 +147,48 @@ final class ServiceReconciler implements Reconciler<Service> {
     /** A Service that is being deleted keeps its address to the end, unless a finalizer of ours is what holds it. */
     private @Nullable LoadBalancerProvider providerOf(Service service) {
         return providers.stream()
-                .filter(each -> Services.isServedBy(
-                        service,
-                        each.loadBalancerClass(),
-                        each.loadBalancerClass().equals(defaultClass)))
+                .filter(each -> Services.isServedBy(service, each.loadBalancerClass(), classes))
                 .filter(each -> !(service.isMarkedForDeletion() && each.holdsOutsideResources()))
                 .findFirst()
                 .orElse(null);
+    }
+
+    /**
+     * Takes back the conditions of a Service whose class is served no longer. Its address stays, as after an uninstall,
+     * so that the next load balancer can give the same one. A tunnel and the operator leave each other's alone.
+     */
+    private void leaveIfUnserved(Service service) {
+        boolean wasServed = classes.providers().contains(Names.L2_CLASS)
+                && classes.providerOf(service.getSpec().getLoadBalancerClass()).isEmpty()
+                && Services.condition(service, Names.ADDRESS_ASSIGNED)
+                        // A tunnel does not sign a failure.
+                        .filter(said -> !Reason.ProviderFailed.name().equals(said.getReason()))
+                        .isPresent()
+                && StatusTags.in(Services.findings(service)).tunnel() == null;
+        if (wasServed && StatusWriter.clear(client, service, unleased(service)).isPresent()) {
+            String message =
+                    "Fairlead no longer serves this Service's class, and its nodes answer for no address that the Service still shows.";
+            LOG.warn("{}: {}", Services.key(service), message);
+            events.record(service, true, "ClassNotServed", message);
+        }
+    }
+
+    /** Its addresses, without those that go back to a DHCP server. */
+    private static List<LoadBalancerIngress> unleased(Service service) {
+        List<Ip> leased = StatusTags.leasedIn(Services.findings(service));
+        return Services.ingress(service).stream()
+                .filter(each -> Ip.tryParse(each.getIp()).filter(leased::contains).isEmpty())
+                .toList();
+    }
+
+    /** Clears what the pools wrote on a Service without a class, once another provider has become the default. */
+    private Optional<Service> leavePools(Service service) {
+        boolean moved = service.getSpec().getLoadBalancerClass() == null
+                && classes.providers().contains(Names.L2_CLASS)
+                && classes.servesElsewhere(null)
+                && Services.conditions(service).stream().anyMatch(each -> StatusTags.isTag(each.getType()))
+                && StatusTags.in(Services.findings(service)).tunnel() == null;
+        return moved ? StatusWriter.clear(client, service, List.of()) : Optional.of(service);
     }
 
     /** Returns when to look again, if ever. */
@@ -167,6 +205,7 @@ final class ServiceReconciler implements Reconciler<Service> {
             sayEnsuring(service, memo);
         }
         Outcome outcome = call(service, "SyncLoadBalancerFailed", () -> provider.ensure(service, backends));
+        LOG.debug("{}: {} answered {}", Services.key(service), provider.loadBalancerClass(), reasons(outcome));
         if (outcome.status() == null) {
             return Optional.ofNullable(outcome.retryAfter());
         }
@@ -204,6 +243,10 @@ final class ServiceReconciler implements Reconciler<Service> {
                         renewFaults(service, findings, memo))
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder());
+    }
+
+    private static List<String> reasons(Outcome outcome) {
+        return outcome.findings().stream().map(Finding::reason).distinct().toList();
     }
 
     private void sayEnsuring(Service service, Memo memo) {
@@ -252,6 +295,10 @@ final class ServiceReconciler implements Reconciler<Service> {
                 });
                 tell(service, gone, "DeletedLoadBalancer", "Deleted load balancer");
                 LOG.info("{}: no longer served by {}", Services.key(service), provider.loadBalancerClass());
+            }
+            if (suspect && !service.isMarkedForDeletion()) {
+                // The next provider must not take the address of a balancer that is gone for the Service's own.
+                current = current.flatMap(latest -> StatusWriter.clear(client, latest, List.of()));
             }
             current = current.flatMap(latest -> Finalizers.set(client, latest, provider, false));
         }

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.client.EventRecorder;
+import io.fairlead.model.annotations.ServiceClasses;
 import io.fairlead.operator.MockCluster;
 import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.operator.provider.Outcome;
@@ -25,7 +26,7 @@ class ServiceReconcilerTest {
     private final ServiceReconciler reconciler = new ServiceReconciler(
             client,
             List.of(countingProvider()),
-            null,
+            ServiceClasses.only(CLASS),
             new BackendNodes(() -> {}),
             new Resyncs(),
             events,

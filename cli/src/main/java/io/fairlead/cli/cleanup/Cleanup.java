@@ -15,6 +15,7 @@ import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.client.Writes;
 import io.fairlead.kube.readers.Services;
+import io.fairlead.model.annotations.ServiceClasses;
 import io.fairlead.provider.StatusWriter;
 import java.util.List;
 import java.util.Optional;
@@ -57,6 +58,7 @@ record Cleanup(KubernetesClient client, String namespace) {
         if (operators().anyMatch(operator -> !operator.isMarkedForDeletion())) {
             return "Fairlead is still installed, so nothing was changed.";
         }
+        ServiceClasses classes = classes();
         int shadows = 0;
         int services = 0;
         try (EventRecorder events = new EventRecorder(client, "fairlead")) {
@@ -66,7 +68,7 @@ record Cleanup(KubernetesClient client, String namespace) {
                 if (Services.isShadow(service, namespace)) {
                     client.resource(service).delete();
                     shadows++;
-                } else if (Services.isServedBy(service, Names.L2_CLASS, true)
+                } else if (!classes.servesElsewhere(service.getSpec().getLoadBalancerClass())
                         && !corrections(service).isEmpty()) {
                     persistently(service, latest -> status.write(latest, withoutBalancer(latest), corrections(latest)));
                     services++;
@@ -86,6 +88,15 @@ record Cleanup(KubernetesClient client, String namespace) {
             events.awaitSent();
         }
         return "Shadow Services deleted: %d. Services marked as not announced: %d.".formatted(shadows, services);
+    }
+
+    /** The Lease may have gone with its namespace, so it only tells which Services are to be passed over. */
+    private ServiceClasses classes() {
+        var lease = client.leases().inNamespace(namespace).withField("metadata.name", Names.OPERATOR_LEASE);
+        return lease.list().getItems().stream()
+                .map(each -> ServiceClasses.in(each.getMetadata().getAnnotations()))
+                .findFirst()
+                .orElse(ServiceClasses.DEFAULT);
     }
 
     private static List<Finding> corrections(Service service) {

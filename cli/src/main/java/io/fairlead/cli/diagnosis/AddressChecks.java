@@ -6,6 +6,7 @@ import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Problem.Hop;
 import io.fairlead.cluster.health.AddressHealth;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.ServiceClasses;
 import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -105,10 +106,19 @@ final class AddressChecks {
         if (Names.TUNNEL_CLASS.equals(wanted)) {
             return unserved("The class %s is served only while \"fairlead tunnel\" runs. Start it.".formatted(wanted));
         }
-        if (wanted != null && !wanted.equals(Names.L2_CLASS)) {
+        ServiceClasses classes = evidence.installation().classes();
+        if (wanted != null && classes.providerOf(wanted).isEmpty()) {
+            return unserved("No controller has answered for the loadBalancerClass %s. %s"
+                    .formatted(
+                            Text.quote(wanted),
+                            ServiceClasses.isOwn(wanted)
+                                    ? "Load its provider, or re-create the Service with the class " + Names.L2_CLASS + "."
+                                    : "Install the one that serves it, or add the class to the chart's value operator.alsoServeClasses."));
+        }
+        if (wanted == null && classes.defaultClass() == null) {
             return unserved(
-                    "No controller has answered for the loadBalancerClass %s. Install the one that serves it, or re-create the Service with the class %s or with none."
-                            .formatted(Text.quote(wanted), Names.L2_CLASS));
+                    "The operator leaves out Services without a class. Re-create this one with the loadBalancerClass %s, or set the chart's value operator.serveClassless to true."
+                            .formatted(Names.L2_CLASS));
         }
         return switch (evidence.installation().operator()) {
             case Absent ->

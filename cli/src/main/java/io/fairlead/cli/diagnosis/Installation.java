@@ -13,6 +13,7 @@ import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.KubernetesNode;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.model.addresses.Family;
+import io.fairlead.model.annotations.ServiceClasses;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Installation(
         OperatorState operator,
+        ServiceClasses classes,
         boolean hasCrds,
         List<Pool> pools,
         NavigableMap<String, NodeFacts> speakers,

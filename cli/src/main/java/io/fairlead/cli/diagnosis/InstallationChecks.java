@@ -70,7 +70,9 @@ final class InstallationChecks {
                     "NotPermitted",
                     "These were not checked, because you may not list them: " + String.join(", ", unread) + "."));
         }
-        if (installation.pools().isEmpty() && !installation.unread().contains("ipaddresspools")) {
+        if (installation.pools().isEmpty()
+                && !installation.unread().contains("ipaddresspools")
+                && !installation.classes().servesElsewhere(null)) {
             problems.add(Hop.Installation.fault(
                     Reason.NoPool.name(), "There is no IPAddressPool. \"fairlead init\" proposes one."));
         }

@@ -57,7 +57,8 @@ public final class InstallationReader {
         ListedNodes listed = new ListedNodes(
                 Json.readable(speakers.items(), Speaker.class),
                 list(RoleLeases.PATH, "labelSelector", Names.SPEAKER_LABEL));
-        OperatorState operator = RoleLeases.operator(api);
+        Reply operatorLease = RoleLeases.ofOperator(api);
+        OperatorState operator = RoleLeases.operator(operatorLease);
         List<Installation.Pool> pools = ifWhole(JsonApi.FAIRLEAD + "ipaddresspools")
                 .map(InstallationReader::pool)
                 .toList();
@@ -65,6 +66,7 @@ public final class InstallationReader {
                 Json.readable(ifWhole("api/v1/nodes"), Node.class, Nodes::facts).toList();
         return new Installation(
                 operator,
+                RoleLeases.classes(operatorLease),
                 !speakers.missing(),
                 pools,
                 listed.facts(nodes, operator),

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fairlead.cli.ClusterCommand;
 import io.fairlead.kube.client.Clusters;
+import io.fairlead.kube.client.JsonApi;
 import io.fairlead.model.text.UsageError;
 import java.util.List;
 import java.util.Optional;
@@ -67,8 +68,8 @@ public final class InitCommand extends ClusterCommand {
             if (metalLbFiles != null) {
                 Draft translation =
                         ofFiles != null ? ofFiles : MetalLbTranslation.of(new MetalLbSources(client).read());
-                return printAndApply(
-                        client, KnownRouters.read(client, translation).leaveOutOf(translation));
+                Draft missing = KnownRouters.read(client, translation).leaveOutOf(translation);
+                return printAndApply(client, missing.with(UnservedClasses.notes(new JsonApi(client)), List.of()));
             }
             if (wishes.isEmpty()) {
                 return printAndApply(client, proposePool(client));

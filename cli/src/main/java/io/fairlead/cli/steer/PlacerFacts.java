@@ -35,7 +35,7 @@ record PlacerFacts(Topology topology, Map<String, ServiceFacts> services) {
         Map<String, ServiceFacts> services = new HashMap<>();
         Map<String, String> shadowByOrigin = new HashMap<>();
         all(api, "api/v1/services", Service.class).forEach(service -> {
-            services.put(Services.key(service), Services.facts(service, true));
+            services.put(Services.key(service), Services.facts(service, installation.classes()));
             if (Shadow.CLASS.equals(service.getSpec().getLoadBalancerClass())
                     && !Services.ingress(service).isEmpty()) {
                 shadowByOrigin.put(service.getMetadata().getAnnotations().get(Shadow.ORIGIN), Services.key(service));

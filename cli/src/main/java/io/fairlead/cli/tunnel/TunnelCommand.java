@@ -16,6 +16,7 @@ import io.fairlead.cli.forward.ListenOptions;
 import io.fairlead.cli.forward.LocalListener;
 import io.fairlead.kube.client.Clusters;
 import io.fairlead.kube.client.HostName;
+import io.fairlead.model.annotations.ServiceClasses;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UsageError;
 import io.fairlead.model.text.UserError;
@@ -110,7 +111,11 @@ public final class TunnelCommand extends ClusterCommand {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(controller, statuses, screen)));
         try {
             controller.complete(new ServiceController(
-                    client, Names.DEFAULT_NAMESPACE, List.of(provider), Names.TUNNEL_CLASS, new PrometheusRegistry()));
+                    client,
+                    Names.DEFAULT_NAMESPACE,
+                    List.of(provider),
+                    ServiceClasses.only(Names.TUNNEL_CLASS),
+                    new PrometheusRegistry()));
         } finally {
             controller.cancel(false);
         }

@@ -57,7 +57,8 @@ final class TunnelStatuses {
     /** When that cannot be told, the answer is yes, which is the careful one. */
     boolean operatorRuns() {
         try {
-            return !RoleLeases.operator(new JsonApi(client)).isDown();
+            return !RoleLeases.operator(RoleLeases.ofOperator(new JsonApi(client)))
+                    .isDown();
         } catch (KubernetesClientException unknown) {
             return true;
         }

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fairlead.api.Names;
 import io.fairlead.cli.FakeCluster;
 import io.fairlead.cli.Sketch;
 import io.fairlead.cli.status.StatusCommand;
+import io.fairlead.kube.readers.Json;
+import io.fairlead.model.annotations.ServiceClasses;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -138,5 +141,29 @@ class InstallationReaderTest {
                 .put("name", "made-by-hand");
 
         assertThat(assertVerdict("no fault found")).contains("announced by a on eth0", "a fit 1 192.0.2.200");
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            metallb,             Pending,        on its way
+            example.com/box,     Pending,        on its way
+            other,               ClassNotServed, operator.alsoServeClasses
+            fairlead.io/haproxy, ClassNotServed, Load its provider
+            null,                ClassNotServed, operator.serveClassless
+            """)
+    void theClassesAreLearntFromTheOperatorsLease(String wanted, String reason, String cure) {
+        var classes = new ServiceClasses(List.of(Names.L2_CLASS, "example.com/box"), List.of("metallb"), null);
+        cluster.objects("leases")
+                .get("fairlead/" + Names.OPERATOR_LEASE)
+                .withObjectProperty("metadata")
+                .set("annotations", Json.MAPPER.valueToTree(classes.asAnnotations()));
+        cluster.objects("addressclaims").clear();
+        cluster.put(
+                "services",
+                "default/web",
+                "spec: {type: LoadBalancer, loadBalancerClass: %s, ports: [{port: 80, protocol: TCP, targetPort: 80}]}"
+                        .formatted(wanted));
+
+        assertThat(assertVerdict("broken: " + reason)).contains(cure);
     }
 }

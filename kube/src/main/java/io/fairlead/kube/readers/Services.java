@@ -16,6 +16,7 @@ import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.annotations.Pin;
+import io.fairlead.model.annotations.ServiceClasses;
 import io.fairlead.model.annotations.Shadow;
 import java.util.List;
 import java.util.Map;
@@ -30,14 +31,14 @@ public final class Services {
                 + resource.getMetadata().getName();
     }
 
-    public static ServiceFacts facts(Service service, boolean servesClassless) {
+    public static ServiceFacts facts(Service service, ServiceClasses classes) {
         ObjectMeta meta = service.getMetadata();
 
         return new ServiceFacts(
                 key(service),
                 meta.getUid(),
                 meta.getResourceVersion(),
-                isServedBy(service, Names.L2_CLASS, servesClassless),
+                isServedBy(service, Names.L2_CLASS, classes),
                 Map.copyOf(meta.getLabels()),
                 addresses(service).stream().distinct().toList(),
                 Pin.in(meta.getAnnotations()));
@@ -47,9 +48,12 @@ public final class Services {
         return "LoadBalancer".equals(service.getSpec().getType());
     }
 
-    public static boolean isServedBy(Service service, String loadBalancerClass, boolean servesClassless) {
-        String wanted = service.getSpec().getLoadBalancerClass();
-        return isLoadBalancer(service) && (wanted == null ? servesClassless : wanted.equals(loadBalancerClass));
+    /** Takes the provider's own class. */
+    public static boolean isServedBy(Service service, String provider, ServiceClasses classes) {
+        return isLoadBalancer(service)
+                && classes.providerOf(service.getSpec().getLoadBalancerClass())
+                        .filter(provider::equals)
+                        .isPresent();
     }
 
     /** Only those in Fairlead's own namespace count, since anyone can write the class elsewhere. */

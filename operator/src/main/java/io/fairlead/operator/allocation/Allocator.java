@@ -203,7 +203,7 @@ public final class Allocator {
         Optional<ServiceFacts> service = claims.store()
                 .readService(member.namespace(), member.name())
                 .filter(live -> live.uid().equals(member.uid()));
-        boolean stays = service.filter(live -> live.addresses().contains(claim.address())
+        boolean stays = service.filter(live -> (live.served() && live.addresses().contains(claim.address()))
                         || live.version().equals(member.grantedAt())
                         || !unwanted.test(live))
                 .isPresent();

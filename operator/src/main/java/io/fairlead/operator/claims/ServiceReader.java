@@ -6,18 +6,15 @@ import io.fairlead.api.Names;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.annotations.ServiceClasses;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/**
- * Reads what the {@link Ledger} keeps of a Service.
- *
- * @param servesClassless whether Services without a loadBalancerClass take addresses from the pools
- */
-public record ServiceReader(boolean servesClassless) {
+/** Reads what the {@link Ledger} keeps of a Service. */
+public record ServiceReader(ServiceClasses classes) {
     public boolean isServed(Service service) {
-        return Services.isServedBy(service, Names.L2_CLASS, servesClassless);
+        return Services.isServedBy(service, Names.L2_CLASS, classes);
     }
 
     public List<Use> uses(Service service) {
@@ -42,6 +39,6 @@ public record ServiceReader(boolean servesClassless) {
     }
 
     public ServiceFacts facts(Service service) {
-        return Services.facts(service, servesClassless);
+        return Services.facts(service, classes);
     }
 }

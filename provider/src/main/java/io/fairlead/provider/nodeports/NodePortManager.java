@@ -1,4 +1,8 @@
 package io.fairlead.provider.nodeports;
+import java.util.LinkedHashMap;
+import java.util.IntSummaryStatistics;
+import io.fabric8.kubernetes.api.model.StatusCause;
+import io.fabric8.kubernetes.api.model.Status;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -51,7 +55,7 @@ public final class NodePortManager {
 
     private final KubernetesClient client;
     private final Supplier<Stream<Service>> services;
-    /** Ranges that the API server has said are outside its own, with its words. */
+    /** Ranges whose free ports the API server has refused, with its words. */
     private final Map<PortRange, Complaint> outsideCluster = new ConcurrentHashMap<>();
 
     /** The ports of the changes that are being written, so that two Services do not choose the same free one. */
@@ -97,8 +101,8 @@ public final class NodePortManager {
         return moving.get() && complaint != null
                 ? new NodePortPlan.Settled(
                         Reason.NodePortRangeExhausted,
-                        "The pool's nodePorts.range reaches outside the cluster's NodePort range, so the ports stay where they are. "
-                                + complaint)
+                        "The API server refuses the free ports of the pool's nodePorts.range, so the ports stay where they are. It must lie within the cluster's NodePort range. The server says: %s."
+                                .formatted(complaint))
                 : plan;
     }
 
@@ -119,29 +123,64 @@ public final class NodePortManager {
     /** Returns whether to look again soon. */
     public boolean change(Service service, @Nullable NodePortPolicy policy, boolean needed) {
         PortFacts facts = PortOwnership.read(service);
-        Set<Integer> refused = new HashSet<>();
+        Map<Integer, String> refused = new LinkedHashMap<>();
         while (refused.size() < MAX_REFUSED_PORTS
-                && reserve(facts, policy, needed, refused) instanceof NodePortPlan.Change change) {
+                && reserve(facts, policy, needed, refused.keySet()) instanceof NodePortPlan.Change change) {
             try {
                 Writes.unlessStale(() -> patch(service, change)).ifPresent(this::disown);
                 return false;
             } catch (KubernetesClientException failure) {
-                // Both refusals have the cause FieldValueInvalid on the same field, and only the words give the range.
-                String cause = Text.cause(failure);
-                if (cause.contains("not in the valid range")) {
-                    String valid = cause.replaceFirst(".*(The range of valid ports is [0-9-]+).*", "$1.");
-                    PortRange.of(policy)
-                            .ifPresent(range -> outsideCluster.put(range, new Complaint(valid, System.nanoTime())));
-                } else if (cause.contains("already allocated")) {
-                    refused.addAll(nodePorts(change));
-                } else {
+                Map<Integer, String> ports = refusedPorts(failure, change);
+                if (refused.keySet().containsAll(ports.keySet())) {
                     throw failure;
                 }
+                refused.putAll(ports);
             } finally {
                 unreserve(change);
             }
         }
+        complainIfOutside(policy, refused);
         return true;
+    }
+
+    /** Returns the ports that the API server found invalid, each with its words. */
+    private static Map<Integer, String> refusedPorts(KubernetesClientException failure, NodePortPlan.Change change) {
+        Status status = failure.getStatus();
+        List<StatusCause> causes = status == null || status.getDetails() == null
+                ? List.of()
+                : status.getDetails().getCauses();
+        Map<Integer, String> refused = new LinkedHashMap<>();
+        for (StatusCause cause : causes) {
+            for (int i = 0; i < change.ports().size(); i++) {
+                Integer port = change.ports().get(i).nodePort();
+                if (port != null
+                        && "FieldValueInvalid".equals(cause.getReason())
+                        && ("spec.ports[" + i + "].nodePort").equals(cause.getField())) {
+                    refused.put(port, Text.oneLine(String.valueOf(cause.getMessage()), 200));
+                }
+            }
+        }
+        return refused;
+    }
+
+    /**
+     * A port that is taken has the same cause as one outside the cluster's range. But a port between two that are in
+     * use is inside that range, and so was only taken a moment ago.
+     */
+    private void complainIfOutside(@Nullable NodePortPolicy policy, Map<Integer, String> refused) {
+        if (refused.isEmpty()) {
+            return;
+        }
+        IntSummaryStatistics inUse = services.get()
+                .flatMap(NodePortManager::nodePorts)
+                .mapToInt(Integer::intValue)
+                .summaryStatistics();
+        refused.entrySet().stream()
+                .filter(port -> port.getKey() < inUse.getMin() || port.getKey() > inUse.getMax())
+                .findFirst()
+                .ifPresent(port -> PortRange.of(policy)
+                        .ifPresent(range ->
+                                outsideCluster.put(range, new Complaint(port.getValue(), System.nanoTime()))));
     }
 
     private synchronized NodePortPlan reserve(

@@ -1,12 +1,14 @@
 package io.fairlead.provider.nodeports;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.api.model.FieldsV1;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.StatusBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Reason;
@@ -15,15 +17,15 @@ import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class NodePortManagerTest {
     private static final String PATH = "/api/v1/namespaces/test/services/web?fieldManager=fairlead-node-ports";
     private static final NodePortPolicy LOW = new NodePortPolicy(NodePortPolicy.Policy.Keep, "20000-20009");
 
-    @Test
-    void aRangeIsTriedAgainSinceTheClustersOwnMayHaveBeenWidened() throws InterruptedException {
-        Service service = new ServiceBuilder()
+    private final KubernetesMockServer server = new KubernetesMockServer(false);
+    private final Service service = new ServiceBuilder()
                 .withNewMetadata()
                 .withNamespace("test")
                 .withName("web")
@@ -40,15 +42,55 @@ class NodePortManagerTest {
                 .endPort()
                 .endSpec()
                 .build();
-        KubernetesMockServer server = new KubernetesMockServer(false);
+        
+    @BeforeEach
+    void start() {
         server.init(InetAddress.getLoopbackAddress(), 0);
+    }
+
+    private void refuse(int times, String field, String words) {
         var refusal = new StatusBuilder()
                 .withCode(422)
-                .withMessage("provided port is not in the valid range. The range of valid ports is 30000-32767")
+                .withNewDetails()
+                .addNewCause(field, words, "FieldValueInvalid")
+                .endDetails()
                 .build();
-        server.expect().patch().withPath(PATH).andReturn(422, refusal).once();
+        server.expect().patch().withPath(PATH).andReturn(422, refusal).times(times);
         server.expect().patch().withPath(PATH).andReturn(200, service).once();
+    }
+
+    @Test
+    void aPortThatWasJustTakenIsPassedOver() throws InterruptedException {
+        refuse(1, "spec.ports[0].nodePort", "any words");
+        assertThat(new NodePortManager(server.createClient(), Stream::empty).change(service, LOW, false))
+                .isFalse();
+        assertThat(server.getLastRequest().getUtf8Body()).contains("\"nodePort\":20001");
+    }
+
+    @Test
+    void portsBetweenTwoThatAreInUseAreNotBlamedOnTheRange() {
+        refuse(10, "spec.ports[0].nodePort", "any words");
+        Service lower = service.edit()
+                .editSpec()
+                .withHealthCheckNodePort(19000)
+                .endSpec()
+                .build();
+        NodePortManager manager = new NodePortManager(server.createClient(), () -> Stream.of(lower));
+        assertThat(manager.change(service, LOW, false)).isTrue();
+        assertThat(manager.describe(service, List.of(), LOW, false)).isEmpty();
+    }
+
+    @Test
+    void aRefusalOfAnotherFieldIsAFailure() {
+        refuse(1, "spec.type", "provided port is already allocated");
         NodePortManager manager = new NodePortManager(server.createClient(), Stream::empty);
+        assertThatThrownBy(() -> manager.change(service, LOW, false)).isInstanceOf(KubernetesClientException.class);
+    }
+
+    @Test
+    void aRangeIsTriedAgainSinceTheClustersOwnMayHaveBeenWidened() throws InterruptedException {
+        refuse(10, "spec.ports[0].nodePort", "The range of valid ports is 30000-32767");
+        NodePortManager manager = new NodePortManager(server.createClient(), () -> Stream.of(service));
 
         assertThat(manager.change(service, LOW, false)).isTrue();
         assertThat(manager.describe(service, List.of(), LOW, false))
