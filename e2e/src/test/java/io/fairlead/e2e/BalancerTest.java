@@ -32,7 +32,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The route through real kube-proxy. Starting balancers is slow, so each test follows one Service through several steps. */
 class BalancerTest extends LabTest {
@@ -104,18 +103,18 @@ class BalancerTest extends LabTest {
         lab.startProxies(mode);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"iptables", "nftables"})
-    void theAnnotationComesAndGoesOnOneAddress(String proxyMode) {
-        switchProxies(proxyMode);
+    @Test
+    void theAnnotationComesAndGoesUnderNftablesToo() {
+        switchProxies("nftables");
         try {
-            comeAndGo();
+            theAnnotationComesAndGoesOnOneAddress();
         } finally {
             switchProxies("iptables");
         }
     }
 
-    private void comeAndGo() {
+    @Test
+    void theAnnotationComesAndGoesOnOneAddress() {
         startThreePods();
         create(dualStack(httpService()));
         Ip address = cluster.awaitAnnounced("web");

@@ -69,7 +69,8 @@ class BgpSessionTest extends LabTest {
     }
 
     private void waitBehindAnotherDaemon(Router router, String... proposal) {
-        router.start(router.proposedConfiguration(proposal));
+        // With only one node there, FRR would hold its route back for as long as the others may take to connect.
+        router.start(router.proposedConfiguration(proposal).replaceAll("(?m)^ update-delay .*", ""));
         Ip others = Ip.parse("203.0.113.200");
         try (Daemon _ = router.peerWithBirdOn(node1, Stream.of(others), 0)) {
             router.awaitPaths(others, "node1");

@@ -202,6 +202,8 @@ class BgpTest extends LabTest {
         try (Router router = new Router(lab, Router.Make.BIRD);
                 Sniffer sniffer = new Sniffer(lab.client)) {
             router.startAsProposed(ROUTER, POOL, "--bfd-interval=0");
+            // The operator moves an address only to a node whose session has lasted for longer than this.
+            patch("flpeer", "{'connectTime': '1s'}");
             lab.pods.start("web", "web", node3);
             Ip address = serveBehind(router, Manifests.service("web")).getFirst();
             Laptop laptop = new Laptop(lab.client);

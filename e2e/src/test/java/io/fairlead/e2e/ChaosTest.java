@@ -1,4 +1,5 @@
 package io.fairlead.e2e;
+import org.junit.jupiter.api.Order;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +11,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** These stories keep the real timers. */
+@Order(LabTest.WITH_REAL_TIMERS)
 class ChaosTest extends LabTest {
     @Override
     protected Timers timers() {

@@ -158,7 +158,9 @@ class ConflictTest extends LabTest {
 
     @Test
     void aRequestedAddressDoesNotWaitForASpeaker() {
-        lab.nodes.forEach(node -> lab.fairlead.speaker(node).stop());
+        Host only = lab.nodes.getFirst();
+        create(Manifests.advertisement(only.name()));
+        lab.fairlead.speaker(only).stop();
         create(Manifests.pool("p", "198.18.1.1"));
         create(annotated("web", Names.ADDRESSES, "198.18.1.1"));
         assertThat(cluster.awaitReason("web", Names.ADDRESS_ASSIGNED, Reason.Assigned))

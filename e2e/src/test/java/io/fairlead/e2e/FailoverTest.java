@@ -1,4 +1,5 @@
 package io.fairlead.e2e;
+import org.junit.jupiter.api.Order;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@Order(LabTest.WITH_REAL_TIMERS)
 class FailoverTest extends LabTest {
     private final Sniffer sniffer = new Sniffer(lab.client);
     private Ip address;
@@ -252,7 +254,7 @@ class FailoverTest extends LabTest {
         lab.lan.dropEverything();
         Host.CONTROL.run("kubectl", "patch", "service/web", "--type=json", "--patch", """
                 [{"op": "replace", "path": "/spec/ipFamilyPolicy", "value": "SingleStack"}]""");
-        Io.pause(Duration.ofMillis(timers().speakerLeaseMs() * 3 / 2));
+        Io.pause(Duration.ofMillis(timers().speakerLeaseMs() + timers().renewalMs() / 2));
         sniffer.clear();
         lab.lan.heal();
         Cluster.eventually()

@@ -3,6 +3,7 @@ package io.fairlead.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.e2e.lab.Balancers;
+import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Guest;
 import io.fairlead.e2e.lab.Host;
@@ -68,7 +69,7 @@ class ImageTest extends LabTest {
         UnpackedImage image = UnpackedImage.into(folder, Guest.OWN_ARCHITECTURE);
         Workload pod = lab.fairlead.operatorPod("operator");
         lab.fairlead.operator().stop();
-        lab.lan.hideApiServer();
+        lab.lan.refuseApiServerTo(lab.client);
         try (Daemon operator = image.run(pod, lab.client, "image-operator")) {
             assertThat(operator.awaitLog("Cannot reach the API server").log())
                     .contains("kube-proxy", "NetworkPolicy")
@@ -77,7 +78,7 @@ class ImageTest extends LabTest {
 
             lab.lan.heal();
             operator.awaitLog("Serving Services");
-            assertThat(statusOf("/readyz")).isEqualTo("200");
+            Cluster.eventually().until(() -> statusOf("/readyz"), "200"::equals);
         }
     }
 

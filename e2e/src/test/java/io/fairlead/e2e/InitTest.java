@@ -180,6 +180,8 @@ class InitTest extends LabTest {
                 ip address add 198.19.52.2/24 dev in0
                 ip route add 198.18.0.0/16 via 198.19.52.1
                 """);
-        lab.nodes.forEach(node -> node.sh("ip route replace 198.19.50.0/24 via " + near.ipv4()));
+        // The nodes may remember the MAC of an earlier test's machine at that address.
+        lab.nodes.forEach(node -> node.sh(
+                "ip neighbour flush to %1$s; ip route replace 198.19.50.0/24 via %1$s".formatted(near.ipv4())));
     }
 }

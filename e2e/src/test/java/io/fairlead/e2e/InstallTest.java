@@ -72,7 +72,7 @@ class InstallTest extends LabTest {
         try (Balancers balancers = new Balancers(lab)) {
             lab.pods.start("web", "web", lab.nodes.getFirst());
             create(annotated("web", "fairlead.io/balance", "round-robin"));
-            balancers.startOn(lab.nodes);
+            balancers.startOn(lab.nodes.subList(0, 1));
             address = balancers.awaitRoute("web");
             assertThat(lab.fairlead.runCleanupHook()).contains("still installed");
             assertThat(lab.client.run("bin/fairlead", "cleanup", "-n", "elsewhere"))

@@ -1,4 +1,5 @@
 package io.fairlead.e2e;
+import org.junit.jupiter.api.Order;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,6 +32,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Tag("lab")
 @ExtendWith(TestTimes.class)
 public abstract class LabTest {
+    /** The place of the classes that keep the real timers. They run last, since a change of timers restarts every role. */
+    public static final int WITH_REAL_TIMERS = Order.DEFAULT + 1;
+
     protected static final Lab lab = startLab();
     protected static final Cluster cluster = new Cluster(lab);
     protected static final KubernetesClient api = lab.api;
@@ -48,6 +52,7 @@ public abstract class LabTest {
 
     @BeforeEach
     void prepareLab() {
+        lab.fairlead.classArchives.update();
         lab.fairlead.use(timers());
         startFairlead();
         Daemon.forgetLogs();

@@ -107,11 +107,10 @@ class MetalLbSwitchTest extends LabTest {
     }
 
     private static void assertInit(int exitCode, List<String> flags, String... texts) {
-        String[] command = Stream.concat(Stream.of("bin/fairlead", "init", "--from-metallb"), flags.stream())
-                .toArray(String[]::new);
+        String[] all = Stream.concat(Stream.of("--from-metallb"), flags.stream()).toArray(String[]::new);
         // New permissions take a moment to hold.
         eventually().untilAsserted(() -> {
-            Host.Result result = lab.client.attempt(command);
+            Host.Result result = lab.fairlead.init(all);
             assertThat(result.output()).contains(texts);
             assertThat(result.exitCode()).isEqualTo(exitCode);
         });
@@ -138,7 +137,7 @@ class MetalLbSwitchTest extends LabTest {
     void noAddressChanges() {
         lab.fairlead.operator().stop();
         installMetalLbsObjects();
-        assertThat(lab.client.run("bin/fairlead", "init")).contains("fairlead init --from-metallb");
+        assertThat(lab.fairlead.init().orThrow("init")).contains("fairlead init --from-metallb");
         lab.pods.start("web", "web", lab.nodes.getFirst());
         servedByMetalLb("web", "metallb.io", "lan", ON_LAN);
         servedByMetalLb("routed", "metallb.universe.tf", "routed", ROUTED);
@@ -151,7 +150,7 @@ class MetalLbSwitchTest extends LabTest {
                 lab.fairlead.startOperator();
                 cluster.awaitReason("web", Names.ADDRESS_ASSIGNED, Reason.AddressOutsidePools);
 
-                assertThat(lab.client.run("bin/fairlead", "init", "--from-metallb", "--apply"))
+                assertThat(lab.fairlead.init("--from-metallb", "--apply").orThrow("init"))
                         .contains("Applied BGPAdvertisement \"uplink\"");
                 cluster.awaitReason("web", Names.ANNOUNCED, Reason.AddressConflict);
                 awaitOnlyAnswerFrom(sniffer, ON_LAN, oldSpeaker);
@@ -288,10 +287,10 @@ class MetalLbSwitchTest extends LabTest {
     void minikubesAddOnIsReplacedWithNoChangeOfAddress() throws IOException {
         applyConfigMap(USUAL_PLACE, "-");
         assertInit(1, List.of(), "never configured");
-        assertThat(lab.client.run("bin/fairlead", "init")).doesNotContain("--from-metallb");
+        assertThat(lab.fairlead.init().orThrow("init")).doesNotContain("--from-metallb");
 
         applyConfigMap(USUAL_PLACE, RANGE);
-        assertThat(lab.client.run("bin/fairlead", "init")).contains("fairlead init --from-metallb");
+        assertThat(lab.fairlead.init().orThrow("init")).contains("fairlead init --from-metallb");
         assertInit(0, List.of(), "Read ConfigMap \"metallb-system/config\"", RANGE);
 
         lab.fairlead.operator().stop();
@@ -348,7 +347,7 @@ class MetalLbSwitchTest extends LabTest {
     @Test
     void applyingLeavesAPoolOfTheSameNameAloneAndGoesOn() {
         create(Manifests.pool("lan", "198.18.9.1"));
-        Host.Result result = lab.client.attempt("bin/fairlead", "init", "--from-metallb", CONFIG, "--apply");
+        Host.Result result = lab.fairlead.init("--from-metallb", CONFIG, "--apply");
         assertThat(result.exitCode()).isEqualTo(1);
         assertThat(result.output())
                 .contains("IPAddressPool \"lan\" exists with other settings", "Applied IPAddressPool \"routed\"");

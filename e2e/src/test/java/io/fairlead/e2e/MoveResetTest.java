@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.api.Names;
-import io.fairlead.api.Reason;
 import io.fairlead.e2e.lab.Balancers;
+import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Manifests;
 import io.fairlead.e2e.lab.Sniffer;
@@ -17,9 +17,9 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.Test;
 
 /** A connection cannot follow its address to another node, and its client must learn that at once. */
 class MoveResetTest extends LabTest {
@@ -36,28 +36,35 @@ class MoveResetTest extends LabTest {
         return socket;
     }
 
-    @ParameterizedTest
-    @CsvSource({"Cluster, false", "Local, false", "Cluster, true"})
-    void aConnectionIsResetAsSoonAsEitherSideSends(String policy, boolean balanced) throws IOException {
-        create(Manifests.pool("lan", "198.18.1.1", "fd00:18::1:1"));
+    private static void createOnNode1(String name, String policy, Map<String, String> annotations) {
+        Service service = dualStack(annotated(name, Names.NODE, "node1"));
+        service.getSpec().setExternalTrafficPolicy(policy);
+        service.getMetadata().getAnnotations().putAll(annotations);
+        create(service);
+    }
+
+    @Test
+    void aConnectionIsResetAsSoonAsEitherSideSends() throws IOException {
+        create(Manifests.pool("lan", "198.18.1.1-198.18.1.3", "fd00:18::1:1-fd00:18::1:3"));
         lab.pods.start("second", "web", lab.node("node2"));
         lab.pods.start("first", "web", lab.node("node1"));
-        Service service = dualStack(annotated("web", Names.NODE, "node1"));
-        service.getSpec().setExternalTrafficPolicy(policy);
-        if (balanced) {
-            service.getMetadata().getAnnotations().put("fairlead.io/balance", "round-robin");
-        }
-        create(service);
+        createOnNode1("plain", "Cluster", Map.of());
+        createOnNode1("local", "Local", Map.of());
+        createOnNode1("balanced", "Cluster", Map.of("fairlead.io/balance", "round-robin"));
+        List<String> services = List.of("plain", "local", "balanced");
+
         List<Socket> asking = new ArrayList<>();
         List<Socket> waiting = new ArrayList<>();
         try (Balancers balancers = new Balancers(lab)) {
-            if (balanced) {
-                balancers.startOn(lab.nodes.subList(0, 2));
-                cluster.awaitReason("web", Names.BALANCED, Reason.Balanced);
-            }
-            cluster.awaitAnnounced("web");
-            List<Ip> addresses = cluster.addresses("web");
+            balancers.startOn(lab.nodes.subList(0, 2));
+            balancers.awaitRoute("balanced");
+            services.forEach(cluster::awaitAnnounced);
+            List<Ip> addresses = services.stream()
+                    .flatMap(service -> cluster.addresses(service).stream())
+                    .toList();
+            assertThat(addresses).hasSize(6);
             for (Ip address : addresses) {
+                Cluster.eventually().until(() -> cluster.holder(address), lab.node("node1")::equals);
                 cluster.awaitPage(address, 80);
                 for (int i = 0; i < 4; i++) {
                     asking.add(open(address));
@@ -67,7 +74,9 @@ class MoveResetTest extends LabTest {
             for (Socket socket : waiting) {
                 ask(socket, "/?wait=4s");
             }
-            lab.kubectl("annotate", "--overwrite", "service", "web", Names.NODE + "=node2");
+
+            services.forEach(service ->
+                    patchService(service, "{'metadata':{'annotations':{'%s':'node2'}}}".formatted(Names.NODE)));
             try (Sniffer sniffer = new Sniffer(lab.client)) {
                 addresses.forEach(address -> awaitOnlyAnswerFrom(sniffer, address, lab.node("node2")));
             }

@@ -80,7 +80,7 @@ class PingTest extends LabTest {
             addresses.forEach(address -> awaitReply(address, ""));
         } finally {
             lab.fairlead.installChart("--reset-values");
-            lab.fairlead.speaker(holder).stop();
+            lab.fairlead.speaker(holder).kill();
         }
     }
 }

@@ -216,7 +216,8 @@ class TenantsTest extends LabTest {
     void otherServicesAnnotationsCostTheOperatorNoMemory() {
         String large = "x".repeat(250_000);
         lab.fairlead.operator().stop();
-        IntStream.range(0, 500)
+        // Together they are larger than the heap that is allowed below.
+        IntStream.range(0, 200)
                 .parallel()
                 .forEach(n -> create(new ServiceBuilder()
                         .withNewMetadata()

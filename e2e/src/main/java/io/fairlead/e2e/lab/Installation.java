@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class Installation {
     public static final String CHART = Lab.CHECKOUT.resolve("charts/fairlead").toString();
 
+    public final ClassArchives classArchives = new ClassArchives();
+
     private final Lab lab;
     private final Map<String, Daemon> speakers = new HashMap<>();
     private @Nullable Daemon operator;
@@ -63,6 +65,11 @@ public final class Installation {
         return timers;
     }
 
+    /** Whether the timers are shortened. The lab then also shortens the starts of roles and routers. */
+    boolean hurries() {
+        return !timers.equals(Timers.IN_USE);
+    }
+
     @Nullable
     UnpackedImage image() {
         return image;
@@ -74,7 +81,10 @@ public final class Installation {
 
     /** Runs {@code fairlead init} on the control plane's machine. Today's runs in this JVM, which saves seconds each time. */
     public Host.Result init(String... flags) {
-        List<String> arguments = new ArrayList<>(List.of("init", "--kubeconfig=" + ControlPlane.ADMIN_KUBECONFIG));
+        List<String> arguments = new ArrayList<>(List.of("init"));
+        if (Stream.of(flags).noneMatch(flag -> flag.startsWith("--kubeconfig="))) {
+            arguments.add("--kubeconfig=" + ControlPlane.ADMIN_KUBECONFIG);
+        }
         arguments.addAll(List.of(flags));
         if (!tree.equals(Lab.CHECKOUT)) {
             arguments.addFirst(launcher().toString());

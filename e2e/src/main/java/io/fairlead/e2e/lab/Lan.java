@@ -90,6 +90,11 @@ public final class Lan {
         fault("output", "ip daddr " + host.ipv4() + " tcp sport 6443 drop");
     }
 
+    /** Resets a machine's connections to the API server, so that it need not wait for them to time out. */
+    public void refuseApiServerTo(Host host) {
+        fault("input", "ip saddr " + host.ipv4() + " tcp dport 6443 reject with tcp reset");
+    }
+
     /** A firewall on the machine drops what it should forward from the LAN, or stops doing so. */
     public void blockForwarding(Host host, boolean blocked) {
         host.run(

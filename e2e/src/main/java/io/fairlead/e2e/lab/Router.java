@@ -85,13 +85,15 @@ public final class Router implements AutoCloseable {
     /** Returns once it listens. The configuration is in the daemon's own language. */
     public void start(String configuration) {
         Io.run(() -> Files.writeString(Files.createDirectories(folder).resolve("router.conf"), configuration));
-        start();
+        if (daemons.isEmpty()) {
+            launch("", lab.fairlead.hurries());
+        }
     }
 
     /** With its last configuration, unless it runs. */
     public void start() {
         if (daemons.isEmpty()) {
-            launch(folder.resolve("router.conf"), "");
+            launch("", false);
         }
     }
 
@@ -106,11 +108,17 @@ public final class Router implements AutoCloseable {
         // zebra goes first, or it would remove the routes of the bgpd that it loses.
         daemons.forEach(Daemon::kill);
         daemons.clear();
-        launch(folder.resolve("router.conf"), make == Make.BIRD ? "-R" : "--graceful_restart 60 --v6-rr-semantics");
+        launch(make == Make.BIRD ? "-R" : "--graceful_restart 60 --v6-rr-semantics", false);
     }
 
-    /** @param flags for the daemon that writes the kernel's routes */
-    private void launch(Path configuration, String flags) {
+    /**
+     * Starts the daemons with the last configuration.
+     *
+     * @param flags for the daemon that writes the kernel's routes
+     * @param hurried whether FRR takes its neighbours at once, and not only after four seconds as it does in a restart
+     */
+    private void launch(String flags, boolean hurried) {
+        Path configuration = folder.resolve("router.conf");
         if (make == Make.BIRD) {
             daemons.add(host.start(
                     "bird",
@@ -124,6 +132,9 @@ public final class Router implements AutoCloseable {
             startFrr("zebra", flags);
             startFrr("bfdd", "");
             startFrr("bgpd", "");
+            if (hurried) {
+                ask("configure", "bgp route-map delay-timer 1");
+            }
             host.run("vtysh", "--vty_socket", folder.toString(), "--inputfile", configuration.toString());
         }
         Cluster.eventually()

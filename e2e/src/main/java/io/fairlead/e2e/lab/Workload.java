@@ -53,10 +53,13 @@ public record Workload(
                                             .getFieldPath()),
                                     variable.getName()));
         }
-        if (!lab.fairlead.timers().equals(Timers.IN_USE)) {
+        if (lab.fairlead.hurries()) {
             environment.put(
                     "JDK_JAVA_OPTIONS",
                     "-D" + Timers.PROPERTY + "=" + lab.fairlead.timers().speedUp());
+            environment.put(
+                    "FAIRLEAD_JAVA_OPTIONS",
+                    lab.fairlead.classArchives.flagFor(container.getArgs().getFirst()));
         }
         List<String> args = container.getArgs().stream()
                 .map(arg -> Pattern.compile("\\$\\((\\w+)\\)")

@@ -20,6 +20,8 @@ class QuickFailoverTest extends LabTest {
     @AfterEach
     void restoreTheDefault() {
         holder.attempt("tc", "qdisc", "delete", "dev", "eth0", "root");
+        // A speaker that is cut off would first wait for the API server.
+        lab.fairlead.speaker(holder).kill();
         lab.nodes.forEach(node -> lab.fairlead.speaker(node).stop());
     }
 

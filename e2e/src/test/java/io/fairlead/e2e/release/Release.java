@@ -29,8 +29,12 @@ record Release(String commit) {
         return OLDEST_FIRST.stream().map(Release::new).toList();
     }
 
+    static Release latest() {
+        return new Release(OLDEST_FIRST.getLast());
+    }
+
     boolean isLatest() {
-        return commit.equals(OLDEST_FIRST.getLast());
+        return equals(latest());
     }
 
     boolean has(String name) {

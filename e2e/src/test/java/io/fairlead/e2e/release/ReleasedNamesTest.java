@@ -1,7 +1,10 @@
 package io.fairlead.e2e.release;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.fairlead.api.Reason;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -24,6 +27,16 @@ class ReleasedNamesTest {
     @Test
     void everyChartValueStillHasAnEffect() {
         release.assertNamesKept("chart-values", today.chartValues(release.lines("written/values.txt")));
+    }
+
+    @Test
+    void theLatestReleasesSceneIncludesThisOnes() {
+        Stream.of("served.yaml", "rest.yaml", "routed-and-leased.yaml", "annotations.txt")
+                .map(name -> "written/" + name)
+                .filter(release::has)
+                .forEach(name -> assertThat(Release.latest().lines(name))
+                        .as(name)
+                        .containsSubsequence(release.lines(name)));
     }
 
     @Test

@@ -1,4 +1,6 @@
 package io.fairlead.e2e.release;
+import io.fairlead.e2e.LabTest;
+import org.junit.jupiter.api.Order;
 
 import static io.fairlead.e2e.lab.Cluster.eventually;
 import static java.util.stream.Collectors.toMap;
@@ -31,6 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A release, built from the history, is replaced with today's code piece by piece. */
+@Order(LabTest.WITH_REAL_TIMERS + 1)
 class ReleasedUpgradeTest extends ReleaseLabTest {
     private static final Duration DRAIN = Duration.ofSeconds(4);
 

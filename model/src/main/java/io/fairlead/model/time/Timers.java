@@ -73,6 +73,11 @@ public record Timers(int speedUp) {
         return 10_000 / speedUp;
     }
 
+    /** Between two readings of a BGP password, which is not watched. */
+    public long passwordRereadMs() {
+        return 10_000 / speedUp;
+    }
+
     /** The pause after a DHCPDECLINE that RFC 2131 asks for. */
     public long afterDhcpConflictMs() {
         return 10_000 / speedUp;

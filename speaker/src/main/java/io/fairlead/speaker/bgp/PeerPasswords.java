@@ -1,4 +1,5 @@
 package io.fairlead.speaker.bgp;
+import io.fairlead.model.time.Timers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -21,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Reads the peers' passwords. It asks for them by name, so that a speaker needs no right to list or watch Secrets. */
 final class PeerPasswords implements AutoCloseable {
-    private static final Duration REREAD = Duration.ofSeconds(10);
+    private static final Duration REREAD = Duration.ofMillis(Timers.IN_USE.passwordRereadMs());
 
     /** The last that were read, by peer. They stay in use whatever a later reading finds wrong. */
     final Map<String, String> known = new ConcurrentHashMap<>();
