@@ -47,6 +47,13 @@
 
   <build>
     <plugins>
+      <!-- The election's tests mostly wait, and the speaker's build waits for this one. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
       <!-- Providers written against the first release find the contract test here. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -61,8 +61,14 @@ public final class ClassArchives {
 
     /** If the JVM cannot, its reason is in the role's classes log, and the role goes on starting as the product does. */
     private static void archive(String role, Path growingList) throws IOException {
-        String listed = Files.readString(growingList);
-        Path list = Files.writeString(FOLDER.resolve(role + ".txt"), listed.substring(0, listed.lastIndexOf('\n') + 1));
+        List<String> listed = Files.readAllLines(growingList);
+        // The last line may be half written, and a class with a source is from a provider's jar, which may be gone.
+        Path list = Files.write(
+                FOLDER.resolve(role + ".txt"),
+                listed.stream()
+                        .limit(Math.max(0, listed.size() - 1))
+                        .filter(line -> !line.contains(" source: "))
+                        .toList());
         Path draft = FOLDER.resolve(role + ".draft");
         // The launcher gives it the class path and the collector that the role runs with.
         String flags = "-Xshare:dump -XX:+AOTClassLinking -XX:SharedClassListFile=%s -XX:SharedArchiveFile=%s";

@@ -91,6 +91,10 @@ final class ServerInquiry {
     }
 
     List<Ip> serversOtherThan(@Nullable Ip own) {
+        // Every lease is asked at every tick, and nearly always knows only its own server.
+        if (roundByServer.size() == (own != null && roundByServer.containsKey(own) ? 1 : 0)) {
+            return List.of();
+        }
         return roundByServer.keySet().stream()
                 .filter(server -> !server.equals(own))
                 .toList();
