@@ -157,9 +157,9 @@ class ExplainTest extends LabTest {
         lab.lan.drop("ip saddr 198.18.0.13 tcp dport 6443");
 
         awaitExplained(
-                0,
+                1,
                 List.of("web", "--wait=1"),
-                "no fault found, with a warning: PoolOutsideSubnets",
+                "PoolOutsideSubnets",
                 "outside every node's subnet (198.18.0.0/16)",
                 "No answer came from the speaker on node3");
     }

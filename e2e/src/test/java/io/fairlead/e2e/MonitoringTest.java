@@ -124,7 +124,7 @@ class MonitoringTest extends LabTest {
                                 "default/fine 1 ",
                                 "default/web 1 ",
                                 "default/lost 0 PoolNotFound",
-                                "default/far 1 ",
+                                "default/far 0 PoolOutsideSubnets",
                                 "default/empty 0 NoEndpoints"));
         JsonNode status =
                 Chart.yaml(new Laptop(lab.client).run("status", "-o", "json").output());

@@ -4,14 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.health.AddressFacts;
+import io.fairlead.cluster.health.AddressHealth;
 import io.fairlead.cluster.health.ServiceHealth;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.claim.MoveCause;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.endpoints.EndpointCache;
+import io.fairlead.operator.nodes.NodeCache;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,7 +27,7 @@ final class ClusterMetrics {
 
     private final Map<String, ServiceHealth> health = new ConcurrentHashMap<>();
 
-    ClusterMetrics(PrometheusRegistry registry, Ledger ledger, EndpointCache endpoints) {
+    ClusterMetrics(PrometheusRegistry registry, Ledger ledger, EndpointCache endpoints, NodeCache nodes) {
         moves = Counter.builder()
                 .name("fairlead_address_moves_total")
                 .help("Times that an address changed its node")
@@ -38,7 +42,11 @@ final class ClusterMetrics {
                 .help("1 for a Service with no known fault, and otherwise 0 with the reason")
                 .labelNames("namespace", "name", "reason")
                 .callback(gauge -> health.forEach((service, its) -> {
-                    Optional<String> fault = its.fault(endpoints.servedPorts(service));
+                    List<AddressHealth> addresses = ledger.claimsOf(service).stream()
+                            .map(claim -> AddressFacts.observed(claim, nodes.snapshot().nodes()))
+                            .map(AddressHealth::of)
+                            .toList();
+                    Optional<String> fault = its.fault(addresses, endpoints.servedPorts(service));
                     String[] names = service.split("/", 2);
                     gauge.call(fault.isEmpty() ? 1 : 0, names[0], names[1], fault.orElse(""));
                 }))

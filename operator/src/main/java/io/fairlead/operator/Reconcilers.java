@@ -113,7 +113,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
                 List.of(Names.L2_CLASS),
                 context.alsoServedClasses(),
                 context.servesClassless() ? Names.L2_CLASS : null));
-        metrics = new ClusterMetrics(context.metrics(), ledger, endpoints);
+        metrics = new ClusterMetrics(context.metrics(), ledger, endpoints, nodes);
         BalancerCache balancers = new BalancerCache();
         shadows = new ShadowCache(context.namespace(), endpoints, Reconcilers::realMs);
 

@@ -192,7 +192,7 @@ class DiagnosisTest {
                         "Note AnnouncementOff",
                         "off",
                         c -> c.conditions = List.of(Finding.of(Names.ANNOUNCED, Reason.AnnouncementOff, "off"))),
-                row("Warning PoolOutsideSubnets", "(192.0.2.0/24)", c -> c.addresses = List.of("198.51.100.1")),
+                row("Fault PoolOutsideSubnets", "(192.0.2.0/24)", c -> c.addresses = List.of("198.51.100.1")),
                 row("Fault SpeakerSilent", "node1, which holds 192.0.2.200", c -> c.holder = "node1 silent"),
                 row("Warning SpeakerSilent", "out of touch with the API server", c -> c.holder = "node1 cutOff"),
                 row("Fault SpeakerSilent", "speaker on node1", c -> c.tries("", "CCC")),

@@ -72,11 +72,11 @@ class InstallationReaderTest {
     }
 
     @Test
-    void anAddressOutsideTheSubnetsIsAWarning() {
+    void anAddressOutsideTheSubnetsIsAFault() {
         cluster.objects("addressclaims").clear();
         cluster.serve("203.0.113.1", "a", "default/web");
 
-        assertThat(assertVerdict("no fault found, with a warning: PoolOutsideSubnets"))
+        assertThat(assertVerdict("broken: PoolOutsideSubnets"))
                 .contains("(192.0.2.0/24)");
     }
 

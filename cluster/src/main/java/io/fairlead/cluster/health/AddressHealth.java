@@ -12,8 +12,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Whether an address works, and why. The Announced condition and the commands only show this, and the health metric shows
- * the condition. What is known not to work is a fault. What may not work, and cannot be tried, is a warning.
+ * Whether an address works, and why. The Announced condition, the health metric and the commands only show this.
+ * What is known not to work is a fault. What may not work, and cannot be tried, is a warning.
  */
 public final class AddressHealth {
     private final AddressFacts facts;
@@ -63,9 +63,17 @@ public final class AddressHealth {
         return holder.doubt();
     }
 
-    /** A warning that clients need a route of their own. Only they can tell whether they have one. */
+    /**
+     * Says that clients need a route of their own. That is a fault if no node's subnet has the address, and otherwise a
+     * warning. The Announced condition stays True beside it, since the holder does answer.
+     */
     public Optional<Finding> outsideSubnets() {
         return holder.outsideSubnets();
+    }
+
+    /** Whether {@link #outsideSubnets} is a fault. It words nothing, so every scrape can ask it of every address. */
+    boolean isOutsideEverySubnet() {
+        return holder.isOutsideEverySubnet();
     }
 
     /** A warning that some of the paths carry nothing. */

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of an address's health that depends on the one node that holds it. */
 final class HolderHealth {
+    static final String OUTSIDE_SUBNETS = "PoolOutsideSubnets";
+
     private final AddressFacts facts;
     private final Ip address;
     private final Placement placement;
@@ -141,13 +143,17 @@ final class HolderHealth {
         return facts.nodes().values().stream().flatMap(node -> node.links().stream());
     }
 
+    boolean isOutsideEverySubnet() {
+        return needsRoute() && links().noneMatch(link -> link.reaches(address));
+    }
+
     Optional<Finding> outsideSubnets() {
         if (!needsRoute()) {
             return Optional.empty();
         }
-        if (holder != null && links().anyMatch(link -> link.reaches(address))) {
+        if (holder != null && !isOutsideEverySubnet()) {
             return warning(
-                    "PoolOutsideSubnets",
+                    OUTSIDE_SUBNETS,
                     "%s is outside the subnets of the interface on %s that announces it, so clients need a route to it. Let a node announce it on an interface in its subnet, or give the router a route to pool %s."
                             .formatted(address, holder.name(), facts.claim().pool()));
         }
@@ -156,12 +162,12 @@ final class HolderHealth {
                 .map(subnet -> subnet.network().toString())
                 .distinct()
                 .toList();
-        return warning(
-                "PoolOutsideSubnets",
+        String message =
                 "%s is outside every node's subnet (%s), so clients send its traffic to their router. Move pool %s into a node's subnet, give the router a route to the pool, or add a BGPAdvertisement. A route that the router has already cannot be seen from here."
                         .formatted(
                                 address,
                                 subnets.isEmpty() ? "none of its family" : Text.some(subnets),
-                                facts.claim().pool()));
+                                facts.claim().pool());
+        return Optional.of(new Finding(Names.ANNOUNCED, false, OUTSIDE_SUBNETS, message, true));
     }
 }

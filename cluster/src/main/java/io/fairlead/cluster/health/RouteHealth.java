@@ -32,23 +32,28 @@ final class RouteHealth {
     private final Ip address;
     private final ClaimRoutes routes;
     private final Announcers announcers;
-    private final List<Path> paths;
+    private @Nullable List<Path> found;
 
     RouteHealth(AddressFacts facts) {
         this.facts = facts;
         address = facts.address();
         routes = requireNonNullElse(facts.claim().bgp(), NO_ROUTES);
         announcers = facts.claim().placement().announcers(facts.status());
-        paths = routes.routes().isEmpty()
-                ? List.of()
-                : facts.nodes().values().stream()
-                        .flatMap(node -> routes.peersOf(node.name(), node.bgp().orders(), announcers)
-                                .map(peer -> new Path(node, node.session(peer))))
-                        .toList();
+    }
+
+    /** Finds the paths when they are first asked for, since that goes through every node. */
+    private List<Path> all() {
+        if (found == null && !routes.routes().isEmpty()) {
+            found = facts.nodes().values().stream()
+                    .flatMap(node -> routes.peersOf(node.name(), node.bgp().orders(), announcers)
+                            .map(peer -> new Path(node, node.session(peer))))
+                    .toList();
+        }
+        return requireNonNullElse(found, List.of());
     }
 
     private Stream<Path> carrying() {
-        return paths.stream().filter(path -> path.session.carries(address.family()));
+        return all().stream().filter(path -> path.session.carries(address.family()));
     }
 
     Stream<String> advertisers() {
@@ -59,9 +64,9 @@ final class RouteHealth {
     Optional<Finding> announced() {
         List<Path> carrying = carrying().toList();
         if (carrying.isEmpty()) {
-            return paths.isEmpty()
+            return all().isEmpty()
                     ? Optional.ofNullable(facts.routePlan()).flatMap(this::whyNoPath)
-                    : whyNoSession(paths.stream().map(Path::session).toList());
+                    : whyNoSession(all().stream().map(Path::session).toList());
         }
         NodeFacts first = carrying.getFirst().node;
         Fitness.Flaw flaw = first.fitness().flaw();
@@ -83,7 +88,7 @@ final class RouteHealth {
         String message = "%s is advertised by BGP to %s.".formatted(address, peers);
         Fitness.Flaw stale = Fitness.Flaw.STALE_RULES;
         // A node with stale rules hears no order to withdraw, so it may still draw its share.
-        return paths.stream()
+        return all().stream()
                 .map(Path::node)
                 .filter(node -> routes.spreads()
                         && node.fitness().flawFor(facts.endpointsChangedMs()).equals(Optional.of(stale)))
@@ -129,7 +134,7 @@ final class RouteHealth {
     }
 
     Optional<Finding> pathsDown() {
-        List<BgpPath> down = paths.stream()
+        List<BgpPath> down = all().stream()
                 .filter(path -> whyDown(path) != null)
                 .map(this::describe)
                 .toList();
@@ -138,14 +143,14 @@ final class RouteHealth {
         }
         BgpPath worst = Collections.max(down, Comparator.comparing(BgpPath::state));
         String count = "%d of the %d paths to %s %s down."
-                .formatted(down.size(), paths.size(), address, down.size() == 1 ? "is" : "are");
+                .formatted(down.size(), all().size(), address, down.size() == 1 ? "is" : "are");
         String cause =
                 "From node %s to BGPPeer %s: %s".formatted(worst.node(), worst.peer(), String.valueOf(worst.why()));
         return warning("PathsDown", count + " " + cause);
     }
 
     List<BgpPath> paths() {
-        return paths.stream().map(this::describe).toList();
+        return all().stream().map(this::describe).toList();
     }
 
     private BgpPath describe(Path path) {

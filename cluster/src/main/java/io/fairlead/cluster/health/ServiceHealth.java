@@ -33,9 +33,12 @@ public record ServiceHealth(@Nullable String ownFault, List<String> ports) {
      *
      * @param servedPorts the ports that have an endpoint to send traffic to
      */
-    public Optional<String> fault(Set<String> servedPorts) {
+    public Optional<String> fault(List<AddressHealth> addresses, Set<String> servedPorts) {
         if (ownFault != null) {
             return Optional.of(ownFault);
+        }
+        if (addresses.stream().anyMatch(AddressHealth::isOutsideEverySubnet)) {
+            return Optional.of(HolderHealth.OUTSIDE_SUBNETS);
         }
 
         return servedPorts.containsAll(ports) ? Optional.empty() : Optional.of(Reason.NoEndpoints.name());

@@ -98,7 +98,7 @@ class AddressHealthTest {
         return health.announced().map(Finding::reason).orElse("no news");
     }
 
-    private static List<String> warnings(AddressHealth health) {
+    private static List<String> remarks(AddressHealth health) {
         return Stream.of(health.outsideSubnets(), health.holderInDoubt(), health.pathsDown())
                 .flatMap(Optional::stream)
                 .map(Finding::reason)
@@ -127,10 +127,10 @@ class AddressHealthTest {
             a down; b SILENT             | true  | NoBgpSession  | PathsDown
             a noProxy; b noProxy         | true  | NodeUnfit     |
             """)
-    void theOperatorAndTheCommandsGetOneAnswer(String nodes, boolean routed, String reason, String warning) {
+    void theOperatorAndTheCommandsGetOneAnswer(String nodes, boolean routed, String reason, String remark) {
         assertThat(judged(nodes, routed)).allSatisfy(health -> {
             assertThat(reason(health)).isEqualTo(reason);
-            assertThat(warnings(health)).isEqualTo(Stream.ofNullable(warning).toList());
+            assertThat(remarks(health)).isEqualTo(Stream.ofNullable(remark).toList());
         });
     }
 
@@ -164,14 +164,24 @@ class AddressHealthTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"a far, http, ''", "a CUT_FROM_API, http, ''", "a SILENT, http, SpeakerSilent", "a, other, NoEndpoints"
+    @CsvSource({
+        "a, http, ''",
+        "a far, http, PoolOutsideSubnets",
+        "a far; b SILENT, http, ''",
+        "a CUT_FROM_API, http, ''",
+        "a SILENT, http, SpeakerSilent",
+        "a, other, NoEndpoints"
     })
-    void theMetricShowsTheCondition(String nodes, String servedPort, String fault) {
-        Finding announced = judged(nodes, false).getFirst().announced().orElseThrow();
+    void theMetricShowsTheFirstFault(String nodes, String servedPort, String fault) {
+        List<AddressHealth> health = judged(nodes, false);
+        Finding announced = health.getFirst().announced().orElseThrow();
 
         assertThat(ServiceHealth.of(List.of(announced), true, List.of("http"))
-                        .fault(Set.of(servedPort))
+                        .fault(List.of(health.getLast()), Set.of(servedPort))
                         .orElse(""))
                 .isEqualTo(fault);
+        assertThat(health.getLast().outsideSubnets().filter(Finding::countsAsFault).isPresent())
+                .as("whether the commands show that fault")
+                .isEqualTo(fault.equals("PoolOutsideSubnets"));
     }
 }
