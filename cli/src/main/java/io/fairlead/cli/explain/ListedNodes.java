@@ -6,16 +6,15 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.fairlead.api.v1beta1.BgpSession;
-import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.NodeReport;
 import io.fairlead.api.v1beta1.Speaker;
-import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.RoleLeases;
 import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.facts.KubernetesNode;
-import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.cluster.facts.SpeakerFacts;
+import io.fairlead.cluster.health.NodeCensus;
 import io.fairlead.cluster.health.SpeakerHealth;
 import io.fairlead.cluster.migration.ReportMigration;
 import io.fairlead.kube.client.JsonApi.Reply;
@@ -23,8 +22,6 @@ import io.fairlead.kube.readers.Json;
 import io.fairlead.model.time.Timers;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -33,17 +30,17 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Makes the nodes' facts from one look at the Speakers, their Leases and the Nodes, as the operator does from its watches. */
+/** Judges the nodes from one look at the Speakers, their Leases and the Nodes, where the operator watches them over time. */
 final class ListedNodes {
     /**
      * What one speaker's objects say.
      *
      * @param renewing whether it has missed no renewal
      */
-    private record Listed(String node, Speaker speaker, NodeReport report, boolean hasLease, boolean renewing) {}
+    private record Listed(String node, SpeakerFacts speaker, NodeReport report, boolean hasLease, boolean renewing) {}
 
     private final List<Listed> speakers;
-    private final Map<String, Set<SpeakerStatus.PeerState>> seenAs = new HashMap<>();
+    private final NodeCensus census = new NodeCensus();
 
     ListedNodes(Stream<Speaker> listed, Reply leases) {
         Map<String, JsonNode> byName = leases.items().collect(toMap(Json::name, lease -> lease, (one, _) -> one));
@@ -55,7 +52,7 @@ final class ListedNodes {
                             RoleLeases.age(lease, now).map(Duration::toMillis).orElse(Long.MAX_VALUE);
                     return new Listed(
                             node,
-                            speaker,
+                            SpeakerFacts.of(speaker.orders(), speaker.getStatus()),
                             Optional.ofNullable(speaker.getStatus().report())
                                     .or(() -> ReportMigration.reportIn(Json.map(lease.at("/metadata/annotations"))))
                                     .orElse(NodeReport.NONE),
@@ -63,20 +60,12 @@ final class ListedNodes {
                             leases.forbidden() || ageMs < Timers.IN_USE.outOfTouchMs());
                 })
                 .toList();
-        speakers.stream()
-                .filter(Listed::hasLease)
-                .flatMap(each -> each.speaker.getStatus().peers().stream())
-                .forEach(partner -> seenAs.computeIfAbsent(partner.node(), _ -> new HashSet<>())
-                        .add(partner.state()));
+        speakers.stream().filter(Listed::hasLease).forEach(each -> census.hear(each.speaker, each.report));
     }
 
     /** The nodes that their partners hear. */
     Set<String> heard() {
-        return seenAs.keySet().stream().filter(this::isHeard).collect(toSet());
-    }
-
-    private boolean isHeard(String node) {
-        return SpeakerHealth.isHeard(seenAs.getOrDefault(node, Set.of()));
+        return speakers.stream().map(Listed::node).filter(census::isHeard).collect(toSet());
     }
 
     /**
@@ -85,40 +74,27 @@ final class ListedNodes {
      */
     NavigableMap<String, NodeFacts> facts(List<KubernetesNode> nodes, OperatorState operator) {
         Map<String, KubernetesNode> byName = nodes.stream().collect(toMap(KubernetesNode::name, node -> node));
-        boolean anyProxyAnswers = speakers.stream()
-                .anyMatch(each -> each.hasLease && each.report.serviceProxy() == NodeReport.ServiceProxy.Healthy);
         NavigableMap<String, NodeFacts> facts = new TreeMap<>();
         for (Listed each : speakers) {
             KubernetesNode node = byName.getOrDefault(each.node, KubernetesNode.unread(each.node));
             Fitness found = Fitness.of(
                     each.report,
-                    anyProxyAnswers,
+                    census.anyProxyAnswers(),
                     node.shuttingDown(),
                     node.networkUnavailable(),
                     each.renewing || each.report.departure() == NodeReport.Departure.Replaced ? null : 0L);
-            facts.put(
-                    each.node,
-                    new NodeFacts(
-                            each.node,
-                            node.labels(),
-                            node.cordoned(),
-                            NodeInterface.links(each.speaker.getStatus().interfaces()),
-                            SpeakerHealth.of(each.hasLease, seenAs.getOrDefault(each.node, Set.of())),
-                            operator == OperatorState.Running ? found.withRulesKept() : found,
-                            bgp(each),
-                            each.report.deprecatedPrefixes()));
+            Set<String> up = each.speaker.sessions().stream()
+                    .filter(session -> session.state() == BgpSession.State.Established)
+                    .map(BgpSession::peer)
+                    .collect(toSet());
+            var verdict = new NodeCensus.Verdict(
+                    SpeakerHealth.of(each.hasLease, census.seenAs(each.node)),
+                    operator == OperatorState.Running ? found.withRulesKept() : found,
+                    each.renewing,
+                    up,
+                    Set.of());
+            facts.put(each.node, census.facts(node, each.speaker, each.report, verdict));
         }
         return facts;
-    }
-
-    /** A speaker that has missed a renewal may be dead, and its sessions with it, unless its partners hear it. */
-    private NodeBgp bgp(Listed each) {
-        List<BgpSession> sessions =
-                each.renewing || isHeard(each.node) ? each.speaker.getStatus().sessions() : List.of();
-        Set<String> up = sessions.stream()
-                .filter(session -> session.state() == BgpSession.State.Established)
-                .map(BgpSession::peer)
-                .collect(toSet());
-        return new NodeBgp(each.speaker.orders(), sessions, "", up, Set.of(), each.report.holdsRoutesBack());
     }
 }

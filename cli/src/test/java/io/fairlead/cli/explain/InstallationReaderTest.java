@@ -103,7 +103,7 @@ class InstallationReaderTest {
         cluster.operatorRenewed(operatorRenewed);
         cluster.node("a", 1, "report: {serviceProxy: Silent, departure: None}");
 
-        assertThat(assertVerdict(verdict)).contains("The service proxy on a", "a unfit 1");
+        assertThat(assertVerdict(verdict)).contains("Node a has a service proxy", "a unfit 1");
     }
 
     @Test

@@ -63,8 +63,7 @@ public record NodeFacts(
     public BgpSession session(String peer) {
         if (health == Health.SILENT
                 || (fitness.outOfTouchSinceMs() != null && bgp.sessions().isEmpty())) {
-            return BgpSession.down(
-                    name, peer, Reason.SpeakerSilent, "The speaker is silent. Check its pod and its log.");
+            return BgpSession.down(name, peer, Reason.SpeakerSilent, "The speaker is silent. " + CHECK_SPEAKERS);
         }
         return bgp.sessions().stream()
                 .filter(session -> session.peer().equals(peer) && session.node().equals(name))

@@ -57,14 +57,19 @@ final class HolderHealth {
         if (holder.health() == NodeFacts.Health.SILENT || (!reported && !holder.mayYetReport())) {
             return finding(
                     Reason.SpeakerSilent,
-                    (decision == null
-                                    ? "The speaker on %s, which holds %s, has stopped renewing its Lease. %s"
-                                    : "The speaker on node %s is silent, and no other node can take %s. %s")
-                            .formatted(holder.name(), address, NodeFacts.CHECK_SPEAKERS));
+                    "The speaker on %s, which holds %s, is silent%s. %s"
+                            .formatted(
+                                    holder.name(),
+                                    address,
+                                    mustStay(holder) ? ", and no other node can take over" : "",
+                                    NodeFacts.CHECK_SPEAKERS));
         }
         Optional<Fitness.Flaw> flaw = holder.fitness().flawFor(facts.endpointsChangedMs());
         if (flaw.isPresent()) {
-            return unfit(holder.name(), flaw.get());
+            // An address that is about to leave the node has no fault, since a passing False would set off alerts.
+            return decision == null || mustStay(holder)
+                    ? finding(Reason.NodeUnfit, unfit(holder, flaw.get()))
+                    : Optional.empty();
         }
         if (status == null || !reported || holder.health() == NodeFacts.Health.DOUBTFUL) {
             return Optional.empty();
@@ -73,22 +78,14 @@ final class HolderHealth {
         return report.holds() ? working(holder, report) : Optional.of(report);
     }
 
-    /** Empty if the address is about to leave the node, since a passing False would set off alerts. */
-    private Optional<Finding> unfit(String node, Fitness.Flaw flaw) {
-        if (decision == null) {
-            return finding(Reason.NodeUnfit, ofHolder(node, flaw));
-        }
-        return finding(
-                        Reason.NodeUnfit,
-                        "%s, and no fit node can take %s from it. %s".formatted(flaw.of(node), address, flaw.cure))
-                .filter(_ -> node.equals(decision.placement().holder()));
+    /** Whether the placer has been asked, and has found no better node. */
+    private boolean mustStay(NodeFacts node) {
+        return decision != null && node.name().equals(decision.placement().holder());
     }
 
-    private String ofHolder(String node, Fitness.Flaw flaw) {
-        return flaw.isOfProxy()
-                ? "The service proxy on %s, which holds %s, is down or unhealthy. Check kube-proxy there."
-                        .formatted(node, address)
-                : "%s, and holds %s. %s".formatted(flaw.of(node), address, flaw.cure);
+    private String unfit(NodeFacts node, Fitness.Flaw flaw) {
+        String stuck = mustStay(node) ? ", which no fit node can take" : "";
+        return "%s, and holds %s%s. %s".formatted(flaw.of(node.name()), address, stuck, flaw.cure);
     }
 
     private Optional<Finding> working(NodeFacts node, Finding report) {
@@ -116,7 +113,7 @@ final class HolderHealth {
         }
         Fitness.Flaw flaw = holder.fitness().flaw();
         if (flaw != null && flaw.isOfProxy()) {
-            return warning(Reason.NodeUnfit.name(), ofHolder(holder.name(), flaw));
+            return warning(Reason.NodeUnfit.name(), unfit(holder, flaw));
         }
         return SpeakerHealth.isOutOfTouch(holder)
                 ? warning(

@@ -118,9 +118,6 @@ final class RouteHealth {
         if (dead.stream().anyMatch(session -> session.state() == BgpSession.State.Connecting)) {
             return Optional.empty();
         }
-        if (facts.routePlan() == null) {
-            return pathsDown().flatMap(all -> finding(Reason.NoBgpSession, all.message()));
-        }
         BgpSession best = Collections.min(dead, Comparator.comparing(BgpSession::state));
         return best.state() == BgpSession.State.Established
                 ? finding(
@@ -183,10 +180,7 @@ final class RouteHealth {
                         : null;
             }
             case Connecting -> "The session is connecting.";
-            case Down ->
-                Reason.SpeakerSilent.name().equals(session.reason())
-                        ? "The speaker is silent. " + NodeFacts.CHECK_SPEAKERS
-                        : requireNonNullElse(session.message(), "The session is down.");
+            case Down -> requireNonNullElse(session.message(), "The session is down.");
         };
     }
 }

@@ -134,6 +134,23 @@ class AddressHealthTest {
         });
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a SILENT         | false | ', and no other node can take over'
+            a SILENT; b      | false | ''
+            a noProxy        | false | ', which no fit node can take'
+            a down; b SILENT | true  | ''
+            a SILENT         | true  | ''
+            """)
+    void theOperatorAddsToTheCommandsWordsOnlyWhatThePlacerHasFound(String nodes, boolean routed, String added) {
+        List<String> messages = judged(nodes, routed).stream()
+                .map(health -> health.announced().orElseThrow().message())
+                .toList();
+
+        assertThat(messages.getFirst()).contains(added);
+        assertThat(messages.getFirst().replace(added, "")).isEqualTo(messages.getLast());
+    }
+
     @Test
     void aHolderThatDoesNotForwardIsAFaultUnlessThePlacerIsAboutToRelieveIt() {
         assertThat(judged("a noProxy; b", false))

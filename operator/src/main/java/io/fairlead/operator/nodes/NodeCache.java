@@ -4,20 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
-import io.fairlead.api.v1beta1.BgpSession;
-import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.NodeReport;
 import io.fairlead.api.v1beta1.Speaker;
-import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.api.v1beta1.SpeakerStatus;
 import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.facts.KubernetesNode;
-import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
-import io.fairlead.cluster.health.SpeakerHealth;
+import io.fairlead.cluster.facts.SpeakerFacts;
+import io.fairlead.cluster.health.NodeCensus;
 import io.fairlead.kube.readers.Nodes;
 import io.fairlead.model.addresses.Ip;
-import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.NonHost;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.time.Timers;
@@ -47,10 +43,6 @@ public final class NodeCache {
 
     /** A Node, with the judgements that last as long as it does. */
     private record Member(KubernetesNode node, @Nullable Long notReadySinceMs, FitnessJudge judge, SessionAges ages) {}
-
-    /** What a node's Speaker says. */
-    private record SpeakerFacts(
-            List<Link> links, List<SpeakerStatus.Peer> partners, SpeakerSpec orders, List<BgpSession> sessions) {}
 
     public record Snapshot(
             NavigableMap<String, NodeFacts> nodes,
@@ -108,10 +100,7 @@ public final class NodeCache {
         String node = speaker.getMetadata().getName();
         reports.speakerChanged(
                 node, status.report(), liveness.outOfTouchSince(node, nowMs()).isPresent());
-        speakers.put(
-                node,
-                new SpeakerFacts(
-                        NodeInterface.links(status.interfaces()), status.peers(), speaker.orders(), status.sessions()));
+        speakers.put(node, SpeakerFacts.of(speaker.orders(), status));
     }
 
     public synchronized void speakerDeleted(Speaker speaker) {
@@ -152,24 +141,20 @@ public final class NodeCache {
     public synchronized boolean refresh() {
         long now = nowMs();
         liveness.tick(ledger.nodesOwingReports(), now);
-        Map<String, Set<SpeakerStatus.PeerState>> seenAs = new HashMap<>();
+        NodeCensus census = new NodeCensus();
         Map<Ip, String> own = new HashMap<>();
         speakers.forEach((node, speaker) -> {
-            speaker.links.forEach(link -> link.subnets().forEach(subnet -> own.put(subnet.address(), node)));
+            speaker.links().forEach(link -> link.subnets().forEach(subnet -> own.put(subnet.address(), node)));
             if (liveness.hasLease(node, now)) {
-                speaker.partners.forEach(partner -> seenAs.computeIfAbsent(partner.node(), name -> new HashSet<>())
-                        .add(partner.state()));
+                census.hear(speaker, reports.of(node));
             }
         });
-        boolean anyProxyAnswers = reports.all().entrySet().stream()
-                .anyMatch(report -> report.getValue().serviceProxy() == NodeReport.ServiceProxy.Healthy
-                        && liveness.hasLease(report.getKey(), now));
         NavigableMap<String, NodeFacts> fresh = new TreeMap<>();
         members.forEach((node, member) -> {
             member.node.addresses().forEach(address -> own.put(address, node));
             SpeakerFacts speaker = speakers.get(node);
             if (speaker != null) {
-                NodeFacts facts = judge(member, speaker, seenAs.getOrDefault(node, Set.of()), anyProxyAnswers, now);
+                NodeFacts facts = judge(member, speaker, census, now);
                 fresh.put(node, facts);
                 logChanges(snapshot.nodes.getOrDefault(node, facts), facts);
             }
@@ -193,7 +178,7 @@ public final class NodeCache {
         Set<Subnet> subnets = new HashSet<>();
         speakers.values()
                 .forEach(speaker ->
-                        speaker.links.forEach(link -> link.subnets().forEach(subnet -> subnets.add(subnet.network()))));
+                        speaker.links().forEach(link -> link.subnets().forEach(subnet -> subnets.add(subnet.network()))));
         List<Ip> unplaced = members.entrySet().stream()
                 .filter(member -> !speakers.containsKey(member.getKey()) && (speakersStarting || speakers.isEmpty()))
                 .flatMap(member -> member.getValue().node.addresses().stream())
@@ -207,35 +192,20 @@ public final class NodeCache {
         return NonHost.among(subnets, gateways, unplaced);
     }
 
-    private NodeFacts judge(
-            Member member,
-            SpeakerFacts speaker,
-            Set<SpeakerStatus.PeerState> seenAs,
-            boolean anyProxyAnswers,
-            long now) {
+    private NodeFacts judge(Member member, SpeakerFacts speaker, NodeCensus census, long now) {
         KubernetesNode node = member.node;
         NodeReport report = reports.of(node.name());
         Long unrenewedSinceMs = liveness.outOfTouchSince(node.name(), now).orElse(null);
         var conditions =
                 new FitnessJudge.Conditions(node.networkUnavailable(), node.shuttingDown(), member.notReadySinceMs);
-        // A speaker that has missed a renewal may be dead, and its sessions with it, unless its partners hear it.
-        boolean unheard = unrenewedSinceMs != null && !SpeakerHealth.isHeard(seenAs);
-        member.ages.note(speaker.orders, speaker.sessions, now);
-        return new NodeFacts(
-                node.name(),
-                node.labels(),
-                node.cordoned(),
-                speaker.links,
-                liveness.health(node.name(), seenAs, now),
-                member.judge.judge(report, anyProxyAnswers, conditions, unrenewedSinceMs, now),
-                new NodeBgp(
-                        speaker.orders,
-                        unheard ? List.of() : speaker.sessions,
-                        NodeBgp.routerIdOf(node.name(), node.addresses()),
-                        member.ages.steady(now),
-                        member.ages.lost(now),
-                        report.holdsRoutesBack()),
-                report.deprecatedPrefixes());
+        member.ages.note(speaker.orders(), speaker.sessions(), now);
+        var verdict = new NodeCensus.Verdict(
+                liveness.health(node.name(), census.seenAs(node.name()), now),
+                member.judge.judge(report, census.anyProxyAnswers(), conditions, unrenewedSinceMs, now),
+                unrenewedSinceMs == null,
+                member.ages.steady(now),
+                member.ages.lost(now));
+        return census.facts(node, speaker, report, verdict);
     }
 
     private static void logChanges(NodeFacts before, NodeFacts after) {

@@ -1,0 +1,16 @@
+package io.fairlead.cluster.facts;
+
+import io.fairlead.api.v1beta1.BgpSession;
+import io.fairlead.api.v1beta1.NodeInterface;
+import io.fairlead.api.v1beta1.SpeakerSpec;
+import io.fairlead.api.v1beta1.SpeakerStatus;
+import io.fairlead.model.addresses.Link;
+import java.util.List;
+
+/** What a node's Speaker says, apart from its report, which may come by another way. */
+public record SpeakerFacts(
+        List<Link> links, List<SpeakerStatus.Peer> partners, SpeakerSpec orders, List<BgpSession> sessions) {
+    public static SpeakerFacts of(SpeakerSpec orders, SpeakerStatus status) {
+        return new SpeakerFacts(NodeInterface.links(status.interfaces()), status.peers(), orders, status.sessions());
+    }
+}
