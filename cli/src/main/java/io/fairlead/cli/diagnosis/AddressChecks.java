@@ -2,6 +2,7 @@ package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
+import io.fairlead.api.Reason;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Problem.Hop;
 import io.fairlead.cluster.health.AddressHealth;
@@ -25,6 +26,8 @@ final class AddressChecks {
         List<Problem> problems = new ArrayList<>();
         service.conditions().stream()
                 .filter(condition -> condition.warning() || !condition.holds())
+                // A Service that has left the balancer is like any that never used it.
+                .filter(condition -> !condition.reason().equals(Reason.BalancingOff.name()))
                 .forEach(condition -> problems.add(shown(condition)));
         if (service.addresses().isEmpty() && Problem.noFault(problems)) {
             problems.add(whyPending(evidence));

@@ -285,6 +285,13 @@ class DiagnosisTest {
     }
 
     @Test
+    void aServiceThatHasLeftTheBalancerHasNothingToNote() {
+        Finding off = Finding.of(Names.BALANCED, Reason.BalancingOff, "No annotation asks for the balancer.");
+
+        assertThat(diagnose(c -> c.conditions = List.of(off)).problems()).isEmpty();
+    }
+
+    @Test
     void onlyWhatWasSeenToWorkIsCalledWorking() {
         assertThat(diagnose(c -> {}).seenWorking()).isTrue();
         assertThat(Stream.<Consumer<Case>>of(c -> c.fromLan = "", c -> c.tries(null, null), c -> {

@@ -10,7 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the health metric shows of a Service: its conditions, which have the answer of {@link AddressHealth}, and its ports.
+ * What the health metric shows of a Service: its conditions, the {@link AddressHealth} of its addresses, and its ports.
  *
  * @param ownFault the reason of the first fault in its status
  * @param ports their names
