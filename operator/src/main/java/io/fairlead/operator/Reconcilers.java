@@ -172,6 +172,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
         bgp.watch(watches, this::submit);
         watches.synced().join();
         endpoints.forgetTimes();
+        pools.storedStrangers().forEach(ledger::recallStranger);
     }
 
     @Override

@@ -26,8 +26,18 @@ public final class MockOperator implements AutoCloseable {
     public final KubernetesClient client = MockCluster.start();
     public final PrometheusRegistry metrics = new PrometheusRegistry();
 
-    private final ServiceController controller = new ServiceController(
-            client, Names.DEFAULT_NAMESPACE, List.of(new BareMetalProvider()), ServiceClasses.DEFAULT, metrics);
+    private ServiceController controller = start(metrics);
+
+    private ServiceController start(PrometheusRegistry registry) {
+        return new ServiceController(
+                client, Names.DEFAULT_NAMESPACE, List.of(new BareMetalProvider()), ServiceClasses.DEFAULT, registry);
+    }
+
+    /** Replaces the operator by one that knows only what is stored. Its metrics are not kept. */
+    public void restart() {
+        controller.close();
+        controller = start(new PrometheusRegistry());
+    }
 
     public static ConditionFactory eventually() {
         return await().pollInterval(Duration.ofMillis(20)).atMost(Duration.ofSeconds(60));

@@ -303,8 +303,8 @@ class DiagnosisTest {
     }
 
     @Test
-    void anAddressThatNeedsARouteIsNeitherBrokenNorSeenWorking() {
-        Diagnosis diagnosis = diagnose(c -> c.addresses = List.of("198.51.100.1"));
+    void anAddressOutsideOnlyItsHoldersSubnetsIsNeitherBrokenNorSeenWorking() {
+        Diagnosis diagnosis = diagnose(c -> c.holder = "node1 far");
         assertThat(diagnosis.healthy()).isTrue();
         assertThat(diagnosis.seenWorking()).isFalse();
     }

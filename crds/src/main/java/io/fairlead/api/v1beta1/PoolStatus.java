@@ -37,6 +37,11 @@ public record PoolStatus(
                 "For a pool with ipv6Suffixes, the global prefixes that the nodes hold, the newest first.")
         List<String> ipv6Prefixes,
 
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonPropertyDescription(
+                "The first 1,000 of its addresses that were found on other machines. No BGP aggregate covers one.")
+        List<String> onOtherMachines,
+
         @JsonPropertyDescription("What the chart's admission policy keeps out of Services' externalIPs.") @Nullable
         Guard guard,
 
@@ -71,6 +76,7 @@ public record PoolStatus(
 
     public PoolStatus {
         ipv6Prefixes = requireNonNullElse(ipv6Prefixes, List.of());
+        onOtherMachines = requireNonNullElse(onOtherMachines, List.of());
         ranges = requireNonNullElse(ranges, List.of());
         conditions = requireNonNullElse(conditions, List.of());
     }

@@ -137,14 +137,24 @@ public final class Ledger {
     private void release(Claim known) {
         index.set(known, false);
         vanished.remove(known.address());
-        String lastService =
-                known.blockedBy().isPresent() ? "" : known.firstOwner().key();
-        released.add(known.address(), lastService).ifPresent(forgotten -> {
+        noteReleased(
+                known.address(),
+                known.blockedBy().isPresent() ? "" : known.firstOwner().key());
+        changes.claims.add(known);
+    }
+
+    private void noteReleased(Ip address, String lastService) {
+        released.add(address, lastService).ifPresent(forgotten -> {
             index.withStrangers.remove(forgotten);
             recount(forgotten);
         });
-        recount(known.address());
-        changes.claims.add(known);
+        recount(address);
+    }
+
+    /** Takes an address that an earlier operator found on another machine. A claim that has been checked since knows better. */
+    public synchronized void recallStranger(Ip address) {
+        index.withStrangers.add(address);
+        stored.get(address).ifPresentOrElse(index::noteCheck, () -> noteReleased(address, ""));
     }
 
     public synchronized void setAside(Claim claim) {
@@ -320,6 +330,11 @@ public final class Ledger {
 
     public synchronized List<Ip> takenIn(AddressRange range) {
         return List.copyOf(taken.subSet(range.first(), true, range.last(), true));
+    }
+
+    /** The addresses that other machines are known to have, in order. */
+    public synchronized List<Ip> strangers() {
+        return List.copyOf(index.withStrangers);
     }
 
     /** Whether another machine is known to have one of these addresses. */

@@ -7,6 +7,7 @@ import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.PoolStatus;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.model.addresses.AddressRange;
+import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.dhcp.facts.DhcpLeases;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The pools, parsed, given their prefixes and leases, and checked against each other. */
 public final class PoolCache {
@@ -127,6 +129,14 @@ public final class PoolCache {
                 .follow(nodes, own);
         prefixesByPool.put(pool.name(), now);
         return now;
+    }
+
+    /** The addresses that the pools' statuses have as other machines'. */
+    public Stream<Ip> storedStrangers() {
+        return entries.values().stream()
+                .flatMap(entry -> Stream.ofNullable(entry.resource.getStatus()))
+                .flatMap(status -> status.onOtherMachines().stream())
+                .flatMap(address -> Ip.tryParse(address).stream());
     }
 
     /** The object that the pool was read from, unless that has changed since. */

@@ -51,9 +51,11 @@ public final class PoolReconciler {
         IPAddressPool resource = pool == null ? null : pools.resourceOf(pool).orElse(null);
         if (pool != null && resource != null) {
             PoolReport report = PoolReport.of(pool, ledger);
-            PoolStatus.Guard guard = PoolReport.guard(pool, pools.pools(), ledger);
             readiness.publish(
-                    resource, report.ready(), PoolStatus::conditions, ready -> report.toStatus(pool, guard, ready));
+                    resource,
+                    report.ready(),
+                    PoolStatus::conditions,
+                    ready -> report.toStatus(pool, pools.pools(), ledger, ready));
         }
     }
 }

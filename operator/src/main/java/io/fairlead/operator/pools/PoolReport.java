@@ -22,6 +22,7 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
 
     private static final int MOST_NAMED = 4;
     private static final long MOST_SHOWN = 1_000_000;
+    private static final int MOST_STRANGERS = 1000;
 
     /** More would exceed the API server's budget for one expression. */
     private static final int MOST_GUARDED = 2000;
@@ -68,7 +69,7 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
         return pool.sourcesOf(family).map(source -> source.count(pool, ledger)).reduce(Count.NONE, Count::plus);
     }
 
-    public PoolStatus toStatus(Pool pool, PoolStatus.Guard guard, List<StatusCondition> conditions) {
+    public PoolStatus toStatus(Pool pool, Pools pools, Ledger ledger, List<StatusCondition> conditions) {
         Count both = ipv4.plus(ipv6);
         return new PoolStatus(
                 pool.ranges().stream().map(AddressRange::toString).toList(),
@@ -84,7 +85,12 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
                         .flatMap(source -> source.prefixes().held().stream())
                         .map(Subnet::toString)
                         .toList(),
-                guard,
+                ledger.strangers().stream()
+                        .filter(pool::hasInRange)
+                        .limit(MOST_STRANGERS)
+                        .map(Ip::toString)
+                        .toList(),
+                guard(pool, pools, ledger),
                 new PoolStatus.Summary(sources(pool), shown(pool, Family.IPv4, ipv4), shown(pool, Family.IPv6, ipv6)));
     }
 

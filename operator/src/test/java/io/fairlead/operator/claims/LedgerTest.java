@@ -12,7 +12,10 @@ import io.fairlead.cluster.facts.Claim;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Ip;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LedgerTest {
     private static final Ip ADDRESS = Ip.parse("192.0.2.1");
@@ -47,6 +50,16 @@ class LedgerTest {
                 .as("the machine outlasts the claim")
                 .isFalse();
         assertThat(ledger.hasStrangerIn(AddressRange.parse("192.0.2.0/24"))).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({", true", "Blocked, true", "Announced, false"})
+    void aStoredStrangerCountsUnlessItsAddressHasBeenFoundFreeSince(ClaimStatus.State state, boolean counts) {
+        Stream.ofNullable(state).forEach(_ -> ledger.observe(routed(1, state)));
+
+        ledger.recallStranger(ADDRESS);
+
+        assertThat(ledger.strangers().contains(ADDRESS)).isEqualTo(counts);
     }
 
     @Test
