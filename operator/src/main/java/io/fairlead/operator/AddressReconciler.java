@@ -27,6 +27,7 @@ import io.fairlead.operator.claims.Notice;
 import io.fairlead.operator.claims.ServiceReader;
 import io.fairlead.operator.dhcp.DhcpLeaseCache;
 import io.fairlead.operator.dhcp.facts.DhcpWords;
+import io.fairlead.operator.jobs.Job;
 import io.fairlead.operator.jobs.Wakeups;
 import io.fairlead.operator.placement.ClusterView;
 import io.fairlead.operator.placement.DesiredClaim;
@@ -65,6 +66,7 @@ record AddressReconciler(
         if (!missingCrds.isEmpty()) {
             return Optional.of(balancing.reconcile(service, List.of(), withoutCrds(service, missingCrds)));
         }
+        wakeups.setFollowsAllNodes(new Job.Serve(key), true);
         ClusterView view = views.get();
         return allocator.ensure(applicant, view).map(allocation -> {
             wakeups.setWaiting(key, !allocation.complete());
@@ -92,6 +94,8 @@ record AddressReconciler(
                 .map(input -> new Placer(view.topology(), input).place(ledger::addressesHeldBy))
                 .map(decision -> AddressHealth.of(AddressFacts.placed(view.topology(), decision)))
                 .toList();
+        wakeups.setFollowsAllNodes(
+                new Job.Serve(applicant.facts().key()), health.stream().anyMatch(AddressHealth::dependsOnOtherNodes));
         Optional<Finding> announced = hijack(applicant, allocation.claims())
                 .or(() -> unannouncedForItsLease(allocation, view))
                 .or(() -> AddressHealth.announced(health));

@@ -11,6 +11,7 @@ import io.fairlead.operator.endpoints.EndpointCache;
 import io.fairlead.operator.jobs.Wakeups;
 import io.fairlead.operator.nodes.ListeningClock;
 import io.fairlead.operator.nodes.NodeCache;
+import io.fairlead.operator.nodes.NodeChanges;
 import io.fairlead.operator.shadow.BalancerCache;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -18,7 +19,7 @@ import java.util.function.Consumer;
 /**
  * Hands what changes on the nodes to the caches that keep it: Speakers, the roles' Leases, and where pods run.
  *
- * @param revisitAll runs when placement has something new to consider
+ * @param nodesChanged takes what is new for placement to consider
  * @param serveBalanced runs when the balancers confirm something else than before
  */
 record NodeEvents(
@@ -28,7 +29,7 @@ record NodeEvents(
         BalancerCache balancers,
         Wakeups wakeups,
         BooleanSupplier caughtUp,
-        Runnable revisitAll,
+        Consumer<NodeChanges> nodesChanged,
         Runnable serveBalanced) {
     private static final int FEW_NODES = 50;
 
@@ -82,9 +83,7 @@ record NodeEvents(
 
     /** Judges the nodes and the balancers. Call it often, since Leases run out and reports fall overdue with no event. */
     void refresh() {
-        if (nodes.refresh()) {
-            revisitAll.run();
-        }
+        nodes.refresh().ifPresent(nodesChanged);
         refreshBalancers();
         wakeups.ledgerChanged();
     }

@@ -36,6 +36,7 @@ import io.fairlead.operator.jobs.Job.Round;
 import io.fairlead.operator.jobs.Wakeups;
 import io.fairlead.operator.nodes.ListeningClock;
 import io.fairlead.operator.nodes.NodeCache;
+import io.fairlead.operator.nodes.NodeChanges;
 import io.fairlead.operator.placement.AdvertisementReconciler;
 import io.fairlead.operator.placement.PlacementReconciler;
 import io.fairlead.operator.placement.ViewCache;
@@ -118,7 +119,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
         shadows = new ShadowCache(context.namespace(), endpoints, Reconcilers::realMs);
 
         nodeEvents = new NodeEvents(
-                nodes, clock, endpoints, balancers, wakeups, () -> caughtUp, this::revisitAll, this::serveBalanced);
+                nodes, clock, endpoints, balancers, wakeups, () -> caughtUp, this::nodesChanged, this::serveBalanced);
 
         IntSupplier nodeCount = () -> nodes.snapshot().nodes().size();
         claims = new ClaimWriter(ledger, new ApiClaimStore(context.client(), reader, nodeCount));
@@ -264,16 +265,25 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
             }
             case Round.REPORT_POOLS -> poolsStale.set(true);
             case Round.DIRECT_SPEAKERS -> routing.review();
-            case Round.REVISIT_ALL -> {
-                leases.keys().forEach(leaseQueue::add);
-                roundQueue.add(Round.REVISIT_ALL);
+            case Round round -> {
+                if (round == Round.REVISIT_ALL || round == Round.FOLLOW_NODES) {
+                    leases.keys().forEach(leaseQueue::add);
+                }
+                roundQueue.add(round);
             }
-            case Round round -> roundQueue.add(round);
         }
     }
 
     private void revisitAll() {
         views.revisitAll(this::submit);
+    }
+
+    private void nodesChanged(NodeChanges changes) {
+        if (views.followPrefixes() || changes.ofSetUp()) {
+            submit(Round.REVISIT_ALL);
+        } else {
+            wakeups.nodesChanged(changes.ofState());
+        }
     }
 
     private void serveBalanced() {
@@ -323,7 +333,9 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
     private void tend(Ip address) {
         try {
             allocator.releaseDeparted(address);
-            placement.reconcile(address, views.view());
+            Job job = new Job.Tend(address);
+            wakeups.setFollowsAllNodes(job, true);
+            wakeups.setFollowsAllNodes(job, placement.reconcile(address, views.view()));
             pools.pools().leases().granted(address).forEach(lease -> leaseQueue.add(lease.key()));
         } finally {
             wakeups.ledgerChanged();

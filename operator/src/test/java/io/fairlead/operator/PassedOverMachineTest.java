@@ -1,6 +1,4 @@
 package io.fairlead.operator;
-import io.fairlead.api.v1beta1.IPAddressPool;
-import io.fairlead.api.v1beta1.BGPAdvertisement;
 
 import static io.fairlead.operator.MockOperator.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,11 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
+import io.fairlead.api.v1beta1.BGPAdvertisement;
 import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
 import io.fairlead.api.v1beta1.ClaimRoutes;
+import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.api.v1beta1.PoolSpec;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.junit.jupiter.api.AfterEach;
@@ -51,7 +50,6 @@ class PassedOverMachineTest {
     @Test
     void noAggregateCoversItAfterTheOperatorHasRestarted() {
         operator.addNode("a", "192.0.2.201");
-        operator.create(new BGPAdvertisement(), "ad", BgpAdvertisementSpec.class, "{aggregationLength: 29}");
         operator.create(new IPAddressPool(), "lan", PoolSpec.class, "{addresses: [192.0.2.8/29]}");
         createService("first", Map.of());
         Placement placed = eventually()
@@ -63,11 +61,12 @@ class PassedOverMachineTest {
                 "{node: a, interfaceName: eth0, term: %d, state: Blocked, conflictMac: '02:aa:00:00:00:01'}"
                         .formatted(placed.term()));
         var pool = operator.client.resources(IPAddressPool.class).withName("lan");
-        eventually()
-                .ignoreExceptions()
-                .until(() -> claim(PRINTER) == null
-                        && pool.get().getStatus().onOtherMachines().equals(List.of(PRINTER)));
+        eventually().ignoreExceptions().untilAsserted(() -> {
+            assertThat(pool.get().getStatus().onOtherMachines()).containsExactly(PRINTER);
+            assertThat(claim(PRINTER)).isNull();
+        });
 
+        operator.create(new BGPAdvertisement(), "ad", BgpAdvertisementSpec.class, "{aggregationLength: 29}");
         operator.restart();
         createService("second", Map.of(Names.ADDRESSES, "192.0.2.10"));
 

@@ -225,8 +225,8 @@ class DiagnosisTest {
                     c.tries(null, null);
                 }),
                 row("Fault NotForwarded", "Node node1 announces 192.0.2.200", c -> c.fromLan = "T"),
-                row("Warning NodeUnfit", "proxy on node1", c -> c.holder = "node1 noProxy rulesKept"),
-                row("Fault NodeUnfit", "proxy on node1", c -> {
+                row("Warning NodeUnfit", "Node node1 has a service proxy", c -> c.holder = "node1 noProxy rulesKept"),
+                row("Fault NodeUnfit", "Node node1 has a service proxy", c -> {
                     c.holder = "node1 noProxy";
                     c.operator = OperatorState.Unknown;
                 }),
@@ -304,7 +304,7 @@ class DiagnosisTest {
 
     @Test
     void anAddressOutsideOnlyItsHoldersSubnetsIsNeitherBrokenNorSeenWorking() {
-        Diagnosis diagnosis = diagnose(c -> c.holder = "node1 far");
+        Diagnosis diagnosis = diagnose(c -> c.holder = "node1 far; node3");
         assertThat(diagnosis.healthy()).isTrue();
         assertThat(diagnosis.seenWorking()).isFalse();
     }

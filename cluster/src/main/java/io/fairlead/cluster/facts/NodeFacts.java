@@ -47,6 +47,13 @@ public record NodeFacts(
         return own.isEmpty() || own.stream().anyMatch(subnet -> subnet.address().family() == family);
     }
 
+    /** Whether the two differ at most in their state, which ranks a node and never decides whether it is eligible. */
+    public boolean isSetUpLike(NodeFacts other) {
+        return labels.equals(other.labels)
+                && links.equals(other.links)
+                && fitness.withoutIpv6().equals(other.fitness.withoutIpv6());
+    }
+
     public boolean excluded() {
         return labels.containsKey(Names.EXCLUDE_NODE_LABEL);
     }

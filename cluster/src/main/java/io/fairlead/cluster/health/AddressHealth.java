@@ -58,6 +58,11 @@ public final class AddressHealth {
                                 (each.warning() ? each : routed).withMessage(routed.message() + " " + each.message())));
     }
 
+    /** Whether {@link #announced()} can change with the state of a node that does not hold the address. */
+    public boolean dependsOnOtherNodes() {
+        return facts.claim().bgp() != null || holder.dependsOnOtherNodes();
+    }
+
     /** A warning that the holder goes on with old rules, which serve only until the Service changes. */
     public Optional<Finding> holderInDoubt() {
         return holder.doubt();

@@ -78,6 +78,16 @@ final class HolderHealth {
         return report.holds() ? working(holder, report) : Optional.of(report);
     }
 
+    /** The placer, which weighs other nodes, has a say only if there is no holder, or it is unwell, or the pin is elsewhere. */
+    boolean dependsOnOtherNodes() {
+        String pin = decision == null ? null : decision.input().pin();
+        return facts.claim().announce()
+                && (holder == null
+                        || holder.health() != NodeFacts.Health.RESPONSIVE
+                        || holder.fitness().flawFor(facts.endpointsChangedMs()).isPresent()
+                        || (pin != null && !pin.equals(holder.name())));
+    }
+
     /** Whether the placer has been asked, and has found no better node. */
     private boolean mustStay(NodeFacts node) {
         return decision != null && node.name().equals(decision.placement().holder());

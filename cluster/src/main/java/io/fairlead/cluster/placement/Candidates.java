@@ -14,6 +14,7 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.claim.Announcers;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -67,6 +68,9 @@ public final class Candidates {
 
     /** All nodes, or where traffic must stay on its node, only those that have pods. */
     private final NavigableMap<String, NodeFacts> possible;
+
+    /** The eligible nodes that have been looked at. */
+    private final Set<String> weighed = new HashSet<>();
 
     private @Nullable Boolean anySteadySession;
 
@@ -135,14 +139,23 @@ public final class Candidates {
     }
 
     private Candidate of(NodeFacts node) {
-        return new Candidate(node, this);
+        Candidate candidate = new Candidate(node, this);
+        if (candidate.isEligible()) {
+            weighed.add(node.name());
+        }
+        return candidate;
+    }
+
+    /** Whether the state of any node but these has had a say so far. That of a node that is not eligible has none. */
+    boolean weighedOthersThan(List<String> names) {
+        return !names.containsAll(weighed);
     }
 
     Stream<Candidate> eligible() {
         return possible.values().stream().map(this::of).filter(Candidate::isEligible);
     }
 
-    /** Every change of a node brings every address here, so the usual case looks closely at only one node. */
+    /** The usual case looks closely at only one node, so that a change of the others need not bring the address here again. */
     Choice chooseHolder(@Nullable Candidate present, ToIntFunction<String> load) {
         Role role = present == null ? Role.SUCCESSOR : Role.HOLDER;
         Candidate obvious = present == null ? leastBusy(load) : present;

@@ -134,7 +134,10 @@ record Criterion(
             preferred((node, _) -> !node.facts.excluded(), MoveCause.Excluded, null),
             new Criterion((node, _) -> node.among.greatestWeight - node.weight(), MoveCause.Preferred, null, null));
 
-    /** What makes a node eligible, in order. Pods come last, since a node can run the conflict check without them. */
+    /**
+     * What makes a node eligible, in order. Of the node they read only its {@link NodeFacts#isSetUpLike set-up}. Pods come
+     * last, since a node can run the conflict check without them.
+     */
     static List<Criterion> requirements(boolean balanced) {
         return balanced ? BALANCED : DIRECT;
     }

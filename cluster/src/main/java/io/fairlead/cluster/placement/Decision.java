@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param deadEnd if the address needs a holder and gets none: the words of the first criterion that every node failed
  * @param pinObstacle if it is neither on the node that it is pinned to nor going there: the words of the first criterion
  *     that this node failed
+ * @param local whether it stands until a node that the placement names changes its state, or any node its
+ *     {@link NodeFacts#isSetUpLike set-up}
  */
 public record Decision(
         PlacementInput input,
@@ -25,7 +27,8 @@ public record Decision(
         Placement placement,
         List<Step> moves,
         @Nullable Finding deadEnd,
-        @Nullable String pinObstacle) {
+        @Nullable String pinObstacle,
+        boolean local) {
 
     /**
      * A move that has yet to be recorded.

@@ -42,8 +42,10 @@ public final class Placer {
 
     /** Given how many addresses each node holds, returns the placement that the claim should have, with its reasons. */
     public Decision place(ToIntFunction<String> load) {
+        // Any node's sessions and fitness count for a route.
+        boolean unrouted = input.claim().bgp() == null;
         if (!input.claim().needsHolder()) {
-            return new Decision(input, present, withChecker(null), moves(null, null), null, null);
+            return new Decision(input, present, withChecker(null), moves(null, null), null, null, unrouted);
         }
         Candidates.Choice choice = nodes.chooseHolder(present, load);
         Candidate holder = choice.node();
@@ -53,7 +55,8 @@ public final class Placer {
             boolean needsCheck =
                     input.claim().conflictCheck() && (status == null || status.state() == ClaimStatus.State.Blocked);
             Candidate checker = needsCheck ? nodes.chooseChecker(nodes.named(current.reporter(status)), load) : null;
-            return new Decision(input, present, withChecker(checker), moves(null, choice.lostBy()), deadEnd(), null);
+            return new Decision(
+                    input, present, withChecker(checker), moves(null, choice.lostBy()), deadEnd(), null, false);
         }
         List<Candidate> standbys = nodes.standbysOf(holder, current.candidates());
         boolean stays = present != null && holder.name().equals(present.name());
@@ -63,8 +66,9 @@ public final class Placer {
                 null,
                 announcers.term() + (stays ? 0 : 1),
                 interfaces(Stream.concat(Stream.of(holder), standbys.stream())));
-        return new Decision(
-                input, present, placement, moves(holder.name(), choice.lostBy()), null, pinObstacle(holder));
+        String pinObstacle = pinObstacle(holder);
+        boolean local = unrouted && stays && !nodes.weighedOthersThan(placement.candidates());
+        return new Decision(input, present, placement, moves(holder.name(), choice.lostBy()), null, pinObstacle, local);
     }
 
     /**

@@ -196,16 +196,20 @@ public final class Ledger {
     }
 
     public synchronized void observeNodeAddresses(Map<Ip, String> current) {
-        if (!current.equals(nodeByAddress)) {
-            Set<Ip> before = nodeByAddress.keySet();
+        Map<Ip, String> before = nodeByAddress;
+        if (!current.equals(before)) {
             nodeByAddress = Map.copyOf(current);
-            Stream.concat(before.stream(), current.keySet().stream()).forEach(this::recount);
+            recountChanged(before, current);
         }
     }
 
     public synchronized void observeNonHosts(Map<Ip, NonHost> current) {
         Map<Ip, NonHost> before = nonHosts;
         nonHosts = Map.copyOf(current);
+        recountChanged(before, current);
+    }
+
+    private void recountChanged(Map<Ip, ?> before, Map<Ip, ?> current) {
         Stream.concat(before.keySet().stream(), current.keySet().stream())
                 .filter(address -> !Objects.equals(before.get(address), current.get(address)))
                 .forEach(address -> {

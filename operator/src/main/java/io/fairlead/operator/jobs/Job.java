@@ -20,6 +20,8 @@ public sealed interface Job {
     enum Round implements Job {
         SERVE_WAITING,
         REVISIT_ALL,
+        /** Decide again on what depends on the nodes whose state has changed. */
+        FOLLOW_NODES,
         REPORT_POOLS,
         /** Tell each speaker its part in BGP, and report on the peers and the advertisements. */
         DIRECT_SPEAKERS

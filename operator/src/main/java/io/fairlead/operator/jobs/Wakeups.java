@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Turns each change into the jobs that it calls for. Nothing is reconciled unless it is woken here. */
@@ -22,6 +23,11 @@ public final class Wakeups {
 
     /** The Services that lack an address. */
     private final Set<String> waiting = Collections.synchronizedSet(new HashSet<>());
+
+    /** The jobs whose outcome can change with the state of any node. The others depend only on those that their claims name. */
+    private final Set<Job> followers = ConcurrentHashMap.newKeySet();
+
+    private final Set<String> changedNodes = ConcurrentHashMap.newKeySet();
 
     public Wakeups(Ledger ledger, Liveness liveness, Runnable livenessChanged, Consumer<Job> jobs) {
         this.ledger = ledger;
@@ -37,6 +43,21 @@ public final class Wakeups {
         } else {
             waiting.remove(service);
         }
+    }
+
+    /** Set before the job reads the nodes, so that a change during its decision still wakes it. */
+    public void setFollowsAllNodes(Job job, boolean follows) {
+        if (follows) {
+            followers.add(job);
+        } else {
+            followers.remove(job);
+        }
+    }
+
+    /** These nodes have changed in their state, and not in their set-up. */
+    public void nodesChanged(Set<String> nodes) {
+        changedNodes.addAll(nodes);
+        jobs.accept(Round.FOLLOW_NODES);
     }
 
     /** Whoever has changed the ledger calls this afterwards, without its lock. */
@@ -63,6 +84,9 @@ public final class Wakeups {
 
     /** The Service controller serves it of its own accord. */
     public void serviceChanged(String service) {
+        if (ledger.service(service).isEmpty()) {
+            followers.remove(new Job.Serve(service));
+        }
         ledgerChanged();
         ledger.claimsOf(service).forEach(claim -> jobs.accept(new Job.Tend(claim.address())));
         jobs.accept(new Job.ReviewShadow(service));
@@ -91,13 +115,37 @@ public final class Wakeups {
 
     /** Spells a round out as jobs for single objects. */
     public void expand(Round round) {
-        if (round == Round.REVISIT_ALL) {
+        if (round == Round.REVISIT_ALL || round == Round.FOLLOW_NODES) {
             jobs.accept(Round.DIRECT_SPEAKERS);
-            ledger.claims().forEach(this::revisit);
+            if (round == Round.REVISIT_ALL) {
+                ledger.claims().forEach(this::revisit);
+            } else {
+                followNodes();
+            }
             jobs.accept(Round.REPORT_POOLS);
         }
         waiting.removeIf(service -> ledger.service(service).isEmpty());
         List.copyOf(waiting).forEach(service -> jobs.accept(new Job.Serve(service)));
+    }
+
+    private void followNodes() {
+        Set<String> changed = drain(changedNodes);
+        drain(followers).forEach(jobs);
+        for (Claim claim : ledger.claims()) {
+            // While an address waits for its check, any node may be the one to run it.
+            if (claim.isUnchecked() || changed.contains(claim.holder())) {
+                revisit(claim);
+            } else if (!Collections.disjoint(changed, claim.spec().placement().candidates())) {
+                jobs.accept(new Job.Tend(claim.address()));
+            }
+        }
+    }
+
+    /** What another thread adds meanwhile is either returned or left for the next call. */
+    private static <T> Set<T> drain(Set<T> shared) {
+        Set<T> taken = new HashSet<>(shared);
+        taken.forEach(shared::remove);
+        return taken;
     }
 
     private void revisit(Claim claim) {

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
@@ -137,8 +138,8 @@ public final class NodeCache {
                 .toList();
     }
 
-    /** Returns whether placement has anything new to consider. */
-    public synchronized boolean refresh() {
+    /** Returns what is new for placement to consider, if anything is. */
+    public synchronized Optional<NodeChanges> refresh() {
         long now = nowMs();
         liveness.tick(ledger.nodesOwingReports(), now);
         NodeCensus census = new NodeCensus();
@@ -170,7 +171,7 @@ public final class NodeCache {
                 starting,
                 liveness.stuck(now),
                 fresh.values().stream().anyMatch(node -> node.fitness().hasFrozenRules()));
-        return !snapshot.equals(last);
+        return snapshot.equals(last) ? Optional.empty() : Optional.of(NodeChanges.between(last.nodes, fresh));
     }
 
     /** A node that has no speaker for good must not keep addresses in doubt, unless no node has one. */

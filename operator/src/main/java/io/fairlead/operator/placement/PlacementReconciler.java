@@ -22,20 +22,27 @@ import org.slf4j.LoggerFactory;
 public record PlacementReconciler(ClaimWriter claims, Consumer<Notice> notices, Consumer<MoveCause> moved) {
     private static final Logger LOG = LoggerFactory.getLogger(PlacementReconciler.class);
 
-    public void reconcile(Ip address, ClusterView view) {
+    /** Returns whether a change in the state of a node that the claim does not name could call for another placement. */
+    public boolean reconcile(Ip address, ClusterView view) {
         Ledger ledger = claims.ledger();
         Claim claim = ledger.claim(address).orElse(null);
         if (claim == null
                 || claim.version() == Claim.UNSTORED
                 || claim.spec().services().stream()
                         .anyMatch(member -> ledger.service(member.key()).isEmpty())) {
-            return;
+            return false;
         }
         DesiredClaim desired = DesiredClaim.of(claim, ledger, view, null);
-        Claim placed = desired.claim();
-        if (placed.equals(claim)) {
-            return;
+        if (desired.claim().equals(claim)) {
+            return !desired.decision().local();
         }
+        write(claim, desired);
+        return true;
+    }
+
+    private void write(Claim claim, DesiredClaim desired) {
+        Ip address = claim.address();
+        Claim placed = desired.claim();
         List<Decision.Step> moves = desired.decision().moves();
         Instant now = Instant.now();
         MoveHistory history = claim.spec().moveHistory();

@@ -58,9 +58,14 @@ public final class ViewCache {
         namespaces = namespaces.with(namespace, labels);
     }
 
-    /** Has the pools follow the nodes' prefixes, and then calls for every decision to be made again. */
+    /** Has the pools follow the nodes' prefixes, and returns whether that has changed one. */
+    public boolean followPrefixes() {
+        return pools.follow(() -> nodes.snapshot().nodes().values(), this::advertisementSpecs);
+    }
+
+    /** Calls for every decision to be made again. */
     public void revisitAll(Consumer<Job> jobs) {
-        pools.follow(() -> nodes.snapshot().nodes().values(), this::advertisementSpecs);
+        followPrefixes();
         jobs.accept(Job.Round.REVISIT_ALL);
     }
 

@@ -90,14 +90,12 @@ public final class PoolCache {
         rebuild();
     }
 
-    /** Takes suppliers, which it asks under its lock, so that an older reading never replaces a newer one. */
-    public synchronized void follow(
+    /** Returns whether a pool has changed. It asks the suppliers under its lock, so that an older reading never replaces a newer one. */
+    public synchronized boolean follow(
             Supplier<Collection<NodeFacts>> currentNodes, Supplier<List<AdvertisementSpec>> currentAdvertisements) {
         nodes = currentNodes.get();
         advertisements = currentAdvertisements.get();
-        if (!prefixesByPool.isEmpty()) {
-            rebuild();
-        }
+        return !prefixesByPool.isEmpty() && rebuild();
     }
 
     private boolean rebuild() {

@@ -241,7 +241,7 @@ final class SimulatedOperator {
         boolean nodesChanged = false;
         if (refreshAtMs <= lan.nowMs) {
             refreshAtMs = lan.nowMs + REFRESH_MS;
-            nodesChanged = nodes.refresh();
+            nodesChanged = nodes.refresh().isPresent();
         }
         if (nodesChanged) {
             stale.addAll(api.claims.keySet());
