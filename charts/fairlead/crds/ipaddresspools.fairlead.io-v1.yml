@@ -346,6 +346,12 @@ spec:
                 items:
                   type: "string"
                 type: "array"
+              onOtherMachines:
+                description: "The first 1,000 of its addresses that were found on\
+                  \ other machines. No BGP aggregate covers one."
+                items:
+                  type: "string"
+                type: "array"
               ranges:
                 description: "The addresses that Services may ask for, each entry\
                   \ from its first address to its last."

@@ -47,19 +47,23 @@ class PassedOverMachineTest {
         return operator.client.resources(AddressClaim.class).withName(address).get();
     }
 
+    private void report(String address, String found) {
+        Placement placed = eventually()
+                .ignoreExceptions()
+                .until(() -> claim(address).getSpec().placement(), each -> each.reporter() != null);
+        operator.setStatus(
+                AddressClaim.class,
+                address,
+                "{node: a, interfaceName: eth0, term: %d, %s}".formatted(placed.term(), found));
+    }
+
     @Test
     void noAggregateCoversItAfterTheOperatorHasRestarted() {
         operator.addNode("a", "192.0.2.201");
         operator.create(new IPAddressPool(), "lan", PoolSpec.class, "{addresses: [192.0.2.8/29]}");
         createService("first", Map.of());
-        Placement placed = eventually()
-                .ignoreExceptions()
-                .until(() -> claim(PRINTER).getSpec().placement(), each -> each.reporter() != null);
-        operator.setStatus(
-                AddressClaim.class,
-                PRINTER,
-                "{node: a, interfaceName: eth0, term: %d, state: Blocked, conflictMac: '02:aa:00:00:00:01'}"
-                        .formatted(placed.term()));
+        report(PRINTER, "state: Blocked, conflictMac: '02:aa:00:00:00:01'");
+        report("192.0.2.15", "state: Announced");
         var pool = operator.client.resources(IPAddressPool.class).withName("lan");
         eventually().ignoreExceptions().untilAsserted(() -> {
             assertThat(pool.get().getStatus().onOtherMachines()).containsExactly(PRINTER);
