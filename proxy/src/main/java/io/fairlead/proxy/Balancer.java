@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
@@ -84,9 +85,16 @@ public final class Balancer implements AutoCloseable {
 
     /** A snapshot of every Service, by name. */
     public List<ServiceReport> report() {
-        return services.values().stream()
-                .map(service -> service.report(listeners.addresses(service)))
-                .toList();
+        return services.values().stream().map(this::reportOn).toList();
+    }
+
+    /** A snapshot of one Service, if it is served. */
+    public Optional<ServiceReport> report(String name) {
+        return Optional.ofNullable(services.get(name)).map(this::reportOn);
+    }
+
+    private ServiceReport reportOn(LiveService service) {
+        return service.report(listeners.addresses(service));
     }
 
     /** The bytes now held for slow readers and unfinished requests. */

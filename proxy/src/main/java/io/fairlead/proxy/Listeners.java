@@ -28,7 +28,11 @@ import java.util.function.Consumer;
 
 /** Keeps one socket open for each port, and gives each connection to a worker. */
 final class Listeners {
-    private record Key(LiveService service, String port, boolean udp, InetSocketAddress address) {}
+    private record Key(LiveService service, String port, boolean udp, InetSocketAddress address) {
+        static Key of(LiveService service, BalancedPort port) {
+            return new Key(service, port.name(), port.protocol() == Protocol.UDP, port.listen());
+        }
+    }
 
     private final RelayWatch relayWatch;
     private final List<Worker> workers = new ArrayList<>();
@@ -45,7 +49,7 @@ final class Listeners {
         Map<Key, BalancedPort> wanted = new LinkedHashMap<>();
         for (LiveService service : services) {
             for (BalancedPort port : service.spec().ports()) {
-                wanted.put(new Key(service, port.name(), port.protocol() == Protocol.UDP, port.listen()), port);
+                wanted.put(Key.of(service, port), port);
             }
         }
         // Closing comes first, because a port may be passing from one Service to another.
@@ -72,11 +76,12 @@ final class Listeners {
 
     Map<String, InetSocketAddress> addresses(LiveService service) {
         Map<String, InetSocketAddress> addresses = new TreeMap<>();
-        open.forEach((key, channel) -> {
-            if (key.service() == service) {
-                addresses.put(key.port(), (InetSocketAddress) channel.localAddress());
+        for (BalancedPort port : service.spec().ports()) {
+            Channel channel = open.get(Key.of(service, port));
+            if (channel != null) {
+                addresses.put(port.name(), (InetSocketAddress) channel.localAddress());
             }
-        });
+        }
         return addresses;
     }
 

@@ -66,7 +66,7 @@ public final class RebalanceCommand extends ClusterCommand {
                 plan.done(step);
             } else {
                 screen.paragraph("  ", "It did not arrive. " + refusal.get());
-                plan.refused(step);
+                plan.ruleOut(step);
                 refusals++;
             }
         }

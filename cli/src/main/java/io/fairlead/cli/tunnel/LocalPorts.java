@@ -94,9 +94,7 @@ final class LocalPorts implements AutoCloseable {
     }
 
     Optional<ServiceReport> report(String service) {
-        return engine.report().stream()
-                .filter(report -> report.name().equals(service))
-                .findFirst();
+        return engine.report(service);
     }
 
     @Override

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
@@ -87,7 +88,8 @@ final class TunnelProvider implements LoadBalancerProvider {
 
     private final Settings settings;
     private final Map<String, Served> services = new ConcurrentSkipListMap<>();
-    private final Map<String, EndpointSlice> slices = new ConcurrentHashMap<>();
+    private final Map<String, String> serviceBySlice = new ConcurrentHashMap<>();
+    private final Map<String, Map<String, EndpointSlice>> slicesByService = new ConcurrentHashMap<>();
     private volatile @Nullable Parts parts;
 
     TunnelProvider(Settings settings) {
@@ -108,10 +110,7 @@ final class TunnelProvider implements LoadBalancerProvider {
                 watches,
                 new LocalPorts(client, settings.listening),
                 new TunnelStatuses(client, settings.host));
-        watches.add(
-                EndpointSlice.class,
-                slice -> sliceChanged(slices.put(Services.key(slice), slice), slice),
-                slice -> sliceChanged(slices.remove(Services.key(slice)), null));
+        watches.add(EndpointSlice.class, slice -> sliceChanged(slice, true), slice -> sliceChanged(slice, false));
         watches.synced().join();
     }
 
@@ -119,12 +118,18 @@ final class TunnelProvider implements LoadBalancerProvider {
         return requireNonNull(parts);
     }
 
-    private void sliceChanged(@Nullable EndpointSlice before, @Nullable EndpointSlice after) {
-        Stream.of(before, after)
-                .filter(Objects::nonNull)
-                .map(Slices::serviceOf)
-                .filter(services::containsKey)
-                .forEach(parts().context.resync());
+    private void sliceChanged(EndpointSlice slice, boolean exists) {
+        String key = Services.key(slice);
+        String owner = exists ? Slices.serviceOf(slice) : null;
+        String former = owner == null ? serviceBySlice.remove(key) : serviceBySlice.put(key, owner);
+        Stream.of(former, owner).filter(Objects::nonNull).distinct().forEach(service -> {
+            Map<String, EndpointSlice> own = new TreeMap<>(slicesByService.getOrDefault(service, Map.of()));
+            own.compute(key, (_, _) -> service.equals(owner) ? slice : null);
+            slicesByService.compute(service, (_, _) -> own.isEmpty() ? null : own);
+            if (services.containsKey(service)) {
+                parts().context.resync().accept(service);
+            }
+        });
     }
 
     private Optional<Served> find(Service service) {
@@ -198,9 +203,8 @@ final class TunnelProvider implements LoadBalancerProvider {
         if (forced || answer.reachable()) {
             return TunnelPath.byNodePorts(service, settings.listening, answer);
         }
-        List<EndpointSlice> own = slices.values().stream()
-                .filter(slice -> Slices.serviceOf(slice).equals(key))
-                .toList();
+        List<EndpointSlice> own =
+                List.copyOf(slicesByService.getOrDefault(key, Map.of()).values());
         return TunnelPath.byApiServer(service, settings.listening, own);
     }
 

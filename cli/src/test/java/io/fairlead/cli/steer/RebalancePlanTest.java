@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,6 +76,15 @@ class RebalancePlanTest {
         }
     }
 
+    @Test
+    void manyServicesOnOneNodeAreSpreadInTheOrderOfTheirNames() {
+        String nodes = IntStream.range(10, 29).mapToObj(node -> "; n" + node).collect(Collectors.joining());
+        RebalancePlan plan = plan(allOnA("a" + nodes, 240));
+
+        assertThat(steps(plan)).hasSize(228).startsWith("s0 n10", "s1 n11", "s10 n12");
+        assertThat(plan.load().values()).containsOnly(12);
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {"cordoned", "excluded", "silent", "cutOff", "far", "noProxy", "noNetwork", "notReady", "mute"})
@@ -109,7 +119,7 @@ class RebalancePlanTest {
     @Test
     void anotherServiceGoesInPlaceOfOneThatWasRefused() {
         RebalancePlan plan = plan(allOnA("a; b", 2));
-        plan.refused(plan.next().orElseThrow());
+        plan.ruleOut(plan.next().orElseThrow());
 
         assertThat(steps(plan)).containsExactly("s1 b");
     }

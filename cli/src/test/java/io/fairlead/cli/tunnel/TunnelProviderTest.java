@@ -1,4 +1,5 @@
 package io.fairlead.cli.tunnel;
+import org.awaitility.Awaitility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,10 +7,13 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceStatus;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.Names;
+import io.fairlead.cli.Sketch;
 import io.fairlead.cli.WayToPods;
 import io.fairlead.cli.forward.LocalListener;
+import io.fairlead.kube.readers.SliceEntry;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.operator.MockCluster;
@@ -21,10 +25,14 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 
 class TunnelProviderTest extends LoadBalancerProviderContract {
@@ -82,6 +90,31 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
 
         assertThat(provider.ensure(second, NODES).findings().getFirst().reason())
                 .isEqualTo("Assigned");
+    }
+
+    @Test
+    void eachRowShowsTheServicesOwnPodsAsItsSlicesComeAndGo() throws IOException {
+        List<Service> both = List.of(service("first"), service("second"));
+        Callable<List<Integer>> pods = () -> {
+            both.forEach(service -> provider.ensure(service, NODES));
+            return ((TunnelProvider) provider)
+                    .rows().stream().map(row -> row.traffic().pods().size()).toList();
+        };
+        EndpointSlice slice = Sketch.read("""
+                metadata: {namespace: default, name: slice, labels: {kubernetes.io/service-name: first}}
+                addressType: IPv4
+                ports: [{port: 80, protocol: TCP}]
+                endpoints: [{addresses: [127.0.0.1], targetRef: {kind: Pod, name: pod}}]
+                """, EndpointSlice.class);
+        ConditionFactory eventually = Awaitility.await().atMost(Duration.ofMinutes(1));
+
+        client.resource(slice).create();
+        eventually.until(pods, List.of(1, 0)::equals);
+        slice.getMetadata().setLabels(Map.of(SliceEntry.SERVICE_LABEL, "second"));
+        client.resource(slice).update();
+        eventually.until(pods, List.of(0, 1)::equals);
+        client.resource(slice).delete();
+        eventually.until(pods, List.of(0, 0)::equals);
     }
 
     @Test
