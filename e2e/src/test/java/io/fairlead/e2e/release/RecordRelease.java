@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -95,24 +96,21 @@ class RecordRelease extends ReleaseLabTest {
         }
     }
 
-    /** All but claims.json, which is taken during the takeover. */
     private static void recordStateFiles(Release release, Scene scene) throws IOException {
         Host keeper = cluster.holder(cluster.awaitAnnounced(Gateways.LEASED));
-        storeOnceItHas(release, stateFile(keeper, "leases.json"), "Bound");
-        storeOnceItHas(release, stateFile(keeper, "routes.json"), "not-a-secret");
-        storeOnceItHas(release, stateFile(keeper, "seen.json"), "true");
+        storeOnceItHas(release, stateFile(keeper), "Bound", "not-a-secret", "\"serviceProxy\":true");
         storeOnceItHas(release, scene.balancersStateFile(), "shadow-proxy-protocol");
         assertThat(Release.filesIn(stateFile(keeper).getParent()))
                 .map(file -> file.getFileName().toString().replace(".next", ""))
                 .as("the speaker's state files, each of which must be recorded")
-                .allMatch(name -> name.equals("claims.json") || release.has("stored/" + name));
+                .allMatch(name -> release.has("stored/" + name));
     }
 
-    private static void storeOnceItHas(Release release, Path file, String text) throws IOException {
-        write(
-                release,
-                "stored/" + file.getFileName(),
-                eventually().ignoreExceptions().until(() -> Files.readString(file), saved -> saved.contains(text)));
+    private static void storeOnceItHas(Release release, Path file, String... texts) throws IOException {
+        String saved = eventually()
+                .ignoreExceptions()
+                .until(() -> Files.readString(file), read -> Stream.of(texts).allMatch(read::contains));
+        write(release, "stored/" + file.getFileName(), saved);
     }
 
     /** With no operator to accept it, the takeover stands only in the claim's status and in the new holder's file. */
@@ -125,12 +123,12 @@ class RecordRelease extends ReleaseLabTest {
         eventually().until(() -> cluster.claim(address).getStatus().node().equals(standby.name()));
         store(release, "taken-over", "addressclaim/" + address.resourceName());
         eventually()
-                .until(() -> Release.read(stateFile(standby))
-                        .path("claims")
-                        .valueStream()
-                        .anyMatch(claim -> claim.path("address").asText().equals(address.toString())
-                                && claim.at("/status/node").asText().equals(standby.name())));
-        write(release, "stored/claims.json", Files.readString(stateFile(standby)));
+                .until(() -> Release.entriesIn(stateFile(standby))
+                        .get("claim " + address)
+                        .at("/status/node")
+                        .asText()
+                        .equals(standby.name()));
+        write(release, "stored/taken-over.jsonl", Files.readString(stateFile(standby)));
         lab.fairlead.startOperator();
         eventually().until(() -> cluster.holder(address).equals(standby));
         store(release, "takeover-accepted", "addressclaim/" + address.resourceName());

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.fairlead.e2e.lab.Io;
+import io.fairlead.kube.readers.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -58,6 +61,22 @@ record Release(String commit) {
 
     static JsonNode read(Path yaml) {
         return Io.get(() -> YAML.readTree(yaml.toFile()));
+    }
+
+    /** Returns the entries of a speaker's state.jsonl, each under its kind and its name. */
+    static Map<String, JsonNode> entriesIn(Path stateFile) {
+        Map<String, JsonNode> entries = new HashMap<>();
+        for (String line : Io.get(() -> Files.readAllLines(stateFile))) {
+            Io.get(() -> Json.MAPPER.readTree(line))
+                    .forEachEntry((kind, entry) -> entries.put(
+                            Stream.of("address", "node", "name")
+                                    .filter(entry::has)
+                                    .map(field -> kind + " " + entry.get(field).asText())
+                                    .findFirst()
+                                    .orElse(kind),
+                            entry));
+        }
+        return entries;
     }
 
     Path file(String name) {

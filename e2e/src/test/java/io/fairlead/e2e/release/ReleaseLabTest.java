@@ -70,7 +70,7 @@ abstract class ReleaseLabTest extends LabTest {
     }
 
     static Path stateFile(Host node) {
-        return stateFile(node, "claims.json");
+        return stateFile(node, "state.jsonl");
     }
 
     static Path stateFile(Host node, String name) {

@@ -33,7 +33,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -105,16 +104,20 @@ class ReleasedStoreTest {
     @MethodSource(Release.ALL)
     void everyStateFileOpensWhole(Release release, @TempDir Path folder) throws Exception {
         List<Path> files = Release.filesIn(release.file("stored")).stream()
-                .filter(file -> file.toString().endsWith(".json"))
+                .filter(file -> !file.toString().endsWith(".yaml"))
                 .toList();
         assertThat(files).isNotEmpty();
         for (Path stored : files) {
             Files.copy(stored, folder.resolve(stored.getFileName()));
         }
-        assertThat(SeparateStateFiles.migrate(folder)).isPresent();
-        Map<String, JsonNode> speakers = speakersEntries(folder);
+        assertThat(SeparateStateFiles.migrate(folder).isPresent()).isEqualTo(release.has("stored/claims.json"));
+        Map<String, JsonNode> speakers = entriesKept(folder.resolve("state.jsonl"), folder);
         for (Path stored : files) {
             String name = stored.getFileName().toString();
+            if (name.endsWith(".jsonl")) {
+                entriesKept(stored, folder);
+                continue;
+            }
             JsonNode old = Release.read(stored);
             BiConsumer<String, JsonNode> kept = (key, entry) ->
                     assertWhole(key + " in " + name, entry, speakers.getOrDefault(key, MissingNode.getInstance()));
@@ -146,23 +149,15 @@ class ReleasedStoreTest {
         }
     }
 
-    /** Returns the entries of today's state file after a read and a write, each under its kind and its name. */
-    private static Map<String, JsonNode> speakersEntries(Path folder) throws IOException {
+    /** Returns the entries of a speaker's state file after a read and a write in the folder, which must lose none. */
+    private static Map<String, JsonNode> entriesKept(Path stored, Path folder) throws IOException {
+        Map<String, JsonNode> before = Release.entriesIn(stored);
+        Path copy = Files.writeString(folder.resolve("state.jsonl"), Files.readString(stored));
         StateFile file = new StateFile(folder);
         file.write(file.read());
-        Map<String, JsonNode> entries = new HashMap<>();
-        for (String line : Files.readAllLines(folder.resolve("state.jsonl"))) {
-            Json.MAPPER
-                    .readTree(line)
-                    .forEachEntry((kind, entry) -> entries.put(
-                            Stream.of("address", "node", "name")
-                                    .filter(entry::has)
-                                    .map(field -> kind + " " + entry.get(field).asText())
-                                    .findFirst()
-                                    .orElse(kind),
-                            entry));
-        }
-        return entries;
+        Map<String, JsonNode> after = Release.entriesIn(copy);
+        before.forEach((key, entry) -> assertWhole(key, entry, after.getOrDefault(key, MissingNode.getInstance())));
+        return after;
     }
 
     /** The announcers are now kept as the claim's placement. */

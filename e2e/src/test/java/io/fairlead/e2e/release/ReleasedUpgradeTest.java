@@ -222,11 +222,14 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
                         Duration.ofNanos(System.nanoTime() - stopped).toSeconds()));
     }
 
-    /** So that it has to start from the file that the release's speaker left. */
-    private void replaceSpeakerWithoutTheApiServer(Host node) {
-        Workload pod = lab.fairlead.speakerPod(node);
-        lab.fairlead.speaker(node).stop();
-        long saved = Stream.of(stateFile(node), stateFile(node, "routes.json"))
+    /** The first two releases kept them in two other files. */
+    private static long savedClaims(Host node) {
+        if (Files.exists(stateFile(node))) {
+            return Release.entriesIn(stateFile(node)).keySet().stream()
+                    .filter(key -> key.startsWith("claim "))
+                    .count();
+        }
+        return Stream.of(stateFile(node, "claims.json"), stateFile(node, "routes.json"))
                 .filter(Files::exists)
                 .map(Release::read)
                 .flatMap(file ->
@@ -234,6 +237,13 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
                 .map(claim -> claim.get("address"))
                 .distinct()
                 .count();
+    }
+
+    /** So that it has to start from the file that the release's speaker left. */
+    private void replaceSpeakerWithoutTheApiServer(Host node) {
+        Workload pod = lab.fairlead.speakerPod(node);
+        lab.fairlead.speaker(node).stop();
+        long saved = savedClaims(node);
         assertThat(saved).isPositive();
         lab.lan.drop("ip saddr " + node.ipv4() + " tcp dport 6443");
         Daemon speaker = lab.fairlead.launchSpeaker(node, pod).awaitLog("starting from " + saved + " saved claims");
