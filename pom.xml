@@ -30,6 +30,7 @@
     <module>balancer</module>
     <module>cli</module>
     <module>dist</module>
+    <module>examples/haproxy-provider</module>
     <module>e2e</module>
   </modules>
 

@@ -47,11 +47,12 @@
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
     </dependency>
+    <!-- Built first, and kept off the class path: the lab loads its jar as the chart does. -->
     <dependency>
       <groupId>io.fairlead</groupId>
-      <artifactId>fairlead-provider</artifactId>
+      <artifactId>fairlead-haproxy-provider</artifactId>
       <version>${project.version}</version>
-      <type>test-jar</type>
+      <type>pom</type>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -187,6 +187,35 @@ class MetalLbSwitchTest extends LabTest {
                 .toList();
     }
 
+    @Test
+    void aServiceWithMetalLbsClassIsTakenOverAndLetGoWithItsAddress() {
+        installMetalLbsObjects();
+        Ip address = Ip.parse("198.18.9.7");
+        create(Manifests.uncheckedPool("classy", "198.18.9.0/28"));
+        lab.pods.start("web", "web", lab.node("node3"));
+        Service web = Manifests.service("web");
+        web.getSpec().setLoadBalancerClass("metallb.io/metallb");
+        createWithAddress(web, address);
+        assertThat(lab.fairlead.init("--from-metallb").output())
+                .contains("operator.alsoServeClasses={metallb.io/metallb}");
+
+        lab.fairlead.stopOperator();
+        lab.fairlead.startOperator("--also-serve-class=metallb.io/metallb");
+        try {
+            assertThat(cluster.awaitAnnounced("web")).isEqualTo(address);
+            cluster.awaitPage(address, 80);
+            assertThat(lab.fairlead.init("--from-metallb").output()).doesNotContain("alsoServeClasses");
+        } finally {
+            lab.fairlead.stopOperator();
+            lab.fairlead.startOperator();
+        }
+        awaitDescribed("service", "web", "ClassNotServed");
+        try (Sniffer sniffer = new Sniffer(lab.client)) {
+            awaitOnlyAnswerFrom(sniffer, address);
+        }
+        assertThat(cluster.addresses("web")).containsExactly(address);
+    }
+
     private static void type(String commands) {
         lab.client.run("bash", "-ec", "PATH=$PWD/bin:$PATH; cd " + Lab.WORK + "\n" + commands);
     }

@@ -310,7 +310,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
         try {
             return addresses
                     .reconcile(service, missingCrds)
-                    .orElseGet(() -> Outcome.implementedElsewhere().retryingAfter(TURN));
+                    .orElseGet(() -> Outcome.later(TURN));
         } finally {
             wakeups.ledgerChanged();
         }

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -241,6 +242,11 @@ public final class Installation {
         Daemon speaker = pod.start(node, "speaker-" + node.name());
         speakers.put(node.name(), speaker);
         return speaker;
+    }
+
+    /** If one runs. */
+    public void stopOperator() {
+        Optional.ofNullable(operator).ifPresent(Daemon::stop);
     }
 
     public Daemon operator() {

@@ -61,7 +61,10 @@ public record Workload(
                     "FAIRLEAD_JAVA_OPTIONS",
                     lab.fairlead.classArchives.flagFor(container.getArgs().getFirst()));
         }
+        MountedObjects mounted = MountedObjects.of(lab.api, pod);
+        environment.replaceAll((_, value) -> mounted.resolve(value));
         List<String> args = container.getArgs().stream()
+                .map(mounted::resolve)
                 .map(arg -> Pattern.compile("\\$\\((\\w+)\\)")
                         .matcher(arg)
                         .replaceAll(name -> environment.get(name.group(1))))

@@ -35,14 +35,14 @@ public interface LoadBalancerProvider extends AutoCloseable {
     }
 
     /**
-     * Creates the balancer or brings it in line with the Service. It is called on every change to the Service, so it
-     * should be quick when there is nothing to do.
+     * Creates the balancer or brings it in line with the Service. It is called on every change to the Service or to the
+     * nodes, so it should be quick when there is nothing to do.
      *
      * @param nodes those that may be sent traffic
      */
     Outcome ensure(Service service, List<Node> nodes);
 
-    /** Called when the set of nodes has changed. Returns whether the balancer had to change. */
+    /** Called before {@link #ensure} when the set of nodes has changed. Returns whether the balancer had to change. */
     default boolean update(Service service, List<Node> nodes) {
         return false;
     }

@@ -1,10 +1,12 @@
 package io.fairlead.operator.provider;
 
 import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
+import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.NodePortPolicy;
+import io.fairlead.kube.readers.Services;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +29,21 @@ public record Outcome(
         return of(status, List.of(Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, message)));
     }
 
-    /** The Service cannot be served as it is. The message gives the cause and the cure. */
+    /** The Service cannot be served as it is, and loses its address. The message gives the cause and the cure. */
     public static Outcome refused(String reason, String message) {
         return of(new LoadBalancerStatus(), List.of(new Finding(Names.ADDRESS_ASSIGNED, false, reason, message, true)));
+    }
+
+    /** The balancer could not be brought in line with the Service, which keeps whatever address it shows. */
+    public static Outcome failing(Service service, String reason, String message) {
+        return of(
+                new LoadBalancerStatus(Services.ingress(service)),
+                refused(reason, message).findings());
+    }
+
+    /** Nothing was tried, so the Service stays as it is until the next call. */
+    public static Outcome later(Duration delay) {
+        return implementedElsewhere().retryingAfter(delay);
     }
 
     /** Another controller serves this Service. */
