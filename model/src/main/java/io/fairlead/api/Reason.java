@@ -38,6 +38,7 @@ public enum Reason {
     AnnouncedFromExcludedNode(Severity.WARNING),
     AnnouncedAwayFromPin(Severity.WARNING),
     AnnouncedWithWarnings(Severity.WARNING),
+    AnnouncedToSubnetOnly(Severity.WARNING),
     AnnouncementOff(Severity.CHOSEN),
     NoBgpSession(Severity.FAULT),
     NoEligibleNode(Severity.FAULT),
@@ -46,6 +47,7 @@ public enum Reason {
     AddressConflict(Severity.FAULT),
     SpeakerSilent(Severity.FAULT),
     NodeUnfit(Severity.FAULT),
+    NoWayBack(Severity.FAULT),
     ExternalIPConflict(Severity.FAULT),
     CrdsMissing(Severity.FAULT),
     // Also given for Balanced and Ready.

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.NodeReport;
+import io.fairlead.api.v1beta1.ReturnPath;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.text.Text;
@@ -16,6 +17,8 @@ import io.fairlead.speaker.link.LinkChanges;
 import io.fairlead.speaker.link.LinkScanner;
 import io.fairlead.speaker.link.OpenLink;
 import io.fairlead.speaker.link.PrefixWatch;
+import io.fairlead.speaker.link.PromiscuousRadios;
+import io.fairlead.speaker.link.RoutingReader;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -43,7 +46,9 @@ final class OpenLinks implements AutoCloseable {
     private final L2Runner l2;
     private final @Nullable Predicate<Ip> answersPingFor;
     private final LinkScanner scanner = new LinkScanner();
+    private final RoutingReader routing = new RoutingReader();
     private final PrefixWatch routers = new PrefixWatch();
+    private final PromiscuousRadios radios = new PromiscuousRadios();
     private final Map<String, OpenLink> open = new ConcurrentHashMap<>();
     private final Map<String, String> failures = new HashMap<>();
     private final Set<String> used = ConcurrentHashMap.newKeySet();
@@ -55,6 +60,7 @@ final class OpenLinks implements AutoCloseable {
 
     private Set<String> deprecatedPrefixes = Set.of();
     private Set<String> gateways = Set.of();
+    private volatile List<ReturnPath> returnPaths = List.of();
 
     /** @param answersPingFor null if pings are not even captured */
     OpenLinks(L2Runner l2, @Nullable Predicate<Ip> answersPingFor) {
@@ -68,6 +74,10 @@ final class OpenLinks implements AutoCloseable {
 
     List<NodeInterface> interfaces() {
         return links.stream().map(NodeInterface::of).toList();
+    }
+
+    List<ReturnPath> returnPaths() {
+        return returnPaths;
     }
 
     /** Returns the node's report, with what the links add to it. */
@@ -126,6 +136,7 @@ final class OpenLinks implements AutoCloseable {
         found = scanner.scan(named);
         deprecatedPrefixes = LinkScanner.deprecatedPrefixes(found.keySet());
         gateways = LinkScanner.defaultGateways();
+        returnPaths = routing.returnPaths(found.values());
         lastNamed = named;
         restUntilNanos = start
                 + Math.min((System.nanoTime() - start) * REST_PER_SCAN, open.isEmpty() ? 0 : LONGEST_REST.toNanos());
@@ -170,6 +181,10 @@ final class OpenLinks implements AutoCloseable {
                     .map(link -> link.name() + " " + link.mac() + " " + link.subnets())
                     .collect(joining(", "));
             LOG.info("Links: {}", described.isEmpty() ? "none" : described);
+            radios.follow(found.values().stream()
+                    .filter(this::isServed)
+                    .flatMap(each -> each.radios().stream())
+                    .collect(toSet()));
             l2.apply((machine, now) -> machine.setLinks(current, reset, now));
             offerNeighbours();
             routers.follow(captured);
@@ -214,5 +229,6 @@ final class OpenLinks implements AutoCloseable {
     public void close() {
         open.values().forEach(OpenLink::close);
         routers.close();
+        radios.close();
     }
 }

@@ -146,7 +146,8 @@ public final class SpeakerRole implements AutoCloseable {
         state.tell(own -> own.remember(seen, bgp.passwords()));
         presence.show(
                 SpeakerStatus.of(links.interfaces(), l2.read(SpeakerMachine::partners))
-                        .with(bgp.sessions()),
+                        .with(bgp.sessions())
+                        .withReturnPaths(links.returnPaths()),
                 links.report(proxied, departure),
                 l2.read(machine -> machine.isBehind(L2Runner.nowMs())));
     }

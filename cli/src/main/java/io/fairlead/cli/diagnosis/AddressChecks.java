@@ -6,6 +6,7 @@ import io.fairlead.api.Reason;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Problem.Hop;
 import io.fairlead.cluster.health.AddressHealth;
+import io.fairlead.cluster.health.WayBackTrouble;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.ServiceClasses;
 import io.fairlead.model.text.Text;
@@ -23,8 +24,14 @@ final class AddressChecks {
         if (!service.isLoadBalancer()) {
             return List.of();
         }
-        List<Problem> problems = new ArrayList<>();
+        List<Problem> waysBack = addresses.stream()
+                .flatMap(address -> address.waysBack().stream())
+                .map(Problem::of)
+                .toList();
+        List<Problem> problems = new ArrayList<>(waysBack);
         service.conditions().stream()
+                // The condition names one node, and has its command in the midst of its text.
+                .filter(condition -> waysBack.isEmpty() || !WayBackTrouble.isToldBy(condition.reason()))
                 .filter(condition -> condition.warning() || !condition.holds())
                 // A Service that has left the balancer is like any that never used it.
                 .filter(condition -> !condition.reason().equals(Reason.BalancingOff.name()))

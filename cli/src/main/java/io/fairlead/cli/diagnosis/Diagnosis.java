@@ -123,7 +123,8 @@ public record Diagnosis(
         }
         boolean needsRouter = service.addresses().stream().anyMatch(evidence::isRouted)
                 || health.values().stream()
-                        .anyMatch(each -> each.outsideSubnets().isPresent());
+                        .anyMatch(each -> each.outsideSubnets().isPresent()
+                                || each.mayLoseReplies());
         List<Problem> found = Stream.of(
                         AddressChecks.run(evidence, health.values()),
                         PodChecks.run(evidence, ports),

@@ -1,9 +1,11 @@
 package io.fairlead.cli.diagnosis;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Problem.Severity;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The whole cluster at a glance. This is what {@code status -o json} prints, so the names are public.
@@ -26,7 +28,12 @@ public record Overview(
     public record Pool(String name, List<Installation.FamilyUse> families) {}
 
     /** A Service's worst problem. */
-    public record Trouble(String service, Severity severity, String reason, String message) {}
+    public record Trouble(
+            String service,
+            Severity severity,
+            String reason,
+            String message,
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String command) {}
 
     public static Overview of(ClusterDiagnosis survey) {
         Installation installation = survey.installation();
@@ -36,7 +43,7 @@ public record Overview(
                         .filter(problem -> problem.severity() != Severity.Note)
                         .limit(1)
                         .map(worst ->
-                                new Trouble(service.service(), worst.severity(), worst.reason(), worst.message())))
+                                new Trouble(service.service(), worst.severity(), worst.reason(), worst.message(), worst.command())))
                 .sorted(Comparator.comparing(Trouble::severity)
                         .thenComparing(Trouble::reason)
                         .thenComparing(Trouble::service))

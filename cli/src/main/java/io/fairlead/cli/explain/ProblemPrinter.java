@@ -1,4 +1,5 @@
 package io.fairlead.cli.explain;
+import org.jspecify.annotations.Nullable;
 
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.Screen.Cell;
@@ -9,7 +10,15 @@ import io.fairlead.cli.diagnosis.Problem;
 public record ProblemPrinter(Screen screen) {
     public void print(Problem problem) {
         heading(problem.severity(), problem.reason());
-        screen.paragraph("  ", problem.message());
+        text(problem.message(), problem.command());
+    }
+
+    /** A command is never wrapped, so that it can be copied. */
+    public void text(String message, @Nullable String command) {
+        screen.paragraph("  ", message);
+        if (command != null) {
+            screen.line("    " + command);
+        }
     }
 
     public void heading(Problem.Severity severity, String text) {

@@ -126,7 +126,7 @@ record OverviewPrinter(Screen screen) {
         new ProblemPrinter(screen).heading(first.severity(), first.reason() + count);
         alike.stream()
                 .limit(MOST_CURES)
-                .forEach(each -> screen.paragraph("  ", each.service() + ": " + each.message()));
+                .forEach(each -> new ProblemPrinter(screen).text(each.service() + ": " + each.message(), each.command()));
         if (alike.size() > MOST_CURES) {
             List<String> rest = alike.stream()
                     .skip(MOST_CURES)

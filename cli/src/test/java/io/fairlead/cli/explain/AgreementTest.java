@@ -8,6 +8,7 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.BgpSession;
 import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.api.v1beta1.ProbeStatus;
+import io.fairlead.api.v1beta1.ReturnPath;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.Screen;
@@ -25,6 +26,7 @@ import io.fairlead.cli.diagnosis.Surroundings;
 import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.TestFacts;
+import io.fairlead.cluster.facts.WaysBack;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.provider.nodeports.PortFacts;
@@ -50,6 +52,7 @@ class AgreementTest {
     private List<String> addresses = List.of(ADDRESS);
     private List<Finding> conditions = List.of();
     private OperatorState operator = OperatorState.Running;
+    private WaysBack waysBack = WaysBack.DIRECT;
     private boolean looseIpvs;
     private boolean mayReadClaims = true;
 
@@ -74,6 +77,7 @@ class AgreementTest {
         boolean silent =
                 own.stream().anyMatch(each -> Reason.SpeakerSilent.name().equals(each.reason()));
         return TestFacts.node(node)
+                .waysBack(waysBack)
                 .health(silent ? NodeFacts.Health.SILENT : NodeFacts.Health.RESPONSIVE)
                 .bgp(new NodeBgp(orders, own, "", Set.of(), Set.of(), false))
                 .build();
@@ -152,6 +156,27 @@ class AgreementTest {
     }
 
     @Test
+    void aCureIsPrintedOnceForAllItsNodesAndOnOneLine() {
+        ReturnPath path = Sketch.read(
+                "{interfaceName: eth0, family: IPv4, repliesThrough: [eth1], filter: Strict, hasRoutes: true, table: 64255}",
+                ReturnPath.class);
+        waysBack = new WaysBack(List.of(path), Map.of("one", new WaysBack.Router(Sketch.LINK, Ip.parse("192.0.2.1"))));
+        conditions = List.of(Finding.of(Names.ANNOUNCED, Reason.AnnouncedToSubnetOnly, "On node a."));
+        String command = diagnose(true).problems().getFirst().command();
+
+        assertThat(explained())
+                .contains("no fault found, with a warning: AnnouncedToSubnetOnly", "On nodes a, b, rp_filter")
+                .doesNotContain("On node a.");
+        StringWriter text = new StringWriter();
+        new ReportPrinter(new Screen(new PrintWriter(text), false, false)).print(diagnose(true));
+        assertThat(command).hasSizeGreaterThan(100);
+        assertThat(text.toString().lines()).containsOnlyOnce("    " + command);
+        assertThat(Overview.of(survey()).troubled())
+                .extracting(Overview.Trouble::command)
+                .containsExactly(command);
+    }
+
+    @Test
     void aRouteIsNeverSaidToWorkSinceTheRouterMayHaveFilteredIt() {
         assertThat(explained())
                 .contains("no fault found", "through a: advertised", "was not tried", "import filter", "pool routed")
@@ -194,7 +219,7 @@ class AgreementTest {
 
             assertThat(Overview.of(survey()).troubled())
                     .containsExactly(
-                            new Overview.Trouble("shop/web", Problem.Severity.Fault, reason.name(), "Asking."));
+                            new Overview.Trouble("shop/web", Problem.Severity.Fault, reason.name(), "Asking.", null));
             assertThat(explained()).contains("broken: " + reason).doesNotContain("ClassNotServed", "operator");
         }
     }

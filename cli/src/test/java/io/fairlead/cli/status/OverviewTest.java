@@ -77,7 +77,7 @@ class OverviewTest {
         for (int i = 0; i < 1000; i++) {
             sketch.claim("shop/s" + i, "n" + i % 50);
             Problem fault = new Problem(
-                    Problem.Severity.Fault, Problem.Hop.Pods, i == 999 ? "Rare" : "Common", "Cure " + i + ".");
+                    Problem.Severity.Fault, Problem.Hop.Pods, i == 999 ? "Rare" : "Common", "Cure " + i + ".", null);
             services.add(new Diagnosis(
                     "shop/s" + i,
                     "LoadBalancer",

@@ -18,6 +18,7 @@ public record NodeFacts(
         Map<String, String> labels,
         boolean cordoned,
         List<Link> links,
+        WaysBack waysBack,
         Health health,
         Fitness fitness,
         NodeBgp bgp,

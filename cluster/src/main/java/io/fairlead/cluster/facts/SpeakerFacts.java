@@ -9,8 +9,14 @@ import java.util.List;
 
 /** What a node's Speaker says, apart from its report, which may come by another way. */
 public record SpeakerFacts(
-        List<Link> links, List<SpeakerStatus.Peer> partners, SpeakerSpec orders, List<BgpSession> sessions) {
+        List<Link> links,
+        WaysBack waysBack,
+        List<SpeakerStatus.Peer> partners,
+        SpeakerSpec orders,
+        List<BgpSession> sessions) {
     public static SpeakerFacts of(SpeakerSpec orders, SpeakerStatus status) {
-        return new SpeakerFacts(NodeInterface.links(status.interfaces()), status.peers(), orders, status.sessions());
+        List<Link> links = NodeInterface.links(status.interfaces());
+        return new SpeakerFacts(
+                links, WaysBack.of(status.returnPaths(), links, orders), status.peers(), orders, status.sessions());
     }
 }

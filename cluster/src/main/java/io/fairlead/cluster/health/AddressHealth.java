@@ -19,11 +19,13 @@ public final class AddressHealth {
     private final AddressFacts facts;
     private final HolderHealth holder;
     private final RouteHealth routes;
+    private final WayBackHealth wayBack;
 
     private AddressHealth(AddressFacts facts) {
         this.facts = facts;
         holder = new HolderHealth(facts);
         routes = new RouteHealth(facts);
+        wayBack = new WayBackHealth(facts, routes);
     }
 
     public static AddressHealth of(AddressFacts facts) {
@@ -43,6 +45,20 @@ public final class AddressHealth {
 
     /** Whether traffic reaches a node that forwards it. Empty while that cannot be told, as before a node's report. */
     public Optional<Finding> announced() {
+        return wayIn().map(found -> found.holds() ? wayBack.addedTo(found) : found);
+    }
+
+    /** The nodes, standbys included, whose replies may not get back to a client. */
+    public List<WayBackTrouble> waysBack() {
+        return wayBack.troubles();
+    }
+
+    /** Whether such a node gets the address's traffic now. */
+    public boolean mayLoseReplies() {
+        return wayBack.inUse().findAny().isPresent();
+    }
+
+    private Optional<Finding> wayIn() {
         ClaimRoutes bgp = facts.claim().bgp();
         if (bgp == null || !bgp.needsHolder()) {
             return bgp == null ? holder.announced() : routes.announced();

@@ -57,6 +57,7 @@ public final class NodeCensus {
                 node.labels(),
                 node.cordoned(),
                 speaker.links(),
+                speaker.waysBack(),
                 verdict.health,
                 verdict.fitness,
                 new NodeBgp(

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** BGP's part of an address's health. It names no node while all is well, so that a node's coming and going rewrites no Service. */
 final class RouteHealth {
-    private record Path(NodeFacts node, BgpSession session) {}
+    record Path(NodeFacts node, BgpSession session) {}
 
     private static final ClaimRoutes NO_ROUTES = new ClaimRoutes(List.of(), null, true);
 
@@ -42,7 +42,7 @@ final class RouteHealth {
     }
 
     /** Finds the paths when they are first asked for, since that goes through every node. */
-    private List<Path> all() {
+    List<Path> all() {
         if (found == null && !routes.routes().isEmpty()) {
             found = facts.nodes().values().stream()
                     .flatMap(node -> routes.peersOf(node.name(), node.bgp().orders(), announcers)

@@ -45,6 +45,7 @@ public final class TestFacts {
         private Map<String, String> labels = Map.of();
         private boolean cordoned;
         private List<Link> links = List.of();
+        private WaysBack waysBack = WaysBack.DIRECT;
         private NodeFacts.Health health = NodeFacts.Health.RESPONSIVE;
         private Fitness fitness = Fitness.FIT;
         private NodeBgp bgp = NodeBgp.NONE;
@@ -68,6 +69,11 @@ public final class TestFacts {
             return this;
         }
 
+        public Node waysBack(WaysBack given) {
+            waysBack = given;
+            return this;
+        }
+
         public Node health(NodeFacts.Health given) {
             health = given;
             return this;
@@ -84,7 +90,7 @@ public final class TestFacts {
         }
 
         public NodeFacts build() {
-            return new NodeFacts(name, labels, cordoned, links, health, fitness, bgp, Set.of());
+            return new NodeFacts(name, labels, cordoned, links, waysBack, health, fitness, bgp, Set.of());
         }
     }
 }

@@ -27,21 +27,30 @@ public record SpeakerStatus(
         @JsonPropertyDescription(
                 "What the speaker has found out about its node, by which the operator judges its fitness.")
         @Nullable
-        NodeReport report) {
-    public static final SpeakerStatus EMPTY = new SpeakerStatus(List.of(), List.of(), null, List.of(), null);
+        NodeReport report,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonPropertyDescription("The way back from each interface, for each IP family that has a default route.")
+        List<ReturnPath> returnPaths) {
+    public static final SpeakerStatus EMPTY = new SpeakerStatus(List.of(), List.of(), null, List.of(), null, List.of());
 
     public SpeakerStatus {
         interfaces = requireNonNullElse(interfaces, List.of());
         peers = requireNonNullElse(peers, List.of());
         sessions = requireNonNullElse(sessions, List.of());
+        returnPaths = requireNonNullElse(returnPaths, List.of());
     }
 
     public SpeakerStatus with(List<BgpSession> current) {
-        return new SpeakerStatus(interfaces, peers, summary, current, report);
+        return new SpeakerStatus(interfaces, peers, summary, current, report, returnPaths);
     }
 
     public SpeakerStatus with(NodeReport found) {
-        return new SpeakerStatus(interfaces, peers, summary, sessions, found);
+        return new SpeakerStatus(interfaces, peers, summary, sessions, found, returnPaths);
+    }
+
+    public SpeakerStatus withReturnPaths(List<ReturnPath> seen) {
+        return new SpeakerStatus(interfaces, peers, summary, sessions, report, seen);
     }
 
     public static SpeakerStatus of(List<NodeInterface> interfaces, List<Peer> peers) {
@@ -55,7 +64,8 @@ public record SpeakerStatus(
                                 .distinct()
                                 .collect(joining(","))),
                 List.of(),
-                null);
+                null,
+                List.of());
     }
 
     public record Peer(

@@ -1,4 +1,5 @@
 package io.fairlead.e2e.lab;
+import org.jspecify.annotations.Nullable;
 
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.L2Advertisement;
@@ -12,6 +13,7 @@ public final class Dmz implements AutoCloseable {
 
     public final Host visitor = Host.create("visitor", Ip.parse("198.19.40.100"), Ip.parse("fd00:19:40::100"));
     private final Lab lab;
+    private @Nullable Host far;
 
     /** @param linkLocal whether the nodes have even the IPv6 address that Linux gives each interface. With it, they answer no ARP there for
      * their other addresses, so that each way of watching is tried alone.
@@ -36,6 +38,30 @@ public final class Dmz implements AutoCloseable {
         }
     }
 
+    /** Gives a node addresses on the segment, and makes the visitor its router. Returns a client behind that router. */
+    public Host addRouterFor(Host node) {
+        Host client = Host.create("far", Ip.parse("198.19.41.100"), Ip.parse("fd00:19:41::100"));
+        far = client;
+        node.sh("ip address add 198.19.40.11/24 dev dmz0; ip address add fd00:19:40::11/64 dev dmz0 nodad");
+        visitor.sh("""
+                ip address add 198.19.40.1/24 dev eth0
+                ip address add fd00:19:40::1/64 dev eth0 nodad
+                ip link add down0 up type veth peer name eth0 netns far
+                ip address add 198.19.41.1/24 dev down0
+                ip address add fd00:19:41::1/64 dev down0 nodad
+                echo 1 > /proc/sys/net/ipv4/ip_forward
+                echo 1 > /proc/sys/net/ipv6/conf/all/forwarding
+                """);
+        client.sh("""
+                ip link set eth0 up
+                ip address add 198.19.41.100/24 dev eth0
+                ip address add fd00:19:41::100/64 dev eth0 nodad
+                ip route add default via 198.19.41.1
+                ip route add default via fd00:19:41::1
+                """);
+        return client;
+    }
+
     public static L2Advertisement advertisement(String link) {
         L2Advertisement advertisement = new L2Advertisement();
         advertisement.getMetadata().setName(link);
@@ -56,6 +82,6 @@ public final class Dmz implements AutoCloseable {
     public void close() {
         lab.nodes.forEach(node -> node.sh("ip link delete dmz0"));
         lab.lan.remove(visitor);
-        Host.CONTROL.sh("ip link delete dmz");
+        Host.CONTROL.sh("ip link delete dmz" + (far == null ? "" : "; ip netns delete far"));
     }
 }

@@ -13,6 +13,7 @@ import io.fairlead.cluster.facts.Fitness;
 import io.fairlead.cluster.facts.NodeBgp;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.facts.TestFacts;
+import io.fairlead.cluster.facts.WaysBack;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.InventedMac;
 import io.fairlead.model.addresses.Ip;
@@ -67,6 +68,7 @@ class LanAddressesTest {
                 Map.of(),
                 false,
                 List.of(new Link("eth0", new Mac(2), own, true, List.of())),
+                WaysBack.DIRECT,
                 NodeFacts.Health.RESPONSIVE,
                 Fitness.FIT,
                 NodeBgp.NONE,

@@ -1,11 +1,15 @@
 package io.fairlead.speaker.link;
 
+import static java.util.stream.Collectors.joining;
+
 import io.fairlead.model.addresses.Mac;
 import io.fairlead.model.text.Text;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.pcap4j.core.BpfProgram;
 import org.pcap4j.core.NotOpenException;
 import org.pcap4j.core.PcapHandle;
@@ -50,6 +54,7 @@ public final class Capture implements AutoCloseable {
 
     public Capture(String link, Mac own, String filter, int bufferBytes, int snapBytes, Consumer<byte[]> onFrame)
             throws IOException {
+        String wanted = "not ether src %s and %s(%s)".formatted(own, addressedHere(link, own), filter);
         try {
             handle = new PcapHandle.Builder(link)
                     .snaplen(snapBytes)
@@ -64,12 +69,22 @@ public final class Capture implements AutoCloseable {
         try {
             discardEarlyFrames();
             // Not "inbound": libpcap runs a new filter over the first frame itself, and there that test always fails.
-            handle.setFilter("not ether src " + own + " and (" + filter + ")", BpfProgram.BpfCompileMode.OPTIMIZE);
+            handle.setFilter(wanted, BpfProgram.BpfCompileMode.OPTIMIZE);
         } catch (PcapNativeException | NotOpenException | InterruptedException failure) {
             handle.close();
             throw new IOException(failure.getMessage(), failure);
         }
         reader = Thread.ofPlatform().daemon().name("capture " + link).start(() -> read(link, onFrame));
+    }
+
+    /** Returns the part of a filter that keeps out other machines' frames, which a promiscuous radio lets through. */
+    private static String addressedHere(String link, Mac own) throws IOException {
+        Path folder = LinkScanner.SYS.resolve(link);
+        return Radios.under(folder).isEmpty()
+                ? ""
+                : Stream.concat(Stream.of(own), BondMembers.of(folder, own).stream())
+                        .map(mac -> " or ether dst " + mac)
+                        .collect(joining("", "(ether multicast", ") and "));
     }
 
     /** Frames that came before the filter count as arrivals, though libpcap may never deliver them. */

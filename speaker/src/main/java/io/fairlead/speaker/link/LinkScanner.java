@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import io.fairlead.api.v1beta1.ReturnPath;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
@@ -30,7 +31,7 @@ import java.util.stream.Stream;
 
 /** Reads the node's interfaces, routes and neighbours from the kernel. */
 public final class LinkScanner {
-    private static final Path SYS = Path.of("/sys/class/net");
+    static final Path SYS = Path.of("/sys/class/net");
     private static final Path PROC = Path.of("/proc/self/net");
     private static final Pattern SPACES = Pattern.compile("\\s+");
     private static final int IFF_UP = 0x1;
@@ -38,8 +39,13 @@ public final class LinkScanner {
     private static final int IFA_F_DEPRECATED = 0x20;
     private static final String ARPHRD_ETHER = "1";
 
-    /** The incarnation differs after the link has lost its carrier, changed its MAC or been made anew, however briefly. */
-    public record Scanned(Link link, String incarnation, boolean hasIpv6) {}
+    /**
+     * A link as the kernel shows it.
+     *
+     * @param incarnation differs after the link has lost its carrier, changed its MAC or been made anew, however briefly
+     * @param radios the index numbers of the wireless interfaces that its frames pass
+     */
+    public record Scanned(Link link, String incarnation, boolean hasIpv6, Set<Integer> radios) {}
 
     public record Neighbour(String link, Mac mac, Ip address) {}
 
@@ -53,7 +59,10 @@ public final class LinkScanner {
                 .filter(row -> row[1].equals("00000000") && row[7].equals("00000000"))
                 .forEach(row -> withDefaultRoute.add(row[0]));
         List<String[]> ipv6Routes = rows("ipv6_route").toList();
-        ipv6Routes.stream().filter(row -> row[1].equals("00")).forEach(row -> withDefaultRoute.add(row[9]));
+        // This file mixes all tables, and a route that serves only replies must not draw addresses to its link.
+        ipv6Routes.stream()
+                .filter(row -> row[1].equals("00") && !ReturnPath.isOfACure(Long.parseLong(row[5], 16)))
+                .forEach(row -> withDefaultRoute.add(row[9]));
         // Java lists only the interfaces that have an address.
         Map<String, NetworkInterface> addressed = NetworkInterface.networkInterfaces()
                 .collect(toMap(NetworkInterface::getName, each -> each, (a, _) -> a));
@@ -78,7 +87,7 @@ public final class LinkScanner {
                             withDefaultRoute.contains(name),
                             BondMembers.of(SYS.resolve(name), mac));
                     String incarnation = index + "/" + link.macs().toList() + "/" + attribute(name, "carrier_changes");
-                    found.put(name, new Scanned(link, incarnation, hasIpv6(name)));
+                    found.put(name, new Scanned(link, incarnation, hasIpv6(name), Radios.under(SYS.resolve(name))));
                 }
             } catch (IOException vanished) {
                 // It went away during the scan, or is a file such as bonding_masters.

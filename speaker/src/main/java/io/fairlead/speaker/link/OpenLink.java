@@ -65,9 +65,10 @@ public final class OpenLink implements AutoCloseable {
         LockSupport.parkNanos(PING_PAUSE.toNanos());
     }
 
-    /** False once the link has been reset, or a capture has ended. */
+    /** False once the link has been reset or has other radios, or a capture has ended. */
     public boolean stillServes(LinkScanner.Scanned now) {
         return now.incarnation().equals(opened.incarnation())
+                && now.radios().equals(opened.radios())
                 && captures.stream().allMatch(Capture::isAlive);
     }
 
