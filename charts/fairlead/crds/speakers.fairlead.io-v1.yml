@@ -284,6 +284,65 @@ spec:
                 - "departure"
                 - "serviceProxy"
                 type: "object"
+              returnPaths:
+                description: "The way back from each interface, for each IP family\
+                  \ that has a default route."
+                items:
+                  properties:
+                    family:
+                      description: "The request's IP family."
+                      enum:
+                      - "IPv4"
+                      - "IPv6"
+                      type: "string"
+                    filter:
+                      description: "The rp_filter in effect, which is the greater\
+                        \ of the interface's own and that of all."
+                      enum:
+                      - "Loose"
+                      - "None"
+                      - "Strict"
+                      type: "string"
+                    filterSeesMarks:
+                      description: "Whether src_valid_mark is in effect."
+                      type: "boolean"
+                    hasRoutes:
+                      description: "Whether any route leads through the interface,\
+                        \ other than one that a better one hides."
+                      type: "boolean"
+                    interfaceName:
+                      description: "The interface by which a request arrives."
+                      type: "string"
+                    repliesThrough:
+                      description: "The interfaces of the default route that the node's\
+                        \ policy rules choose for a reply."
+                      items:
+                        type: "string"
+                      type: "array"
+                    routedSources:
+                      description: "The sources that policy rules send to a default\
+                        \ route through the interface."
+                      items:
+                        type: "string"
+                      type: "array"
+                    router:
+                      description: "The next hop of a default route through the interface,\
+                        \ in any table."
+                      type: "string"
+                    routesMarked:
+                      description: "Whether a policy rule sends marked packets to\
+                        \ a default route through the interface."
+                      type: "boolean"
+                    table:
+                      description: "The routing table for a cure to use. Its last\
+                        \ byte is the cure's packet mark."
+                      type: "integer"
+                  required:
+                  - "family"
+                  - "filter"
+                  - "interfaceName"
+                  type: "object"
+                type: "array"
               sessions:
                 description: "The node's BGP sessions."
                 items:
