@@ -1507,6 +1507,62 @@ spec:
                 maxItems: 256
                 minItems: 1
                 type: "array"
+              nodeAddresses:
+                description: "Give Services the nodes' own addresses, where no address\
+                  \ is to spare. Each port then goes to one Service. An empty object\
+                  \ is enough."
+                properties:
+                  nodeSelectors:
+                    description: "The nodes whose addresses are shown. Unset means\
+                      \ all that are not excluded from load balancers, or the excluded\
+                      \ ones when no other remains."
+                    items:
+                      properties:
+                        matchExpressions:
+                          description: "Requirements that must all hold."
+                          items:
+                            properties:
+                              key:
+                                description: "The label's name."
+                                maxLength: 317
+                                type: "string"
+                              operator:
+                                description: "How the label is compared."
+                                enum:
+                                - "DoesNotExist"
+                                - "Exists"
+                                - "In"
+                                - "NotIn"
+                                type: "string"
+                              values:
+                                description: "The values for In and NotIn."
+                                items:
+                                  pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
+                                  type: "string"
+                                type: "array"
+                            required:
+                            - "key"
+                            - "operator"
+                            type: "object"
+                            x-kubernetes-validations:
+                            - message: "In and NotIn need values; Exists and DoesNotExist\
+                                \ take none"
+                              rule: "(self.operator in ['In', 'NotIn']) == (has(self.values)\
+                                \ && size(self.values) > 0)"
+                          maxItems: 32
+                          type: "array"
+                        matchLabels:
+                          additionalProperties:
+                            pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
+                            type: "string"
+                          description: "Labels that must all be present with these\
+                            \ values."
+                          maxProperties: 64
+                          type: "object"
+                      type: "object"
+                    maxItems: 32
+                    type: "array"
+                type: "object"
               nodePorts:
                 description: "What to do with the NodePorts of this pool's Services."
                 properties:
@@ -1649,8 +1705,14 @@ spec:
             x-kubernetes-validations:
             - fieldPath: ".addresses"
               message: "a pool needs addresses, ipv6Suffixes, or dhcp with its braces\
-                \ (dhcp: {})"
-              rule: "has(self.addresses) || has(self.dhcp) || has(self.ipv6Suffixes)"
+                \ (dhcp: {}), or else nodeAddresses: {}"
+              rule: "has(self.addresses) || has(self.dhcp) || has(self.ipv6Suffixes)\
+                \ || has(self.nodeAddresses)"
+            - fieldPath: ".nodeAddresses"
+              message: "a pool of the nodes' own addresses has no addresses, ipv6Suffixes\
+                \ or dhcp. Put those in a second pool"
+              rule: "!has(self.nodeAddresses) || !(has(self.addresses) || has(self.dhcp)\
+                \ || has(self.ipv6Suffixes))"
             - fieldPath: ".addresses"
               message: "each entry must be a CIDR (192.168.1.240/28), a range with\
                 \ both ends in full (192.168.1.240-192.168.1.250) or one address,\
@@ -1737,6 +1799,28 @@ spec:
                 items:
                   type: "string"
                 type: "array"
+              nodeAddresses:
+                description: "For a pool with nodeAddresses, its nodes and the ports\
+                  \ that are taken on them."
+                properties:
+                  addresses:
+                    description: "The addresses of all its nodes."
+                    items:
+                      type: "string"
+                    type: "array"
+                  fitNodes:
+                    description: "How many of its nodes are fit and run a speaker."
+                    type: "integer"
+                  services:
+                    description: "How many Services have ports on them."
+                    type: "integer"
+                  takenPorts:
+                    additionalProperties:
+                      type: "string"
+                    description: "What has each port that is taken on any of them,\
+                      \ such as TCP/80. The chart's admission policy reads this."
+                    type: "object"
+                type: "object"
               onOtherMachines:
                 description: "The first 1,000 of its addresses that were found on\
                   \ other machines. No BGP aggregate covers one."
@@ -1763,7 +1847,8 @@ spec:
                     type: "string"
                 type: "object"
               used:
-                description: "Addresses in use, of both families."
+                description: "Addresses in use, of both families. For a pool with\
+                  \ nodeAddresses, its Services."
                 type: "integer"
             type: "object"
         required:
@@ -2245,6 +2330,10 @@ spec:
                   - "routerId"
                   type: "object"
                 type: "array"
+              reportsPorts:
+                description: "Whether the speaker is to report its node's own ports,\
+                  \ for a pool with nodeAddresses."
+                type: "boolean"
             type: "object"
           status:
             description: "Written by the speaker whenever it changes."
@@ -2280,6 +2369,31 @@ spec:
                   - "name"
                   type: "object"
                 type: "array"
+              ownPorts:
+                description: "The node's own ports, while a pool has nodeAddresses."
+                properties:
+                  ipvs:
+                    description: "Whether the node has the interface kube-ipvs0, which\
+                      \ kube-proxy makes in IPVS mode."
+                    type: "boolean"
+                  listeners:
+                    description: "The TCP and UDP ports on which the node listens,\
+                      \ other than on loopback alone."
+                    items:
+                      properties:
+                        address:
+                          description: "The address that it is bound to. Unset means\
+                            \ every address."
+                          type: "string"
+                        port:
+                          description: "The protocol and the port, such as TCP/22."
+                          type: "string"
+                      required:
+                      - "port"
+                      type: "object"
+                    maxItems: 4000
+                    type: "array"
+                type: "object"
               peers:
                 description: "The nodes that this speaker watches, because they share\
                   \ an address with it as holder or standby."
@@ -2543,6 +2657,8 @@ rules:
   - {apiGroups: [""], resources: [services/status], verbs: [update]}
   - {apiGroups: [""], resources: [events], verbs: [get, create, update]}
   - {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
+  # For their hostPorts, and only while a pool has nodeAddresses.
+  - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
   - {apiGroups: [""], resources: [namespaces], verbs: [get, list, watch]}
   - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
   - {apiGroups: [fairlead.io], resources: [ipaddresspools, l2advertisements], verbs: [list, watch]}
@@ -3147,6 +3263,81 @@ spec:
           variables.after[?f].orValue({}).all(n, n == variables.node || variables.before[?f][?n] == variables.after[?f][?n]) &&
           variables.before[?f].orValue({}).all(n, variables.after[?f][?n].hasValue()))))
 ---
+# Source: fairlead/templates/own-ports-guard.yaml
+# kube-proxy serves a Service's new port on the addresses that it already shows, before the operator can object.
+# This policy needs no pool, so it holds at all times.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fairlead-vital-ports
+spec:
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [""], apiVersions: [v1], operations: [UPDATE], resources: [services]}
+  matchConditions:
+    - name: on-the-nodes-addresses
+      expression: '(oldObject != null && size(oldObject.?status.?loadBalancer.?ingress.orValue([])) > 0 && oldObject.status.?conditions.orValue([]).exists(each, each.type.startsWith("nodes.fairlead.io/")))'
+  variables:
+    - name: vital
+      expression: >-
+        ["TCP/22", "TCP/2379", "TCP/2380", "TCP/6443", "TCP/10250"]
+    - name: refused
+      expression: >-
+        object.spec.?ports.orValue([]).map(each, each.?protocol.orValue("TCP") + "/" + string(each.port)).filter(port, port in variables.vital
+        && !(port in oldObject.spec.?ports.orValue([]).map(each, each.?protocol.orValue("TCP") + "/" + string(each.port))))
+  validations:
+    - messageExpression: >-
+        "This Service has the nodes' own addresses, where " + variables.refused[0] +
+        " is kept for SSH, etcd, the API server or the kubelet. Use another port, or a pool of ranges."
+      expression: size(variables.refused) == 0 || object.spec.type != "LoadBalancer"
+---
+# Source: fairlead/templates/own-ports-guard.yaml
+# The same for every port that a pool with nodeAddresses lists as taken, also by way of externalIPs.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fairlead-taken-ports
+spec:
+  # With Fail, the API server would refuse every Service while it cannot find the pools.
+  failurePolicy: Ignore
+  paramKind: {apiVersion: fairlead.io/v1beta1, kind: IPAddressPool}
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [""], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [services]}
+  matchConditions:
+    - {name: a-pool-of-nodes, expression: "dyn(params).?status.?nodeAddresses.hasValue()"}
+  variables:
+    - {name: pool, expression: dyn(params).status.nodeAddresses}
+    - name: shows
+      expression: >-
+        object.spec.type == "LoadBalancer" &&
+        (oldObject != null && size(oldObject.?status.?loadBalancer.?ingress.orValue([])) > 0 && oldObject.status.?conditions.orValue([]).exists(each, each.type == "nodes.fairlead.io/" + dyn(params).metadata.name))
+    - name: named
+      expression: >-
+        object.spec.?externalIPs.orValue([]).filter(a, isIP(a) && string(ip(a)) in variables.pool.?addresses.orValue([]))
+    - name: newlyNamed
+      expression: variables.named.exists(a, oldObject == null || !(a in oldObject.spec.?externalIPs.orValue([])))
+    - name: had
+      expression: >-
+        oldObject == null || variables.newlyNamed ? [] : oldObject.spec.?ports.orValue([]).map(each, each.?protocol.orValue("TCP") + "/" + string(each.port))
+    - name: taken
+      expression: variables.pool.?takenPorts.orValue({})
+    - name: refused
+      expression: >-
+        !variables.shows && size(variables.named) == 0 ? [] :
+        object.spec.?ports.orValue([]).map(each, each.?protocol.orValue("TCP") + "/" + string(each.port)).filter(port, port in variables.taken && !(port in variables.had)
+        && variables.taken[port] != "Service " + request.namespace + "/" + object.metadata.name)
+  validations:
+    # An expression that runs out of its budget is ignored, so a long list must not get that far.
+    - message: Fairlead cannot check more than 500 ports on the nodes' own addresses. Spread them over several Services.
+      expression: >-
+        (!variables.shows && size(variables.named) == 0) || size(object.spec.?ports.orValue([])) <= 500 ||
+        (oldObject != null && !variables.newlyNamed && object.spec.ports == oldObject.spec.ports)
+    - messageExpression: >-
+        "This Service would take " + variables.refused[0] + " on the nodes' own addresses from " +
+        string(variables.taken[variables.refused[0]]) + ". Use another port."
+      expression: size(variables.refused) == 0
+---
 # Source: fairlead/templates/balancer-guard.yaml
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -3179,4 +3370,23 @@ metadata:
   name: fairlead-speaker
 spec:
   policyName: fairlead-speaker
+  validationActions: [Deny]
+---
+# Source: fairlead/templates/own-ports-guard.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fairlead-vital-ports
+spec:
+  policyName: fairlead-vital-ports
+  validationActions: [Deny]
+---
+# Source: fairlead/templates/own-ports-guard.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fairlead-taken-ports
+spec:
+  policyName: fairlead-taken-ports
+  paramRef: {selector: {}, parameterNotFoundAction: Allow}
   validationActions: [Deny]

@@ -15,7 +15,7 @@ image:
 # IPAddressPools to create, by name. Each value is the pool's spec:
 #   pools:
 #     default:
-#       addresses: [192.168.1.240-192.168.1.250]   # or dhcp: {}
+#       addresses: [192.168.1.240-192.168.1.250]   # or dhcp: {}, or nodeAddresses: {}
 pools: {}
 
 # For every object and pod. They never replace a label that a selector uses.

@@ -116,6 +116,62 @@ spec:
                 maxItems: 256
                 minItems: 1
                 type: "array"
+              nodeAddresses:
+                description: "Give Services the nodes' own addresses, where no address\
+                  \ is to spare. Each port then goes to one Service. An empty object\
+                  \ is enough."
+                properties:
+                  nodeSelectors:
+                    description: "The nodes whose addresses are shown. Unset means\
+                      \ all that are not excluded from load balancers, or the excluded\
+                      \ ones when no other remains."
+                    items:
+                      properties:
+                        matchExpressions:
+                          description: "Requirements that must all hold."
+                          items:
+                            properties:
+                              key:
+                                description: "The label's name."
+                                maxLength: 317
+                                type: "string"
+                              operator:
+                                description: "How the label is compared."
+                                enum:
+                                - "DoesNotExist"
+                                - "Exists"
+                                - "In"
+                                - "NotIn"
+                                type: "string"
+                              values:
+                                description: "The values for In and NotIn."
+                                items:
+                                  pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
+                                  type: "string"
+                                type: "array"
+                            required:
+                            - "key"
+                            - "operator"
+                            type: "object"
+                            x-kubernetes-validations:
+                            - message: "In and NotIn need values; Exists and DoesNotExist\
+                                \ take none"
+                              rule: "(self.operator in ['In', 'NotIn']) == (has(self.values)\
+                                \ && size(self.values) > 0)"
+                          maxItems: 32
+                          type: "array"
+                        matchLabels:
+                          additionalProperties:
+                            pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$"
+                            type: "string"
+                          description: "Labels that must all be present with these\
+                            \ values."
+                          maxProperties: 64
+                          type: "object"
+                      type: "object"
+                    maxItems: 32
+                    type: "array"
+                type: "object"
               nodePorts:
                 description: "What to do with the NodePorts of this pool's Services."
                 properties:
@@ -258,8 +314,14 @@ spec:
             x-kubernetes-validations:
             - fieldPath: ".addresses"
               message: "a pool needs addresses, ipv6Suffixes, or dhcp with its braces\
-                \ (dhcp: {})"
-              rule: "has(self.addresses) || has(self.dhcp) || has(self.ipv6Suffixes)"
+                \ (dhcp: {}), or else nodeAddresses: {}"
+              rule: "has(self.addresses) || has(self.dhcp) || has(self.ipv6Suffixes)\
+                \ || has(self.nodeAddresses)"
+            - fieldPath: ".nodeAddresses"
+              message: "a pool of the nodes' own addresses has no addresses, ipv6Suffixes\
+                \ or dhcp. Put those in a second pool"
+              rule: "!has(self.nodeAddresses) || !(has(self.addresses) || has(self.dhcp)\
+                \ || has(self.ipv6Suffixes))"
             - fieldPath: ".addresses"
               message: "each entry must be a CIDR (192.168.1.240/28), a range with\
                 \ both ends in full (192.168.1.240-192.168.1.250) or one address,\
@@ -346,6 +408,28 @@ spec:
                 items:
                   type: "string"
                 type: "array"
+              nodeAddresses:
+                description: "For a pool with nodeAddresses, its nodes and the ports\
+                  \ that are taken on them."
+                properties:
+                  addresses:
+                    description: "The addresses of all its nodes."
+                    items:
+                      type: "string"
+                    type: "array"
+                  fitNodes:
+                    description: "How many of its nodes are fit and run a speaker."
+                    type: "integer"
+                  services:
+                    description: "How many Services have ports on them."
+                    type: "integer"
+                  takenPorts:
+                    additionalProperties:
+                      type: "string"
+                    description: "What has each port that is taken on any of them,\
+                      \ such as TCP/80. The chart's admission policy reads this."
+                    type: "object"
+                type: "object"
               onOtherMachines:
                 description: "The first 1,000 of its addresses that were found on\
                   \ other machines. No BGP aggregate covers one."
@@ -372,7 +456,8 @@ spec:
                     type: "string"
                 type: "object"
               used:
-                description: "Addresses in use, of both families."
+                description: "Addresses in use, of both families. For a pool with\
+                  \ nodeAddresses, its Services."
                 type: "integer"
             type: "object"
         required:

@@ -172,6 +172,10 @@ spec:
                   - "routerId"
                   type: "object"
                 type: "array"
+              reportsPorts:
+                description: "Whether the speaker is to report its node's own ports,\
+                  \ for a pool with nodeAddresses."
+                type: "boolean"
             type: "object"
           status:
             description: "Written by the speaker whenever it changes."
@@ -207,6 +211,31 @@ spec:
                   - "name"
                   type: "object"
                 type: "array"
+              ownPorts:
+                description: "The node's own ports, while a pool has nodeAddresses."
+                properties:
+                  ipvs:
+                    description: "Whether the node has the interface kube-ipvs0, which\
+                      \ kube-proxy makes in IPVS mode."
+                    type: "boolean"
+                  listeners:
+                    description: "The TCP and UDP ports on which the node listens,\
+                      \ other than on loopback alone."
+                    items:
+                      properties:
+                        address:
+                          description: "The address that it is bound to. Unset means\
+                            \ every address."
+                          type: "string"
+                        port:
+                          description: "The protocol and the port, such as TCP/22."
+                          type: "string"
+                      required:
+                      - "port"
+                      type: "object"
+                    maxItems: 4000
+                    type: "array"
+                type: "object"
               peers:
                 description: "The nodes that this speaker watches, because they share\
                   \ an address with it as holder or standby."

@@ -13,6 +13,8 @@ rules:
   - {apiGroups: [""], resources: [services/status], verbs: [update]}
   - {apiGroups: [""], resources: [events], verbs: [get, create, update]}
   - {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
+  # For their hostPorts, and only while a pool has nodeAddresses.
+  - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
   - {apiGroups: [""], resources: [namespaces], verbs: [get, list, watch]}
   - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
   - {apiGroups: [fairlead.io], resources: [ipaddresspools, l2advertisements], verbs: [list, watch]}

@@ -106,7 +106,7 @@ public final class Sketch {
                 freeIpv4,
                 Finding.of("Ready", Reason.PoolReady, "Ready."),
                 List.of(new Installation.FamilyUse(Family.IPv4, usedIpv4, freeIpv4)),
-                false));
+                false, null));
         return this;
     }
 
@@ -151,6 +151,7 @@ public final class Sketch {
                 Installation.byService(claims.stream()),
                 advertisements,
                 bgp,
-                unread);
+                unread,
+                Installation.ownersAmong(speakers));
     }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fairlead.e2e.lab.Host;
+import io.fairlead.model.addresses.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -191,6 +192,15 @@ class ChartValuesTest {
                 + ",speaker.resources.requests.memory=120Mi,balancer.resources.requests.memory=128Mi";
         assertThat(render(copy, changedSince)).isEqualTo(DEFAULT);
         assertThat(render(copy, changedSince, EVERY_VALUE, "--namespace=lb")).isEqualTo(FULL);
+    }
+
+    @Test
+    void theGuardThatNeedsNoPoolKnowsTheOperatorsVitalPorts() {
+        JsonNode policy = DEFAULT.object("ValidatingAdmissionPolicy", "fairlead-vital-ports");
+
+        assertThat(Chart.yaml(policy.at("/spec/variables/0/expression").asText()))
+                .map(JsonNode::asText)
+                .containsExactlyInAnyOrderElementsOf(Ports.VITAL.keySet());
     }
 
     @ParameterizedTest

@@ -102,7 +102,7 @@ class NodePortsTest extends LabTest {
                         null,
                         null,
                         null,
-                        List.of())));
+                        List.of(), null)));
     }
 
     @ParameterizedTest

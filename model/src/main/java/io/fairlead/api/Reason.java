@@ -32,6 +32,9 @@ public enum Reason {
     LeaseUnrenewed(Severity.WARNING),
     SeveralDhcpServers(Severity.WARNING),
     NoIpv6Prefix(Severity.FAULT),
+    PortOfNode(Severity.FAULT),
+    // Also given for Ready, on a pool.
+    IpvsMode(Severity.FAULT),
 
     // fairlead.io/Announced. AddressConflict, CrdsMissing and LeaseLost are also given for AddressAssigned.
     Announced(Severity.FINE),

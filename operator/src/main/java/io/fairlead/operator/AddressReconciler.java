@@ -3,7 +3,6 @@ package io.fairlead.operator;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
-import io.fabric8.kubernetes.api.model.LoadBalancerIngressBuilder;
 import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
@@ -31,6 +30,7 @@ import io.fairlead.operator.jobs.Job;
 import io.fairlead.operator.jobs.Wakeups;
 import io.fairlead.operator.placement.ClusterView;
 import io.fairlead.operator.placement.DesiredClaim;
+import io.fairlead.operator.pools.NodeList;
 import io.fairlead.operator.pools.PoolCache;
 import io.fairlead.operator.provider.Outcome;
 import io.fairlead.operator.request.Applicant;
@@ -64,7 +64,7 @@ record AddressReconciler(
         String key = applicant.facts().key();
         wakeups.setWaiting(key, true);
         if (!missingCrds.isEmpty()) {
-            return Optional.of(balancing.reconcile(service, List.of(), withoutCrds(service, missingCrds)));
+            return Optional.of(balancing.reconcile(service, List.of(), List.of(), withoutCrds(service, missingCrds)));
         }
         wakeups.setFollowsAllNodes(new Job.Serve(key), true);
         ClusterView view = views.get();
@@ -72,7 +72,8 @@ record AddressReconciler(
             wakeups.setWaiting(key, !allocation.complete());
             leases.decided(applicant.facts(), allocation.lease());
             allocator.news(applicant, allocation, view.pools()).forEach(notices);
-            return balancing.reconcile(service, allocation.claims(), outcome(service, applicant, allocation, view));
+            List<String> owners = allocation.onNodes() == null ? List.of() : allocation.onNodes().nodes();
+            return balancing.reconcile(service, allocation.claims(), owners, outcome(service, applicant, allocation, view));
         });
     }
 
@@ -96,13 +97,18 @@ record AddressReconciler(
                 .toList();
         wakeups.setFollowsAllNodes(
                 new Job.Serve(applicant.facts().key()), health.stream().anyMatch(AddressHealth::dependsOnOtherNodes));
-        Optional<Finding> announced = hijack(applicant, allocation.claims())
+        Optional<NodeList> onNodes = Optional.ofNullable(allocation.onNodes());
+        List<Ip> given = onNodes.map(NodeList::addresses)
+                .orElseGet(() -> allocation.claims().stream().map(Claim::address).toList());
+        Optional<Finding> announced = hijack(applicant, given)
+                .or(() -> onNodes.map(NodeList::announced))
                 .or(() -> unannouncedForItsLease(allocation, view))
                 .or(() -> AddressHealth.announced(health));
         List<Finding> findings = Stream.concat(allocation.findings().stream(), announced.stream())
                 .toList();
-        NodePortPolicy policy = allocation.claims().stream()
-                .flatMap(claim -> view.pools().covering(claim.address()).stream())
+        NodePortPolicy policy = Stream.concat(
+                        onNodes.flatMap(list -> view.pools().named(list.pool())).stream(),
+                        allocation.claims().stream().flatMap(claim -> view.pools().covering(claim.address()).stream()))
                 .map(pool -> requireNonNullElse(pool.spec().nodePorts(), KEEP))
                 .findFirst()
                 .orElse(null);
@@ -115,9 +121,9 @@ record AddressReconciler(
     }
 
     /** Finds another Service that has kube-proxy send it this one's traffic, by naming the same address and port. */
-    private Optional<Finding> hijack(Applicant applicant, List<Claim> claims) {
-        return claims.stream()
-                .flatMap(claim -> ledger.usesOf(claim.address()).stream())
+    private Optional<Finding> hijack(Applicant applicant, List<Ip> addresses) {
+        return addresses.stream()
+                .flatMap(address -> ledger.usesOf(address).stream())
                 .filter(use -> !use.service().equals(applicant.facts().key()))
                 .flatMap(use -> use.ports().stream()
                         .filter(applicant.ports()::contains)
@@ -142,10 +148,7 @@ record AddressReconciler(
             return new LoadBalancerStatus(Services.ingress(service));
         }
         return new LoadBalancerStatus(addresses.stream()
-                .map(address -> new LoadBalancerIngressBuilder()
-                        .withIp(address.toString())
-                        .withIpMode("VIP")
-                        .build())
+                .map(address -> new LoadBalancerIngress(null, address.toString(), "VIP", List.of()))
                 .toList());
     }
 
@@ -171,7 +174,8 @@ record AddressReconciler(
                 localTo,
                 assigned,
                 StatusTags.leasedIn(Services.findings(service)),
-                replacedAgo(service, assigned));
+                replacedAgo(service, assigned),
+                Services.nodeGrant(service).orElse(null));
     }
 
     private static Map<Ip, Duration> replacedAgo(Service service, List<Ip> assigned) {

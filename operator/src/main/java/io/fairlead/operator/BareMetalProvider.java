@@ -43,6 +43,9 @@ public final class BareMetalProvider implements LoadBalancerProvider {
 
     @Override
     public Optional<LoadBalancerStatus> get(Service service) {
+        if (Services.nodePool(service).isPresent()) {
+            return Optional.of(new LoadBalancerStatus(Services.ingress(service)));
+        }
         List<Ip> addresses = running().claimsOf(service).stream()
                 .filter(claim -> claim.member(service.getMetadata().getUid()).isPresent())
                 .map(Claim::address)

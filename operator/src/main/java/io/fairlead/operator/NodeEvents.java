@@ -24,6 +24,7 @@ import java.util.function.Consumer;
  */
 record NodeEvents(
         NodeCache nodes,
+        HostWatch hosts,
         ListeningClock clock,
         EndpointCache endpoints,
         BalancerCache balancers,
@@ -39,9 +40,19 @@ record NodeEvents(
                 client.resources(EndpointSlice.class).inAnyNamespace().withLabel(SliceEntry.SERVICE_LABEL),
                 slice -> endpoints.changed(slice, clock.nowMs()).ifPresent(this::endpointsChanged),
                 slice -> endpoints.deleted(slice, clock.nowMs()).ifPresent(this::endpointsChanged));
-        watches.add(Speaker.class, thenJudge(nodes::speakerChanged), thenJudge(nodes::speakerDeleted));
+        watches.add(Speaker.class, thenJudge(this::speakerChanged), thenJudge(nodes::speakerDeleted));
         watches.add(
                 Lease.class, client.leases().inNamespace(namespace), this::leaseChanged, thenJudge(this::leaseDeleted));
+    }
+
+    private void speakerChanged(Speaker speaker) {
+        nodes.speakerChanged(speaker);
+        hosts.cache.speakerChanged(speaker);
+    }
+
+    /** Call it before a Service is decided on. One that shows the nodes' addresses must never be judged by no nodes at all. */
+    void ensureHosts() {
+        hosts.ensureStarted(nodes.snapshot().nodes(), clock.nowMs());
     }
 
     private void leaseChanged(Lease lease) {
@@ -84,6 +95,7 @@ record NodeEvents(
     /** Judges the nodes and the balancers. Call it often, since Leases run out and reports fall overdue with no event. */
     void refresh() {
         nodes.refresh().ifPresent(nodesChanged);
+        hosts.refresh(nodes.snapshot().nodes(), clock.nowMs());
         refreshBalancers();
         wakeups.ledgerChanged();
     }

@@ -76,6 +76,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
     private final ShadowCache shadows;
     private final ServiceReader reader;
     private final ClusterMetrics metrics;
+    private final HostWatch hosts;
     private final NodeEvents nodeEvents;
 
     private final Conflicts conflicts = new Conflicts();
@@ -118,8 +119,9 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
         BalancerCache balancers = new BalancerCache();
         shadows = new ShadowCache(context.namespace(), endpoints, Reconcilers::realMs);
 
+        hosts = new HostWatch(context.client(), ledger, pools::pools, () -> submit(Round.DIRECT_SPEAKERS));
         nodeEvents = new NodeEvents(
-                nodes, clock, endpoints, balancers, wakeups, () -> caughtUp, this::nodesChanged, this::serveBalanced);
+                nodes, hosts, clock, endpoints, balancers, wakeups, () -> caughtUp, this::nodesChanged, this::serveBalanced);
 
         IntSupplier nodeCount = () -> nodes.snapshot().nodes().size();
         claims = new ClaimWriter(ledger, new ApiClaimStore(context.client(), reader, nodeCount));
@@ -131,8 +133,8 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
         addresses =
                 new AddressReconciler(reader, ledger, allocator, balancing, views::view, leases, wakeups, this::tell);
         balancerPods = new BalancerSwitch(context, shadows::needBalancers);
-        routing = new BgpReconciler(context, bgp, nodes::snapshot, pools::pools);
-        poolQueue = queue("update a pool", new PoolReconciler(context, pools, ledger)::reconcile);
+        routing = new BgpReconciler(context, bgp, nodes::snapshot, pools::pools, hosts::isNeeded);
+        poolQueue = queue("update a pool", new PoolReconciler(context, pools, ledger, () -> nodes.snapshot().nodes())::reconcile);
         DhcpLeaseReconciler dhcp = new DhcpLeaseReconciler(context.client(), leases, ledger, views::view);
         leaseQueue = queue("update a DHCP lease", dhcp::reconcile);
         surveys = new DhcpSurveyReconciler(
@@ -174,6 +176,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
         watches.synced().join();
         endpoints.forgetTimes();
         pools.storedStrangers().forEach(ledger::recallStranger);
+        hosts.awaitPods(clock.nowMs());
     }
 
     @Override
@@ -183,8 +186,15 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
             boolean served = reader.isServed(service);
             metrics.serviceChanged(key, served ? service : null);
             ledger.observeUses(key, reader.uses(service));
+            ledger.observePorts(
+                    key,
+                    service.getMetadata().getUid(),
+                    Services.nodeGrant(service).orElse(null),
+                    Services.nodePorts(service));
+            hosts.cache.serviceChanged(service);
             ledger.observeService(key, Services.isLoadBalancer(service) ? reader.facts(service) : null);
             if (!served) {
+                ledger.setPortsAside(key, service.getMetadata().getUid(), null);
                 leases.departed(key, service.getMetadata().getUid());
             }
             wakeups.serviceChanged(key);
@@ -197,6 +207,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
         metrics.serviceChanged(key, null);
         ledger.observeService(key, null);
         ledger.observeUses(key, List.of());
+        ledger.forgetPorts(key);
         leases.departed(key, service.getMetadata().getUid());
         shadows.deleted(service).ifPresent(wakeups::shadowChanged);
         wakeups.serviceChanged(key);
@@ -205,12 +216,14 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
     @Override
     public void nodeChanged(Node node) {
         nodes.nodeChanged(node);
+        hosts.cache.nodeChanged(node);
         nodeEvents.judge();
     }
 
     @Override
     public void nodeDeleted(Node node) {
         nodes.nodeDeleted(node);
+        hosts.cache.nodeDeleted(node);
         nodeEvents.judge();
     }
 
@@ -308,6 +321,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
 
     Outcome serve(Service service) {
         try {
+            nodeEvents.ensureHosts();
             return addresses
                     .reconcile(service, missingCrds)
                     .orElseGet(() -> Outcome.later(TURN));
@@ -362,6 +376,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
     @Override
     public void close() {
         watches.close();
+        hosts.close();
         chores.forEach(RetriedTask::close);
         queues.forEach(WorkQueue::close);
         routing.close();

@@ -165,7 +165,7 @@ final class ServiceReconciler implements Reconciler<Service> {
                         .filter(said -> !Reason.ProviderFailed.name().equals(said.getReason()))
                         .isPresent()
                 && StatusTags.in(Services.findings(service)).tunnel() == null;
-        if (wasServed && StatusWriter.clear(client, service, unleased(service)).isPresent()) {
+        if (wasServed && StatusWriter.clear(client, service, keepable(service)).isPresent()) {
             String message =
                     "Fairlead no longer serves this Service's class, and its nodes answer for no address that the Service still shows.";
             LOG.warn("{}: {}", Services.key(service), message);
@@ -173,8 +173,12 @@ final class ServiceReconciler implements Reconciler<Service> {
         }
     }
 
-    /** Its addresses, without those that go back to a DHCP server. */
-    private static List<LoadBalancerIngress> unleased(Service service) {
+    /** Its addresses, without those that go back to a DHCP server or to their nodes. */
+    private static List<LoadBalancerIngress> keepable(Service service) {
+        // Without its tags, nothing would keep it from the nodes' own ports.
+        if (Services.nodePool(service).isPresent()) {
+            return List.of();
+        }
         List<Ip> leased = StatusTags.leasedIn(Services.findings(service));
         return Services.ingress(service).stream()
                 .filter(each -> Ip.tryParse(each.getIp()).filter(leased::contains).isEmpty())

@@ -2,6 +2,7 @@ package io.fairlead.speaker;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fairlead.api.v1beta1.ClaimStatus;
+import io.fairlead.api.v1beta1.NodeReport;
 import io.fairlead.api.v1beta1.NodeReport.Departure;
 import io.fairlead.api.v1beta1.SpeakerSpec;
 import io.fairlead.api.v1beta1.SpeakerStatus;
@@ -25,6 +26,7 @@ import io.fairlead.speaker.l2.Timing;
 import io.fairlead.speaker.link.MulticastGroups;
 import io.fairlead.speaker.link.OpenLink;
 import io.fairlead.speaker.migration.SeparateStateFiles;
+import io.fairlead.speaker.ports.PortScanner;
 import io.fairlead.speaker.state.ClusterFeed;
 import io.fairlead.speaker.state.KnownLease;
 import io.fairlead.speaker.state.NodeState;
@@ -64,6 +66,7 @@ public final class SpeakerRole implements AutoCloseable {
     private final Executor joiner = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().daemon().name("multicast").factory());
     private final MulticastGroups groups = new MulticastGroups();
+    private final PortScanner ports = new PortScanner();
     private final OpenLinks links;
     private final SpeakerMetrics metrics;
     private final ClusterFeed feed;
@@ -144,10 +147,13 @@ public final class SpeakerRole implements AutoCloseable {
         bgp.setForwarding(proxied.forwarding());
         SavedState.Witnessed seen = new SavedState.Witnessed(l2.read(SpeakerMachine::heard), proxied.everAnswered());
         state.tell(own -> own.remember(seen, bgp.passwords()));
+        // Until kube-proxy has been heard, it may have yet to show that it runs in IPVS mode.
+        boolean reportsPorts = bgp.orders().reportsPorts() && proxied.verdict() != NodeReport.ServiceProxy.Pending;
         presence.show(
                 SpeakerStatus.of(links.interfaces(), l2.read(SpeakerMachine::partners))
                         .with(bgp.sessions())
-                        .withReturnPaths(links.returnPaths()),
+                        .withReturnPaths(links.returnPaths())
+                        .withOwnPorts(ports.report(reportsPorts, L2Runner.nowMs())),
                 links.report(proxied, departure),
                 l2.read(machine -> machine.isBehind(L2Runner.nowMs())));
     }

@@ -69,7 +69,7 @@ record Cleanup(KubernetesClient client, String namespace) {
                     client.resource(service).delete();
                     shadows++;
                 } else if (!classes.servesElsewhere(service.getSpec().getLoadBalancerClass())
-                        && !corrections(service).isEmpty()) {
+                        && (!corrections(service).isEmpty() || Services.nodePool(service).isPresent())) {
                     persistently(service, latest -> status.write(latest, withoutBalancer(latest), corrections(latest)));
                     services++;
                 }
@@ -107,6 +107,10 @@ record Cleanup(KubernetesClient client, String namespace) {
 
     /** With ipMode Proxy, kube-proxy would not even carry the pods' own traffic to the address. That stays so where the pods believe a PROXY header. */
     private static List<LoadBalancerIngress> withoutBalancer(Service service) {
+        // Nothing would keep it from the nodes' own ports any more. Its tags stay, so a new install gives them back.
+        if (Services.nodePool(service).isPresent()) {
+            return List.of();
+        }
         if (Services.expectsProxyHeader(service)) {
             return Services.ingress(service);
         }

@@ -5,6 +5,7 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Problem.Hop;
+import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.health.AddressHealth;
 import io.fairlead.cluster.health.WayBackTrouble;
 import io.fairlead.model.addresses.Ip;
@@ -43,6 +44,12 @@ final class AddressChecks {
         for (AddressHealth address : addresses) {
             address.announced().filter(Finding::countsAsFault).ifPresent(fault -> addUnlessSaid(fault, problems));
         }
+        List<NodeFacts> owners = service.addresses().stream()
+                .flatMap(address -> evidence.ownerOf(address).stream())
+                .toList();
+        AddressHealth.announcedByOwners(owners, Long.MIN_VALUE)
+                .filter(Finding::countsAsFault)
+                .ifPresent(fault -> addUnlessSaid(fault, problems));
         if (Problem.noFault(problems)) {
             addresses.forEach(
                     address -> address.pathsDown().map(AddressChecks::shown).ifPresent(problems::add));

@@ -7,6 +7,7 @@ import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.Move;
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.health.AddressFacts;
 import io.fairlead.cluster.health.AddressHealth;
 import io.fairlead.cluster.health.BgpPath;
@@ -37,6 +38,7 @@ public record Diagnosis(
         String sharing,
         List<Problem> problems) {
 
+    /** {@code ofNode} says that it is a node's own address, which nobody announces. */
     public record Address(
             String address,
             @Nullable String pool,
@@ -45,7 +47,8 @@ public record Diagnosis(
             List<String> standbys,
             @Nullable String tunnel,
             List<PastMove> moves,
-            List<BgpPath> paths) {}
+            List<BgpPath> paths,
+            boolean ofNode) {}
 
     /** A {@link Move}, with its time as RFC 3339 and its cause in words. */
     public record PastMove(
@@ -174,7 +177,9 @@ public record Diagnosis(
         Claim claim = evidence.claimOf(address).orElse(null);
         if (claim == null) {
             String tunnel = evidence.service().tunnelHost().orElse(null);
-            return new Address(address, null, null, null, List.of(), tunnel, List.of(), List.of());
+            String pool = evidence.service().nodePool().orElse(null);
+            String owner = evidence.ownerOf(address).map(NodeFacts::name).orElse(null);
+            return new Address(address, pool, owner, null, List.of(), tunnel, List.of(), List.of(), pool != null);
         }
         ClaimStatus status = claim.status();
         return new Address(
@@ -185,7 +190,8 @@ public record Diagnosis(
                 claim.spec().placement().announcers(status).standbys(),
                 null,
                 claim.spec().moveHistory().moves().stream().map(PastMove::of).toList(),
-                requireNonNull(health.get(claim.address())).paths());
+                requireNonNull(health.get(claim.address())).paths(),
+                false);
     }
 
     private static PortPath path(Evidence evidence, ServiceView.Port port, TrafficShares shares) {

@@ -2,6 +2,7 @@ package io.fairlead.cli.diagnosis;
 
 import io.fairlead.api.v1beta1.ProbeStatus;
 import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,11 @@ public record Evidence(
 
     List<Claim> claims() {
         return installation.claimsOf(service.key());
+    }
+
+    /** The node whose own address this is, if the Service has those and a speaker has it on an interface. */
+    Optional<NodeFacts> ownerOf(String address) {
+        return service.nodePool().flatMap(_ -> Ip.tryParse(address)).map(installation.owners()::get).map(installation.speakers()::get);
     }
 
     Optional<Claim> claimOf(String address) {

@@ -13,12 +13,15 @@ import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.KubernetesNode;
 import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.model.addresses.Family;
+import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Link;
 import io.fairlead.model.annotations.ServiceClasses;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +44,13 @@ public record Installation(
         Map<String, List<Claim>> claimsByService,
         Map<String, AdvertisementSpec> advertisements,
         Bgp bgp,
-        List<String> unread) {
+        List<String> unread,
+        Map<Ip, String> owners) {
+
+    /** Returns the node that has each address on an interface. */
+    public static Map<Ip, String> ownersAmong(Map<String, NodeFacts> speakers) {
+        return Link.ownersAmong(speakers.values().stream().collect(Collectors.toMap(NodeFacts::name, NodeFacts::links)));
+    }
 
     public static Map<String, List<Claim>> byService(Stream<Claim> claims) {
         return claims.flatMap(claim -> claim.spec().services().stream()
@@ -50,6 +59,7 @@ public record Installation(
                 .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
     }
 
+    /** Only a pool of the nodes' own addresses has {@code fitNodes}. */
     public record Pool(
             String name,
             Map<String, String> labels,
@@ -57,7 +67,8 @@ public record Installation(
             long free,
             @Nullable Finding ready,
             List<FamilyUse> families,
-            boolean leases) {
+            boolean leases,
+            @Nullable Integer fitNodes) {
 
         /** How to give it more addresses. */
         String cure() {

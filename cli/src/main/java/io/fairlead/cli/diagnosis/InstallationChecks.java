@@ -80,7 +80,7 @@ final class InstallationChecks {
             Finding ready = pool.ready();
             if (ready != null && ready.warning()) {
                 ofObject("Pool " + pool.name(), ready).ifPresent(problems::add);
-            } else if (ready != null && pool.free() == 0) {
+            } else if (ready != null && pool.free() == 0 && pool.fitNodes() == null) {
                 problems.add(Hop.Installation.warning(
                         Reason.PoolExhausted.name(),
                         "Pool %s is full. %s before the next Service needs an address."

@@ -3,6 +3,7 @@ package io.fairlead.cli.diagnosis;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cluster.facts.NodeFacts;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The installation's state and each LoadBalancer Service's. This too is printed as JSON. */
 public record InstallationReport(
@@ -12,7 +13,7 @@ public record InstallationReport(
         List<PoolUse> pools,
         List<Problem> problems,
         List<Diagnosis> services) {
-    public record PoolUse(String name, long used, long free) {}
+    public record PoolUse(String name, long used, long free, @Nullable Integer fitNodes) {}
 
     public static InstallationReport of(ClusterDiagnosis survey) {
         Installation installation = survey.installation();
@@ -21,7 +22,7 @@ public record InstallationReport(
                 installation.operator(),
                 installation.speakersThat(node -> node.health() != NodeFacts.Health.SILENT),
                 installation.pools().stream()
-                        .map(pool -> new PoolUse(pool.name(), pool.used(), pool.free()))
+                        .map(pool -> new PoolUse(pool.name(), pool.used(), pool.free(), pool.fitNodes()))
                         .toList(),
                 survey.problems(),
                 survey.services());

@@ -47,6 +47,10 @@ final class LanChecks {
                 .filter(each -> probe.resultOf(each).orElseThrow() == Result.Connected)
                 .map(ProbeStatus.Entrance::holder)
                 .collect(toSet());
+        if (tries.isEmpty() && service.nodePool().isPresent()) {
+            return notTried(
+                    "Not every node's address was tried from the LAN. Only the first few are, and only from a second node in the same subnet. Try them from a client.");
+        }
         if (tries.isEmpty()) {
             return notTried(
                     "%s was not tried from the LAN. That takes an address that Fairlead announces, and a speaker on a second node in the holder's subnet. Try it from a client."
@@ -72,8 +76,8 @@ final class LanChecks {
         String outcome = probe.resultOf(first).orElseThrow() == Result.Refused ? "was refused" : "got no answer";
         return Optional.of(Hop.Port.fault(
                 "NotForwarded",
-                "Node %s announces %s, but a connection to port %d that %s sent it over the LAN %s. The hop from that node's interface to the pods is broken. On %1$s, check the firewall's FORWARD rules, IP forwarding and kube-proxy."
-                        .formatted(first.holder(), address, first.port(), Text.some(senders), outcome)));
+                "Node %s %s %s, but a connection to port %d that %s sent it over the LAN %s. The hop from that node's interface to the pods is broken. On %1$s, check the firewall's FORWARD rules, IP forwarding and kube-proxy."
+                        .formatted(first.holder(), service.nodePool().isPresent() ? "has" : "announces", address, first.port(), Text.some(senders), outcome)));
     }
 
     private static Optional<Problem> notTried(String message) {

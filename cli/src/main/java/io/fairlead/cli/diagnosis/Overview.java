@@ -24,8 +24,10 @@ public record Overview(
         List<Problem> problems,
         int services,
         List<Trouble> troubled) {
-    /** A pool that cannot be used has no families. */
-    public record Pool(String name, List<Installation.FamilyUse> families) {}
+    /** A pool that cannot be used has no families. Nor has one of the nodes' own addresses, which alone has {@code nodes}. */
+    public record Pool(String name, List<Installation.FamilyUse> families, @Nullable NodeUse nodes) {}
+
+    public record NodeUse(int fit, long services) {}
 
     /** A Service's worst problem. */
     public record Trouble(
@@ -52,7 +54,7 @@ public record Overview(
                 survey.healthy(),
                 installation.operator(),
                 installation.pools().stream()
-                        .map(pool -> new Pool(pool.name(), pool.families()))
+                        .map(pool -> new Pool(pool.name(), pool.families(), pool.fitNodes() == null ? null : new NodeUse(pool.fitNodes(), pool.used())))
                         .toList(),
                 NodeSummary.allOf(installation),
                 installation.bgp().peers(),

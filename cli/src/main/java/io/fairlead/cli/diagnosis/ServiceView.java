@@ -66,6 +66,11 @@ public record ServiceView(
                 .filter(_ -> StatusAuthor.of(addresses, conditions, "") != StatusAuthor.OTHER_ADDRESS);
     }
 
+    /** The pool whose nodes' own addresses it has. */
+    Optional<String> nodePool() {
+        return StatusTags.nodePoolIn(conditions.stream().map(Finding::type));
+    }
+
     public Optional<String> tunnelHost() {
         return tunnel().map(StatusTags.Tunnel::host);
     }

@@ -15,6 +15,7 @@ import io.fairlead.cli.RoleLeases;
 import io.fairlead.cli.ServiceName;
 import io.fairlead.cli.diagnosis.Installation;
 import io.fairlead.cluster.facts.KubernetesNode;
+import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.client.JsonApi.Reply;
 import io.fairlead.kube.readers.Claims;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,12 +66,13 @@ public final class InstallationReader {
                 .toList();
         List<KubernetesNode> nodes =
                 Json.readable(ifWhole("api/v1/nodes"), Node.class, Nodes::facts).toList();
+        NavigableMap<String, NodeFacts> speaking = listed.facts(nodes, operator);
         return new Installation(
                 operator,
                 RoleLeases.classes(operatorLease),
                 !speakers.missing(),
                 pools,
-                listed.facts(nodes, operator),
+                speaking,
                 listed.heard(),
                 nodes,
                 Installation.byService(
@@ -77,7 +80,8 @@ public final class InstallationReader {
                 Json.readable(ifWhole(JsonApi.FAIRLEAD + "l2advertisements"), L2Advertisement.class)
                         .collect(toMap(each -> each.getMetadata().getName(), L2Advertisement::getSpec)),
                 bgp(),
-                List.copyOf(unread));
+                List.copyOf(unread),
+                Installation.ownersAmong(speaking));
     }
 
     private boolean isWanted(JsonNode claim) {
@@ -134,6 +138,7 @@ public final class InstallationReader {
                                 status.path("available" + family).asLong()))
                         .filter(use -> use.used() > 0 || use.free() > 0)
                         .toList(),
-                pool.path("spec").has("dhcp"));
+                pool.path("spec").has("dhcp"),
+                pool.path("spec").has("nodeAddresses") ? status.at("/nodeAddresses/fitNodes").asInt() : null);
     }
 }

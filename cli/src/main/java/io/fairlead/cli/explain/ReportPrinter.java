@@ -15,6 +15,7 @@ import io.fairlead.cli.diagnosis.Problem.Hop;
 import io.fairlead.cli.diagnosis.Problem.Severity;
 import io.fairlead.cluster.health.BgpPath;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lays out a diagnosis for people. */
 record ReportPrinter(Screen screen) {
+    private static final int MOST_IN_A_ROW = 2;
     private static final Cell FAULT = Cell.of("FAULT", Colour.RED);
 
     void print(Diagnosis diagnosis) {
@@ -58,7 +60,16 @@ record ReportPrinter(Screen screen) {
         if (diagnosis.addresses().isEmpty() && diagnosis.type().equals("LoadBalancer")) {
             rows.add(hop(diagnosis, Hop.Address, "address", "none"));
         }
-        for (Diagnosis.Address address : diagnosis.addresses()) {
+        List<Diagnosis.Address> ofNodes =
+                diagnosis.addresses().stream().filter(Diagnosis.Address::ofNode).toList();
+        if (!ofNodes.isEmpty()) {
+            List<String> owned = ofNodes.stream()
+                    .map(each -> each.address() + (each.node() == null ? "" : " (" + each.node() + ")"))
+                    .toList();
+            rows.add(hop(diagnosis, Hop.Address, "address", "the nodes' own, from pool " + ofNodes.getFirst().pool()));
+            rows.add(hop(diagnosis, Hop.Announcement, "-> nodes", Text.some(owned)));
+        }
+        for (Diagnosis.Address address : ofNodes.isEmpty() ? diagnosis.addresses() : List.<Diagnosis.Address>of()) {
             String origin = address.pool() != null
                     ? ", from pool " + address.pool()
                     : address.tunnel() != null ? ", from fairlead tunnel on " + address.tunnel() : "";
@@ -203,7 +214,9 @@ record ReportPrinter(Screen screen) {
 
     void print(InstallationReport report) {
         List<String> pools = report.pools().stream()
-                .map(pool -> "%s (%d used, %d free)".formatted(pool.name(), pool.used(), pool.free()))
+                .map(pool -> pool.fitNodes() != null
+                        ? "%s (the addresses of %d fit nodes)".formatted(pool.name(), pool.fitNodes())
+                        : "%s (%d used, %d free)".formatted(pool.name(), pool.used(), pool.free()))
                 .toList();
         screen.table(List.of(
                 Screen.row("operator", report.operator().name().toLowerCase(Locale.ROOT)),
@@ -221,8 +234,10 @@ record ReportPrinter(Screen screen) {
     }
 
     private static List<Cell> summary(Diagnosis service) {
-        String addresses =
-                service.addresses().stream().map(Diagnosis.Address::address).collect(joining(","));
+        boolean ofNodes = service.addresses().stream().anyMatch(Diagnosis.Address::ofNode);
+        String addresses = ofNodes && service.addresses().size() > MOST_IN_A_ROW
+                ? service.addresses().getFirst().address() + ",+" + (service.addresses().size() - 1)
+                : service.addresses().stream().map(Diagnosis.Address::address).collect(joining(","));
         String nodes = service.addresses().stream()
                 .map(each -> each.node() == null && !each.paths().isEmpty() ? "<by BGP>" : each.node())
                 .filter(Objects::nonNull)
@@ -231,7 +246,7 @@ record ReportPrinter(Screen screen) {
         return List.of(
                 Cell.of(service.service()),
                 Cell.of(service.addresses().isEmpty() ? "<pending>" : addresses),
-                Cell.of(nodes),
+                Cell.of(ofNodes ? "<their own>" : nodes),
                 verdict(service));
     }
 }

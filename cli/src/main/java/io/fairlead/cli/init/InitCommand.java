@@ -38,6 +38,11 @@ public final class InitCommand extends ClusterCommand {
     @Option(names = "--dhcp", description = "Propose a pool that leases each address from the LAN's DHCP server.")
     private boolean dhcp;
 
+    @Option(
+            names = "--node-addresses",
+            description = "Propose a pool of the nodes' own addresses, for a single server or a LAN with none to spare.")
+    private boolean nodeAddresses;
+
     @Mixin
     private BgpOptions bgp = new BgpOptions();
 
@@ -56,6 +61,9 @@ public final class InitCommand extends ClusterCommand {
             throw new UsageError("Give --dhcp on its own. --bgp and --from-metallb use fixed ranges.");
         }
 
+        if (nodeAddresses && (dhcp || wishes.isPresent() || metalLbFiles != null)) {
+            throw new UsageError("Give --node-addresses on its own. Such a pool has no other addresses.");
+        }
         if (apply && bgp.only != null) {
             throw new UsageError(
                     "--router-config prints only the router's side, which Fairlead cannot apply. Leave out one of the two.");
@@ -72,7 +80,7 @@ public final class InitCommand extends ClusterCommand {
                 return printAndApply(client, missing.with(UnservedClasses.notes(new JsonApi(client)), List.of()));
             }
             if (wishes.isEmpty()) {
-                return printAndApply(client, proposePool(client));
+                return printAndApply(client, nodeAddresses ? new NodePoolProposal(LanSurvey.read(client)).draft() : proposePool(client));
             }
             BgpProposal proposal = new BgpProposal(wishes.get(), LanSurvey.read(client), Resources.read(client));
             if (bgp.only == null) {

@@ -10,6 +10,7 @@ import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.Selector;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.kube.client.Clusters;
+import io.fairlead.kube.readers.Nodes;
 import io.fairlead.kube.readers.Services;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
@@ -67,9 +68,7 @@ record LanSurvey(List<Member> members, List<Ip> services, List<Subnet> inner, Li
                         Resources.name(node),
                         node.getMetadata().getLabels(),
                         Stream.ofNullable(node.getStatus())
-                                .flatMap(status -> status.getAddresses().stream())
-                                .filter(address -> address.getType().equals("InternalIP"))
-                                .flatMap(address -> Ip.tryParse(address.getAddress()).stream())
+                                .flatMap(status -> Nodes.addresses(status, "InternalIP").stream())
                                 .toList(),
                         links.getOrDefault(Resources.name(node), List.of())))
                 .toList();

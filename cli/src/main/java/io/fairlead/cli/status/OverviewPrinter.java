@@ -50,7 +50,10 @@ record OverviewPrinter(Screen screen) {
     private void printPools(List<Overview.Pool> pools) {
         List<List<Cell>> rows = new ArrayList<>();
         for (Overview.Pool pool : pools) {
-            if (pool.families().isEmpty()) {
+            Overview.NodeUse nodes = pool.nodes();
+            if (nodes != null) {
+                rows.add(Screen.row(pool.name(), "", "nodes' own, %d fit".formatted(nodes.fit()), Long.toString(nodes.services()), "-"));
+            } else if (pool.families().isEmpty()) {
                 rows.add(Screen.row(pool.name(), "", "no usable address", "", ""));
             }
             for (Installation.FamilyUse use : pool.families()) {

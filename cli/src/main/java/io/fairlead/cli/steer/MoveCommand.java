@@ -2,6 +2,8 @@ package io.fairlead.cli.steer;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.cli.ClusterCommand;
 import io.fairlead.cli.Screen;
@@ -10,6 +12,7 @@ import io.fairlead.cli.diagnosis.Installation;
 import io.fairlead.cli.explain.InstallationReader;
 import io.fairlead.cluster.facts.Claim;
 import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.cluster.facts.StatusTags;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.kube.readers.Json;
 import io.fairlead.model.annotations.Pin;
@@ -59,7 +62,13 @@ public final class MoveCommand extends ClusterCommand {
     }
 
     private void move(Mover mover, ServiceName name, String node, Screen screen) throws InterruptedException {
-        String ownPin = Pin.in(Json.map(name.read(mover.api()).at("/metadata/annotations")));
+        JsonNode stored = name.read(mover.api());
+        if (StatusTags.nodePoolIn(Json.findings(stored).map(Finding::type)).isPresent()) {
+            throw new UserError(
+                    "%s has the nodes' own addresses, which cannot move. Choose its nodes with the pool's nodeAddresses.nodeSelectors."
+                            .formatted(name));
+        }
+        String ownPin = Pin.in(Json.map(stored.at("/metadata/annotations")));
         Installation installation = Mover.requireReady(InstallationReader.around(mover.api(), name));
         List<Claim> claims = installation.claimsOf(name.toString());
         Set<String> speakers = installation.speakers().keySet();

@@ -2,6 +2,7 @@ package io.fairlead.cli.diagnosis;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
@@ -74,6 +75,13 @@ class DiagnosisTest {
             Finding said = Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, "");
             conditions = new ArrayList<>(new StatusTags.Tunnel(host, "1", "api-server").tags(said));
             conditions.addAll(List.of(said, StatusTags.assigned(Ip.parse("127.0.0.1"))));
+            claimed = false;
+        }
+
+        void onNodes(String node) {
+            addresses = List.of("192.0.2.11");
+            conditions = List.of(Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, ""), StatusTags.onNodesOf("nodes"));
+            holder = node;
             claimed = false;
         }
 
@@ -169,8 +177,27 @@ class DiagnosisTest {
         return Arguments.of(expected, words, change);
     }
 
+    @Test
+    void aNodesOwnAddressIsShownWithItsNodeAndPool() {
+        Diagnosis diagnosis = diagnose(each -> each.onNodes("node1"));
+
+        assertThat(diagnosis.seenWorking()).isTrue();
+        assertThat(diagnosis.addresses())
+                .extracting(Diagnosis.Address::pool, Diagnosis.Address::node, Diagnosis.Address::ofNode)
+                .containsExactly(tuple("nodes", "node1", true));
+    }
+
     static Stream<Arguments> problems() {
         return Stream.of(
+                row("Fault NodeUnfit", "still shows its address", each -> each.onNodes("node1 noProxy")),
+                row("Fault NotForwarded", "Node node1 has 192.0.2.11", each -> {
+                    each.onNodes("node1");
+                    each.fromLan = "T";
+                }),
+                row("Note NotTriedFromLan", "Not every node's address", each -> {
+                    each.onNodes("node1");
+                    each.fromLan = "";
+                }),
                 row(
                         "Fault ClassNotServed",
                         "\"example.com/lb\"",

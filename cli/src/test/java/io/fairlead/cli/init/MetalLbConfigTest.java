@@ -57,7 +57,7 @@ class MetalLbConfigTest {
         assertThat(names(draft)).containsExactly("lan");
         assertThat(draft.pools().getFirst().getSpec())
                 .isEqualTo(new PoolSpec(
-                        List.of("10.0.0.1-10.0.0.9"), null, null, null, null, null, null, true, null, List.of()));
+                        List.of("10.0.0.1-10.0.0.9"), null, null, null, null, null, null, true, null, List.of(), null));
         assertThat(draft.notes()).hasSize(2).first().asString().startsWith("Read ");
         assertThat(draft.faults()).isEmpty();
     }
@@ -89,7 +89,7 @@ class MetalLbConfigTest {
                         null,
                         true,
                         null,
-                        List.of()));
+                        List.of(), null));
         assertThat(draft.settings())
                 .map(setting -> setting.getMetadata().getName()
                         + Json.MAPPER

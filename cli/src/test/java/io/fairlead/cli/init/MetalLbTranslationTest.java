@@ -69,7 +69,7 @@ class MetalLbTranslationTest {
                         null,
                         true,
                         null,
-                        List.of()));
+                        List.of(), null));
     }
 
     @Test

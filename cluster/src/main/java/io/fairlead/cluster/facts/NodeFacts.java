@@ -63,6 +63,15 @@ public record NodeFacts(
         return mayYetReport() || health == Health.OVERDUE;
     }
 
+    /** Whether its speaker is silent, and that is not because its pod is being replaced on a node that lives. */
+    public boolean isGone() {
+        return health == Health.SILENT && fitness.outOfTouchSinceMs() != null;
+    }
+
+    public boolean suitsANewAddress() {
+        return health == Health.RESPONSIVE && fitness.suitsANewAddress();
+    }
+
     public boolean mayYetReport() {
         return health == Health.RESPONSIVE || health == Health.DOUBTFUL;
     }

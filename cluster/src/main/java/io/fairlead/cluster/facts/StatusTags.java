@@ -6,6 +6,7 @@ import io.fairlead.api.Reason;
 import io.fairlead.cluster.migration.FirstReleaseMigration;
 import io.fairlead.model.addresses.Ip;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,8 @@ public record StatusTags(List<Ip> assigned, @Nullable Tunnel tunnel) {
     private static final String ASSIGNED = "assigned" + DOMAIN;
     private static final String RETIRING = "retiring" + DOMAIN;
     private static final String LEASED = "leased" + DOMAIN;
+    private static final String NODE_POOL = "nodes" + DOMAIN;
+    private static final String NODE_PORT = "port" + DOMAIN;
     private static final String TUNNEL_HOST = "tunnel-host" + DOMAIN;
     private static final String TUNNEL_RUN = "tunnel-run" + DOMAIN;
     private static final String TUNNEL_VIA = "tunnel-via" + DOMAIN;
@@ -66,6 +69,23 @@ public record StatusTags(List<Ip> assigned, @Nullable Tunnel tunnel) {
         return values(conditions, LEASED)
                 .flatMap(name -> Ip.tryParse(name).stream())
                 .toList();
+    }
+
+    /** The chart's admission policy looks for this one. */
+    public static Finding onNodesOf(String pool) {
+        return Finding.of(NODE_POOL + pool, Reason.Assigned, "The addresses are those of this pool's nodes.");
+    }
+
+    /** Returns the pool whose nodes' addresses a Service has, given the types of its conditions. */
+    public static Optional<String> nodePoolIn(Stream<String> types) {
+        return types.filter(type -> type.startsWith(NODE_POOL))
+                .map(type -> type.substring(NODE_POOL.length()))
+                .findFirst();
+    }
+
+    /** The condition's own time stamp says since when the Service has had the port. */
+    public static Finding portOnNodes(String port) {
+        return Finding.of(NODE_PORT + port.replace('/', '-'), Reason.Assigned, "The Service has this port on the nodes.");
     }
 
     /** A tunnel's address is its machine's own, and never the operator's to keep. */

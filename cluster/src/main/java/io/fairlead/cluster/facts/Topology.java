@@ -41,7 +41,7 @@ public record Topology(
     }
 
     /** Every node can refuse a connection, so a Service that refuses them gives its address no cause to move. */
-    private Map<String, Integer> podsByNode(Backends service, Family family) {
+    public Map<String, Integer> podsByNode(Backends service, Family family) {
         return service.way() == Backends.Way.REFUSED
                 ? nodes.keySet().stream().collect(Collectors.toMap(node -> node, _ -> 1))
                 : Endpoints.podsByNode(service.endpoints(), family);

@@ -6,6 +6,8 @@ import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ClaimRoutes;
+import io.fairlead.cluster.facts.NodeFacts;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -41,6 +43,11 @@ public final class AddressHealth {
                 .min(Comparator.comparing(Finding::holds).thenComparing(each -> !each.warning()))
                 .filter(worst -> findings.size() == addresses.size() || !worst.holds())
                 .map(worst -> worst.withMessage(message));
+    }
+
+    /** The Announced condition of a Service that shows these nodes' own addresses. Empty if there is none to judge. */
+    public static Optional<Finding> announcedByOwners(Collection<NodeFacts> listed, long endpointsChangedMs) {
+        return NodeListHealth.of(listed, endpointsChangedMs);
     }
 
     /** Whether traffic reaches a node that forwards it. Empty while that cannot be told, as before a node's report. */

@@ -187,8 +187,7 @@ public final class Candidates {
     /** Ranking a node costs far more than counting its addresses. The filters only make it likelier to be unbeatable. */
     private @Nullable Candidate leastBusy(ToIntFunction<String> load) {
         return possible.values().stream()
-                .filter(node -> node.health() == NodeFacts.Health.RESPONSIVE
-                        && node.fitness().suitsANewAddress())
+                .filter(NodeFacts::suitsANewAddress)
                 .filter(node -> !node.cordoned() && !node.excluded())
                 .min(amongEquals(load))
                 .map(this::of)

@@ -1,6 +1,7 @@
 package io.fairlead.api.checks;
 
 import io.fairlead.api.v1beta1.AdvertisementSpec;
+import io.fairlead.api.v1beta1.NodeAddressSettings;
 import io.fairlead.api.v1beta1.Selector;
 import io.fairlead.api.v1beta1.ServiceAllocation;
 import io.fairlead.model.text.Text;
@@ -24,6 +25,10 @@ public final class SelectorMistakes {
                         keys("serviceSelectors", spec.serviceSelectors()),
                         keys("preferredNodeSelectors", spec.preferences()))
                 .flatMap(Function.identity());
+    }
+
+    public static Stream<String> in(NodeAddressSettings settings) {
+        return keys("nodeSelectors", settings.nodeSelectors());
     }
 
     public static Stream<String> in(ServiceAllocation limits) {

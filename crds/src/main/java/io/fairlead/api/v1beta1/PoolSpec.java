@@ -12,9 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(
-        value = "has(self.addresses) || has(self.dhcp) || has(self.ipv6Suffixes)",
+        value = "has(self.addresses) || has(self.dhcp) || has(self.ipv6Suffixes) || has(self.nodeAddresses)",
         fieldPath = ".addresses",
-        message = "a pool needs addresses, ipv6Suffixes, or dhcp with its braces (dhcp: {})")
+        message = "a pool needs addresses, ipv6Suffixes, or dhcp with its braces (dhcp: {}), or else nodeAddresses: {}")
+@ValidationRule(
+        value = "!has(self.nodeAddresses) || !(has(self.addresses) || has(self.dhcp) || has(self.ipv6Suffixes))",
+        fieldPath = ".nodeAddresses",
+        message = "a pool of the nodes' own addresses has no addresses, ipv6Suffixes or dhcp. Put those in a second pool")
 @ValidationRule(
         value = "!has(self.addresses) || self.addresses.all(a, a.contains('-')"
                 + " ? isIP(a.substring(0, a.indexOf('-')).trim()) && isIP(a.substring(a.indexOf('-') + 1).trim())"
@@ -70,7 +74,12 @@ public record PoolSpec(
         @Size(min = 1, max = PoolSpec.MAX_ENTRIES)
         @JsonPropertyDescription(
                 "The last 64 bits of IPv6 addresses, such as ::100-::1ff. The first 64 are those of the nodes' current global prefix.")
-        List<@Size(max = 100) String> ipv6Suffixes) {
+        List<@Size(max = 100) String> ipv6Suffixes,
+
+        @JsonPropertyDescription(
+                "Give Services the nodes' own addresses, where no address is to spare. Each port then goes to one Service. An empty object is enough.")
+        @Nullable
+        NodeAddressSettings nodeAddresses) {
     public static final int MAX_ENTRIES = 256;
 
     public PoolSpec {
@@ -79,11 +88,11 @@ public record PoolSpec(
     }
 
     public static PoolSpec of(List<String> addresses) {
-        return new PoolSpec(addresses, null, null, null, null, null, null, null, null, List.of());
+        return new PoolSpec(addresses, null, null, null, null, null, null, null, null, List.of(), null);
     }
 
     public static PoolSpec avoidingBuggyIps(List<String> addresses) {
-        return new PoolSpec(addresses, null, true, null, null, null, null, null, null, List.of());
+        return new PoolSpec(addresses, null, true, null, null, null, null, null, null, List.of(), null);
     }
 
     /** A pool as MetalLB has it, where Services of any namespaces may share an address. */
@@ -92,10 +101,14 @@ public record PoolSpec(
             @Nullable Boolean autoAssign,
             @Nullable Boolean avoidBuggyIPs,
             @Nullable ServiceAllocation limits) {
-        return new PoolSpec(addresses, autoAssign, avoidBuggyIPs, limits, null, null, null, true, null, List.of());
+        return new PoolSpec(addresses, autoAssign, avoidBuggyIPs, limits, null, null, null, true, null, List.of(), null);
     }
 
     public static PoolSpec fromLan(@Nullable DhcpSettings dhcp, List<String> ipv6Suffixes) {
-        return new PoolSpec(List.of(), null, null, null, null, null, null, null, dhcp, ipv6Suffixes);
+        return new PoolSpec(List.of(), null, null, null, null, null, null, null, dhcp, ipv6Suffixes, null);
+    }
+
+    public static PoolSpec ofNodes(NodeAddressSettings nodes) {
+        return new PoolSpec(List.of(), null, null, null, null, null, null, null, null, List.of(), nodes);
     }
 }

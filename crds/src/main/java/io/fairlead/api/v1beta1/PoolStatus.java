@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -13,7 +14,7 @@ public record PoolStatus(
                 "The addresses that Services may ask for, each entry from its first address to its last.")
         List<String> ranges,
 
-        @JsonPropertyDescription("Addresses in use, of both families.")
+        @JsonPropertyDescription("Addresses in use, of both families. For a pool with nodeAddresses, its Services.")
         long used,
 
         @JsonPropertyDescription("Addresses left, of both families. Counts stop at 2^63-1.")
@@ -46,7 +47,29 @@ public record PoolStatus(
         Guard guard,
 
         @JsonPropertyDescription("The pool in a few words, for kubectl get.") @Nullable
-        Summary summary) {
+        Summary summary,
+
+        @JsonPropertyDescription("For a pool with nodeAddresses, its nodes and the ports that are taken on them.") @Nullable
+        OnNodes nodeAddresses) {
+
+    public record OnNodes(
+            @JsonPropertyDescription("How many of its nodes are fit and run a speaker.")
+            int fitNodes,
+
+            @JsonPropertyDescription("How many Services have ports on them.")
+            int services,
+
+            @JsonPropertyDescription("The addresses of all its nodes.")
+            List<String> addresses,
+
+            @JsonPropertyDescription(
+                    "What has each port that is taken on any of them, such as TCP/80. The chart's admission policy reads this.")
+            Map<String, String> takenPorts) {
+        public OnNodes {
+            addresses = requireNonNullElse(addresses, List.of());
+            takenPorts = requireNonNullElse(takenPorts, Map.of());
+        }
+    }
     public record Guard(
             @JsonPropertyDescription("The ranges from which Fairlead chooses addresses.")
             List<String> ranges,

@@ -16,13 +16,24 @@ public record SpeakerSpec(
 
         @JsonPropertyDescription(
                 "Whether routers are asked to prefer other nodes, because this one is cordoned, excluded or unfit.")
-        boolean leaving) {
+        boolean leaving,
+
+        @JsonPropertyDescription("Whether the speaker is to report its node's own ports, for a pool with nodeAddresses.")
+        boolean reportsPorts) {
 
     public static final SpeakerSpec NO_BGP = new SpeakerSpec(List.of(), List.of(), false);
 
     public SpeakerSpec {
         peers = requireNonNullElse(peers, List.of());
         advertisements = requireNonNullElse(advertisements, List.of());
+    }
+
+    public SpeakerSpec(List<NodePeer> peers, List<NodeAdvertisement> advertisements, boolean leaving) {
+        this(peers, advertisements, leaving, false);
+    }
+
+    public SpeakerSpec reportingPorts(boolean wanted) {
+        return new SpeakerSpec(peers, advertisements, leaving, wanted);
     }
 
     public Optional<NodePeer> peer(String name) {

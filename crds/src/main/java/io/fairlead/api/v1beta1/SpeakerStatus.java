@@ -31,8 +31,10 @@ public record SpeakerStatus(
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @JsonPropertyDescription("The way back from each interface, for each IP family that has a default route.")
-        List<ReturnPath> returnPaths) {
-    public static final SpeakerStatus EMPTY = new SpeakerStatus(List.of(), List.of(), null, List.of(), null, List.of());
+        List<ReturnPath> returnPaths,
+        @JsonPropertyDescription("The node's own ports, while a pool has nodeAddresses.") @Nullable
+        OwnPorts ownPorts) {
+    public static final SpeakerStatus EMPTY = new SpeakerStatus(List.of(), List.of(), null, List.of(), null, List.of(), null);
 
     public SpeakerStatus {
         interfaces = requireNonNullElse(interfaces, List.of());
@@ -42,15 +44,19 @@ public record SpeakerStatus(
     }
 
     public SpeakerStatus with(List<BgpSession> current) {
-        return new SpeakerStatus(interfaces, peers, summary, current, report, returnPaths);
+        return new SpeakerStatus(interfaces, peers, summary, current, report, returnPaths, ownPorts);
     }
 
     public SpeakerStatus with(NodeReport found) {
-        return new SpeakerStatus(interfaces, peers, summary, sessions, found, returnPaths);
+        return new SpeakerStatus(interfaces, peers, summary, sessions, found, returnPaths, ownPorts);
     }
 
     public SpeakerStatus withReturnPaths(List<ReturnPath> seen) {
-        return new SpeakerStatus(interfaces, peers, summary, sessions, report, seen);
+        return new SpeakerStatus(interfaces, peers, summary, sessions, report, seen, ownPorts);
+    }
+
+    public SpeakerStatus withOwnPorts(@Nullable OwnPorts current) {
+        return new SpeakerStatus(interfaces, peers, summary, sessions, report, returnPaths, current);
     }
 
     public static SpeakerStatus of(List<NodeInterface> interfaces, List<Peer> peers) {
@@ -65,7 +71,8 @@ public record SpeakerStatus(
                                 .collect(joining(","))),
                 List.of(),
                 null,
-                List.of());
+                List.of(),
+ null);
     }
 
     public record Peer(

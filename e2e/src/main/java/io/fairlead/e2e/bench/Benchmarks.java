@@ -23,6 +23,8 @@ public final class Benchmarks {
         all.put("allocation-latency", (lab, card) -> new AllocationBench(lab, card).latency());
         all.put("allocation-burst", (lab, card) -> new AllocationBench(lab, card).burst());
         all.put("allocation-scale", (lab, card) -> new AllocationBench(lab, card).scale());
+        all.put("own-addresses-latency", (lab, card) -> new NodeAddressesBench(lab, card).latency());
+        all.put("own-addresses-death", (lab, card) -> new NodeAddressesBench(lab, card).death());
         all.put("failover-outage", (lab, card) -> new FailoverBench(lab, card).outage());
         all.put("failover-quick", (lab, card) -> new FailoverBench(lab, card).quickOutage());
         all.put("failover-shutdown", (lab, card) -> new FailoverBench(lab, card).shutdown());

@@ -22,10 +22,13 @@ import java.util.stream.IntStream;
 
 /** Many Services at once, and when each was seen to have an address. */
 final class Crowd implements AutoCloseable {
+    private static final int FIRST_PORT = 11_000;
+
     private final Lab lab;
     private final Watches watches;
     private final Map<String, CompletableFuture<Long>> servedAtNanos = new ConcurrentHashMap<>();
     private int created;
+    private boolean distinctPorts;
 
     Crowd(Lab lab) {
         this.lab = lab;
@@ -41,6 +44,13 @@ final class Crowd implements AutoCloseable {
         watches.synced().join();
     }
 
+    /** For the nodes' own addresses, where a port goes to one Service. */
+    static Crowd withDistinctPorts(Lab lab) {
+        Crowd crowd = new Crowd(lab);
+        crowd.distinctPorts = true;
+        return crowd;
+    }
+
     private CompletableFuture<Long> served(String name) {
         return servedAtNanos.computeIfAbsent(name, absent -> new CompletableFuture<>());
     }
@@ -51,15 +61,15 @@ final class Crowd implements AutoCloseable {
 
     List<String> create(int count, Family family) {
         List<String> names = names(created, count);
+        // A stream of one runs in this thread.
+        IntStream.range(created, created + count).parallel().forEach(number -> {
+            Service service = Manifests.bareService("s" + number, family);
+            if (distinctPorts) {
+                service.getSpec().getPorts().getFirst().setPort(FIRST_PORT + number);
+            }
+            lab.api.resource(service).create();
+        });
         created += count;
-        if (count == 1) {
-            lab.api.resource(Manifests.bareService(names.getFirst(), family)).create();
-        } else {
-            names.parallelStream()
-                    .forEach(name -> lab.api
-                            .resource(Manifests.bareService(name, family))
-                            .create());
-        }
         return names;
     }
 

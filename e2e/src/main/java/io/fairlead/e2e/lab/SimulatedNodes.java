@@ -18,6 +18,7 @@ import io.fairlead.api.v1beta1.Audience;
 import io.fairlead.api.v1beta1.ClaimStatus;
 import io.fairlead.api.v1beta1.NodeInterface;
 import io.fairlead.api.v1beta1.NodeReport;
+import io.fairlead.api.v1beta1.OwnPorts;
 import io.fairlead.api.v1beta1.Placement;
 import io.fairlead.api.v1beta1.Speaker;
 import io.fairlead.api.v1beta1.SpeakerStatus;
@@ -82,6 +83,9 @@ public final class SimulatedNodes implements AutoCloseable {
                         .withName(node)
                         .addToLabels(LABEL, "true")
                         .endMetadata()
+                        .withNewStatus()
+                        .addNewAddress(addressOf(number).toString(), "InternalIP")
+                        .endStatus()
                         .build())
                 .create();
         Speaker speaker = new Speaker();
@@ -94,19 +98,23 @@ public final class SimulatedNodes implements AutoCloseable {
                 () -> renew(node), number * renewalMs / names.size(), renewalMs, MILLISECONDS);
     }
 
+    private static Ip addressOf(int number) {
+        return Ip.parse("198.18.200.1").plus(number);
+    }
+
     private void publish(String node, List<SpeakerStatus.Peer> peers) {
         int number = names.indexOf(node);
         NodeInterface link = new NodeInterface(
                 "eth0",
                 "02:00:00:51:%02x:%02x".formatted(number / 256, number % 256),
-                List.of(Ip.parse("198.18.200.1").plus(number) + "/16"),
+                List.of(addressOf(number) + "/16"),
                 true,
                 List.of());
         Speaker speaker;
         // The operator may write the spec meanwhile, and a real speaker then tries again too.
         do {
             speaker = api.resources(Speaker.class).withName(node).require();
-            speaker.setStatus(SpeakerStatus.of(List.of(link), peers).with(NodeReport.NONE));
+            speaker.setStatus(SpeakerStatus.of(List.of(link), peers).with(NodeReport.NONE).withOwnPorts(new OwnPorts(List.of(), false)));
         } while (Writes.unlessStale(api.resource(speaker)::updateStatus).isEmpty());
     }
 

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.NodeStatus;
 import io.fairlead.cluster.facts.KubernetesNode;
 import io.fairlead.model.addresses.Ip;
+import java.util.List;
 import java.util.Optional;
 
 /** Reads Nodes. */
@@ -34,6 +35,14 @@ public final class Nodes {
                         .filter(each -> "True".equals(each.getStatus()))
                         .isPresent(),
                 notReady.filter(Nodes::tellsOfShutdown).isPresent());
+    }
+
+    /** The type is InternalIP or ExternalIP. */
+    public static List<Ip> addresses(NodeStatus status, String type) {
+        return status.getAddresses().stream()
+                .filter(each -> type.equals(each.getType()))
+                .flatMap(each -> Ip.tryParse(each.getAddress()).stream())
+                .toList();
     }
 
     /** These words are the kubelet's only sign of it. Kubernetes documents them as the reason, and writes them in the message. */

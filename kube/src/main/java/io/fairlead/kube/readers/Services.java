@@ -12,18 +12,26 @@ import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
+import io.fairlead.cluster.facts.NodeGrant;
 import io.fairlead.cluster.facts.ServiceFacts;
+import io.fairlead.cluster.facts.StatusTags;
 import io.fairlead.model.addresses.Ip;
+import io.fairlead.model.addresses.Ports;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.annotations.Pin;
 import io.fairlead.model.annotations.ServiceClasses;
 import io.fairlead.model.annotations.Shadow;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Reads the parts of a Service that may be absent. */
 public final class Services {
+    /** Most Services of a pool show the same nodes. */
+    private static final Recent<List<Ip>> NODE_LISTS = new Recent<>(31);
+
     private Services() {}
 
     public static String key(HasMetadata resource) {
@@ -40,8 +48,32 @@ public final class Services {
                 meta.getResourceVersion(),
                 isServedBy(service, Names.L2_CLASS, classes),
                 Map.copyOf(meta.getLabels()),
-                addresses(service).stream().distinct().toList(),
+                // The nodes' own addresses have no claims.
+                nodePool(service).isPresent() ? List.of() : addresses(service).stream().distinct().toList(),
                 Pin.in(meta.getAnnotations()));
+    }
+
+    /** Returns the pool whose nodes' own addresses the Service has, or has had and waits for. */
+    public static Optional<String> nodePool(Service service) {
+        return StatusTags.nodePoolIn(conditions(service).stream().map(Condition::getType));
+    }
+
+    /** A port that has left the spec is free at once, since kube-proxy drops it. */
+    public static Optional<NodeGrant> nodeGrant(Service service) {
+        return nodePool(service).filter(_ -> isLoadBalancer(service)).map(pool -> {
+            Map<String, Instant> since = new HashMap<>();
+            ports(service).forEach(port -> condition(service, StatusTags.portOnNodes(port).type())
+                    .ifPresent(tag -> since.put(port, Instant.parse(tag.getLastTransitionTime()))));
+            return new NodeGrant(pool, Map.copyOf(since), NODE_LISTS.share(addresses(service)));
+        });
+    }
+
+    /** Those that kube-proxy opens on every node, each as TCP/30080 is. */
+    public static List<String> nodePorts(Service service) {
+        return service.getSpec().getPorts().stream()
+                .filter(port -> port.getNodePort() != null)
+                .map(port -> Ports.of(port.getProtocol(), port.getNodePort()))
+                .toList();
     }
 
     public static boolean isLoadBalancer(Service service) {
@@ -111,7 +143,7 @@ public final class Services {
     /** Each as TCP/80 is. */
     public static List<String> ports(Service service) {
         return service.getSpec().getPorts().stream()
-                .map(port -> protocol(port) + "/" + port.getPort())
+                .map(port -> Ports.of(port.getProtocol(), port.getPort()))
                 .toList();
     }
 

@@ -1,7 +1,9 @@
 package io.fairlead.model.addresses;
 
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -29,6 +31,13 @@ public record Link(String name, Mac mac, List<Subnet> subnets, boolean defaultRo
                 .min(Comparator.comparing((Link link) -> !link.reaches(address))
                         .thenComparing(link -> !link.defaultRoute)
                         .thenComparing(Link::name));
+    }
+
+    /** Returns the node that has each address, given each node's links. */
+    public static Map<Ip, String> ownersAmong(Map<String, List<Link>> linksByNode) {
+        Map<Ip, String> owners = new HashMap<>();
+        linksByNode.forEach((node, links) -> links.forEach(link -> link.subnets.forEach(own -> owners.put(own.address(), node))));
+        return owners;
     }
 
     /** Whether the address is in one of the link's subnets. */

@@ -63,6 +63,16 @@ public record Timers(int speedUp) {
         return 10_000 / speedUp;
     }
 
+    /** Between a speaker's looks at the ports on which its node listens. */
+    public long portScanIntervalMs() {
+        return 2_000 / speedUp;
+    }
+
+    /** How long a port stays the node's after its program has closed it, as in a restart. */
+    public long listenerRestartMs() {
+        return 20_000 / speedUp;
+    }
+
     /** How long a balancer has to confirm that it serves a change. */
     public long balancerConfirmationMs() {
         return 10_000 / speedUp;

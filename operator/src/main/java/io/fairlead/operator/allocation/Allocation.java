@@ -7,6 +7,8 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.operator.dhcp.facts.DhcpWish;
 import io.fairlead.operator.pools.DhcpLeaseChoice;
 import io.fairlead.operator.pools.Inquiry;
+import io.fairlead.operator.pools.NodeList;
+import io.fairlead.operator.pools.Pool;
 import io.fairlead.operator.request.Overlap;
 import io.fairlead.operator.request.Refusal;
 import java.time.Duration;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param lease the DHCP lease that it has or waits for
  * @param assigned null while there is no news, as during a conflict check
  * @param complete false if it is worth asking again when an address is freed
+ * @param onNodes what it has of the nodes' own addresses, in place of claims
  */
 public record Allocation(
         List<Claim> current,
@@ -34,7 +37,23 @@ public record Allocation(
         List<Ip> leased,
         @Nullable DhcpWish lease,
         @Nullable Finding assigned,
-        boolean complete) {
+        boolean complete,
+        @Nullable NodeList onNodes) {
+
+    /** A Service that goes without some node asks again when a port is freed. */
+    static Allocation onNodes(Inquiry inquiry, NodeList list) {
+        Finding assigned = new AssignedMessage(inquiry, List.of(), List.of()).of(list);
+        boolean complete = list.refusal() == null && list.warnings().isEmpty();
+        return new Allocation(List.of(), List.of(), List.of(), List.of(), null, assigned, complete, list);
+    }
+
+    /** The same, for a Service that shows the nodes' addresses until it has what it asks for. */
+    Allocation keeping(NodeList list) {
+        Finding said = assigned == null || list.addresses().isEmpty()
+                ? assigned
+                : assigned.withMessage(assigned.message() + " Meanwhile it keeps the nodes' addresses.");
+        return new Allocation(current, retiring, inherited, leased, lease, said, false, list);
+    }
     /**
      * What the families come to together.
      *
@@ -66,6 +85,7 @@ public record Allocation(
         Optional<DhcpWish> lease = choice.wishOf(
                 planned.stream()
                         .flatMap(slot -> Stream.ofNullable(slot.awaitedPool()))
+                        .filter(Pool::hasDhcp)
                         .findFirst(),
                 planned.stream()
                         .flatMap(slot -> slot.claims().toList().reversed().stream())
@@ -79,12 +99,12 @@ public record Allocation(
                 ? null
                 : new AssignedMessage(inquiry, current, retiring).of(joined.decisive, refusals, slipInName);
         boolean complete = refusals.isEmpty() && !joined.tooEarly && (lease.isEmpty() || slipInName.isEmpty());
-        return new Allocation(current, retiring, inherited, leased, lease.orElse(null), assigned, complete);
+        return new Allocation(current, retiring, inherited, leased, lease.orElse(null), assigned, complete, null);
     }
 
     /** The same with other words, and worth asking about again. */
     Allocation saying(Finding other) {
-        return new Allocation(current, retiring, inherited, leased, lease, other, false);
+        return new Allocation(current, retiring, inherited, leased, lease, other, false, onNodes);
     }
 
     /** Those of all its addresses. Whoever reads only the status' first address gets a current one. */
@@ -99,6 +119,7 @@ public record Allocation(
                         Stream.ofNullable(assigned),
                         claims().stream().map(claim -> StatusTags.assigned(claim.address())),
                         leased.stream().map(StatusTags::leased),
+                        Stream.ofNullable(onNodes).flatMap(NodeList::tags),
                         retiring.stream()
                                 .map(old -> StatusTags.retiring(old.claim().address())))
                 .flatMap(findings -> findings)
@@ -106,6 +127,9 @@ public record Allocation(
     }
 
     public List<Ip> addresses() {
+        if (onNodes != null) {
+            return onNodes.addresses();
+        }
         return Stream.concat(claims().stream().map(Claim::address), inherited.stream())
                 .toList();
     }

@@ -10,6 +10,7 @@ import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.claims.Notice;
 import io.fairlead.operator.dhcp.facts.DhcpWords;
 import io.fairlead.operator.placement.ClusterView;
+import io.fairlead.operator.pools.NodeList;
 import io.fairlead.operator.pools.Pools;
 import io.fairlead.operator.request.AddressRequest;
 import io.fairlead.operator.request.Applicant;
@@ -104,6 +105,8 @@ public final class Allocator {
                             || !ledger.claim(claim.address()).equals(Optional.of(claim)))
                     .toList();
             changed.forEach(ledger::setAside);
+            NodeList onNodes = plan.allocation().onNodes();
+            ledger.setPortsAside(applicant.facts().key(), applicant.facts().uid(), onNodes == null ? null : onNodes.asGrant());
             return new Draft(
                     plan,
                     changed,

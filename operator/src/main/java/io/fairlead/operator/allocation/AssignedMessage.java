@@ -12,6 +12,7 @@ import io.fairlead.operator.claims.Use;
 import io.fairlead.operator.pools.AddressSource;
 import io.fairlead.operator.pools.AddressSource.Description;
 import io.fairlead.operator.pools.Inquiry;
+import io.fairlead.operator.pools.NodeList;
 import io.fairlead.operator.request.AddressRequest;
 import io.fairlead.operator.request.Applicant;
 import io.fairlead.operator.request.Overlap;
@@ -57,6 +58,25 @@ record AssignedMessage(Inquiry inquiry, List<Claim> claims, List<Overlap.Retirin
                 .findFirst()
                 .orElse(slips.isEmpty() ? Reason.Assigned : Reason.AssignedWithWarnings);
         return Finding.of(Names.ADDRESS_ASSIGNED, inPools ? fine : Reason.AssignedOutsidePools, message + afterword);
+    }
+
+    /** The same for a Service that has ports on the nodes' own addresses. */
+    Finding of(NodeList list) {
+        Stream<String> pin = Stream.ofNullable(inquiry.applicant().facts().pin())
+                .map(_ -> "%s has no effect on the nodes' own addresses. Choose nodes with the pool's nodeSelectors."
+                        .formatted(Names.NODE));
+        List<String> slips = Stream.concat(slips(), pin).toList();
+        String afterword = slips.stream().map(" "::concat).collect(joining());
+        Refusal refusal = list.refusal() != null ? list.refusal() : inquiry.request().fault();
+        if (refusal != null) {
+            return Finding.of(Names.ADDRESS_ASSIGNED, refusal.reason(), refusal.message() + afterword);
+        }
+        Reason fine = list.warnings().stream()
+                .map(Refusal::reason)
+                .findFirst()
+                .orElse(slips.isEmpty() ? Reason.Assigned : Reason.AssignedWithWarnings);
+        String warnings = list.warnings().stream().map(each -> " " + each.message()).collect(joining());
+        return Finding.of(Names.ADDRESS_ASSIGNED, fine, list.describe() + warnings + afterword);
     }
 
     private boolean isInAPool(Ip address) {

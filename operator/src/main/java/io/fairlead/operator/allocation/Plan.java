@@ -14,6 +14,7 @@ import io.fairlead.operator.placement.ClusterView;
 import io.fairlead.operator.placement.DesiredClaim;
 import io.fairlead.operator.pools.AddressSource;
 import io.fairlead.operator.pools.Inquiry;
+import io.fairlead.operator.pools.NodeList;
 import io.fairlead.operator.pools.Pool;
 import io.fairlead.operator.request.AddressRequest;
 import io.fairlead.operator.request.Applicant;
@@ -33,15 +34,30 @@ import java.util.stream.Stream;
  */
 record Plan(List<Claim> wanted, Allocation allocation) {
     static Plan of(Applicant applicant, Ledger ledger, ClusterView view, Conflicts conflicts) {
-        Inquiry inquiry = Inquiry.of(applicant, ledger, view.pools());
+        Inquiry inquiry = Inquiry.of(applicant, ledger, view.pools(), view.topology());
+        NodeMove move = new NodeMove(inquiry);
+        return move.staying()
+                .map(allocation -> new Plan(List.of(), allocation))
+                .orElseGet(() -> {
+                    SlotPlanner planner = new SlotPlanner(inquiry, view, conflicts);
+                    return move.orMeanwhile(of(inquiry, view, planner, move.checked(plan(applicant, planner))));
+                });
+    }
+
+    private static Plan of(Inquiry inquiry, ClusterView view, SlotPlanner planner, List<Slot> planned) {
+        Applicant applicant = inquiry.applicant();
         AddressRequest request = inquiry.request();
-        SlotPlanner planner = new SlotPlanner(inquiry, view, conflicts);
-        List<Slot> planned = plan(applicant, planner);
+        Ledger ledger = inquiry.ledger();
+        NodeList onNodes = planned.getFirst().onNodes();
+        if (onNodes != null && !isTooEarly(applicant, view, List.of())) {
+            return new Plan(List.of(), Allocation.onNodes(inquiry, onNodes));
+        }
         List<Ip> strangers = applicant.facts().addresses().stream()
                 .filter(address ->
                         planner.isStrangers(address) && applicant.families().contains(address.family()))
                 .toList();
-        boolean tooEarly = planned.stream().anyMatch(Slot::isGaining) && isTooEarly(applicant, view, strangers);
+        boolean tooEarly = (onNodes != null || planned.stream().anyMatch(Slot::isGaining))
+                && isTooEarly(applicant, view, strangers);
         Optional<Refusal> refusal = refusal(applicant, request, planned);
         boolean gainsNothing = tooEarly || (refusal.isPresent() && applicant.needsEveryFamily());
         CheckWait check = new CheckWait(request, ledger, view);

@@ -92,10 +92,18 @@ record Search(Inquiry inquiry, Family family, Map<String, String> namespaceLabel
                         ? pool.autoAssign() || pool.name().equals(siblingPool)
                         : pool.name().equals(named))
                 .filter(pool -> admits(pool) && pool.offers(family))
+                .filter(pool -> !pool.isOfNodes() || named != null || (siblingPool == null && !hasAClaim()))
                 .sorted(Comparator.comparing((Pool pool) -> !pool.name().equals(siblingPool))
                         .thenComparingLong(Pool::rank)
-                        .thenComparing(pool -> !families.stream().allMatch(pool::offers)))
+                        .thenComparing(pool -> !families.stream().allMatch(pool::offers))
+                        // An address of its own can fail over, and has every port.
+                        .thenComparing(Pool::isOfNodes))
                 .toList();
+    }
+
+    /** A Service has the nodes' addresses in all of its families or in none. */
+    private boolean hasAClaim() {
+        return !inquiry.ledger().claimsOf(inquiry.member().key()).isEmpty();
     }
 
     /** Returns an address with the Service's sharing key, unless its pool ranks below the one that has an address of its own for it. */

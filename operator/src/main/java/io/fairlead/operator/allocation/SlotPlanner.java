@@ -15,6 +15,7 @@ import io.fairlead.operator.pools.AddressSource.Outdated;
 import io.fairlead.operator.pools.AddressSource.Tenure;
 import io.fairlead.operator.pools.Answer;
 import io.fairlead.operator.pools.Inquiry;
+import io.fairlead.operator.pools.NodeList;
 import io.fairlead.operator.pools.Pool;
 import io.fairlead.operator.request.AddressRequest;
 import io.fairlead.operator.request.Applicant;
@@ -94,7 +95,8 @@ final class SlotPlanner {
                 : search(family).find(siblingPool);
         return switch (answer) {
             case Answer.Found found -> new Slot(family, held, join(found), null);
-            case Answer.Pending(Pool pool, Refusal meanwhile) -> new Slot(family, held, null, meanwhile, pool);
+            case Answer.Pending(Pool pool, Refusal meanwhile) -> new Slot(family, held, null, meanwhile, pool, null);
+            case Answer.OnNodes(Pool _, NodeList list) -> new Slot(family, held, null, null, null, list);
             case Answer.Refused(Refusal refusal) -> new Slot(family, held, null, refusal);
         };
     }

@@ -25,6 +25,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Writes each Speaker's spec, and the status of each BGPPeer and BGPAdvertisement, where they differ. */
@@ -40,13 +41,15 @@ public final class BgpReconciler implements AutoCloseable {
     private final BgpCache bgp;
     private final Supplier<NodeCache.Snapshot> nodes;
     private final Supplier<Pools> pools;
+    private final BooleanSupplier wantsPorts;
     private final Readiness readiness;
     private final SessionMetrics metrics;
     private final Turns turns = new Turns();
     private volatile Map<Target, Runnable> planned = Map.of();
 
     public BgpReconciler(
-            ProviderContext context, BgpCache bgp, Supplier<NodeCache.Snapshot> nodes, Supplier<Pools> pools) {
+            ProviderContext context, BgpCache bgp, Supplier<NodeCache.Snapshot> nodes, Supplier<Pools> pools, BooleanSupplier wantsPorts) {
+        this.wantsPorts = wantsPorts;
         this.context = context;
         this.bgp = bgp;
         this.nodes = nodes;
@@ -77,8 +80,9 @@ public final class BgpReconciler implements AutoCloseable {
         Collection<NodeFacts> all = now.nodes().values();
         BgpReport report = new BgpReport(config, all, pools.get().all());
         Orders orders = new Orders(config, all, turns.advance(config.peers().keySet(), all), now.speakersStarting());
+        boolean reportsPorts = wantsPorts.getAsBoolean();
         for (NodeFacts node : all) {
-            SpeakerSpec wanted = orders.of(node, report.peersOf(node));
+            SpeakerSpec wanted = orders.of(node, report.peersOf(node)).reportingPorts(reportsPorts);
             if (!wanted.equals(node.bgp().orders())) {
                 due.put(new Target(Speaker.class, node.name()), () -> direct(node.name(), wanted));
             }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.NodeGrant;
+import io.fairlead.cluster.facts.NodeHost;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.kube.cache.Revision;
 import io.fairlead.kube.cache.WriteThroughCache;
@@ -41,6 +43,8 @@ public final class Ledger {
     /** Claims being created, so that workers side by side choose different addresses. */
     private final Map<Ip, Claim> beingCreated = new HashMap<>();
 
+    private final PortLedger ports = new PortLedger();
+    private volatile List<NodeHost> hosts = List.of();
     private final ClaimIndex index = new ClaimIndex();
     private final ReleasedAddresses released = new ReleasedAddresses();
     private final Map<String, ServiceFacts> services = new HashMap<>();
@@ -192,7 +196,38 @@ public final class Ledger {
             recount(use.address());
             claim(use.address()).ifPresent(changes.claims::add);
             changes.freed |= use.field() != Use.Field.clusterIPs;
+            changes.onNodes |= nodeByAddress.containsKey(use.address());
         });
+    }
+
+    /** Takes any Service, since a NodePort too is a port on the nodes. */
+    public synchronized void observePorts(String service, String uid, @Nullable NodeGrant grant, List<String> nodePorts) {
+        ports.observe(service, uid, grant, nodePorts, changes);
+    }
+
+    public synchronized void forgetPorts(String service) {
+        ports.forget(service, changes);
+    }
+
+    /** Keeps the ports that the Service is about to get from all others. Null says that it gets none. */
+    public synchronized void setPortsAside(String service, String uid, @Nullable NodeGrant grant) {
+        ports.decided(service, uid, grant, changes);
+    }
+
+    public PortLedger ports() {
+        return ports;
+    }
+
+    public synchronized void observeHosts(List<NodeHost> current) {
+        if (!current.equals(hosts)) {
+            hosts = current;
+            changes.onNodes = true;
+        }
+    }
+
+    /** Every node in the order of the names, while a pool has nodeAddresses or a Service still shows them. */
+    public List<NodeHost> hosts() {
+        return hosts;
     }
 
     public synchronized void observeNodeAddresses(Map<Ip, String> current) {

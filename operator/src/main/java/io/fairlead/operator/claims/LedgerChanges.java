@@ -24,6 +24,12 @@ public final class LedgerChanges {
     /** Whether an address has been found on another machine, or no longer is, while BGP is in use. */
     public boolean strangers;
 
+    /** Whether a port on the nodes has been taken or given up. */
+    public boolean ports;
+
+    /** Whether something has changed that may concern every Service on the nodes' own addresses. */
+    public boolean onNodes;
+
     void noteStored(@Nullable Claim before, Claim after) {
         claims.add(after);
         freed |= before == null

@@ -19,6 +19,8 @@ public sealed interface Job {
     /** Work on many objects, which is done once for a burst of changes. */
     enum Round implements Job {
         SERVE_WAITING,
+        /** Serve the Services that show the nodes' own addresses, and those that wait. */
+        SERVE_ON_NODES,
         REVISIT_ALL,
         /** Decide again on what depends on the nodes whose state has changed. */
         FOLLOW_NODES,

@@ -77,7 +77,10 @@ public final class Wakeups {
         if (changes.freed) {
             jobs.accept(Round.SERVE_WAITING);
         }
-        if (changes.freed || !changes.claims.isEmpty()) {
+        if (changes.onNodes) {
+            jobs.accept(Round.SERVE_ON_NODES);
+        }
+        if (changes.freed || changes.ports || !changes.claims.isEmpty()) {
             jobs.accept(Round.REPORT_POOLS);
         }
     }
@@ -106,6 +109,9 @@ public final class Wakeups {
     }
 
     public void endpointsChanged(String service, boolean anyNodeHasFrozenRules) {
+        if (ledger.ports().isOnNodes(service)) {
+            jobs.accept(new Job.Serve(service));
+        }
         ledger.claimsOf(service).stream()
                 .filter(claim -> anyNodeHasFrozenRules
                         || claim.spec().bgp() != null
@@ -122,6 +128,10 @@ public final class Wakeups {
             } else {
                 followNodes();
             }
+            jobs.accept(Round.REPORT_POOLS);
+        }
+        if (round != Round.SERVE_WAITING) {
+            ledger.ports().services().forEach(service -> jobs.accept(new Job.Serve(service)));
             jobs.accept(Round.REPORT_POOLS);
         }
         waiting.removeIf(service -> ledger.service(service).isEmpty());

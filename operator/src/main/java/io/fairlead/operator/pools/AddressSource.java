@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One way in which a pool comes by addresses of one family. Allocation and the pool's status know only this interface, so
  * another kind is a new class that is named here, and made in {@link Pool#on}.
  */
-public sealed interface AddressSource permits RangeSource, PrefixSource, DhcpSource {
+public sealed interface AddressSource permits RangeSource, PrefixSource, DhcpSource, NodeSource {
     /** How an address that a Service has, or is about to have, stands with its source. */
     sealed interface Tenure {}
 
@@ -90,7 +90,7 @@ public sealed interface AddressSource permits RangeSource, PrefixSource, DhcpSou
     }
 
     /** Returns why it found nothing, if that tells more than that the {@code tried} pools are full. */
-    default Optional<Refusal> whyNone(Pool pool, List<Pool> tried) {
+    default Optional<Refusal> whyNone(Inquiry inquiry, Pool pool, List<Pool> tried) {
         return Optional.empty();
     }
 

@@ -12,6 +12,9 @@ public sealed interface Answer {
 
     record Found(Ip address, Pool pool) implements Offer {}
 
+    /** The Service has its ports on the pool's nodes, in all of its families. */
+    record OnNodes(Pool pool, NodeList list) implements Offer {}
+
     /** The pool's source has yet to come by the address. */
     record Pending(Pool pool, Refusal meanwhile) implements Offer {}
 

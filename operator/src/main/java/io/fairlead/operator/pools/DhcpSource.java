@@ -125,7 +125,7 @@ public record DhcpSource(
     }
 
     @Override
-    public Optional<Refusal> whyNone(Pool pool, List<Pool> tried) {
+    public Optional<Refusal> whyNone(Inquiry inquiry, Pool pool, List<Pool> tried) {
         return Optional.of(new Refusal(
                 Reason.LeaseLimitReached,
                 "Pool %s holds as many DHCP leases as it may. Raise its dhcp.maxLeases if the LAN has room, or delete a Service that no longer needs its address."

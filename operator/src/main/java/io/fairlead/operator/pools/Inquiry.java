@@ -3,6 +3,8 @@ package io.fairlead.operator.pools;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ClaimMember;
 import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.NodeGrant;
+import io.fairlead.cluster.facts.Topology;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.NonHost;
 import io.fairlead.operator.claims.Ledger;
@@ -21,15 +23,21 @@ import java.util.Optional;
  *
  * @param member the Service as a claim that it joins now would list it
  */
-public record Inquiry(Applicant applicant, AddressRequest request, ClaimMember member, Ledger ledger, Pools pools) {
-    public static Inquiry of(Applicant applicant, Ledger ledger, Pools pools) {
+public record Inquiry(Applicant applicant, AddressRequest request, ClaimMember member, Ledger ledger, Pools pools, Topology topology) {
+    public static Inquiry of(Applicant applicant, Ledger ledger, Pools pools, Topology topology) {
         AddressRequest typed = AddressRequest.of(applicant);
         AddressRequest request = typed.withAddresses(typed.addresses().stream()
                 .map(address -> PrefixSource.resolve(address, typed.pool(), pools))
                 .toList());
         ClaimMember member = applicant.asMember(
                 request.pool(), request.sharingKey(), applicant.facts().version());
-        return new Inquiry(applicant, request, member, ledger, pools);
+        return new Inquiry(applicant, request, member, ledger, pools, topology);
+    }
+
+    /** Whether the Service shows any address. */
+    public boolean hasAnAddress() {
+        NodeGrant onNodes = applicant.onNodes();
+        return !applicant.facts().addresses().isEmpty() || (onNodes != null && !onNodes.shown().isEmpty());
     }
 
     public DhcpLeases leases() {
@@ -47,9 +55,7 @@ public record Inquiry(Applicant applicant, AddressRequest request, ClaimMember m
     public Optional<Refusal> occupant(Ip address, Pool pool) {
         Optional<String> node = ledger.nodeAt(address);
         if (node.isPresent()) {
-            return Optional.of(new Refusal(
-                    Reason.AddressInUse,
-                    "%s is node %s's own address. Ask for another address.".formatted(address, node.get())));
+            return Optional.of(Refusal.ofANode(address, node.get()));
         }
         Optional<Claim> claim = ledger.claim(address);
         Optional<NonHost> nonHost = ledger.nonHost(address).filter(each -> each.certain() || claim.isEmpty());

@@ -51,6 +51,11 @@ public record Pool(
     public static Pool parse(String name, Map<String, String> labels, PoolSpec spec) {
         Optional<DhcpSource> dhcp = Optional.ofNullable(spec.dhcp()).map(each -> DhcpSource.of(each, List.of(), ""));
         try {
+            PortRange.of(spec.nodePorts());
+            if (spec.nodeAddresses() != null) {
+                var sources = NodeSource.parse(name, spec, spec.nodeAddresses());
+                return new Pool(name, labels, spec, List.of(), List.of(), sources, warningsOn(spec), null);
+            }
             int entries = Math.max(spec.addresses().size(), spec.ipv6Suffixes().size());
             if ((entries == 0 && dhcp.isEmpty()) || entries > PoolSpec.MAX_ENTRIES) {
                 throw new IllegalArgumentException("A pool has 1 to " + PoolSpec.MAX_ENTRIES + " entries");
@@ -59,7 +64,6 @@ public record Pool(
             dhcp.ifPresent(DhcpSource::server);
             var ranges = merged(List.of(), spec.addresses().stream().map(Pool::parseEntry));
             var offered = merged(List.of(), spec.addresses().stream().map(AddressRange::parseFromTyped));
-            PortRange.of(spec.nodePorts());
             var sources = AddressSource.all(ranges, prefix, dhcp);
             return new Pool(name, labels, spec, ranges, offered, sources, warningsOn(spec), null);
         } catch (IllegalArgumentException unreadable) {
@@ -73,13 +77,19 @@ public record Pool(
         Stream<String> remarks = Stream.concat(spec.addresses().stream(), spec.ipv6Suffixes().stream())
                 .flatMap(entry -> AddressRange.remarkOnHostBits(entry).stream())
                 .limit(MOST_REMARKS);
-        return Stream.concat(
-                        remarks, Stream.ofNullable(spec.serviceAllocation()).flatMap(SelectorMistakes::in))
+        return Stream.of(
+                        remarks,
+                        Stream.ofNullable(spec.serviceAllocation()).flatMap(SelectorMistakes::in),
+                        Stream.ofNullable(spec.nodeAddresses()).flatMap(SelectorMistakes::in))
+                .flatMap(sentences -> sentences)
                 .toList();
     }
 
     /** A freshly parsed pool, with what the LAN now gives it. */
     public Pool on(Prefixes prefixes, DhcpLeases leases, String clusterUid) {
+        if (isOfNodes()) {
+            return this;
+        }
         Optional<PrefixSource> prefix =
                 source(PrefixSource.class).map(each -> new PrefixSource(each.suffixes(), each.offered(), prefixes));
         Optional<DhcpSource> dhcp =
@@ -133,6 +143,10 @@ public record Pool(
 
     <T extends AddressSource> Optional<T> source(Class<T> kind) {
         return sources.stream().filter(kind::isInstance).map(kind::cast).findFirst();
+    }
+
+    public boolean isOfNodes() {
+        return spec.nodeAddresses() != null;
     }
 
     public boolean hasDhcp() {

@@ -7,18 +7,22 @@ import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.PoolStatus;
 import io.fairlead.api.v1beta1.StatusCondition;
 import io.fairlead.cluster.facts.Claim;
+import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.model.addresses.AddressRange;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.operator.claims.Ledger;
 import io.fairlead.operator.pools.AddressSource.Count;
+import io.fairlead.operator.request.Refusal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a pool's status says. */
-public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
+public record PoolReport(Finding ready, Count ipv4, Count ipv6, PoolStatus.@Nullable OnNodes onNodes) {
 
     private static final int MOST_NAMED = 4;
     private static final long MOST_SHOWN = 1_000_000;
@@ -27,11 +31,20 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
     /** More would exceed the API server's budget for one expression. */
     private static final int MOST_GUARDED = 2000;
 
+    /** For a pool of any kind. */
+    static PoolReport of(Pool pool, Pools pools, Ledger ledger, Map<String, NodeFacts> nodes) {
+        return pool.source(NodeSource.class)
+                .map(source -> NodePoolReport.of(pool, source, pools, ledger, nodes))
+                .map(report -> new PoolReport(report.ready(), Count.NONE, Count.NONE, report.use()))
+                .orElseGet(() -> of(pool, ledger));
+    }
+
+    /** For a pool whose addresses are claimed. */
     public static PoolReport of(Pool pool, Ledger ledger) {
         if (pool.fault() != null) {
             Finding ready =
                     Finding.of("Ready", pool.fault().reason(), pool.fault().message());
-            return new PoolReport(ready, Count.NONE, Count.NONE);
+            return new PoolReport(ready, Count.NONE, Count.NONE, null);
         }
         List<String> warnings = new ArrayList<>(pool.warnings());
         List<Ip> ofNodes = ledger.nodeAddresses().stream()
@@ -40,7 +53,7 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
                 .limit(10)
                 .toList();
         if (!ofNodes.isEmpty()) {
-            warnings.add("It skips the nodes' own addresses, such as " + ofNodes + ".");
+            warnings.add("It skips the nodes' own addresses, such as " + ofNodes + ". " + Refusal.USE_NODE_ADDRESSES);
         }
         List<Ip> unclaimed = pool.offered().stream()
                 .flatMap(range -> ledger.takenIn(range).stream())
@@ -59,10 +72,14 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
                 .limit(MOST_NAMED)
                 .map(nonHost -> " " + nonHost.describe() + ", so the pool skips it.")
                 .collect(joining());
-        Finding ready = warnings.isEmpty()
-                ? Finding.of("Ready", Reason.PoolReady, "The pool is ready." + skipped)
-                : Finding.of("Ready", Reason.PoolReadyWithWarnings, String.join(" ", warnings) + skipped);
-        return new PoolReport(ready, count(pool, Family.IPv4, ledger), count(pool, Family.IPv6, ledger));
+        return new PoolReport(
+                ready(warnings, skipped), count(pool, Family.IPv4, ledger), count(pool, Family.IPv6, ledger), null);
+    }
+
+    static Finding ready(List<String> warnings, String remarks) {
+        return warnings.isEmpty()
+                ? Finding.of("Ready", Reason.PoolReady, "The pool is ready." + remarks)
+                : Finding.of("Ready", Reason.PoolReadyWithWarnings, String.join(" ", warnings) + remarks);
     }
 
     private static Count count(Pool pool, Family family, Ledger ledger) {
@@ -73,7 +90,7 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
         Count both = ipv4.plus(ipv6);
         return new PoolStatus(
                 pool.ranges().stream().map(AddressRange::toString).toList(),
-                both.used(),
+                onNodes == null ? both.used() : onNodes.services(),
                 both.free(),
                 ipv4.used(),
                 ipv4.free(),
@@ -91,7 +108,8 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
                         .map(Ip::toString)
                         .toList(),
                 guard(pool, pools, ledger),
-                new PoolStatus.Summary(sources(pool), shown(pool, Family.IPv4, ipv4), shown(pool, Family.IPv6, ipv6)));
+                new PoolStatus.Summary(sources(pool), shown(pool, Family.IPv4, ipv4), shown(pool, Family.IPv6, ipv6)),
+                onNodes);
     }
 
     /**
@@ -137,7 +155,7 @@ public record PoolReport(Finding ready, Count ipv4, Count ipv6) {
     }
 
     private static String shown(Pool pool, Family family, Count count) {
-        if (!pool.offers(family)) {
+        if (!pool.offers(family) || pool.isOfNodes()) {
             return "-";
         }
         return count.free() > MOST_SHOWN ? ">" + MOST_SHOWN : String.valueOf(count.free());

@@ -130,7 +130,7 @@ public record PrefixSource(List<AddressRange> suffixes, List<AddressRange> offer
     }
 
     @Override
-    public Optional<Refusal> whyNone(Pool pool, List<Pool> tried) {
+    public Optional<Refusal> whyNone(Inquiry inquiry, Pool pool, List<Pool> tried) {
         return tried.stream().allMatch(each -> each.rangesOf(Family.IPv6).isEmpty())
                 ? Optional.of(noPrefix(pool))
                 : Optional.empty();

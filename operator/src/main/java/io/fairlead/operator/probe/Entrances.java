@@ -1,4 +1,5 @@
 package io.fairlead.operator.probe;
+import static java.util.Objects.requireNonNull;
 
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.BgpSession;
@@ -28,7 +29,8 @@ final class Entrances {
     /** @param links those of each node that can try */
     static Stream<ProbeStatus.Entrance> of(
             AddressClaim claim, List<Integer> ports, Map<String, List<Link>> links, List<Speaker> speakers) {
-        Announcers announcers = claim.getSpec().placement().announcers(claim.getStatus());
+        Placement placement = claim.getSpec().placement();
+        Announcers announcers = placement.announcers(claim.getStatus());
         ClaimRoutes routes = claim.getSpec().bgp();
         Stream<String> advertising = routes == null || !routes.spreads()
                 ? Stream.empty()
@@ -41,22 +43,33 @@ final class Entrances {
         return Stream.concat(Stream.ofNullable(announcers.holder()), advertising)
                 .distinct()
                 .limit(MOST_WAYS_IN)
-                .flatMap(node -> through(node, claim, ports, links));
+                .flatMap(node -> through(
+                        node, Ip.parse(claim.getSpec().address()), placement, announcers.standbys(), ports, links));
+    }
+
+    /** The same for those of the addresses that are on a node's own interface. */
+    static Stream<ProbeStatus.Entrance> ofOwners(List<Ip> addresses, List<Integer> ports, Map<String, List<Link>> links) {
+        Map<Ip, String> owners = Link.ownersAmong(links);
+        return addresses.stream()
+                .filter(owners::containsKey)
+                .limit(MOST_WAYS_IN)
+                .flatMap(own -> through(requireNonNull(owners.get(own)), own, Placement.NOWHERE, List.of(), ports, links));
     }
 
     private static Stream<ProbeStatus.Entrance> through(
-            String holder, AddressClaim claim, List<Integer> ports, Map<String, List<Link>> links) {
-        Ip address = Ip.parse(claim.getSpec().address());
-        Placement placement = claim.getSpec().placement();
-        Announcers announcers = placement.announcers(claim.getStatus());
+            String holder,
+            Ip address,
+            Placement placement,
+            List<String> standbys,
+            List<Integer> ports,
+            Map<String, List<Link>> links) {
         Function<String, Optional<Link>> linkOf =
                 node -> Link.choose(links.getOrDefault(node, List.of()), address, placement.interfacesOf(node));
         Link target = linkOf.apply(holder).orElse(null);
         if (target == null) {
             return Stream.empty();
         }
-        return Stream.concat(
-                        announcers.standbys().stream(), links.keySet().stream().sorted())
+        return Stream.concat(standbys.stream(), links.keySet().stream().sorted())
                 .distinct()
                 .filter(node -> !node.equals(holder))
                 .flatMap(node -> linkOf.apply(node).stream()

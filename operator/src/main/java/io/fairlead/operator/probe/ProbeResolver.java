@@ -82,15 +82,18 @@ public final class ProbeResolver implements AutoCloseable {
                         speaker -> NodeInterface.links(speaker.getStatus().interfaces())));
         Service service =
                 client.services().inNamespace(namespace).withName(name).get();
-        List<AddressClaim> claims = service == null ? List.of() : claimsOf(service);
+        boolean onNodes = service != null && Services.nodePool(service).isPresent();
+        List<AddressClaim> claims = service == null || onNodes ? List.of() : claimsOf(service);
         List<Integer> ports = Stream.ofNullable(service)
                 .flatMap(found -> found.getSpec().getPorts().stream())
                 .filter(port -> Services.protocol(port).equals("TCP"))
                 .map(ServicePort::getPort)
                 .toList();
-        List<ProbeStatus.Entrance> entrances = claims.stream()
-                .flatMap(claim -> Entrances.of(claim, ports, links, speakers))
-                .toList();
+        List<ProbeStatus.Entrance> entrances = service != null && onNodes
+                ? Entrances.ofOwners(Services.addresses(service), ports, links).toList()
+                : claims.stream()
+                        .flatMap(claim -> Entrances.of(claim, ports, links, speakers))
+                        .toList();
         EndpointProbe resolved = new EndpointProbe();
         resolved.setMetadata(probe.getMetadata());
         resolved.setSpec(probe.getSpec());

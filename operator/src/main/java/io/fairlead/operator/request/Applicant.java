@@ -1,6 +1,7 @@
 package io.fairlead.operator.request;
 
 import io.fairlead.api.v1beta1.ClaimMember;
+import io.fairlead.cluster.facts.NodeGrant;
 import io.fairlead.cluster.facts.ServiceFacts;
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param assignedEarlier the addresses in its status that Fairlead itself put there
  * @param leasedEarlier those of them that came from a DHCP server
  * @param replacedAgo for those of them that are retiring, the time since another took their place
+ * @param onNodes what it has of the nodes' own addresses, which are not among those of its facts
  */
 public record Applicant(
         String namespace,
@@ -31,7 +33,8 @@ public record Applicant(
         @Nullable String localTo,
         List<Ip> assignedEarlier,
         List<Ip> leasedEarlier,
-        Map<Ip, Duration> replacedAgo) {
+        Map<Ip, Duration> replacedAgo,
+        @Nullable NodeGrant onNodes) {
     public ClaimMember asMember(@Nullable String requestedPool, @Nullable String sharingKey, String grantedAt) {
         return new ClaimMember(namespace, name, facts.uid(), grantedAt, requestedPool, sharingKey, ports, localTo);
     }

@@ -15,6 +15,7 @@ import io.fairlead.cluster.facts.Topology;
 import io.fairlead.cluster.health.AddressFacts;
 import io.fairlead.cluster.health.AddressHealth;
 import io.fairlead.kube.readers.Services;
+import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.text.Text;
 import io.fairlead.operator.endpoints.EndpointCache;
@@ -45,9 +46,17 @@ public final class ShadowReconciler {
     private static final Duration RETRY = Duration.ofSeconds(10);
     private static final String PROXY_MODE = "Proxy";
 
-    /** A Service that asks for the balancer or has had it, with what allocation gave it. */
+    /**
+     * A Service that asks for the balancer or has had it, with what allocation gave it.
+     *
+     * @param owners the nodes whose own addresses it has
+     */
     private record Origin(
-            Service service, BalanceOptions.Reading reading, List<Claim> claims, List<LoadBalancerIngress> addresses) {
+            Service service,
+            BalanceOptions.Reading reading,
+            List<Claim> claims,
+            List<String> owners,
+            List<LoadBalancerIngress> addresses) {
         String key() {
             return Services.key(service);
         }
@@ -92,7 +101,7 @@ public final class ShadowReconciler {
     }
 
     /** Adds the balancer's part to what allocation decided. */
-    public Outcome reconcile(Service service, List<Claim> claims, Outcome allocated) {
+    public Outcome reconcile(Service service, List<Claim> claims, List<String> owners, Outcome allocated) {
         BalanceOptions.Reading reading =
                 BalanceOptions.read(service.getMetadata().getAnnotations());
         String key = Services.key(service);
@@ -106,7 +115,10 @@ public final class ShadowReconciler {
         List<LoadBalancerIngress> addresses =
                 ingress.stream().filter(each -> each.getIp() != null).toList();
         boolean guarded = Services.expectsProxyHeader(service);
-        TrafficPath path = advance(new Origin(service, reading, claims, addresses), guarded);
+        if (Services.nodePool(service).isPresent()) {
+            writer.narrowBeforeNewPorts(service, addresses);
+        }
+        TrafficPath path = advance(new Origin(service, reading, claims, owners, addresses), guarded);
         if (path.throughBalancer() || (guarded && !addresses.isEmpty())) {
             ingress = addresses.stream()
                     .map(each -> each.edit().withIpMode(PROXY_MODE).build())
@@ -218,12 +230,12 @@ public final class ShadowReconciler {
                 guarded,
                 way == Way.BALANCED || (way == Way.DIRECT && origin.isProxied() && !guarded),
                 shadows.age(origin.key()),
-                holders(origin.claims),
-                origin.claims.isEmpty()
+                holders(origin),
+                origin.claims.isEmpty() && origin.owners.isEmpty()
                         ? Set.of()
                         : Endpoints.nodes(
                                 endpoints.of(Services.key(shadow)),
-                                origin.claims.getFirst().address().family()),
+                                Ip.parse(origin.addresses.getFirst().getIp()).family()),
                 balancers.confirmations(shadow));
         boolean soleOwner = ShadowWriter.carries(shadow, origin.addresses)
                 && !Services.conditions(shadow).isEmpty();
@@ -243,9 +255,9 @@ public final class ShadowReconciler {
     }
 
     /** Under ECMP every node that advertises an address counts as its holder. */
-    private Set<String> holders(List<Claim> claims) {
-        Set<String> holders = new HashSet<>();
-        for (Claim claim : claims) {
+    private Set<String> holders(Origin origin) {
+        Set<String> holders = new HashSet<>(origin.owners);
+        for (Claim claim : origin.claims) {
             Stream.ofNullable(claim.spec().placement().holder()).forEach(holders::add);
             if (claim.spreads()) {
                 AddressFacts facts = AddressFacts.observed(claim, topology.get().nodes());

@@ -78,6 +78,17 @@ final class ShadowWriter {
         return carries(shadow, ingress) ? shadow : setStatus(shadow, List.of(), ingress);
     }
 
+    /** Takes from the shadow the nodes that its origin is to lose, since a port that it gains may be taken on those. */
+    void narrowBeforeNewPorts(Service origin, List<LoadBalancerIngress> staying) {
+        shadows.of(Services.key(origin))
+                .filter(shadow -> !Services.ports(shadow).containsAll(Services.ports(origin)))
+                .filter(shadow -> !staying.containsAll(Services.ingress(shadow)))
+                .ifPresent(shadow -> setStatus(
+                        shadow,
+                        Services.conditions(shadow),
+                        Services.ingress(shadow).stream().filter(staying::contains).toList()));
+    }
+
     /** Whether the shadow has just these addresses, and does not refuse their connections. */
     static boolean carries(Service shadow, List<LoadBalancerIngress> ingress) {
         return Services.ingress(shadow).equals(ingress) && ShadowCache.wayThrough(shadow) != Backends.Way.REFUSED;

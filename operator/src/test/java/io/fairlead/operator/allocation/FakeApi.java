@@ -74,7 +74,7 @@ final class FakeApi implements ClaimStore {
                                     .toList())
                             .assignedFromPools(),
                     StatusTags.leasedIn(tags),
-                    replacedAgo);
+                    replacedAgo, null);
         }
 
         Stored copy() {
