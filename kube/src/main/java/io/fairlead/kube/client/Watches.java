@@ -45,7 +45,7 @@ public final class Watches implements AutoCloseable {
             FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source,
             Consumer<T> changed,
             Consumer<T> deleted) {
-        all.add(new ListWatch<>(type, source, changed, deleted, SILENCE_LIMIT, false));
+        start(type, source, changed, deleted, false);
     }
 
     /** For a kind that counts as empty while its CRD is missing, since Helm never upgrades CRDs. A refusal is still a failure. */
@@ -58,7 +58,18 @@ public final class Watches implements AutoCloseable {
             FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source,
             Consumer<T> changed,
             Consumer<T> deleted) {
-        all.add(new ListWatch<>(type, source, changed, deleted, SILENCE_LIMIT, true));
+        start(type, source, changed, deleted, true);
+    }
+
+    private <T extends HasMetadata> void start(
+            Class<T> type,
+            FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source,
+            Consumer<T> changed,
+            Consumer<T> deleted,
+            boolean optional) {
+        // fabric8 reads each event of a kind that it does not know into maps first, and then converts those.
+        client.getKubernetesSerialization().registerKubernetesResource(type);
+        all.add(new ListWatch<>(type, source, changed, deleted, SILENCE_LIMIT, optional));
     }
 
     /** Runs a callback in such a way that one bad object holds up no other. */

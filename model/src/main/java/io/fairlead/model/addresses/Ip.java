@@ -1,4 +1,5 @@
 package io.fairlead.model.addresses;
+import java.net.Inet4Address;
 
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressString;
@@ -104,7 +105,10 @@ public record Ip(Family family, BigInteger value) implements Comparable<Ip> {
     }
 
     public static Ip fromResourceName(String name) {
-        Ip address = parse(name.replace('-', ':'));
+        // Every event of a claim comes here, and the JDK reads IPv4 for a fraction of the cost.
+        Ip address = name.contains("-")
+                ? parse(name.replace('-', ':'))
+                : of(Inet4Address.ofLiteral(name).getAddress());
         if (!address.resourceName().equals(name)) {
             throw new IllegalArgumentException("the claim of " + address + " must be named " + address.resourceName());
         }

@@ -19,7 +19,9 @@ public record Assignment(
         boolean routedOnly) {
 
     public boolean involves(String node) {
-        return placement.candidates().contains(node) || node.equals(placement.checker());
+        return node.equals(placement.holder())
+                || placement.standbys().contains(node)
+                || node.equals(placement.checker());
     }
 
     int term() {
