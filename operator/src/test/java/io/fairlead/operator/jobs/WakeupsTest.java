@@ -272,12 +272,13 @@ class WakeupsTest {
         BgpSession session = oneIn.test(4)
                 ? BgpSession.down(name, "tor", Reason.Refused, "Refused.")
                 : new BgpSession(name, "tor", BgpSession.State.Established, List.of(Family.IPv4), null, null, null);
+        List<NodeFacts.Health> states = List.of(NodeFacts.Health.values());
         Set<String> lasting = oneIn.test(3) ? Set.of() : Set.of("tor");
         return node(number)
                 .labels(Map.of("edge", String.valueOf(number % 2 == 0 ^ oneIn.test(40))))
                 .links(link(oneIn.test(40) ? "192.0.2.1/24" : "10.0.0.1/16"))
                 .cordoned(oneIn.test(6))
-                .health(oneIn.test(3) ? NodeFacts.Health.values()[1 + random.nextInt(4)] : NodeFacts.Health.RESPONSIVE)
+                .health(oneIn.test(2) ? states.get(random.nextInt(states.size())) : NodeFacts.Health.RESPONSIVE)
                 .fitness(new Fitness(
                         oneIn.test(5) ? Fitness.Flaw.PROXY_SILENT : null,
                         oneIn.test(5),
