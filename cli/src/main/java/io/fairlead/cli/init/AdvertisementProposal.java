@@ -37,7 +37,9 @@ final class AdvertisementProposal {
     AdvertisementProposal(List<String> addresses, List<BGPPeer> peers, LanSurvey lan, Resources resources) {
         this.lan = lan;
         this.resources = resources;
-        List<IPAddressPool> pools = resources.all(IPAddressPool.class);
+        List<IPAddressPool> pools = resources.all(IPAddressPool.class).stream()
+                .filter(pool -> pool.getSpec().nodeAddresses() == null)
+                .toList();
         if (!addresses.isEmpty()) {
             advertise(poolsWith(addresses), peers);
         } else if (pools.isEmpty()) {

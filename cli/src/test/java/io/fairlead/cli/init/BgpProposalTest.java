@@ -48,6 +48,12 @@ class BgpProposalTest {
     }
 
     @Test
+    void theNodesOwnAddressesAreNothingToAdvertise() {
+        assertThat(new Sample(pool("nodes", "nodeAddresses: {}")).apply("--bgp=10.254.0.1"))
+                .isEqualTo(new Sample().apply("--bgp=10.254.0.1"));
+    }
+
+    @Test
     void anAddressInUseOutsideTheNodesSubnetsIsStillAnswered() {
         Sample cluster =
                 new Sample(pool("used", "addresses: [203.0.113.0/24]"), pool("idle", "addresses: [192.0.2.0/24]"));
