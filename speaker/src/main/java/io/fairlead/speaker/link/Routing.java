@@ -27,7 +27,7 @@ record Routing(Family family, List<Rule> rules, List<Route> routes) {
     /** A rule that applies to every packet, unless it asks for a mark or a source. */
     record Rule(int table, boolean byMark, @Nullable Subnet source) {}
 
-    /** A route with no hops rejects its packets. The lowest rank wins. */
+    /** A route has no hops if it rejects its packets, or if the kernel does not list them. The lowest rank wins. */
     record Route(int table, Subnet to, long rank, List<Hop> hops) {
         boolean uses(String link) {
             return hops.stream().anyMatch(hop -> hop.link.equals(link));

@@ -148,8 +148,10 @@ public final class RoutingReader {
         Subnet to = new Subnet(
                 requireNonNullElse(address(attributes, RTA_DST), new Ip(family, BigInteger.ZERO)),
                 Byte.toUnsignedInt(fixed.get(DESTINATION_BITS)));
-        return Optional.of(
-                new Routing.Route(number(attributes, RTA_TABLE, 0), to, rank, type == RTN_UNICAST ? hops : List.of()));
+        List<Routing.Hop> known = hops.stream()
+                .filter(hop -> type == RTN_UNICAST && !hop.link().isEmpty())
+                .toList();
+        return Optional.of(new Routing.Route(number(attributes, RTA_TABLE, 0), to, rank, known));
     }
 
     private static Routing.Hop hop(String link, Map<Integer, ByteBuffer> attributes) {
