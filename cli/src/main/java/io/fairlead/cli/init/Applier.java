@@ -20,6 +20,9 @@ import java.util.function.Consumer;
  * @param overwrite whether its spec is replaced instead
  */
 record Applier(KubernetesClient client, boolean overwrite, Consumer<String> tell, Consumer<String> complain) {
+    /** The operator writes an object's status whenever a session comes or goes, and that makes what was read stale. */
+    private static final int TRIES = 10;
+
     /**
      * Returns whether the cluster now has all of it. Advertisements go first, because a pool without its advertisement is
      * announced from every node.
@@ -40,6 +43,10 @@ record Applier(KubernetesClient client, boolean overwrite, Consumer<String> tell
     }
 
     private boolean apply(HasMetadata wanted) {
+        return apply(wanted, TRIES);
+    }
+
+    private boolean apply(HasMetadata wanted, int triesLeft) {
         String title = Resources.title(wanted);
         try {
             HasMetadata stored = client.resource(wanted).get();
@@ -62,6 +69,9 @@ record Applier(KubernetesClient client, boolean overwrite, Consumer<String> tell
             }
             return differences.isEmpty() || overwrite;
         } catch (KubernetesClientException failure) {
+            if (failure.getCode() == 409 && triesLeft > 1) {
+                return apply(wanted, triesLeft - 1);
+            }
             switch (failure.getCode()) {
                 case 409 -> complain.accept(title + " was written by someone else just now. Run the command again.");
                 case 400, 422 -> complain.accept(title + " was refused: " + Text.cause(failure));
