@@ -5,8 +5,8 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.cli.OperatorState;
 import io.fairlead.cli.diagnosis.Problem.Hop;
-import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.health.AddressHealth;
+import io.fairlead.cluster.health.WayBackHealth;
 import io.fairlead.cluster.health.WayBackTrouble;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.ServiceClasses;
@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Shows a LoadBalancer Service's conditions, and what {@link AddressHealth} says that they do not: they may be stale. */
 final class AddressChecks {
@@ -25,8 +26,8 @@ final class AddressChecks {
         if (!service.isLoadBalancer()) {
             return List.of();
         }
-        List<Problem> waysBack = addresses.stream()
-                .flatMap(address -> address.waysBack().stream())
+        List<Problem> waysBack = waysBack(evidence, addresses)
+                .flatMap(wayBack -> wayBack.troubles().stream())
                 .map(Problem::of)
                 .toList();
         List<Problem> problems = new ArrayList<>(waysBack);
@@ -44,10 +45,7 @@ final class AddressChecks {
         for (AddressHealth address : addresses) {
             address.announced().filter(Finding::countsAsFault).ifPresent(fault -> addUnlessSaid(fault, problems));
         }
-        List<NodeFacts> owners = service.addresses().stream()
-                .flatMap(address -> evidence.ownerOf(address).stream())
-                .toList();
-        AddressHealth.announcedByOwners(owners, Long.MIN_VALUE)
+        AddressHealth.announcedByOwners(evidence.owners(), evidence.ownAddresses(), Long.MIN_VALUE)
                 .filter(Finding::countsAsFault)
                 .ifPresent(fault -> addUnlessSaid(fault, problems));
         if (Problem.noFault(problems)) {
@@ -65,6 +63,12 @@ final class AddressChecks {
             address.holderInDoubt().ifPresent(doubt -> addUnlessSaid(doubt, problems));
         }
         return problems;
+    }
+
+    static Stream<WayBackHealth> waysBack(Evidence evidence, Collection<AddressHealth> addresses) {
+        return Stream.concat(
+                addresses.stream().map(AddressHealth::wayBack),
+                Stream.of(AddressHealth.wayBackOfOwners(evidence.owners(), evidence.ownAddresses())));
     }
 
     private static void addUnlessSaid(Finding finding, List<Problem> problems) {

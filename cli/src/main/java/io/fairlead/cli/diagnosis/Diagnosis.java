@@ -11,6 +11,7 @@ import io.fairlead.cluster.facts.NodeFacts;
 import io.fairlead.cluster.health.AddressFacts;
 import io.fairlead.cluster.health.AddressHealth;
 import io.fairlead.cluster.health.BgpPath;
+import io.fairlead.cluster.health.WayBackHealth;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.provider.nodeports.PortFacts;
 import java.util.List;
@@ -126,8 +127,8 @@ public record Diagnosis(
         }
         boolean needsRouter = service.addresses().stream().anyMatch(evidence::isRouted)
                 || health.values().stream()
-                        .anyMatch(each -> each.outsideSubnets().isPresent()
-                                || each.mayLoseReplies());
+                        .anyMatch(each -> each.outsideSubnets().isPresent())
+                || AddressChecks.waysBack(evidence, health.values()).anyMatch(WayBackHealth::mayLoseReplies);
         List<Problem> found = Stream.of(
                         AddressChecks.run(evidence, health.values()),
                         PodChecks.run(evidence, ports),

@@ -7,7 +7,9 @@ import io.fairlead.model.addresses.Ip;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +62,22 @@ public record Evidence(
     /** The node whose own address this is, if the Service has those and a speaker has it on an interface. */
     Optional<NodeFacts> ownerOf(String address) {
         return service.nodePool().flatMap(_ -> Ip.tryParse(address)).map(installation.owners()::get).map(installation.speakers()::get);
+    }
+
+    /** The nodes whose own addresses the Service shows. */
+    List<NodeFacts> owners() {
+        return service.addresses().stream()
+                .flatMap(address -> ownerOf(address).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The Service's addresses, if they are the nodes' own. */
+    Set<Ip> ownAddresses() {
+        return service.nodePool().stream()
+                .flatMap(_ -> service.addresses().stream())
+                .flatMap(address -> Ip.tryParse(address).stream())
+                .collect(Collectors.toSet());
     }
 
     Optional<Claim> claimOf(String address) {

@@ -7,10 +7,12 @@ import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.ClaimRoutes;
 import io.fairlead.cluster.facts.NodeFacts;
+import io.fairlead.model.addresses.Ip;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -27,7 +29,7 @@ public final class AddressHealth {
         this.facts = facts;
         holder = new HolderHealth(facts);
         routes = new RouteHealth(facts);
-        wayBack = new WayBackHealth(facts, routes);
+        wayBack = new WayBackHealth(new Detours(facts, routes)::ofClaim);
     }
 
     public static AddressHealth of(AddressFacts facts) {
@@ -46,23 +48,22 @@ public final class AddressHealth {
     }
 
     /** The Announced condition of a Service that shows these nodes' own addresses. Empty if there is none to judge. */
-    public static Optional<Finding> announcedByOwners(Collection<NodeFacts> listed, long endpointsChangedMs) {
-        return NodeListHealth.of(listed, endpointsChangedMs);
+    public static Optional<Finding> announcedByOwners(
+            Collection<NodeFacts> listed, Set<Ip> shown, long endpointsChangedMs) {
+        return NodeListHealth.of(listed, endpointsChangedMs).map(wayBackOfOwners(listed, shown)::addedTo);
+    }
+
+    public static WayBackHealth wayBackOfOwners(Collection<NodeFacts> listed, Set<Ip> shown) {
+        return new WayBackHealth(() -> Detours.ofOwners(listed, shown));
     }
 
     /** Whether traffic reaches a node that forwards it. Empty while that cannot be told, as before a node's report. */
     public Optional<Finding> announced() {
-        return wayIn().map(found -> found.holds() ? wayBack.addedTo(found) : found);
+        return wayIn().map(wayBack::addedTo);
     }
 
-    /** The nodes, standbys included, whose replies may not get back to a client. */
-    public List<WayBackTrouble> waysBack() {
-        return wayBack.troubles();
-    }
-
-    /** Whether such a node gets the address's traffic now. */
-    public boolean mayLoseReplies() {
-        return wayBack.inUse().findAny().isPresent();
+    public WayBackHealth wayBack() {
+        return wayBack;
     }
 
     private Optional<Finding> wayIn() {

@@ -6,6 +6,7 @@ import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Link;
 import io.fairlead.model.addresses.Subnet;
 import io.fairlead.model.text.Text;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param peer the address of the BGP peer that sends the requests
  */
-record Detour(Ip address, NodeFacts node, Link link, ReturnPath path, @Nullable Ip peer) {
+record Detour(Ip address, NodeFacts node, Link link, ReturnPath path, @Nullable Ip peer, Use use) {
+    /** What the link is to the address. */
+    enum Use {
+        ONLY_WAY_IN,
+        ONE_OF_SEVERAL,
+        STANDBY
+    }
+
     /** Worst first. */
     enum Harm {
         EVERY_REQUEST_DROPPED,
@@ -24,6 +32,12 @@ record Detour(Ip address, NodeFacts node, Link link, ReturnPath path, @Nullable 
         NONE
     }
 
+    static Optional<Detour> from(Ip address, NodeFacts node, Link link, @Nullable Ip peer, Use use) {
+        return node.waysBack()
+                .detourFrom(link, address.family())
+                .map(path -> new Detour(address, node, link, path, peer, use));
+    }
+
     Harm harm() {
         if (sourcesRouted().anyMatch(this::mayBePods) || !(isFiltered() || repliesGoAstray())) {
             return Harm.NONE;
@@ -31,7 +45,7 @@ record Detour(Ip address, NodeFacts node, Link link, ReturnPath path, @Nullable 
         if (!isFiltered() || hasRuleForAddress()) {
             return Harm.FAR_REPLIES_ASTRAY;
         }
-        return path.hasRoutes() ? Harm.FAR_REQUESTS_DROPPED : Harm.EVERY_REQUEST_DROPPED;
+        return path.hasRoutes() || use == Use.ONE_OF_SEVERAL ? Harm.FAR_REQUESTS_DROPPED : Harm.EVERY_REQUEST_DROPPED;
     }
 
     /** On a link with no IPv4 address, Linux's loose filter is as strict as the strict one. */
@@ -81,13 +95,13 @@ record Detour(Ip address, NodeFacts node, Link link, ReturnPath path, @Nullable 
         String name = Text.oneLine(link.name(), 15);
         String other = Text.oneLine(Text.some(path.repliesThrough()), 100);
         if (!isFiltered()) {
-            return "replies from %s to clients beyond the subnet of %s leave through %s, and a router may drop them."
-                    .formatted(address, name, other);
+            return "%s replies to clients beyond the subnet of %s leave through %s, and a router may drop them."
+                    .formatted(address.family(), name, other);
         }
         return path.hasRoutes()
-                ? "rp_filter drops the requests for %s that reach %s from beyond its subnet, because the way back leads through %s."
-                        .formatted(address, name, other)
-                : "rp_filter drops every request for %s that reaches %s, because every way back leads through another interface."
-                        .formatted(address, name);
+                ? "rp_filter drops the %s requests that reach %s from beyond its subnet, because the way back leads through %s."
+                        .formatted(address.family(), name, other)
+                : "rp_filter drops every %s request that reaches %s, because every way back leads through another interface."
+                        .formatted(address.family(), name);
     }
 }

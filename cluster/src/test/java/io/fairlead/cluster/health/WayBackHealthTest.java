@@ -112,7 +112,7 @@ class WayBackHealthTest {
     }
 
     private String command(String node) {
-        return String.valueOf(judged(node).waysBack().getFirst().command());
+        return String.valueOf(judged(node).wayBack().troubles().getFirst().command());
     }
 
     @ParameterizedTest(name = "{0}: {1}, {2}")
@@ -142,8 +142,8 @@ class WayBackHealthTest {
         assertThat(announced.countsAsFault()).isEqualTo(reason.equals("NoWayBack"));
         assertThat(announced.warning()).isEqualTo(!reason.equals("Announced"));
         assertThat(announced.message().contains("On node a, ")).isEqualTo(trouble != null);
-        assertThat(health.mayLoseReplies()).isEqualTo(trouble != null);
-        assertThat(health.waysBack().stream().map(each -> each.finding().reason()))
+        assertThat(health.wayBack().mayLoseReplies()).isEqualTo(trouble != null);
+        assertThat(health.wayBack().troubles().stream().map(each -> each.finding().reason()))
                 .isEqualTo(Stream.ofNullable(trouble).toList());
     }
 
@@ -161,7 +161,7 @@ class WayBackHealthTest {
         assertThat(health.announced().orElseThrow().holds()).isTrue();
         assertThat(health.announced().orElseThrow().message().contains("On node b, "))
                 .isEqualTo(trouble != null);
-        assertThat(health.waysBack().stream().map(each -> each.finding().reason()))
+        assertThat(health.wayBack().troubles().stream().map(each -> each.finding().reason()))
                 .isEqualTo(Stream.ofNullable(trouble).toList());
     }
 
@@ -170,19 +170,28 @@ class WayBackHealthTest {
         advertiseByBgp();
         AddressHealth health = judged("a Loose", "b Strict", "c Strict");
         assertThat(health.announced().orElseThrow().message())
-                .contains("On node b, rp_filter", "`" + health.waysBack().getLast().command() + "`");
-        assertThat(health.waysBack().stream().map(each -> each.finding().message()))
+                .contains("On node b, rp_filter", "`" + health.wayBack().troubles().getLast().command() + "`");
+        assertThat(health.wayBack().troubles().stream().map(each -> each.finding().message()))
                 .satisfiesExactly(
-                        first -> assertThat(first).startsWith("On node a, replies"),
+                        first -> assertThat(first).startsWith("On node a, IPv4 replies"),
                         second -> assertThat(second).startsWith("On nodes b, c, rp_filter"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"192.0.2.11, AnnouncedToSubnetOnly", "10.0.0.11, Announced"})
+    void aNodesOwnAddressIsJudgedOnTheLinkThatHasIt(String shown, String reason) {
+        Finding announced = AddressHealth.announcedByOwners(List.of(node("a Strict")), Set.of(Ip.parse(shown)), 0)
+                .orElseThrow();
+        assertThat(announced.reason()).isEqualTo(reason);
+        assertThat(announced.message().contains("ip rule add")).isEqualTo(announced.warning());
     }
 
     @Test
     void aStandbysTroubleIsOnlyANote() {
         AddressHealth health = judged("a Loose marked", "b Strict");
         assertThat(health.announced().orElseThrow().message()).doesNotContain("rp_filter");
-        assertThat(health.mayLoseReplies()).isFalse();
-        assertThat(health.waysBack()).singleElement().satisfies(trouble -> {
+        assertThat(health.wayBack().mayLoseReplies()).isFalse();
+        assertThat(health.wayBack().troubles()).singleElement().satisfies(trouble -> {
             assertThat(trouble.finding().reason()).isEqualTo("StandbyWithoutWayBack");
             assertThat(trouble.finding().warning()).isFalse();
         });
@@ -196,13 +205,13 @@ class WayBackHealthTest {
                 .endsWith(" && ip rule add fwmark 255/255 lookup 64255");
         assertThat(command("a Loose seesMarks")).endsWith(" && ip rule add iif 'eth1' fwmark 255/255 lookup main");
         assertThat(command("a unaddressed router")).contains(" dev 'eth1' onlink ");
-        assertThat(judged("a Loose unaddressed router").waysBack().getFirst().inOneText())
+        assertThat(judged("a Loose unaddressed router").wayBack().troubles().getFirst().inOneText())
                 .endsWith("Give eth1 an address and a subnet of its network.");
     }
 
     @Test
     void aRouterThatIsOnlyGuessedIsCalledSoAndTriedFirst() {
-        assertThat(judged("a Strict").waysBack().getFirst().inOneText())
+        assertThat(judged("a Strict").wayBack().troubles().getFirst().inOneText())
                 .contains("is taken to be 192.0.2.1,", "`ping -c 1 192.0.2.1 && echo 2 ");
         advertiseByBgp();
         assertThat(command("a")).startsWith("ip route replace default via 192.0.2.50 ");
@@ -225,7 +234,7 @@ class WayBackHealthTest {
     @ValueSource(strings = {"a\"b", "eth*", "a\\b", "a`b", "../all", "a\nb", "a b"})
     void aNameThatCannotBeQuotedGetsNoCommand(String name) {
         link = name;
-        WayBackTrouble trouble = judged("a Strict").waysBack().getFirst();
+        WayBackTrouble trouble = judged("a Strict").wayBack().troubles().getFirst();
         assertThat(trouble.command()).isNull();
         assertThat(trouble.finding().message()).endsWith("so rename it first.").doesNotContain("\n");
     }

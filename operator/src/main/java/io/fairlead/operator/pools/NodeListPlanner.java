@@ -125,7 +125,7 @@ final class NodeListPlanner {
                 .toList();
         Finding announced = lacks.stream()
                 .findFirst()
-                .or(() -> AddressHealth.announcedByOwners(facts, backends.changedMs()))
+                .or(() -> AddressHealth.announcedByOwners(facts, addresses, backends.changedMs()))
                 .orElse(null);
         Refusal refusal = !addresses.isEmpty()
                 ? missing.stream().filter(_ -> applicant.needsEveryFamily()).findFirst().orElse(null)
