@@ -67,8 +67,9 @@ class HaproxyTest extends LabTest {
         programs.add(machine.start("haproxy-agent", PATHS, List.of(AGENT, "listen")));
     }
 
-    private void shutDown() {
-        programs.forEach(Daemon::stop);
+    /** As in a power cut. HAProxy would forget a SIGTERM that a reload follows. */
+    private void crash() {
+        programs.forEach(Daemon::kill);
         programs.clear();
     }
 
@@ -78,7 +79,7 @@ class HaproxyTest extends LabTest {
         for (String name : List.of("web", "other")) {
             lab.client.attempt("kubectl", "patch", "service", name, "--patch={\"metadata\":{\"finalizers\":null}}");
         }
-        shutDown();
+        crash();
         lab.lan.remove(machine);
         lab.kubectl("label", "node", "node1", Names.EXCLUDE_NODE_LABEL + "-");
         lab.fairlead.installChart("--reset-values");
@@ -119,7 +120,7 @@ class HaproxyTest extends LabTest {
             kept.assertWorks();
         }
 
-        shutDown();
+        crash();
         deleteService("other");
         awaitDescribed("service", "other", "DeleteLoadBalancerFailed", "Start fairlead-haproxy-agent");
         lab.fairlead.stopOperator();
