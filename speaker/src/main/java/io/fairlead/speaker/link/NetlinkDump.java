@@ -3,6 +3,7 @@ package io.fairlead.speaker.link;
 import com.sun.jna.NativeLong;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,12 +34,13 @@ final class NetlinkDump {
                 .putShort((short) kind)
                 .putShort((short) NLM_F_REQUEST_AND_DUMP)
                 .array();
-        ByteBuffer in = Libc.struct(BUFFER_BYTES);
+        byte[] buffer = new byte[BUFFER_BYTES];
+        ByteBuffer in = ByteBuffer.wrap(buffer).order(ByteOrder.nativeOrder());
         int socket = Libc.checked("socket", Libc.AF_NETLINK, Libc.SOCK_RAW, Libc.NETLINK_ROUTE);
         try {
             Libc.checked("send", socket, request, new NativeLong(request.length), 0);
             while (true) {
-                int received = Libc.checked("recv", socket, in.array(), new NativeLong(BUFFER_BYTES), 0);
+                int received = Libc.checked("recv", socket, buffer, new NativeLong(BUFFER_BYTES), 0);
                 for (int at = 0; at < received; at += aligned(in.getInt(at))) {
                     int type = in.getShort(at + 4);
                     if (type == NLMSG_DONE || type == NLMSG_ERROR) {
