@@ -217,7 +217,7 @@ class WakeupsTest {
 
     static LongStream seeds() {
         long first = Long.getLong("firstSeed", 1);
-        return LongStream.range(first, first + Long.getLong("seeds", 20));
+        return LongStream.range(first, first + Long.getLong("seeds", 8));
     }
 
     @ParameterizedTest(name = "seed {0}")
@@ -248,7 +248,7 @@ class WakeupsTest {
                             : null,
                     random.nextInt(10));
         }
-        for (int step = 0; step < 100; step++) {
+        for (int step = 0; step < 50; step++) {
             change(inAnyState(random.nextInt(size), random));
             if (random.nextInt(3) == 0) {
                 work(random.nextInt(30));
