@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Turns each change into the jobs that it calls for. Nothing is reconciled unless it is woken here. */
@@ -25,9 +24,9 @@ public final class Wakeups {
     private final Set<String> waiting = Collections.synchronizedSet(new HashSet<>());
 
     /** The jobs whose outcome can change with the state of any node. The others depend only on those that their claims name. */
-    private final Set<Job> followers = ConcurrentHashMap.newKeySet();
+    private final Set<Job> followers = Collections.synchronizedSet(new HashSet<>());
 
-    private final Set<String> changedNodes = ConcurrentHashMap.newKeySet();
+    private final Set<String> changedNodes = Collections.synchronizedSet(new HashSet<>());
 
     public Wakeups(Ledger ledger, Liveness liveness, Runnable livenessChanged, Consumer<Job> jobs) {
         this.ledger = ledger;
@@ -151,11 +150,12 @@ public final class Wakeups {
         }
     }
 
-    /** What another thread adds meanwhile is either returned or left for the next call. */
     private static <T> Set<T> drain(Set<T> shared) {
-        Set<T> taken = new HashSet<>(shared);
-        taken.forEach(shared::remove);
-        return taken;
+        synchronized (shared) {
+            Set<T> taken = new HashSet<>(shared);
+            shared.clear();
+            return taken;
+        }
     }
 
     private void revisit(Claim claim) {
