@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** A pool of the nodes' own addresses, on a node that has a kubelet and a kernel with IPVS. */
-@Order(4)
+@Order(8)
 class NodesOwnPortsTest extends InstalledTest {
     private static final Ip OWN = guest.host.ipv4();
 

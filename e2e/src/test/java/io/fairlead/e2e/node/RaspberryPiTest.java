@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
  * The arm64 image on a whole emulated machine, which has a Raspberry Pi 5's processor and page size. It has containerd
  * and no kubelet, so each role is started by hand as the chart's pod would be.
  */
-@Order(9)
+@Order(11)
 class RaspberryPiTest extends NodeTest {
     private static final String NAME = "pi";
 

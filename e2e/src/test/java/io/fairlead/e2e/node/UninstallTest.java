@@ -11,7 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
-@Order(8)
+@Order(10)
 class UninstallTest extends InstalledTest {
     @Test
     void nothingIsLeftThatTakesTrafficOrClaimsToDoSo() {
