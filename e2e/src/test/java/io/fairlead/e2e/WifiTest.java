@@ -28,7 +28,7 @@ class WifiTest extends LabTest {
     private void runFirmware() {
         String filter = """
                 table bridge firmware {
-                  chain offload {
+                  chain answers {
                     type filter hook forward priority 0
                     oifname "dmz-node1" arp operation request drop
                     oifname "dmz-node1" icmpv6 type nd-neighbor-solicit drop
