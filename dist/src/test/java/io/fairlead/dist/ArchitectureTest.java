@@ -41,6 +41,7 @@ class ArchitectureTest {
             operator.dhcp.DhcpLeaseReconciler
             operator.dhcp.DhcpSurveyReconciler
             operator.endpoints.EndpointCache
+            operator.nodes.HostCache
             operator.nodes.NodeCache
             operator.placement.AdvertisementReconciler
             operator.placement.PlacementReconciler
