@@ -224,7 +224,7 @@ class ReleasedUpgradeTest extends ReleaseLabTest {
 
     /** The first two releases kept them in two other files. */
     private static long savedClaims(Host node) {
-        if (Files.exists(stateFile(node))) {
+        if (!Files.exists(stateFile(node, "claims.json"))) {
             return Release.entriesIn(stateFile(node)).keySet().stream()
                     .filter(key -> key.startsWith("claim "))
                     .count();
