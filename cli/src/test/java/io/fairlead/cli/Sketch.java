@@ -106,7 +106,8 @@ public final class Sketch {
                 freeIpv4,
                 Finding.of("Ready", Reason.PoolReady, "Ready."),
                 List.of(new Installation.FamilyUse(Family.IPv4, usedIpv4, freeIpv4)),
-                false, null));
+                false,
+                null));
         return this;
     }
 

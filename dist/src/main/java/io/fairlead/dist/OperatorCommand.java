@@ -41,7 +41,8 @@ public final class OperatorCommand implements Callable<Integer> {
     @Option(
             names = "--default-class",
             paramLabel = "CLASS",
-            description = "The class of the provider that serves Services without one (default: " + Names.L2_CLASS + ").")
+            description =
+                    "The class of the provider that serves Services without one (default: " + Names.L2_CLASS + ").")
     private @Nullable String defaultClass;
 
     @Option(
@@ -61,7 +62,8 @@ public final class OperatorCommand implements Callable<Integer> {
     @Option(
             names = "--provider-jar",
             paramLabel = "PATH",
-            description = "A jar with more LoadBalancerProviders, or a folder of such jars and their libraries. May be repeated.")
+            description =
+                    "A jar with more LoadBalancerProviders, or a folder of such jars and their libraries. May be repeated.")
     private List<Path> providerJars = new ArrayList<>();
 
     @Override
@@ -101,6 +103,4 @@ public final class OperatorCommand implements Callable<Integer> {
                     + (broken.getCause() == null ? "" : ": " + Text.cause(broken)));
         }
     }
-
-    
 }

@@ -1,5 +1,4 @@
 package io.fairlead.e2e;
-import org.junit.jupiter.api.Order;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import io.fairlead.e2e.chaos.HarmlessEvent;
 import io.fairlead.e2e.chaos.HarmlessRun;
 import io.fairlead.model.time.Timers;
 import java.time.Duration;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** These stories keep the real timers. */

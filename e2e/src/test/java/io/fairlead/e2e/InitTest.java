@@ -181,7 +181,7 @@ class InitTest extends LabTest {
                 ip route add 198.18.0.0/16 via 198.19.52.1
                 """);
         // The nodes may remember the MAC of an earlier test's machine at that address.
-        lab.nodes.forEach(node -> node.sh(
-                "ip neighbour flush to %1$s; ip route replace 198.19.50.0/24 via %1$s".formatted(near.ipv4())));
+        lab.nodes.forEach(node ->
+                node.sh("ip neighbour flush to %1$s; ip route replace 198.19.50.0/24 via %1$s".formatted(near.ipv4())));
     }
 }

@@ -107,7 +107,8 @@ class MetalLbSwitchTest extends LabTest {
     }
 
     private static void assertInit(int exitCode, List<String> flags, String... texts) {
-        String[] all = Stream.concat(Stream.of("--from-metallb"), flags.stream()).toArray(String[]::new);
+        String[] all =
+                Stream.concat(Stream.of("--from-metallb"), flags.stream()).toArray(String[]::new);
         // New permissions take a moment to hold.
         eventually().untilAsserted(() -> {
             Host.Result result = lab.fairlead.init(all);

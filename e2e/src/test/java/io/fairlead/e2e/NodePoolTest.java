@@ -28,8 +28,12 @@ class NodePoolTest extends LabTest {
     private final Host node3 = lab.node("node3");
 
     private static void awaitOn(String service, Host... nodes) {
-        List<Ip> expected = Stream.concat(Stream.of(nodes).map(Host::ipv4), Stream.of(nodes).map(Host::ipv6))
-                .filter(address -> cluster.service(service).getSpec().getIpFamilies().contains(address.family().name()))
+        List<Ip> expected = Stream.concat(
+                        Stream.of(nodes).map(Host::ipv4), Stream.of(nodes).map(Host::ipv6))
+                .filter(address -> cluster.service(service)
+                        .getSpec()
+                        .getIpFamilies()
+                        .contains(address.family().name()))
                 .toList();
         eventually().untilAsserted(() -> assertThat(cluster.addresses(service)).isEqualTo(expected));
     }
@@ -41,10 +45,18 @@ class NodePoolTest extends LabTest {
     }
 
     private static String tryPort(int port, String... flags) {
-        String patch = "[{\"op\": \"add\", \"path\": \"/spec/ports/-\", \"value\": {\"name\": \"more\", \"port\": %d, \"targetPort\": 8080}}]";
+        String patch =
+                "[{\"op\": \"add\", \"path\": \"/spec/ports/-\", \"value\": {\"name\": \"more\", \"port\": %d, \"targetPort\": 8080}}]";
         return lab.client
                 .attempt(Stream.concat(
-                                Stream.of("kubectl", "patch", "service", "web", "--type=json", "--patch", patch.formatted(port)),
+                                Stream.of(
+                                        "kubectl",
+                                        "patch",
+                                        "service",
+                                        "web",
+                                        "--type=json",
+                                        "--patch",
+                                        patch.formatted(port)),
                                 Stream.of(flags))
                         .toArray(String[]::new))
                 .output();
@@ -82,21 +94,33 @@ class NodePoolTest extends LabTest {
         assertThat(status.exitCode()).isZero();
 
         create(Manifests.service("second"));
-        assertThat(cluster.awaitReason("second", Names.ADDRESS_ASSIGNED, Reason.PortConflict)).contains("default/web");
+        assertThat(cluster.awaitReason("second", Names.ADDRESS_ASSIGNED, Reason.PortConflict))
+                .contains("default/web");
         try (ServerSocket _ = node2.call(() -> new ServerSocket(8081))) {
-            eventually().until(() -> tryPort(8081, "--dry-run=server").contains("would take TCP/8081 on the nodes' own addresses from node node2"));
+            eventually()
+                    .until(() -> tryPort(8081, "--dry-run=server")
+                            .contains("would take TCP/8081 on the nodes' own addresses from node node2"));
             create(onPort("beside", 8081));
             awaitOn("beside", node1, node3);
             assertThat(tryPort(22)).containsAnyOf("is kept for SSH", "from SSH");
             assertThat(lab.client
-                            .attempt("kubectl", "expose", "pod", "web", "--name=sly", "--port=10250", "--external-ip=" + node1.ipv4())
+                            .attempt(
+                                    "kubectl",
+                                    "expose",
+                                    "pod",
+                                    "web",
+                                    "--name=sly",
+                                    "--port=10250",
+                                    "--external-ip=" + node1.ipv4())
                             .output())
                     .contains("would take TCP/10250");
         }
         assertThat(tryPort(8082)).contains("patched");
         assertThat(cluster.awaitPage(node2.ipv4(), 8082)).isEqualTo("web");
 
-        eventually().until(() -> Services.condition(cluster.service("web"), "port.fairlead.io/TCP-8082").isPresent());
+        eventually()
+                .until(() -> Services.condition(cluster.service("web"), "port.fairlead.io/TCP-8082")
+                        .isPresent());
         String version = cluster.service("web").getMetadata().getResourceVersion();
         try (KeptConnection kept = new KeptConnection(lab.client, node1.ipv4())) {
             lab.fairlead.operator().stop();
@@ -108,14 +132,19 @@ class NodePoolTest extends LabTest {
             awaitOn("later", node1, node2, node3);
             kept.assertWorks();
         }
-        assertThat(cluster.service("web").getMetadata().getResourceVersion()).as("after the restarts").isEqualTo(version);
+        assertThat(cluster.service("web").getMetadata().getResourceVersion())
+                .as("after the restarts")
+                .isEqualTo(version);
         assertThat(cluster.addresses("second")).isEmpty();
 
         lab.lan.cut(node2);
         awaitOn("web", node1, node3);
         patchService("web", "{'spec': {'externalTrafficPolicy': 'Local'}}");
         awaitOn("web", node3);
-        eventually().until(() -> cluster.fetch(node3.ipv4(), 80, "/client"), lab.client.ipv4().toString()::equals);
+        eventually()
+                .until(
+                        () -> cluster.fetch(node3.ipv4(), 80, "/client"),
+                        lab.client.ipv4().toString()::equals);
     }
 
     @Test
@@ -133,7 +162,8 @@ class NodePoolTest extends LabTest {
         lab.applyFile(Path.of("examples/single-server/pool.yaml"));
         awaitOn("web", node1, node2, node3);
         try (Balancers balancers = new Balancers(lab)) {
-            lab.kubectl("annotate", "service", "web", "fairlead.io/balance=round-robin", "fairlead.io/max-concurrency=1");
+            lab.kubectl(
+                    "annotate", "service", "web", "fairlead.io/balance=round-robin", "fairlead.io/max-concurrency=1");
             balancers.startOn(lab.nodes);
             cluster.awaitReason("web", Names.BALANCED, Reason.Balanced);
             for (Host node : List.of(node1, node3)) {

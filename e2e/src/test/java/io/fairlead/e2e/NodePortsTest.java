@@ -102,7 +102,8 @@ class NodePortsTest extends LabTest {
                         null,
                         null,
                         null,
-                        List.of(), null)));
+                        List.of(),
+                        null)));
     }
 
     @ParameterizedTest

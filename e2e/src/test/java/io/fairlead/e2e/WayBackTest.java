@@ -63,8 +63,8 @@ class WayBackTest extends LabTest {
 
             String report = explain();
             assertThat(List.of(condition, report.replaceAll("\\s+", " ")))
-                    .allSatisfy(told ->
-                            assertThat(told).contains("On node node1, rp_filter drops", "leave through eth0"));
+                    .allSatisfy(
+                            told -> assertThat(told).contains("On node node1, rp_filter drops", "leave through eth0"));
             assertThat(report).contains("no fault found, with a warning");
             List<String> commands = report.lines()
                     .filter(line -> line.contains(" && "))
@@ -81,7 +81,11 @@ class WayBackTest extends LabTest {
                             () -> cluster.awaitReason("web", Names.ANNOUNCED, Reason.Announced),
                             message -> !message.contains("On node"));
             assertThat(explain()).doesNotContain("Warning", "On node");
-            assertThat(api.resources(Speaker.class).withName("node1").require().getStatus().interfaces())
+            assertThat(api.resources(Speaker.class)
+                            .withName("node1")
+                            .require()
+                            .getStatus()
+                            .interfaces())
                     .filteredOn(NodeInterface::defaultRoute)
                     .extracting(NodeInterface::name)
                     .containsExactly("eth0");
@@ -121,12 +125,16 @@ class WayBackTest extends LabTest {
                     ip -6 route add default via fe80::1 dev second metric 2000
                     """, path -> path.repliesThrough() + " " + path.router()))
                     .containsExactly("IPv4 [eth0] 192.0.2.1", "IPv6 [eth0] fe80::1");
-            assertThat(seen(host, """
+            assertThat(seen(
+                            host,
+                            """
                     ip route add default via 192.0.2.1 table 64250
                     ip rule add from 192.0.2.0/24 lookup 64250
                     ip rule add oif second lookup 64250
                     ip rule add fwmark 1 lookup 64250 priority 40000
-                    """, path -> List.of(path.repliesThrough(), path.routedSources(), path.routesMarked(), path.table())))
+                    """,
+                            path -> List.of(
+                                    path.repliesThrough(), path.routedSources(), path.routesMarked(), path.table())))
                     .containsExactly("IPv4 [[eth0], [192.0.2.0/24], false, 64250]", "IPv6 [[eth0], [], false, 64255]");
             assertThat(seen(host, "ip rule add fwmark 1 lookup 64250", ReturnPath::routesMarked))
                     .containsExactly("IPv4 true", "IPv6 false");

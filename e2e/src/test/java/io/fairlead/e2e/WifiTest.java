@@ -1,9 +1,9 @@
 package io.fairlead.e2e;
-import io.fairlead.api.v1beta1.L2Advertisement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.v1beta1.AdvertisementSpec;
+import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.e2e.lab.Cluster;
 import io.fairlead.e2e.lab.Dmz;
 import io.fairlead.e2e.lab.Host;
@@ -43,7 +43,8 @@ class WifiTest extends LabTest {
         Host.CONTROL.sh("""
                 echo DEVTYPE=wlan > %1$s
                 nsenter --target %2$d --mount mount --bind %1$s /sys/class/net/dmz0/uevent
-                """.formatted(Lab.WORK.resolve("uevent"), lab.fairlead.speaker(node).pid()));
+                """.formatted(
+                        Lab.WORK.resolve("uevent"), lab.fairlead.speaker(node).pid()));
         // Any change has the speaker look at its links again.
         node.sh("ip link set dmz0 mtu 1400");
     }
@@ -59,7 +60,13 @@ class WifiTest extends LabTest {
                 Sniffer sniffer = new Sniffer(dmz.visitor)) {
             L2Advertisement there = Manifests.advertisement("node1");
             there.setSpec(new AdvertisementSpec(
-                    List.of(), List.of(), there.getSpec().nodeSelectors(), List.of(Dmz.LINK), List.of(), List.of(), null));
+                    List.of(),
+                    List.of(),
+                    there.getSpec().nodeSelectors(),
+                    List.of(Dmz.LINK),
+                    List.of(),
+                    List.of(),
+                    null));
             create(there);
             create(Manifests.pool("p", "198.19.40.200", "fd00:19:40::200"));
             create(dualStack(Manifests.service("web")));
@@ -81,7 +88,9 @@ class WifiTest extends LabTest {
                 assertThat(sniffer.whoHas(address, sentTo(Mac.parse("02:00:00:00:99:99"), sniffer.question(address))))
                         .isEmpty();
                 Cluster.eventually()
-                        .until(() -> sniffer.whoHas(address, sentTo(own, sniffer.question(address))), List.of(own)::equals);
+                        .until(
+                                () -> sniffer.whoHas(address, sentTo(own, sniffer.question(address))),
+                                List.of(own)::equals);
             }
             assertThat(isPromiscuous("eth0")).isFalse();
         }

@@ -72,8 +72,11 @@ record AddressReconciler(
             wakeups.setWaiting(key, !allocation.complete());
             leases.decided(applicant.facts(), allocation.lease());
             allocator.news(applicant, allocation, view.pools()).forEach(notices);
-            List<String> owners = allocation.onNodes() == null ? List.of() : allocation.onNodes().nodes();
-            return balancing.reconcile(service, allocation.claims(), owners, outcome(service, applicant, allocation, view));
+            List<String> owners = allocation.onNodes() == null
+                    ? List.of()
+                    : allocation.onNodes().nodes();
+            return balancing.reconcile(
+                    service, allocation.claims(), owners, outcome(service, applicant, allocation, view));
         });
     }
 
@@ -99,7 +102,8 @@ record AddressReconciler(
                 new Job.Serve(applicant.facts().key()), health.stream().anyMatch(AddressHealth::dependsOnOtherNodes));
         Optional<NodeList> onNodes = Optional.ofNullable(allocation.onNodes());
         List<Ip> given = onNodes.map(NodeList::addresses)
-                .orElseGet(() -> allocation.claims().stream().map(Claim::address).toList());
+                .orElseGet(
+                        () -> allocation.claims().stream().map(Claim::address).toList());
         Optional<Finding> announced = hijack(applicant, given)
                 .or(() -> onNodes.map(NodeList::announced))
                 .or(() -> unannouncedForItsLease(allocation, view))

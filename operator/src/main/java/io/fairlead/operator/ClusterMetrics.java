@@ -43,7 +43,8 @@ final class ClusterMetrics {
                 .labelNames("namespace", "name", "reason")
                 .callback(gauge -> health.forEach((service, its) -> {
                     List<AddressHealth> addresses = ledger.claimsOf(service).stream()
-                            .map(claim -> AddressFacts.observed(claim, nodes.snapshot().nodes()))
+                            .map(claim -> AddressFacts.observed(
+                                    claim, nodes.snapshot().nodes()))
                             .map(AddressHealth::of)
                             .toList();
                     Optional<String> fault = its.fault(addresses, endpoints.servedPorts(service));

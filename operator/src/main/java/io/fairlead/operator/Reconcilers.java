@@ -121,7 +121,15 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
 
         hosts = new HostWatch(context.client(), ledger, pools::pools, () -> submit(Round.DIRECT_SPEAKERS));
         nodeEvents = new NodeEvents(
-                nodes, hosts, clock, endpoints, balancers, wakeups, () -> caughtUp, this::nodesChanged, this::serveBalanced);
+                nodes,
+                hosts,
+                clock,
+                endpoints,
+                balancers,
+                wakeups,
+                () -> caughtUp,
+                this::nodesChanged,
+                this::serveBalanced);
 
         IntSupplier nodeCount = () -> nodes.snapshot().nodes().size();
         claims = new ClaimWriter(ledger, new ApiClaimStore(context.client(), reader, nodeCount));
@@ -134,7 +142,10 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
                 new AddressReconciler(reader, ledger, allocator, balancing, views::view, leases, wakeups, this::tell);
         balancerPods = new BalancerSwitch(context, shadows::needBalancers);
         routing = new BgpReconciler(context, bgp, nodes::snapshot, pools::pools, hosts::isNeeded);
-        poolQueue = queue("update a pool", new PoolReconciler(context, pools, ledger, () -> nodes.snapshot().nodes())::reconcile);
+        poolQueue = queue(
+                "update a pool",
+                new PoolReconciler(
+                        context, pools, ledger, () -> nodes.snapshot().nodes())::reconcile);
         DhcpLeaseReconciler dhcp = new DhcpLeaseReconciler(context.client(), leases, ledger, views::view);
         leaseQueue = queue("update a DHCP lease", dhcp::reconcile);
         surveys = new DhcpSurveyReconciler(
@@ -322,9 +333,7 @@ final class Reconcilers implements ClusterObserver, AutoCloseable {
     Outcome serve(Service service) {
         try {
             nodeEvents.ensureHosts();
-            return addresses
-                    .reconcile(service, missingCrds)
-                    .orElseGet(() -> Outcome.later(TURN));
+            return addresses.reconcile(service, missingCrds).orElseGet(() -> Outcome.later(TURN));
         } finally {
             wakeups.ledgerChanged();
         }

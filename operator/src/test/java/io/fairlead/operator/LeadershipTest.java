@@ -40,7 +40,8 @@ class LeadershipTest {
                 }
             }))
             .build();
-    private final Leadership leadership = new Leadership(stallable, "default", "slow", Map.of("said", "so"), LEASE, PATIENCE);
+    private final Leadership leadership =
+            new Leadership(stallable, "default", "slow", Map.of("said", "so"), LEASE, PATIENCE);
 
     @AfterEach
     void close() {

@@ -63,7 +63,13 @@ class NodeAddressesTest {
     }
 
     private PoolStatus statusOf(String pool) {
-        return eventually().until(() -> client.resources(IPAddressPool.class).withName(pool).require().getStatus(), Objects::nonNull);
+        return eventually()
+                .until(
+                        () -> client.resources(IPAddressPool.class)
+                                .withName(pool)
+                                .require()
+                                .getStatus(),
+                        Objects::nonNull);
     }
 
     private void add(String yaml) {
@@ -89,8 +95,10 @@ class NodeAddressesTest {
     private void awaitState(String name, Reason reason, String words, String... addresses) {
         eventually().untilAsserted(() -> {
             Service service = service(name).require();
-            assertThat(Services.condition(service, Names.ADDRESS_ASSIGNED).map(each -> each.getReason() + ": " + each.getMessage()))
-                    .hasValueSatisfying(said -> assertThat(said).startsWith(reason + ": ").contains(words));
+            assertThat(Services.condition(service, Names.ADDRESS_ASSIGNED)
+                            .map(each -> each.getReason() + ": " + each.getMessage()))
+                    .hasValueSatisfying(
+                            said -> assertThat(said).startsWith(reason + ": ").contains(words));
             assertThat(Services.addresses(service)).map(Ip::toString).containsExactly(addresses);
         });
     }
@@ -121,13 +129,17 @@ class NodeAddressesTest {
     @Test
     void ofManyThatArriveTogetherOneGetsThePort() {
         addPool("nodes", "{nodeAddresses: {}}");
-        List<String> names = IntStream.range(0, 12).mapToObj(number -> "web" + number).toList();
+        List<String> names =
+                IntStream.range(0, 12).mapToObj(number -> "web" + number).toList();
         names.parallelStream().forEach(name -> addService(name, "", "ports: [{port: 80}]"));
 
-        eventually().untilAsserted(() -> assertThat(names)
-                .map(name -> Services.condition(service(name).require(), Names.ADDRESS_ASSIGNED).map(each -> each.getReason()).orElse(""))
-                .containsOnly("Assigned", "PortConflict")
-                .containsOnlyOnce("Assigned"));
+        eventually()
+                .untilAsserted(() -> assertThat(names)
+                        .map(name -> Services.condition(service(name).require(), Names.ADDRESS_ASSIGNED)
+                                .map(each -> each.getReason())
+                                .orElse(""))
+                        .containsOnly("Assigned", "PortConflict")
+                        .containsOnlyOnce("Assigned"));
     }
 
     @Test
@@ -156,11 +168,15 @@ class NodeAddressesTest {
         addService("sooner", "", "ports: [{port: 80}]");
         awaitState("sooner", Reason.PortConflict, "default/late");
 
-        String tag = "{type: %s, status: 'True', reason: Assigned, message: '', lastTransitionTime: '2020-01-01T00:00:00Z'}";
+        String tag =
+                "{type: %s, status: 'True', reason: Assigned, message: '', lastTransitionTime: '2020-01-01T00:00:00Z'}";
         JsonNode status = client.getKubernetesSerialization()
                 .unmarshal(
                         "---\n{status: {conditions: [%s, %s], loadBalancer: {ingress: [{ip: %s}]}}}"
-                                .formatted(tag.formatted("nodes.fairlead.io/nodes"), tag.formatted("port.fairlead.io/TCP-80"), A),
+                                .formatted(
+                                        tag.formatted("nodes.fairlead.io/nodes"),
+                                        tag.formatted("port.fairlead.io/TCP-80"),
+                                        A),
                         JsonNode.class);
         service("sooner").subresource("status").patch(PatchContext.of(PatchType.JSON_MERGE), status.toString());
 
@@ -173,10 +189,14 @@ class NodeAddressesTest {
         listen("a", "{port: TCP/8080}, {port: TCP/53, address: 192.168.122.1}, {port: UDP/8472}");
         listen("b", "{port: UDP/8472, address: %s}".formatted(B));
         operator.setStatus(Node.class, "b", "{daemonEndpoints: {kubeletEndpoint: {Port: 11250}}}");
-        add("{apiVersion: v1, kind: Service, metadata: {name: kubernetes}, spec: {ports: [{port: 443, targetPort: 8443}]}}");
-        add("{apiVersion: v1, kind: Service, metadata: {name: plain}, spec: {type: NodePort, ports: [{port: 1, nodePort: 32400}]}}");
-        add("{apiVersion: v1, kind: Service, metadata: {name: named}, spec: {externalIPs: [%s], ports: [{port: 25}]}}".formatted(A));
-        add("{apiVersion: v1, kind: Pod, metadata: {name: agent}, spec: {nodeName: b, containers: [{name: c, ports: [{hostPort: 9100}]}]}}");
+        add(
+                "{apiVersion: v1, kind: Service, metadata: {name: kubernetes}, spec: {ports: [{port: 443, targetPort: 8443}]}}");
+        add(
+                "{apiVersion: v1, kind: Service, metadata: {name: plain}, spec: {type: NodePort, ports: [{port: 1, nodePort: 32400}]}}");
+        add("{apiVersion: v1, kind: Service, metadata: {name: named}, spec: {externalIPs: [%s], ports: [{port: 25}]}}"
+                .formatted(A));
+        add(
+                "{apiVersion: v1, kind: Pod, metadata: {name: agent}, spec: {nodeName: b, containers: [{name: c, ports: [{hostPort: 9100}]}]}}");
         addPool("nodes", "{nodeAddresses: {}}");
         for (String port : List.of("22", "6443", "8443", "8080", "53", "9100", "11250", "32400", "25")) {
             addService("tcp" + port, "", "ports: [{port: %s}]".formatted(port));
@@ -211,12 +231,20 @@ class NodeAddressesTest {
         operator.setStatus(Speaker.class, "a", "{ownPorts: {ipvs: true}}");
         addService("web", "", "ports: [{port: 80}]");
         awaitState("web", Reason.IpvsMode, "node a runs in IPVS mode");
-        eventually().untilAsserted(() -> assertThat(statusOf("nodes").conditions().getFirst().reason()).isEqualTo("IpvsMode"));
+        eventually()
+                .untilAsserted(() -> assertThat(
+                                statusOf("nodes").conditions().getFirst().reason())
+                        .isEqualTo("IpvsMode"));
 
         client.nodes().withName("b").delete();
         awaitState("web", Reason.Assigned, "TCP/80", A);
 
-        client.resource(new NodeBuilder().withNewMetadata().withName("new").endMetadata().build()).create();
+        client.resource(new NodeBuilder()
+                        .withNewMetadata()
+                        .withName("new")
+                        .endMetadata()
+                        .build())
+                .create();
         awaitState("web", Reason.IpvsMode, "IPVS");
     }
 
@@ -225,7 +253,8 @@ class NodeAddressesTest {
         operator.setStatus(
                 Node.class,
                 "b",
-                "{addresses: [{type: InternalIP, address: %s}, {type: ExternalIP, address: 203.0.113.7}]}".formatted(B));
+                "{addresses: [{type: InternalIP, address: %s}, {type: ExternalIP, address: 203.0.113.7}]}"
+                        .formatted(B));
         addPool("nodes", "{nodeAddresses: {}}");
         addService("prefers", "", "ipFamilies: [IPv4, IPv6], ipFamilyPolicy: PreferDualStack, ports: [{port: 80}]");
         addService("needs", "", "ipFamilies: [IPv4, IPv6], ipFamilyPolicy: RequireDualStack, ports: [{port: 81}]");
@@ -280,6 +309,9 @@ class NodeAddressesTest {
 
         awaitState("any", Reason.PoolExhausted, "nodeAddresses: {}");
         awaitState("asks", Reason.AddressOutsidePools, "nodeAddresses: {}");
-        eventually().untilAsserted(() -> assertThat(statusOf("mistaken").conditions().getFirst().message()).contains("nodeAddresses: {}"));
+        eventually()
+                .untilAsserted(() -> assertThat(
+                                statusOf("mistaken").conditions().getFirst().message())
+                        .contains("nodeAddresses: {}"));
     }
 }

@@ -39,8 +39,8 @@ class ServiceControllerTest {
         if (controller != null) {
             controller.close();
         }
-        List<LoadBalancerProvider> providers =
-                Stream.concat(Stream.of(new BareMetalProvider()), Stream.of(more)).toList();
+        List<LoadBalancerProvider> providers = Stream.concat(Stream.of(new BareMetalProvider()), Stream.of(more))
+                .toList();
         ServiceClasses classes = ServiceClasses.typed(
                 providers.stream().map(LoadBalancerProvider::loadBalancerClass).toList(), alsoServed, defaultClass);
         controller =
@@ -152,7 +152,8 @@ class ServiceControllerTest {
 
     private void awaitShown(Service service, String address) {
         MockOperator.eventually()
-                .untilAsserted(() -> assertThat(Services.ingress(client.resource(service).get()))
+                .untilAsserted(() -> assertThat(
+                                Services.ingress(client.resource(service).get()))
                         .extracting(LoadBalancerIngress::getIp)
                         .containsExactly(address));
     }

@@ -181,7 +181,8 @@ final class ServiceReconciler implements Reconciler<Service> {
         }
         List<Ip> leased = StatusTags.leasedIn(Services.findings(service));
         return Services.ingress(service).stream()
-                .filter(each -> Ip.tryParse(each.getIp()).filter(leased::contains).isEmpty())
+                .filter(each ->
+                        Ip.tryParse(each.getIp()).filter(leased::contains).isEmpty())
                 .toList();
     }
 

@@ -69,7 +69,8 @@ record Cleanup(KubernetesClient client, String namespace) {
                     client.resource(service).delete();
                     shadows++;
                 } else if (!classes.servesElsewhere(service.getSpec().getLoadBalancerClass())
-                        && (!corrections(service).isEmpty() || Services.nodePool(service).isPresent())) {
+                        && (!corrections(service).isEmpty()
+                                || Services.nodePool(service).isPresent())) {
                     persistently(service, latest -> status.write(latest, withoutBalancer(latest), corrections(latest)));
                     services++;
                 }

@@ -129,12 +129,14 @@ final class AddressChecks {
         }
         ServiceClasses classes = evidence.installation().classes();
         if (wanted != null && classes.providerOf(wanted).isEmpty()) {
-            return unserved("No controller has answered for the loadBalancerClass %s. %s"
-                    .formatted(
-                            Text.quote(wanted),
-                            ServiceClasses.isOwn(wanted)
-                                    ? "Load its provider, or re-create the Service with the class " + Names.L2_CLASS + "."
-                                    : "Install the one that serves it, or add the class to the chart's value operator.alsoServeClasses."));
+            return unserved(
+                    "No controller has answered for the loadBalancerClass %s. %s"
+                            .formatted(
+                                    Text.quote(wanted),
+                                    ServiceClasses.isOwn(wanted)
+                                            ? "Load its provider, or re-create the Service with the class "
+                                                    + Names.L2_CLASS + "."
+                                            : "Install the one that serves it, or add the class to the chart's value operator.alsoServeClasses."));
         }
         if (wanted == null && classes.defaultClass() == null) {
             return unserved(

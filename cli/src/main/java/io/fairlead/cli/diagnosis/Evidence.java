@@ -61,7 +61,10 @@ public record Evidence(
 
     /** The node whose own address this is, if the Service has those and a speaker has it on an interface. */
     Optional<NodeFacts> ownerOf(String address) {
-        return service.nodePool().flatMap(_ -> Ip.tryParse(address)).map(installation.owners()::get).map(installation.speakers()::get);
+        return service.nodePool()
+                .flatMap(_ -> Ip.tryParse(address))
+                .map(installation.owners()::get)
+                .map(installation.speakers()::get);
     }
 
     /** The nodes whose own addresses the Service shows. */

@@ -49,7 +49,8 @@ public record Installation(
 
     /** Returns the node that has each address on an interface. */
     public static Map<Ip, String> ownersAmong(Map<String, NodeFacts> speakers) {
-        return Link.ownersAmong(speakers.values().stream().collect(Collectors.toMap(NodeFacts::name, NodeFacts::links)));
+        return Link.ownersAmong(
+                speakers.values().stream().collect(Collectors.toMap(NodeFacts::name, NodeFacts::links)));
     }
 
     public static Map<String, List<Claim>> byService(Stream<Claim> claims) {

@@ -13,7 +13,8 @@ public record InstallationReport(
         List<PoolUse> pools,
         List<Problem> problems,
         List<Diagnosis> services) {
-    public record PoolUse(String name, long used, long free, @Nullable Integer fitNodes) {}
+    public record PoolUse(
+            String name, long used, long free, @Nullable Integer fitNodes) {}
 
     public static InstallationReport of(ClusterDiagnosis survey) {
         Installation installation = survey.installation();

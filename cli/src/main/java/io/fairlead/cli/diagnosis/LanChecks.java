@@ -77,7 +77,13 @@ final class LanChecks {
         return Optional.of(Hop.Port.fault(
                 "NotForwarded",
                 "Node %s %s %s, but a connection to port %d that %s sent it over the LAN %s. The hop from that node's interface to the pods is broken. On %1$s, check the firewall's FORWARD rules, IP forwarding and kube-proxy."
-                        .formatted(first.holder(), service.nodePool().isPresent() ? "has" : "announces", address, first.port(), Text.some(senders), outcome)));
+                        .formatted(
+                                first.holder(),
+                                service.nodePool().isPresent() ? "has" : "announces",
+                                address,
+                                first.port(),
+                                Text.some(senders),
+                                outcome)));
     }
 
     private static Optional<Problem> notTried(String message) {

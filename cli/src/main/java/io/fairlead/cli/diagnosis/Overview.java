@@ -25,7 +25,10 @@ public record Overview(
         int services,
         List<Trouble> troubled) {
     /** A pool that cannot be used has no families. Nor has one of the nodes' own addresses, which alone has {@code nodes}. */
-    public record Pool(String name, List<Installation.FamilyUse> families, @Nullable NodeUse nodes) {}
+    public record Pool(
+            String name,
+            List<Installation.FamilyUse> families,
+            @Nullable NodeUse nodes) {}
 
     public record NodeUse(int fit, long services) {}
 
@@ -35,7 +38,9 @@ public record Overview(
             Severity severity,
             String reason,
             String message,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String command) {}
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String command) {}
 
     public static Overview of(ClusterDiagnosis survey) {
         Installation installation = survey.installation();
@@ -44,8 +49,8 @@ public record Overview(
                 .flatMap(service -> service.problems().stream()
                         .filter(problem -> problem.severity() != Severity.Note)
                         .limit(1)
-                        .map(worst ->
-                                new Trouble(service.service(), worst.severity(), worst.reason(), worst.message(), worst.command())))
+                        .map(worst -> new Trouble(
+                                service.service(), worst.severity(), worst.reason(), worst.message(), worst.command())))
                 .sorted(Comparator.comparing(Trouble::severity)
                         .thenComparing(Trouble::reason)
                         .thenComparing(Trouble::service))
@@ -54,7 +59,10 @@ public record Overview(
                 survey.healthy(),
                 installation.operator(),
                 installation.pools().stream()
-                        .map(pool -> new Pool(pool.name(), pool.families(), pool.fitNodes() == null ? null : new NodeUse(pool.fitNodes(), pool.used())))
+                        .map(pool -> new Pool(
+                                pool.name(),
+                                pool.families(),
+                                pool.fitNodes() == null ? null : new NodeUse(pool.fitNodes(), pool.used())))
                         .toList(),
                 NodeSummary.allOf(installation),
                 installation.bgp().peers(),

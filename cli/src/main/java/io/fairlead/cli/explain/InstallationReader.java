@@ -139,6 +139,8 @@ public final class InstallationReader {
                         .filter(use -> use.used() > 0 || use.free() > 0)
                         .toList(),
                 pool.path("spec").has("dhcp"),
-                pool.path("spec").has("nodeAddresses") ? status.at("/nodeAddresses/fitNodes").asInt() : null);
+                pool.path("spec").has("nodeAddresses")
+                        ? status.at("/nodeAddresses/fitNodes").asInt()
+                        : null);
     }
 }

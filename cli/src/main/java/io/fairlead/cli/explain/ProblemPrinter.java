@@ -1,10 +1,10 @@
 package io.fairlead.cli.explain;
-import org.jspecify.annotations.Nullable;
 
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.Screen.Cell;
 import io.fairlead.cli.Screen.Colour;
 import io.fairlead.cli.diagnosis.Problem;
+import org.jspecify.annotations.Nullable;
 
 /** Lays out a problem under a heading in the colour of its severity. */
 public record ProblemPrinter(Screen screen) {

@@ -66,7 +66,11 @@ record ReportPrinter(Screen screen) {
             List<String> owned = ofNodes.stream()
                     .map(each -> each.address() + (each.node() == null ? "" : " (" + each.node() + ")"))
                     .toList();
-            rows.add(hop(diagnosis, Hop.Address, "address", "the nodes' own, from pool " + ofNodes.getFirst().pool()));
+            rows.add(hop(
+                    diagnosis,
+                    Hop.Address,
+                    "address",
+                    "the nodes' own, from pool " + ofNodes.getFirst().pool()));
             rows.add(hop(diagnosis, Hop.Announcement, "-> nodes", Text.some(owned)));
         }
         for (Diagnosis.Address address : ofNodes.isEmpty() ? diagnosis.addresses() : List.<Diagnosis.Address>of()) {
@@ -236,7 +240,8 @@ record ReportPrinter(Screen screen) {
     private static List<Cell> summary(Diagnosis service) {
         boolean ofNodes = service.addresses().stream().anyMatch(Diagnosis.Address::ofNode);
         String addresses = ofNodes && service.addresses().size() > MOST_IN_A_ROW
-                ? service.addresses().getFirst().address() + ",+" + (service.addresses().size() - 1)
+                ? service.addresses().getFirst().address() + ",+"
+                        + (service.addresses().size() - 1)
                 : service.addresses().stream().map(Diagnosis.Address::address).collect(joining(","));
         String nodes = service.addresses().stream()
                 .map(each -> each.node() == null && !each.paths().isEmpty() ? "<by BGP>" : each.node())

@@ -40,7 +40,8 @@ public final class InitCommand extends ClusterCommand {
 
     @Option(
             names = "--node-addresses",
-            description = "Propose a pool of the nodes' own addresses, for a single server or a LAN with none to spare.")
+            description =
+                    "Propose a pool of the nodes' own addresses, for a single server or a LAN with none to spare.")
     private boolean nodeAddresses;
 
     @Mixin
@@ -80,7 +81,9 @@ public final class InitCommand extends ClusterCommand {
                 return printAndApply(client, missing.with(UnservedClasses.notes(new JsonApi(client)), List.of()));
             }
             if (wishes.isEmpty()) {
-                return printAndApply(client, nodeAddresses ? new NodePoolProposal(LanSurvey.read(client)).draft() : proposePool(client));
+                return printAndApply(
+                        client,
+                        nodeAddresses ? new NodePoolProposal(LanSurvey.read(client)).draft() : proposePool(client));
             }
             BgpProposal proposal = new BgpProposal(wishes.get(), LanSurvey.read(client), Resources.read(client));
             if (bgp.only == null) {

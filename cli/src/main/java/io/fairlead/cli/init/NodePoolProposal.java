@@ -1,7 +1,7 @@
 package io.fairlead.cli.init;
-import io.fairlead.api.v1beta1.IPAddressPool;
 
 import io.fairlead.api.Names;
+import io.fairlead.api.v1beta1.IPAddressPool;
 import io.fairlead.api.v1beta1.NodeAddressSettings;
 import io.fairlead.api.v1beta1.PoolSpec;
 import io.fairlead.model.addresses.Ip;
@@ -11,7 +11,8 @@ import java.util.List;
 
 /** Proposes a pool of the nodes' own addresses. */
 record NodePoolProposal(LanSurvey lan) {
-    static final String OFFER = "If the network has no address to spare, use the nodes' own: fairlead init --node-addresses";
+    static final String OFFER =
+            "If the network has no address to spare, use the nodes' own: fairlead init --node-addresses";
 
     Draft draft() {
         List<String> existing = lan.pools().stream()
@@ -26,13 +27,15 @@ record NodePoolProposal(LanSurvey lan) {
         List<String> notes = new ArrayList<>();
         notes.add(
                 "Services will show the nodes' own addresses, such as %s. Each port goes to one Service, and none that a node uses itself."
-                        .formatted(Text.some(lan.nodes().stream().map(Ip::toString).toList(), 3)));
+                        .formatted(
+                                Text.some(lan.nodes().stream().map(Ip::toString).toList(), 3)));
         if (lan.members().size() > 1) {
             notes.add(
                     "No address fails over: a node that dies leaves the list, so give clients a DNS name that follows it. kube-proxy must not run in IPVS mode.");
         }
         if (!lan.pools().isEmpty()) {
-            notes.add("The other pools come first. A Service asks for this one with the annotation %s=%s.".formatted(Names.POOL, name));
+            notes.add("The other pools come first. A Service asks for this one with the annotation %s=%s."
+                    .formatted(Names.POOL, name));
         }
         IPAddressPool pool = Draft.named(name, new IPAddressPool(), PoolSpec.ofNodes(NodeAddressSettings.DEFAULT));
         return new Draft(List.of(pool), List.of(), notes, List.of());

@@ -42,7 +42,8 @@ record PoolProposal(List<Ip> nodes, List<Subnet> interfaces, List<Ip> services) 
             String cause = nodes.isEmpty() ? "No node has an InternalIP" : "No free range was found";
             return Draft.EMPTY.with(
                     notes,
-                    List.of(cause + ". Write a pool of addresses that reach the nodes; examples/pools has some. " + NodePoolProposal.OFFER));
+                    List.of(cause + ". Write a pool of addresses that reach the nodes; examples/pools has some. "
+                            + NodePoolProposal.OFFER));
         }
         notes.add(
                 "Check that the range is outside your router's DHCP range, which the cluster cannot see: the router could give the same addresses to other devices. The networks of kind and minikube need no check.");

@@ -52,7 +52,12 @@ record OverviewPrinter(Screen screen) {
         for (Overview.Pool pool : pools) {
             Overview.NodeUse nodes = pool.nodes();
             if (nodes != null) {
-                rows.add(Screen.row(pool.name(), "", "nodes' own, %d fit".formatted(nodes.fit()), Long.toString(nodes.services()), "-"));
+                rows.add(Screen.row(
+                        pool.name(),
+                        "",
+                        "nodes' own, %d fit".formatted(nodes.fit()),
+                        Long.toString(nodes.services()),
+                        "-"));
             } else if (pool.families().isEmpty()) {
                 rows.add(Screen.row(pool.name(), "", "no usable address", "", ""));
             }
@@ -129,7 +134,8 @@ record OverviewPrinter(Screen screen) {
         new ProblemPrinter(screen).heading(first.severity(), first.reason() + count);
         alike.stream()
                 .limit(MOST_CURES)
-                .forEach(each -> new ProblemPrinter(screen).text(each.service() + ": " + each.message(), each.command()));
+                .forEach(each ->
+                        new ProblemPrinter(screen).text(each.service() + ": " + each.message(), each.command()));
         if (alike.size() > MOST_CURES) {
             List<String> rest = alike.stream()
                     .skip(MOST_CURES)

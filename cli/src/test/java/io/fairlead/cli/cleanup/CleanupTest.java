@@ -32,12 +32,13 @@ class CleanupTest {
     void marksTheServicesOfOtherClassesAndPassesOverThoseOfAnotherProvider() throws InterruptedException {
         var classes = new ServiceClasses(List.of(Names.L2_CLASS, "example.com/box"), List.of("old"), "example.com/box");
         Lease lease = new Lease();
-        lease.setMetadata(new ObjectMetaBuilder()
-                .withAnnotations(classes.asAnnotations())
-                .build());
+        lease.setMetadata(
+                new ObjectMetaBuilder().withAnnotations(classes.asAnnotations()).build());
         server.init(InetAddress.getLoopbackAddress(), 0);
         list("/apis/apps/v1/deployments?fieldSelector=metadata.name%3Dfairlead-operator");
-        list("/apis/coordination.k8s.io/v1/namespaces/lb/leases?fieldSelector=metadata.name%3Dfairlead-operator", lease);
+        list(
+                "/apis/coordination.k8s.io/v1/namespaces/lb/leases?fieldSelector=metadata.name%3Dfairlead-operator",
+                lease);
         list(
                 "/api/v1/services?fieldSelector=spec.type%3DLoadBalancer",
                 announced("own", Names.L2_CLASS),

@@ -80,7 +80,8 @@ class DiagnosisTest {
 
         void onNodes(String node) {
             addresses = List.of("192.0.2.11");
-            conditions = List.of(Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, ""), StatusTags.onNodesOf("nodes"));
+            conditions =
+                    List.of(Finding.of(Names.ADDRESS_ASSIGNED, Reason.Assigned, ""), StatusTags.onNodesOf("nodes"));
             holder = node;
             claimed = false;
         }

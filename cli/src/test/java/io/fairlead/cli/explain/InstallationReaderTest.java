@@ -76,8 +76,7 @@ class InstallationReaderTest {
         cluster.objects("addressclaims").clear();
         cluster.serve("203.0.113.1", "a", "default/web");
 
-        assertThat(assertVerdict("broken: PoolOutsideSubnets"))
-                .contains("(192.0.2.0/24)");
+        assertThat(assertVerdict("broken: PoolOutsideSubnets")).contains("(192.0.2.0/24)");
     }
 
     @Test

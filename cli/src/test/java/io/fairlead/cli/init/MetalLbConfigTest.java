@@ -89,7 +89,8 @@ class MetalLbConfigTest {
                         null,
                         true,
                         null,
-                        List.of(), null));
+                        List.of(),
+                        null));
         assertThat(draft.settings())
                 .map(setting -> setting.getMetadata().getName()
                         + Json.MAPPER

@@ -69,7 +69,8 @@ class MetalLbTranslationTest {
                         null,
                         true,
                         null,
-                        List.of(), null));
+                        List.of(),
+                        null));
     }
 
     @Test

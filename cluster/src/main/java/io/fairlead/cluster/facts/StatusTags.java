@@ -85,7 +85,8 @@ public record StatusTags(List<Ip> assigned, @Nullable Tunnel tunnel) {
 
     /** The condition's own time stamp says since when the Service has had the port. */
     public static Finding portOnNodes(String port) {
-        return Finding.of(NODE_PORT + port.replace('/', '-'), Reason.Assigned, "The Service has this port on the nodes.");
+        return Finding.of(
+                NODE_PORT + port.replace('/', '-'), Reason.Assigned, "The Service has this port on the nodes.");
     }
 
     /** A tunnel's address is its machine's own, and never the operator's to keep. */

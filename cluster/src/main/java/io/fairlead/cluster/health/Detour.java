@@ -15,7 +15,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param peer the address of the BGP peer that sends the requests
  */
-record Detour(Ip address, NodeFacts node, Link link, ReturnPath path, @Nullable Ip peer, Use use) {
+record Detour(
+        Ip address,
+        NodeFacts node,
+        Link link,
+        ReturnPath path,
+        @Nullable Ip peer,
+        Use use) {
     /** What the link is to the address. */
     enum Use {
         ONLY_WAY_IN,
@@ -52,7 +58,8 @@ record Detour(Ip address, NodeFacts node, Link link, ReturnPath path, @Nullable 
     boolean isFiltered() {
         return !(path.routesMarked() && path.filterSeesMarks())
                 && (path.filter() == ReturnPath.Filter.Strict
-                        || (path.filter() == ReturnPath.Filter.Loose && subnets().findAny().isEmpty()));
+                        || (path.filter() == ReturnPath.Filter.Loose
+                                && subnets().findAny().isEmpty()));
     }
 
     /** A second link to the same network is as good a way back as the first. */
@@ -70,9 +77,7 @@ record Detour(Ip address, NodeFacts node, Link link, ReturnPath path, @Nullable 
 
     /** A reply is routed while its source is still the pod's address, so a rule for the pods' range is a way back. */
     private boolean mayBePods(Subnet source) {
-        return source.hostBits() > 0
-                && !source.contains(address)
-                && !link.reaches(source.address());
+        return source.hostBits() > 0 && !source.contains(address) && !link.reaches(source.address());
     }
 
     private Stream<Subnet> sourcesRouted() {

@@ -1,5 +1,4 @@
 package io.fairlead.cluster.health;
-import java.util.regex.Pattern;
 
 import io.fairlead.model.addresses.Family;
 import io.fairlead.model.addresses.Ip;
@@ -7,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +56,9 @@ record DetourCure(String advice, @Nullable String command) {
                 .min(Comparator.comparing(subnet -> !subnet.contains(detour.address())))
                 .map(subnet -> {
                     Ip first = subnet.range().first().plus(1);
-                    return first.equals(subnet.address()) ? subnet.range().last().plus(-1) : first;
+                    return first.equals(subnet.address())
+                            ? subnet.range().last().plus(-1)
+                            : first;
                 });
     }
 
@@ -79,7 +81,11 @@ record DetourCure(String advice, @Nullable String command) {
         List<String> steps = new ArrayList<>(List.of(
                 "%s route replace default via %s dev %s%s metric %5$d table %5$d"
                         .formatted(
-                                ip, router, quoted(link), ipv4 && !detour.link().reaches(router) ? " onlink" : "", table),
+                                ip,
+                                router,
+                                quoted(link),
+                                ipv4 && !detour.link().reaches(router) ? " onlink" : "",
+                                table),
                 "nft " + quoted(rules),
                 "%s rule add fwmark %d/255 lookup %d".formatted(ip, mark, table)));
         if (detour.path().filterSeesMarks()) {

@@ -81,7 +81,8 @@ public final class WayBackHealth {
             finding = switch (told.harm) {
                 case EVERY_REQUEST_DROPPED -> Finding.of(Names.ANNOUNCED, Reason.NoWayBack, message);
                 case FAR_REQUESTS_DROPPED -> Finding.of(Names.ANNOUNCED, Reason.AnnouncedToSubnetOnly, message);
-                case FAR_REPLIES_ASTRAY, NONE -> new Finding(Names.ANNOUNCED, true, "RepliesLeaveElsewhere", message, true);
+                case FAR_REPLIES_ASTRAY, NONE ->
+                    new Finding(Names.ANNOUNCED, true, "RepliesLeaveElsewhere", message, true);
             };
         }
         return new WayBackTrouble(finding, told.cure.command());

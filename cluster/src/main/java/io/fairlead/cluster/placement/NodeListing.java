@@ -52,7 +52,8 @@ public record NodeListing(
         List<NodeHost> listed = withPods.stream()
                 .filter(host -> working.contains(host.name()) || (!anyHaven && isShown(host)))
                 .toList();
-        boolean anyOrdinary = moreToCome || withPods.stream().anyMatch(host -> working.contains(host.name()) && !isExcluded(host));
+        boolean anyOrdinary =
+                moreToCome || withPods.stream().anyMatch(host -> working.contains(host.name()) && !isExcluded(host));
         List<NodeHost> chosen = listed.stream()
                 .filter(host -> !avoidsExcluded || !isExcluded(host) || !anyOrdinary || (moreToCome && isShown(host)))
                 .toList();

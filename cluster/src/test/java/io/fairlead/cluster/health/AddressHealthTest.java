@@ -197,7 +197,10 @@ class AddressHealthTest {
                         .fault(List.of(health.getLast()), Set.of(servedPort))
                         .orElse(""))
                 .isEqualTo(fault);
-        assertThat(health.getLast().outsideSubnets().filter(Finding::countsAsFault).isPresent())
+        assertThat(health.getLast()
+                        .outsideSubnets()
+                        .filter(Finding::countsAsFault)
+                        .isPresent())
                 .as("whether the commands show that fault")
                 .isEqualTo(fault.equals("PoolOutsideSubnets"));
     }

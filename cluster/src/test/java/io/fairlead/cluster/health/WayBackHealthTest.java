@@ -78,8 +78,8 @@ class WayBackHealthTest {
                 .limit(words.contains("twoPeers") ? 2 : 1)
                 .toList();
         SpeakerSpec orders = JSON.convertValue(
-                        Map.of("peers", peers, "advertisements", List.of(Map.of("name", "all", "peers", List.of("tor")))),
-                        SpeakerSpec.class);
+                Map.of("peers", peers, "advertisements", List.of(Map.of("name", "all", "peers", List.of("tor")))),
+                SpeakerSpec.class);
         List<Link> links = NodeInterface.links(interfaces);
         BgpSession session =
                 new BgpSession(name, "tor", BgpSession.State.Established, List.of(family), null, null, null);
@@ -143,7 +143,8 @@ class WayBackHealthTest {
         assertThat(announced.warning()).isEqualTo(!reason.equals("Announced"));
         assertThat(announced.message().contains("On node a, ")).isEqualTo(trouble != null);
         assertThat(health.wayBack().mayLoseReplies()).isEqualTo(trouble != null);
-        assertThat(health.wayBack().troubles().stream().map(each -> each.finding().reason()))
+        assertThat(health.wayBack().troubles().stream()
+                        .map(each -> each.finding().reason()))
                 .isEqualTo(Stream.ofNullable(trouble).toList());
     }
 
@@ -161,7 +162,8 @@ class WayBackHealthTest {
         assertThat(health.announced().orElseThrow().holds()).isTrue();
         assertThat(health.announced().orElseThrow().message().contains("On node b, "))
                 .isEqualTo(trouble != null);
-        assertThat(health.wayBack().troubles().stream().map(each -> each.finding().reason()))
+        assertThat(health.wayBack().troubles().stream()
+                        .map(each -> each.finding().reason()))
                 .isEqualTo(Stream.ofNullable(trouble).toList());
     }
 
@@ -170,8 +172,11 @@ class WayBackHealthTest {
         advertiseByBgp();
         AddressHealth health = judged("a Loose", "b Strict", "c Strict");
         assertThat(health.announced().orElseThrow().message())
-                .contains("On node b, rp_filter", "`" + health.wayBack().troubles().getLast().command() + "`");
-        assertThat(health.wayBack().troubles().stream().map(each -> each.finding().message()))
+                .contains(
+                        "On node b, rp_filter",
+                        "`" + health.wayBack().troubles().getLast().command() + "`");
+        assertThat(health.wayBack().troubles().stream()
+                        .map(each -> each.finding().message()))
                 .satisfiesExactly(
                         first -> assertThat(first).startsWith("On node a, IPv4 replies"),
                         second -> assertThat(second).startsWith("On nodes b, c, rp_filter"));
@@ -205,7 +210,11 @@ class WayBackHealthTest {
                 .endsWith(" && ip rule add fwmark 255/255 lookup 64255");
         assertThat(command("a Loose seesMarks")).endsWith(" && ip rule add iif 'eth1' fwmark 255/255 lookup main");
         assertThat(command("a unaddressed router")).contains(" dev 'eth1' onlink ");
-        assertThat(judged("a Loose unaddressed router").wayBack().troubles().getFirst().inOneText())
+        assertThat(judged("a Loose unaddressed router")
+                        .wayBack()
+                        .troubles()
+                        .getFirst()
+                        .inOneText())
                 .endsWith("Give eth1 an address and a subnet of its network.");
     }
 

@@ -23,9 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class NodeListingTest {
     /** Each node is described by its words. A star marks one that is shown, and pod one that has a ready pod. */
     @ParameterizedTest(name = "{0}")
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             every fit node is listed                       | Cluster | fit; fit; fit                | 0 1 2
             a dead node leaves                             | Cluster | * fit; * dead; * fit         | 0 2
             so does one that forwards nothing              | Cluster | * unfit; * fit               | 1
@@ -58,7 +56,8 @@ class NodeListingTest {
             String name = String.valueOf(hosts.size());
             Ip address = Ip.parse("192.0.2.1" + name);
             Map<String, String> labels = words.contains("excluded") ? Map.of(Names.EXCLUDE_NODE_LABEL, "") : Map.of();
-            hosts.add(new NodeHost(name, labels, List.of(), List.of(address), Map.of(), true, false, words.contains("overdue")));
+            hosts.add(new NodeHost(
+                    name, labels, List.of(), List.of(address), Map.of(), true, false, words.contains("overdue")));
             if (!words.contains("speakerless")) {
                 speaking.add(facts(name, words));
             }
@@ -73,7 +72,12 @@ class NodeListingTest {
         boolean local = policy.equals("Local");
 
         NodeListing.Listed listed = new NodeListing(
-                        topology, topology.backends().getOrDefault("web", Backends.NONE), local, shown, true, Family.IPv4)
+                        topology,
+                        topology.backends().getOrDefault("web", Backends.NONE),
+                        local,
+                        shown,
+                        true,
+                        Family.IPv4)
                 .among(hosts, false);
 
         assertThat(listed.nodes()).extracting(NodeHost::name).containsExactly(expected.split(" ", -1));
@@ -85,9 +89,10 @@ class NodeListingTest {
         boolean replaced = words.contains("replaced");
         return TestFacts.node(name)
                 .cordoned(words.contains("cordoned"))
-                .health(dead || replaced
-                        ? NodeFacts.Health.SILENT
-                        : words.contains("doubtful") ? NodeFacts.Health.DOUBTFUL : NodeFacts.Health.RESPONSIVE)
+                .health(
+                        dead || replaced
+                                ? NodeFacts.Health.SILENT
+                                : words.contains("doubtful") ? NodeFacts.Health.DOUBTFUL : NodeFacts.Health.RESPONSIVE)
                 .fitness(new Fitness(
                         words.contains("unfit") ? Fitness.Flaw.PROXY_SILENT : null,
                         replaced || words.contains("wavering"),

@@ -1,10 +1,11 @@
 package io.fairlead.api.v1beta1;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Size;
 import java.util.List;
-import static java.util.Objects.requireNonNullElse;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record NodeAddressSettings(

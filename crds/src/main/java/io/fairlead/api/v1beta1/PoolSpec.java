@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = "!has(self.nodeAddresses) || !(has(self.addresses) || has(self.dhcp) || has(self.ipv6Suffixes))",
         fieldPath = ".nodeAddresses",
-        message = "a pool of the nodes' own addresses has no addresses, ipv6Suffixes or dhcp. Put those in a second pool")
+        message =
+                "a pool of the nodes' own addresses has no addresses, ipv6Suffixes or dhcp. Put those in a second pool")
 @ValidationRule(
         value = "!has(self.addresses) || self.addresses.all(a, a.contains('-')"
                 + " ? isIP(a.substring(0, a.indexOf('-')).trim()) && isIP(a.substring(a.indexOf('-') + 1).trim())"
@@ -101,7 +102,8 @@ public record PoolSpec(
             @Nullable Boolean autoAssign,
             @Nullable Boolean avoidBuggyIPs,
             @Nullable ServiceAllocation limits) {
-        return new PoolSpec(addresses, autoAssign, avoidBuggyIPs, limits, null, null, null, true, null, List.of(), null);
+        return new PoolSpec(
+                addresses, autoAssign, avoidBuggyIPs, limits, null, null, null, true, null, List.of(), null);
     }
 
     public static PoolSpec fromLan(@Nullable DhcpSettings dhcp, List<String> ipv6Suffixes) {

@@ -49,7 +49,8 @@ public record PoolStatus(
         @JsonPropertyDescription("The pool in a few words, for kubectl get.") @Nullable
         Summary summary,
 
-        @JsonPropertyDescription("For a pool with nodeAddresses, its nodes and the ports that are taken on them.") @Nullable
+        @JsonPropertyDescription("For a pool with nodeAddresses, its nodes and the ports that are taken on them.")
+        @Nullable
         OnNodes nodeAddresses) {
 
     public record OnNodes(
@@ -70,6 +71,7 @@ public record PoolStatus(
             takenPorts = requireNonNullElse(takenPorts, Map.of());
         }
     }
+
     public record Guard(
             @JsonPropertyDescription("The ranges from which Fairlead chooses addresses.")
             List<String> ranges,

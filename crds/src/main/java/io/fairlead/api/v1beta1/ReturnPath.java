@@ -22,13 +22,15 @@ public record ReturnPath(
         List<String> repliesThrough,
 
         @Required
-        @JsonPropertyDescription("The rp_filter in effect, which is the greater of the interface's own and that of all.")
+        @JsonPropertyDescription(
+                "The rp_filter in effect, which is the greater of the interface's own and that of all.")
         Filter filter,
 
         @JsonPropertyDescription("Whether src_valid_mark is in effect.")
         boolean filterSeesMarks,
 
-        @JsonPropertyDescription("Whether any route leads through the interface, other than one that a better one hides.")
+        @JsonPropertyDescription(
+                "Whether any route leads through the interface, other than one that a better one hides.")
         boolean hasRoutes,
 
         @JsonPropertyDescription("Whether a policy rule sends marked packets to a default route through the interface.")

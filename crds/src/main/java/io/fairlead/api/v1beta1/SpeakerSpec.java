@@ -18,7 +18,8 @@ public record SpeakerSpec(
                 "Whether routers are asked to prefer other nodes, because this one is cordoned, excluded or unfit.")
         boolean leaving,
 
-        @JsonPropertyDescription("Whether the speaker is to report its node's own ports, for a pool with nodeAddresses.")
+        @JsonPropertyDescription(
+                "Whether the speaker is to report its node's own ports, for a pool with nodeAddresses.")
         boolean reportsPorts) {
 
     public static final SpeakerSpec NO_BGP = new SpeakerSpec(List.of(), List.of(), false);

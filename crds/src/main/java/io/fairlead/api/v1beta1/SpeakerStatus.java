@@ -32,9 +32,11 @@ public record SpeakerStatus(
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @JsonPropertyDescription("The way back from each interface, for each IP family that has a default route.")
         List<ReturnPath> returnPaths,
+
         @JsonPropertyDescription("The node's own ports, while a pool has nodeAddresses.") @Nullable
         OwnPorts ownPorts) {
-    public static final SpeakerStatus EMPTY = new SpeakerStatus(List.of(), List.of(), null, List.of(), null, List.of(), null);
+    public static final SpeakerStatus EMPTY =
+            new SpeakerStatus(List.of(), List.of(), null, List.of(), null, List.of(), null);
 
     public SpeakerStatus {
         interfaces = requireNonNullElse(interfaces, List.of());
@@ -72,7 +74,7 @@ public record SpeakerStatus(
                 List.of(),
                 null,
                 List.of(),
- null);
+                null);
     }
 
     public record Peer(

@@ -30,7 +30,9 @@ record NodeAddressesBench(Lab lab, Scorecard card) {
     private static final int LIMIT_MB = 512;
 
     private void createNodePool() {
-        lab.api.resource(Manifests.pool("bench", PoolSpec.ofNodes(NodeAddressSettings.DEFAULT))).create();
+        lab.api
+                .resource(Manifests.pool("bench", PoolSpec.ofNodes(NodeAddressSettings.DEFAULT)))
+                .create();
     }
 
     void latency() {
@@ -39,7 +41,13 @@ record NodeAddressesBench(Lab lab, Scorecard card) {
         double fromARange = medianLatency();
         Benchmarks.reset(lab);
         createNodePool();
-        card.atMostTimes("creation to EXTERNAL-IP, median", medianLatency(), "ms", "a range with its conflict check", fromARange, 1);
+        card.atMostTimes(
+                "creation to EXTERNAL-IP, median",
+                medianLatency(),
+                "ms",
+                "a range with its conflict check",
+                fromARange,
+                1);
     }
 
     private double medianLatency() {
@@ -85,9 +93,13 @@ record NodeAddressesBench(Lab lab, Scorecard card) {
             firstLossNanos.set(0);
             nodes.kill(nodes.names().get(NODES / 2));
             awaitAllShowing(NODES - 1, shown);
-            card.note("from a node's death until the first Service drops it", (firstLossNanos.get() - death) / 1e9, "s");
+            card.note(
+                    "from a node's death until the first Service drops it", (firstLossNanos.get() - death) / 1e9, "s");
             card.note("from then until the last has", (System.nanoTime() - firstLossNanos.get()) / 1e9, "s");
-            card.note("the operator's processor time in all that", operator.cpuTime().minus(used).toMillis() / 1000.0, "s");
+            card.note(
+                    "the operator's processor time in all that",
+                    operator.cpuTime().minus(used).toMillis() / 1000.0,
+                    "s");
             card.atMost("the operator's peak by then", operator.peakResidentMb(), "MB", LIMIT_MB);
             // Or it would rewrite every Service as the nodes are deleted.
             operator.stop();
@@ -96,6 +108,9 @@ record NodeAddressesBench(Lab lab, Scorecard card) {
 
     private static void awaitAllShowing(int addresses, Map<String, Integer> shown) {
         await().atMost(Duration.ofMinutes(10))
-                .until(() -> shown.values().stream().filter(count -> count == addresses).count() == SERVICES);
+                .until(() -> shown.values().stream()
+                                .filter(count -> count == addresses)
+                                .count()
+                        == SERVICES);
     }
 }

@@ -1,11 +1,11 @@
 package io.fairlead.e2e.lab;
-import org.jspecify.annotations.Nullable;
 
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.L2Advertisement;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.addresses.Mac;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A second segment, on which the nodes have no address. Its visitor has one. */
 public final class Dmz implements AutoCloseable {

@@ -25,7 +25,9 @@ public final class Manifests {
     }
 
     public static IPAddressPool uncheckedPool(String name, String... addresses) {
-        return pool(name, new PoolSpec(List.of(addresses), null, null, null, null, null, false, null, null, List.of(), null));
+        return pool(
+                name,
+                new PoolSpec(List.of(addresses), null, null, null, null, null, false, null, null, List.of(), null));
     }
 
     public static IPAddressPool pool(String name, PoolSpec spec) {

@@ -114,7 +114,9 @@ public final class SimulatedNodes implements AutoCloseable {
         // The operator may write the spec meanwhile, and a real speaker then tries again too.
         do {
             speaker = api.resources(Speaker.class).withName(node).require();
-            speaker.setStatus(SpeakerStatus.of(List.of(link), peers).with(NodeReport.NONE).withOwnPorts(new OwnPorts(List.of(), false)));
+            speaker.setStatus(SpeakerStatus.of(List.of(link), peers)
+                    .with(NodeReport.NONE)
+                    .withOwnPorts(new OwnPorts(List.of(), false)));
         } while (Writes.unlessStale(api.resource(speaker)::updateStatus).isEmpty());
     }
 

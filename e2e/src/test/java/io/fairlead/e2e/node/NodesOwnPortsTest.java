@@ -18,17 +18,32 @@ class NodesOwnPortsTest extends InstalledTest {
     private static final Ip OWN = guest.host.ipv4();
 
     private static Host.Result asTenant(String... args) {
-        return lab.client.attempt(Stream.concat(Stream.of("kubectl", "--as=tenant"), Stream.of(args)).toArray(String[]::new));
+        return lab.client.attempt(Stream.concat(Stream.of("kubectl", "--as=tenant"), Stream.of(args))
+                .toArray(String[]::new));
     }
 
     private static void expose(String name, int port) {
-        asTenant("expose", "deployment", "web", "--type=LoadBalancer", "--name=" + name, "--port=" + port, "--target-port=8080")
+        asTenant(
+                        "expose",
+                        "deployment",
+                        "web",
+                        "--type=LoadBalancer",
+                        "--name=" + name,
+                        "--port=" + port,
+                        "--target-port=8080")
                 .orThrow("kubectl expose");
     }
 
     private static void assertTheNodeKeepsItsPorts() {
-        assertThat(lab.client.run("curl", "--silent", "--max-time", "60", "http://" + OWN.withPort(22))).contains("the node's own");
-        assertThat(lab.client.run("curl", "--silent", "--insecure", "--max-time", "60", "https://" + OWN.withPort(10250) + "/healthz"))
+        assertThat(lab.client.run("curl", "--silent", "--max-time", "60", "http://" + OWN.withPort(22)))
+                .contains("the node's own");
+        assertThat(lab.client.run(
+                        "curl",
+                        "--silent",
+                        "--insecure",
+                        "--max-time",
+                        "60",
+                        "https://" + OWN.withPort(10250) + "/healthz"))
                 .contains("Unauthorized");
     }
 
@@ -43,7 +58,8 @@ class NodesOwnPortsTest extends InstalledTest {
                 """);
         lab.kubectl("apply", "--filename=examples/single-server/pool.yaml");
         expose("ssh", 22);
-        assertThat(cluster.awaitReason("ssh", Names.ADDRESS_ASSIGNED, Reason.PortOfNode)).contains("SSH");
+        assertThat(cluster.awaitReason("ssh", Names.ADDRESS_ASSIGNED, Reason.PortOfNode))
+                .contains("SSH");
         // The guest has no SSH server, so a web server has its port.
         guest.sh("""
                 mkdir -p /run/own && echo "the node's own" >/run/own/index.html
@@ -52,24 +68,45 @@ class NodesOwnPortsTest extends InstalledTest {
         try {
             expose("page", 80);
             expose("kubelet", 10250);
-            assertThat(cluster.awaitReason("kubelet", Names.ADDRESS_ASSIGNED, Reason.PortOfNode)).contains("kubelet");
+            assertThat(cluster.awaitReason("kubelet", Names.ADDRESS_ASSIGNED, Reason.PortOfNode))
+                    .contains("kubelet");
             assertThat(awaitServed("page")).isEqualTo(OWN);
-            eventually().until(() -> lab.kubectl("get", "flpool", "nodes", "--output=yaml").contains("TCP/2222"));
+            eventually()
+                    .until(() -> lab.kubectl("get", "flpool", "nodes", "--output=yaml")
+                            .contains("TCP/2222"));
             expose("other", 2222);
-            assertThat(cluster.awaitReason("other", Names.ADDRESS_ASSIGNED, Reason.PortOfNode)).contains("node guest");
+            assertThat(cluster.awaitReason("other", Names.ADDRESS_ASSIGNED, Reason.PortOfNode))
+                    .contains("node guest");
             for (int port : List.of(22, 2222, 10250)) {
-                String patch = "[{\"op\": \"replace\", \"path\": \"/spec/ports/0/port\", \"value\": %d}]".formatted(port);
-                assertThat(asTenant("patch", "service", "page", "--type=json", "--patch", patch).output())
+                String patch =
+                        "[{\"op\": \"replace\", \"path\": \"/spec/ports/0/port\", \"value\": %d}]".formatted(port);
+                assertThat(asTenant("patch", "service", "page", "--type=json", "--patch", patch)
+                                .output())
                         .contains("denied request", "TCP/" + port);
-                assertThat(asTenant("expose", "deployment", "web", "--name=sly", "--port=" + port, "--external-ip=" + OWN).output())
+                assertThat(asTenant(
+                                        "expose",
+                                        "deployment",
+                                        "web",
+                                        "--name=sly",
+                                        "--port=" + port,
+                                        "--external-ip=" + OWN)
+                                .output())
                         .contains("denied request", "TCP/" + port);
             }
-            assertThat(asTenant("patch", "service", "ssh", "--subresource=status", "--patch={\"status\": {\"loadBalancer\": {\"ingress\": [{\"ip\": \"%s\"}]}}}".formatted(OWN)).output())
+            assertThat(asTenant(
+                                    "patch",
+                                    "service",
+                                    "ssh",
+                                    "--subresource=status",
+                                    "--patch={\"status\": {\"loadBalancer\": {\"ingress\": [{\"ip\": \"%s\"}]}}}"
+                                            .formatted(OWN))
+                            .output())
                     .contains("forbidden");
             assertTheNodeKeepsItsPorts();
 
             guest.sh("start-proxy --proxy-mode=ipvs --ipvs-strict-arp");
-            assertThat(cluster.awaitReason("page", Names.ADDRESS_ASSIGNED, Reason.IpvsMode)).contains("node guest");
+            assertThat(cluster.awaitReason("page", Names.ADDRESS_ASSIGNED, Reason.IpvsMode))
+                    .contains("node guest");
             assertThat(cluster.addresses("page")).isEmpty();
 
             lab.kubectl("delete", "node", node1.name());

@@ -23,9 +23,14 @@ class ProviderMountTest extends InstalledTest {
         String namespace = "--namespace=" + Names.DEFAULT_NAMESPACE;
         Path folder = Files.createDirectories(Lab.WORK.resolve("haproxy"));
         Host.CONTROL
-                .attempt(Map.of("FAIRLEAD_DIR", folder.toString()), example + "host/fairlead-haproxy-agent", "keys", folder + "/credentials")
+                .attempt(
+                        Map.of("FAIRLEAD_DIR", folder.toString()),
+                        example + "host/fairlead-haproxy-agent",
+                        "keys",
+                        folder + "/credentials")
                 .orThrow("keys");
-        lab.kubectl("create", "configmap", "haproxy", namespace, "--from-file=" + example + "target/haproxy-provider.jar");
+        lab.kubectl(
+                "create", "configmap", "haproxy", namespace, "--from-file=" + example + "target/haproxy-provider.jar");
         lab.kubectl("create", "secret", "generic", "haproxy", namespace, "--from-file=" + folder + "/credentials");
 
         lab.fairlead.installChart(
@@ -41,8 +46,9 @@ class ProviderMountTest extends InstalledTest {
 
         // No agent runs, and only a provider that has read its credentials gets as far as to find that out.
         try {
-            Cluster.eventually().untilAsserted(() -> assertThat(lab.kubectl("describe", "service", "outside"))
-                    .contains("HaproxyUnreachable", lab.client.ipv4() + ":7490"));
+            Cluster.eventually()
+                    .untilAsserted(() -> assertThat(lab.kubectl("describe", "service", "outside"))
+                            .contains("HaproxyUnreachable", lab.client.ipv4() + ":7490"));
         } finally {
             lab.kubectl("delete", "service", "outside", "--wait=false");
             lab.kubectl("patch", "service", "outside", "--patch={\"metadata\":{\"finalizers\":null}}");

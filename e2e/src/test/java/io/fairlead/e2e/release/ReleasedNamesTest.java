@@ -34,9 +34,8 @@ class ReleasedNamesTest {
         Stream.of("served.yaml", "rest.yaml", "routed-and-leased.yaml", "annotations.txt")
                 .map(name -> "written/" + name)
                 .filter(release::has)
-                .forEach(name -> assertThat(Release.latest().lines(name))
-                        .as(name)
-                        .containsSubsequence(release.lines(name)));
+                .forEach(name ->
+                        assertThat(Release.latest().lines(name)).as(name).containsSubsequence(release.lines(name)));
     }
 
     @Test

@@ -1,6 +1,4 @@
 package io.fairlead.e2e.release;
-import io.fairlead.e2e.LabTest;
-import org.junit.jupiter.api.Order;
 
 import static io.fairlead.e2e.lab.Cluster.eventually;
 import static java.util.stream.Collectors.toMap;
@@ -10,6 +8,7 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fairlead.api.Names;
 import io.fairlead.api.v1beta1.AddressClaim;
 import io.fairlead.api.v1beta1.L2Advertisement;
+import io.fairlead.e2e.LabTest;
 import io.fairlead.e2e.lab.Balancers;
 import io.fairlead.e2e.lab.Caller;
 import io.fairlead.e2e.lab.Daemon;
@@ -29,6 +28,7 @@ import java.util.function.Predicate;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 

@@ -49,7 +49,9 @@ public final class Services {
                 isServedBy(service, Names.L2_CLASS, classes),
                 Map.copyOf(meta.getLabels()),
                 // The nodes' own addresses have no claims.
-                nodePool(service).isPresent() ? List.of() : addresses(service).stream().distinct().toList(),
+                nodePool(service).isPresent()
+                        ? List.of()
+                        : addresses(service).stream().distinct().toList(),
                 Pin.in(meta.getAnnotations()));
     }
 
@@ -62,8 +64,10 @@ public final class Services {
     public static Optional<NodeGrant> nodeGrant(Service service) {
         return nodePool(service).filter(_ -> isLoadBalancer(service)).map(pool -> {
             Map<String, Instant> since = new HashMap<>();
-            ports(service).forEach(port -> condition(service, StatusTags.portOnNodes(port).type())
-                    .ifPresent(tag -> since.put(port, Instant.parse(tag.getLastTransitionTime()))));
+            ports(service)
+                    .forEach(port -> condition(
+                                    service, StatusTags.portOnNodes(port).type())
+                            .ifPresent(tag -> since.put(port, Instant.parse(tag.getLastTransitionTime()))));
             return new NodeGrant(pool, Map.copyOf(since), NODE_LISTS.share(addresses(service)));
         });
     }

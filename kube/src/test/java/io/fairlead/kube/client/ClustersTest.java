@@ -21,7 +21,6 @@ class ClustersTest {
         }
     }
 
-
     @Test
     void theEventsOfAWatchedKindAreReadStraightIntoItsClass() {
         KubernetesMockServer server = new KubernetesMockServer(false);

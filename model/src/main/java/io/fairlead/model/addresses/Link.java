@@ -36,7 +36,8 @@ public record Link(String name, Mac mac, List<Subnet> subnets, boolean defaultRo
     /** Returns the node that has each address, given each node's links. */
     public static Map<Ip, String> ownersAmong(Map<String, List<Link>> linksByNode) {
         Map<Ip, String> owners = new HashMap<>();
-        linksByNode.forEach((node, links) -> links.forEach(link -> link.subnets.forEach(own -> owners.put(own.address(), node))));
+        linksByNode.forEach((node, links) ->
+                links.forEach(link -> link.subnets.forEach(own -> owners.put(own.address(), node))));
         return owners;
     }
 

@@ -106,7 +106,8 @@ public final class Allocator {
                     .toList();
             changed.forEach(ledger::setAside);
             NodeList onNodes = plan.allocation().onNodes();
-            ledger.setPortsAside(applicant.facts().key(), applicant.facts().uid(), onNodes == null ? null : onNodes.asGrant());
+            ledger.setPortsAside(
+                    applicant.facts().key(), applicant.facts().uid(), onNodes == null ? null : onNodes.asGrant());
             return new Draft(
                     plan,
                     changed,
@@ -206,9 +207,10 @@ public final class Allocator {
         Optional<ServiceFacts> service = claims.store()
                 .readService(member.namespace(), member.name())
                 .filter(live -> live.uid().equals(member.uid()));
-        boolean stays = service.filter(live -> (live.served() && live.addresses().contains(claim.address()))
-                        || live.version().equals(member.grantedAt())
-                        || !unwanted.test(live))
+        boolean stays = service.filter(
+                        live -> (live.served() && live.addresses().contains(claim.address()))
+                                || live.version().equals(member.grantedAt())
+                                || !unwanted.test(live))
                 .isPresent();
         if (stays) {
             return;

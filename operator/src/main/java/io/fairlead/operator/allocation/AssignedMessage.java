@@ -67,7 +67,8 @@ record AssignedMessage(Inquiry inquiry, List<Claim> claims, List<Overlap.Retirin
                         .formatted(Names.NODE));
         List<String> slips = Stream.concat(slips(), pin).toList();
         String afterword = slips.stream().map(" "::concat).collect(joining());
-        Refusal refusal = list.refusal() != null ? list.refusal() : inquiry.request().fault();
+        Refusal refusal =
+                list.refusal() != null ? list.refusal() : inquiry.request().fault();
         if (refusal != null) {
             return Finding.of(Names.ADDRESS_ASSIGNED, refusal.reason(), refusal.message() + afterword);
         }
@@ -75,7 +76,8 @@ record AssignedMessage(Inquiry inquiry, List<Claim> claims, List<Overlap.Retirin
                 .map(Refusal::reason)
                 .findFirst()
                 .orElse(slips.isEmpty() ? Reason.Assigned : Reason.AssignedWithWarnings);
-        String warnings = list.warnings().stream().map(each -> " " + each.message()).collect(joining());
+        String warnings =
+                list.warnings().stream().map(each -> " " + each.message()).collect(joining());
         return Finding.of(Names.ADDRESS_ASSIGNED, fine, list.describe() + warnings + afterword);
     }
 

@@ -43,7 +43,9 @@ record NoAddress(Inquiry inquiry, Family family, Predicate<Pool> admitted) {
                 .map(NoAddress::invalid)
                 .or(() -> inquiry.ledger()
                         .nodeAt(address)
-                        .map(node -> new Refusal(Reason.AddressOutsidePools, Refusal.ofANode(address, node).message())))
+                        .map(node -> new Refusal(
+                                Reason.AddressOutsidePools,
+                                Refusal.ofANode(address, node).message())))
                 .orElseGet(() -> new Refusal(
                         Reason.AddressOutsidePools,
                         address + " is in no valid IPAddressPool. Add it to one, or ask for another address."));
@@ -98,7 +100,8 @@ record NoAddress(Inquiry inquiry, Family family, Predicate<Pool> admitted) {
             return named == null ? noOpenPool() : notInTheNamedPool(named);
         }
         return tried.stream()
-                .flatMap(pool -> pool.sourcesOf(family).flatMap(source -> source.whyNone(inquiry, pool, tried).stream()))
+                .flatMap(
+                        pool -> pool.sourcesOf(family).flatMap(source -> source.whyNone(inquiry, pool, tried).stream()))
                 .findFirst()
                 .orElseGet(() -> exhausted(tried));
     }
@@ -134,7 +137,8 @@ record NoAddress(Inquiry inquiry, Family family, Predicate<Pool> admitted) {
                 .filter(address -> ledger.claim(address).isEmpty())
                 .flatMap(address -> ledger
                         .nodeAt(address)
-                        .map(node -> "%s is node %s's own address. %s".formatted(address, node, Refusal.USE_NODE_ADDRESSES))
+                        .map(node ->
+                                "%s is node %s's own address. %s".formatted(address, node, Refusal.USE_NODE_ADDRESSES))
                         .or(() -> ledger.nonHost(address).map(nonHost -> nonHost.describe() + "."))
                         .or(() -> ledger.usesOf(address).stream().findFirst().map(use -> use.describe() + "."))
                         .or(() -> inquiry.reservation(address).map(Refusal::message))

@@ -29,7 +29,8 @@ record NodeMove(Inquiry inquiry) {
         return Optional.of(inquiry)
                 .filter(_ -> stays)
                 .flatMap(NodeSource::held)
-                .filter(list -> !list.ports().isEmpty() && (list.granted() || hasItsPool(list) || inquiry.hasAnAddress()))
+                .filter(list ->
+                        !list.ports().isEmpty() && (list.granted() || hasItsPool(list) || inquiry.hasAnAddress()))
                 .map(list -> Allocation.onNodes(inquiry, list));
     }
 
@@ -42,7 +43,9 @@ record NodeMove(Inquiry inquiry) {
         boolean crosses = inquiry.applicant().onNodes() != null
                 ? planned.stream().anyMatch(slot -> slot.isGaining() || slot.onNodes() != null)
                 : planned.getFirst().onNodes() != null;
-        if (!crosses || !inquiry.hasAnAddress() || Overlap.of(inquiry.applicant()).length().isZero()) {
+        if (!crosses
+                || !inquiry.hasAnAddress()
+                || Overlap.of(inquiry.applicant()).length().isZero()) {
             return planned;
         }
         Refusal refusal = new Refusal(
@@ -57,7 +60,8 @@ record NodeMove(Inquiry inquiry) {
     /** Returns the plan, with the nodes' addresses that the Service has for as long as the plan gives it no other. */
     Plan orMeanwhile(Plan plan) {
         return Optional.of(inquiry)
-                .filter(_ -> plan.allocation().onNodes() == null && plan.allocation().addresses().isEmpty())
+                .filter(_ -> plan.allocation().onNodes() == null
+                        && plan.allocation().addresses().isEmpty())
                 .flatMap(NodeSource::held)
                 .filter(list -> !list.addresses().isEmpty())
                 .map(list -> new Plan(plan.wanted(), plan.allocation().keeping(list)))

@@ -36,12 +36,10 @@ record Plan(List<Claim> wanted, Allocation allocation) {
     static Plan of(Applicant applicant, Ledger ledger, ClusterView view, Conflicts conflicts) {
         Inquiry inquiry = Inquiry.of(applicant, ledger, view.pools(), view.topology());
         NodeMove move = new NodeMove(inquiry);
-        return move.staying()
-                .map(allocation -> new Plan(List.of(), allocation))
-                .orElseGet(() -> {
-                    SlotPlanner planner = new SlotPlanner(inquiry, view, conflicts);
-                    return move.orMeanwhile(of(inquiry, view, planner, move.checked(plan(applicant, planner))));
-                });
+        return move.staying().map(allocation -> new Plan(List.of(), allocation)).orElseGet(() -> {
+            SlotPlanner planner = new SlotPlanner(inquiry, view, conflicts);
+            return move.orMeanwhile(of(inquiry, view, planner, move.checked(plan(applicant, planner))));
+        });
     }
 
     private static Plan of(Inquiry inquiry, ClusterView view, SlotPlanner planner, List<Slot> planned) {

@@ -48,7 +48,11 @@ public final class BgpReconciler implements AutoCloseable {
     private volatile Map<Target, Runnable> planned = Map.of();
 
     public BgpReconciler(
-            ProviderContext context, BgpCache bgp, Supplier<NodeCache.Snapshot> nodes, Supplier<Pools> pools, BooleanSupplier wantsPorts) {
+            ProviderContext context,
+            BgpCache bgp,
+            Supplier<NodeCache.Snapshot> nodes,
+            Supplier<Pools> pools,
+            BooleanSupplier wantsPorts) {
         this.wantsPorts = wantsPorts;
         this.context = context;
         this.bgp = bgp;

@@ -201,7 +201,8 @@ public final class Ledger {
     }
 
     /** Takes any Service, since a NodePort too is a port on the nodes. */
-    public synchronized void observePorts(String service, String uid, @Nullable NodeGrant grant, List<String> nodePorts) {
+    public synchronized void observePorts(
+            String service, String uid, @Nullable NodeGrant grant, List<String> nodePorts) {
         ports.observe(service, uid, grant, nodePorts, changes);
     }
 

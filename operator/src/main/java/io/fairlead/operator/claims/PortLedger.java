@@ -24,7 +24,11 @@ public final class PortLedger {
     /**
      * @param decided what it has just been given, which counts until the next decision, whether or not it was written
      */
-    private record Entry(String uid, @Nullable NodeGrant stored, @Nullable NodeGrant decided, List<String> nodePorts) {
+    private record Entry(
+            String uid,
+            @Nullable NodeGrant stored,
+            @Nullable NodeGrant decided,
+            List<String> nodePorts) {
         Stream<NodeGrant> grants() {
             return Stream.concat(Stream.ofNullable(stored), Stream.ofNullable(decided));
         }
@@ -74,7 +78,8 @@ public final class PortLedger {
         } else {
             onNodes.remove(service);
         }
-        boolean leftItsPool = before.grants().anyMatch(old -> after.grants().noneMatch(each -> each.pool().equals(old.pool())));
+        boolean leftItsPool = before.grants()
+                .anyMatch(old -> after.grants().noneMatch(each -> each.pool().equals(old.pool())));
         changes.freed |= !has.containsAll(had) || leftItsPool || !after.nodePorts.containsAll(before.nodePorts);
         changes.ports |= !has.equals(had) || !after.nodePorts.equals(before.nodePorts);
         changes.onNodes |= !Objects.equals(before.stored, after.stored)

@@ -97,7 +97,8 @@ public final class HostCache {
 
     /** A pod on the node's network has each of its declared ports as a hostPort, so they count while it restarts. */
     public synchronized void podChanged(Pod pod) {
-        List<OwnPorts.Listener> hostPorts = Stream.of(pod.getSpec().getInitContainers(), pod.getSpec().getContainers())
+        List<OwnPorts.Listener> hostPorts = Stream.of(
+                        pod.getSpec().getInitContainers(), pod.getSpec().getContainers())
                 .flatMap(List::stream)
                 .map(Container::getPorts)
                 .flatMap(List::stream)

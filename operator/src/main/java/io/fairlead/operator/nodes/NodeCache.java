@@ -178,8 +178,8 @@ public final class NodeCache {
     private Map<Ip, NonHost> nonHosts(boolean speakersStarting) {
         Set<Subnet> subnets = new HashSet<>();
         speakers.values()
-                .forEach(speaker ->
-                        speaker.links().forEach(link -> link.subnets().forEach(subnet -> subnets.add(subnet.network()))));
+                .forEach(speaker -> speaker.links()
+                        .forEach(link -> link.subnets().forEach(subnet -> subnets.add(subnet.network()))));
         List<Ip> unplaced = members.entrySet().stream()
                 .filter(member -> !speakers.containsKey(member.getKey()) && (speakersStarting || speakers.isEmpty()))
                 .flatMap(member -> member.getValue().node.addresses().stream())

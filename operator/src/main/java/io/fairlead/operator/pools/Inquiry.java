@@ -23,7 +23,13 @@ import java.util.Optional;
  *
  * @param member the Service as a claim that it joins now would list it
  */
-public record Inquiry(Applicant applicant, AddressRequest request, ClaimMember member, Ledger ledger, Pools pools, Topology topology) {
+public record Inquiry(
+        Applicant applicant,
+        AddressRequest request,
+        ClaimMember member,
+        Ledger ledger,
+        Pools pools,
+        Topology topology) {
     public static Inquiry of(Applicant applicant, Ledger ledger, Pools pools, Topology topology) {
         AddressRequest typed = AddressRequest.of(applicant);
         AddressRequest request = typed.withAddresses(typed.addresses().stream()
@@ -37,7 +43,8 @@ public record Inquiry(Applicant applicant, AddressRequest request, ClaimMember m
     /** Whether the Service shows any address. */
     public boolean hasAnAddress() {
         NodeGrant onNodes = applicant.onNodes();
-        return !applicant.facts().addresses().isEmpty() || (onNodes != null && !onNodes.shown().isEmpty());
+        return !applicant.facts().addresses().isEmpty()
+                || (onNodes != null && !onNodes.shown().isEmpty());
     }
 
     public DhcpLeases leases() {

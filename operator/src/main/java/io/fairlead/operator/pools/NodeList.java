@@ -33,7 +33,8 @@ public record NodeList(
         @Nullable Finding announced) {
 
     public Stream<Finding> tags() {
-        return Stream.concat(Stream.of(StatusTags.onNodesOf(pool)), ports.stream().map(StatusTags::portOnNodes));
+        return Stream.concat(
+                Stream.of(StatusTags.onNodesOf(pool)), ports.stream().map(StatusTags::portOnNodes));
     }
 
     /** It is younger than any that a status has. */

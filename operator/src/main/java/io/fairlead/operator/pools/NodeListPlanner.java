@@ -62,7 +62,9 @@ final class NodeListPlanner {
                 .toList();
         boolean hopeless = missing.size() == applicant.families().size()
                 || (!missing.isEmpty() && applicant.needsEveryFamily() && shown.isEmpty());
-        Optional<Refusal> never = obstacles.everywhere().or(() -> missing.stream().filter(_ -> hopeless).findFirst());
+        Optional<Refusal> never = obstacles
+                .everywhere()
+                .or(() -> missing.stream().filter(_ -> hopeless).findFirst());
         if (never.isPresent()) {
             return refused(never.get());
         }
@@ -83,9 +85,13 @@ final class NodeListPlanner {
                 .filter(host -> !host.speakerOverdue())
                 .toList();
         if (free.isEmpty()) {
-            return refused(!awaited.isEmpty() ? unsurveyed() : warnings.stream().findFirst().orElseGet(this::noSpeaker));
+            return refused(
+                    !awaited.isEmpty()
+                            ? unsurveyed()
+                            : warnings.stream().findFirst().orElseGet(this::noSpeaker));
         }
-        return listed(free, awaited, missing, warnings.stream().limit(MOST_WARNINGS).toList());
+        return listed(
+                free, awaited, missing, warnings.stream().limit(MOST_WARNINGS).toList());
     }
 
     private boolean isShown(NodeHost host) {
@@ -100,7 +106,8 @@ final class NodeListPlanner {
     private NodeList listed(List<NodeHost> free, List<NodeHost> awaited, List<Refusal> missing, List<Refusal> leftOut) {
         Topology topology = inquiry.topology();
         Backends backends = topology.backends().getOrDefault(inquiry.member().key(), Backends.NONE);
-        boolean avoidsExcluded = source != null && source.settings().nodeSelectors().isEmpty();
+        boolean avoidsExcluded =
+                source != null && source.settings().nodeSelectors().isEmpty();
         boolean moreToCome = awaited.stream()
                 .filter(host -> !NodeListing.isExcluded(host))
                 .flatMap(host -> Stream.ofNullable(topology.nodes().get(host.name())))
@@ -128,9 +135,14 @@ final class NodeListPlanner {
                 .or(() -> AddressHealth.announcedByOwners(facts, addresses, backends.changedMs()))
                 .orElse(null);
         Refusal refusal = !addresses.isEmpty()
-                ? missing.stream().filter(_ -> applicant.needsEveryFamily()).findFirst().orElse(null)
+                ? missing.stream()
+                        .filter(_ -> applicant.needsEveryFamily())
+                        .findFirst()
+                        .orElse(null)
                 : !lacks.isEmpty()
-                        ? new Refusal(Reason.valueOf(lacks.getFirst().reason()), lacks.getFirst().message())
+                        ? new Refusal(
+                                Reason.valueOf(lacks.getFirst().reason()),
+                                lacks.getFirst().message())
                         : moreToCome ? unsurveyed() : noSpeaker();
         Stream<Refusal> warnings = leftOut.stream()
                 .map(why -> new Refusal(Reason.AssignedWithWarnings, "A node is left out: " + why.message()));
@@ -155,7 +167,8 @@ final class NodeListPlanner {
 
     /** kube-proxy serves every port of a Service on every address that it shows, so one bad port costs it all addresses. */
     private NodeList refused(Refusal why) {
-        List<String> kept = applicant.ports().stream().distinct().filter(had::containsKey).toList();
+        List<String> kept =
+                applicant.ports().stream().distinct().filter(had::containsKey).toList();
         return new NodeList(pool, kept, false, List.of(), List.of(), why, List.of(), null);
     }
 
@@ -188,6 +201,7 @@ final class NodeListPlanner {
     private Refusal noSpeaker() {
         return new Refusal(
                 Reason.NoEligibleNode,
-                "No node of pool %s is fit and runs a speaker. \"fairlead status\" tells what ails each.".formatted(pool));
+                "No node of pool %s is fit and runs a speaker. \"fairlead status\" tells what ails each."
+                        .formatted(pool));
     }
 }

@@ -30,7 +30,10 @@ record NodePoolReport(Finding ready, PoolStatus.OnNodes use) {
                 .flatMap(host -> Stream.ofNullable(nodes.get(host.name())))
                 .filter(node -> !node.isGone() && !node.fitness().forwardsNothing())
                 .count();
-        List<Ip> addresses = hosts.stream().flatMap(host -> host.addresses().stream()).distinct().toList();
+        List<Ip> addresses = hosts.stream()
+                .flatMap(host -> host.addresses().stream())
+                .distinct()
+                .toList();
         Map<String, String> taken = new HashMap<>();
         Set<String> services = new HashSet<>();
         PortLedger ports = ledger.ports();
@@ -60,7 +63,11 @@ record NodePoolReport(Finding ready, PoolStatus.OnNodes use) {
                 .forEach(each -> listed.put(each.getKey(), each.getValue()));
         return new NodePoolReport(
                 ready(pool, ledger.hosts(), hosts),
-                new PoolStatus.OnNodes(fit, services.size(), addresses.stream().map(Ip::toString).toList(), listed));
+                new PoolStatus.OnNodes(
+                        fit,
+                        services.size(),
+                        addresses.stream().map(Ip::toString).toList(),
+                        listed));
     }
 
     /** A pool that has gone may have had any node. */

@@ -79,7 +79,8 @@ public record NodeSource(Family family, NodeAddressSettings settings) implements
 
     @Override
     public Optional<Refusal> whyNone(Inquiry inquiry, Pool pool, List<Pool> tried) {
-        return Optional.ofNullable(new NodeListPlanner(inquiry, pool.name(), this).plan().refusal());
+        return Optional.ofNullable(
+                new NodeListPlanner(inquiry, pool.name(), this).plan().refusal());
     }
 
     /** No claim is of this source, so one that names its pool is from before an edit, and is kept as any from a range is. */

@@ -22,7 +22,8 @@ public final class PoolReconciler {
     private final Ledger ledger;
     private final Supplier<Map<String, NodeFacts>> nodes;
 
-    public PoolReconciler(ProviderContext context, PoolCache pools, Ledger ledger, Supplier<Map<String, NodeFacts>> nodes) {
+    public PoolReconciler(
+            ProviderContext context, PoolCache pools, Ledger ledger, Supplier<Map<String, NodeFacts>> nodes) {
         this.nodes = nodes;
         readiness = new Readiness(context, finding -> finding.reason() + finding.message());
         this.pools = pools;
@@ -54,18 +55,28 @@ public final class PoolReconciler {
                     gauge.call(fault == null ? 1 : 0, pool.name(), reason);
                 }))
                 .register(context.metrics());
-        gaugeOfNodePools(context, "fairlead_pool_nodes", "Fit nodes of a pool with nodeAddresses", PoolStatus.OnNodes::fitNodes);
-        gaugeOfNodePools(context, "fairlead_pool_services", "Services that have ports in a pool with nodeAddresses", PoolStatus.OnNodes::services);
+        gaugeOfNodePools(
+                context, "fairlead_pool_nodes", "Fit nodes of a pool with nodeAddresses", PoolStatus.OnNodes::fitNodes);
+        gaugeOfNodePools(
+                context,
+                "fairlead_pool_services",
+                "Services that have ports in a pool with nodeAddresses",
+                PoolStatus.OnNodes::services);
     }
 
-    private void gaugeOfNodePools(ProviderContext context, String name, String help, ToIntFunction<PoolStatus.OnNodes> value) {
+    private void gaugeOfNodePools(
+            ProviderContext context, String name, String help, ToIntFunction<PoolStatus.OnNodes> value) {
         GaugeWithCallback.builder()
                 .name(name)
                 .help(help)
                 .labelNames("pool")
-                .callback(gauge -> pools.pools().usable().filter(Pool::isOfNodes).forEach(pool -> {
-                    gauge.call(value.applyAsInt(requireNonNull(report(pool).onNodes())), pool.name());
-                }))
+                .callback(gauge -> pools.pools()
+                        .usable()
+                        .filter(Pool::isOfNodes)
+                        .forEach(pool -> {
+                            gauge.call(
+                                    value.applyAsInt(requireNonNull(report(pool).onNodes())), pool.name());
+                        }))
                 .register(context.metrics());
     }
 

@@ -57,7 +57,8 @@ final class PortObstacles {
         if (port.startsWith("SCTP/")) {
             return Optional.of(new Refusal(
                     Reason.UnsupportedProtocol,
-                    "Fairlead cannot tell whether a node listens on %s. Use a pool of ranges for SCTP.".formatted(port)));
+                    "Fairlead cannot tell whether a node listens on %s. Use a pool of ranges for SCTP."
+                            .formatted(port)));
         }
         return Optional.ofNullable(Ports.VITAL.get(port))
                 .map(owner -> new Refusal(
@@ -84,7 +85,11 @@ final class PortObstacles {
         if (own == null) {
             return true;
         }
-        int order = rival.holder.grant().ports().getOrDefault(rival.port, Instant.MAX).compareTo(own);
+        int order = rival.holder
+                .grant()
+                .ports()
+                .getOrDefault(rival.port, Instant.MAX)
+                .compareTo(own);
         return order < 0 || (order == 0 && rival.holder.service().compareTo(service) < 0);
     }
 

@@ -1,4 +1,5 @@
 package io.fairlead.operator.probe;
+
 import static java.util.Objects.requireNonNull;
 
 import io.fairlead.api.v1beta1.AddressClaim;
@@ -48,12 +49,14 @@ final class Entrances {
     }
 
     /** The same for those of the addresses that are on a node's own interface. */
-    static Stream<ProbeStatus.Entrance> ofOwners(List<Ip> addresses, List<Integer> ports, Map<String, List<Link>> links) {
+    static Stream<ProbeStatus.Entrance> ofOwners(
+            List<Ip> addresses, List<Integer> ports, Map<String, List<Link>> links) {
         Map<Ip, String> owners = Link.ownersAmong(links);
         return addresses.stream()
                 .filter(owners::containsKey)
                 .limit(MOST_WAYS_IN)
-                .flatMap(own -> through(requireNonNull(owners.get(own)), own, Placement.NOWHERE, List.of(), ports, links));
+                .flatMap(own ->
+                        through(requireNonNull(owners.get(own)), own, Placement.NOWHERE, List.of(), ports, links));
     }
 
     private static Stream<ProbeStatus.Entrance> through(

@@ -86,7 +86,9 @@ final class ShadowWriter {
                 .ifPresent(shadow -> setStatus(
                         shadow,
                         Services.conditions(shadow),
-                        Services.ingress(shadow).stream().filter(staying::contains).toList()));
+                        Services.ingress(shadow).stream()
+                                .filter(staying::contains)
+                                .toList()));
     }
 
     /** Whether the shadow has just these addresses, and does not refuse their connections. */

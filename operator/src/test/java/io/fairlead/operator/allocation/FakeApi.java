@@ -74,7 +74,8 @@ final class FakeApi implements ClaimStore {
                                     .toList())
                             .assignedFromPools(),
                     StatusTags.leasedIn(tags),
-                    replacedAgo, null);
+                    replacedAgo,
+                    null);
         }
 
         Stored copy() {

@@ -1,5 +1,4 @@
 package io.fairlead.operator.jobs;
-import io.fairlead.operator.jobs.Job.Round;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,6 +34,7 @@ import io.fairlead.model.addresses.Subnet;
 import io.fairlead.operator.claims.ClaimStore;
 import io.fairlead.operator.claims.ClaimWriter;
 import io.fairlead.operator.claims.Ledger;
+import io.fairlead.operator.jobs.Job.Round;
 import io.fairlead.operator.nodes.Liveness;
 import io.fairlead.operator.nodes.NodeChanges;
 import io.fairlead.operator.placement.ClusterView;
@@ -72,8 +72,8 @@ class WakeupsTest {
     private final Wakeups wakeups = new Wakeups(ledger, new Liveness(), () -> {}, due::add);
     private final PlacementReconciler placement =
             new PlacementReconciler(new ClaimWriter(ledger, new Store()), _ -> {}, _ -> {});
-    private final Pools pools = Pools.of(
-            List.of(Pool.parse("lan", Map.of(), read("{addresses: [10.0.1.0-10.0.9.0]}", PoolSpec.class))));
+    private final Pools pools =
+            Pools.of(List.of(Pool.parse("lan", Map.of(), read("{addresses: [10.0.1.0-10.0.9.0]}", PoolSpec.class))));
     private final Map<String, Backends> backends = new HashMap<>();
     private final Map<String, Optional<Finding>> conditions = new HashMap<>();
     private final List<Job> done = new ArrayList<>();
@@ -207,7 +207,9 @@ class WakeupsTest {
 
         change(node(20).build());
         settle();
-        assertThat(woken(Job.Tend.class)).as("those that get their standby back").isEqualTo(30);
+        assertThat(woken(Job.Tend.class))
+                .as("those that get their standby back")
+                .isEqualTo(30);
 
         change(node(40).health(NodeFacts.Health.DOUBTFUL).build());
         settle();

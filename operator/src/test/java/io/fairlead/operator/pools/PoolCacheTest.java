@@ -20,7 +20,8 @@ class PoolCacheTest {
         pool.getMetadata().setName(name);
         pool.setSpec(PoolSpec.of(ranges));
         var ready = StatusCondition.of(Finding.of("Ready", reason, ""), List.of(), Instant.EPOCH);
-        pool.setStatus(new PoolStatus(ranges, 0, 0, 0, 0, 0, 0, List.of(ready), null, List.of(), List.of(), null, null, null));
+        pool.setStatus(
+                new PoolStatus(ranges, 0, 0, 0, 0, 0, 0, List.of(ready), null, List.of(), List.of(), null, null, null));
         return pool;
     }
 

@@ -41,7 +41,8 @@ class PoolsTest {
         return report(pool)
                 .toStatus(
                         pool,
-                        Pools.of(List.of(pool)), new Ledger(),
+                        Pools.of(List.of(pool)),
+                        new Ledger(),
                         List.of(StatusCondition.of(report(pool).ready(), List.of(), Instant.EPOCH)));
     }
 

@@ -63,7 +63,10 @@ class ShadowReconcilerTest {
                 Ip.parse(ADDRESS), 1, new ClaimSpec(ADDRESS, "p", List.of(member), true, false, placement), null);
         var granted = new LoadBalancerIngressBuilder().withIp(ADDRESS).withIpMode("VIP");
         last = reconciler.reconcile(
-                web, List.of(claim), List.of(), Outcome.of(new LoadBalancerStatus(List.of(granted.build())), List.of()));
+                web,
+                List.of(claim),
+                List.of(),
+                Outcome.of(new LoadBalancerStatus(List.of(granted.build())), List.of()));
         web.setStatus(new ServiceStatus(List.of(), last.status()));
         return Stream.concat(
                         Stream.of(Services.ingress(web).getFirst().getIpMode()),

@@ -1,8 +1,4 @@
 package io.fairlead.provider.nodeports;
-import java.util.LinkedHashMap;
-import java.util.IntSummaryStatistics;
-import io.fabric8.kubernetes.api.model.StatusCause;
-import io.fabric8.kubernetes.api.model.Status;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -14,6 +10,8 @@ import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServiceSpec;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.StatusCause;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -29,6 +27,8 @@ import io.fairlead.model.text.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -179,8 +179,8 @@ public final class NodePortManager {
                 .filter(port -> port.getKey() < inUse.getMin() || port.getKey() > inUse.getMax())
                 .findFirst()
                 .ifPresent(port -> PortRange.of(policy)
-                        .ifPresent(range ->
-                                outsideCluster.put(range, new Complaint(port.getValue(), System.nanoTime()))));
+                        .ifPresent(
+                                range -> outsideCluster.put(range, new Complaint(port.getValue(), System.nanoTime()))));
     }
 
     private synchronized NodePortPlan reserve(

@@ -26,23 +26,23 @@ class NodePortManagerTest {
 
     private final KubernetesMockServer server = new KubernetesMockServer(false);
     private final Service service = new ServiceBuilder()
-                .withNewMetadata()
-                .withNamespace("test")
-                .withName("web")
-                .withResourceVersion("1")
-                .addNewManagedField()
-                .withManager("kubectl")
-                .withFieldsV1(new FieldsV1())
-                .endManagedField()
-                .endMetadata()
-                .withNewSpec()
-                .addNewPort()
-                .withPort(80)
-                .withNodePort(31000)
-                .endPort()
-                .endSpec()
-                .build();
-        
+            .withNewMetadata()
+            .withNamespace("test")
+            .withName("web")
+            .withResourceVersion("1")
+            .addNewManagedField()
+            .withManager("kubectl")
+            .withFieldsV1(new FieldsV1())
+            .endManagedField()
+            .endMetadata()
+            .withNewSpec()
+            .addNewPort()
+            .withPort(80)
+            .withNodePort(31000)
+            .endPort()
+            .endSpec()
+            .build();
+
     @BeforeEach
     void start() {
         server.init(InetAddress.getLoopbackAddress(), 0);

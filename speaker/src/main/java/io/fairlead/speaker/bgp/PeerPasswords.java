@@ -1,5 +1,4 @@
 package io.fairlead.speaker.bgp;
-import io.fairlead.model.time.Timers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -14,6 +13,7 @@ import io.fairlead.api.v1beta1.PeerSpec;
 import io.fairlead.kube.queue.WorkQueue;
 import io.fairlead.model.text.Text;
 import io.fairlead.model.text.UserError;
+import io.fairlead.model.time.Timers;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.fairlead.speaker.link;
-import com.sun.jna.NativeLibrary;
-import com.sun.jna.Native;
 
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

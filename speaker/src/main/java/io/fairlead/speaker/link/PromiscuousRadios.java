@@ -1,6 +1,6 @@
 package io.fairlead.speaker.link;
-import com.sun.jna.Native;
 
+import com.sun.jna.Native;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +35,8 @@ public final class PromiscuousRadios implements AutoCloseable {
     /** Returns a socket of no protocol, which receives nothing, or null if the kernel refuses. */
     private static @Nullable Integer open(int radio) {
         String name = Libc.interfaceName(radio);
-        byte[] request = Libc.struct(16).putInt(radio).putShort(PACKET_MR_PROMISC).array();
+        byte[] request =
+                Libc.struct(16).putInt(radio).putShort(PACKET_MR_PROMISC).array();
         int socket = Libc.call("socket", Libc.AF_PACKET, Libc.SOCK_RAW, 0);
         if (socket >= 0
                 && Libc.call("setsockopt", socket, SOL_PACKET, PACKET_ADD_MEMBERSHIP, request, request.length) == 0) {

@@ -1,7 +1,7 @@
 package io.fairlead.speaker.link;
-import java.nio.file.DirectoryIteratorException;
 
 import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +17,8 @@ final class Radios {
         Set<Integer> radios = new TreeSet<>();
         try (DirectoryStream<Path> lowers = Files.newDirectoryStream(link, "lower_*")) {
             if (isRadio(link)) {
-                radios.add(Integer.valueOf(Files.readString(link.resolve("ifindex")).strip()));
+                radios.add(Integer.valueOf(
+                        Files.readString(link.resolve("ifindex")).strip()));
             }
             lowers.forEach(lower -> radios.addAll(under(lower)));
         } catch (IOException | DirectoryIteratorException vanished) {

@@ -1,5 +1,4 @@
 package io.fairlead.speaker.link;
-import java.util.function.BinaryOperator;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,9 +67,8 @@ record Routing(Family family, List<Rule> rules, List<Route> routes) {
                 .distinct()
                 .toList();
         Set<String> routed = linksWithRoutes();
-        Iterator<Integer> freeTables = cureTables()
-                .filter(table -> !byTable.containsKey(table))
-                .iterator();
+        Iterator<Integer> freeTables =
+                cureTables().filter(table -> !byTable.containsKey(table)).iterator();
         List<ReturnPath> paths = new ArrayList<>();
         links.forEach((link, filtering) -> {
             // A rule that sends marked packets to the main table exempts a VPN's own, and is not about replies.
@@ -78,7 +77,8 @@ record Routing(Family family, List<Rule> rules, List<Route> routes) {
                     .filter(rule -> requireNonNull(byTable.get(rule.table)).uses(link))
                     .toList();
             int table = cureTables()
-                    .filter(each -> byTable.containsKey(each) && byTable.get(each).uses(link))
+                    .filter(each ->
+                            byTable.containsKey(each) && byTable.get(each).uses(link))
                     .findFirst()
                     .orElseGet(() -> freeTables.hasNext() ? freeTables.next() : ReturnPath.LOWEST_TABLE);
             paths.add(new ReturnPath(

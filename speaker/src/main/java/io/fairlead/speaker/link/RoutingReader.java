@@ -1,5 +1,4 @@
 package io.fairlead.speaker.link;
-import java.util.function.IntFunction;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -24,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -183,8 +183,7 @@ public final class RoutingReader {
     }
 
     private static int inEffect(Path settings, String link, String name) throws IOException {
-        return Math.max(
-                setting(settings.resolve("all", name)), setting(settings.resolve(link, name)));
+        return Math.max(setting(settings.resolve("all", name)), setting(settings.resolve(link, name)));
     }
 
     /** A link that has just gone has no settings. */

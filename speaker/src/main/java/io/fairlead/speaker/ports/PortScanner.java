@@ -43,7 +43,9 @@ public final class PortScanner {
             return new OwnPorts(listeners, Files.exists(Path.of("/sys/class/net/kube-ipvs0")));
         } catch (IOException failure) {
             if (!failing) {
-                LOG.warn("Cannot report the node's own ports, so no new Service gets its address: {}", Text.cause(failure));
+                LOG.warn(
+                        "Cannot report the node's own ports, so no new Service gets its address: {}",
+                        Text.cause(failure));
             }
             failing = true;
             return null;

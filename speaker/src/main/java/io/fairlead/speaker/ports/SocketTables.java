@@ -55,7 +55,10 @@ final class SocketTables {
         InetAddress bound = Ip.of(bytes.array()).toInetAddress();
         String port = protocol + "/" + Integer.parseInt(addressAndPort.substring(colon + 1), 16);
         return Optional.of(new OwnPorts.Listener(
-                        port, bound.isAnyLocalAddress() ? null : Ip.of(bound.getAddress()).toString()))
+                        port,
+                        bound.isAnyLocalAddress()
+                                ? null
+                                : Ip.of(bound.getAddress()).toString()))
                 .filter(_ -> !bound.isLoopbackAddress() && !bound.isLinkLocalAddress());
     }
 }

@@ -328,7 +328,8 @@ final class SimulatedOperator {
                 null,
                 StatusTags.in(before).assignedFromPools(),
                 StatusTags.leasedIn(before),
-                Map.of(), null);
+                Map.of(),
+                null);
         Allocation allocation = allocator.ensure(applicant, view()).orElseThrow();
         wishes.compute(name, (_, _) -> allocation.lease());
         if (!allocation.addresses().equals(service.addresses())

@@ -48,9 +48,10 @@ record Frontends(String config, Optional<Refusal> refusal) {
                             () -> config.append(section(name, service, port, addresses(service, offered), servers)));
         }
         if (servers.isEmpty()) {
-            refusals.add(new Refusal(
-                    "NoEligibleNode",
-                    "No node that load balancers may use has an address of the Service's family, so HAProxy has no server."));
+            refusals.add(
+                    new Refusal(
+                            "NoEligibleNode",
+                            "No node that load balancers may use has an address of the Service's family, so HAProxy has no server."));
         }
         return new Frontends(config.toString(), refusals.stream().findFirst());
     }

@@ -1,5 +1,4 @@
 package io.fairlead.examples.haproxy;
-import java.util.concurrent.Semaphore;
 
 import io.fabric8.kubernetes.api.model.LoadBalancerIngressBuilder;
 import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
@@ -13,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 
 /** Serves the class fairlead.io/haproxy. All state is in files on HAProxy's host, so either side can restart. */

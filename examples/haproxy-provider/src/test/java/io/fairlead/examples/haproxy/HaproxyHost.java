@@ -93,7 +93,15 @@ final class HaproxyHost {
         Path master = folder.resolve("master.sock");
         Files.deleteIfExists(master);
         haproxy = start(
-                "haproxy", "-W", "-db", "-f", mainConfig.toString(), "-f", services.toString(), "-S", master.toString());
+                "haproxy",
+                "-W",
+                "-db",
+                "-f",
+                mainConfig.toString(),
+                "-f",
+                services.toString(),
+                "-S",
+                master.toString());
         String ask = "echo '@1 show backend' | socat -t 5 - UNIX-CONNECT:$HAPROXY_MASTER | grep -q '^#'";
         eventually().until(() -> start("sh", "-c", ask).waitFor() == 0);
     }
