@@ -29,12 +29,9 @@ public final class Blame {
         }
     }
 
-    /** The balancer's own failure that ended a connection, or the connection that a stream was on. */
-    public static @Nullable Throwable ownFailure(@Nullable Channel channel) {
-        if (channel == null) {
-            return null;
-        }
-        return channel.hasAttr(OWN_FAILURE) ? channel.attr(OWN_FAILURE).get() : ownFailure(channel.parent());
+    /** The balancer's own failure that ended a connection. */
+    public static @Nullable Throwable ownFailure(Channel channel) {
+        return channel.hasAttr(OWN_FAILURE) ? channel.attr(OWN_FAILURE).get() : null;
     }
 
     public static Rejection forLost(Channel pod) {

@@ -94,7 +94,7 @@ public final class Client {
     }
 
     /** Tells whatever still holds bytes for this client, even after the client has gone, to let go. */
-    void evict(Rejection why) {
+    public void evict(Rejection why) {
         loop.execute(() -> {
             if (!evicted) {
                 evicted = true;

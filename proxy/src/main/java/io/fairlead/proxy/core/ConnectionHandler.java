@@ -8,7 +8,6 @@ import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.PrematureChannelClosureException;
 import io.netty.handler.codec.http2.Http2Exception;
-import io.netty.handler.codec.http2.Http2FrameStreamException;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,8 +27,7 @@ public abstract class ConnectionHandler extends ChannelInboundHandlerAdapter {
                 || !(failure instanceof IOException
                         || failure instanceof DecoderException
                         || failure instanceof PrematureChannelClosureException
-                        || failure instanceof Http2Exception
-                        || failure instanceof Http2FrameStreamException)) {
+                        || failure instanceof Http2Exception)) {
             log.error("Closing a connection after an unexpected failure", failure);
         }
     }

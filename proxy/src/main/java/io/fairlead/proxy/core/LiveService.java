@@ -115,6 +115,20 @@ public final class LiveService {
         return shared.buffers().hold(name, client, bytes);
     }
 
+    /** Returns whether the budget lends a window so many bytes more. Whoever borrows them repays them. */
+    public boolean borrow(long bytes) {
+        return shared.buffers().lend(bytes);
+    }
+
+    public void repay(long bytes) {
+        shared.buffers().takeBack(bytes);
+    }
+
+    /** Whether windows should give back what they have borrowed. */
+    public boolean isShortOfMemory() {
+        return shared.buffers().isShort();
+    }
+
     public int room(Target target) {
         return scheduler.room(target);
     }

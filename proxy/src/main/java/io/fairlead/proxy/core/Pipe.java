@@ -5,7 +5,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufHolder;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
-import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.util.ReferenceCountUtil;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +23,6 @@ public final class Pipe {
 
     private final Client client;
     private final int pausedCostBytes;
-    private final boolean windowed;
     private final LongAdder carriedBytes;
     private @Nullable Channel from;
     private @Nullable Channel to;
@@ -44,7 +42,6 @@ public final class Pipe {
         this.from = from;
         this.to = to;
         this.pausedCostBytes = pausedCostBytes;
-        windowed = from instanceof Http2StreamChannel;
         // A pipe is made before there is a pod, so the end that it has is the client's.
         carriedBytes = from != null ? client.service.meter.bytesFromClients : client.service.meter.bytesToClients;
     }
@@ -158,9 +155,8 @@ public final class Pipe {
         client.hold((stalledBytes == 0 ? 0 : costWhilePaused(stalledBytes)) - before);
     }
 
-    /** A client's stream gets no new window for what waits here, but for the little that was read ahead. */
     private long costWhilePaused(long bytes) {
-        return windowed ? Math.max(bytes, pausedCostBytes) + EARLY_BYTES : bytes + pausedCostBytes;
+        return bytes + pausedCostBytes;
     }
 
     /** Whether the sender is being kept waiting for the receiver. */
@@ -225,7 +221,7 @@ public final class Pipe {
             client.hold(-earlyHeldBytes);
             earlyHeldBytes = 0;
             if (from != null && !from.config().isAutoRead()) {
-                // Later, since an HTTP/2 stream delivers at once, and would overtake what waits here.
+                // Later, since a channel that delivers at once would overtake what waits here.
                 from.eventLoop().execute(() -> setReading(stalls == 0));
             }
         }

@@ -4,150 +4,108 @@ import static io.fairlead.proxy.http.HttpRules.FORWARDED_FOR;
 
 import io.fairlead.proxy.core.Blame;
 import io.fairlead.proxy.core.Client;
-import io.fairlead.proxy.core.ConnectionHandler;
 import io.fairlead.proxy.core.Dispatch;
-import io.fairlead.proxy.core.Pipe;
 import io.fairlead.proxy.http.HttpRules;
 import io.fairlead.proxy.http.Logins;
 import io.fairlead.proxy.schedule.Limits;
 import io.fairlead.proxy.schedule.Rejection;
 import io.fairlead.proxy.schedule.Target;
-import io.netty.channel.ChannelHandlerContext;
+import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpStatusClass;
-import io.netty.handler.codec.http2.DefaultHttp2DataFrame;
 import io.netty.handler.codec.http2.DefaultHttp2Headers;
-import io.netty.handler.codec.http2.DefaultHttp2HeadersFrame;
-import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
 import io.netty.handler.codec.http2.Http2CodecUtil;
-import io.netty.handler.codec.http2.Http2DataFrame;
 import io.netty.handler.codec.http2.Http2Error;
-import io.netty.handler.codec.http2.Http2GoAwayFrame;
+import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2Headers;
-import io.netty.handler.codec.http2.Http2HeadersFrame;
-import io.netty.handler.codec.http2.Http2ResetFrame;
-import io.netty.handler.codec.http2.Http2StreamChannel;
-import io.netty.util.NetUtil;
-import io.netty.util.ReferenceCountUtil;
+import io.netty.handler.codec.http2.Http2Stream;
 import io.netty.util.concurrent.Future;
 import java.time.Duration;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP/2 stream from a client, and the stream to the pod that serves it. */
-final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<Http2StreamChannel> {
-    private static final int WINDOW_BYTES = Http2CodecUtil.DEFAULT_WINDOW_SIZE;
+final class Http2Exchange implements Http2Codec.Reader, Dispatch.Caller<Http2Link> {
     private static final String GRPC_UNAVAILABLE = "14";
 
     /** In order, though any may lead straight to the last. The request's body ends by itself, in any of them. */
-    private sealed interface State {
-        record AwaitingHeaders() implements State {}
-
-        record SeekingPod() implements State {}
-
-        sealed interface Linked extends State {
-            Http2StreamChannel pod();
-        }
-
-        record AwaitingResponse(Http2StreamChannel pod) implements Linked {}
-
-        record Responding(Http2StreamChannel pod) implements Linked {}
-
-        record Over() implements State {}
+    private enum State {
+        SEEKING_POD,
+        AWAITING_RESPONSE,
+        RESPONDING,
+        OVER
     }
 
     private final Client client;
     private final Http2Pool pool;
-    private final Http2StreamChannel stream;
-    private final Dispatch<Http2StreamChannel> dispatch;
-
-    private final Pipe toPod;
-    private final Pipe toClient;
+    private final Http2Codec codec;
+    private final Http2Stream stream;
+    private final Dispatch<Http2Link> dispatch;
+    private final StreamPipe toPod;
+    private final StreamPipe toClient;
     private final long startNanos = System.nanoTime();
-    private State state = new State.AwaitingHeaders();
-    private boolean grpc;
+    private State state = State.SEEKING_POD;
+    private @Nullable PodSide pod;
+    private @Nullable CharSequence contentType;
     private boolean logsIn;
-    private boolean requestComplete;
+    private boolean admitted;
 
-    Http2Exchange(Client client, Http2Pool pool, Http2StreamChannel stream) {
+    Http2Exchange(Client client, Http2Pool pool, Http2Codec codec, Http2Stream stream) {
         this.client = client;
         this.pool = pool;
+        this.codec = codec;
         this.stream = stream;
-        dispatch = client.newDispatch(this, Http2StreamChannel::close);
-
-        toPod = new Pipe(client, stream, null, WINDOW_BYTES);
-        toClient = new Pipe(client, null, stream, Limits.POD_STREAM_WINDOW_BYTES);
+        dispatch = client.newDispatch(this, Http2Link::release);
+        toPod = new StreamPipe(client, client.service.meter.bytesFromClients);
+        toClient = new StreamPipe(client, client.service.meter.bytesToClients);
     }
 
-    private void begin(Http2HeadersFrame frame) {
-        state = new State.SeekingPod();
-        Http2Headers headers = frame.headers();
-        CharSequence type = headers.get(HttpHeaderNames.CONTENT_TYPE);
-        grpc = type != null && type.toString().startsWith("application/grpc");
+    void start(Http2Headers headers, boolean last, CharSequence clientAddress) {
+        codec.read(stream, this);
+        toClient.writeTo(codec, stream);
+        if (!last) {
+            toPod.readFrom(new StreamWindow(
+                    client.service, codec, stream, Http2CodecUtil.DEFAULT_WINDOW_SIZE, Limits.LARGEST_WINDOW_BYTES));
+        }
+        contentType = headers.get(HttpHeaderNames.CONTENT_TYPE);
         logsIn = Logins.offeredIn(headers::getAll);
-        String address = NetUtil.toAddressString(client.source.getAddress());
-        headers.set(FORWARDED_FOR, HttpRules.forwardedFor(headers.getAll(FORWARDED_FOR), address));
-        requestComplete = forward(frame, toPod);
-        if (client.service.admit(client.source.getAddress(), true)) {
-            stream.closeFuture().addListener(_ -> client.service.leave());
-            Target login = pool.login();
-            if (login == null) {
-                dispatch.start();
-            } else {
-                dispatch.startOn(login);
-            }
-        } else {
+        headers.set(FORWARDED_FOR, HttpRules.forwardedFor(headers.getAll(FORWARDED_FOR), clientAddress));
+        toPod.send(headers, last);
+        admitted = client.service.admit(client.source.getAddress(), true);
+        Target login = pool.login();
+        if (!admitted) {
             rejected(Rejection.CONNECTION_LIMIT);
-        }
-    }
-
-    /** A frame belongs to its stream, so its content goes on in a new one. Returns whether it is the last. */
-    private static boolean forward(Object frame, Pipe pipe) {
-        switch (frame) {
-            case Http2HeadersFrame headers -> {
-                int cost = 0;
-                for (Map.Entry<CharSequence, CharSequence> header : headers.headers()) {
-                    cost += header.getKey().length() + header.getValue().length() + HttpRules.BYTES_PER_HEADER;
-                }
-                pipe.send(new DefaultHttp2HeadersFrame(headers.headers(), headers.isEndStream()), cost + 1);
-                return headers.isEndStream();
-            }
-            case Http2DataFrame data -> {
-                pipe.send(new DefaultHttp2DataFrame(data.content(), data.isEndStream()));
-                return data.isEndStream();
-            }
-            default -> {
-                ReferenceCountUtil.release(frame);
-                return false;
-            }
-        }
-    }
-
-    @Override
-    public Future<Http2StreamChannel> connect(Target target, Duration timeout) {
-        return pool.openStream(target, timeout);
-    }
-
-    @Override
-    public void connected(Http2StreamChannel opened) {
-        state = new State.AwaitingResponse(opened);
-        if (logsIn) {
-            pool.keepTo(opened);
-        }
-        opened.pipeline().addLast(new PodSide());
-        toClient.readFrom(opened);
-        toPod.writeTo(opened);
-        flushRequest();
-    }
-
-    /** While more may come, a stall must be seen at once, or the codec would go on widening the client's window. */
-    private void flushRequest() {
-        if (requestComplete) {
-            toPod.flushSoon();
+        } else if (login == null) {
+            dispatch.start();
         } else {
-            toPod.flush();
+            dispatch.startOn(login);
         }
+    }
+
+    @Override
+    public Future<Http2Link> connect(Target target, Duration timeout) {
+        return pool.reserve(target, timeout);
+    }
+
+    @Override
+    public void connected(Http2Link link) {
+        Http2Stream opened;
+        try {
+            opened = link.codec.open();
+        } catch (Http2Exception noMoreStreams) {
+            link.release();
+            lost(link);
+            return;
+        }
+        state = State.AWAITING_RESPONSE;
+        pod = new PodSide(link, opened);
+        link.codec.read(opened, pod);
+        if (logsIn) {
+            pool.keepTo(link);
+        }
+        toClient.readFrom(new StreamWindow(
+                client.service, link.codec, opened, Limits.POD_STREAM_WINDOW_BYTES, Limits.LARGEST_POD_WINDOW_BYTES));
+        toPod.writeTo(link.codec, opened);
     }
 
     @Override
@@ -155,103 +113,115 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
         answer(HttpResponseStatus.SERVICE_UNAVAILABLE, why);
     }
 
-    private void fail(HttpResponseStatus status, Rejection why) {
+    private void lost(Http2Link link) {
+        Rejection why = Blame.forLost(link.codec.channel());
         client.service.count(why);
-        if (state instanceof State.Responding || state instanceof State.Over) {
+        if (state == State.RESPONDING) {
             reset(Http2Error.INTERNAL_ERROR.code());
         } else {
-            answer(status, why);
+            answer(HttpResponseStatus.BAD_GATEWAY, why);
         }
     }
 
     private void answer(HttpResponseStatus status, Rejection why) {
         client.service.meter.responded(status.code());
         Http2Headers headers = new DefaultHttp2Headers().status(status.codeAsText());
-        if (grpc) {
+        if (contentType != null && contentType.toString().startsWith("application/grpc")) {
             headers.status(HttpResponseStatus.OK.codeAsText())
                     .set(HttpHeaderNames.CONTENT_TYPE, "application/grpc")
                     .set("grpc-status", GRPC_UNAVAILABLE)
                     .set("grpc-message", "Fairlead: " + why.explanation());
         }
-        toClient.send(new DefaultHttp2HeadersFrame(headers, true));
+        toClient.send(headers, true);
         responseEnded();
     }
 
     private void responseEnded() {
         end();
-        toClient.whenWrittenSoon(() -> {
-            if (!requestComplete) {
-                reset(Http2Error.NO_ERROR.code());
-            }
-        });
+        if (!toPod.complete()) {
+            toClient.whenWritten(() -> {
+                if (!toPod.complete()) {
+                    reset(Http2Error.NO_ERROR.code());
+                }
+            });
+        }
     }
 
     private void reset(long code) {
         end();
-        if (stream.isActive()) {
-            stream.writeAndFlush(new DefaultHttp2ResetFrame(code));
-        }
+        codec.reset(stream, code);
     }
 
     private void end() {
-        if (state instanceof State.Over) {
+        if (state == State.OVER) {
             return;
         }
-        if (state instanceof State.Linked linked) {
-            // Later, when the codec has finished with the pod's last frame, and no reset is needed.
-            client.loop.execute(linked.pod()::close);
-        }
-        state = new State.Over();
+        state = State.OVER;
         toPod.discard();
+        if (pod != null) {
+            pod.cancelIfUnfinished();
+        }
         dispatch.finish();
     }
 
     @Override
-    public void channelRead(ChannelHandlerContext context, Object frame) {
-        if (state instanceof State.AwaitingHeaders && frame instanceof Http2HeadersFrame headers) {
-            begin(headers);
-        } else {
-            requestComplete |= forward(frame, toPod);
+    public void headers(Http2Headers trailers, boolean last) {
+        toPod.send(trailers, last);
+    }
+
+    @Override
+    public void data(ByteBuf bytes, boolean last) {
+        toPod.send(bytes, last);
+    }
+
+    @Override
+    public void closed() {
+        end();
+        toClient.discard();
+        if (admitted) {
+            client.service.leave();
         }
     }
 
-    @Override
-    public void channelReadComplete(ChannelHandlerContext context) {
-        flushRequest();
-    }
-
-    @Override
-    public void channelInactive(ChannelHandlerContext context) {
-
-        end();
-    }
-
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
-        ConnectionHandler.logIfUnexpected(failure);
-        client.service.count(Blame.forUnreadable(failure));
-        reset(Http2Error.PROTOCOL_ERROR.code());
-    }
-
-    private final class PodSide extends ConnectionHandler {
+    private final class PodSide implements Http2Codec.Reader {
+        private final Http2Link link;
+        private final Http2Stream podsStream;
         private @Nullable Long podsError;
 
-        @Override
-        public void channelRead(ChannelHandlerContext context, Object frame) {
-            if (state instanceof State.AwaitingResponse(var pod)) {
-                state = new State.Responding(pod);
+        PodSide(Http2Link link, Http2Stream podsStream) {
+            this.link = link;
+            this.podsStream = podsStream;
+        }
+
+        /** A stream that is whole both ways closes by itself, when the codec has finished with its last frame. */
+        void cancelIfUnfinished() {
+            if (!toClient.complete() || podsStream.state() != Http2Stream.State.HALF_CLOSED_LOCAL) {
+                link.codec.reset(podsStream, Http2Error.CANCEL.code());
             }
-            if (state instanceof State.Over) {
-                ReferenceCountUtil.release(frame);
+        }
+
+        @Override
+        public void headers(Http2Headers headers, boolean last) {
+            state = State.RESPONDING;
+            measure(headers.status());
+            if (Logins.demandedIn(headers::getAll)) {
+                pool.keepTo(link);
+            }
+            toClient.send(headers, last);
+            if (last) {
+                responseEnded();
+            }
+        }
+
+        @Override
+        public void data(ByteBuf bytes, boolean last) {
+            if (!podsStream.isHeadersReceived()) {
+                bytes.release();
+                link.codec.reset(podsStream, Http2Error.PROTOCOL_ERROR.code());
                 return;
             }
-            if (frame instanceof Http2HeadersFrame head) {
-                measure(head.headers().status());
-                if (Logins.demandedIn(head.headers()::getAll)) {
-                    pool.keepTo((Http2StreamChannel) context.channel());
-                }
-            }
-            if (forward(frame, toClient)) {
+            toClient.send(bytes, last);
+            if (last) {
                 responseEnded();
             }
         }
@@ -265,33 +235,20 @@ final class Http2Exchange extends ConnectionHandler implements Dispatch.Caller<H
         }
 
         @Override
-        public void channelReadComplete(ChannelHandlerContext context) {
-            if (!(state instanceof State.Over)) {
-                toClient.flush();
-            }
-        }
-
-        /** These overtake frames that are still to be read, so they are acted on when the stream has closed. */
-        @Override
-        public void userEventTriggered(ChannelHandlerContext context, Object event) {
-            if (event instanceof Http2ResetFrame reset) {
-                podsError = reset.errorCode();
-            } else if (event instanceof Http2GoAwayFrame) {
-                // The pod says that it never began this stream, so the client may safely send it again.
-                podsError = Http2Error.REFUSED_STREAM.code();
-            }
-            ReferenceCountUtil.release(event);
+        public void refused(long errorCode) {
+            podsError = errorCode;
         }
 
         @Override
-        public void channelInactive(ChannelHandlerContext context) {
-            if (state instanceof State.Over) {
+        public void closed() {
+            link.release();
+            if (state == State.OVER) {
                 return;
             }
             if (podsError != null) {
                 reset(podsError);
             } else {
-                fail(HttpResponseStatus.BAD_GATEWAY, Blame.forLost(context.channel()));
+                lost(link);
             }
         }
     }

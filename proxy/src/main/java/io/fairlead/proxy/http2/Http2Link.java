@@ -12,30 +12,20 @@ import io.fairlead.proxy.schedule.Target;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoop;
-import io.netty.handler.codec.http2.Http2FrameCodec;
-import io.netty.handler.codec.http2.Http2FrameCodecBuilder;
-import io.netty.handler.codec.http2.Http2MultiplexHandler;
-import io.netty.handler.codec.http2.Http2SettingsFrame;
-import io.netty.handler.codec.http2.Http2StreamChannel;
-import io.netty.handler.codec.http2.Http2StreamChannelBootstrap;
-import io.netty.util.ReferenceCountUtil;
+import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.Promise;
 import java.io.IOException;
 import java.time.Duration;
 
 /** An HTTP/2 connection to a pod. It is ready once the pod has sent its settings. */
-final class Http2Link extends ConnectionHandler {
+final class Http2Link extends ConnectionHandler implements Http2Codec.Owner {
     private static final Duration SETTINGS_WAIT = Duration.ofSeconds(5);
     private static final Duration KEPT_IDLE = Duration.ofSeconds(1);
 
     final Target target;
-    final Promise<Channel> ready;
-    private final Http2FrameCodec codec = Http2FrameCodecBuilder.forClient()
-            .initialSettings(
-                    Http2Session.settings().pushEnabled(false).initialWindowSize(Limits.POD_STREAM_WINDOW_BYTES))
-            .gracefulShutdownTimeoutMillis(0)
-            .build();
+    final Promise<Http2Link> ready;
+    final Http2Codec codec = Http2Codec.toPod(this);
     private long podsStreamLimit = Limits.STREAMS_PER_CONNECTION;
     private int streams;
     private boolean holdsLogin;
@@ -63,11 +53,7 @@ final class Http2Link extends ConnectionHandler {
             });
             Transport.freePortOnClose(connection);
             SilenceWatch.add(connection, client.service, target);
-
-            connection
-                    .pipeline()
-                    .addLast(codec, OwnBuffers.INSTANCE, new Http2MultiplexHandler(Transport.NO_HANDLER), this);
-            Http2Session.widenWindow(connection);
+            connection.pipeline().addLast(codec, this);
             expireIn(SETTINGS_WAIT);
         });
     }
@@ -81,17 +67,10 @@ final class Http2Link extends ConnectionHandler {
         return !retired() && streamIdsLeft > 0 && streams < podsStreamLimit;
     }
 
-    void openStream(Promise<Http2StreamChannel> opened) {
+    /** Takes the place of one stream, until {@link #release}. */
+    void reserve() {
         streams++;
         streamIdsLeft--;
-        opened.addListener(_ -> {
-            if (opened.isSuccess()) {
-                opened.getNow().closeFuture().addListener(_ -> streamClosed());
-            } else {
-                streamClosed();
-            }
-        });
-        new Http2StreamChannelBootstrap(ready.getNow()).open(opened);
     }
 
     void holdLogin() {
@@ -103,22 +82,19 @@ final class Http2Link extends ConnectionHandler {
         expireIn(Duration.ZERO);
     }
 
-    private void streamClosed() {
+    void release() {
         if (--streams == 0) {
             expireIn(retired() ? Duration.ZERO : KEPT_IDLE);
         }
     }
 
     @Override
-    public void channelRead(ChannelHandlerContext context, Object frame) {
-        if (frame instanceof Http2SettingsFrame settings) {
-            Long limit = settings.settings().maxConcurrentStreams();
-            if (limit != null) {
-                podsStreamLimit = Math.clamp(limit, 1, Limits.STREAMS_PER_CONNECTION);
-            }
-            ready.trySuccess(context.channel());
+    public void settingsRead(Http2Settings settings) {
+        Long limit = settings.maxConcurrentStreams();
+        if (limit != null) {
+            podsStreamLimit = Math.clamp(limit, 1, Limits.STREAMS_PER_CONNECTION);
         }
-        ReferenceCountUtil.release(frame);
+        ready.trySuccess(this);
     }
 
     @Override

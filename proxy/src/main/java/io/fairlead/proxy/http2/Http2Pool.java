@@ -2,9 +2,9 @@ package io.fairlead.proxy.http2;
 
 import io.fairlead.proxy.core.Client;
 import io.fairlead.proxy.schedule.Target;
-import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.Promise;
+import io.netty.util.concurrent.PromiseNotifier;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,40 +28,36 @@ final class Http2Pool {
         return login;
     }
 
-    /** Keeps a stream's connection for as long as the client's, and the other way round. */
-    void keepTo(Http2StreamChannel stream) {
-        Http2Link link = stream.parent().pipeline().get(Http2Link.class);
-        if (login == null && link != null) {
+    /** Keeps a pod's connection for as long as the client's, and the other way round. */
+    void keepTo(Http2Link link) {
+        if (login == null) {
             login = link.target;
             link.holdLogin();
             client.channel.closeFuture().addListener(_ -> link.dropLogin());
-            stream.parent().closeFuture().addListener(_ -> {
+            link.codec.channel().closeFuture().addListener(_ -> {
                 login = null;
                 client.drain();
             });
         }
     }
 
-    Future<Http2StreamChannel> openStream(Target target, Duration timeout) {
-        Promise<Http2StreamChannel> opened = client.loop.newPromise();
-        open(target, timeout, opened);
-        return opened;
-    }
-
-    private void open(Target target, Duration timeout, Promise<Http2StreamChannel> opened) {
+    /** Gives a connection to the pod on which one stream has its place. */
+    Future<Http2Link> reserve(Target target, Duration timeout) {
         Http2Link link = withRoom(target, timeout);
         if (link.ready.isSuccess()) {
-            link.openStream(opened);
-            return;
+            link.reserve();
+            return link.ready;
         }
+        Promise<Http2Link> reserved = client.loop.newPromise();
         link.ready.addListener(ready -> {
             if (ready.isSuccess()) {
                 // Only now is it known how many streams the pod takes, and others may have been first.
-                open(target, timeout, opened);
+                PromiseNotifier.cascade(reserve(target, timeout), reserved);
             } else {
-                opened.setFailure(ready.cause());
+                reserved.setFailure(ready.cause());
             }
         });
+        return reserved;
     }
 
     private Http2Link withRoom(Target target, Duration timeout) {

@@ -10,7 +10,7 @@ import java.util.Map;
 
 /**
  * Bounds the bytes held for all connections together. When it is spent, the Service that holds most pays, with the
- * connections that have held bytes for longest.
+ * connections that have held bytes for longest. While it is nearly empty, it lends bytes to windows that grow.
  *
  * @param <T> a connection
  */
@@ -23,6 +23,7 @@ public final class BufferBudget<T> {
     private final long limitBytes;
     private final Map<String, Account<T>> accounts = new HashMap<>();
     private long totalBytes;
+    private long lentBytes;
 
     public BufferBudget(long limitBytes) {
         this.limitBytes = limitBytes;
@@ -31,11 +32,11 @@ public final class BufferBudget<T> {
     /** Records what a connection now holds, and returns those that must be closed to make room. */
     public synchronized List<T> hold(String service, T holder, long bytes) {
         record(service, holder, bytes);
-        if (totalBytes <= limitBytes) {
+        if (totalBytes + lentBytes <= limitBytes) {
             return List.of();
         }
         List<T> evicted = new ArrayList<>();
-        while (totalBytes > limitBytes) {
+        while (totalBytes + lentBytes > limitBytes) {
             var largest =
                     Collections.max(accounts.entrySet(), Comparator.comparingLong(entry -> entry.getValue().bytes));
             T oldest = largest.getValue().holders.sequencedKeySet().getFirst();
@@ -56,7 +57,27 @@ public final class BufferBudget<T> {
         }
     }
 
+    /**
+     * Returns whether the bytes are lent, which they are within the first quarter of the budget. A loan makes nobody a
+     * holder, since a long transfer that flows would otherwise be the oldest, and the first to be closed.
+     */
+    public synchronized boolean lend(long bytes) {
+        boolean room = heldBytes() + bytes <= limitBytes / 4;
+        lentBytes += room ? bytes : 0;
+        return room;
+    }
+
+    public synchronized void takeBack(long bytes) {
+        lentBytes -= bytes;
+    }
+
+    /** Whether more than half is spent. */
+    public synchronized boolean isShort() {
+        return heldBytes() > limitBytes / 2;
+    }
+
+    /** What is held and what is lent. */
     public synchronized long heldBytes() {
-        return totalBytes;
+        return totalBytes + lentBytes;
     }
 }

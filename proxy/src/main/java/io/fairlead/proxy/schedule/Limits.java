@@ -24,8 +24,12 @@ public record Limits(
     public static final int POD_RECEIVE_BYTES = 64 << 10;
     /** The kernel takes no more to send while it has this much that it could not. */
     public static final int UNSENT_BYTES = 16 << 10;
-    /** What a pod may send on an HTTP/2 stream before the client has taken it. */
+    /** What a pod may send on an HTTP/2 stream before the client has taken it, at first. */
     public static final int POD_STREAM_WINDOW_BYTES = 16 << 10;
+    /** What that window may grow to. Pods are near, so it need not be large. */
+    public static final int LARGEST_POD_WINDOW_BYTES = 256 << 10;
+    /** What a client's window may grow to, in TCP and on an HTTP/2 stream. It is enough for 80 MB/s at 50 ms. */
+    public static final int LARGEST_WINDOW_BYTES = 4 << 20;
     /** The UDP flows on one port that are kept although they look finished. */
     public static final int FINISHED_FLOWS = 2_000;
 

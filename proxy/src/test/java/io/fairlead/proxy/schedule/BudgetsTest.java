@@ -29,4 +29,17 @@ class BudgetsTest {
         assertThat(budget.hold("quiet", "new", 10)).containsExactly("first");
         assertThat(budget.heldBytes()).isEqualTo(50);
     }
+
+    @Test
+    void onlyTheFirstQuarterIsLentAndLoansCountTowardsTheLimit() {
+        BufferBudget<String> budget = new BufferBudget<>(100);
+        budget.hold("web", "stalled", 5);
+        assertThat(List.of(budget.lend(21), budget.lend(20), budget.lend(1))).containsExactly(false, true, false);
+        assertThat(budget.isShort()).isFalse();
+        assertThat(budget.hold("web", "stalled", 80)).isEmpty();
+        assertThat(budget.isShort()).isTrue();
+        assertThat(budget.hold("web", "late", 1)).containsExactly("stalled");
+        budget.takeBack(20);
+        assertThat(budget.heldBytes()).isOne();
+    }
 }
