@@ -27,11 +27,15 @@ public record NodeListing(
         Topology topology, Backends backends, boolean local, Set<Ip> shown, boolean avoidsExcluded, Family family) {
 
     /**
+     * The nodes whose addresses a Service shows.
+     *
      * @param lack why no node of the list can serve, if that is for want of pods
      */
     public record Listed(List<NodeHost> nodes, @Nullable Finding lack) {}
 
     /**
+     * Returns the nodes to show.
+     *
      * @param free the nodes on which the Service's ports are known to be free
      * @param moreToCome whether a node that is not excluded is about to report its ports
      */
