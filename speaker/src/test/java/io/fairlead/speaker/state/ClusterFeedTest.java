@@ -32,7 +32,7 @@ class ClusterFeedTest {
             new ClaimStatus("node1", "eth0", 2, ClaimStatus.State.Announced, null, null, List.of());
 
     private static final String SAVED = """
-            {"orders":{"peers":[],"advertisements":[],"leaving":false}}
+            {"orders":{"peers":[],"advertisements":[],"leaving":false,"reportsPorts":false}}
             {"passwords":{}}
             {"witnessed":{"partners":[],"serviceProxy":false}}
             {"partner":{"node":"node2","interfaces":[{"name":"eth0","mac":"02:00:00:00:00:02","subnets":[],"defaultRoute":true}]}}

@@ -19,7 +19,7 @@ class StateFileTest {
             {"orders":{"peers":[{"name":"tor","address":"10.0.0.1","port":179,"ownAs":64513,"routerAs":64512,\
             "routerId":"10.0.0.2","families":["IPv4"],"holdSeconds":90,"redialSeconds":10,"gracefulRestart":true,\
             "multihop":false,"signed":true,"bfd":{"receiveInterval":50}}],\
-            "advertisements":[{"name":"ad","peers":["tor"],"communities":["65000:1"],"withdrawn":false}],"leaving":false}}
+            "advertisements":[{"name":"ad","peers":["tor"],"communities":["65000:1"],"withdrawn":false}],"leaving":false,"reportsPorts":false}}
             {"passwords":{"tor":"sesame"}}
             {"witnessed":{"partners":["02:00:00:00:00:02"],"serviceProxy":true}}
             {"partner":{"node":"b","interfaces":[{"name":"eth0","mac":"02:00:00:00:00:02","subnets":[],"defaultRoute":true}]}}
