@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
+import io.fairlead.api.Names;
 import io.fairlead.model.text.Text;
 import java.time.Duration;
 import java.util.List;
@@ -68,7 +69,10 @@ public final class Watches implements AutoCloseable {
             Consumer<T> deleted,
             boolean optional) {
         // fabric8 reads each event of a kind that it does not know into maps first, and then converts those.
-        client.getKubernetesSerialization().registerKubernetesResource(type);
+        // Providers share the client, so a stand-in for one of Kubernetes' own kinds must not replace its class.
+        if (Names.GROUP.equals(HasMetadata.getGroup(type))) {
+            client.getKubernetesSerialization().registerKubernetesResource(type);
+        }
         all.add(new ListWatch<>(type, source, changed, deleted, SILENCE_LIMIT, optional));
     }
 
