@@ -207,9 +207,9 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheGuardAgainstNettysFaultReachesIntoALibrary() {
+    void nothingReachesIntoALibrary() {
         assertThat(callersOf("java\\.lang\\..*\\.(setAccessible|privateLookupIn)"))
-                .containsExactly("HalfCloseGuard");
+                .isEmpty();
     }
 
     @Test

@@ -114,6 +114,19 @@ class TcpTest {
     }
 
     @Test
+    void aResetAfterTheClientsHalfCloseIsNoCleanEndEither() throws Exception {
+        Wire client = rig.connect(rig.serve(
+                TCP,
+                rig.pod("a", pod -> {
+                            pod.rest();
+                            pod.send("half an answer").reset();
+                        })
+                        .backend()));
+        client.send("hello").socket.shutdownOutput();
+        assertThatThrownBy(client::rest).isInstanceOf(SocketException.class);
+    }
+
+    @Test
     void eachFamilyReachesThePodsOfThatFamily() throws Exception {
         var six = rig.closing(
                 new FakePod("six", new InetSocketAddress(InetAddress.ofLiteral("::1"), 0), FakePod.greeting("six")));

@@ -22,23 +22,30 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.epoll.EpollDatagramChannel;
-import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.channel.socket.SocketProtocolFamily;
 import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.channel.socket.nio.NioDatagramChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.channel.unix.IntegerUnixChannelOption;
+import io.netty.channel.unix.Socket;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.Promise;
+import java.io.IOException;
+import java.net.Inet4Address;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
+import java.nio.channels.NotYetConnectedException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jdk.net.ExtendedSocketOptions;
@@ -83,6 +90,11 @@ public final class Transport {
     private static final Map<ChannelOption<?>, ?> STEADY_PROBES =
             Map.of(new IntegerUnixChannelOption("TCP_RTO_MAX_MS", 6, 44), 10_000);
 
+    /** The handshake's last packet waits for the first bytes, so that the pod is woken once for both. */
+    private static final Map<ChannelOption<?>, ?> LATE_ACK = Map.of(EpollChannelOption.TCP_QUICKACK, false);
+
+    private static final Map<ChannelOption<?>, ?> PROMPT_ACK = Map.of(EpollChannelOption.TCP_QUICKACK, true);
+
     /** The pod is sent the usual FIN, and once it has acknowledged that, the socket is gone. */
     private static final Map<ChannelOption<?>, ?> NO_TIME_WAIT =
             Map.of(new IntegerUnixChannelOption("TCP_LINGER2", 6, 8), -1);
@@ -98,7 +110,7 @@ public final class Transport {
         return new MultiThreadIoEventLoopGroup(
                 threads,
                 new DefaultThreadFactory("balancer"),
-                EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+                EPOLL ? LazyEpoll.newFactory() : NioIoHandler.newFactory());
     }
 
     /** The bootstrap's own acceptor is passed by, because it cannot choose a loop by Service. */
@@ -123,20 +135,25 @@ public final class Transport {
     }
 
     public static ChannelFuture connect(InetSocketAddress address, EventLoop loop, Duration timeout) {
-        ChannelFactory<Channel> sockets =
-                () -> tuned(EPOLL ? set(new EpollSocketChannel(), UNSENT_LIMIT) : new NioSocketChannel(), KEEPALIVE);
-        return bootstrap(loop, sockets, NO_HANDLER)
+        var family = address.getAddress() instanceof Inet4Address ? SocketProtocolFamily.INET : SocketProtocolFamily.INET6;
+        ChannelFactory<Channel> sockets = () -> tuned(
+                EPOLL ? set(set(new EpollSocketChannel(family), UNSENT_LIMIT), LATE_ACK) : new NioSocketChannel(),
+                KEEPALIVE);
+        ChannelFuture dialled = bootstrap(loop, sockets, NO_HANDLER)
                 .option(ChannelOption.SO_RCVBUF, Limits.POD_RECEIVE_BYTES)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) timeout.toMillis())
                 .connect(address);
+        return dialled.addListener(_ -> {
+            if (EPOLL && dialled.isSuccess()) {
+                // A timer runs after the tasks of this turn, which flush the first bytes if there are any.
+                loop.schedule(() -> set(dialled.channel(), PROMPT_ACK), 0, TimeUnit.NANOSECONDS);
+            }
+        });
     }
 
     /** Netty has set TCP_NODELAY already. */
     private static Channel tuned(Channel stream, Map<ChannelOption<?>, ?> options) {
         stream.config().setRecvByteBufAllocator(STREAM_READS).setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
-        if (EPOLL) {
-            stream.pipeline().addLast(HalfCloseGuard.INSTANCE);
-        }
         return set(stream, options);
     }
 
@@ -177,6 +194,30 @@ public final class Transport {
     public static void freePortOnClose(Channel link) {
         if (link instanceof EpollSocketChannel) {
             set(link, NO_TIME_WAIT);
+        }
+    }
+
+    /** While it is corked, a socket keeps its last bytes back, so that they can share a packet with its FIN. */
+    public static void cork(Channel stream, boolean corked) {
+        if (stream instanceof EpollSocketChannel) {
+            set(stream, Map.of(EpollChannelOption.TCP_CORK, corked));
+        }
+    }
+
+    /**
+     * Ends the output of a stream that has written all, and has it close when its input ends. Netty's own ways of
+     * shutting down each direction both cost an exception with a stack trace.
+     */
+    public static void finishOutput(DuplexChannel stream) {
+        stream.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, false);
+        if (stream instanceof EpollSocketChannel epoll && epoll.fd() instanceof Socket socket) {
+            try {
+                socket.shutdown(false, true);
+            } catch (IOException | NotYetConnectedException alreadyReset) {
+                // The next read tells of it.
+            }
+        } else {
+            stream.shutdownOutput();
         }
     }
 

@@ -102,6 +102,9 @@ public final class Splice {
 
         Flow flow = Flow.SILENT;
 
+        /** Whether it has been sent all, so that a close with no failure is its orderly end. */
+        boolean closesAtEnd;
+
         End(Pipe outgoing) {
             this.outgoing = outgoing;
         }
@@ -132,6 +135,7 @@ public final class Splice {
             if (open()) {
                 boolean silent = flow == Flow.SILENT;
                 flow = Flow.ENDED;
+                context.channel().config().setAutoRead(false);
                 if (other().channel != null) {
                     passOnEnd();
                 } else if (silent && client.service.options().limited()) {
@@ -143,12 +147,21 @@ public final class Splice {
 
         void passOnEnd() {
             watchdog.expireIn(idle);
+            Channel receiver = other().channel;
+            if (receiver != null && !outgoing.allWritten() && !outgoing.isStalled()) {
+                Transport.cork(receiver, true);
+                outgoing.flush();
+                if (outgoing.isStalled()) {
+                    Transport.cork(receiver, false);
+                }
+            }
             outgoing.whenWritten(() -> {
                 flow = Flow.END_PASSED_ON;
                 if (other().flow == Flow.END_PASSED_ON) {
                     end();
                 } else if (other().channel instanceof DuplexChannel duplex) {
-                    duplex.shutdownOutput();
+                    other().closesAtEnd = duplex.isActive() && outgoing.allWritten();
+                    Transport.finishOutput(duplex);
                 } else {
                     idle = answerDue ? LAST_WORDS : AFTERTHOUGHTS;
                     watchdog.expireIn(idle);
@@ -157,11 +170,17 @@ public final class Splice {
         }
 
         @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+            closesAtEnd = false;
+            super.exceptionCaught(context, failure);
+        }
+
+        @Override
         public void channelInactive(ChannelHandlerContext context) {
             if (ended) {
                 return;
             }
-            boolean finished = !open() || !(channel instanceof DuplexChannel);
+            boolean finished = !open() || closesAtEnd || !(channel instanceof DuplexChannel);
             other().outgoing.discard();
             outgoing.whenWritten(finished ? Splice.this::end : Splice.this::abort);
         }
