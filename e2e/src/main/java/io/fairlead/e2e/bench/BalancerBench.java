@@ -13,7 +13,9 @@ import io.fairlead.e2e.lab.Daemon;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
 import io.fairlead.e2e.lab.Lab;
+import io.fairlead.e2e.lab.LongLink;
 import io.fairlead.e2e.lab.Manifests;
+import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.BalanceOptions;
 import io.fairlead.model.annotations.Shadow;
 import java.io.EOFException;
@@ -26,6 +28,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -58,19 +61,72 @@ final class BalancerBench {
         node = lab.nodes.getFirst();
     }
 
-    void run() {
+    /** Both proxies, ready for load. {@code ports} are the balancer's. */
+    private record Contest(Balancers balancers, Balancers.Instance balancer, Map<Load, Integer> ports, Daemon rival) {}
+
+    void traffic() {
+        hold(contest -> {
+            Balancers.Instance balancer = contest.balancer();
+            // In several passes, so that the compiler also sees connections open and close, and has time to work.
+            for (int pass = 0; pass < WARM_UP_PASSES; pass++) {
+                contest.ports().forEach((load, port) -> round(load, balancer.host(), port, balancer.process()));
+                Crowd.awaitIdle(balancer.process());
+            }
+            contest.ports().forEach((load, port) -> compare(load, balancer, port, contest.rival()));
+            for (Load load : List.of(Load.HTTP1, Load.TCP)) {
+                holdConnections(load, contest.balancers(), balancer, requireNonNull(contest.ports().get(load)));
+            }
+        });
+    }
+
+    /** One transfer at a time, from a client 50 ms away. */
+    void distance() {
+        hold(contest -> {
+            try (LongLink link = new LongLink(node, Duration.ofMillis(50))) {
+                Ip proxies = contest.balancer().host().ipv4();
+                for (Transfer transfer : Transfer.values()) {
+                    String ours = proxies.withPort(requireNonNull(contest.ports().get(transfer.load)));
+                    // For the compiler.
+                    transfer.megabytesPerSecond(node, ours);
+                    List<Double> ourRounds = new ArrayList<>();
+                    List<Double> theirRounds = new ArrayList<>();
+                    for (int round = 0; round < ROUNDS; round++) {
+                        theirRounds.add(transfer.megabytesPerSecond(link.client, proxies.withPort(transfer.load.port)));
+                        ourRounds.add(transfer.megabytesPerSecond(link.client, ours));
+                    }
+                    card.atLeastTimes(
+                            transfer.title + " at 50 ms",
+                            Scorecard.median(ourRounds),
+                            "MB/s",
+                            "HAProxy",
+                            Scorecard.median(theirRounds),
+                            0.9);
+                }
+            }
+        });
+    }
+
+    private void hold(Consumer<Contest> rounds) {
         lab.fairlead.start();
         List<Host> pods = List.of(lab.pods.start("web-a", "web", node), lab.pods.start("web-b", "web", node));
         List<Daemon> daemons = new ArrayList<>();
         try (Balancers balancers = new Balancers(lab)) {
-            Path files = Io.get(() -> Files.createDirectories(Lab.WORK.resolve("bulk")));
+            Path files = Io.get(() -> Files.createDirectories(Transfer.FILES));
             Io.run(() -> Files.write(files.resolve("megabyte"), new byte[1_000_000]));
+            Transfer.makeFile();
             for (Host pod : pods) {
                 daemons.add(haproxy(pod, 1, POD));
                 daemons.add(pod.start(
                         "nghttpd-" + pod.name(),
                         Map.of(),
-                        List.of("nghttpd", "--no-tls", "--htdocs=" + files, Integer.toString(Load.BULK.podPort))));
+                        List.of(
+                                "nghttpd",
+                                "--no-tls",
+                                // The pod's own windows are to slow no upload.
+                                "--window-bits=26",
+                                "--connection-window-bits=26",
+                                "--htdocs=" + files,
+                                Integer.toString(Load.BULK.podPort))));
             }
             lab.api.resource(Manifests.uncheckedPool("bench", "198.18.1.1/32")).create();
             lab.api.resource(service()).create();
@@ -82,22 +138,14 @@ final class BalancerBench {
                     Runtime.getRuntime().availableProcessors(),
                     Stream.of(Load.values()).map(load -> rival(load, pods)).collect(Collectors.joining()));
             daemons.add(rival);
-            // In several passes, so that the compiler also sees connections open and close, and has time to work.
-            for (int pass = 0; pass < WARM_UP_PASSES; pass++) {
-                ports.forEach((load, port) -> round(load, balancer.host(), port, balancer.process()));
-                Crowd.awaitIdle(balancer.process());
-            }
-            ports.forEach((load, port) -> compare(load, balancer, port, rival));
-            for (Load load : List.of(Load.HTTP1, Load.TCP)) {
-                holdConnections(load, balancers, balancer, requireNonNull(ports.get(load)));
-            }
+            rounds.accept(new Contest(balancers, balancer, ports, rival));
         } finally {
             daemons.forEach(Daemon::kill);
         }
     }
 
     private static String portName(Load load) {
-        return load.name().toLowerCase(Locale.ROOT);
+        return load.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     private Map<Load, Integer> listenPorts() {
@@ -111,14 +159,14 @@ final class BalancerBench {
                 .getFirst();
         for (ServicePort port : shadow.getSpec().getPorts()) {
             ports.put(
-                    Load.valueOf(port.getName().toUpperCase(Locale.ROOT)),
+                    Load.valueOf(port.getName().toUpperCase(Locale.ROOT).replace('-', '_')),
                     port.getTargetPort().getIntVal());
         }
         return ports;
     }
 
     private static Service service() {
-        Map<Load, String> protocols = Map.of(Load.HTTP1, "http", Load.HTTP2, "kubernetes.io/h2c");
+        Map<Load, String> protocols = Map.of(Load.HTTP1, "http", Load.HTTP2, "kubernetes.io/h2c", Load.HTTP2_BULK, "kubernetes.io/h2c");
         Service service = Manifests.service("web");
         service.getMetadata().getAnnotations().put(BalanceOptions.BALANCE, "round-robin");
         service.getSpec()

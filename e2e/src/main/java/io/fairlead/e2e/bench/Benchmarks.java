@@ -45,7 +45,8 @@ public final class Benchmarks {
         all.put("dhcp", (lab, card) -> new DhcpBench(lab, card).run());
         all.put("leases-thousand", (lab, card) -> new DhcpBench(lab, card).thousand());
         all.put("balancer-rest", BalancerRestBench::run);
-        all.put("balancer-traffic", (lab, card) -> new BalancerBench(lab, card).run());
+        all.put("balancer-traffic", (lab, card) -> new BalancerBench(lab, card).traffic());
+        all.put("balancer-distance", (lab, card) -> new BalancerBench(lab, card).distance());
         all.put("balancer-downloads", BalancerDownloadsBench::run);
         all.put("load", (lab, card) -> new LoadBench(lab, card).run());
         all.put("soak", (lab, card) -> new Soak(lab, card).run());

@@ -10,7 +10,8 @@ enum Load {
     HTTP1("HTTP/1.1", 9101, "http", 9000, ""),
     HTTP2("HTTP/2", 9102, "http", 9010, " proto h2"),
     CONNECTIONS("a new connection for each request", 9103, "tcp", 9000, ""),
-    BULK("downloads of 1 MB", 9104, "tcp", 9020, "");
+    BULK("downloads of 1 MB", 9104, "tcp", 9020, ""),
+    HTTP2_BULK("HTTP/2 downloads of 1 MB", 9105, "http", 9020, " proto h2");
 
     static final int SECONDS = 2;
 
@@ -36,7 +37,7 @@ enum Load {
             case TCP, HTTP1 -> wrk(from, url, "keep-alive");
             case CONNECTIONS -> wrk(from, url, "close");
             case HTTP2 -> h2load(from, url, 8);
-            case BULK -> h2load(from, url + "/megabyte", 1);
+            case BULK, HTTP2_BULK -> h2load(from, url + "/megabyte", 1);
         };
     }
 

@@ -42,6 +42,7 @@ public final class Client {
         timeouts = service.timeouts;
         channel.closeFuture().addListener(_ -> service.leave());
         SilenceWatch.addSlow(channel);
+        ReceiveWindow.add(channel, service);
     }
 
     public void drain() {

@@ -86,6 +86,10 @@ public final class Transport {
 
     private static final Map<ChannelOption<?>, ?> UNSENT_LIMIT =
             Map.of(new IntegerUnixChannelOption("TCP_NOTSENT_LOWAT", 6, 25), Limits.UNSENT_BYTES);
+
+    private static final Map<ChannelOption<?>, ?> CLIENT_BUFFER =
+            Map.of(ChannelOption.SO_RCVBUF, Limits.CLIENT_RECEIVE_BYTES);
+
     /** From Linux 6.15. Without it, the probes of a client that has stopped reading slow down to one in two minutes. */
     private static final Map<ChannelOption<?>, ?> STEADY_PROBES =
             Map.of(new IntegerUnixChannelOption("TCP_RTO_MAX_MS", 6, 44), 10_000);
@@ -122,12 +126,13 @@ public final class Transport {
                 .group(loop)
                 .channelFactory(sockets)
                 .option(ChannelOption.SO_BACKLOG, BACKLOG)
-                .option(ChannelOption.SO_RCVBUF, Limits.CLIENT_RECEIVE_BYTES)
+                // On an epoll listener it would fix a window scale too small for ReceiveWindow to grow in.
+                .option(ChannelOption.SO_RCVBUF, EPOLL ? null : Limits.CLIENT_RECEIVE_BYTES)
                 .handler(new ChannelInboundHandlerAdapter() {
                     @Override
                     public void channelRead(ChannelHandlerContext context, Object accepted) {
                         // With epoll it inherits the listener's options. Java's listeners take no SO_KEEPALIVE.
-                        onAccept.accept(tuned((Channel) accepted, EPOLL ? Map.of() : KEEPALIVE));
+                        onAccept.accept(tuned((Channel) accepted, EPOLL ? CLIENT_BUFFER : KEEPALIVE));
                     }
                 })
                 .childHandler(NO_HANDLER)
