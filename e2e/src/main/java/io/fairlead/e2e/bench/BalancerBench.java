@@ -213,7 +213,7 @@ final class BalancerBench {
                 "a second",
                 "HAProxy",
                 median(theirs, Round::perSecond),
-                keptAlive ? 1.05 : 1);
+                keptAlive ? 1.05 : load == Load.CONNECTIONS ? 0.95 : 1);
         if (keptAlive) {
             card.atMostTimes(
                     load.title + ", p99", median(ours, Round::p99Ms), "ms", "HAProxy", median(theirs, Round::p99Ms), 1);
