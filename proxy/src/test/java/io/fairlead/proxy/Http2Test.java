@@ -51,7 +51,9 @@ class Http2Test {
     /** Returns once the balancer has dealt with all that was sent, and fails if it ends the connection first. */
     private static void assertStillServed(Frames end) throws IOException {
         end.send(PING, 0, 0, new byte[8]);
-        assertThat(end.next(frame -> frame.type() == PING || frame.type() == GOAWAY).type()).isEqualTo(PING);
+        assertThat(end.next(frame -> frame.type() == PING || frame.type() == GOAWAY)
+                        .type())
+                .isEqualTo(PING);
     }
 
     @Test
@@ -112,7 +114,8 @@ class Http2Test {
 
     @Test
     void aFloodOfResetsEndsTheConnection() throws Exception {
-        Frames client = Frames.client(rig.connect(rig.serve(HTTP, rig.pod("a", wire -> wire.rest()).backend())));
+        Frames client = Frames.client(rig.connect(
+                rig.serve(HTTP, rig.pod("a", wire -> wire.rest()).backend())));
         for (int stream = 1; stream <= 4001; stream += 2) {
             client.request(stream, 0).numbers(RESET, stream, CANCEL);
         }

@@ -74,7 +74,11 @@ final class BalancerBench {
             }
             contest.ports().forEach((load, port) -> compare(load, balancer, port, contest.rival()));
             for (Load load : List.of(Load.HTTP1, Load.TCP)) {
-                holdConnections(load, contest.balancers(), balancer, requireNonNull(contest.ports().get(load)));
+                holdConnections(
+                        load,
+                        contest.balancers(),
+                        balancer,
+                        requireNonNull(contest.ports().get(load)));
             }
         });
     }
@@ -85,7 +89,8 @@ final class BalancerBench {
             try (LongLink link = new LongLink(node, Duration.ofMillis(50))) {
                 Ip proxies = contest.balancer().host().ipv4();
                 for (Transfer transfer : Transfer.values()) {
-                    String ours = proxies.withPort(requireNonNull(contest.ports().get(transfer.load)));
+                    String ours =
+                            proxies.withPort(requireNonNull(contest.ports().get(transfer.load)));
                     // For the compiler.
                     transfer.megabytesPerSecond(node, ours);
                     List<Double> ourRounds = new ArrayList<>();
@@ -166,7 +171,8 @@ final class BalancerBench {
     }
 
     private static Service service() {
-        Map<Load, String> protocols = Map.of(Load.HTTP1, "http", Load.HTTP2, "kubernetes.io/h2c", Load.HTTP2_BULK, "kubernetes.io/h2c");
+        Map<Load, String> protocols =
+                Map.of(Load.HTTP1, "http", Load.HTTP2, "kubernetes.io/h2c", Load.HTTP2_BULK, "kubernetes.io/h2c");
         Service service = Manifests.service("web");
         service.getMetadata().getAnnotations().put(BalanceOptions.BALANCE, "round-robin");
         service.getSpec()

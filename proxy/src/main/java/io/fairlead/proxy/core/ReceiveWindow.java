@@ -2,7 +2,6 @@ package io.fairlead.proxy.core;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
-import java.util.function.LongSupplier;
 import io.fairlead.proxy.schedule.Limits;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -12,6 +11,7 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.unix.IntegerUnixChannelOption;
 import java.time.Duration;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**

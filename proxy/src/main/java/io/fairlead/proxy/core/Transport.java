@@ -140,7 +140,8 @@ public final class Transport {
     }
 
     public static ChannelFuture connect(InetSocketAddress address, EventLoop loop, Duration timeout) {
-        var family = address.getAddress() instanceof Inet4Address ? SocketProtocolFamily.INET : SocketProtocolFamily.INET6;
+        var family =
+                address.getAddress() instanceof Inet4Address ? SocketProtocolFamily.INET : SocketProtocolFamily.INET6;
         ChannelFactory<Channel> sockets = () -> tuned(
                 EPOLL ? set(set(new EpollSocketChannel(family), UNSENT_LIMIT), LATE_ACK) : new NioSocketChannel(),
                 KEEPALIVE);

@@ -123,11 +123,14 @@ final class Http2Codec extends Http2ConnectionHandler {
     }
 
     ChannelFuture write(Http2Stream stream, Http2Headers headers, boolean last) {
-        return encoder().writeHeaders(context(), stream.id(), headers, 0, last, context().newPromise());
+        return encoder()
+                .writeHeaders(
+                        context(), stream.id(), headers, 0, last, context().newPromise());
     }
 
     ChannelFuture write(Http2Stream stream, ByteBuf bytes, boolean last) {
-        return encoder().writeData(context(), stream.id(), bytes, 0, last, context().newPromise());
+        return encoder()
+                .writeData(context(), stream.id(), bytes, 0, last, context().newPromise());
     }
 
     /** Sends what the windows allow, and then ends the stream, unless it has ended. */
@@ -141,7 +144,8 @@ final class Http2Codec extends Http2ConnectionHandler {
             } catch (Http2Exception failure) {
                 onError(context(), true, failure);
             }
-            encoder().writeRstStream(context(), stream.id(), errorCode, context().newPromise());
+            encoder()
+                    .writeRstStream(context(), stream.id(), errorCode, context().newPromise());
             flushSoon();
         }
         // At once, so that none of its data can follow the reset.
@@ -151,7 +155,12 @@ final class Http2Codec extends Http2ConnectionHandler {
     /** Tells a client that the streams it has begun are the last. */
     void sayGoodbye() {
         int last = connection().remote().lastStreamCreated();
-        goAway(context(), last, Http2Error.NO_ERROR.code(), Unpooled.EMPTY_BUFFER, context().newPromise());
+        goAway(
+                context(),
+                last,
+                Http2Error.NO_ERROR.code(),
+                Unpooled.EMPTY_BUFFER,
+                context().newPromise());
         flush(context());
     }
 

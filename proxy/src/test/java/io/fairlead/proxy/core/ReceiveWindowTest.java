@@ -46,7 +46,9 @@ class ReceiveWindowTest {
         var service = new LiveService(
                 new LiveService.Shared(Limits.DEFAULT, Dialer.DIRECT, null, new ConnectionBudget(1, 0), budget),
                 new BalancedService(
-                        "web", new Policy(BalanceOptions.read(Map.of()).options(), List.of(), Duration.ZERO), List.of()));
+                        "web",
+                        new Policy(BalanceOptions.read(Map.of()).options(), List.of(), Duration.ZERO),
+                        List.of()));
         var sink = new ChannelInboundHandlerAdapter() {
             @Override
             public void channelRead(ChannelHandlerContext context, Object message) {
