@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * Whether a node forwards what it is sent.
  *
  * @param wavering whether something on it may be restarting, so that it keeps its addresses and is no place to move to
- * @param outOfTouchSinceMs since when it has not heard the API server, and so has had stale rules for whatever changed
+ * @param outOfTouchSinceMs since when it has not heard the API server, and so has had stale rules for whatever changed.
+ *     It lies beyond all time while the node may yet try again, so that nothing counts as stale.
  * @param withoutIpv6 the links on which IPv6 is turned off
  * @param rulesKeptSinceMs since when its service proxy has been away, while that may still be a restart. The proxy's rules
  *     outlive it, and serve every Service that has not changed since.

@@ -29,7 +29,7 @@ public record ServiceHealth(@Nullable String ownFault, List<String> ports) {
     }
 
     /**
-     * The reason of the first fault that traffic meets. The operator reads no pods, so it cannot tell why there is none.
+     * The reason of the first fault that traffic meets. The operator reads no pod's state, so it cannot tell why there is none.
      *
      * @param servedPorts the ports that have an endpoint to send traffic to
      */

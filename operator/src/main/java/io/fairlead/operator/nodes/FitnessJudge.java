@@ -20,6 +20,7 @@ final class FitnessJudge {
             @Nullable Long notReadySinceMs) {}
 
     private @Nullable Long networkAwaySinceMs;
+    private @Nullable Long missedSinceMs;
     private long settledMs = Long.MIN_VALUE;
     private @Nullable Long proxyAwaySinceMs;
 
@@ -39,12 +40,17 @@ final class FitnessJudge {
         boolean replaced = report.departure() == Departure.Replaced;
         // Of nodes that lost the API server together, the first back would otherwise get the others' addresses.
         settledMs = unrenewedSinceMs != null && !replaced ? nowMs + Timers.IN_USE.settlingMs() : settledMs;
+        // An outage of a few seconds costs only some nodes a renewal. Each gets time to try again before its rules
+        // count as stale.
+        missedSinceMs = since(missedSinceMs, unrenewedSinceMs != null, nowMs);
+        boolean mayRetry = missedSinceMs != null && nowMs - missedSinceMs < Timers.IN_USE.settlingMs();
+        Long staleFromMs = mayRetry ? Long.valueOf(Long.MAX_VALUE) : unrenewedSinceMs;
         Fitness found = Fitness.of(
                 report,
                 othersAnswer,
                 node.shuttingDown,
                 networkFailed,
-                unrenewedSinceMs == null || replaced ? node.notReadySinceMs : unrenewedSinceMs);
+                unrenewedSinceMs == null || replaced ? node.notReadySinceMs : staleFromMs);
         boolean rulesKept = found.flaw() != null
                 && found.flaw().isOfProxy()
                 && proxyAwaySinceMs != null

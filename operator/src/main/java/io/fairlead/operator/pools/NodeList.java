@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param granted whether those are all that it asks for
  * @param nodes the names of the nodes whose addresses it shows
  * @param refusal why it lacks what it asks for
- * @param warnings on nodes or a family that it goes without
+ * @param warnings on nodes that it goes without, and on a pool that has gone
  * @param announced null while there is nothing to tell
  */
 public record NodeList(

@@ -69,7 +69,21 @@ class FitnessJudgeTest {
     }
 
     @Test
+    void aNodeThatMissesARenewalInAShortOutageMayTryAgainBeforeItsRulesAreStale() {
+        Fitness missed = judge.judge(HEALTHY, true, WELL, 0L, 19_000);
+        assertThat(missed.suitsANewAddress()).isFalse();
+        assertThat(missed.flawFor(9_000)).isEmpty();
+        assertThat(judge.judge(HEALTHY, true, WELL, 0L, 28_900).flawFor(9_000)).isEmpty();
+        assertThat(judge.judge(HEALTHY, true, WELL, 0L, 29_000).flawFor(9_000)).contains(Fitness.Flaw.STALE_RULES);
+
+        judge.judge(HEALTHY, true, WELL, null, 30_000);
+        assertThat(judge.judge(HEALTHY, true, WELL, 30_000L, 47_000).flawFor(31_000))
+                .isEmpty();
+    }
+
+    @Test
     void aSpeakerThatIsBeingReplacedSaysNothingAboutKubeProxy() {
+        judge.judge(HEALTHY, true, WELL, 0L, 17_000);
         assertThat(judge.judge(HEALTHY, true, WELL, 0L, 30_000).flawFor(20_000)).contains(Fitness.Flaw.STALE_RULES);
         assertThat(judge.judge(HEALTHY.with(Departure.Replaced), true, WELL, 0L, 30_000)
                         .flawFor(20_000))
