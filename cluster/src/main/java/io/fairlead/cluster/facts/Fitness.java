@@ -113,6 +113,11 @@ public record Fitness(
         return outOfTouchSinceMs != null || rulesKeptSinceMs != null;
     }
 
+    /** Whether it is known to work, with nothing on it restarting. */
+    public boolean isHaven() {
+        return suitsANewAddress() && !wavering;
+    }
+
     public boolean suitsANewAddress() {
         return flaw == null && outOfTouchSinceMs == null;
     }

@@ -94,9 +94,7 @@ record Criterion(
             (node, role) -> switch (role) {
                 case HOLDER, STANDBY -> node.flaw().isEmpty();
                 case SUCCESSOR -> node.facts.fitness().suitsANewAddress();
-                case HAVEN ->
-                    node.facts.fitness().suitsANewAddress()
-                            && !node.facts.fitness().wavering();
+                case HAVEN -> node.facts.fitness().isHaven();
             },
             MoveCause.NodeUnfit,
             node -> node.flaw()

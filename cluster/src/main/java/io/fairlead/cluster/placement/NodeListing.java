@@ -72,7 +72,7 @@ public record NodeListing(
                 .collect(Collectors.toSet());
     }
 
-    public boolean isShown(NodeHost host) {
+    private boolean isShown(NodeHost host) {
         return host.addresses().stream().anyMatch(address -> address.family() == family && shown.contains(address));
     }
 
@@ -91,7 +91,7 @@ public record NodeListing(
 
     private boolean isHaven(NodeHost host) {
         NodeFacts node = topology.nodes().get(host.name());
-        return node != null && node.suitsANewAddress() && !node.fitness().wavering();
+        return node != null && node.suitsANewAddress() && node.fitness().isHaven();
     }
 
     public static boolean isExcluded(NodeHost host) {

@@ -49,8 +49,8 @@ public record Allocation(
 
     /** The same, for a Service that shows the nodes' addresses until it has what it asks for. */
     Allocation keeping(NodeList list) {
-        Finding said = assigned == null || list.addresses().isEmpty()
-                ? assigned
+        Finding said = assigned == null
+                ? null
                 : assigned.withMessage(assigned.message() + " Meanwhile it keeps the nodes' addresses.");
         return new Allocation(current, retiring, inherited, leased, lease, said, false, list);
     }

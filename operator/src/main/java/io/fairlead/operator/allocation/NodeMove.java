@@ -26,9 +26,10 @@ record NodeMove(Inquiry inquiry) {
                         || (request.addresses().isEmpty()
                                 && !request.wantsALease()
                                 && grant.pool().equals(requireNonNullElse(request.pool(), grant.pool()))));
-        return Optional.of(inquiry)
-                .filter(_ -> stays)
-                .flatMap(NodeSource::held)
+        if (!stays) {
+            return Optional.empty();
+        }
+        return NodeSource.held(inquiry)
                 .filter(list ->
                         !list.ports().isEmpty() && (list.granted() || hasItsPool(list) || inquiry.hasAnAddress()))
                 .map(list -> Allocation.onNodes(inquiry, list));
@@ -59,10 +60,11 @@ record NodeMove(Inquiry inquiry) {
 
     /** Returns the plan, with the nodes' addresses that the Service has for as long as the plan gives it no other. */
     Plan orMeanwhile(Plan plan) {
-        return Optional.of(inquiry)
-                .filter(_ -> plan.allocation().onNodes() == null
-                        && plan.allocation().addresses().isEmpty())
-                .flatMap(NodeSource::held)
+        if (plan.allocation().onNodes() != null
+                || !plan.allocation().addresses().isEmpty()) {
+            return plan;
+        }
+        return NodeSource.held(inquiry)
                 .filter(list -> !list.addresses().isEmpty())
                 .map(list -> new Plan(plan.wanted(), plan.allocation().keeping(list)))
                 .orElse(plan);

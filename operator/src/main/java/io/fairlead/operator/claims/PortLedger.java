@@ -67,6 +67,9 @@ public final class PortLedger {
 
     private void put(String service, Entry after, LedgerChanges changes) {
         Entry before = requireNonNullElse(entries.put(service, after), NONE);
+        if (before.equals(after)) {
+            return;
+        }
         Set<String> had = before.ports();
         Set<String> has = after.ports();
         had.forEach(port -> byPort.set(port, service, false));

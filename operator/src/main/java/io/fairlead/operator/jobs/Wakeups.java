@@ -127,7 +127,6 @@ public final class Wakeups {
             } else {
                 followNodes();
             }
-            jobs.accept(Round.REPORT_POOLS);
         }
         if (round != Round.SERVE_WAITING) {
             ledger.ports().services().forEach(service -> jobs.accept(new Job.Serve(service)));

@@ -134,16 +134,12 @@ final class NodeListPlanner {
                 .findFirst()
                 .or(() -> AddressHealth.announcedByOwners(facts, addresses, backends.changedMs()))
                 .orElse(null);
-        Refusal refusal = !addresses.isEmpty()
-                ? missing.stream()
+        Refusal refusal = addresses.isEmpty()
+                ? whyEmpty(lacks, moreToCome)
+                : missing.stream()
                         .filter(_ -> applicant.needsEveryFamily())
                         .findFirst()
-                        .orElse(null)
-                : !lacks.isEmpty()
-                        ? new Refusal(
-                                Reason.valueOf(lacks.getFirst().reason()),
-                                lacks.getFirst().message())
-                        : moreToCome ? unsurveyed() : noSpeaker();
+                        .orElse(null);
         Stream<Refusal> warnings = leftOut.stream()
                 .map(why -> new Refusal(Reason.AssignedWithWarnings, "A node is left out: " + why.message()));
         return new NodeList(
@@ -155,6 +151,14 @@ final class NodeListPlanner {
                 refusal,
                 Stream.concat(outsideThePools(), warnings).toList(),
                 addresses.isEmpty() ? null : announced);
+    }
+
+    private Refusal whyEmpty(List<Finding> lacks, boolean moreToCome) {
+        if (!lacks.isEmpty()) {
+            return new Refusal(
+                    Reason.valueOf(lacks.getFirst().reason()), lacks.getFirst().message());
+        }
+        return moreToCome ? unsurveyed() : noSpeaker();
     }
 
     private Stream<Refusal> outsideThePools() {

@@ -72,8 +72,7 @@ record NodePoolReport(Finding ready, PoolStatus.OnNodes use) {
 
     /** A pool that has gone may have had any node. */
     private static boolean selectsAny(Pools pools, String name, List<NodeHost> hosts) {
-        return pools.named(name)
-                .flatMap(pool -> pool.source(NodeSource.class))
+        return pools.nodeSourceOf(name)
                 .map(source -> hosts.stream().anyMatch(source::selects))
                 .orElse(true);
     }

@@ -37,10 +37,7 @@ public record NodeSource(Family family, NodeAddressSettings settings) implements
     /** Returns what is left to a Service of the nodes' addresses that it has, even if their pool has gone. */
     public static Optional<NodeList> held(Inquiry inquiry) {
         return Optional.ofNullable(inquiry.applicant().onNodes()).map(grant -> {
-            Optional<NodeSource> source = inquiry.pools()
-                    .named(grant.pool())
-                    .filter(pool -> pool.fault() == null)
-                    .flatMap(pool -> pool.source(NodeSource.class));
+            Optional<NodeSource> source = inquiry.pools().nodeSourceOf(grant.pool());
             return new NodeListPlanner(inquiry, grant.pool(), source.orElse(null)).plan();
         });
     }

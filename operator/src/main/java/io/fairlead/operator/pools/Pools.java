@@ -52,6 +52,11 @@ public record Pools(List<Pool> all, DhcpLeases leases) {
         return all.stream().filter(pool -> pool.name().equals(name)).findFirst();
     }
 
+    /** Empty if there is no such pool, or it does not give the nodes' own addresses. */
+    Optional<NodeSource> nodeSourceOf(String name) {
+        return named(name).flatMap(pool -> pool.source(NodeSource.class));
+    }
+
     public Optional<Pool> covering(Ip address) {
         return usable().filter(pool -> pool.provides(address))
                 .findFirst()

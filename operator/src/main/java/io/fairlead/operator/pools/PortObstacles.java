@@ -125,8 +125,7 @@ final class PortObstacles {
         boolean shownHere = serves(host, rival.port);
         boolean wanted = shownByRival
                 || inquiry.pools()
-                        .named(theirs.pool())
-                        .flatMap(other -> other.source(NodeSource.class))
+                        .nodeSourceOf(theirs.pool())
                         .filter(source -> source.selects(host))
                         .isPresent();
         return wanted && (shownByRival == shownHere ? isSenior(rival) : shownByRival);
