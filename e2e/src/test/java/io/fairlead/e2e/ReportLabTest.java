@@ -65,7 +65,10 @@ class ReportLabTest extends LabTest {
 
             assertThat(whole.toString()).doesNotContain("planted");
             assertThat(whole.get("README.txt")).doesNotContain("Not allowed", "Could not", "no CRD");
-            assertThat(whole.get("objects/daemonsets.json")).contains("--failover-time=1.5s");
+            assertThat(whole.get("objects/daemonsets.json"))
+                    .contains("--failover-time=1.5s")
+                    .as("the chart's own command")
+                    .doesNotContainPattern("\"command\" *: \\[[^]]*<hidden");
         } finally {
             lab.kubectl(
                     "delete", "--ignore-not-found", "sa,role,rolebinding,clusterrole,clusterrolebinding", "reporter");

@@ -13,6 +13,7 @@ import io.fairlead.operator.provider.Outcome;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -32,6 +33,7 @@ class ServiceReconcilerTest {
             events,
             new ServiceMetrics(new PrometheusRegistry(), Stream::empty));
     private final Service unserved = MockCluster.addService(client, "web", CLASS);
+    private Outcome outcome = Outcome.serving(new LoadBalancerStatus(), "Served.");
     private int calls;
 
     private LoadBalancerProvider countingProvider() {
@@ -44,7 +46,7 @@ class ServiceReconcilerTest {
                     case "equals" -> true;
                     case "ensure" -> {
                         calls++;
-                        yield Outcome.serving(new LoadBalancerStatus(), "Served.");
+                        yield outcome;
                     }
                     default -> InvocationHandler.invokeDefault(self, method, args);
                 });
@@ -86,5 +88,14 @@ class ServiceReconcilerTest {
                         .endMetadata()
                         .build()))
                 .isTrue();
+    }
+
+    @Test
+    void aStandingFaultIsToldAgainBeforeMicrok8sDropsItsEvent() {
+        outcome = Outcome.refused("NoRoom", "There is no room.");
+
+        assertThat(reconciler.reconcile(unserved, false).getScheduleDelay())
+                .hasValueSatisfying(delay ->
+                        assertThat(Duration.ofMillis(delay)).isBetween(Duration.ofMinutes(1), Duration.ofSeconds(270)));
     }
 }

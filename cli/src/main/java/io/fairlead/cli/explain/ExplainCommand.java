@@ -2,6 +2,7 @@ package io.fairlead.cli.explain;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.fairlead.cli.ClusterCommand;
+import io.fairlead.cli.OptionalService;
 import io.fairlead.cli.OutputOption;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.ServiceName;
@@ -10,12 +11,9 @@ import io.fairlead.cli.diagnosis.InstallationReport;
 import io.fairlead.kube.client.JsonApi;
 import io.fairlead.model.text.UsageError;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "explain",
@@ -40,12 +38,8 @@ import picocli.CommandLine.Parameters;
 public final class ExplainCommand extends ClusterCommand {
     private static final int LONGEST_WAIT_SECONDS = 50;
 
-    @Parameters(
-            arity = "0..2",
-            paramLabel = "[SERVICE]",
-            hideParamSyntax = true,
-            description = "NAME, svc/NAME or NAMESPACE/NAME, of any type.")
-    private List<String> service = new ArrayList<>();
+    @Mixin
+    private OptionalService service = new OptionalService();
 
     @Option(
             names = {"-A", "--all-namespaces"},
@@ -63,9 +57,8 @@ public final class ExplainCommand extends ClusterCommand {
 
     @Override
     protected int run() throws JsonProcessingException {
-
         Duration patience = patience();
-        ServiceName.Typed name = service.isEmpty() ? null : ServiceName.parse(String.join(" ", service));
+        ServiceName.Typed name = service.typed();
         if (allNamespaces && name != null) {
             throw new UsageError("-A lists every Service, so it takes no name. Give this one's namespace with -n.");
         }

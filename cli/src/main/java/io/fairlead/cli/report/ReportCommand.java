@@ -1,6 +1,7 @@
 package io.fairlead.cli.report;
 
 import io.fairlead.cli.ClusterCommand;
+import io.fairlead.cli.OptionalService;
 import io.fairlead.cli.Screen;
 import io.fairlead.cli.ServiceName;
 import io.fairlead.cli.report.ReportReader.Report;
@@ -11,14 +12,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "report",
@@ -35,12 +35,8 @@ import picocli.CommandLine.Parameters;
 public final class ReportCommand extends ClusterCommand {
     private static final Duration LONGEST = Duration.ofMinutes(2);
 
-    @Parameters(
-            arity = "0..2",
-            paramLabel = "[SERVICE]",
-            hideParamSyntax = true,
-            description = "NAME, svc/NAME or NAMESPACE/NAME, of any type.")
-    private List<String> service = new ArrayList<>();
+    @Mixin
+    private OptionalService service = new OptionalService();
 
     @Option(
             names = "--file",
@@ -50,7 +46,8 @@ public final class ReportCommand extends ClusterCommand {
 
     @Override
     protected int run() throws InterruptedException {
-        ServiceName only = service.isEmpty() ? null : cluster.resolve(ServiceName.parse(String.join(" ", service)));
+        ServiceName.Typed typed = service.typed();
+        ServiceName only = typed == null ? null : cluster.resolve(typed);
         String namespace = only == null ? cluster.typedNamespace() : only.namespace();
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         String title =

@@ -53,7 +53,7 @@ record SafeFields(Map<String, SafeFields> fields) {
     /** The words of a container's command and arguments that are shown. */
     private static final Pattern ARGUMENTS = Pattern.compile("""
             java|-cp|io\\.fairlead\\.dist\\.Fairlead|@?/app/[\\w./:-]+
-            |-D(java\\.library\\.path|jna\\.[a-z.]+)=(/app/jni|/tmp|true)|-XX:MaxRAM=\\$\\(MEMORY_LIMIT\\)
+            |-D(java\\.library\\.path|jna\\.[a-z.]+)=(/app/jni|/tmp|true)|-Xmn\\d+m|-XX:MaxRAM=\\$\\(MEMORY_LIMIT\\)
             |operator|speaker|balancer|cleanup
             |--(namespace|http-address|http-port|log-level|node-name|state-dir|drain-seconds
                 |serve-classless|default-class|also-serve-class|provider-jar
