@@ -7,12 +7,14 @@ source "$(dirname "${BASH_SOURCE[0]}")/find-jdk.sh"
 
 kubernetes_version=${FAIRLEAD_KUBERNETES:-1.34.3}
 kubernetes_version=${kubernetes_version#v}
+helm_version=${FAIRLEAD_HELM:-4.2.0}
+helm_version=${helm_version#v}
 # A chosen version has links of its own, so that a run on it changes nothing for a run on the default.
 kubernetes_links=$fairlead_cache/${FAIRLEAD_KUBERNETES:+kubernetes-$kubernetes_version/}bin
-export PATH="${FAIRLEAD_KUBERNETES:+$kubernetes_links:}$fairlead_cache/bin:$PATH:/usr/sbin:/sbin"
+helm_links=$fairlead_cache/${FAIRLEAD_HELM:+chosen-helm-$helm_version/}bin
+export PATH="${FAIRLEAD_KUBERNETES:+$kubernetes_links:}${FAIRLEAD_HELM:+$helm_links:}$fairlead_cache/bin:$PATH:/usr/sbin:/sbin"
 
 etcd_version=3.4.16
-helm_version=4.2.0
 mkdocs_material_version=9.7.6
 actionlint_version=1.7.12
 grpcurl_version=1.9.3
@@ -50,7 +52,7 @@ describe() {
       checksum_url=${url%/*}/SHA256SUMS
       ;;
     helm)
-      version=$helm_version conda_package=kubernetes-helm version_flag=(version)
+      version=$helm_version conda_package=kubernetes-helm version_flag=(version) links=$helm_links
       url=https://get.helm.sh/helm-v$version-$os-$arch.tar.gz checksum_url=$url.sha256sum
       ;;
     actionlint)

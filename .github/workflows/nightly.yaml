@@ -21,16 +21,19 @@ jobs:
       - run: ./mvnw --batch-mode test -pl operator,speaker -am "-DfirstSeed=$SEED" -Dseeds=100 -Dtest.jit=
       - run: sudo --preserve-env=JAVA_HOME ./dev chaos "$SEED"
       - run: sudo --preserve-env=JAVA_HOME ./dev chaos --harmless "$SEED"
-  # CI runs the lab on the pinned Kubernetes. These are the ends of the range that the manual states.
+  # CI runs the lab on the pinned Kubernetes and Helm. These are the ends of the ranges that the manual states.
   kubernetes:
     strategy:
       fail-fast: false
       matrix:
-        version: [1.31.4, 1.34.3]
+        include:
+          - {kubernetes: 1.31.4, helm: 3.14.4}
+          - {kubernetes: 1.34.3, helm: 4.2.0}
     runs-on: ubuntu-24.04
     timeout-minutes: 120
     env:
-      FAIRLEAD_KUBERNETES: ${{ matrix.version }}
+      FAIRLEAD_KUBERNETES: ${{ matrix.kubernetes }}
+      FAIRLEAD_HELM: ${{ matrix.helm }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -40,4 +43,4 @@ jobs:
         with:
           distribution: temurin
           java-version: 25
-      - run: sudo --preserve-env=JAVA_HOME,FAIRLEAD_KUBERNETES ./dev test
+      - run: sudo --preserve-env=JAVA_HOME,FAIRLEAD_KUBERNETES,FAIRLEAD_HELM ./dev test
