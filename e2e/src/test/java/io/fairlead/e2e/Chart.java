@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.fairlead.e2e.lab.Helm;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Io;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The objects that helm template prints. It needs no lab. */
@@ -19,8 +19,7 @@ record Chart(List<JsonNode> objects) {
     private static final YAMLMapper YAML = new YAMLMapper();
 
     static Host.Result attempt(Path folder, String... flags) {
-        List<String> command = new ArrayList<>(List.of("helm", "template", "fairlead", folder.toString()));
-        command.addAll(List.of(flags));
+        String[] command = Helm.template(folder.toString(), flags);
         return Io.get(() -> {
             Process helm = new ProcessBuilder(command).redirectErrorStream(true).start();
             String output = new String(helm.getInputStream().readAllBytes(), UTF_8);

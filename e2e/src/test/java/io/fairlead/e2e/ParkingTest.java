@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fairlead.api.Names;
 import io.fairlead.e2e.lab.Balancers;
+import io.fairlead.e2e.lab.Helm;
 import io.fairlead.e2e.lab.Host;
 import io.fairlead.e2e.lab.Installation;
 import io.fairlead.e2e.lab.Lab;
@@ -34,17 +35,14 @@ class ParkingTest extends LabTest {
         lab.fairlead.installChart(EVERY_NODE_BUT_ONE);
         Path rendered = Files.writeString(
                 Lab.WORK.resolve("rendered.yaml"),
-                Host.CONTROL.run(
-                        "helm",
-                        "template",
-                        "fairlead",
+                Host.CONTROL.run(Helm.template(
                         Installation.CHART,
                         "--namespace",
                         Names.DEFAULT_NAMESPACE,
                         "--no-hooks",
                         "--include-crds",
                         "--set=runtime=" + RoleRuntime.CHOSEN.value(),
-                        EVERY_NODE_BUT_ONE));
+                        EVERY_NODE_BUT_ONE)));
         eventually().until(() -> !balancers.wanted());
         assertNoDrift(rendered);
 

@@ -67,6 +67,8 @@ public final class ControlPlane {
                         ? flagsForKubelets()
                         : List.of("--authorization-mode=RBAC", "--disable-admission-plugins=ServiceAccount"));
         writeKubeconfig(ADMIN_KUBECONFIG, token);
+        // Helm 3 would begin all its output with a warning.
+        Host.CONTROL.run("chmod", "600", ADMIN_KUBECONFIG.toString());
         start(server);
         api = new KubernetesClientBuilder()
                 .withConfig(Config.fromKubeconfig(ADMIN_KUBECONFIG.toFile()))

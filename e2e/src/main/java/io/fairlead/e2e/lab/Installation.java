@@ -194,13 +194,8 @@ public final class Installation {
     public String runCleanupHook() {
         Path hook = Io.get(() -> Files.writeString(
                 Lab.WORK.resolve("hook.yaml"),
-                Host.CONTROL.run(
-                        "helm",
-                        "template",
-                        CHART,
-                        "--namespace",
-                        Names.DEFAULT_NAMESPACE,
-                        "--show-only=templates/cleanup.yaml")));
+                Host.CONTROL.run(Helm.template(
+                        CHART, "--namespace=" + Names.DEFAULT_NAMESPACE, "--show-only=templates/cleanup.yaml"))));
         lab.kubectl("apply", "--filename=" + hook);
         try {
             var job = lab.api

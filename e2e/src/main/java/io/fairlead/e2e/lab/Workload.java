@@ -124,12 +124,10 @@ public record Workload(
 
     /** With the command that the chart gives its role on that runtime. */
     public Workload on(RoleRuntime runtime) {
-        String rendered = Host.CONTROL.run(
-                "helm",
-                "template",
+        String rendered = Host.CONTROL.run(Helm.template(
                 Installation.CHART,
                 "--set=runtime=" + runtime.value(),
-                "--show-only=templates/" + container.getName() + ".yaml");
+                "--show-only=templates/" + container.getName() + ".yaml"));
         JsonNode command = new KubernetesSerialization()
                 .unmarshal(rendered, JsonNode.class)
                 .at("/spec/template/spec/containers/0/command");

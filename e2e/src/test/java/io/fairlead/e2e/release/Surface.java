@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fairlead.e2e.lab.Helm;
 import io.fairlead.e2e.lab.Io;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,13 +82,9 @@ record Surface(Path tree) {
     }
 
     private String render(Stream<String> settings) {
-        return run(Stream.concat(
-                        Stream.of(
-                                "helm",
-                                "template",
-                                tree.resolve("charts/fairlead").toString()),
-                        settings.map(setting -> "--set-json=" + setting))
-                .toList());
+        return run(List.of(Helm.template(
+                tree.resolve("charts/fairlead").toString(),
+                settings.map(setting -> "--set-json=" + setting).toArray(String[]::new))));
     }
 
     /** Each kind's names, and its fields with their types, choices and defaults, and whether they may be left out. */
