@@ -1,6 +1,7 @@
 package io.fairlead.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fairlead.api.Names;
@@ -58,13 +59,11 @@ class NodePortsTest extends LabTest {
                                 yaml);
                         Files.writeString(chart.resolve("Chart.yaml"), "{apiVersion: v2, name: user, version: 1.0.0}");
                     });
-                    Host.CONTROL.run(
-                            "helm",
-                            "upgrade",
-                            "--install",
-                            "user",
-                            chart.toString(),
-                            "--server-side=" + (this == HELM_SERVER_SIDE));
+                    boolean onlyClientSide =
+                            Host.CONTROL.run("helm", "version", "--short").startsWith("v3.");
+                    assumeFalse(onlyClientSide && this == HELM_SERVER_SIDE, "Helm 3 cannot apply on the server");
+                    Host.CONTROL.sh("helm upgrade --install user %s %s"
+                            .formatted(chart, onlyClientSide ? "" : "--server-side=" + (this == HELM_SERVER_SIDE)));
                 }
             }
         }

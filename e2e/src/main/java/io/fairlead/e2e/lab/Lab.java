@@ -196,7 +196,8 @@ public final class Lab implements AutoCloseable {
 
     /** Applies YAML text, and runs the pods that it describes. */
     public void apply(String yaml, String... flags) {
-        Path file = Io.get(() -> Files.writeString(Files.createTempFile(WORK, "manifest", ".yaml"), yaml));
+        // kubectl 1.31 takes a file that begins with a brace for JSON.
+        Path file = Io.get(() -> Files.writeString(Files.createTempFile(WORK, "manifest", ".yaml"), "---\n" + yaml));
         applyFile(file, flags);
     }
 

@@ -7,6 +7,7 @@ import static io.fairlead.e2e.kubeconfig.Workplace.kubeconfig;
 import static io.fairlead.e2e.kubeconfig.Workplace.plugin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -234,6 +235,12 @@ class KubectlParityTest extends WorkplaceTest {
     }
 
     private static String visitOfKubectl(Row row) {
+        assumeFalse(
+                row.variables.values().stream().anyMatch(value -> value.startsWith("socks5h:"))
+                        && System.getenv()
+                                .getOrDefault("FAIRLEAD_KUBERNETES", "")
+                                .contains("1.31."),
+                "kubectl 1.31 does not know socks5h");
         place.write("config", row.kubeconfig);
         Run run = place.kubectl(row.variables);
         List<String> visits = place.cluster.takeVisits();
