@@ -31,6 +31,8 @@ import org.junit.jupiter.api.Test;
 class ReachabilityTest {
     private static final String KEPT_BY_HAND =
             "/META-INF/native-image/io.fairlead/fairlead-dist/reachability-metadata.json";
+    private static final String NETTYS_JNI =
+            "/META-INF/native-image/io.netty/netty-transport-classes-epoll/jni-config.json";
     private static Map<String, JsonNode> derived;
 
     @BeforeAll
@@ -86,9 +88,7 @@ class ReachabilityTest {
     /** The builder passes over an entry that names nothing, so a library's new version could open a gap unnoticed. */
     @Test
     void whatIsKeptByHandStillExists() throws IOException {
-        JsonNode entries = new ObjectMapper()
-                .readTree(getClass().getResourceAsStream(KEPT_BY_HAND))
-                .get("reflection");
+        JsonNode entries = resource(KEPT_BY_HAND).get("reflection");
 
         assertThat(entries).isNotEmpty().allSatisfy(entry -> {
             JsonNode name = entry.get("type").isTextual() ? entry.get("type") : entry.at("/type/proxy/0");
@@ -110,6 +110,29 @@ class ReachabilityTest {
                             .extracting(Field::getName)
                             .contains(field.get("name").asText()));
         });
+    }
+
+    /** Netty names these without their constructors. One is thrown for each socket option that the kernel lacks. */
+    @Test
+    void nettysCLibraryCanThrowEachOfItsExceptions() throws IOException {
+        List<String> exceptions = new ArrayList<>();
+        for (JsonNode entry : resource(NETTYS_JNI)) {
+            String name = entry.get("name").asText();
+            if (name.matches(".*(Exception|Error)") && !entry.has("methods")) {
+                exceptions.add(name);
+            }
+        }
+
+        assertThat(resource(KEPT_BY_HAND).get("reflection"))
+                .filteredOn(entry -> entry.path("jniAccessible").asBoolean()
+                        && entry.at("/methods/0/parameterTypes/0").asText().equals(String.class.getName()))
+                .extracting(entry -> entry.get("type").asText())
+                .containsAll(exceptions);
+        assertThat(exceptions).contains("io.netty.channel.ChannelException");
+    }
+
+    private static JsonNode resource(String name) throws IOException {
+        return new ObjectMapper().readTree(ReachabilityTest.class.getResourceAsStream(name));
     }
 
     private static String signatureOf(Executable member) {
