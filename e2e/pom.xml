@@ -11,7 +11,7 @@
 
   <properties>
     <!-- ./dev node runs these. -->
-    <excludedGroups>node</excludedGroups>
+    <excludedGroups>node,laptop</excludedGroups>
     <e2e.java>${project.basedir}/sandbox/bin/java</e2e.java>
     <!-- The lab's tests share one lab, and so one JVM. -->
     <e2e.forks>1</e2e.forks>

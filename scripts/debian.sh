@@ -31,7 +31,8 @@ read_package_lists() {
 # Into $work/debs, without what they depend on.
 download_packages() { (cd "$work/debs" && private_apt apt-get download "$@"); }
 
-# Writes a folder as an image in the layout of "docker save". Takes FOLDER NAME CONFIG_JSON OUTPUT.tar.
+# Writes a folder as an image in the layout of "docker save". Takes FOLDER NAMES CONFIG_JSON OUTPUT.tar, with a
+# space between two names.
 write_image() {
   local digest
   tar --create --file "$work/layer.tar" --directory "$1" --sort=name --mtime=@0 --owner=0 --group=0 \
@@ -41,7 +42,7 @@ write_image() {
 {"os": "linux", "architecture": "$arch", "config": $3,
  "rootfs": {"type": "layers", "diff_ids": ["sha256:${digest%% *}"]}}
 TEXT
-  echo "[{\"Config\": \"config.json\", \"RepoTags\": [\"$2\"], \"Layers\": [\"layer.tar\"]}]" >"$work/manifest.json"
+  echo "[{\"Config\": \"config.json\", \"RepoTags\": [\"${2// /\", \"}\"], \"Layers\": [\"layer.tar\"]}]" >"$work/manifest.json"
   tar --create --file "$work/image.tar" --directory "$work" manifest.json config.json layer.tar
   mv "$work/image.tar" "$4"
 }

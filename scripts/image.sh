@@ -102,3 +102,27 @@ build_image() {
     ${native[@]+"${native[@]}"} "-Dimage.arch=$arch" "-Dimage.goal=$goal" "-Dimage.name=${target:-$local_image:$(product_version)}"
   step "Made ${target:-dist/target/image-$arch.tar}. Install it with --set runtime=$image_runtime."
 }
+
+checkout_checksum() {
+  find . \( -name .git -o -name target ! -path '*/src/*' \) -prune -o -type f -exec cksum {} + | LC_ALL=C sort | cksum
+}
+
+# Takes ARCH. Any other build may have replaced one of these.
+build_checksum() {
+  { cksum dist/target/{lib/*,native/*,"image-$1.tar",jib-image.id} 2>/dev/null || true; } | LC_ALL=C sort | cksum
+}
+
+# Takes ARCH, and sets image_runtime. It builds the image unless nothing has changed since it last did.
+need_current_image() {
+  local arch=$1 record=dist/target/image-$1.made inputs
+  # Taken before the build, so that an edit during it counts as a change.
+  inputs="$(checkout_checksum) ${FAIRLEAD_RUNTIME:-any}"
+  for image_runtime in native jvm; do
+    if [[ -f $record && $(<"$record") == "$inputs $(build_checksum "$arch") $image_runtime" ]]; then
+      step "The image is up to date"
+      return
+    fi
+  done
+  build_image --arch "$arch"
+  echo "$inputs $(build_checksum "$arch") $image_runtime" >"$record"
+}

@@ -62,7 +62,7 @@ install_locally() {
   need_local_cluster "$context"
   command -v helm >/dev/null || need_programs helm
   arch=$(own_architecture)
-  build_image --arch "$arch"
+  need_current_image "$arch"
   tag=$(product_version)
   load_image "$context" "dist/target/image-$arch.tar" "$local_image:$tag"
   step "Installing the chart"

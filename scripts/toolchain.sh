@@ -15,6 +15,7 @@ helm_links=$fairlead_cache/${FAIRLEAD_HELM:+chosen-helm-$helm_version/}bin
 export PATH="${FAIRLEAD_KUBERNETES:+$kubernetes_links:}${FAIRLEAD_HELM:+$helm_links:}$fairlead_cache/bin:$PATH:/usr/sbin:/sbin"
 
 etcd_version=3.4.16
+minikube_version=1.38.1
 mkdocs_material_version=9.7.6
 actionlint_version=1.7.12
 grpcurl_version=1.9.3
@@ -45,6 +46,11 @@ describe() {
       [[ $version =~ ^1\.[0-9]+\.[0-9]+$ ]] || fail "FAIRLEAD_KUBERNETES must be a whole version, such as 1.31.4, not $version."
       url=https://dl.k8s.io/release/v$version/bin/$os/$arch/$1 checksum_url=$url.sha256
       [[ $1 != kubectl ]] || conda_package=kubernetes-client version_flag=(version --client)
+      [[ $1 != kubeadm ]] || version_flag=(version --output short)
+      ;;
+    minikube)
+      version=$minikube_version conda_package=minikube version_flag=(version)
+      url=https://github.com/kubernetes/minikube/releases/download/v$version/minikube-linux-$arch checksum_url=$url.sha256
       ;;
     etcd)
       version=$etcd_version conda_package=etcd

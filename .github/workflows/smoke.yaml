@@ -1,4 +1,4 @@
-# Goes from an empty cluster to a page, by the steps of docs/install.md.
+# Types the README's commands on kind and minikube, with their official images.
 name: smoke
 on:
   pull_request:
@@ -20,33 +20,23 @@ jobs:
         cluster: ${{ fromJSON(inputs.native && '["kind"]' || '["kind", "minikube"]') }}
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 20
+    timeout-minutes: 40
+    env:
+      FAIRLEAD_RUNTIME: ${{ inputs.native && 'native' || 'jvm' }}
+      # kind gets the oldest Kubernetes that Fairlead supports.
+      FAIRLEAD_KUBERNETES: ${{ matrix.cluster == 'kind' && '1.31.4' || '' }}
     steps:
       - uses: actions/checkout@v4
       - if: matrix.cluster == 'kind'
         uses: helm/kind-action@v1
         with:
-          # The oldest Kubernetes that Fairlead supports.
-          node_image: kindest/node:v1.31.0
+          install_only: true
       - if: matrix.cluster == 'minikube'
         uses: medyagh/setup-minikube@latest
         with:
-          driver: docker
+          start: false
       - if: inputs.native
         uses: ./.github/actions/native-program
-      # Helm must give up before the job does, or the last step would not run.
-      - run: ./dev install --timeout 4m
-      - if: inputs.native
-        run: kubectl get daemonset fairlead-speaker --namespace fairlead-system --output yaml | grep /app/fairlead
-      - run: bin/fairlead init --apply
-      - name: Fetch a page from a Service's address
-        run: |
-          kubectl apply -f examples/quick-start/web.yaml
-          kubectl rollout status deployment/web --timeout=3m
-          kubectl wait service/web --for=condition=fairlead.io/Announced --timeout=1m
-          address=$(kubectl get service web -o 'jsonpath={.status.loadBalancer.ingress[0].ip}')
-          curl --fail --max-time 5 --retry 5 --retry-all-errors "http://$address"
+      - run: ./dev node ${{ matrix.cluster }}
       - if: failure()
-        run: |
-          kubectl describe services,fairlead
-          kubectl logs --namespace fairlead-system --selector app.kubernetes.io/name=fairlead --tail=200
+        run: cat e2e/target/lab-logs/terminal.log

@@ -21,11 +21,11 @@ class InstallScriptTest {
             mkdir -p "$FAIRLEAD_CACHE"/{tools,dist/target}
             ln -s "$PWD"/{scripts,pom.xml} "$FAIRLEAD_CACHE"
             cd "$FAIRLEAD_CACHE"
-            for tool in cat cksum ln mkdir mv readlink sed tar uname; do ln -s "$(command -v $tool)" tools; done
+            for tool in cat cksum find ln mkdir mv readlink sed sort tar uname; do ln -s "$(command -v $tool)" tools; done
             PATH=$PWD/tools
             echo id >dist/target/jib-image.id
             loaded=$local_image:$(product_version) failing=nothing
-            build_image() { image_runtime=native; }
+            build_image() { echo built; image_runtime=native; }
             helm() { echo "helm $*"; [[ $1 != "$failing" ]]; }
             kubectl() { if [[ $1 == config ]]; then echo minikube; else echo "kubectl $*"; [[ "$*" != "$failing"* ]]; fi; }
             minikube() { if [[ $1 == status ]]; then echo "host: Running"; return 7; else echo "$loaded"; fi; }
@@ -58,6 +58,32 @@ class InstallScriptTest {
                         "--skip-crds=" + skips,
                         "daemonset/fairlead-speaker --namespace fairlead-system --timeout 4m")
                 .endsWith("exit 0");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            :                                             | 1
+            echo >dist/target/report.txt                  | 1
+            echo edit >>dist/src/main/target/Code.java    | 2
+            mv dist/src/main/target/{Code,Other}.java     | 2
+            echo other >dist/target/image-amd64.tar       | 2
+            echo other >dist/target/lib/fairlead-cli.jar  | 2
+            echo new >dist/target/native/fairlead         | 2
+            FAIRLEAD_RUNTIME=another                      | 2
+            """)
+    void theImageIsBuiltAgainOnlyAfterAChange(String change, int builds) throws Exception {
+        String output = run("""
+                mkdir -p dist/src/main/target dist/target/{lib,native}
+                echo code >dist/src/main/target/Code.java
+                need_current_image amd64
+                %s
+                image_runtime=unknown
+                need_current_image amd64
+                echo "$image_runtime"
+                """.formatted(change));
+
+        assertThat(output.lines().filter("built"::equals)).hasSize(builds);
+        assertThat(output).endsWith("native\nexit 0");
     }
 
     @Test

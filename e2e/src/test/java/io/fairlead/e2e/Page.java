@@ -25,4 +25,13 @@ public record Page(Path file) {
         assertThat(found).as("the code with \"%s\" in %s", text, file).hasSize(1);
         return found.getFirst();
     }
+
+    /** Returns the one indented command that starts with this text. */
+    public String line(String start) {
+        List<String> found = Io.get(() -> Files.readAllLines(file)).stream()
+                .filter(line -> line.startsWith("    " + start))
+                .toList();
+        assertThat(found).as("the command \"%s\" in %s", start, file).hasSize(1);
+        return found.getFirst().strip();
+    }
 }

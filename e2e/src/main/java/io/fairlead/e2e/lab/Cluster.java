@@ -34,7 +34,7 @@ import org.awaitility.core.ConditionFactory;
 /** Questions about what Fairlead has done in the lab's cluster. Services are in the default namespace. */
 public record Cluster(Lab lab) {
     /** ./dev node allows more, for an emulated guest. */
-    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("lab.patienceSeconds", 60));
+    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("lab.patienceSeconds", 60));
 
     public static ConditionFactory eventually() {
         return await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(PATIENCE.dividedBy(1200));

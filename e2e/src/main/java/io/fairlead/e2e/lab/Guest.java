@@ -10,8 +10,9 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** A virtual machine on the lab's LAN, with a kernel of its own. ./dev node builds its disk from e2e/guest. */
+/** A virtual machine, with a kernel of its own. ./dev node builds its disk from e2e/guest. */
 public final class Guest implements AutoCloseable {
     public static final Path FILES = Lab.CHECKOUT.resolve("e2e/guest");
     public static final String OWN_ARCHITECTURE = System.getProperty("os.arch").replace("aarch64", "arm64");
@@ -28,18 +29,29 @@ public final class Guest implements AutoCloseable {
     private final Path folder;
     private final Daemon qemu;
 
-    /** Returns once it takes commands. What is in {@link #share} beforehand is there for its boot. */
+    private record Hardware(String architecture, int emulatedProcessors, int memoryMb, int interfaces) {}
+
+    /** One on the lab's LAN. Returns once it takes commands. What is in {@link #share} beforehand is there for its boot. */
     public Guest(String name, int number, String architecture, int emulatedProcessors) {
+        this(name, number, new Hardware(architecture, emulatedProcessors, 3072, INTERFACES));
+    }
+
+    /** One with room for a whole cluster, and with no network, so that it needs no lab and every pull fails at once. */
+    public static Guest unplugged(String name) {
+        return new Guest(name, 0, new Hardware(OWN_ARCHITECTURE, 2, 6144, 0));
+    }
+
+    private Guest(String name, int number, Hardware hardware) {
         host = new Host(name, Ip.parse("198.18.0." + number), Ip.parse("fd00:18::" + number));
         folder = requireNonNull(share(name).getParent());
         logs = Lab.LOGS.resolve(name);
         Host.CONTROL.run("rm", "-rf", logs.toString());
-        Io.run(() -> Files.createDirectory(logs));
+        Io.run(() -> Files.createDirectories(logs));
         Host.CONTROL.sh("cd %s; mkfifo commands.in commands.out monitor.in monitor.out".formatted(folder));
         Host.CONTROL.run("cp", "--recursive", FILES.resolve("share").toString(), folder.toString());
-        List<String> command = new ArrayList<>(machine(architecture, emulatedProcessors));
-        command.addAll(boot(number, architecture));
-        for (int nic = 0; nic < INTERFACES; nic++) {
+        List<String> command = new ArrayList<>(machine(hardware));
+        command.addAll(boot(number, hardware.architecture));
+        for (int nic = 0; nic < hardware.interfaces; nic++) {
             command.addAll(plugIn(number, nic));
         }
         qemu = Host.CONTROL.start(name + "-console", Map.of(), command);
@@ -51,13 +63,15 @@ public final class Guest implements AutoCloseable {
         return Io.get(() -> Files.createDirectories(Lab.WORK.resolve(name).resolve("share")));
     }
 
-    private static List<String> machine(String architecture, int emulatedProcessors) {
-        boolean arm = architecture.equals("arm64");
+    private static List<String> machine(Hardware hardware) {
+        boolean arm = hardware.architecture.equals("arm64");
         String board = arm ? "qemu-system-aarch64 -machine virt,gic-version=max" : "qemu-system-x86_64 -machine q35";
-        String emulated = " -accel tcg -smp " + emulatedProcessors + " -cpu " + (arm ? "cortex-a76" : "Westmere");
-        boolean accelerated = architecture.equals(OWN_ARCHITECTURE) && hasKvm();
-        return words(board + (accelerated ? " -accel kvm -smp 2 -cpu host" : emulated)
-                + " -m 3072 -nodefaults -display none -serial stdio -device virtio-rng-pci");
+        // QEMU 7.2 now and then spoils the flags in cmpxchg16b, and the kernel dies of a double fault.
+        String emulated = " -accel tcg,tb-size=2048 -smp %d -cpu %s"
+                .formatted(hardware.emulatedProcessors, arm ? "cortex-a76" : "Westmere,-cx16");
+        boolean accelerated = hardware.architecture.equals(OWN_ARCHITECTURE) && hasKvm();
+        return words(board + (accelerated ? " -accel kvm -smp 2 -cpu host" : emulated) + " -m " + hardware.memoryMb
+                + " -nodefaults -display none -serial stdio -device virtio-rng-pci");
     }
 
     /** Some virtual machines have the device without the processor's support. */
@@ -82,7 +96,8 @@ public final class Guest implements AutoCloseable {
                 "-virtfs",
                 "local,mount_tag=logs,security_model=none,path=" + escaped(logs),
                 "-append",
-                "console=%s quiet mitigations=off NAME=%s NUMBER=%d"
+                // At fixed addresses, the emulator need not translate a program anew for each start.
+                "console=%s quiet mitigations=off norandmaps NAME=%s NUMBER=%d"
                         .formatted(architecture.equals("arm64") ? "ttyAMA0" : "ttyS0", host.name(), number)));
         flags.addAll(words("""
                 -virtfs local,path=%1$s/share,mount_tag=share,security_model=none
@@ -124,8 +139,18 @@ public final class Guest implements AutoCloseable {
 
     /** Returns the output, and throws if the script fails. */
     public String sh(String script) {
-        return Host.CONTROL.run(
-                "env", "GUEST=" + host.name(), FILES.resolve("bin/guest").toString(), "sh", "-ec", script);
+        return Host.CONTROL.run(enter(List.of("sh", "-ec", script)).toArray(String[]::new));
+    }
+
+    /** The command as it must be started outside the guest. */
+    public List<String> enter(List<String> command) {
+        return Stream.concat(
+                        Stream.of(
+                                "env",
+                                "GUEST=" + host.name(),
+                                FILES.resolve("bin/guest").toString()),
+                        command.stream())
+                .toList();
     }
 
     public Mac mac(String link) {

@@ -3,6 +3,7 @@ package io.fairlead.e2e.lab;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A lab in which one node is a {@link Guest} with a kubelet and containerd, beside the namespace node1. */
 public final class RealNode {
@@ -30,13 +31,6 @@ public final class RealNode {
                 Guest.OWN_ARCHITECTURE,
                 Integer.parseInt(System.getenv().getOrDefault("FAIRLEAD_NODE_PROCESSORS", "1")));
         Cluster.eventually().alias("the guest to be Ready").until(this::isReady);
-        // No registry is in reach, so the stand-in takes the name of the quick start's image.
-        String image = lab.kubectl(
-                "create",
-                "--dry-run=client",
-                "--filename=examples/quick-start/web.yaml",
-                "--output=jsonpath={..image}");
-        guest.sh("ctr --namespace k8s.io images tag lab.invalid/web:1 " + image);
     }
 
     private boolean isReady() {
@@ -49,12 +43,13 @@ public final class RealNode {
     }
 
     /** Installs the chart as docs/install.md says, and waits for its pods. */
-    public void install() {
+    public void install(String... helmFlags) {
         lab.apply("""
                 apiVersion: v1
                 kind: Namespace
                 metadata: {name: fairlead-system, labels: {pod-security.kubernetes.io/enforce: privileged}}
                 """);
-        lab.fairlead.installChart("--wait", "--timeout=25m");
+        lab.fairlead.installChart(Stream.concat(Stream.of("--wait", "--timeout=25m"), Stream.of(helmFlags))
+                .toArray(String[]::new));
     }
 }
