@@ -8,26 +8,31 @@ source "$(dirname "${BASH_SOURCE[0]}")/released.sh"
 
 guest_parts=(scripts/debian.sh e2e/guest/{parts.sh,web-server} examples/quick-start/web.yaml)
 
-# Links e2e/target/guests/NAME to a cached guest, which is built again whenever its recipe changes.
-# Takes NAME ARCH [PROGRAM...].
-need_guest() {
-  local name=$1 arch=$2 recipe folder
-  shift 2
-  recipe=$(cat "${guest_parts[@]}" e2e/guest/{build-disk.sh,early-init} "$@" | cksum)
-  folder=$fairlead_cache/guests/$name-$arch-${recipe%% *}
-  if [[ ! -d $folder ]]; then
-    step "Building the disk of the $arch guest from Debian's packages"
-    rm -rf "$fairlead_cache/guests/$name-$arch"-*
-    e2e/guest/build-disk.sh "$name" "$arch" "$folder" "$@"
+# Links e2e/target/guests/NAME to the cache, where it is built again whenever its recipe changes.
+# Takes NAME VARIANT BUILDER [ARGUMENT...], and gives the builder the output's path first.
+# Standard input has the rest of the recipe.
+need_built() {
+  local name=$1 stem=$fairlead_cache/guests/$1-$2 builder=$3 recipe
+  shift 3
+  recipe=$(cat "${guest_parts[@]}" "$builder" - | cksum)
+  if [[ ! -e $stem-${recipe%% *} ]]; then
+    step "Building $name from Debian's packages"
+    rm -rf "$stem"-*
+    "$builder" "$stem-${recipe%% *}" "$@" </dev/null
   fi
   mkdir -p e2e/target/guests
-  ln -sfn "$folder" "e2e/target/guests/$name"
+  ln -sfn "$stem-${recipe%% *}" "e2e/target/guests/$name"
+}
+
+# Takes NAME ARCH [PROGRAM...].
+need_guest() {
+  cat e2e/guest/early-init "${@:3}" | need_built "$1" "$2" e2e/guest/build-disk.sh "$@"
 }
 
 need_emulators() {
   command -v apt-get >/dev/null || fail "The guests are built from Debian's packages, which takes apt-get."
-  need_packages qemu-system-x86_64:qemu-system-x86 qemu-system-aarch64:qemu-system-arm qemu-aarch64:qemu-user \
-    depmod:kmod cpio:cpio xz:xz-utils mke2fs:e2fsprogs openssl:openssl
+  need_packages qemu-aarch64:qemu-user depmod:kmod cpio:cpio xz:xz-utils mke2fs:e2fsprogs openssl:openssl
+  need_built qemu "$(own_architecture)" e2e/guest/build-emulators.sh "$(own_architecture)" </dev/null
 }
 
 need_guests() {
@@ -37,28 +42,13 @@ need_guests() {
   need_guest pi arm64
 }
 
-# Links e2e/target/guests/node-image.tar to a cached image, which is built again whenever its recipe changes.
-need_node_image() {
-  local recipe file
-  recipe=$({
-    cat "${guest_parts[@]}" e2e/guest/build-node-image.sh
-    find e2e/guest/node-image -type f -exec cksum {} + | sort
-  } | cksum)
-  file=$fairlead_cache/guests/node-image-$kubernetes_version-${recipe%% *}.tar
-  if [[ ! -f $file ]]; then
-    step "Building a node's image from Debian's packages"
-    rm -rf "$fairlead_cache/guests/node-image-$kubernetes_version"-*
-    e2e/guest/build-node-image.sh "$(own_architecture)" "$file"
-  fi
-  ln -sf "$file" e2e/target/guests/node-image.tar
-}
-
 need_laptop_guest() {
   need_emulators
   need_packages ip:iproute2 unshare:util-linux setpriv:util-linux mmdebstrap:mmdebstrap
   need_programs kube-{apiserver,controller-manager,scheduler,proxy} kubelet kubeadm kubectl helm minikube
   need_guest laptop "$(own_architecture)" "$(command -v kubectl)" "$(command -v helm)" "$(command -v minikube)"
-  need_node_image
+  find e2e/guest/node-image -type f -exec cksum {} + | sort |
+    need_built node-image.tar "$kubernetes_version" e2e/guest/build-node-image.sh "$(own_architecture)"
 }
 
 # Takes kind or minikube, and tells whether this machine has it, a Docker engine and its official node image.

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Builds a guest's kernel, initramfs and disk from Debian's packages. The guest named laptop gets Docker and kind too.
-# Usage: build-disk.sh NAME amd64|arm64 OUTPUT_FOLDER [PROGRAM...]
+# Usage: build-disk.sh OUTPUT_FOLDER NAME amd64|arm64 [PROGRAM...]
 set -euo pipefail
-guest=$1 arch=$2 output=$3
+output=$1 guest=$2 arch=$3
 shift 3
 here=$(dirname "${BASH_SOURCE[0]}")
 # shellcheck source=e2e/guest/parts.sh

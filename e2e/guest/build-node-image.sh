@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Builds the files of a node's image for kind and minikube, as an archive for "docker import". No registry is within
 # the lab's reach, so it is made of Debian's packages, kind's own start-up files and the Kubernetes on the PATH.
-# Usage: build-node-image.sh amd64|arm64 OUTPUT.tar
+# Usage: build-node-image.sh OUTPUT.tar amd64|arm64
 set -euo pipefail
-arch=$1 output=$2
+output=$1 arch=$2
 here=$(dirname "${BASH_SOURCE[0]}")
 # shellcheck source=e2e/guest/parts.sh
 source "$here/parts.sh"

@@ -17,6 +17,8 @@ public final class Guest implements AutoCloseable {
     public static final Path FILES = Lab.CHECKOUT.resolve("e2e/guest");
     public static final String OWN_ARCHITECTURE = System.getProperty("os.arch").replace("aarch64", "arm64");
 
+    private static final Path BUILT = Lab.CHECKOUT.resolve("e2e/target/guests");
+
     /** eth0 is up from the start. The others are on the same LAN, and wait for a test to use them. */
     private static final int INTERFACES = 4;
 
@@ -49,7 +51,8 @@ public final class Guest implements AutoCloseable {
         Io.run(() -> Files.createDirectories(logs));
         Host.CONTROL.sh("cd %s; mkfifo commands.in commands.out monitor.in monitor.out".formatted(folder));
         Host.CONTROL.run("cp", "--recursive", FILES.resolve("share").toString(), folder.toString());
-        List<String> command = new ArrayList<>(machine(hardware));
+        List<String> command = new ArrayList<>(List.of(BUILT.resolve("qemu/run").toString()));
+        command.addAll(machine(hardware));
         command.addAll(boot(number, hardware.architecture));
         for (int nic = 0; nic < hardware.interfaces; nic++) {
             command.addAll(plugIn(number, nic));
@@ -66,12 +69,11 @@ public final class Guest implements AutoCloseable {
     private static List<String> machine(Hardware hardware) {
         boolean arm = hardware.architecture.equals("arm64");
         String board = arm ? "qemu-system-aarch64 -machine virt,gic-version=max" : "qemu-system-x86_64 -machine q35";
-        // QEMU 7.2 now and then spoils the flags in cmpxchg16b, and the kernel dies of a double fault.
         String emulated = " -accel tcg,tb-size=2048 -smp %d -cpu %s"
-                .formatted(hardware.emulatedProcessors, arm ? "cortex-a76" : "Westmere,-cx16");
+                .formatted(hardware.emulatedProcessors, arm ? "cortex-a76" : "Westmere");
         boolean accelerated = hardware.architecture.equals(OWN_ARCHITECTURE) && hasKvm();
         return words(board + (accelerated ? " -accel kvm -smp 2 -cpu host" : emulated) + " -m " + hardware.memoryMb
-                + " -nodefaults -display none -serial stdio -device virtio-rng-pci");
+                + " -nodefaults -display none -serial stdio -device virtio-rng-pci -device pvpanic-pci");
     }
 
     /** Some virtual machines have the device without the processor's support. */
@@ -85,7 +87,7 @@ public final class Guest implements AutoCloseable {
     }
 
     private List<String> boot(int number, String architecture) {
-        Path built = Lab.CHECKOUT.resolve("e2e/target/guests").resolve(host.name());
+        Path built = BUILT.resolve(host.name());
         List<String> flags = new ArrayList<>(List.of(
                 "-kernel",
                 built.resolve("kernel").toString(),
@@ -103,7 +105,7 @@ public final class Guest implements AutoCloseable {
                 -virtfs local,path=%1$s/share,mount_tag=share,security_model=none
                 -chardev pipe,id=commands,path=%1$s/commands -device virtio-serial-pci
                 -device virtserialport,chardev=commands
-                -chardev pipe,id=monitor,path=%1$s/monitor -mon monitor""".formatted(folder)));
+                -chardev pipe,id=monitor,path=%1$s/monitor -mon monitor -pidfile %1$s/pid""".formatted(folder)));
         return flags;
     }
 
