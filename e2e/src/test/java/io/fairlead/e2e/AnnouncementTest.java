@@ -193,7 +193,7 @@ class AnnouncementTest extends LabTest {
         lab.kubectl("label", "node", "node1", Names.EXCLUDE_NODE_LABEL + "=");
         try {
             create(Manifests.service("web"));
-            awaitDescribed("service", "web", "Warning AnnouncedFromExcludedNode", Names.EXCLUDE_NODE_LABEL);
+            awaitDescribed("service", "web", "Normal Announced ");
             awaitOnlyAnswerFrom(sniffer, cluster.addresses("web").getFirst(), lab.node("node1"));
         } finally {
             lab.kubectl("label", "node", "node1", Names.EXCLUDE_NODE_LABEL + "-");

@@ -78,12 +78,13 @@ final class HolderHealth {
         return report.holds() ? working(holder, report) : Optional.of(report);
     }
 
-    /** The placer, which weighs other nodes, has a say only if there is no holder, or it is unwell, or the pin is elsewhere. */
+    /** Other nodes count only if there is no holder, or it is unwell or excluded, or the pin is elsewhere. */
     boolean dependsOnOtherNodes() {
         String pin = decision == null ? null : decision.input().pin();
         return facts.claim().announce()
                 && (holder == null
                         || holder.health() != NodeFacts.Health.RESPONSIVE
+                        || holder.excluded()
                         || holder.fitness().flawFor(facts.endpointsChangedMs()).isPresent()
                         || (pin != null && !pin.equals(holder.name())));
     }
@@ -109,12 +110,17 @@ final class HolderHealth {
             return finding(Reason.AnnouncedAwayFromPin, "%s %s".formatted(message, decision.pinObstacle()));
         }
         Candidate placed = decision == null ? null : decision.present();
-        return node.excluded() && placed != null && !placed.isRequested()
+        return node.excluded() && placed != null && !placed.isRequested() && someNodeIsNotExcluded()
                 ? finding(
                         Reason.AnnouncedFromExcludedNode,
                         "%s The node has the label %s, and is used because no other is eligible."
                                 .formatted(message, Names.EXCLUDE_NODE_LABEL))
                 : finding(Reason.Announced, message);
+    }
+
+    /** A label on every node chooses none. kubeadm leaves it so on a cluster without workers, such as minikube. */
+    private boolean someNodeIsNotExcluded() {
+        return !facts.nodes().values().stream().allMatch(NodeFacts::excluded);
     }
 
     Optional<Finding> doubt() {
