@@ -25,6 +25,11 @@ class KindTest extends LaptopTest {
         return "kind delete cluster";
     }
 
+    @Override
+    String verdict() {
+        return "healthy";
+    }
+
     private String placement() {
         return user.tries("kubectl get addressclaims -o 'jsonpath={..placement.holder} in term {..placement.term}'")
                 .output();

@@ -32,6 +32,9 @@ abstract class LaptopTest {
 
     abstract String deleteCommand();
 
+    /** Only a second node can see that an address answers. */
+    abstract String verdict();
+
     @BeforeAll
     void createTheCluster() {
         user = Terminal.open();
@@ -148,7 +151,7 @@ abstract class LaptopTest {
             eventually().until(watch::shows, lines -> lines.contains(address));
             awaitPage(address, "web-");
         }
-        awaitOutput("kubectl describe service web", "Assigned", "Announced");
+        awaitOutput("kubectl describe service web", "Assigned", " Announced ");
         awaitPods("web");
         awaitOutput("bin/fairlead status", "No fault found");
     }
@@ -162,7 +165,7 @@ abstract class LaptopTest {
         awaitOutput(page.line("kubectl describe"), address + ":5678 (TCP) -> pod port 8080; NodePort");
         awaitPage(address + ":5678", "foo-app");
         awaitPage(address + ":5678", "bar-app");
-        awaitOutput(onThePath(page.code("fairlead explain")), "healthy", "foo-app", "bar-app");
+        awaitOutput(onThePath(page.code("fairlead explain")), "(LoadBalancer): " + verdict() + "\n", "foo-app", "bar-app");
 
         user.types(page.line("kubectl patch"));
         awaitOutput("kubectl get service foo-service", " 5678/TCP");

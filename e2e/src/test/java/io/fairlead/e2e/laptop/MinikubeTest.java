@@ -18,6 +18,11 @@ class MinikubeTest extends LaptopTest {
         return "minikube delete";
     }
 
+    @Override
+    String verdict() {
+        return "no fault found";
+    }
+
     @Test
     @Order(4)
     void afterAStopAndAStartTheServiceAnswersAtTheSameAddress() {
