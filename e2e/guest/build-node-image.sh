@@ -8,7 +8,7 @@ here=$(dirname "${BASH_SOURCE[0]}")
 # shellcheck source=e2e/guest/parts.sh
 source "$here/parts.sh"
 packages=systemd,systemd-sysv,dbus,conntrack,iptables,nftables,iproute2,ethtool,mount,kmod,pigz,curl,jq,procps
-packages+=,containerd,runc,containernetworking-plugins,openssh-server,sudo
+packages+=,containerd,runc,containernetworking-plugins,openssh-server,openssl,sudo
 
 mkdir -p "$(dirname "$output")"
 work=$(mktemp -d "$output.XXXXXX")
