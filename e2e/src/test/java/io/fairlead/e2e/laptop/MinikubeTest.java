@@ -53,7 +53,7 @@ class MinikubeTest extends LaptopTest {
         String before = user.types(pods);
         user.types("./dev install --set pools.spare.addresses={198.18.5.1-198.18.5.2}");
 
-        assertThat(user.types("./dev install")).contains("The image is up to date", "installed with its pools");
+        assertThat(user.types("./dev install")).contains("The image is up to date", "Fairlead is upgraded");
 
         assertThat(user.types("kubectl get ipaddresspools --output name")).contains("/spare");
         assertThat(user.types(pods)).isEqualTo(before);
