@@ -165,7 +165,8 @@ abstract class LaptopTest {
         awaitOutput(page.line("kubectl describe"), address + ":5678 (TCP) -> pod port 8080; NodePort");
         awaitPage(address + ":5678", "foo-app");
         awaitPage(address + ":5678", "bar-app");
-        awaitOutput(onThePath(page.code("fairlead explain")), "(LoadBalancer): " + verdict() + "\n", "foo-app", "bar-app");
+        awaitOutput(
+                onThePath(page.code("fairlead explain")), "(LoadBalancer): " + verdict() + "\n", "foo-app", "bar-app");
 
         user.types(page.line("kubectl patch"));
         awaitOutput("kubectl get service foo-service", " 5678/TCP");
