@@ -13,9 +13,7 @@ packages=(busybox-static dash mount kmod iproute2 iptables nftables ipset ipvsad
 # The arm64 kernel has the 16 KiB pages of a Raspberry Pi 5.
 kernel=linux-image-${arch/arm64/arm64-16k}
 
-mkdir -p "$(dirname "$output")"
-work=$(mktemp -d "$output.XXXXXX")
-trap 'rm -rf "$work"' EXIT
+work_beside "$output"
 root=$work/root made=$work/made
 
 make_root() {

@@ -7,9 +7,7 @@ output=$1 arch=$2
 # shellcheck source=e2e/guest/parts.sh
 source "$(dirname "${BASH_SOURCE[0]}")/parts.sh"
 
-mkdir -p "$(dirname "$output")"
-work=$(mktemp -d "$output.XXXXXX")
-trap 'rm -rf "$work"' EXIT
+work_beside "$output"
 read_package_lists
 unpack_packages "$work/root" qemu-system-x86 qemu-system-arm
 cat >"$work/root/run" <<'TEXT'

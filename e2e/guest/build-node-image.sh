@@ -10,9 +10,7 @@ source "$here/parts.sh"
 packages=systemd,systemd-sysv,dbus,conntrack,iptables,nftables,iproute2,ethtool,mount,kmod,pigz,curl,jq,procps
 packages+=,containerd,runc,containernetworking-plugins,openssh-server,openssl,sudo
 
-mkdir -p "$(dirname "$output")"
-work=$(mktemp -d "$output.XXXXXX")
-trap 'rm -rf "$work"' EXIT
+work_beside "$output"
 added=$work/added
 version=$(kubeadm version --output short)
 

@@ -1,9 +1,16 @@
 # shellcheck shell=bash
-# What the guests' disks and the node image are both made of. The caller sets what scripts/debian.sh needs.
+# What the guests' disks and the node image are both made of. The caller sets arch, and calls work_beside.
 # shellcheck disable=SC2154
 
 # shellcheck source=scripts/debian.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/debian.sh"
+
+# Sets work to a folder that lasts until the script ends. From there a finished output moves into its place in one step.
+work_beside() {
+  mkdir -p "$(dirname "$1")"
+  work=$(mktemp -d "$1.XXXXXX")
+  trap 'rm -rf "$work"' EXIT
+}
 
 # Takes FOLDER PACKAGE..., and also unpacks what download_packages has fetched. That runs none of the packages'
 # scripts, so the few links that those would make are made here.

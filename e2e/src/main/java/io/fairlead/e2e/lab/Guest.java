@@ -31,16 +31,16 @@ public final class Guest implements AutoCloseable {
     private final Path folder;
     private final Daemon qemu;
 
-    private record Hardware(String architecture, int emulatedProcessors, int memoryMb, int interfaces) {}
+    private record Hardware(String architecture, int memoryMb, int interfaces) {}
 
     /** One on the lab's LAN. Returns once it takes commands. What is in {@link #share} beforehand is there for its boot. */
-    public Guest(String name, int number, String architecture, int emulatedProcessors) {
-        this(name, number, new Hardware(architecture, emulatedProcessors, 3072, INTERFACES));
+    public Guest(String name, int number, String architecture) {
+        this(name, number, new Hardware(architecture, 3072, INTERFACES));
     }
 
     /** One with room for a whole cluster, and with no network, so that it needs no lab and every pull fails at once. */
     public static Guest unplugged(String name) {
-        return new Guest(name, 0, new Hardware(OWN_ARCHITECTURE, 2, 6144, 0));
+        return new Guest(name, 0, new Hardware(OWN_ARCHITECTURE, 6144, 0));
     }
 
     private Guest(String name, int number, Hardware hardware) {
@@ -69,11 +69,10 @@ public final class Guest implements AutoCloseable {
     private static List<String> machine(Hardware hardware) {
         boolean arm = hardware.architecture.equals("arm64");
         String board = arm ? "qemu-system-aarch64 -machine virt,gic-version=max" : "qemu-system-x86_64 -machine q35";
-        String emulated = " -accel tcg,tb-size=2048 -smp %d -cpu %s"
-                .formatted(hardware.emulatedProcessors, arm ? "cortex-a76" : "Westmere");
+        String emulated = " -accel tcg,tb-size=2048 -cpu " + (arm ? "cortex-a76" : "Westmere");
         boolean accelerated = hardware.architecture.equals(OWN_ARCHITECTURE) && hasKvm();
-        return words(board + (accelerated ? " -accel kvm -smp 2 -cpu host" : emulated) + " -m " + hardware.memoryMb
-                + " -nodefaults -display none -serial stdio -device virtio-rng-pci -device pvpanic-pci");
+        return words(board + (accelerated ? " -accel kvm -cpu host" : emulated) + " -m " + hardware.memoryMb
+                + " -smp 2 -nodefaults -display none -serial stdio -device virtio-rng-pci -device pvpanic-pci");
     }
 
     /** Some virtual machines have the device without the processor's support. */
@@ -132,6 +131,7 @@ public final class Guest implements AutoCloseable {
     private void awaitBoot() {
         Path booted = folder.resolve("share/booted");
         Cluster.eventually().alias(host.name() + " to boot").until(() -> {
+            // A panic ends the emulator only once the guest has loaded pvpanic. An earlier one shows on the console.
             if (!qemu.isAlive() || qemu.log().contains("Kernel panic")) {
                 throw new IllegalStateException("The guest did not boot:\n" + qemu.log());
             }

@@ -23,13 +23,7 @@ public final class RealNode {
                     .formatted(NUMBER));
         }
         progress.accept("Booting the guest, with containerd, a kubelet and kube-proxy");
-        // With two emulated processors, the kernel or a JVM now and then dies when one patches code that the other is
-        // in.
-        guest = new Guest(
-                NAME,
-                NUMBER,
-                Guest.OWN_ARCHITECTURE,
-                Integer.parseInt(System.getenv().getOrDefault("FAIRLEAD_NODE_PROCESSORS", "1")));
+        guest = new Guest(NAME, NUMBER, Guest.OWN_ARCHITECTURE);
         Cluster.eventually().alias("the guest to be Ready").until(this::isReady);
     }
 

@@ -41,7 +41,7 @@ class RaspberryPiTest extends NodeTest {
                 // An image for another architecture has no native program.
                 "--set=runtime=jvm",
                 "--set=operator.replicas=0,speaker.nodeSelector.model=pi,balancer.nodeSelector.model=pi");
-        try (Guest pi = new Guest(NAME, 31, "arm64", 2);
+        try (Guest pi = new Guest(NAME, 31, "arm64");
                 Sniffer sniffer = new Sniffer(lab.client)) {
             assertThat(pi.sh("uname -m; grep -m 1 KernelPageSize /proc/self/smaps"))
                     .contains("aarch64", "16 kB");
