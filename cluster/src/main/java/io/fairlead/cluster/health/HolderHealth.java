@@ -78,13 +78,12 @@ final class HolderHealth {
         return report.holds() ? working(holder, report) : Optional.of(report);
     }
 
-    /** Other nodes count only if there is no holder, or it is unwell or excluded, or the pin is elsewhere. */
+    /** Other nodes count only if there is no holder, or it is unwell, or the pin is elsewhere. */
     boolean dependsOnOtherNodes() {
         String pin = decision == null ? null : decision.input().pin();
         return facts.claim().announce()
                 && (holder == null
                         || holder.health() != NodeFacts.Health.RESPONSIVE
-                        || holder.excluded()
                         || holder.fitness().flawFor(facts.endpointsChangedMs()).isPresent()
                         || (pin != null && !pin.equals(holder.name())));
     }

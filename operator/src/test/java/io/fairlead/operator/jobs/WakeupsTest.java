@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fairlead.api.Finding;
+import io.fairlead.api.Names;
 import io.fairlead.api.Reason;
 import io.fairlead.api.v1beta1.AdvertisementSpec;
 import io.fairlead.api.v1beta1.BgpAdvertisementSpec;
@@ -276,8 +277,12 @@ class WakeupsTest {
                 : new BgpSession(name, "tor", BgpSession.State.Established, List.of(Family.IPv4), null, null, null);
         List<NodeFacts.Health> states = List.of(NodeFacts.Health.values());
         Set<String> lasting = oneIn.test(3) ? Set.of() : Set.of("tor");
+        Map<String, String> labels = new HashMap<>(Map.of("edge", String.valueOf(number % 2 == 0 ^ oneIn.test(40))));
+        if (number % 3 == 1 ^ oneIn.test(40)) {
+            labels.put(Names.EXCLUDE_NODE_LABEL, "");
+        }
         return node(number)
-                .labels(Map.of("edge", String.valueOf(number % 2 == 0 ^ oneIn.test(40))))
+                .labels(labels)
                 .links(link(oneIn.test(40) ? "192.0.2.1/24" : "10.0.0.1/16"))
                 .cordoned(oneIn.test(6))
                 .health(oneIn.test(2) ? states.get(random.nextInt(states.size())) : NodeFacts.Health.RESPONSIVE)
