@@ -81,7 +81,9 @@ final class Forwarder implements AutoCloseable {
         watches.synced().join();
         BalancedService served = describe();
         for (Balancer.BindFailure failure : engine.apply(List.of(served))) {
-            throw new UserError(listening.describe(failure) + " Choose another local port, as in LOCAL:PORT.");
+            boolean ofThePort = LocalListener.Obstacle.of(failure) != LocalListener.Obstacle.OTHER;
+            throw new UserError(
+                    listening.describe(failure) + (ofThePort ? " Choose another local port, as in LOCAL:PORT." : ""));
         }
         Map<String, InetSocketAddress> bound = engine.report().getFirst().listening();
         for (int i = 0; i < served.ports().size(); i++) {

@@ -58,21 +58,30 @@ public record LocalListener(Ip address, boolean http) {
                         backends));
     }
 
-    public static boolean isPrivileged(Balancer.BindFailure failure) {
-        return Text.cause(failure.cause()).toLowerCase(Locale.ROOT).contains("permission")
-                && failure.port().listen().getPort() < FIRST_UNPRIVILEGED;
+    /** Why a port could not be opened. */
+    public enum Obstacle {
+        PRIVILEGES,
+        ANOTHER_PROGRAM,
+        OTHER;
+
+        /** Java passes on the system's words, and no error number. */
+        public static Obstacle of(Balancer.BindFailure failure) {
+            String cause = Text.cause(failure.cause()).toLowerCase(Locale.ROOT);
+            if (cause.contains("permission") && failure.port().listen().getPort() < FIRST_UNPRIVILEGED) {
+                return PRIVILEGES;
+            }
+            return cause.contains("in use") ? ANOTHER_PROGRAM : OTHER;
+        }
     }
 
     /** The cause alone, since each command has its own cure. */
     public String describe(Balancer.BindFailure failure) {
         String where = address.withPort(failure.port().listen().getPort());
-        String cause = Text.cause(failure.cause());
-        if (isPrivileged(failure)) {
-            return "Listening on %s needs privileges, because the port is below 1024.".formatted(where);
-        }
-        return cause.contains("in use")
-                ? "Another program listens on %s.".formatted(where)
-                : "Cannot listen on %s: %s.".formatted(where, cause);
+        return switch (Obstacle.of(failure)) {
+            case PRIVILEGES -> "Listening on %s needs privileges, because the port is below 1024.".formatted(where);
+            case ANOTHER_PROGRAM -> "Another program listens on %s.".formatted(where);
+            case OTHER -> "Cannot listen on %s: %s.".formatted(where, Text.cause(failure.cause()));
+        };
     }
 
     /** Says at the start what would otherwise be said of every port. */

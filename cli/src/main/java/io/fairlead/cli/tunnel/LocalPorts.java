@@ -70,12 +70,22 @@ final class LocalPorts implements AutoCloseable {
     }
 
     private Finding refusal(Balancer.BindFailure failure) {
-        boolean privileged = LocalListener.isPrivileged(failure);
-        String cure = privileged
-                ? " Give the Service a higher port, use \"fairlead forward\" with one, or stop the tunnel and start it as root."
-                : " Stop that program, or give the Service another port.";
-        Reason reason = privileged ? Reason.PrivilegedPort : Reason.PortConflict;
-        return Finding.of(Names.ADDRESS_ASSIGNED, reason, listening.describe(failure) + cure);
+        String cause = listening.describe(failure);
+        return switch (LocalListener.Obstacle.of(failure)) {
+            case PRIVILEGES ->
+                Finding.of(
+                        Names.ADDRESS_ASSIGNED,
+                        Reason.PrivilegedPort,
+                        cause
+                                + " Give the Service a higher port, use \"fairlead forward\" with one, or stop the tunnel and start it as root.");
+            case ANOTHER_PROGRAM ->
+                Finding.of(
+                        Names.ADDRESS_ASSIGNED,
+                        Reason.PortConflict,
+                        cause + " Stop that program, or give the Service another port.");
+            case OTHER ->
+                Finding.of(Names.ADDRESS_ASSIGNED, Reason.ProviderFailed, cause + " The tunnel keeps trying.");
+        };
     }
 
     synchronized void close(String service) {

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fairlead.api.Finding;
 import io.fairlead.api.Names;
 import io.fairlead.cli.Sketch;
 import io.fairlead.cli.WayToPods;
@@ -15,6 +16,8 @@ import io.fairlead.cli.forward.LocalListener;
 import io.fairlead.kube.readers.SliceEntry;
 import io.fairlead.model.addresses.Ip;
 import io.fairlead.model.annotations.BalanceOptions;
+import io.fairlead.model.balancing.BalancedPort;
+import io.fairlead.model.balancing.BalancedService;
 import io.fairlead.operator.MockCluster;
 import io.fairlead.operator.provider.LoadBalancerProvider;
 import io.fairlead.operator.provider.LoadBalancerProviderContract;
@@ -90,6 +93,24 @@ class TunnelProviderTest extends LoadBalancerProviderContract {
 
         assertThat(provider.ensure(second, NODES).findings().getFirst().reason())
                 .isEqualTo("Assigned");
+    }
+
+    @Test
+    void anAddressThatTheMachineHasLostIsNotBlamedOnAnotherProgram() throws IOException {
+        Service service = service("web");
+        LocalListener gone = new LocalListener(Ip.parse("192.0.2.1"), false);
+        BalancedPort port = gone.port(service.getSpec().getPorts().getFirst(), 8080, List.of())
+                .orElseThrow();
+
+        try (LocalPorts ports = new LocalPorts(client, gone)) {
+            Finding refusal = ports.open(new BalancedService("default/web", gone.policy(service), List.of(port)))
+                    .orElseThrow();
+
+            assertThat(refusal.reason()).isEqualTo("ProviderFailed");
+            assertThat(refusal.message())
+                    .startsWith("Cannot listen on 192.0.2.1:8080")
+                    .doesNotContain("program");
+        }
     }
 
     @Test
