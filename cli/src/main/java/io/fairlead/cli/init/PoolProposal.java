@@ -57,7 +57,7 @@ record PoolProposal(
         notes.add(
                 kindCluster != null
                         ? "All kind clusters share one network, so the range depends on this cluster's name. Check that no other cluster's pool has it."
-                        : "Check that the range is outside your router's DHCP range, which the cluster cannot see: the router could give the same addresses to other devices. The network of minikube needs no check.");
+                        : "If the nodes are on your LAN, and not on a private network such as minikube's, check that the range is outside your router's DHCP range. The cluster cannot see it, and the router could give the same addresses to other devices.");
         IPAddressPool pool = Draft.named("default", new IPAddressPool(), PoolSpec.of(ranges));
         return new Draft(List.of(pool), List.of(), notes, List.of());
     }
