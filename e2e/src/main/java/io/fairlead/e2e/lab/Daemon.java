@@ -95,6 +95,10 @@ public final class Daemon implements AutoCloseable {
         return process.isAlive();
     }
 
+    Path logFile() {
+        return log;
+    }
+
     /** What this process has written in this test. Earlier lines, and earlier processes of its name, are above it in the file. */
     public String log() {
         byte[] all = Io.get(() -> Files.readAllBytes(log));

@@ -58,6 +58,7 @@ public final class Guest implements AutoCloseable {
             command.addAll(plugIn(number, nic));
         }
         qemu = Host.CONTROL.start(name + "-console", Map.of(), command);
+        Io.run(() -> Files.createSymbolicLink(folder.resolve("console"), qemu.logFile()));
         awaitBoot();
     }
 
@@ -72,7 +73,7 @@ public final class Guest implements AutoCloseable {
         String emulated = " -accel tcg,tb-size=2048 -cpu " + (arm ? "cortex-a76" : "Westmere");
         boolean accelerated = hardware.architecture.equals(OWN_ARCHITECTURE) && hasKvm();
         return words(board + (accelerated ? " -accel kvm -cpu host" : emulated) + " -m " + hardware.memoryMb
-                + " -smp 2 -nodefaults -display none -serial stdio -device virtio-rng-pci -device pvpanic-pci");
+                + " -smp 2 -nodefaults -display none -serial stdio -device virtio-rng-pci");
     }
 
     /** Some virtual machines have the device without the processor's support. */
@@ -131,7 +132,6 @@ public final class Guest implements AutoCloseable {
     private void awaitBoot() {
         Path booted = folder.resolve("share/booted");
         Cluster.eventually().alias(host.name() + " to boot").until(() -> {
-            // A panic ends the emulator only once the guest has loaded pvpanic. An earlier one shows on the console.
             if (!qemu.isAlive() || qemu.log().contains("Kernel panic")) {
                 throw new IllegalStateException("The guest did not boot:\n" + qemu.log());
             }
